@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+project(riglint VERSION 0.1.0 DESCRIPTION "A linter for animation rigs" LANGUAGES CXX)
+
+option(RIGLINT_TESTS "Build the tests" OFF)
+option(RIGLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(RIGLINT_SPINE "Build the Spine reader and its constraints" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# No fused multiply-add: equal input must give equal bytes on every processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+                    -ffp-contract=off -fno-math-errno $<$<BOOL:${RIGLINT_WERROR}>:-Werror>)
+
+add_subdirectory(src)
+if(RIGLINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "math/curve.hpp"
+#include "rig/node.hpp"
+
+namespace riglint {
+
+/// What a track keys: a field of a node's `Transform` or `Pivots`, or parameters.
+enum class Property : std::uint8_t {
+  translation,
+  rotation,  // x, y, z, w
+  euler_deg,
+  scale,
+  skew_deg,
+  inherit,  // the number of an `Inherit`
+  rotation_offset,
+  rotation_pivot,
+  scaling_offset,
+  scaling_pivot,
+  pre_rotation_deg,
+  post_rotation_deg,
+  parameter,  // as many parameters, from the target on, as the curve is wide
+};
+
+/// Keys that replace the rest value.
+struct Track {
+  Property property = Property::translation;
+  std::uint32_t target = 0;           // a NodeId or a ParameterId
+  std::uint32_t first_component = 0;  // of a node's property; the curve's width says how many
+  Curve curve;
+};
+
+/// Tracks blended over what lies below. A layer keys either all of a node's property or none of it, in tracks
+/// that stand together.
+struct Layer {
+  enum class Blend : std::uint8_t { add, mix, replace };
+  Blend blend = Blend::add;
+  Curve weight = constant_curve({1});  // clamped to 0..1
+  bool multiplies_scale = true;        // else scales blend as plain numbers
+  bool composes_rotation = true;       // else Euler angles blend as plain numbers
+  std::vector<Track> tracks;
+};
+
+struct Clip {
+  std::string name;  // `finish_rig` names an unnamed clip "#INDEX"
+  int line = 0;
+  double start_s = 0;
+  double end_s = 0;
+  double fps = 30;             // the authored rate
+  std::optional<bool> loops;   // where the file or the configuration says
+  bool float32_times = false;  // a time is rounded to 32 bits before it is compared with the keys
+  std::vector<Track> tracks;
+  std::vector<Layer> layers;
+};
+
+/// Frames of the artist's timeline, both ends included.
+struct FrameRange {
+  int first = 0;
+  int last = 0;
+  bool operator==(const FrameRange&) const = default;
+};
+
+}  // namespace riglint

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "math/affine.hpp"
+#include "math/rotation.hpp"
+
+namespace riglint {
+
+/// An index into `Rig::nodes`.
+using NodeId = std::uint32_t;
+/// An index into `Rig::parameters`: the numbers, other than a node's transform, that a clip can key.
+using ParameterId = std::uint32_t;
+/// Stands for no node, parameter or other index.
+constexpr std::uint32_t no_id = std::numeric_limits<std::uint32_t>::max();
+
+/// What a node takes from its parent. In every mode the parent's whole matrix places the node's origin.
+enum class Inherit : std::uint8_t {
+  full,         // the plain product, which turns a parent's uneven scale into shear
+  own_axes,     // the parent's scale, applied along the node's own axes
+  skip_parent,  // all scale but the parent's own: segment scale compensate
+  no_scale,     // the parent's turn and mirror alone
+  decompose,    // the plain product, less its shear
+  // These four are defined in the xy plane.
+  translation_only,
+  no_rotation,  // the parent's scale, without its turn or mirror
+  heading,      // only where the parent's matrix points the node's x axis, and its mirror
+  heading_unmirrored,
+};
+
+/// A node's own values. Its axes in its parent's space are rotation * skew * scale.
+struct Transform {
+  Vec3 translation{0.0};
+  Quat rotation{1, 0, 0, 0};  // for a node with no Euler order
+  Vec3 euler_deg{0.0};        // for a node with one
+  Vec3 scale{1.0};
+  Vec2 skew_deg{0.0};  // skew that the artist asked for: see `skewed_axes`
+  Inherit inherit = Inherit::full;
+};
+
+/// Points other than the origin about which a node turns and scales, and fixed turns around its rotation.
+struct Pivots {
+  Vec3 rotation_offset{0.0};
+  Vec3 rotation_pivot{0.0};
+  Vec3 scaling_offset{0.0};
+  Vec3 scaling_pivot{0.0};
+  Vec3 pre_rotation_deg{0.0};   // xyz order, applied after the node's rotation
+  Vec3 post_rotation_deg{0.0};  // xyz order; its inverse is applied before
+};
+
+struct Node {
+  std::string name;  // `finish_rig` names an unnamed node "#INDEX"
+  NodeId parent = no_id;
+  std::uint32_t file_index = 0;  // its index, or order, in the file
+  int line = 0;                  // in a text file that people edit; else 0
+  Transform rest;                // the values that no clip keys
+  std::optional<EulerOrder> euler_order;
+  std::uint32_t pivots = no_id;  // into `Rig::pivots`
+  /// Unit axes that are not square, between rotation and scale: shear that the file has baked into a matrix.
+  std::optional<Mat3> baked_axes;
+  /// The scale that counts as unscaled, where the file's static value is only the frame that was on screen.
+  std::optional<Vec3> bind_scale;
+  std::uint32_t namesakes_before = 0;  // earlier siblings of the same name; set by `finish_rig`
+
+  [[nodiscard]] const Vec3& rest_scale() const { return bind_scale ? *bind_scale : rest.scale; }
+};
+
+/// A point that a node carries.
+struct NodePoint {
+  NodeId node = no_id;  // none for a point fixed in the world
+  Vec3 offset{0.0};     // in the node's space
+};
+
+}  // namespace riglint

@@ -1,0 +1,75 @@
+#include "rig/rig.hpp"
+
+#include <fmt/core.h>
+
+#include "support/glob.hpp"
+
+namespace riglint {
+namespace {
+
+std::string path_step(const Node& node) {
+  return node.namesakes_before == 0 ? "/" + node.name
+                                    : fmt::format("/{}[{}]", node.name, node.namesakes_before + 1);
+}
+
+bool has_path(const Rig& rig, NodeId node, std::string_view path) {
+  for (; node != no_id; node = rig.nodes[node].parent) {
+    const std::string step = path_step(rig.nodes[node]);
+    if (!path.ends_with(step)) return false;
+    path.remove_suffix(step.size());
+  }
+  return path.empty();
+}
+
+template <typename Id, typename Predicate>
+std::vector<Id> indices_where(std::size_t count, Predicate wanted) {
+  std::vector<Id> found;
+  for (Id i = 0; i < count; ++i) {
+    if (wanted(i)) found.push_back(i);
+  }
+  return found;
+}
+
+}  // namespace
+
+ParameterId add_parameter(Rig& rig, Parameter parameter) {
+  rig.parameters.push_back(std::move(parameter));
+  return static_cast<ParameterId>(rig.parameters.size() - 1);
+}
+
+std::string node_path(const Rig& rig, NodeId node) {
+  std::vector<NodeId> upwards;
+  for (; node != no_id; node = rig.nodes[node].parent) upwards.push_back(node);
+  std::string path;
+  for (std::size_t i = upwards.size(); i-- > 0;) path += path_step(rig.nodes[upwards[i]]);
+  return path;
+}
+
+std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name) {
+  std::vector<NodeId> named =
+      indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) { return rig.nodes[id].name == name; });
+  if (!named.empty()) return named;
+  return indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) {
+    return has_path(rig, id, name) || name == fmt::format("#{}", rig.nodes[id].file_index);
+  });
+}
+
+std::string_view without_namespace(std::string_view name) { return name.substr(name.rfind(':') + 1); }
+
+std::vector<std::size_t> find_clips(const Rig& rig, std::string_view pattern) {
+  const std::size_t count = rig.clips.size();
+  auto found = indices_where<std::size_t>(count, [&](std::size_t i) { return rig.clips[i].name == pattern; });
+  if (!found.empty()) return found;
+  return indices_where<std::size_t>(count, [&](std::size_t i) {
+    return pattern == fmt::format("#{}", i) || name_matches(pattern, rig.clips[i].name);
+  });
+}
+
+std::optional<Contact::Kind> marked_contact(std::string_view name) {
+  name = without_namespace(name);
+  if (name.starts_with("CONTACT_")) return Contact::Kind::floor;
+  if (name.starts_with("PIN_")) return Contact::Kind::pinned;
+  return std::nullopt;
+}
+
+}  // namespace riglint

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rig/clip.hpp"
+#include "rig/constraint.hpp"
+#include "rig/contact.hpp"
+#include "rig/deformer.hpp"
+#include "rig/fix_words.hpp"
+#include "rig/mesh.hpp"
+#include "rig/node.hpp"
+
+namespace riglint {
+
+/// A number that clips can key: a morph's weight, a deformer's amount, a constraint's mix.
+struct Parameter {
+  /// A clip from another file finds the parameter by these two: a node's or deformer's name, and its own.
+  std::string owner;
+  std::string name;
+  double rest = 0;
+};
+
+/// All that riglint knows of a file. Whatever differs by format travels here as data, so nothing downstream
+/// asks which format it was. Lengths and axes are the file's own; 2D is 3D with z = 0.
+struct Rig {
+  std::string format;  // for reports
+  int dimensions = 3;
+  Vec3 up{0, 1, 0};            // along a coordinate axis
+  Vec3 front{0, 0, 1};         // towards the viewer
+  double floor_height = 0;     // along `up`
+  double metres_per_unit = 1;  // only to match clips from other files
+
+  std::vector<Node> nodes;  // parents first
+  std::vector<Pivots> pivots;
+  std::vector<Parameter> parameters;
+  std::vector<Mesh> meshes;
+  std::vector<Part> parts;
+  std::vector<Constraint> constraints;
+  std::vector<Deformer> deformers;
+  std::vector<Contact> contacts;
+  std::vector<Clip> clips;
+
+  std::vector<std::string> skins;  // the outfits that the file offers, if its format has such a thing
+  std::string skin;                // the one that was read
+
+  FixWords fix_words;
+  std::map<std::string, double, std::less<>> default_limits;  // such as "shear.warn", over the check's own
+  std::vector<std::string> unsimulated;                       // features of the file that were left out
+  std::vector<std::string> notices;                           // anything else that the user should be told
+};
+
+ParameterId add_parameter(Rig& rig, Parameter parameter);
+
+/// "/root/torso/arm". A sibling that repeats a name gets "[2]", "[3]" and so on, so that no two paths are
+/// equal.
+std::string node_path(const Rig& rig, NodeId node);
+
+/// The nodes with this name, or else the one with this path or "#INDEX".
+std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name);
+
+/// A name less its namespace: "Hips" for "mixamorig:Hips".
+std::string_view without_namespace(std::string_view name);
+
+/// The clips that `pattern` picks: an exact name, else "#INDEX", else a glob.
+std::vector<std::size_t> find_clips(const Rig& rig, std::string_view pattern);
+
+}  // namespace riglint

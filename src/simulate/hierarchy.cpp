@@ -1,0 +1,113 @@
+#include "simulate/hierarchy.hpp"
+
+#include <cmath>
+
+namespace riglint {
+namespace {
+
+/// The turn about z that takes x to `direction`.
+Mat3 turn_towards(const Vec3& direction) {
+  const double length = std::hypot(direction.x, direction.y);
+  if (length == 0) return Mat3{1.0};
+  const Vec3 x{direction.x / length, direction.y / length, 0};
+  return {x, {-x.y, x.x, 0}, {0, 0, 1}};
+}
+
+double planar_determinant(const Mat3& m) { return m[0].x * m[1].y - m[0].y * m[1].x; }
+
+/// The parent's scale along its own x and across it, with its turn and mirror taken back out.
+Mat3 scale_without_turn(const Mat3& parent) {
+  const double length = glm::length(parent[0]);
+  if (length * length <= 1e-4) {
+    const Mat3 collapsed{{0, 0, 0}, {-parent[1].x, parent[1].y, 0}, {0, 0, 1}};
+    return collapsed * glm::transpose(turn_towards({parent[1].y, parent[1].x, 0}));
+  }
+  const Mat3 turn = turn_towards(parent[0]);
+  return scale_columns(turn, {length, std::abs(planar_determinant(parent)) / length, 1}) *
+         glm::transpose(turn);
+}
+
+Mat3 heading_axes(const Mat3& parent, const Mat3& local_turn, bool mirrors) {
+  const Vec3 heading = parent * local_turn[0];
+  if (glm::length(heading) <= 1e-5) return {{0, 0, 0}, {0, 0, 0}, {0, 0, 1}};
+  return scale_columns(turn_towards(heading), {1, mirrors && planar_determinant(parent) < 0 ? -1 : 1, 1});
+}
+
+/// Sets what `placed` takes from `parent`, other than its position.
+void inherit_axes(NodePose& placed, const NodePose& parent, NodeId parent_id, Inherit mode) {
+  const Mat3& local = placed.local_turn;
+  placed.turn = parent.turn * local;
+  placed.received_scale = Vec3{1.0};
+  placed.scale_parent = parent_id;
+  switch (mode) {
+    case Inherit::full:
+    case Inherit::decompose: placed.unscaled = parent.world.linear * local; return;
+    case Inherit::own_axes:
+    case Inherit::skip_parent:
+      placed.unscaled = parent.unscaled * local;
+      placed.received_scale = mode == Inherit::own_axes ? parent.total_scale : parent.received_scale;
+      placed.turn = scale_columns(parent.turn, signs(parent.total_scale)) * local;
+      if (mode == Inherit::skip_parent) placed.scale_parent = parent.scale_parent;
+      return;
+    case Inherit::no_rotation:
+      placed.unscaled = scale_without_turn(parent.world.linear) * local;
+      placed.turn = local;
+      return;
+    case Inherit::no_scale: break;
+    case Inherit::translation_only: placed.turn = local; break;
+    case Inherit::heading:
+    case Inherit::heading_unmirrored:
+      placed.turn = heading_axes(parent.world.linear, local, mode == Inherit::heading);
+      break;
+  }
+  placed.unscaled = placed.turn;
+  placed.scale_parent = no_id;
+}
+
+/// Keeps the polar decomposition's turn, and the diagonal of its stretch.
+void discard_shear(NodePose& placed, const Vec3& own_scale) {
+  const Vec3 mirror = signs(own_scale);
+  const Mat3 product = scale_columns(placed.unscaled, glm::abs(own_scale));
+  placed.turn = polar_turn(product).value_or(placed.turn);
+  placed.unscaled = placed.turn;
+  for (int axis = 0; axis < 3; ++axis) {
+    placed.total_scale[axis] = mirror[axis] * glm::dot(placed.turn[axis], product[axis]);
+    if (own_scale[axis] != 0) placed.received_scale[axis] = placed.total_scale[axis] / own_scale[axis];
+  }
+}
+
+}  // namespace
+
+void place_node(const Rig& rig, Pose& pose, NodeId id) {
+  static const NodePose world_origin;
+  const Node& node = rig.nodes[id];
+  const Transform& own = pose.values.nodes[id];
+  const NodePose& parent = node.parent == no_id ? world_origin : pose.nodes[node.parent];
+  NodePose& placed = pose.nodes[id];
+
+  placed.local_turn = node.euler_order ? rotation_from_euler(own.euler_deg, *node.euler_order)
+                                       : rotation_from_quat(own.rotation);
+  Vec3 origin = own.translation;
+  if (node.pivots != no_id) {
+    const Pivots& p = pose.values.pivots[node.pivots];
+    placed.local_turn = rotation_from_euler(p.pre_rotation_deg) * placed.local_turn *
+                        glm::transpose(rotation_from_euler(p.post_rotation_deg));
+    origin += p.rotation_offset + p.rotation_pivot +
+              placed.local_turn *
+                  (p.scaling_offset + p.scaling_pivot - own.scale * p.scaling_pivot - p.rotation_pivot);
+  }
+
+  inherit_axes(placed, parent, node.parent, own.inherit);
+  placed.total_scale = placed.received_scale * own.scale;
+  if (own.inherit == Inherit::decompose) discard_shear(placed, own.scale);
+  if (own.skew_deg != Vec2{0.0}) placed.unscaled *= skewed_axes(own.skew_deg);
+  if (node.baked_axes) placed.unscaled *= *node.baked_axes;
+  placed.turn = scale_columns(placed.turn, signs(placed.total_scale));
+  placed.world = {scale_columns(placed.unscaled, placed.total_scale), parent.world * origin};
+}
+
+void place_all_nodes(const Rig& rig, Pose& pose) {
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) place_node(rig, pose, id);
+}
+
+}  // namespace riglint

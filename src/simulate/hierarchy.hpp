@@ -1,0 +1,14 @@
+#pragma once
+
+#include "rig/rig.hpp"
+#include "simulate/pose.hpp"
+
+namespace riglint {
+
+/// Works out one node's place in the world from its values in `pose` and its parent's place. Leaves
+/// `scaled_by` alone.
+void place_node(const Rig& rig, Pose& pose, NodeId id);
+
+void place_all_nodes(const Rig& rig, Pose& pose);
+
+}  // namespace riglint

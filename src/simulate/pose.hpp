@@ -1,0 +1,82 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rig/rig.hpp"
+
+namespace riglint {
+
+/// Something that makes scale, and so can be the cause of a finding.
+struct ScaleSource {
+  enum class Type : std::uint8_t { node, deformer, constraint };
+  Type type = Type::node;
+  std::uint32_t index = no_id;  // into the rig's nodes, deformers or constraints
+  auto operator<=>(const ScaleSource&) const = default;
+};
+
+const std::string& source_name(const Rig& rig, ScaleSource source);
+
+/// The scale sources that a pose keeps at rest: a node has its rest scale whatever its keys say, a deformer
+/// is off, and a constraint moves and turns its nodes without scaling them.
+class Held {
+ public:
+  static Held nothing() { return {}; }
+  static Held everything();
+
+  /// Takes sources in any order.
+  static Held only(std::vector<ScaleSource> sources);
+  static Held all_but(std::vector<ScaleSource> sources);
+
+  [[nodiscard]] bool holds(ScaleSource source) const;
+  [[nodiscard]] bool holds_nothing() const { return !inverted_ && sorted_.empty(); }
+
+ private:
+  std::vector<ScaleSource> sorted_;
+  bool inverted_ = false;
+};
+
+/// Every value that a clip can key.
+struct Channels {
+  std::vector<Transform> nodes;
+  std::vector<Pivots> pivots;
+  std::vector<double> parameters;
+};
+
+struct NodePose {
+  Affine world;                 // its linear part is `unscaled` * diag(`total_scale`)
+  Mat3 unscaled{1.0};           // the node's axes in the world, before its total scale
+  Vec3 received_scale{1.0};     // from ancestors, along the node's own axes
+  Vec3 total_scale{1.0};        // received times its own
+  Mat3 local_turn{1.0};         // its rotation in its parent's space
+  Mat3 turn{1.0};               // its axes in the world, were every scale 1 or -1 and nothing skewed
+  NodeId scale_parent = no_id;  // the nearest ancestor whose scale reaches it
+  /// What last set the node's own scale: its keys, or a deformer or constraint that changed it.
+  ScaleSource scaled_by;
+};
+
+/// A deformer applied to finished vertices.
+struct WorldPass {
+  std::uint32_t deformer = 0;
+  Affine after_from_before;
+};
+
+/// The rig at one moment. Reuse one from frame to frame, and posing allocates nothing.
+struct Pose {
+  Channels values;  // after keys, layers, node deformers and constraints
+  std::vector<NodePose> nodes;
+  std::vector<WorldPass> passes;
+  std::vector<Affine> after_passes;  // each node's world matrix after `passes`; empty where there are none
+
+  /// The matrix that places a node's vertices.
+  [[nodiscard]] const Affine& drawn(NodeId node) const {
+    return passes.empty() ? nodes[node].world : after_passes[node];
+  }
+  [[nodiscard]] Vec3 drawn(const NodePoint& point) const {
+    return point.node == no_id ? point.offset : drawn(point.node) * point.offset;
+  }
+};
+
+}  // namespace riglint

@@ -1,0 +1,109 @@
+#include "support/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+
+#include "support/capacity.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::FILE* open_file(const Path& path, std::string_view mode) {
+#ifdef _WIN32
+  return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
+#else
+  return std::fopen(path.c_str(), std::string(mode).c_str());
+#endif
+}
+
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+std::error_code write_whole(const Path& path, std::string_view content) {
+  std::FILE* file = open_file(path, "wb");
+  if (file == nullptr) return last_error();
+  std::error_code error;
+  if (std::fwrite(content.data(), 1, content.size(), file) != content.size()) error = last_error();
+  if (std::fclose(file) != 0 && !error) error = last_error();
+  return error;
+}
+
+}  // namespace
+
+Path path_from_utf8(std::string_view text) {
+#ifdef _WIN32
+  const std::string valid = valid_utf8(text);
+  return {std::u8string(valid.begin(), valid.end())};
+#else
+  return {std::string(text)};
+#endif
+}
+
+std::string path_text(const Path& path) {
+#ifdef _WIN32
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+#else
+  return path.generic_string();
+#endif
+}
+
+Path absolute_path(const Path& path) {
+  std::error_code ignored;
+  const Path whole = fs::absolute(path.empty() ? "." : path, ignored).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+std::string extension_of(const Path& path) { return ascii_lower(path_text(path.extension())); }
+
+std::string read_file(const Path& path, std::size_t most) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (status.type() == fs::file_type::not_found) fail(ErrorCode::unreadable, "no such file");
+  if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
+  // A pipe or a device could block for ever, or never end.
+  if (!fs::is_regular_file(status)) fail(ErrorCode::unreadable, "not a regular file");
+  const std::uintmax_t size = std::min<std::uintmax_t>(fs::file_size(path, error), most);
+  if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
+  capacity::require(static_cast<double>(size), capacity::file_bytes, "too large");
+
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(open_file(path, "rb"), close);
+  if (!file) fail(ErrorCode::unreadable, "cannot be read: {}", last_error().message());
+  std::string bytes(size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  if (std::ferror(file.get()) != 0) fail(ErrorCode::unreadable, "cannot be read: {}", last_error().message());
+  return bytes;
+}
+
+void write_file(const Path& path, std::string_view content) {
+  std::error_code ignored;
+  std::error_code error;
+  const fs::file_status old = fs::status(path, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
+    error = write_whole(path, content);  // a device or a pipe, such as /dev/stdout, must not be replaced
+  } else {
+    const Path target = fs::exists(old) ? fs::canonical(path, ignored) : path;  // write through a link
+    const Path draft = Path(target) += fmt::format(".{:08x}.tmp", std::random_device{}());
+    error = write_whole(draft, content);
+    if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+    if (!error) fs::rename(draft, target, error);
+    if (error) fs::remove(draft, ignored);
+  }
+  if (error) fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(path), error.message());
+}
+
+void refuse_lfs_pointer(std::string_view bytes) {
+  if (!bytes.starts_with("version https://git-lfs.")) return;
+  fail(ErrorCode::lfs_pointer,
+       "a Git LFS pointer, not the file itself; fetch it with `git lfs install && git lfs pull`, and in CI "
+       "check out with LFS turned on");
+}
+
+}  // namespace riglint

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace riglint {
+
+/// A text file's bytes as UTF-8: drops a byte order mark, and converts UTF-16 with or without one.
+std::string decode_text(std::string bytes);
+
+/// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+/// Valid UTF-8 on one line, with control and direction-changing characters spelled out as escapes, so that a
+/// name from a file cannot drive a terminal or start a line of a CI log.
+std::string printable(std::string_view text);
+
+std::string ascii_lower(std::string_view text);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// "1 clip", "2 clips".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "a, b and c", or "a, b and 3 more" past `most` names.
+std::string listed(std::span<const std::string> names, std::size_t most = 3);
+
+/// About `digits` significant digits, with no exponent in the everyday range and no trailing zeros.
+std::string rounded(double value, int digits = 3);
+
+/// `; did you mean "x"?` for the choice nearest to `word`, or nothing when none is near.
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> choices);
+std::string did_you_mean(std::string_view word, std::span<const std::string> choices);
+
+}  // namespace riglint
