@@ -1,0 +1,48 @@
+#include "formats/native/node_names.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "support/text.hpp"
+
+namespace riglint::native {
+
+NodeNames::NodeNames(const Rig& rig, Namespaces namespaces) : rig_(rig) {
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    by_name_.emplace(rig.nodes[id].name, id);
+    if (namespaces == Namespaces::ignored) by_bare_name_.emplace(without_namespace(rig.nodes[id].name), id);
+  }
+}
+
+std::optional<NodeId> NodeNames::find_in(const Index& index, std::string_view name, JsonValue place) const {
+  const auto [first, end] = index.equal_range(name);
+  if (first == end) return std::nullopt;
+  if (std::next(first) == end) return first->second;
+  NodeId earliest = no_id;
+  for (auto at = first; at != end; ++at) earliest = std::min(earliest, at->second);
+  place.fail(fmt::format("several nodes are named \"{}\"; give a path, such as \"{}\"", name,
+                         node_path(rig_, earliest)));
+}
+
+std::optional<NodeId> NodeNames::find(std::string_view name, JsonValue place) const {
+  if (const auto id = find_in(by_name_, name, place)) return id;
+  if (name.starts_with('/') || name.starts_with('#')) {
+    const std::vector<NodeId> found = find_nodes(rig_, name);
+    if (!found.empty()) return found.front();
+  }
+  return find_in(by_bare_name_, without_namespace(name), place);
+}
+
+NodeId NodeNames::at(std::string_view name, JsonValue place) const {
+  const std::optional<NodeId> id = find(name, place);
+  if (!id) fail_unknown_node(rig_.nodes, name, place);
+  return *id;
+}
+
+void fail_unknown_node(std::span<const Node> nodes, std::string_view name, JsonValue place) {
+  std::vector<std::string_view> names;
+  for (const Node& node : nodes) names.emplace_back(node.name);
+  place.fail(fmt::format("no node is named \"{}\"{}", name, did_you_mean(name, names)));
+}
+
+}  // namespace riglint::native
