@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/gltf/budget.hpp"
+#include "formats/source.hpp"
+
+namespace riglint::gltf {
+
+/// The item of one of the file's top-level arrays that `reference` points to.
+inline JsonValue item_of(const JsonValue& array, const JsonValue& reference, std::string_view noun) {
+  return array[reference.index(array.size(), noun)];
+}
+
+/// A file's binary data. A buffer is loaded, and a view decompressed, when it is first asked for, so those
+/// that hold only textures or normals cost nothing and may be missing.
+class Buffers {
+ public:
+  struct View {
+    std::string_view bytes;  // valid for as long as the `Buffers`
+    std::size_t stride = 0;  // 0 where elements are packed
+  };
+
+  Buffers(const Source& source, const JsonValue& root, std::optional<std::string_view> binary_chunk);
+
+  /// The buffer view whose index is `reference`.
+  View view(const JsonValue& reference);
+
+  [[nodiscard]] const JsonValue& root() const { return root_; }
+  [[nodiscard]] const JsonValue& accessors() const { return accessors_; }
+  Budget& budget() { return budget_; }
+
+ private:
+  View open_view(const JsonValue& view);
+  std::string_view slice(const JsonValue& range);
+  std::string_view buffer(std::size_t index);
+  std::string_view load(const JsonValue& uri);
+
+  const Source& source_;
+  JsonValue root_;
+  JsonValue accessors_;
+  JsonValue views_;
+  JsonValue buffers_;
+  std::optional<std::string_view> binary_chunk_;
+  Budget budget_;
+  std::vector<std::optional<View>> open_views_;
+  std::vector<std::optional<std::string_view>> open_buffers_;
+  std::map<std::string_view, std::string> loaded_by_uri_;
+  double loaded_bytes_ = 0;
+  std::vector<std::vector<char>> decompressed_;
+};
+
+}  // namespace riglint::gltf

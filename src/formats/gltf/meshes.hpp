@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/gltf/buffers.hpp"
+#include "rig/mesh.hpp"
+
+namespace riglint::gltf {
+
+/// All the triangles of a mesh's primitives as one mesh, with only the vertices that they use. It has a morph
+/// for each of the file's targets, even if it has no triangles.
+Mesh read_mesh(Buffers& buffers, const JsonValue& json);
+
+}  // namespace riglint::gltf

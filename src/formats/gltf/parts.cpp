@@ -1,0 +1,81 @@
+#include "formats/gltf/parts.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "formats/gltf/accessors.hpp"
+#include "formats/gltf/meshes.hpp"
+
+namespace riglint::gltf {
+namespace {
+
+/// What is kept of a mesh once it is decoded, for the other nodes that show it.
+struct KnownMesh {
+  std::uint32_t id = no_id;  // none where it has no triangles
+  std::size_t morph_count = 0;
+};
+
+KnownMesh add_mesh(Buffers& buffers, const JsonValue& json, Rig& rig) {
+  Mesh mesh = read_mesh(buffers, json);
+  KnownMesh known{.morph_count = mesh.morphs.size()};
+  if (mesh.triangles.empty()) return known;
+  known.id = static_cast<std::uint32_t>(rig.meshes.size());
+  rig.meshes.push_back(std::move(mesh));
+  return known;
+}
+
+std::vector<Joint> read_joints(Buffers& buffers, const JsonValue& skin, std::span<const NodeLink> links) {
+  const JsonValue nodes = skin.at("joints");
+  if (nodes.size() == 0) nodes.fail("the skin has no joints");
+  buffers.budget().spend(nodes.size(), sizeof(Joint), skin);
+  std::vector<double> matrices;
+  if (const std::optional<JsonValue> reference = skin.find("inverseBindMatrices")) {
+    const Accessor accessor = open_accessor(buffers, *reference, "MAT4");
+    matrices = read_numbers<double>(accessor, buffers.budget(), Range{0, nodes.size()});
+  }
+  std::vector<Joint> joints(nodes.size());
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    joints[i].node = links[nodes[i].index(links.size(), "node")].id;
+    if (!matrices.empty()) joints[i].node_from_mesh = affine_from_matrix(&matrices[16 * i]);
+  }
+  return joints;
+}
+
+void set_rest_weights(const JsonValue& node, const JsonValue& mesh, const NodeLink& link, Rig& rig) {
+  const JsonValue weights = (node.find("weights") ? node : mesh).array_or_empty("weights");
+  for (std::size_t i = 0; i < std::min(weights.size(), link.weight_count); ++i) {
+    rig.parameters[link.first_weight + i].rest = weights[i].number();
+  }
+}
+
+}  // namespace
+
+void read_parts(Buffers& buffers, std::span<NodeLink> links, Rig& rig) {
+  const JsonValue nodes = buffers.root().array_or_empty("nodes");
+  const JsonValue meshes = buffers.root().array_or_empty("meshes");
+  const JsonValue skins = buffers.root().array_or_empty("skins");
+  std::vector<std::optional<KnownMesh>> known_meshes(meshes.size());
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    NodeLink& link = links[index];
+    const JsonValue node = nodes[index];
+    const std::optional<JsonValue> reference = node.find("mesh");
+    if (!link.in_scene || !reference) continue;
+    const std::size_t mesh = reference->index(meshes.size(), "mesh");
+    std::optional<KnownMesh>& known = known_meshes[mesh];
+    if (!known) known = add_mesh(buffers, meshes[mesh], rig);
+    add_weights(rig, link, known->morph_count, buffers.budget(), node);
+    set_rest_weights(node, meshes[mesh], link, rig);
+    if (known->id == no_id) continue;
+
+    Part& part = rig.parts.emplace_back(Part{.mesh = known->id, .node = link.id});
+    part.morph_parameters.resize(link.weight_count);
+    std::iota(part.morph_parameters.begin(), part.morph_parameters.end(), link.first_weight);
+    // Joints alone place a skinned vertex: its node's own transform plays no part.
+    const std::optional<JsonValue> skin = node.find("skin");
+    if (skin && !rig.meshes[known->id].influences.empty()) {
+      part.joints = read_joints(buffers, item_of(skins, *skin, "skin"), links);
+    }
+  }
+}
+
+}  // namespace riglint::gltf

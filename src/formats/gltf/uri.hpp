@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace riglint::gltf {
+
+/// A `%` that starts no escape is kept, and so is `+`: exporters often leave file names as they are.
+std::string percent_decoded(std::string_view text);
+
+bool is_data_uri(std::string_view uri);
+
+/// The content of a data URI of any media type, or nothing where it is damaged.
+std::optional<std::string> data_uri_content(std::string_view uri);
+
+}  // namespace riglint::gltf
