@@ -15,18 +15,6 @@ Mat3 turn_towards(const Vec3& direction) {
 
 double planar_determinant(const Mat3& m) { return m[0].x * m[1].y - m[0].y * m[1].x; }
 
-/// The parent's scale along its own x and across it, with its turn and mirror taken back out.
-Mat3 scale_without_turn(const Mat3& parent) {
-  const double length = glm::length(parent[0]);
-  if (length * length <= 1e-4) {
-    const Mat3 collapsed{{0, 0, 0}, {-parent[1].x, parent[1].y, 0}, {0, 0, 1}};
-    return collapsed * glm::transpose(turn_towards({parent[1].y, parent[1].x, 0}));
-  }
-  const Mat3 turn = turn_towards(parent[0]);
-  return scale_columns(turn, {length, std::abs(planar_determinant(parent)) / length, 1}) *
-         glm::transpose(turn);
-}
-
 Mat3 heading_axes(const Mat3& parent, const Mat3& local_turn, bool mirrors) {
   const Vec3 heading = parent * local_turn[0];
   if (glm::length(heading) <= 1e-5) return {{0, 0, 0}, {0, 0, 0}, {0, 0, 1}};
@@ -77,6 +65,17 @@ void discard_shear(NodePose& placed, const Vec3& own_scale) {
 }
 
 }  // namespace
+
+Mat3 scale_without_turn(const Mat3& parent) {
+  const double length = glm::length(parent[0]);
+  if (length * length <= 1e-4) {
+    const Mat3 collapsed{{0, 0, 0}, {-parent[1].x, parent[1].y, 0}, {0, 0, 1}};
+    return collapsed * glm::transpose(turn_towards({parent[1].y, parent[1].x, 0}));
+  }
+  const Mat3 turn = turn_towards(parent[0]);
+  return scale_columns(turn, {length, std::abs(planar_determinant(parent)) / length, 1}) *
+         glm::transpose(turn);
+}
 
 void place_node(const Rig& rig, Pose& pose, NodeId id) {
   static const NodePose world_origin;

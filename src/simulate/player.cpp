@@ -4,6 +4,10 @@
 #include "simulate/hierarchy.hpp"
 #include "simulate/keys.hpp"
 
+#if RIGLINT_SPINE
+#include "simulate/constraints/constraints.hpp"
+#endif
+
 namespace riglint {
 
 void Player::pose(double time_s, const Held& held, Pose& out) const {
@@ -19,6 +23,9 @@ void Player::pose(double time_s, const Held& held, Pose& out) const {
   }
   place_all_nodes(rig_, out);
   apply_node_deformers(rig_, held, out);
+#if RIGLINT_SPINE
+  apply_constraints(rig_, held, out);
+#endif
   apply_world_passes(rig_, held, out);
 }
 

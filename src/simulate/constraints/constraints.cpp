@@ -1,0 +1,18 @@
+#include "simulate/constraints/constraints.hpp"
+
+#include "simulate/constraints/solvers.hpp"
+
+namespace riglint {
+
+void apply_constraints(const Rig& rig, const Held& held, Pose& pose) {
+  if (rig.constraints.empty()) return;
+  thread_local std::vector<ConstraintStage::NodeState> states;
+  ConstraintStage stage(rig, held, pose, states);
+  for (std::uint32_t index = 0; index < rig.constraints.size(); ++index) {
+    stage.begin(index);
+    std::visit([&](const auto& rule) { solve(rule, stage); }, rig.constraints[index].rule);
+    stage.end();
+  }
+}
+
+}  // namespace riglint

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rig/rig.hpp"
+#include "simulate/pose.hpp"
+
+namespace riglint {
+
+/// Runs the rig's constraints in order on a pose whose nodes are placed, and leaves them placed.
+void apply_constraints(const Rig& rig, const Held& held, Pose& pose);
+
+}  // namespace riglint
