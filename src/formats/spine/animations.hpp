@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/spine/constraints.hpp"
+#include "formats/spine/shapes.hpp"
+#include "formats/spine/skeleton.hpp"
+
+namespace riglint::spine {
+
+/// Adds to each slot's `shown_keys` those that the animations give it.
+void gather_shown_keys(Skeleton& skeleton);
+
+/// Turns every animation into a clip of the rig.
+void read_animations(Skeleton& skeleton, const Constraints& constraints, Shapes& shapes);
+
+}  // namespace riglint::spine

@@ -1,0 +1,113 @@
+#include "formats/spine/skins.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/text.hpp"
+
+namespace riglint::spine {
+namespace {
+
+Attachment::Type type_of(JsonValue attachment) {
+  const std::size_t index = choice(
+      attachment, "type", {"region", "mesh", "linkedmesh", "path", "point", "boundingbox", "clipping"});
+  return std::min(static_cast<Attachment::Type>(index), Attachment::Type::other);
+}
+
+}  // namespace
+
+Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options) {
+  for (const JsonValue skin : skins) {
+    const JsonValue name = skin.at("name");
+    const auto index = name.string() == "default" ? default_skin : static_cast<std::uint32_t>(skins_.size());
+    names_.add(name, index);
+    if (index != default_skin) skins_.push_back({valid_utf8(name.string())});
+    skins_[index].json = skin;
+    add_attachments(skin, index, slots);
+  }
+  worn_ = choose(options);
+}
+
+void Wardrobe::add_attachments(JsonValue skin, std::uint32_t index, const Names& slots) {
+  for (const JsonValue slot : skin.object_or_empty("attachments")) {
+    const std::uint32_t slot_index = slots.keyed_by(slot);
+    for (const JsonValue attachment : slot) {
+      const Address address{index, slot_index, attachment.key()};
+      attachments_.insert_or_assign(address, Attachment{address, type_of(attachment), attachment});
+    }
+  }
+}
+
+std::uint32_t Wardrobe::choose(const ReadOptions& options) const {
+  if (!options.skin) return options.fullest_skin ? fullest() : default_skin;
+  std::vector<std::string> names;
+  for (const Skin& skin : skins_) {
+    if (skin.name == *options.skin) return static_cast<std::uint32_t>(names.size());
+    names.push_back(skin.name);
+  }
+  fail(ErrorCode::usage, "no skin named \"{}\" among {}{}", *options.skin, listed(names, 40),
+       did_you_mean(*options.skin, names));
+}
+
+/// Every skin is worn over the default one, so what counts is how much it adds. Of equals, the one that
+/// brings more art of its own wins, and then the first.
+std::uint32_t Wardrobe::fullest() const {
+  struct Fullness {
+    int added = 0;
+    int own = 0;
+    auto operator<=>(const Fullness&) const = default;
+  };
+  std::vector<Fullness> fullness(skins_.size());
+  for (const auto& [address, attachment] : attachments_) {
+    const Attachment* replaced = find({default_skin, address.slot, address.key});
+    fullness[address.skin].own += attachment.draws() ? 1 : 0;
+    fullness[address.skin].added +=
+        (attachment.draws() ? 1 : 0) - (replaced != nullptr && replaced->draws() ? 1 : 0);
+  }
+  return static_cast<std::uint32_t>(std::max_element(fullness.begin(), fullness.end()) - fullness.begin());
+}
+
+std::vector<std::string> Wardrobe::names_worth_linting() const {
+  std::vector<bool> worth(skins_.size());
+  for (const auto& [address, attachment] : attachments_) {
+    if (attachment.draws() || address.skin != default_skin) worth[address.skin] = true;
+  }
+  constexpr std::array<std::string_view, 4> switches{"bones", "ik", "transform", "path"};
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < skins_.size(); ++i) {
+    const auto& json = skins_[i].json;
+    const auto lists = [&](std::string_view key) { return json && json->array_or_empty(key).size() > 0; };
+    if (worth[i] || std::ranges::any_of(switches, lists)) names.push_back(skins_[i].name);
+  }
+  if (names.empty()) names.push_back(skins_[default_skin].name);
+  return names;
+}
+
+std::vector<JsonValue> Wardrobe::worn_list(std::string_view key) const {
+  std::vector<JsonValue> names;
+  if (!skins_[worn_].json) return names;
+  for (const JsonValue name : skins_[worn_].json->array_or_empty(key)) names.push_back(name);
+  return names;
+}
+
+std::optional<std::uint32_t> Wardrobe::find_skin(std::string_view name) const { return names_.find(name); }
+
+const Attachment* Wardrobe::find(const Address& address) const {
+  const auto found = attachments_.find(address);
+  return found == attachments_.end() ? nullptr : &found->second;
+}
+
+const Attachment* Wardrobe::worn(std::uint32_t slot, std::string_view key) const {
+  const Attachment* own = find({worn_, slot, key});
+  return own != nullptr ? own : find({default_skin, slot, key});
+}
+
+std::vector<const Attachment*> Wardrobe::all_worn() const {
+  std::vector<const Attachment*> all;
+  for (const auto& [address, attachment] : attachments_) {
+    if (worn(address.slot, address.key) == &attachment) all.push_back(&attachment);
+  }
+  return all;
+}
+
+}  // namespace riglint::spine

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/source.hpp"
+#include "formats/spine/fields.hpp"
+
+namespace riglint::spine {
+
+/// Where an attachment is in the file.
+struct Address {
+  std::uint32_t skin = 0;
+  std::uint32_t slot = 0;
+  std::string_view key;
+  auto operator<=>(const Address&) const = default;
+};
+
+struct Attachment {
+  enum class Type : std::uint8_t { region, mesh, linked_mesh, path, point, other };
+  Address address;
+  Type type;
+  JsonValue json;
+
+  [[nodiscard]] bool draws() const { return type <= Type::linked_mesh; }
+};
+
+/// A file's skins, and the one that is worn.
+class Wardrobe {
+ public:
+  Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options);
+
+  [[nodiscard]] const std::string& worn_name() const { return skins_[worn_].name; }
+  /// Those that would give the checks something of their own to look at.
+  [[nodiscard]] std::vector<std::string> names_worth_linting() const;
+  /// The worn skin's list of the bones, or the constraints of one kind, that it switches on.
+  [[nodiscard]] std::vector<JsonValue> worn_list(std::string_view key) const;
+
+  [[nodiscard]] std::optional<std::uint32_t> find_skin(std::string_view name) const;
+  [[nodiscard]] const Attachment* find(const Address& address) const;
+  /// What a slot shows for a key: from the worn skin, or else from the default one.
+  [[nodiscard]] const Attachment* worn(std::uint32_t slot, std::string_view key) const;
+  [[nodiscard]] std::vector<const Attachment*> all_worn() const;
+
+ private:
+  struct Skin {
+    std::string name;
+    std::optional<JsonValue> json;  // none for a default skin that the file leaves out
+  };
+
+  void add_attachments(JsonValue skin, std::uint32_t index, const Names& slots);
+  [[nodiscard]] std::uint32_t choose(const ReadOptions& options) const;
+  [[nodiscard]] std::uint32_t fullest() const;
+
+  static constexpr std::uint32_t default_skin = 0;
+  std::vector<Skin> skins_{{"default"}};
+  Names names_{"skin"};
+  std::map<Address, Attachment> attachments_;
+  std::uint32_t worn_ = default_skin;
+};
+
+}  // namespace riglint::spine
