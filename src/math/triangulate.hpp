@@ -13,7 +13,7 @@ using Triangle = std::array<std::uint32_t, 3>;
 
 /// Appends triangles that cover the polygon through `corners`, which index `points`, and nothing outside its
 /// outline. It may be concave, wound either way, or not quite flat. A convex one becomes a fan from its first
-/// corner.
+/// corner. Throws `InputError` for a huge one that is so tangled that it would take minutes.
 void triangulate(std::span<const Vec3f> points, std::span<const std::uint32_t> corners,
                  std::vector<Triangle>& out);
 
