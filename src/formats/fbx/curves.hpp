@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "formats/fbx/record.hpp"
+#include "math/curve.hpp"
+
+namespace riglint::fbx {
+
+struct ReadCurve {
+  std::optional<Curve> curve;  // nothing where there is no key; one key where the value never changes
+  bool is_damaged = false;     // some keys could not be read, and the curve is made of the others
+};
+
+/// From an `AnimationCurve`, or from a `Channel` of version 6100.
+ReadCurve read_curve(const Record& record, double ticks_per_second);
+
+}  // namespace riglint::fbx

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/fbx/import.hpp"
+
+namespace riglint::fbx {
+
+/// Gives `mesh` its influences. The joints that come back do not yet have a node's geometric transform.
+std::vector<Joint> read_skin(Import& import, const Object& skin, Mesh& mesh);
+
+/// Gives `mesh` the shapes of a blend shape deformer, and `part` their parameters.
+void read_blend_shape(Import& import, const Object& deformer, Mesh& mesh, Part& part);
+
+/// The same for the shapes that older files keep inside the geometry.
+void read_inline_shapes(Import& import, const Object& geometry, Mesh& mesh, Part& part);
+
+/// A record's numbers, three at a time. Fails on one that is not finite.
+std::vector<Vec3f> read_points(const Record& record);
+
+}  // namespace riglint::fbx
