@@ -77,14 +77,12 @@ class ChannelNames {
 /// Finds what tracks key.
 class Targets {
  public:
-  Targets(const Rig& rig, NodeNames::Namespaces namespaces) : rig_(rig), nodes_(rig, namespaces) {
-    std::vector<bool> of_deformer(rig.parameters.size());
-    for (const Deformer& deformer : rig.deformers) {
-      amounts_.emplace(deformer.name, deformer.amount);
-      of_deformer[deformer.amount] = true;
-    }
-    for (ParameterId id = 0; id < rig.parameters.size(); ++id) {
-      if (!of_deformer[id]) morphs_[rig.parameters[id].owner].emplace(rig.parameters[id].name, id);
+  Targets(const Rig& rig, NodeNames::Namespaces namespaces) : nodes_(rig, namespaces) {
+    for (const Deformer& deformer : rig.deformers) amounts_.emplace(deformer.name, deformer.amount);
+    for (const Part& part : rig.parts) {
+      for (const ParameterId id : part.morph_parameters) {
+        if (id != no_id) morphs_[part.node].emplace(rig.parameters[id].name, id);
+      }
     }
   }
 
@@ -133,14 +131,13 @@ class Targets {
 
   [[nodiscard]] const Parameters& morphs_of(NodeId node) const {
     static const Parameters none;
-    const auto found = morphs_.find(rig_.nodes[node].name);
+    const auto found = morphs_.find(node);
     return found == morphs_.end() ? none : found->second;
   }
 
-  const Rig& rig_;
   NodeNames nodes_;
   Parameters amounts_;
-  std::map<std::string_view, Parameters> morphs_;
+  std::map<NodeId, Parameters> morphs_;
 };
 
 void read_span(JsonValue json, Clip& clip) {
