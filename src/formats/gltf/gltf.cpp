@@ -49,16 +49,23 @@ Rig read_document(const Source& source, const JsonValue& root, std::optional<std
   return rig;
 }
 
+JsonValue parse_json_chunk(std::string_view chunk, std::optional<JsonDocument>& document) {
+  try {
+    return document.emplace(chunk).root();
+  } catch (const InputError& error) {
+    // Nobody can mend a name that an exporter wrote into a GLB in a legacy encoding, and no pose depends on
+    // it.
+    const std::string mended = valid_utf8(chunk);
+    if (mended == chunk) fail(error.code(), "the JSON chunk: {}", error.what());
+    return parse_json_chunk(mended, document);
+  }
+}
+
 Rig read(const Source& source) {
   if (source.json) return read_document(source, *source.json, std::nullopt);
   const Glb glb = split_glb(source.bytes);
   std::optional<JsonDocument> document;
-  try {
-    document.emplace(glb.json);
-  } catch (const InputError& error) {
-    fail(error.code(), "the JSON chunk: {}", error.what());
-  }
-  return read_document(source, document->root(), glb.binary);
+  return read_document(source, parse_json_chunk(glb.json, document), glb.binary);
 }
 
 }  // namespace

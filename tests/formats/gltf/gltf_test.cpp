@@ -84,6 +84,11 @@ TEST_CASE("gltf from Blender gets its fixes in Blender's words") {
   CHECK(contains(rig.fix_words.rest_shear, "Object > Apply"));
 }
 
+TEST_CASE("a GLB with a name that is not UTF-8 is still read") {
+  CHECK(GltfDocument().read("\"nodes\":[{\"name\":\"T\xEAte\"}]").nodes.at(0).name == "T\uFFFDte");
+  CHECK(contains(GltfDocument().error("\xEA"), "malformed: the JSON chunk"));
+}
+
 TEST_CASE("gltf URIs are decoded") {
   CHECK(gltf::percent_decoded("a%20b+c%2") == "a b+c%2");
   CHECK(gltf::percent_decoded("100%.bin%41") == "100%.binA");
