@@ -58,6 +58,32 @@ std::optional<Mat3> polar_turn(const Mat3& m) {
   return turn;
 }
 
+PrincipalStretch principal_axes(const Mat3& symmetric) {
+  // Jacobi's method: each turn clears one off-diagonal pair, and a few sweeps clear them all.
+  Mat3 m = symmetric;
+  Mat3 axes{1.0};
+  for (int step = 0; step < 24; ++step) {
+    const int p = step % 3;
+    const int q = (p + 1) % 3;
+    if (!(std::abs(m[p][q]) > 1e-14 * (std::abs(m[p][p]) + std::abs(m[q][q])))) continue;
+    const double angle =
+        m[p][p] == m[q][q] ? to_radians(45) : std::atan(2 * m[p][q] / (m[p][p] - m[q][q])) / 2;
+    Mat3 turn{1.0};
+    turn[p][p] = turn[q][q] = std::cos(angle);
+    turn[p][q] = std::sin(angle);
+    turn[q][p] = -turn[p][q];
+    m = glm::transpose(turn) * m * turn;
+    axes *= turn;
+  }
+  return {axes, {m[0].x, m[1].y, m[2].z}};
+}
+
+PrincipalStretch principal_stretch(const Mat3& m) {
+  PrincipalStretch stretch = principal_axes(m * glm::transpose(m));
+  for (int i = 0; i < 3; ++i) stretch.factors[i] = std::sqrt(std::max(stretch.factors[i], 0.0));
+  return stretch;
+}
+
 bool is_finite(const Vec3& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 bool is_finite(const Affine& a) {

@@ -40,6 +40,16 @@ inline Vec3 column_lengths(const Mat3& m) {
 /// Each component as 1 or -1, never 0.
 inline Vec3 signs(const Vec3& v) { return {v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1, v.z < 0 ? -1 : 1}; }
 
+inline double largest(const Vec3& v) { return glm::max(v.x, glm::max(v.y, v.z)); }
+
+/// Among the first `dimensions` components, signs aside.
+inline double largest_size(const Vec3& v, int dimensions) {
+  return largest(glm::abs(Vec3{v.x, v.y, v[dimensions - 1]}));
+}
+inline double smallest_size(const Vec3& v, int dimensions) {
+  return -largest(-glm::abs(Vec3{v.x, v.y, v[dimensions - 1]}));
+}
+
 /// Nothing where the transform flattens space, at whatever overall scale.
 std::optional<Affine> inverse(const Affine& a);
 
@@ -56,6 +66,18 @@ double skew_deg(const Mat3& m);
 /// The orthogonal factor of the polar decomposition: the rotation, or reflection, nearest to `m`. Nothing
 /// where `m` is singular.
 std::optional<Mat3> polar_turn(const Mat3& m);
+
+/// Three directions at right angles, and a number for each.
+struct PrincipalStretch {
+  Mat3 axes{1.0};
+  Vec3 factors{1.0};
+};
+
+/// The eigenvectors and eigenvalues of a symmetric matrix.
+PrincipalStretch principal_axes(const Mat3& symmetric);
+
+/// The axes of the ellipsoid into which `m` turns the unit sphere, and its radii.
+PrincipalStretch principal_stretch(const Mat3& m);
 
 bool is_finite(const Vec3& v);
 bool is_finite(const Affine& a);

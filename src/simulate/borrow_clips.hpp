@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "rig/rig.hpp"
+
+namespace riglint {
+
+/// The donor's clips, bound to `rig` by node name. What finds no match is told in `rig.notices`, under
+/// `donor_name`; where nothing matches, this fails.
+std::vector<Clip> borrow_clips(Rig& rig, Rig donor, std::string_view donor_name);
+
+}  // namespace riglint

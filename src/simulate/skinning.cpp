@@ -1,0 +1,176 @@
+#include "simulate/skinning.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "simulate/dual_quaternion.hpp"
+
+namespace riglint {
+namespace {
+
+using JointMatrix = Figure::JointMatrix;
+
+/// Past this a float's square would overflow, so such a point counts as not finite.
+constexpr float farthest = 1e18F;
+
+Float4 to_float4(const Vec3& v, float w) {
+  const Vec3f narrow = glm::clamp(v, -1e30, 1e30);
+  return Float4{narrow.x, narrow.y, narrow.z, w};
+}
+
+JointMatrix to_floats(const Affine& a) {
+  return {{to_float4(a.linear[0], 0), to_float4(a.linear[1], 0), to_float4(a.linear[2], 0),
+           to_float4(a.translation, 1)}};
+}
+
+inline Float4 transformed(const JointMatrix& m, Float4 p) {
+  return (m.columns[0] * p[0] + m.columns[2] * p[2]) + (m.columns[1] * p[1] + m.columns[3]);
+}
+
+RIGLINT_CPU_DISPATCH void skin_rigid(const JointMatrix& matrix, std::span<const Float4> positions,
+                                     Float4* out) {
+  const JointMatrix m = matrix;
+  for (const Float4 position : positions) *out++ = transformed(m, position);
+}
+
+/// Blends each vertex's matrices two columns at a time, and applies the blend once.
+RIGLINT_CPU_DISPATCH void skin_blended(const WeldedMesh& mesh, const JointMatrix* palette,
+                                       const Float4* positions, Float4* out) {
+  const Influence* influence = mesh.influences.data();
+  const std::uint32_t* ends = mesh.influence_starts.data() + 1;
+  const Influence* const first = influence;
+  for (std::size_t v = 0, count = mesh.vertex_count; v < count; ++v) {
+    Float8 x_and_y{};
+    Float8 z_and_origin{};
+    do {
+      const auto* halves = reinterpret_cast<const Float8*>(palette + influence->joint);
+      x_and_y += halves[0] * influence->weight;
+      z_and_origin += halves[1] * influence->weight;
+    } while (++influence != first + ends[v]);
+    const Float4 p = positions[v];
+    const Float8 sum = x_and_y * __builtin_shufflevector(p, p, 0, 0, 0, 0, 1, 1, 1, 1) +
+                       z_and_origin * __builtin_shufflevector(p, p, 2, 2, 2, 2, 3, 3, 3, 3);
+    out[v] = __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
+  }
+}
+
+void skin_per_influence(const WeldedMesh& mesh, const JointMatrix* palette, const Float4* positions,
+                        Float4 origin, Float4* out) {
+  for (std::size_t v = 0; v < mesh.vertex_count; ++v) {
+    Float4 sum{};
+    for (std::uint32_t i = mesh.influence_starts[v]; i < mesh.influence_starts[v + 1]; ++i) {
+      sum += transformed(palette[mesh.influences[i].joint], positions[i]) * mesh.influences[i].weight;
+    }
+    // The last lane holds the weights' sum. Where that is not 1, the origin was taken out that many times.
+    out[v] = sum + origin * (sum[3] - 1);
+  }
+}
+
+double morph_weight(const Morph& morph, double amount) {
+  const std::vector<Vec2>& points = morph.response;
+  if (points.empty()) return amount;
+  std::size_t i = 1;
+  while (i + 1 < points.size() && points[i].x < amount) ++i;
+  const Vec2 step = points[i] - points[i - 1];
+  return step.x > 0 ? points[i - 1].y + step.y * (amount - points[i - 1].x) / step.x : points[i].y;
+}
+
+}  // namespace
+
+bool is_shown(const Part& part, const Pose& pose, Opacity opacity) {
+  constexpr double invisible = 0.01;
+  const std::vector<double>& parameters = pose.values.parameters;
+  if (part.shown_by != no_id && parameters[part.shown_by] != part.shown_at) return false;
+  return opacity == Opacity::any ||
+         part.opacity * (part.faded_by == no_id ? 1 : parameters[part.faded_by]) > invisible;
+}
+
+void Figure::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
+  pieces_.clear();
+  std::size_t count = 0;
+  for (const Part& part : surface.rig.parts) {
+    const WeldedMesh& mesh = surface.meshes[part.mesh];
+    if (mesh.vertex_count == 0 || !is_shown(part, pose, opacity)) continue;
+    pieces_.push_back({&part, &mesh, count});
+    count += mesh.vertex_count;
+  }
+  if (points_.size() < count) points_.resize(count);
+  origin_ = Vec3{0.0};
+  if (!pieces_.empty()) {
+    for_each_influence(*pieces_[0].part, *pieces_[0].mesh, 0, [&](NodeId node, double /*weight*/) {
+      if (is_finite(pose.drawn(node).translation)) origin_ = pose.drawn(node).translation;
+    });
+  }
+  for (const Piece& piece : pieces_) skin_piece(piece, pose);
+  find_bounds(count);
+}
+
+std::span<const Float4> Figure::morphed_positions(const Piece& piece, const Pose& pose) {
+  std::span<const Float4> positions = piece.mesh->positions;
+  for (std::size_t m = 0; m < piece.mesh->morphs.size(); ++m) {
+    const Morph& morph = piece.mesh->morphs[m];
+    const ParameterId parameter = piece.part->morph_parameters[m];
+    const double weight = parameter == no_id ? 0 : morph_weight(morph, pose.values.parameters[parameter]);
+    if (weight == 0) continue;
+    if (positions.data() != morphed_.data()) morphed_.assign(positions.begin(), positions.end());
+    positions = morphed_;
+    const auto narrow = static_cast<float>(std::clamp(weight, -1e30, 1e30));
+    for (std::size_t i = 0; i < morph.indices.size(); ++i) {
+      const Vec3f& offset = morph.offsets[i];
+      morphed_[morph.indices[i]] += Float4{offset.x, offset.y, offset.z, 0} * narrow;
+    }
+  }
+  return positions;
+}
+
+void Figure::skin_piece(const Piece& piece, const Pose& pose) {
+  const Part& part = *piece.part;
+  const WeldedMesh& mesh = *piece.mesh;
+  const bool rigid = mesh.influences.empty() || (part.joints.empty() && !mesh.position_per_influence);
+  world_from_mesh_.assign(1, pose.drawn(part.node) * part.node_from_mesh);
+  if (!rigid) {
+    for (const Joint& joint : part.joints)
+      world_from_mesh_.push_back(pose.drawn(joint.node) * joint.node_from_mesh);
+  }
+  palette_.clear();
+  for (Affine& matrix : world_from_mesh_) {
+    matrix.translation -= origin_;
+    palette_.push_back(to_floats(matrix));
+  }
+
+  const std::span<const Float4> positions = morphed_positions(piece, pose);
+  Float4* out = points_.data() + piece.first_point;
+  if (rigid) return skin_rigid(palette_[0], positions, out);
+  if (mesh.position_per_influence)
+    return skin_per_influence(mesh, palette_.data(), positions.data(), to_float4(origin_, 0), out);
+  skin_blended(mesh, palette_.data(), positions.data(), out);
+  if (!mesh.dual_quaternion_shares.empty()) mix_in_dual_quaternions(mesh, world_from_mesh_, positions, out);
+}
+
+void Figure::find_bounds(std::size_t count) {
+  const std::span<const Float4> all(points_.data(), count);
+  const Float4 far = Float4{} + farthest;
+  Float4 low = far;
+  Float4 high = -far;
+  Int4 finite = Int4{} - 1;
+  for (const Float4 p : all) {
+    low = p < low ? p : low;
+    high = p > high ? p : high;
+    finite &= (p < far) & (p > -far);
+  }
+  all_finite_ = lane_bits(finite) == 15;
+  if (!all_finite_) {
+    low = far, high = -far;
+    for (std::size_t i = 0; i < count; ++i) {
+      Float4& p = points_[i];
+      if (lane_bits((p < far) & (p > -far)) != 15) p = Float4{} + std::numeric_limits<float>::quiet_NaN();
+      low = p < low ? p : low;
+      high = p > high ? p : high;
+    }
+  }
+  const bool any = low[0] <= high[0];
+  low_ = any ? origin_ + Vec3{low[0], low[1], low[2]} : Vec3{1.0};
+  high_ = any ? origin_ + Vec3{high[0], high[1], high[2]} : Vec3{0.0};
+}
+
+}  // namespace riglint
