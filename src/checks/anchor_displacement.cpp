@@ -1,0 +1,253 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "checks/anchors.hpp"
+#include "checks/check.hpp"
+#include "checks/find_cause.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// Frames in a row on which one anchor is too far off.
+struct Excursion {
+  std::size_t anchor;
+  FrameRange frames;
+  std::size_t worst_index;
+  double offset;
+  Vec3 began;
+};
+
+/// The point about which a source scales.
+Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
+  if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
+  const NodeId node =
+      source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
+  const std::uint32_t pivots = rig.nodes[node].pivots;
+  return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
+}
+
+class AnchorDisplacement final : public ClipCheck {
+ public:
+  AnchorDisplacement(ClipRun& run, const Limits& limits)
+      : run_(run),
+        limits_(limits),
+        anchors_(Anchor::all_in(run)),
+        open_(anchors_.size(), no_id),
+        shown_(run),
+        rest_(run) {
+    run.curves.anchor_offset.assign(run.timeline.size(), 0);
+  }
+
+  void observe(Frame& frame) override {
+    if (run_.scale_sources().empty()) return;
+    for (std::size_t i = 0; i < anchors_.size(); ++i) {
+      const std::optional<double> offset = anchors_[i].offset(frame);
+      any_contact_ |= offset.has_value();
+      if (!offset || !std::isfinite(*offset) || *offset == 0) continue;
+      double& worst = run_.curves.anchor_offset[frame.index()];
+      if (std::abs(*offset) > std::abs(worst)) worst = *offset;
+      if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
+      if (anchors_[i].kind == Anchor::Kind::inferred) {
+        pops_ |= frame.played().figure().extent(run_.rig.up) <
+                 0.1 * frame.at_rest_scale().figure().extent(run_.rig.up);
+      }
+    }
+  }
+
+  Outcome finish() override {
+    if (anchors_.empty())
+      return {.skipped_because =
+                  "no mesh and no declared contact; lint the mesh's file with --clips-from this one"};
+    if (!any_contact_ && !run_.scale_sources().empty()) return {.skipped_because = "no contact"};
+
+    // Worst first, so that the first excursion of each cause is the one described.
+    std::ranges::stable_sort(excursions_, {}, [&](const Excursion& excursion) {
+      return std::pair<double, std::string_view>(
+          -std::round(1e5 * std::abs(excursion.offset) / run_.facts.height()),
+          anchors_[excursion.anchor].name);
+    });
+    std::map<std::pair<ScaleSource, Anchor::Kind>, Finding> by_cause;
+    for (const Excursion& excursion : excursions_) {
+      const Anchor& anchor = anchors_[excursion.anchor];
+      // A rig that spawns or vanishes about its middle has no footing to keep.
+      if (anchor.kind == Anchor::Kind::inferred && pops_) continue;
+      const ScaleSource cause = cause_of(excursion);
+      const bool is_guarded =
+          cause.type == ScaleSource::Type::deformer && run_.rig.deformers[cause.index].contact;
+      if (anchor.kind != Anchor::Kind::deformer && is_guarded && has_own_excursion(cause.index)) continue;
+      const auto [entry, is_new] = by_cause.try_emplace({cause, anchor.kind});
+      Finding& finding = entry->second;
+      if (is_new) finding = describe(excursion, cause);
+      finding.frames.push_back(excursion.frames);
+      if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
+      const std::string& name = run_.rig.nodes[anchor.point.node].name;
+      if (std::ranges::find(finding.affected, name) == finding.affected.end())
+        finding.affected.push_back(name);
+    }
+    Outcome outcome;
+    for (auto& [cause, finding] : by_cause) {
+      merge_frames(finding.frames);
+      outcome.findings.push_back(std::move(finding));
+    }
+    return outcome;
+  }
+
+ private:
+  [[nodiscard]] double limit_of(const Anchor& anchor) const {
+    const bool is_declared = anchor.kind == Anchor::Kind::floor || anchor.kind == Anchor::Kind::pinned;
+    return run_.facts.height() * limits_.at(is_declared                             ? "declared"
+                                            : anchor.kind == Anchor::Kind::inferred ? "inferred"
+                                                                                    : "deformer");
+  }
+
+  [[nodiscard]] bool has_own_excursion(std::uint32_t deformer) const {
+    for (std::size_t i = 0; i < anchors_.size(); ++i) {
+      if (anchors_[i].deformer == deformer) return open_[i] != no_id;
+    }
+    return false;
+  }
+
+  void record(std::size_t anchor, const Frame& frame, double offset) {
+    const Excursion now{
+        anchor, {frame.number(), frame.number()}, frame.index(), offset, anchors_[anchor].began};
+    if (open_[anchor] == no_id || excursions_[open_[anchor]].frames.last + 1 != frame.number()) {
+      open_[anchor] = static_cast<std::uint32_t>(excursions_.size());
+      return excursions_.push_back(now);
+    }
+    Excursion& excursion = excursions_[open_[anchor]];
+    const int first = excursion.frames.first;
+    if (std::abs(offset) > std::abs(excursion.offset) * (1 + 1e-4)) excursion = now;
+    excursion.frames = {first, frame.number()};
+  }
+
+  ScaleSource cause_of(const Excursion& excursion) {
+    const Rig& rig = run_.rig;
+    const Anchor& anchor = anchors_[excursion.anchor];
+    if (anchor.kind == Anchor::Kind::deformer) return {ScaleSource::Type::deformer, anchor.deformer};
+    shown_.take(excursion.worst_index, Held::nothing());
+    rest_.take(excursion.worst_index, run_.rest_scale());
+    std::vector<ScaleSource> candidates = run_.scale_sources();
+    std::erase_if(candidates, [&](ScaleSource source) {
+      return source.type == ScaleSource::Type::node &&
+             !is_off_rest(shown_.pose().values.nodes[source.index].scale,
+                          rig.nodes[source.index].rest_scale());
+    });
+    if (candidates.empty()) candidates = run_.scale_sources();
+    // Where holding a source makes no difference, prefer one that at least reaches the point.
+    std::vector<bool> is_above(rig.nodes.size());
+    for (NodeId node = anchor.point.node; node != no_id; node = rig.nodes[node].parent) is_above[node] = true;
+    std::stable_partition(candidates.begin(), candidates.end(), [&](ScaleSource source) {
+      return source.type == ScaleSource::Type::node && is_above[source.index];
+    });
+    return find_cause(run_, candidates, [&](const Held& held) {
+      shown_.take(excursion.worst_index, held);
+      const double offset = anchor.offset_of(shown_, rest_, excursion.began);
+      // A floor offset has a side, so that a part which sinks is not blamed for a rig that floats.
+      return anchor.kind == Anchor::Kind::pinned ? std::abs(offset) : excursion.offset < 0 ? -offset : offset;
+    });
+  }
+
+  Finding describe(const Excursion& excursion, ScaleSource cause) {
+    constexpr std::array<std::string_view, 4> kind_names{"deformer", "pinned", "floor", "inferred"};
+    const Rig& rig = run_.rig;
+    const Anchor& anchor = anchors_[excursion.anchor];
+    const bool is_node = cause.type == ScaleSource::Type::node;
+    const NodeId node = anchor.point.node == no_id && is_node ? cause.index : anchor.point.node;
+    Finding finding = run_.finding(kind_names[static_cast<std::size_t>(anchor.kind)], cause, node);
+    finding.severity = anchor.kind == Anchor::Kind::inferred ? Severity::warning : Severity::error;
+    finding.worst_frame = run_.timeline.frame(excursion.worst_index);
+    finding.value = std::abs(excursion.offset);
+    finding.limit = limit_of(anchor);
+    finding.unit = "length";
+
+    shown_.take(excursion.worst_index, Held::nothing());
+    rest_.take(excursion.worst_index, run_.rest_scale());
+    const bool on_floor = anchor.kind == Anchor::Kind::floor || anchor.kind == Anchor::Kind::inferred;
+    const Vec3 pivot = pivot_of(rig, rest_.pose(), cause);
+    Vec3 to_contact = anchor.kind == Anchor::Kind::inferred ? rig.up * rig.floor_height - pivot
+                                                            : rest_.pose().drawn(anchor.point) - pivot;
+    if (on_floor) to_contact = rig.up * glm::dot(to_contact, rig.up);
+    const double distance = glm::length(to_contact);
+    const double rise = glm::dot(to_contact, rig.up);
+    const bool vertical = std::abs(rise) >= distance / 2;
+
+    const std::string subject =
+        is_node ? fmt::format("the scale of {} {}", finding.cause,
+                              vector_text(rig, shown_.pose().values.nodes[cause.index].scale))
+                : fmt::format("the {} {}", finding.cause_type, finding.cause);
+    const std::string_view verb = !vertical ? "slide" : excursion.offset < 0 ? "sink" : "float";
+    const std::string_view where = !on_floor              ? ""
+                                   : excursion.offset < 0 ? " into the floor"
+                                                          : " above the floor";
+    finding.message = fmt::format(
+        "{} makes {} {} {}{} ({}% of the rig's height){}", subject,
+        anchor.kind == Anchor::Kind::inferred ? "the rig" : anchor.name, verb, rounded(finding.value), where,
+        rounded(100 * finding.value / run_.facts.height()), run_.at_frame(finding.worst_frame));
+    if (distance <= finding.limit) {
+      finding.message += "; its pivot is on the contact already";
+      finding.fix = fmt::format("remove the position keys that make up for the scale of {}", finding.cause);
+      return finding;
+    }
+    finding.message += fmt::format("; its pivot is {} {} the contact, and should be on it", rounded(distance),
+                                   !vertical  ? "from"
+                                   : rise < 0 ? "above"
+                                              : "below");
+    const std::string move = cause.type == ScaleSource::Type::deformer
+                                 ? fmt::format("move the \"pivot\" of {}", finding.cause)
+                                 : fix_text(rig.fix_words.pivot, finding.cause, finding.node);
+    finding.fix = fmt::format("{} {}by {}, to {}", move,
+                              !vertical  ? ""
+                              : rise < 0 ? "down "
+                                         : "up ",
+                              rounded(distance), on_floor ? "where the rig meets the floor" : "the contact");
+    if (is_node) finding.fix += "; or key the scale on a node that starts there";
+    return finding;
+  }
+
+  ClipRun& run_;
+  const Limits& limits_;
+  std::vector<Anchor> anchors_;
+  std::vector<Excursion> excursions_;
+  std::vector<std::uint32_t> open_;  // each anchor's latest excursion
+  bool any_contact_ = false;
+  bool pops_ = false;
+  Snapshot shown_;
+  Snapshot rest_;
+};
+
+constexpr std::array limits{
+    Limit{"declared", 0.005, "share of the rig's height by which a declared or marked contact may move"},
+    Limit{"inferred", 0.02, "share of the rig's height by which its lowest vertex may leave the floor"},
+    Limit{"deformer", 1e-6, "share of the rig's height by which a deformer may move its own contact"},
+};
+
+}  // namespace
+
+extern const Check anchor_displacement_check{
+    .id = "anchor-displacement",
+    .summary = "A squash about the wrong pivot moves the point that should stay planted.",
+    .what =
+        "How far scale moves a contact. A `floor` contact must keep the floor's height, and may slide or "
+        "roll; a `pinned` "
+        "one must stay where it is; a deformer must not move its own. Declare contacts in riglint.toml, or "
+        "with a node "
+        "named CONTACT_* (floor) or PIN_* (pinned). With none, one is `inferred` wherever the lowest vertex "
+        "is on the "
+        "floor at rest scale, and the finding is a warning. A clip with no scale off rest has nothing to "
+        "move a contact.",
+    .why =
+        "A ball squashed to 0.7 about its centre floats by 0.15 of its height on the very frame that should "
+        "sell its "
+        "weight. Stretched, it sinks into the floor.",
+    .fix =
+        "Move the pivot to the contact: the ball's underside, the point between the feet, the rope's hook. "
+        "Keying the "
+        "position to make up for it also passes, as long as both curves have the same shape.",
+    .limits = limits,
+    .start = start_check<AnchorDisplacement>};
+
+}  // namespace riglint

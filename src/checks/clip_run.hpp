@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checks/curves.hpp"
+#include "checks/finding.hpp"
+#include "checks/rig_facts.hpp"
+#include "simulate/player.hpp"
+#include "simulate/timeline.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// One clip, or the rest pose, as the checks see it. It belongs to one thread, which may lend its const side.
+class ClipRun {
+ public:
+  /// `fps` replaces the clip's own rate.
+  ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
+          ThreadPool& threads);
+
+  const RigFacts& facts;
+  const Rig& rig;
+  const std::optional<std::size_t> clip_index;
+  const Clip* const clip;  // null for the rest pose
+  const Timeline timeline;
+  const Player player;
+  ThreadPool& pool;
+  Curves curves;
+
+  /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none.
+  [[nodiscard]] const std::vector<ScaleSource>& scale_sources() const { return scale_sources_; }
+  /// Whether a node's own scale may be off rest somewhere in the clip, by whatever source.
+  [[nodiscard]] bool may_scale(NodeId node) const { return may_scale_[node]; }
+
+  [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
+  /// Rest scale, with these sources left as they play.
+  [[nodiscard]] Held rest_scale_but(std::vector<ScaleSource> playing) const;
+
+  /// A finding with its clip, cause and node filled in.
+  [[nodiscard]] Finding finding(std::string_view kind, ScaleSource cause, NodeId node) const;
+  /// " at frame 12", or nothing in the rest pose.
+  [[nodiscard]] std::string at_frame(int frame) const;
+
+ private:
+  void find_scale_sources();
+
+  std::vector<ScaleSource> scale_sources_;
+  std::vector<bool> may_scale_;
+  Held rest_scale_;
+};
+
+/// Exporters write noise on every bone, so a scale within 0.01% of rest is at rest. So is a mirror of it.
+bool is_off_rest(const Vec3& scale, const Vec3& rest_scale);
+
+/// "(1.24, 0.65, 1.24)", with two numbers for a 2D rig.
+std::string vector_text(const Rig& rig, const Vec3& v);
+
+/// One of the rig's `FixWords`, with a finding's names in place.
+std::string fix_text(std::string_view words, std::string_view cause, std::string_view node);
+
+}  // namespace riglint

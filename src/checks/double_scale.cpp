@@ -1,0 +1,219 @@
+#include "checks/double_scale.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "simulate/deformers.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+constexpr double least_cosine = 0.9;
+constexpr double same_amount = 0.9;
+constexpr double popping_scale = 0.1;
+/// Enough to link any chain, and keeps the cost linear.
+constexpr int nearest_ancestors = 4;
+
+double inner(const Mat3& a, const Mat3& b) {
+  return glm::dot(a[0], b[0]) + glm::dot(a[1], b[1]) + glm::dot(a[2], b[2]);
+}
+
+}  // namespace
+
+DoubleScale::DoubleScale(const ClipRun& run, double min_scale, bool can_be_error)
+    : run_(run),
+      min_log_scale_(std::log1p(min_scale)),
+      can_be_error_(can_be_error),
+      first_pass_(static_cast<Route>(run.rig.nodes.size())) {
+  for (NodeId id = 0; id < first_pass_; ++id) {
+    if (run.may_scale(id) && run.facts.moves_geometry(id)) routes_.push_back(id);
+  }
+  for (Route i = 0; i < run.rig.deformers.size(); ++i) {
+    if (run.rig.deformers[i].stage == Deformer::Stage::world) routes_.push_back(first_pass_ + i);
+  }
+}
+
+DoubleScale::RouteScale DoubleScale::scale_of(const Pose& pose, Route route) const {
+  Mat3 axes{1.0};
+  Vec3 ratios{1.0};
+  if (route < first_pass_) {
+    axes = pose.nodes[route].turn;
+    ratios = glm::abs(pose.values.nodes[route].scale) /
+             glm::max(glm::abs(run_.rig.nodes[route].rest_scale()), 1e-100);
+    if (run_.rig.dimensions == 2) ratios.z = 1;
+  } else if (const auto pass = std::ranges::find(pose.passes, route - first_pass_, &WorldPass::deformer);
+             pass != pose.passes.end()) {
+    const PrincipalStretch stretch = principal_stretch(pass->after_from_before.linear);
+    axes = stretch.axes;
+    ratios = stretch.factors;
+  }
+  if (!is_finite(ratios) || smallest_size(ratios, 3) < popping_scale) return {.popping = true};
+  const Vec3 logs{std::log(ratios.x), std::log(ratios.y), std::log(ratios.z)};
+  return {scale_columns(axes, logs) * glm::transpose(axes), largest_size(logs, 3)};
+}
+
+ScaleSource DoubleScale::source_of(const Pose& pose, Route route) const {
+  return route < first_pass_ ? pose.nodes[route].scaled_by
+                             : ScaleSource{ScaleSource::Type::deformer, route - first_pass_};
+}
+
+void DoubleScale::observe(const Frame& frame) {
+  if (routes_.size() < 2 || !frame.is_scaled()) return;
+  const Pose& pose = frame.pose();
+  const Rig& rig = run_.rig;
+  scales_.resize(first_pass_ + rig.deformers.size());
+  scaled_above_.resize(first_pass_);
+  for (const Route route : routes_) scales_[route] = scale_of(pose, route);
+  for (NodeId id = 0; id < first_pass_; ++id) {
+    const NodeId above = pose.nodes[id].scale_parent;
+    scaled_above_[id] = above == no_id || run_.may_scale(above) ? above : scaled_above_[above];
+  }
+  const auto node_of = [&](Route route) {
+    return route < first_pass_ ? route : rig.deformers[route - first_pass_].node;
+  };
+  for (const Route route : routes_) {
+    if (route < first_pass_) {
+      NodeId above = scaled_above_[route];
+      for (int i = 0; i < nearest_ancestors && above != no_id; ++i, above = scaled_above_[above])
+        compare({above, route}, frame);
+      continue;
+    }
+    for (const Route earlier : routes_) {
+      if (earlier < route && (is_within(rig, node_of(earlier), node_of(route)) ||
+                              is_within(rig, node_of(route), node_of(earlier)))) {
+        compare({earlier, route}, frame);
+      }
+    }
+  }
+}
+
+void DoubleScale::compare(const Pair& pair, const Frame& frame) {
+  const RouteScale& first = scales_[pair.first];
+  const RouteScale& second = scales_[pair.second];
+  if (first.popping || second.popping) return;
+  Agreement& agreement = agreements_[pair];
+  const double product = inner(first.log_scale, second.log_scale);
+  agreement.product += product;
+  agreement.first_square += inner(first.log_scale, first.log_scale);
+  agreement.second_square += inner(second.log_scale, second.log_scale);
+  agreement.first_peak = std::max(agreement.first_peak, first.peak);
+  agreement.second_peak = std::max(agreement.second_peak, second.peak);
+  if (product > agreement.best_product * (1 + 1e-5))
+    agreement.best_product = product, agreement.best_index = frame.index();
+  if (product > 0 && std::min(first.peak, second.peak) > min_log_scale_)
+    add_frame(agreement.frames, frame.number());
+}
+
+bool DoubleScale::is_doubled(const Agreement& agreement) const {
+  return !agreement.frames.empty() &&
+         agreement.product > least_cosine * std::sqrt(agreement.first_square * agreement.second_square);
+}
+
+std::vector<Finding> DoubleScale::findings() const {
+  // Pairs that share a route are one chain.
+  std::vector<Route> leader(scales_.size());
+  std::iota(leader.begin(), leader.end(), 0);
+  const auto leader_of = [&](Route route) {
+    while (leader[route] != route) route = leader[route] = leader[leader[route]];
+    return route;
+  };
+  for (const auto& [pair, agreement] : agreements_) {
+    if (is_doubled(agreement)) leader[leader_of(pair.second)] = leader_of(pair.first);
+  }
+  std::map<Route, std::vector<Pair>> chains;
+  for (const auto& [pair, agreement] : agreements_) {
+    if (is_doubled(agreement)) chains[leader_of(pair.first)].push_back(pair);
+  }
+  std::vector<Finding> found;
+  found.reserve(chains.size());
+  for (const auto& [route, chain] : chains) found.push_back(describe(chain));
+  return found;
+}
+
+Finding DoubleScale::describe(const std::vector<Pair>& chain) const {
+  const Rig& rig = run_.rig;
+  std::set<Route> members;
+  std::map<Route, Route> nearest_before;  // pairs are sorted, so the nearest is written last
+  std::vector<FrameRange> frames;
+  const Agreement* strongest = &agreements_.at(chain.front());
+  bool copied = false;
+  for (const Pair& pair : chain) {
+    const Agreement& agreement = agreements_.at(pair);
+    members.insert({pair.first, pair.second});
+    nearest_before[pair.second] = pair.first;
+    frames.insert(frames.end(), agreement.frames.begin(), agreement.frames.end());
+    if (agreement.best_product > strongest->best_product * (1 + 1e-5)) strongest = &agreement;
+    copied |= std::min(agreement.first_peak, agreement.second_peak) >=
+              same_amount * std::max(agreement.first_peak, agreement.second_peak);
+  }
+
+  // Add up the routes down each branch, and take the end where the extra scale is greatest.
+  const Pose pose = run_.player.pose(run_.timeline.time_s(strongest->best_index));
+  struct Branch {
+    Route top, second, end;
+    Mat3 extra{0.0};
+  };
+  std::map<Route, Branch> branches;
+  const Branch* worst = nullptr;
+  const auto name_of = [&](Route route) -> const std::string& {
+    return source_name(rig, source_of(pose, route));
+  };
+  for (const auto& [route, before] : nearest_before) {
+    const auto above = branches.find(before);
+    Branch& branch = branches[route] = above != branches.end() ? above->second : Branch{before, route, route};
+    branch.end = route;
+    branch.extra += scale_of(pose, route).log_scale;
+    const double gain =
+        worst == nullptr ? 1 : inner(branch.extra, branch.extra) - inner(worst->extra, worst->extra);
+    if (worst == nullptr || gain > 1e-6 || (gain > -1e-6 && name_of(route) < name_of(worst->end)))
+      worst = &branch;
+  }
+  // Where a squash and its widening are equally far off, the squash is what the animator set.
+  const PrincipalStretch extra = principal_axes(worst->extra);
+  int axis = 0;
+  const auto rank = [&](int i) { return std::abs(extra.factors[i]) * (extra.factors[i] < 0 ? 1.01 : 1); };
+  for (int i = 1; i < 3; ++i) axis = rank(i) > rank(axis) ? i : axis;
+  const double once =
+      std::exp(glm::dot(extra.axes[axis], scale_of(pose, worst->top).log_scale * extra.axes[axis]));
+
+  const NodeId shown_on = worst->end < first_pass_   ? worst->end
+                          : worst->top < first_pass_ ? worst->top
+                                                     : no_id;
+  Finding finding = run_.finding("double-scale", source_of(pose, worst->second), shown_on);
+  finding.severity = copied && can_be_error_ ? Severity::error : Severity::warning;
+  merge_frames(frames);
+  finding.frames = std::move(frames);
+  finding.worst_frame = run_.timeline.frame(strongest->best_index);
+  finding.value = std::exp(std::clamp(extra.factors[axis], -600.0, 600.0));
+  finding.limit = std::exp(min_log_scale_);
+  finding.unit = "ratio";
+
+  std::vector<Route> ordered(members.begin(), members.end());
+  std::ranges::stable_sort(ordered, {}, [&](Route route) {
+    return std::pair<Route, std::string_view>(route < first_pass_ ? run_.facts.depth(route) : route,
+                                              name_of(route));
+  });
+  std::vector<std::string> names;
+  std::vector<std::string> extras;
+  for (const Route route : ordered) {
+    names.push_back(route < first_pass_ ? name_of(route) : "the final pass " + name_of(route));
+    if (route != worst->top) extras.push_back(name_of(route));
+    if (route < first_pass_ && route != shown_on) finding.affected.push_back(rig.nodes[route].name);
+  }
+  finding.message = fmt::format("{} is applied by {}: {} reaches {} of its size{}, where {} alone gives {}",
+                                copied ? "the same scale" : "much the same scale", listed(names, 8),
+                                finding.node, rounded(once * finding.value),
+                                run_.at_frame(finding.worst_frame), name_of(worst->top), rounded(once));
+  finding.fix = worst->second < first_pass_
+                    ? fix_text(rig.fix_words.double_scale, listed(extras), name_of(worst->top))
+                    : fmt::format("keep one of the two: take the scale off {}, or remove the final pass {}",
+                                  name_of(worst->top), finding.cause);
+  return finding;
+}
+
+}  // namespace riglint

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "checks/frame.hpp"
+
+namespace riglint {
+
+/// Finds one scale that reaches a part by two routes: a node and its ancestor, or the hierarchy and a final
+/// pass. Area cannot show this, since (1/s, s) applied twice still keeps it. So each route's scale is taken
+/// as a log tensor in world axes, and routes whose tensors rise and fall together over the clip carry the
+/// same scale.
+class DoubleScale {
+ public:
+  /// Without `can_be_error`, even two equal routes are only a warning.
+  DoubleScale(const ClipRun& run, double min_scale, bool can_be_error);
+
+  void observe(const Frame& frame);
+  [[nodiscard]] std::vector<Finding> findings() const;
+
+ private:
+  /// A node, or after the nodes, a deformer that makes a world pass.
+  using Route = std::uint32_t;
+  /// The route that scales first, and the one that does it again.
+  using Pair = std::pair<Route, Route>;
+
+  struct Agreement {
+    double product = 0;
+    double first_square = 0;
+    double second_square = 0;
+    double first_peak = 0;
+    double second_peak = 0;
+    double best_product = 0;
+    std::size_t best_index = 0;
+    std::vector<FrameRange> frames;
+  };
+  struct RouteScale {
+    Mat3 log_scale{0.0};
+    double peak = 0;       // its largest log along any axis
+    bool popping = false;  // below a tenth of rest
+  };
+
+  [[nodiscard]] RouteScale scale_of(const Pose& pose, Route route) const;
+  [[nodiscard]] ScaleSource source_of(const Pose& pose, Route route) const;
+  void compare(const Pair& pair, const Frame& frame);
+  [[nodiscard]] bool is_doubled(const Agreement& agreement) const;
+  [[nodiscard]] Finding describe(const std::vector<Pair>& chain) const;
+
+  const ClipRun& run_;
+  double min_log_scale_;
+  bool can_be_error_;
+  Route first_pass_;
+  std::vector<Route> routes_;
+  std::vector<RouteScale> scales_;
+  std::vector<NodeId> scaled_above_;
+  std::map<Pair, Agreement> agreements_;
+};
+
+}  // namespace riglint

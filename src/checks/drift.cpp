@@ -1,0 +1,133 @@
+#include "checks/drift.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/find_cause.hpp"
+#include "checks/frame.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// Below this share of full size, a rig or a part is spawning or vanishing.
+constexpr double popping_size = 0.1;
+
+/// Whether translations or rotations move, and end as they began.
+bool motion_closes(const ClipRun& run) {
+  const double height = run.facts.height();
+  const Pose first = run.player.pose(run.timeline.time_s(0), Held::everything());
+  Pose pose;
+  const auto is_away = [&](std::size_t index, double share_of_height, double angle_deg) {
+    run.player.pose(run.timeline.time_s(index), Held::everything(), pose);
+    for (std::size_t id = 0; id < pose.nodes.size(); ++id) {
+      const NodePose& from = first.nodes[id];
+      const NodePose& to = pose.nodes[id];
+      if (glm::distance(from.world.translation, to.world.translation) > share_of_height * height ||
+          largest(column_lengths(to.turn - from.turn)) > to_radians(angle_deg)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  if (is_away(run.timeline.size() - 1, 0.002, 0.5)) return false;
+  for (std::size_t index = 1; index + 1 < run.timeline.size(); ++index) {
+    if (is_away(index, 0.005, 1)) return true;
+  }
+  return false;
+}
+
+bool loops(const ClipRun& run) {
+  if (run.clip->loops) return *run.clip->loops;
+  const std::string name = ascii_lower(run.clip->name);
+  return name.find("loop") != std::string::npos || name.find("cycle") != std::string::npos ||
+         motion_closes(run);
+}
+
+/// Splits the clip's scale sources into nodes that are switched on or off by its ends, and the rest.
+std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady(const ClipRun& run,
+                                                                                 const Pose& first,
+                                                                                 const Pose& last) {
+  std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> split;
+  for (const ScaleSource source : run.scale_sources()) {
+    const auto is_off = [&](const Pose& pose) {
+      const Vec3 share = pose.values.nodes[source.index].scale / run.rig.nodes[source.index].rest_scale();
+      return smallest_size(share, run.rig.dimensions) < popping_size;
+    };
+    const bool pops = source.type == ScaleSource::Type::node && (is_off(first) || is_off(last));
+    (pops ? split.first : split.second).push_back(source);
+  }
+  return split;
+}
+
+NodeId node_of(const Rig& rig, ScaleSource source) {
+  if (source.type == ScaleSource::Type::deformer) return rig.deformers[source.index].node;
+  return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
+}
+
+}  // namespace
+
+std::optional<Finding> find_drift(ClipRun& run, double limit) {
+  const std::size_t last_index = run.timeline.size() - 1;
+  if (last_index == 0 || run.scale_sources().empty()) return std::nullopt;
+  Frame first(run);
+  Frame last(run);
+  first.seek(0);
+  last.seek(last_index);
+  if (!last.is_scaled() || std::min(first.size_ratio(), last.size_ratio()) < popping_size)
+    return std::nullopt;
+
+  // A prop that is put away by scale has not drifted: measure with such parts as they play, on both sides.
+  const auto split = popping_and_steady(run, first.pose(), last.pose());
+  Snapshot snapshot(run);
+  const auto areas_with = [&](std::size_t index, const Held& held) {
+    snapshot.take(index, held);
+    return snapshot.areas();
+  };
+  const Held rest_scale = run.rest_scale_but(split.first);
+  const ViewAreas first_rest =
+      split.first.empty() ? first.at_rest_scale().areas() : areas_with(0, rest_scale);
+  const ViewAreas last_rest =
+      split.first.empty() ? last.at_rest_scale().areas() : areas_with(last_index, rest_scale);
+  const double first_ratio = Frame::size_ratio_of(first.played().areas(), first_rest);
+  const double last_ratio = Frame::size_ratio_of(last.played().areas(), last_rest);
+  const double change = last_ratio / first_ratio;
+  if (split.second.empty() || !std::isnormal(change) || std::abs(change - 1) <= limit ||
+      std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio))) {
+    return std::nullopt;
+  }
+
+  const ScaleSource cause = find_cause(run, split.second, [&](const Held& held) {
+    const double ratio = Frame::size_ratio_of(areas_with(last_index, held), last_rest) /
+                         Frame::size_ratio_of(areas_with(0, held), first_rest);
+    return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
+  });
+  Finding finding = run.finding("drift", cause, node_of(run.rig, cause));
+  const bool is_loop = loops(run);
+  finding.severity = is_loop ? Severity::error : Severity::warning;
+  finding.value = change;
+  finding.limit = change > 1 ? 1 + limit : 1 - limit;
+  finding.unit = "ratio";
+  finding.worst_frame = last.number();
+
+  measure_area_curves(run);
+  std::size_t since = last_index;
+  while (since > 1 && std::abs(run.curves.size_ratio[since - 1] / first_ratio - 1) > limit) --since;
+  finding.frames = {{run.timeline.frame(since), last.number()}};
+
+  std::string how = fmt::format("the {} {}", finding.cause_type, finding.cause);
+  if (cause.type == ScaleSource::Type::node) {
+    how = fmt::format("the scale of {} goes from {} to {}, and", finding.cause,
+                      vector_text(run.rig, first.pose().values.nodes[cause.index].scale),
+                      vector_text(run.rig, last.pose().values.nodes[cause.index].scale));
+  }
+  finding.message =
+      fmt::format("{} leaves the silhouette {}% {} than it began{}", how, rounded(100 * std::abs(change - 1)),
+                  change > 1 ? "larger" : "smaller", is_loop ? ", so the loop pops when it repeats" : "");
+  finding.fix = fix_text(run.rig.fix_words.drift, finding.cause, finding.node);
+  return finding;
+}
+
+}  // namespace riglint

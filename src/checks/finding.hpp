@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rig/clip.hpp"
+#include "simulate/pose.hpp"
+
+namespace riglint {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+std::string_view severity_name(Severity severity);
+std::optional<Severity> severity_named(std::string_view name);
+
+/// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
+/// to be read.
+struct Finding {
+  std::string check;
+  std::string kind;
+  Severity severity = Severity::warning;
+  /// A note about something that is most likely meant, or unseen. Only the JSON report has these unasked.
+  bool quiet = false;
+  /// Of a file's findings of this check and kind, only the worst is kept.
+  bool once_per_file = false;
+
+  std::optional<std::size_t> clip_index;  // none for the rest pose
+  std::string clip;
+  std::string skin;  // the one in which it is worst, where the rig has skins
+
+  std::string cause;  // the node, deformer or constraint whose scale must change
+  std::string cause_type;
+  std::string cause_path;
+  int line = 0;      // of the cause, where the file has lines that people edit
+  std::string node;  // where the fault shows most
+  std::vector<std::string> affected;
+  /// The same two in the rig that was linted.
+  ScaleSource cause_id;
+  NodeId node_id = no_id;
+
+  std::vector<FrameRange> frames;
+  int worst_frame = 0;
+  double value = 0;
+  double limit = 0;
+  std::string unit;  // "degrees", "ratio", "length", or a plain count's noun
+
+  std::string message;
+  std::string fix;
+  std::string fingerprint;
+};
+
+/// How far a finding's value is from sound: a ratio of 1/2 is as bad as one of 2.
+double magnitude(std::string_view unit, double value);
+inline double magnitude(const Finding& finding) { return magnitude(finding.unit, finding.value); }
+
+/// Adds a frame, which is no earlier than those before it.
+void add_frame(std::vector<FrameRange>& ranges, int frame);
+/// Sorts ranges, and joins those that touch.
+void merge_frames(std::vector<FrameRange>& ranges);
+
+}  // namespace riglint

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "checks/clip_run.hpp"
+#include "simulate/silhouette.hpp"
+
+namespace riglint {
+
+/// One pose, with its vertices and silhouette worked out only if they are asked for.
+class Snapshot {
+ public:
+  explicit Snapshot(const ClipRun& run) : run_(run) {}
+
+  void take(std::size_t frame_index, const Held& held);
+
+  [[nodiscard]] const Pose& pose() const { return pose_; }
+  const Figure& figure();
+  const ViewAreas& areas();
+
+ private:
+  const ClipRun& run_;
+  Pose pose_;
+  Figure figure_;
+  bool skinned_ = false;
+  Silhouette silhouette_;
+  std::optional<ViewAreas> areas_;
+};
+
+/// A cursor over a clip's frames, which all checks share so that nothing is computed twice. Moving it reuses
+/// its memory.
+class Frame {
+ public:
+  explicit Frame(const ClipRun& run) : run_(run), played_(run), at_rest_scale_(run) {}
+
+  void seek(std::size_t index);
+
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] int number() const { return run_.timeline.frame(index_); }
+  [[nodiscard]] const Pose& pose() const { return played_.pose(); }
+  /// Whether any scale is off its rest value.
+  [[nodiscard]] bool is_scaled() const { return is_scaled_; }
+
+  Snapshot& played() { return played_; }
+  /// The same frame with all scale held at rest; where none is off it, the very same snapshot.
+  Snapshot& at_rest_scale();
+
+  double size_ratio() { return is_scaled_ ? size_ratio_of(played().areas(), at_rest_scale().areas()) : 1; }
+
+  /// Area over area at rest scale, as the geometric mean over the views. A volume-preserving squash leaves it
+  /// near 1.
+  static double size_ratio_of(const ViewAreas& areas, const ViewAreas& at_rest_scale);
+
+ private:
+  const ClipRun& run_;
+  std::size_t index_ = 0;
+  bool is_scaled_ = false;
+  bool has_rest_scale_ = false;
+  Snapshot played_;
+  Snapshot at_rest_scale_;
+};
+
+/// Fills the run's area and size-ratio curves, in parallel, unless they are there already.
+void measure_area_curves(ClipRun& run);
+
+}  // namespace riglint
