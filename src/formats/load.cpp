@@ -101,6 +101,15 @@ Rig load_rig(const Path& path, const ReadOptions& options, std::vector<Path>* de
   return read_rig(read_if_it_may_be_a_rig(path), path, options, dependencies);
 }
 
+bool is_rig_file(const Path& path) {
+  try {
+    const OpenFile file(read_if_it_may_be_a_rig(path), path);
+    return true;
+  } catch (const InputError& error) {
+    return error.code() != ErrorCode::not_a_rig;
+  }
+}
+
 std::optional<std::vector<Clip>> load_clip_file(const Path& path, Rig& rig) {
   OpenFile file(read_if_it_may_be_a_rig(path), path);
   if (file.format().read_clips == nullptr) return std::nullopt;

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/check.hpp"
+#include "rig/contact.hpp"
+#include "support/files.hpp"
+
+namespace riglint {
+
+struct CheckSettings {
+  Limits limits;                     // only those that were set
+  std::optional<Severity> severity;  // for all of the check's findings, but its quiet notes
+};
+
+/// What `riglint.toml` can say of all rigs at its top level, or of some in a `[[rig]]` table. Unset fields
+/// leave an earlier table's values, or the defaults.
+struct RigSettings {
+  std::optional<std::vector<std::string>> select;
+  std::vector<std::string> extend_select;
+  std::vector<std::string> ignore;
+  std::map<std::string_view, CheckSettings> checks;  // by id
+  std::optional<double> fps;
+  std::optional<std::string> skin;
+  std::optional<double> floor_height;
+  std::optional<Vec3> up;
+  std::vector<std::string> loops;  // clip names or globs
+  std::vector<std::string> one_shots;
+  std::vector<std::string> clips_from;  // paths or globs, from the configuration's folder
+
+  void overlay(const RigSettings& later);
+};
+
+/// What every repeated table has.
+struct Entry {
+  int line = 0;
+  std::vector<std::string> files;  // globs, from the configuration's folder; empty for all
+
+  [[nodiscard]] bool covers(std::string_view relative_path) const;
+};
+
+struct RigEntry : Entry {
+  RigSettings settings;
+};
+
+struct ContactEntry : Entry {
+  std::vector<std::string> clips;
+  std::string node;
+  std::optional<Vec3> point;  // in the world, in the rest pose
+  Vec3 offset{0.0};           // else in the node's own space
+  Contact::Kind kind = Contact::Kind::floor;
+  std::vector<FrameRange> frames;
+};
+
+/// An `[[allow]]` table: findings that are meant.
+struct Waiver : Entry {
+  std::string check;
+  std::string kind;                // empty for all
+  std::vector<std::string> nodes;  // names, paths or globs, of the cause or of the node that shows it
+  std::vector<std::string> clips;
+  std::string reason;
+
+  [[nodiscard]] bool allows(const Finding& finding) const;
+};
+
+/// The least severity that fails a run; none for "never".
+using FailOn = std::optional<Severity>;
+
+struct Config {
+  Path path;    // as it is shown; empty where there is no file
+  Path folder;  // absolute
+  std::vector<std::string> exclude;
+  FailOn fail_on = Severity::error;
+  RigSettings settings;
+  std::vector<RigEntry> rigs;
+  std::vector<ContactEntry> contacts;
+  std::vector<Waiver> waivers;
+
+  /// A file's path as the globs see it.
+  [[nodiscard]] std::string relative(const Path& file) const;
+  [[nodiscard]] RigSettings settings_for(std::string_view relative_path) const;
+};
+
+/// Throws `InputError` with the file, line and column.
+Config parse_config(std::string_view text, const Path& path);
+Config load_config(const Path& path);
+
+}  // namespace riglint

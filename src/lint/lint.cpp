@@ -1,0 +1,62 @@
+#include "lint/lint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "lint/lint_file.hpp"
+#include "lint/prepare.hpp"
+
+namespace riglint {
+namespace {
+
+/// Tables whose `files` match nothing on disk. That a table's files were not linted this time says nothing.
+std::vector<std::string> entries_without_files(std::span<const Target> targets) {
+  std::map<const Config*, std::vector<std::string>> paths_by_config;
+  for (const Target& target : targets)
+    paths_by_config[target.config.get()].push_back(target.config->relative(target.path));
+  std::set<std::string> notices;
+  for (const auto& pair : paths_by_config) {
+    const Config& config = *pair.first;
+    const auto check = [&](const Entry& entry) {
+      const auto is_on_disk = [&](const std::string& pattern) {
+        return !files_matching(config.folder, pattern, 1).empty();
+      };
+      if (std::ranges::none_of(pair.second, [&](const std::string& path) { return entry.covers(path); }) &&
+          std::ranges::none_of(entry.files, is_on_disk)) {
+        notices.insert(fmt::format("{}: this table matches nothing: no file \"{}\"", place_of(config, entry),
+                                   entry.files.front()));
+      }
+    };
+    std::ranges::for_each(config.rigs, check);
+    std::ranges::for_each(config.contacts, check);
+    std::ranges::for_each(config.waivers, check);
+  }
+  return {notices.begin(), notices.end()};
+}
+
+}  // namespace
+
+RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
+                     const Progress& progress) {
+  std::vector<std::optional<FileResult>> results(targets.size());
+  pool.for_each(targets.size(), [&](std::size_t i) {
+    std::atomic<double> left = 1;
+    const auto advance = [&](double share) {
+      left -= share;
+      if (progress) progress(targets[i], share);
+    };
+    advance(0);
+    results[i] = lint_file(targets[i], options, {pool, advance});
+    advance(left);
+  });
+  RunResult run{.notices = entries_without_files(targets)};
+  for (std::optional<FileResult>& result : results) {
+    if (result) run.files.push_back(std::move(*result));
+  }
+  return run;
+}
+
+}  // namespace riglint

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "lint/find_files.hpp"
+#include "lint/options.hpp"
+#include "lint/result.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// Told, from any thread, each time that another share of a file is done.
+using Progress = std::function<void(const Target&, double share_of_file)>;
+
+/// Lints files, and the clips of each, in parallel.
+RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
+                     const Progress& progress = {});
+
+}  // namespace riglint

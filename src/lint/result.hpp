@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/curves.hpp"
+#include "checks/finding.hpp"
+#include "config/config.hpp"
+
+namespace riglint {
+
+/// What a check made of a clip. `failed` means a warning or an error, there or in the rest pose.
+enum class Status : std::uint8_t { passed, failed, skipped };
+
+std::string_view status_name(Status status);
+
+struct CheckResult {
+  std::string check;
+  Status status = Status::passed;
+  std::string reason;  // why all or part of it did not run
+};
+
+struct ClipResult {
+  std::string name;
+  std::size_t index = 0;  // among the rig's clips
+  double fps = 30;
+  int first_frame = 0;
+  std::size_t frames = 0;
+  std::vector<CheckResult> checks;
+  /// All of them where they were asked for; else only in a clip with an area finding.
+  Curves curves;
+};
+
+struct FileError {
+  std::string code;
+  std::string message;
+};
+
+/// A finding that an `[[allow]]` table set aside.
+struct Waived {
+  Finding finding;
+  std::string reason;
+};
+
+/// A table of the configuration that could have applied to a file, and whether it did.
+struct EntryUse {
+  std::string place;   // "riglint.toml:12"
+  std::string unused;  // what to say if it applied to no file; empty if it applied to this one
+};
+
+struct FileResult {
+  std::string path;  // as the user would type it
+  /// From the root of its repository, else from its configuration's folder, else from the working folder.
+  std::string repository_path;
+  std::string format;
+  std::optional<FileError> error;
+  FailOn fail_on = Severity::error;
+  std::vector<std::string> unsimulated;
+  std::vector<std::string> notices;
+  std::vector<ClipResult> clips;
+  std::vector<Finding> findings;  // worst first
+  std::vector<Waived> waived;
+  std::vector<EntryUse> entry_uses;
+};
+
+/// One run. It needs no rig to be read, and is the same at any number of threads.
+struct RunResult {
+  std::vector<FileResult> files;  // by path
+  std::vector<std::string> notices;
+};
+
+struct Summary {
+  std::size_t files = 0;
+  std::size_t unreadable = 0;
+  std::size_t clips = 0;
+  std::size_t frames = 0;
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
+  std::size_t notes = 0;
+  std::size_t waived = 0;
+};
+
+Summary summarise(const RunResult& run);
+
+/// The run's own notices, and one for each configuration table that applied to no file.
+std::vector<std::string> all_notices(const RunResult& run);
+
+/// Whether any finding is at or above its file's `fail_on`.
+bool has_failing_finding(const RunResult& run);
+
+}  // namespace riglint

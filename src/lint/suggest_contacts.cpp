@@ -1,0 +1,75 @@
+#include "lint/suggest_contacts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "checks/rig_facts.hpp"
+#include "simulate/player.hpp"
+#include "simulate/skinning.hpp"
+#include "simulate/timeline.hpp"
+
+namespace riglint {
+namespace {
+
+constexpr std::size_t most_contacts = 4;
+
+/// The vertices that one node has on the floor.
+struct Sole {
+  NodeId node = no_id;
+  std::size_t count = 0;
+  Vec3 sum{0.0};
+  double lowest = std::numeric_limits<double>::max();
+};
+
+std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Figure& figure, double reach) {
+  std::vector<Sole> soles(rig.nodes.size());
+  for (const Figure::Piece& piece : figure.pieces()) {
+    const std::span<const Float4> points = figure.points(piece);
+    for (std::size_t v = 0; v < points.size(); ++v) {
+      const Vec3 point = figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
+      const double height = glm::dot(point, rig.up);
+      if (!(height <= rig.floor_height + reach)) continue;
+      for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
+        if (weight > 0.5)
+          soles[node] = {node, soles[node].count + 1, soles[node].sum + point,
+                         std::min(soles[node].lowest, height)};
+      });
+    }
+  }
+  std::ranges::stable_sort(soles, std::greater{}, &Sole::count);
+  std::vector<NodePoint> contacts;
+  for (const Sole& sole : soles) {
+    if (sole.count == 0 || contacts.size() == most_contacts) break;
+    const Vec3 middle = sole.sum / static_cast<double>(sole.count);
+    const Vec3 point = middle + rig.up * (sole.lowest - glm::dot(middle, rig.up));
+    if (const auto node_from_world = inverse(pose.drawn(sole.node)))
+      contacts.push_back({sole.node, *node_from_world * point});
+  }
+  return contacts;
+}
+
+}  // namespace
+
+std::vector<NodePoint> suggest_contacts(const Rig& rig) {
+  const RigFacts facts(rig);
+  if (!facts.has_geometry()) return {};
+  const double reach = 0.01 * facts.height();
+  Pose pose;
+  Figure figure;
+  const auto stands = [&](const Clip* clip, double time_s) {
+    Player(rig, clip).pose(time_s, Held::everything(), pose);
+    figure.skin(facts.surface(), pose);
+    return !figure.empty() && std::abs(figure.lowest(rig.up) - rig.floor_height) <= reach;
+  };
+  if (stands(nullptr, 0)) return contacts_in(rig, pose, figure, reach);
+  for (const Clip& clip : rig.clips) {
+    const Timeline timeline(clip);
+    for (std::size_t i = 0; i < timeline.size(); ++i) {
+      if (stands(&clip, timeline.time_s(i))) return contacts_in(rig, pose, figure, reach);
+    }
+  }
+  return {};
+}
+
+}  // namespace riglint
