@@ -1,0 +1,166 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "report/report.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// A flag that may be repeated takes one value each time, so that it never swallows the paths after it.
+CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::string>& values,
+                            const char* type, const char* help) {
+  return app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_rig_flags(CLI::App& app, RigArguments& arguments) {
+  add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
+                 "Take the clips from this file, bound by node name");
+  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check also takes \"all\"")
+      ->type_name("NAME");
+  app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
+  CLI::Option* config =
+      app.add_option("--config", arguments.config, "Use this file instead of the nearest riglint.toml")
+          ->type_name("FILE");
+  app.add_flag("--no-config", arguments.no_config, "Use no riglint.toml")->excludes(config);
+}
+
+void add_output_flags(CLI::App& app, OutputArguments& arguments) {
+  std::vector<std::string> formats;
+  for (const ReportFormat& format : all_report_formats()) formats.emplace_back(format.name);
+  app.add_option("--format", arguments.format, join(formats, ", ") + "; text by default")
+      ->type_name("FORMAT");
+  app.add_option("-o,--output", arguments.output, "Write the report here instead of to standard output")
+      ->type_name("FILE");
+  add_repeatable(app, "--report", arguments.reports, "FORMAT=FILE", "Also write this report");
+  app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
+  app.add_flag("--notes", arguments.notes, "Also show notes on skew that is probably meant, or unseen");
+  app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
+      ->type_name("")
+      ->check(CLI::IsMember({"error", "warning", "never"}));
+  app.add_option("--color", arguments.color, "Colour the text; auto honours NO_COLOR")
+      ->type_name("")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+}
+
+void add_check_flags(CLI::App& app, CheckArguments& arguments) {
+  app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
+  add_output_flags(app, arguments.output);
+  add_repeatable(app, "--clip", arguments.clips, "NAME",
+                 "Only this clip: an exact name, else #INDEX or a glob");
+  add_repeatable(app, "--select", arguments.select, "ID",
+                 "Run these checks instead of the three; \"advice\" and \"all\" are groups")
+      ->delimiter(',');
+  add_repeatable(app, "--extend-select", arguments.extend_select, "ID", "Run these checks too")
+      ->delimiter(',');
+  add_repeatable(app, "--ignore", arguments.ignore, "ID", "Leave these checks out")->delimiter(',');
+  add_rig_flags(app, arguments.rig);
+  app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
+               "Pass over named files that are no rig, or are excluded");
+  app.add_option("-j,--jobs", arguments.jobs, "Threads to use; one per core by default")
+      ->type_name("")
+      ->check(CLI::Range(1, 1024));
+}
+
+void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
+  app.add_option("FILE", arguments.file, "A rig")->type_name("")->required();
+  CLI::Option* clip =
+      app.add_option("--clip", arguments.clip, "The clip; without one, the rest pose")->type_name("NAME");
+  CLI::Option* time =
+      app.add_option("--time", arguments.time_s, "A time in the clip")->type_name("SECONDS")->needs(clip);
+  app.add_option("--frame", arguments.frame, "A frame of the clip")
+      ->type_name("N")
+      ->needs(clip)
+      ->excludes(time);
+  add_rig_flags(app, arguments.rig);
+}
+
+void add_init_flags(CLI::App& app, InitArguments& arguments) {
+  app.add_option("PATH", arguments.paths, "Rigs to suggest contacts for; this folder by default")
+      ->type_name("");
+  app.add_flag("--print", arguments.print, "Print the file instead of writing it");
+  app.add_flag("--force", arguments.force, "Replace an existing riglint.toml");
+}
+
+/// A command's name beats a path of the same name. Anything else starts a `check`.
+bool names_command(const CLI::App& app, const std::string& word) {
+  return word == "-h" || word == "--help" || word == "--version" ||
+         !app.get_subcommands([&](const CLI::App* command) { return command->get_name() == word; }).empty();
+}
+
+/// CLI11's message, or for an unknown flag one with a "did you mean".
+std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
+  if (app.get_subcommands().empty()) return error.what();
+  const CLI::App& command = *app.get_subcommands().front();
+  std::string message = error.what();
+  if (const std::vector<std::string> extras = command.remaining();
+      !extras.empty() && extras[0].starts_with('-')) {
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : command.get_options()) flags.push_back(option->get_name());
+    message = fmt::format("unknown flag {}{}", extras[0],
+                          did_you_mean(extras[0].substr(0, extras[0].find('=')), flags));
+  }
+  return fmt::format("{} (see `riglint {} --help`)", message, command.get_name());
+}
+
+}  // namespace
+
+ExitStatus run_command_line(std::vector<std::string> arguments) {
+  CLI::App app(
+      "Finds shear, area drift and wrong pivots in animation rigs: glTF, FBX, Spine and its own JSON.",
+      "riglint");
+  app.set_version_flag("--version", "riglint " RIGLINT_VERSION);
+  app.allow_windows_style_options(false);
+  app.get_formatter()->column_width(34);
+  app.require_subcommand(1);
+  app.footer(
+      "`riglint PATH...` is short for `riglint check PATH...`.\nExit status: 0 passed, 1 findings, 2 could "
+      "not lint.");
+
+  ExitStatus status = exit_passed;
+  const auto command = [&](const char* name, const char* help, std::function<ExitStatus()> run) -> CLI::App& {
+    return *app.add_subcommand(name, help)->footer("")->callback([&status, run = std::move(run)] {
+      status = run();
+    });
+  };
+  CheckArguments check;
+  add_check_flags(command("check", "Lint rigs and folders of them", [&] { return run_check(check); }), check);
+  SampleArguments sample;
+  add_sample_flags(command("sample", "Print one pose as JSON", [&] { return run_sample(sample); }), sample);
+  std::string subject;
+  RigArguments inspected;
+  CLI::App& inspect = command("inspect", "Show a rig's nodes, clips, scaled nodes and contacts",
+                              [&] { return run_inspect(subject, inspected); });
+  inspect.add_option("FILE", subject, "A rig")->type_name("")->required();
+  add_rig_flags(inspect, inspected);
+  command("explain", "Say what a check measures, why, and how to fix it",
+          [&] { return run_explain(subject); })
+      .add_option("ID", subject, "A check; without one, list them")
+      ->type_name("");
+  InitArguments init;
+  add_init_flags(command("init", "Write a commented riglint.toml, with suggested contacts",
+                         [&] { return run_init(init); }),
+                 init);
+
+  if (arguments.empty() || !names_command(app, arguments.front()))
+    arguments.insert(arguments.begin(), "check");
+  std::ranges::reverse(arguments);  // as CLI11 takes them
+  try {
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(ErrorCode::usage, usage_message(app, error));
+  }
+  return status;
+}
+
+}  // namespace riglint

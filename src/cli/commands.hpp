@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lint/find_files.hpp"
+#include "lint/options.hpp"
+
+namespace riglint {
+
+enum ExitStatus : int { exit_passed = 0, exit_findings = 1, exit_could_not_lint = 2 };
+
+/// The flags that say how a rig is read, which every command on rigs has.
+struct RigArguments {
+  std::optional<std::string> config;
+  bool no_config = false;
+  std::vector<std::string> clips_from;
+  std::optional<std::string> skin;
+  std::optional<double> fps;
+
+  [[nodiscard]] ConfigFinder config_finder() const;
+  [[nodiscard]] LintOptions lint_options() const;
+  /// One rig, as `check` would have it but for the choice of skin. Errors name the file.
+  [[nodiscard]] Rig load(const std::string& file, bool fullest_skin) const;
+};
+
+/// The flags that say which reports are written.
+struct OutputArguments {
+  std::string format = "text";
+  std::optional<std::string> output;
+  std::vector<std::string> reports;  // FORMAT=FILE
+  std::string color = "auto";
+  bool notes = false;
+  bool curves = false;
+  std::optional<std::string> fail_on;
+};
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  RigArguments rig;
+  OutputArguments output;
+  std::vector<std::string> clips;
+  std::vector<std::string> select;
+  std::vector<std::string> extend_select;
+  std::vector<std::string> ignore;
+  bool skip_non_rigs = false;
+  unsigned jobs = 0;
+};
+
+struct SampleArguments {
+  std::string file;
+  RigArguments rig;
+  std::optional<std::string> clip;
+  std::optional<double> time_s;
+  std::optional<double> frame;
+};
+
+struct InitArguments {
+  std::vector<std::string> paths;
+  bool force = false;
+  bool print = false;
+};
+
+// Each throws `InputError` where it cannot go on.
+ExitStatus run_check(const CheckArguments& arguments);
+ExitStatus run_sample(const SampleArguments& arguments);
+ExitStatus run_inspect(const std::string& file, const RigArguments& arguments);
+ExitStatus run_explain(const std::string& id);
+ExitStatus run_init(const InitArguments& arguments);
+
+std::vector<Path> paths_from(const std::vector<std::string>& arguments);
+
+}  // namespace riglint

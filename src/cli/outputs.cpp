@@ -1,0 +1,77 @@
+#include "cli/outputs.hpp"
+
+#include "cli/terminal.hpp"
+#include "formats/load.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// A slip such as `-o *.glb` must not cost anyone their art.
+void refuse_to_overwrite_input(const Path& file) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored)) return;
+  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(file)) {
+    fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
+  }
+}
+
+}  // namespace
+
+Outputs::Outputs(const OutputArguments& arguments) : arguments_(arguments) {
+  add(arguments.format, arguments.output.value_or("-"));
+  for (const std::string_view report : arguments.reports) {
+    const std::size_t equals = report.find('=');
+    if (equals == std::string::npos)
+      fail(ErrorCode::usage, "--report {}: expected FORMAT=FILE, such as json=report.json", report);
+    add(report.substr(0, equals), report.substr(equals + 1));
+  }
+}
+
+void Outputs::add(std::string_view format, std::string_view file) {
+  Output output{find_report_format(format)};
+  if (output.format == nullptr) {
+    std::vector<std::string> names;
+    for (const ReportFormat& known : all_report_formats()) names.emplace_back(known.name);
+    fail(ErrorCode::usage, "no report format \"{}\"; there are {}", format, listed(names, names.size()));
+  }
+  if (file.empty()) fail(ErrorCode::usage, "the {} report's file has no name", format);
+  if (file != "-") output.file = path_from_utf8(file);
+  for (const Output& other : outputs_) {
+    if (output.file && other.file && absolute_path(*output.file) == absolute_path(*other.file))
+      fail(ErrorCode::usage, "{}: two reports cannot share a file", file);
+  }
+  if (output.file) refuse_to_overwrite_input(*output.file);
+  outputs_.push_back(std::move(output));
+}
+
+std::optional<FailOn> Outputs::fail_on() const {
+  if (!arguments_.fail_on) return std::nullopt;
+  return std::make_optional(severity_named(*arguments_.fail_on));
+}
+
+ExitStatus Outputs::deliver(const RunResult& run) const {
+  bool trouble = false;
+  for (const Output& output : outputs_) {
+    const ReportOptions options{
+        .color = output.file ? arguments_.color == "always" : wants_color(arguments_.color),
+        .quiet_notes = arguments_.notes,
+        .curves = arguments_.curves,
+        .file_errors = output.file.has_value()};
+    try {
+      const std::string report = output.format->render(run, options);
+      output.file ? write_file(*output.file, report) : print_output(report);
+    } catch (const InputError& error) {
+      print_diagnostic(error.what());
+      trouble = true;
+    }
+  }
+  for (const FileResult& file : run.files) {
+    if (file.error) print_diagnostic(fmt::format("{}: {}", file.path, file.error->message));
+    trouble |= file.error.has_value();
+  }
+  return trouble ? exit_could_not_lint : has_failing_finding(run) ? exit_findings : exit_passed;
+}
+
+}  // namespace riglint

@@ -1,0 +1,42 @@
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "lint/prepare.hpp"
+#include "support/error.hpp"
+
+namespace riglint {
+
+std::vector<Path> paths_from(const std::vector<std::string>& arguments) {
+  std::vector<Path> paths;
+  for (const std::string& argument : arguments) {
+    // An unset shell variable must not come to mean the whole working folder.
+    if (argument.empty()) fail(ErrorCode::usage, "a path is empty");
+    paths.push_back(path_from_utf8(argument));
+  }
+  return paths;
+}
+
+ConfigFinder RigArguments::config_finder() const {
+  return {config ? std::optional(path_from_utf8(*config)) : std::nullopt, no_config};
+}
+
+LintOptions RigArguments::lint_options() const {
+  if (fps && !(*fps > 0 && std::isfinite(*fps)))
+    fail(ErrorCode::usage, "--fps: the rate must be a number above 0");
+  return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(clips_from)};
+}
+
+Rig RigArguments::load(const std::string& file, bool fullest_skin) const {
+  const Path path = path_from_utf8(file);
+  const Target target{path, true, config_finder().for_file(path)};
+  const LintOptions options = lint_options();
+  std::optional<std::string> chosen = settings_for(target, options).skin;
+  if (!skin && chosen == every_skin) chosen.reset();
+  try {
+    return prepare_rig(target, options, {chosen, fullest_skin}).rig;
+  } catch (const InputError& error) {
+    fail(error.code(), "{}: {}", file, error.what());
+  }
+}
+
+}  // namespace riglint

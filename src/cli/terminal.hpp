@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdio>
+#include <string_view>
+
+namespace riglint {
+
+bool is_terminal(std::FILE* stream);
+
+/// For "auto", "always" or "never". Automatic colour needs a terminal, and no NO_COLOR.
+bool wants_color(std::string_view choice);
+
+/// To standard output. Throws `InputError` where it cannot be written whole.
+void print_output(std::string_view text);
+
+/// "riglint: message" on standard error, on one line whatever the message holds.
+void print_diagnostic(std::string_view message);
+
+}  // namespace riglint

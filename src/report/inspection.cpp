@@ -1,0 +1,124 @@
+#include "report/inspection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks/clip_run.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+std::string axis_name(const Vec3& axis) {
+  const int index = axis.x != 0 ? 0 : axis.y != 0 ? 1 : 2;
+  return fmt::format("{}{}", axis[index] < 0 ? '-' : '+', "xyz"[index]);
+}
+
+std::string node_remarks(const RigFacts& facts, NodeId id) {
+  constexpr std::string_view inherit_names[] = {"",
+                                                "scale along its own axes",
+                                                "all but its parent's scale",
+                                                "no scale",
+                                                "scale without shear",
+                                                "only position",
+                                                "no rotation",
+                                                "no scale",
+                                                "no scale or mirror"};
+  const Node& node = facts.rig().nodes[id];
+  std::vector<std::string> remarks;
+  if (facts.holds_geometry(id)) remarks.emplace_back(facts.skins(id) ? "skinned" : "mesh");
+  if (is_off_rest(node.rest_scale(), Vec3{1.0}) || signs(node.rest_scale()) != Vec3{1.0})
+    remarks.push_back("scale " + vector_text(facts.rig(), node.rest_scale()));
+  if (node.rest.inherit != Inherit::full)
+    remarks.push_back(fmt::format("inherits {}", inherit_names[static_cast<int>(node.rest.inherit)]));
+  return remarks.empty() ? "" : fmt::format("  [{}]", join(remarks, ", "));
+}
+
+void add_tree(const RigFacts& facts, std::vector<std::string>& lines) {
+  constexpr std::size_t deepest_indent = 40;
+  const Rig& rig = facts.rig();
+  std::vector<std::vector<NodeId>> children(rig.nodes.size());
+  std::vector<NodeId> waiting;
+  for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
+    (rig.nodes[id].parent == no_id ? waiting : children[rig.nodes[id].parent]).push_back(id);
+  }
+  while (!waiting.empty()) {
+    const NodeId id = waiting.back();
+    waiting.pop_back();
+    waiting.insert(waiting.end(), children[id].begin(), children[id].end());
+    const std::string indent(2 * std::min<std::size_t>(facts.depth(id), deepest_indent), ' ');
+    lines.push_back(fmt::format("{}- {}{}", indent, rig.nodes[id].name, node_remarks(facts, id)));
+  }
+}
+
+std::string clip_line(const RigFacts& facts, std::size_t index) {
+  ThreadPool pool(1);
+  const ClipRun run(facts, index, std::nullopt, pool);
+  std::vector<std::string> scaled;
+  for (const ScaleSource source : run.scale_sources()) {
+    if (source.type == ScaleSource::Type::node) scaled.push_back(source_name(run.rig, source));
+  }
+  return fmt::format("#{} {}: frames {}-{} at {} fps{}{}", index, run.clip->name, run.timeline.frame(0),
+                     run.timeline.frame(run.timeline.size() - 1), rounded(run.timeline.fps(), 5),
+                     run.clip->loops == true ? ", loops" : "",
+                     scaled.empty() ? "" : "; scales " + listed(scaled, 12));
+}
+
+std::vector<std::string> contact_lines(const Rig& rig) {
+  const auto where = [&](const NodePoint& point) {
+    return fmt::format("at {} in {}", vector_text(rig, point.offset),
+                       point.node == no_id ? "the world" : rig.nodes[point.node].name);
+  };
+  std::vector<std::string> lines;
+  for (const Contact& contact : rig.contacts) {
+    lines.push_back(fmt::format("{} {}{}", contact.kind == Contact::Kind::floor ? "floor" : "pinned",
+                                where(contact.point),
+                                contact.clips.empty() ? "" : ", in " + listed(contact.clips)));
+  }
+  for (const Deformer& deformer : rig.deformers) {
+    if (deformer.contact)
+      lines.push_back(fmt::format("of the deformer {}, {}", deformer.name, where(*deformer.contact)));
+  }
+  if (lines.empty())
+    lines.emplace_back("none declared, so the lowest vertex counts wherever it is on the floor");
+  return lines;
+}
+
+}  // namespace
+
+std::string inspection_text(const Rig& rig, std::string_view path) {
+  const RigFacts facts(rig);
+  std::size_t triangles = 0;
+  for (const Part& part : rig.parts) triangles += rig.meshes[part.mesh].triangles.size();
+  std::string out =
+      fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}, floor at {}\n", printable(path), rig.format,
+                  rig.dimensions, counted(rig.nodes.size(), "node"), counted(triangles, "triangle"),
+                  axis_name(rig.up), rounded(facts.height()), rounded(rig.floor_height));
+  const auto section = [&](std::string_view title, const std::vector<std::string>& lines) {
+    if (!lines.empty()) out += fmt::format("\n{}\n", title);
+    for (const std::string& line : lines) out += fmt::format("  {}\n", printable(line));
+  };
+  const auto names_of = [](const auto& items) {
+    std::vector<std::string> names(items.size());
+    std::ranges::transform(items, names.begin(), [](const auto& item) { return "- " + item.name; });
+    return names;
+  };
+  std::vector<std::string> tree;
+  add_tree(facts, tree);
+  section("nodes", tree);
+  std::vector<std::string> clips(rig.clips.size());
+  for (std::size_t i = 0; i < clips.size(); ++i) clips[i] = clip_line(facts, i);
+  section("clips", clips.empty() ? std::vector<std::string>{"none"} : clips);
+  section("deformers", names_of(rig.deformers));
+  section("constraints", names_of(rig.constraints));
+  std::vector<std::string> skins = rig.skins;
+  for (std::string& skin : skins) skin = fmt::format("- {}{}", skin, skin == rig.skin ? " (shown)" : "");
+  section("skins", skins);
+  section("contacts", contact_lines(rig));
+  section("not simulated", rig.unsimulated);
+  section("notes", rig.notices);
+  return out;
+}
+
+}  // namespace riglint

@@ -1,0 +1,130 @@
+#include "report/json_text.hpp"
+#include "report/report.hpp"
+#include "simulate/silhouette.hpp"
+
+namespace riglint {
+namespace {
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json numbers_json(const std::vector<double>& values) {
+  return array_of(values, [](double value) { return json_number(value); });
+}
+
+Json curves_json(const Curves& curves) {
+  Json out;
+  if (!curves.size_ratio.empty()) {
+    for (std::size_t view = 0; view < view_names.size(); ++view)
+      out["area"][std::string(view_names[view])] = numbers_json(curves.area[view]);
+    out["size_ratio"] = numbers_json(curves.size_ratio);
+  }
+  if (!curves.skew_deg.empty()) out["skew"] = numbers_json(curves.skew_deg);
+  if (!curves.anchor_offset.empty()) out["anchor_offset"] = numbers_json(curves.anchor_offset);
+  return out;
+}
+
+Json clip_json(const ClipResult& clip) {
+  Json checks = Json::object();
+  for (const CheckResult& check : clip.checks) {
+    checks[check.check]["status"] = status_name(check.status);
+    if (!check.reason.empty()) checks[check.check]["reason"] = check.reason;
+  }
+  Json out;
+  out["name"] = clip.name;
+  out["index"] = clip.index;
+  out["fps"] = json_number(clip.fps);
+  out["first_frame"] = clip.first_frame;
+  out["frames"] = clip.frames;
+  out["checks"] = std::move(checks);
+  if (Json curves = curves_json(clip.curves); !curves.is_null()) out["curves"] = std::move(curves);
+  return out;
+}
+
+Json finding_json(const Finding& finding) {
+  Json out;
+  out["check"] = finding.check;
+  out["kind"] = finding.kind;
+  out["severity"] = severity_name(finding.severity);
+  if (finding.quiet) out["quiet"] = true;
+  out["clip"] = finding.clip_index ? Json(finding.clip) : Json();
+  out["clip_index"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  if (!finding.skin.empty()) out["skin"] = finding.skin;
+  out["cause"] = finding.cause;
+  out["cause_type"] = finding.cause_type;
+  out["cause_path"] = finding.cause_path;
+  if (finding.line > 0) out["line"] = finding.line;
+  out["node"] = finding.node;
+  out["affected"] = finding.affected;
+  out["frames"] = array_of(finding.frames, [](const FrameRange& range) {
+    return Json::array({range.first, range.last});
+  });
+  out["worst_frame"] = finding.worst_frame;
+  out["value"] = json_number(finding.value);
+  out["limit"] = json_number(finding.limit);
+  out["unit"] = finding.unit;
+  out["message"] = finding.message;
+  out["fix"] = finding.fix;
+  out["fingerprint"] = finding.fingerprint;
+  return out;
+}
+
+Json waived_json(const Waived& waived) {
+  Json out = finding_json(waived.finding);
+  out["reason"] = waived.reason;
+  return out;
+}
+
+Json entry_use_json(const EntryUse& use) {
+  Json out;
+  out["place"] = use.place;
+  if (!use.unused.empty()) out["unused"] = use.unused;
+  return out;
+}
+
+Json file_json(const FileResult& file) {
+  Json out;
+  out["path"] = file.path;
+  out["repository_path"] = file.repository_path;
+  out["format"] = file.format.empty() ? Json() : Json(file.format);
+  out["error"] = file.error ? Json{{"code", file.error->code}, {"message", file.error->message}} : Json();
+  out["fail_on"] = file.fail_on ? severity_name(*file.fail_on) : "never";
+  out["unsimulated"] = file.unsimulated;
+  out["notices"] = file.notices;
+  out["clips"] = array_of(file.clips, clip_json);
+  out["findings"] = array_of(file.findings, finding_json);
+  if (!file.waived.empty()) out["waived"] = array_of(file.waived, waived_json);
+  if (!file.entry_uses.empty()) out["settings"] = array_of(file.entry_uses, entry_use_json);
+  return out;
+}
+
+Json summary_json(const Summary& summary) {
+  Json out;
+  out["files"] = summary.files;
+  out["unreadable"] = summary.unreadable;
+  out["clips"] = summary.clips;
+  out["frames"] = summary.frames;
+  out["errors"] = summary.errors;
+  out["warnings"] = summary.warnings;
+  out["notes"] = summary.notes;
+  out["waived"] = summary.waived;
+  return out;
+}
+
+}  // namespace
+
+std::string json_report(const RunResult& run, const ReportOptions& /*options*/) {
+  Json out;
+  out["schema_version"] = 1;
+  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  out["files"] = array_of(run.files, file_json);
+  out["notices"] = all_notices(run);
+  out["summary"] = summary_json(summarise(run));
+  return json_text(out);
+}
+
+}  // namespace riglint

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+
+namespace riglint {
+
+using Json = nlohmann::ordered_json;
+
+/// To `digits` significant digits, so that noise does not fill a report; whole numbers have no fraction. JSON
+/// has no NaN or infinity, so those become 0.
+Json json_number(double value, int digits = 6);
+
+/// Indented, with arrays of plain values on one line, and ending in a newline. No control character is left
+/// raw.
+std::string json_text(const Json& value);
+
+}  // namespace riglint

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "simulate/pose.hpp"
+
+namespace riglint {
+
+/// What `riglint sample` prints: each node's world matrix in the file's order, and the silhouette's areas.
+std::string pose_json(const Rig& rig, const Pose& pose);
+
+}  // namespace riglint

@@ -1,0 +1,96 @@
+#include "report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <tuple>
+
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// One sentence for each reason why checks were skipped.
+std::string skipped_text(const RunResult& run) {
+  std::map<std::string_view, std::map<std::string_view, std::size_t>> counts;  // by reason, then check
+  for (const FileResult& file : run.files) {
+    for (const ClipResult& clip : file.clips) {
+      for (const CheckResult& check : clip.checks) {
+        if (!check.reason.empty()) ++counts[check.reason][check.check];
+      }
+    }
+  }
+  std::string text;
+  for (const auto& [reason, by_check] : counts) {
+    std::vector<std::string> checks;
+    std::size_t clips = 0;
+    for (const auto& [check, count] : by_check) checks.emplace_back(check), clips = std::max(clips, count);
+    text += reason == "no contact"
+                ? fmt::format("\nNo contact was found in {}, so {} did not run on {}.",
+                              counted(clips, "clip"), listed(checks, 8), clips == 1 ? "it" : "them")
+                : fmt::format("\nSkipped {} in {}: {}.", listed(checks, 8), counted(clips, "clip"),
+                              printable(reason));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string when_text(const Finding& finding) {
+  if (!finding.clip_index) return "rest pose";
+  if (finding.frames.empty()) return finding.clip;
+  std::vector<std::string> ranges;
+  for (const FrameRange& range : finding.frames) {
+    ranges.push_back(range.first == range.last ? std::to_string(range.first)
+                                               : fmt::format("{}-{}", range.first, range.last));
+  }
+  const bool single = finding.frames.front().first == finding.frames.back().last;
+  return fmt::format("{}, frame{} {}", finding.clip, single ? "" : "s", listed(ranges));
+}
+
+std::string value_text(const Finding& finding) {
+  if (finding.unit == "degrees") return fmt::format("{:.1f}°", finding.value);
+  if (finding.unit == "ratio") return "×" + rounded(finding.value);
+  return finding.unit == "length" ? rounded(finding.value) : rounded(finding.value) + " " + finding.unit;
+}
+
+std::string summary_text(const RunResult& run) {
+  const Summary summary = summarise(run);
+  std::size_t quiet = 0;
+  for (const FileResult& file : run.files) {
+    for (const Finding& finding : file.findings) quiet += finding.quiet ? 1 : 0;
+  }
+  std::vector<std::string> found;
+  if (summary.errors > 0) found.push_back(counted(summary.errors, "error"));
+  if (summary.warnings > 0) found.push_back(counted(summary.warnings, "warning"));
+  if (summary.notes > quiet) found.push_back(counted(summary.notes - quiet, "note"));
+  if (found.empty()) found.emplace_back("no findings");
+  if (summary.waived > 0) found.push_back(fmt::format("{} waived", summary.waived));
+
+  const std::size_t linted = summary.files - summary.unreadable;
+  std::string text;
+  if (linted > 0 || summary.unreadable == 0) {
+    text = fmt::format("{}, {}, {}: {}.", counted(linted, "file"), counted(summary.clips, "clip"),
+                       counted(summary.frames, "frame"), join(found, ", "));
+  }
+  if (summary.unreadable > 0)
+    text += fmt::format("{}{} could not be linted.", text.empty() ? "" : " ",
+                        counted(summary.unreadable, "file"));
+  return text + skipped_text(run);
+}
+
+std::vector<std::vector<const Finding*>> group_by_cause(std::span<const Finding> findings) {
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>,
+           std::size_t>
+      places;
+  std::vector<std::vector<const Finding*>> groups;
+  for (const Finding& finding : findings) {
+    const auto [place, is_new] = places.try_emplace(
+        {finding.check, finding.kind, finding.cause_type, finding.cause_path, finding.quiet}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&finding);
+  }
+  return groups;
+}
+
+}  // namespace riglint

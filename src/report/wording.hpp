@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lint/result.hpp"
+
+namespace riglint {
+
+/// "Land, frames 5-20", or "rest pose".
+std::string when_text(const Finding& finding);
+
+/// A finding's value with its unit: "34.7°", "×1.21".
+std::string value_text(const Finding& finding);
+
+/// "1 file, 4 clips, 212 frames: 1 error.", and then what was not checked.
+std::string summary_text(const RunResult& run);
+
+/// A file's findings by check, kind and cause: the same fault in several clips. Both levels are worst first.
+std::vector<std::vector<const Finding*>> group_by_cause(std::span<const Finding> findings);
+
+}  // namespace riglint
