@@ -1,0 +1,107 @@
+"""Spine exports, from the command line."""
+import json
+
+from harness import ROOT, SHARED, CliTest, needs_shared
+
+DATA = ROOT / "tests" / "data" / "spine"
+
+
+def load(name):
+    return json.loads((DATA / name).read_text(encoding="utf-8"))
+
+
+def verdicts(findings):
+    return [(f["check"], f["severity"], f["cause_type"], f["cause"], f["node"]) for f in findings]
+
+
+class Causes(CliTest):
+    def test_stretchy_ik_is_named_as_the_cause(self):
+        (finding,) = self.findings(DATA / "stretchy_arm.json")
+        self.assertEqual(verdicts([finding]), [("shear", "error", "constraint", "reach", "hand")])
+        # The arm doubles in length, and under (2, 1) a child at 45 degrees leans by asin(3/5).
+        self.assertAlmostEqual(finding["value"], 36.87, places=1)
+        self.assertIn("untick Scale under Inherit for hand", finding["fix"])
+
+    def test_the_fix_silences_it(self):
+        rig = load("stretchy_arm.json")
+        rig["bones"][2]["inherit"] = "noScale"
+        self.assertEqual(self.findings(self.write("fixed.json", rig)), [])
+
+    def test_chain_scale_is_named_as_the_cause(self):
+        self.assertEqual(verdicts(self.findings(DATA / "rope_3_8.json")), [("shear", "error", "constraint", "pull", "hook")])
+
+    def test_a_point_attachment_is_a_contact(self):
+        (finding,) = self.findings(DATA / "ball_4_3.json")
+        self.assertEqual(verdicts([finding])[0][:4], ("anchor-displacement", "error", "constraint", "squash"))
+        self.assertAlmostEqual(abs(finding["value"]), 50 * (1 - 0.7), places=2)
+
+    def test_physics_is_reported_once(self):
+        (file,) = self.report(DATA / "stretchy_arm.json")["files"]
+        self.assertEqual(file["unsimulated"], ["physics constraints"])
+        self.assertEqual(self.riglint(DATA / "stretchy_arm.json").stdout.count("physics"), 1)
+
+    def test_a_flip_through_zero_puts_no_nan_in_the_report(self):
+        rig = load("stretchy_arm.json")
+        rig["animations"]["grab"]["bones"]["root"] = {"scale": [{}, {"time": 1, "x": -1}]}
+        text = self.riglint(self.write("flip.json", rig), "--curves", "--format", "json", status=0).stdout
+        json.loads(text, parse_constant=self.fail)
+        self.assertNotRegex(text, r"\b(nan|inf)\b")
+
+
+class RoundedKeyTimes(CliTest):
+    def test_check_sees_a_one_frame_squash_keyed_just_after_its_frame(self):
+        (finding,) = self.findings(DATA / "outfits.json")
+        self.assertEqual((finding["severity"], finding["cause"], finding["frames"]), ("error", "body", [[2, 2]]))
+
+    def test_sample_takes_its_time_literally(self):
+        def height_scale(time_s):
+            return self.sample(DATA / "outfits.json", "--clip", "land", "--time", time_s)["nodes"][1]["world"][4]
+        self.assertEqual(height_scale(2 / 30), 1)
+        self.assertAlmostEqual(height_scale(0.0667), 0.7)
+
+
+class Skins(CliTest):
+    def test_check_takes_the_fullest_and_says_which_it_left_out(self):
+        self.assertEqual(self.findings(DATA / "outfits.json")[0]["affected"], ["tail"])
+        self.assertIn("boy", self.riglint(DATA / "outfits.json").stdout)
+
+    def test_sample_takes_the_default(self):
+        self.assertEqual(self.sample(DATA / "outfits.json")["area"]["xy"], 0)
+
+    def test_all_reports_a_shared_fault_once(self):
+        self.assertEqual(len(self.findings(DATA / "outfits.json", "--skin", "all")), 1)
+
+    def test_an_unknown_skin_lists_the_choices(self):
+        done = self.riglint(DATA / "outfits.json", "--skin", "wolf", status=2)
+        self.assertIn("boy and fox", done.stdout + done.stderr)
+
+    def test_a_linked_mesh_follows_its_source_only_if_told_to(self):
+        rig = load("outfits.json")
+        del rig["skins"][0]["attachments"]["arm"]
+
+        def area():
+            path = self.write("rig.json", rig)
+            return self.sample(path, "--skin", "boy", "--clip", "swell", "--time", 0.5)["area"]["xy"]
+        self.assertAlmostEqual(area(), 60 * 110, delta=30)  # the top edge is half-way to rising by 20
+        rig["skins"][0]["attachments"]["body"]["body"]["timelines"] = False
+        self.assertAlmostEqual(area(), 60 * 100, delta=30)
+
+
+class OtherFiles(CliTest):
+    def test_what_cannot_be_read_says_what_to_export(self):
+        files = {"hero.skel": b"\x1c\x00\x07", "hero.spine": b"\xed\x9d\x07", "old.json": {"skeleton": {"spine": "3.7.94"}}}
+        for name, content in files.items():
+            with self.subTest(name):
+                done = self.riglint(self.write(name, content), status=2)
+                self.assertIn("Export > JSON", done.stdout + done.stderr)
+
+    def test_a_folder_passes_over_other_skeletons(self):
+        self.write("bone_map.json", {"skeleton": {"spine": "Bip01_Spine"}})
+        self.write("ball.json", load("ball_4_3.json"))
+        self.assertEqual([file["path"] for file in self.report(".")["files"]], ["ball.json"])
+
+    @needs_shared
+    def test_one_run_lints_all_three_formats(self):
+        files = self.report(SHARED / "corpus", "--no-config")["files"]
+        self.assertLessEqual({"gltf", "fbx", "spine"}, {file["format"] for file in files})
+        self.assertEqual([file["path"] for file in files if file["format"] == "spine" and file["error"]], [])
