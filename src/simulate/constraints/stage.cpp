@@ -66,6 +66,7 @@ ConstraintStage::ConstraintStage(const Rig& rig, const Held& held, Pose& pose, s
 void ConstraintStage::begin(std::uint32_t constraint_index) {
   index_ = constraint_index;
   may_scale_ = !held_.holds({ScaleSource::Type::constraint, index_});
+  any_grew_ = false;
   first_moved_ = no_id;
 }
 
@@ -79,10 +80,13 @@ void ConstraintStage::end() {
       if (state.constrained && constraint().aftermath.undoes_earlier) undo_constraints(id);
     }
     if (std::exchange(state.world_is_set, false)) {
+      if (any_grew_) set_asked_scale(id, pose_.values.nodes[id].scale * own_growth(id));
       recover_working_values(id);
       explain_world(id);
     } else {
+      const Mat2 before = world(id).axes;
       place(id);
+      if (any_grew_) state.growth = scaling_between(before, world(id).axes);
     }
   }
 }
@@ -121,7 +125,8 @@ void ConstraintStage::set_world(NodeId id, const Frame& frame, double added_skew
     asked.skew_deg.y += wrap_deg(added_skew_deg) * handedness(parent_world(id).axes);
     factor = glm::abs(factor);  // skew past 90 degrees turns a node over, and is not scale
   }
-  if (may_scale_) set_asked_scale(id, asked.scale * factor);
+  states_[id].growth = factor;
+  any_grew_ |= may_scale_ && glm::distance(factor, Vec3{1.0}) > least_change;
   pose_.nodes[id].world = lift(frame);
   states_[id].world_is_set = true;
 }
@@ -156,6 +161,23 @@ void ConstraintStage::place(NodeId id) {
   place_node(rig_, pose_, id);
   std::swap(pose_.values.nodes[id], states_[id].working);
   explain_world(id);
+}
+
+/// What a node grew by, less what it now inherits from a parent that the same constraint grew.
+Vec3 ConstraintStage::own_growth(NodeId id) const {
+  Vec3 growth = states_[id].growth;
+  const NodeId parent = rig_.nodes[id].parent;
+  const Inherit mode = pose_.values.nodes[id].inherit;
+  const bool inherits = mode == Inherit::full || mode == Inherit::no_rotation;
+  if (parent == no_id || states_[parent].moved_in != index_ || !inherits) return growth;
+  const std::optional<Mat2> undo = planar::inverse(world(parent).axes);
+  if (!undo) return growth;
+  for (int axis = 0; axis < 2; ++axis) {
+    const Vec2 in_parent = *undo * world(id).axes[axis];
+    const double inherited = glm::length(in_parent * Vec2(states_[parent].growth)) / glm::length(in_parent);
+    if (std::isnormal(inherited)) growth[axis] /= inherited;
+  }
+  return growth;
 }
 
 /// Under a flattened parent nothing can be recovered, and the node keeps the values that it had.

@@ -25,6 +25,7 @@ class ConstraintStage {
     Transform keyed;            // where `constrained`
     Transform working;          // where `has_working`
     ScaleSource keyed_scale_source;
+    Vec3 growth{1.0};  // of its world axes, by the constraint that it was `moved_in`
   };
 
   /// `states` is working memory, which the caller keeps so that posing allocates nothing.
@@ -58,6 +59,7 @@ class ConstraintStage {
   void set_asked_scale(NodeId id, const Vec3& scale);
   void undo_constraints(NodeId id);
   void place(NodeId id);
+  [[nodiscard]] Vec3 own_growth(NodeId id) const;
   void recover_working_values(NodeId id);
   void explain_world(NodeId id);
 
@@ -67,6 +69,7 @@ class ConstraintStage {
   std::vector<NodeState>& states_;
   std::uint32_t index_ = 0;
   bool may_scale_ = true;
+  bool any_grew_ = false;  // in world space, by the running constraint
   NodeId first_moved_ = no_id;
 };
 

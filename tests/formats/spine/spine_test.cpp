@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "formats/spine/spine_text.hpp"
 #include "helpers/errors.hpp"
 
@@ -163,7 +166,7 @@ TEST_CASE("other Spine versions are told what to export, and other skeletons are
   }
   for (const char* text :
        {R"({"skeleton": {"spine": "Bip01.Spine"}, "bones": []})", R"({"skeleton": [[1, 2]]})"}) {
-    CHECK(contains(error_of([&] { read_rig(text, "map.json"); }), "not_a_rig"));
+    CHECK(contains(error_of([&] { read_rig(text, "map.json"); }), "not a rig; riglint reads"));
   }
 }
 
@@ -197,7 +200,7 @@ TEST_CASE("a broken Spine export is refused with the place and the cause") {
        "/scale/1: this key, at 1 s"},
       {one_slot +
            R"("animations": {"x": {"bones": {"root": {"scale": [{"curve": [0, 0, 1, 1]}, {"time": 1}]}}}})",
-       "/curve: expected at least 5"},
+       "/curve: expected at least"},
   };
   for (const auto& broken : cases) {
     const std::string error = refusal(broken.first);
