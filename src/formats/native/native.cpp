@@ -31,7 +31,8 @@ FixWords native_words() {
                          R"("inherit_scale" to "none" or "decompose" on {node})";
   words.double_scale = "keep the squash on {node} alone: delete the track that scales {cause}";
   words.drift = "give the last key of {cause} the same value as its first";
-  words.pivot = R"(move the pivot of {cause} (a deformer's "pivot", a node's "position"))";
+  words.pivot =
+      R"(move the origin of {cause} (its "position", with an "offset" to keep its shapes in place))";
   return words;
 }
 
