@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "checks/anchors.hpp"
 #include "checks/check.hpp"
 #include "checks/find_cause.hpp"
+#include "simulate/coverage.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -21,13 +23,44 @@ struct Excursion {
   Vec3 began;
 };
 
+/// The node that a node source or a constraint scales first.
+NodeId node_of(const Rig& rig, ScaleSource source) {
+  return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
+}
+
+/// The share of a figure's area that a node source or a constraint scales.
+double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
+  std::vector<double> shares;
+  measure_coverage(snapshot.figure(), snapshot.areas(), rig.nodes.size(), shares);
+  std::vector<bool> is_under(rig.nodes.size());
+  is_under[node_of(rig, source)] = true;
+  if (source.type == ScaleSource::Type::constraint) {
+    for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
+  }
+  double under = 0;
+  double all = 0;
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (rig.nodes[id].parent != no_id && is_under[rig.nodes[id].parent]) is_under[id] = true;
+    under += is_under[id] ? shares[id] : 0;
+    all += shares[id];
+  }
+  return all > 0 ? under / all : 1;
+}
+
 /// The point about which a source scales.
 Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
   if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
-  const NodeId node =
-      source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
+  const NodeId node = node_of(rig, source);
   const std::uint32_t pivots = rig.nodes[node].pivots;
   return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
+}
+
+void excuse(Finding& finding) {
+  finding.severity = Severity::note;
+  finding.quiet = true;
+  finding.fix =
+      fmt::format("none is needed unless the rig stands on what {} scales; if it does, mark a contact there",
+                  finding.cause);
 }
 
 class AnchorDisplacement final : public ClipCheck {
@@ -44,6 +77,7 @@ class AnchorDisplacement final : public ClipCheck {
 
   void observe(Frame& frame) override {
     if (run_.scale_sources().empty()) return;
+    watch_for_popping_nodes(frame.pose());
     for (std::size_t i = 0; i < anchors_.size(); ++i) {
       const std::optional<double> offset = anchors_[i].offset(frame);
       any_contact_ |= offset.has_value();
@@ -82,6 +116,7 @@ class AnchorDisplacement final : public ClipCheck {
       const auto [entry, is_new] = by_cause.try_emplace({cause, anchor.kind});
       Finding& finding = entry->second;
       if (is_new) finding = describe(excursion, cause);
+      if (is_new && anchor.kind == Anchor::Kind::inferred && !is_footing(excursion, cause)) excuse(finding);
       finding.frames.push_back(excursion.frames);
       if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
       const std::string& name = run_.rig.nodes[anchor.point.node].name;
@@ -151,6 +186,23 @@ class AnchorDisplacement final : public ClipCheck {
     });
   }
 
+  void watch_for_popping_nodes(const Pose& pose) {
+    for (const ScaleSource source : run_.scale_sources()) {
+      if (source.type != ScaleSource::Type::node) continue;
+      const Vec3 share = pose.values.nodes[source.index].scale / run_.rig.nodes[source.index].rest_scale();
+      if (smallest_size(share, run_.rig.dimensions) < 0.1) popping_sources_.insert(source);
+    }
+  }
+
+  /// An effect that pops in, or a kicking leg, may well cross the floor, and its pivot does not belong there.
+  bool is_footing(const Excursion& excursion, ScaleSource cause) {
+    if (popping_sources_.contains(cause)) return false;
+    const double least_share = limits_.at("inferred_share");
+    if (least_share == 0 || cause.type == ScaleSource::Type::deformer) return true;
+    rest_.take(excursion.worst_index, run_.rest_scale());
+    return share_scaled_by(run_.rig, cause, rest_) >= least_share;
+  }
+
   Finding describe(const Excursion& excursion, ScaleSource cause) {
     constexpr std::array<std::string_view, 4> kind_names{"deformer", "pinned", "floor", "inferred"};
     const Rig& rig = run_.rig;
@@ -196,9 +248,10 @@ class AnchorDisplacement final : public ClipCheck {
                                    !vertical  ? "from"
                                    : rise < 0 ? "above"
                                               : "below");
-    const std::string move = cause.type == ScaleSource::Type::deformer
-                                 ? fmt::format("move the \"pivot\" of {}", finding.cause)
-                                 : fix_text(rig.fix_words.pivot, finding.cause, finding.node);
+    const std::string move =
+        cause.type == ScaleSource::Type::deformer
+            ? fmt::format("move the \"pivot\" of {}", finding.cause)
+            : fix_text(rig.fix_words.pivot, rig.nodes[node_of(rig, cause)].name, finding.node);
     finding.fix = fmt::format("{} {}by {}, to {}", move,
                               !vertical  ? ""
                               : rise < 0 ? "down "
@@ -215,6 +268,7 @@ class AnchorDisplacement final : public ClipCheck {
   std::vector<std::uint32_t> open_;  // each anchor's latest excursion
   bool any_contact_ = false;
   bool pops_ = false;
+  std::set<ScaleSource> popping_sources_;
   Snapshot shown_;
   Snapshot rest_;
 };
@@ -222,6 +276,8 @@ class AnchorDisplacement final : public ClipCheck {
 constexpr std::array limits{
     Limit{"declared", 0.005, "share of the rig's height by which a declared or marked contact may move"},
     Limit{"inferred", 0.02, "share of the rig's height by which its lowest vertex may leave the floor"},
+    Limit{"inferred_share", 0,
+          "share of the rig's area that a scale must reach for an inferred contact to be more than a note"},
     Limit{"deformer", 1e-6, "share of the rig's height by which a deformer may move its own contact"},
 };
 

@@ -12,7 +12,8 @@ class AreaDrift final : public ClipCheck {
   AreaDrift(ClipRun& run, const Limits& limits)
       : run_(run),
         drift_(limits.at("drift")),
-        double_scale_(run, limits.at("double_scale"), limits.at("double_scale_error") != 0) {}
+        double_scale_(run, limits.at("double_scale"), limits.at("double_scale_match"),
+                      limits.at("double_scale_error") != 0) {}
 
   void observe(Frame& frame) override { double_scale_.observe(frame); }
 
@@ -38,6 +39,8 @@ constexpr std::array limits{
     Limit{"drift", 0.05, "share by which the size ratio may end away from where it began"},
     Limit{"double_scale", 0.03,
           "share by which two routes must both be off rest to count as one scale applied twice"},
+    Limit{"double_scale_match", 0,
+          "share of the stronger route's amount that the weaker must reach to count as the same scale"},
     Limit{"double_scale_error", 1,
           "1 makes it an error when both routes carry the same amount; 0 keeps it a warning"},
 };

@@ -25,9 +25,10 @@ double inner(const Mat3& a, const Mat3& b) {
 
 }  // namespace
 
-DoubleScale::DoubleScale(const ClipRun& run, double min_scale, bool can_be_error)
+DoubleScale::DoubleScale(const ClipRun& run, double min_scale, double min_match, bool can_be_error)
     : run_(run),
       min_log_scale_(std::log1p(min_scale)),
+      min_match_(min_match),
       can_be_error_(can_be_error),
       first_pass_(static_cast<Route>(run.rig.nodes.size())) {
   for (NodeId id = 0; id < first_pass_; ++id) {
@@ -110,7 +111,7 @@ void DoubleScale::compare(const Pair& pair, const Frame& frame) {
 }
 
 bool DoubleScale::is_doubled(const Agreement& agreement) const {
-  return !agreement.frames.empty() &&
+  return !agreement.frames.empty() && agreement.matches(min_match_) &&
          agreement.product > least_cosine * std::sqrt(agreement.first_square * agreement.second_square);
 }
 
@@ -148,8 +149,7 @@ Finding DoubleScale::describe(const std::vector<Pair>& chain) const {
     nearest_before[pair.second] = pair.first;
     frames.insert(frames.end(), agreement.frames.begin(), agreement.frames.end());
     if (agreement.best_product > strongest->best_product * (1 + 1e-5)) strongest = &agreement;
-    copied |= std::min(agreement.first_peak, agreement.second_peak) >=
-              same_amount * std::max(agreement.first_peak, agreement.second_peak);
+    copied |= agreement.matches(same_amount);
   }
 
   // Add up the routes down each branch, and take the end where the extra scale is greatest.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace riglint {
 class DoubleScale {
  public:
   /// Without `can_be_error`, even two equal routes are only a warning.
-  DoubleScale(const ClipRun& run, double min_scale, bool can_be_error);
+  DoubleScale(const ClipRun& run, double min_scale, double min_match, bool can_be_error);
 
   void observe(const Frame& frame);
   [[nodiscard]] std::vector<Finding> findings() const;
@@ -34,6 +35,11 @@ class DoubleScale {
     double best_product = 0;
     std::size_t best_index = 0;
     std::vector<FrameRange> frames;
+
+    /// Whether the weaker route's peak reaches this share of the stronger's.
+    [[nodiscard]] bool matches(double share) const {
+      return std::min(first_peak, second_peak) >= share * std::max(first_peak, second_peak);
+    }
   };
   struct RouteScale {
     Mat3 log_scale{0.0};
@@ -49,6 +55,7 @@ class DoubleScale {
 
   const ClipRun& run_;
   double min_log_scale_;
+  double min_match_;
   bool can_be_error_;
   Route first_pass_;
   std::vector<Route> routes_;

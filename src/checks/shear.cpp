@@ -25,7 +25,7 @@ class Shear final : public ClipCheck {
         min_share_(limits.at("min_share")),
         pop_scale_(limits.at("pop_scale")),
         blamer_(run.facts),
-        tally_(run),
+        tally_(run, limits.at("foreshortening")),
         engine_tally_(run),
         any_compensates_(std::ranges::any_of(
             run.rig.nodes, [](const Node& node) { return compensates(node.rest.inherit); })) {
@@ -129,6 +129,9 @@ constexpr std::array limits{
           "share of the silhouette that a part must cover for its skew to be more than a note"},
     Limit{"pop_scale", 0,
           "a part scaled below this anywhere in a clip is popping, and its skew there is a note"},
+    Limit{"foreshortening", 0,
+          "share of its size below which a bone is foreshortening its own mesh; skew within that mesh is "
+          "then at most a warning"},
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace riglint {
@@ -19,6 +20,11 @@ std::string_view remark(SkewKind kind, Excuse excuse) {
   if (excuse == Excuse::small_part) return ", but little or nothing of it is seen";
   if (excuse == Excuse::no_geometry) return ", but it moves no geometry";
   return "";
+}
+
+bool moves(NodeId node, const Part& part) {
+  return part.joints.empty() ? part.node == node
+                             : std::ranges::find(part.joints, node, &Joint::node) != part.joints.end();
 }
 
 }  // namespace
@@ -50,12 +56,28 @@ std::vector<Finding> ShearTally::findings(double warn_deg, double error_deg,
     Finding finding = describe(cause, speaking, excuse);
     finding.quiet =
         excuse != Excuse::none || cause.second == SkewKind::authored || cause.second == SkewKind::directional;
-    const bool is_error = !finding.quiet && finding.value > error_deg;
+    bool is_error = !finding.quiet && finding.value > error_deg;
+    if (is_error && std::ranges::all_of(speaking, [&](const Record* record) {
+          return record->worst_deg <= error_deg || is_foreshortened(*record);
+        })) {
+      is_error = false;
+      finding.message += ", which may be one mesh foreshortened on purpose";
+    }
     finding.severity = finding.quiet ? Severity::note : is_error ? Severity::error : Severity::warning;
     finding.limit = is_error ? error_deg : warn_deg;
     found.push_back(std::move(finding));
   }
   return found;
+}
+
+/// A flat wing or leaf is turned away from the viewer by thinning its first bone, and the rest of the same
+/// mesh is meant to thin with it. A squash differs in that it keeps its area.
+bool ShearTally::is_foreshortened(const Record& record) const {
+  const Rig& rig = run_.rig;
+  const Vec3 share = record.culprit_scale / rig.nodes[record.culprit].rest_scale();
+  if (!(std::abs(share.x * share.y * share.z) < foreshortening_)) return false;
+  return std::ranges::all_of(
+      rig.parts, [&](const Part& part) { return !moves(record.node, part) || moves(record.culprit, part); });
 }
 
 Finding ShearTally::describe(const Cause& cause, std::vector<const Record*> records, Excuse excuse) const {

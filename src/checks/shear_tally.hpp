@@ -15,7 +15,9 @@ enum class Excuse : std::uint8_t { none, popping, small_part, no_geometry };
 /// Gathers a clip's blames into one finding per cause and kind.
 class ShearTally {
  public:
-  explicit ShearTally(const ClipRun& run) : run_(run) {}
+  /// `foreshortening` is the check's limit of that name.
+  explicit ShearTally(const ClipRun& run, double foreshortening = 0)
+      : run_(run), foreshortening_(foreshortening) {}
 
   void add(const Blame& blame, Excuse excuse, const Pose& pose, int frame);
 
@@ -35,11 +37,13 @@ class ShearTally {
   };
   using Cause = std::pair<ScaleSource, SkewKind>;
 
+  [[nodiscard]] bool is_foreshortened(const Record& record) const;
   [[nodiscard]] Finding describe(const Cause& cause, std::vector<const Record*> records, Excuse excuse) const;
   [[nodiscard]] std::string fix_for(const Finding& finding, const Record& worst,
                                     std::span<const Record* const> records) const;
 
   const ClipRun& run_;
+  double foreshortening_;
   std::map<Cause, std::map<std::pair<NodeId, Excuse>, Record>> records_;
 };
 

@@ -1,9 +1,17 @@
 """Spine exports, from the command line."""
 import json
+import subprocess
+import unittest
 
-from harness import ROOT, SHARED, CliTest, needs_shared
+from harness import RIGLINT, ROOT, SHARED, CliTest, needs_shared
 
 DATA = ROOT / "tests" / "data" / "spine"
+
+
+def setUpModule():
+    done = subprocess.run([RIGLINT, "inspect", DATA / "outfits.json"], capture_output=True, encoding="utf-8")
+    if "built without the Spine reader" in done.stdout + done.stderr:
+        raise unittest.SkipTest("this riglint was built with RIGLINT_SPINE=OFF")
 
 
 def load(name):
@@ -47,6 +55,68 @@ class Causes(CliTest):
         text = self.riglint(self.write("flip.json", rig), "--curves", "--format", "json", status=0).stdout
         json.loads(text, parse_constant=self.fail)
         self.assertNotRegex(text, r"\b(nan|inf)\b")
+
+
+def figure(scales, limb=None, body=None, art=None):
+    """A 60 by 100 body on the floor, with a limb raised 45 degrees. `scales` lists each bone's keys."""
+    art = art or {"body": {"y": 50, "width": 60, "height": 100}, "limb": {"x": 20, "width": 40, "height": 14}}
+    keys = {bone: {"scale": [{"time": i / 10, "x": x, "y": y} for i, (x, y) in enumerate(values)]}
+            for bone, values in scales.items()}
+    return {"skeleton": {"spine": "4.2.43"},
+            "bones": [{"name": "root"}, {"name": "body", "parent": "root", **(body or {})},
+                      {"name": "limb", "parent": "body", "x": 30, "y": 70, "rotation": 45, **(limb or {})}],
+            "slots": [{"name": name, "bone": name, "attachment": name} for name in art],
+            "skins": [{"name": "default", "attachments": {name: {name: art[name]} for name in art}}],
+            "animations": {"move": {"bones": keys}}}
+
+
+def there_and_back(x, y):
+    return [(1, 1), (x, y), (1, 1)]
+
+
+class Defaults(CliTest):
+    SQUASH = there_and_back(1 / 0.7, 0.7)
+    # One triangle: two corners on the body, and one on the limb.
+    ONE_MESH = {"body": {"type": "mesh", "uvs": [0] * 6, "triangles": [0, 1, 2],
+                         "vertices": [1, 1, -30, 0, 1, 1, 1, 30, 0, 1, 1, 2, 40, 0, 1]}}
+
+    def severities(self, check, rig):
+        findings = self.findings(self.write("rig.json", rig), notes=True)
+        return [finding["severity"] for finding in findings if finding["check"] == check]
+
+    def test_shear_by_depth_of_squash(self):
+        # Under (1/s, s) a child at 45 degrees leans by asin((1 - s^4) / (1 + s^4)): 5.9, 18.3, 37.8 degrees.
+        for s, expected in (0.95, []), (0.85, ["warning"]), (0.7, ["error"]):
+            self.assertEqual(self.severities("shear", figure({"body": there_and_back(1 / s, s)})), expected)
+
+    def test_shear_that_is_keyed_flipping_or_unseen_is_a_note(self):
+        faded = figure({"body": self.SQUASH})
+        faded["slots"][1]["color"] = "ffffff00"
+        speck = figure({"body": self.SQUASH}, limb={"scaleX": 0.2, "scaleY": 0.2})
+        for rig in figure({}, limb={"shearY": 40}), figure({"body": [(1, 1), (-1, 1)]}), faded, speck:
+            self.assertEqual(self.severities("shear", rig), ["note"])
+
+    def test_only_foreshortening_within_one_mesh_is_eased_to_a_warning(self):
+        thin = there_and_back(1, 0.4)
+        self.assertEqual(self.severities("shear", figure({"body": thin}, art=self.ONE_MESH)), ["warning"])
+        self.assertEqual(self.severities("shear", figure({"body": thin})), ["error"])
+        squashed = figure({"body": self.SQUASH}, art=self.ONE_MESH)
+        self.assertEqual(self.severities("shear", squashed), ["error"])
+
+    def test_scale_applied_twice_is_a_warning_where_the_amounts_are_alike_and_can_be_seen(self):
+        for body, limb, expected in (1.3, 1.3, ["warning"]), (1.04, 1.04, []), (1.1, 1.5, []):
+            rig = figure({"body": there_and_back(body, body), "limb": there_and_back(limb, limb)})
+            self.assertEqual(self.severities("area-drift", rig), expected)
+
+    def test_an_inferred_contact_is_for_what_the_rig_stands_on(self):
+        centred = {"body": {"width": 60, "height": 100}}
+        floats = figure({"body": self.SQUASH}, body={"y": 50}, art=centred)
+        self.assertEqual(self.severities("anchor-displacement", floats), ["warning"])
+        kick = figure({"limb": there_and_back(2, 1)}, limb={"y": 40, "rotation": -90})
+        self.assertEqual(self.severities("anchor-displacement", kick), ["note"])
+        art = {"body": {"y": 50, "width": 60, "height": 100}, "limb": {"width": 200, "height": 200}}
+        blast = figure({"limb": [(0, 0), (2, 2), (0, 0)]}, limb={"y": 100, "rotation": 0}, art=art)
+        self.assertEqual(self.severities("anchor-displacement", blast), ["note"])
 
 
 class RoundedKeyTimes(CliTest):

@@ -35,7 +35,11 @@ void set_default_limits(Rig& rig) {
                         {"shear.error", 30},
                         {"shear.min_share", 0.01},
                         {"shear.pop_scale", 0.1},
-                        {"area-drift.double_scale_error", 0}};
+                        {"shear.foreshortening", 0.6},
+                        {"area-drift.double_scale", 0.05},
+                        {"area-drift.double_scale_match", 0.5},
+                        {"area-drift.double_scale_error", 0},
+                        {"anchor-displacement.inferred_share", 0.5}};
 }
 
 /// Other tools' files have a "skeleton" too, and even a "spine" in it, which is then a joint and not a
