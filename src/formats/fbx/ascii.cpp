@@ -111,6 +111,9 @@ class Parser {
     for (advance(); token_.kind == Token::Kind::word || token_.kind == Token::Kind::quoted; advance()) {
       found.encoded_values = {first, static_cast<std::size_t>(rest_.data() - first)};
     }
+    if (token_.kind == Token::Kind::end && found.encoded_values.empty()) {
+      fail(ErrorCode::malformed, "{}: the file is truncated: it ends with this name", found.place());
+    }
     if (token_.kind == Token::Kind::open) {
       advance();
       found.children = records(&found, depth + 1);
