@@ -16,6 +16,8 @@ std::array<int, 3> axes_of(EulerOrder order) {
 
 }  // namespace
 
+int middle_axis(EulerOrder order) { return axes_of(order)[1]; }
+
 Mat3 rotation_from_euler(const Vec3& angles_deg, EulerOrder order) {
   Mat3 m{1.0};
   for (const int axis : axes_of(order)) {

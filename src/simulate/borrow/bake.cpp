@@ -1,0 +1,163 @@
+#include "simulate/borrow/bake.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "simulate/keys.hpp"
+#include "simulate/timeline.hpp"
+#include "support/capacity.hpp"
+
+namespace riglint::borrow {
+namespace {
+
+struct Converted {
+  Local local;
+  double lost_skew_deg = 0;
+};
+
+/// The donor's node as the rig's must stand. `flips` moves signs between the turn and the scale.
+Converted convert(const Bond& bond, const Rig& donor, const Channels& values, const Vec3& flips) {
+  const Affine conversion = parent_conversion(bond, donor, values);
+  const Local theirs = local_of(donor, values, bond.donor_node);
+  const Mat3& axes = bond.basis.donor_from_rig;
+  const Mat3 whole = conversion.linear * scale_columns(theirs.turn, theirs.scale) * axes * bond.basis.size;
+  Local ours{.turn = polar_turn(conversion.linear * theirs.turn * axes).value_or(axes),
+             .origin = conversion * theirs.origin};
+  if (glm::determinant(ours.turn) < 0) ours.turn[0] *= -1;
+  ours.turn = scale_columns(ours.turn, flips);
+  for (int axis = 0; axis < 3; ++axis) ours.scale[axis] = glm::dot(ours.turn[axis], whole[axis]);
+  return {ours, skew_deg(whole)};
+}
+
+/// Of all the angles that give a rotation, those nearest to the last frame's, so that frames can be blended.
+Vec3 continuing_euler_deg(const Mat3& turn, EulerOrder order, const Vec3& last_deg) {
+  const auto unwrapped = [&](const Vec3& deg) { return deg + 360.0 * glm::round((last_deg - deg) / 360.0); };
+  const Vec3 plain = euler_deg_from_rotation(turn, order);
+  const int middle = middle_axis(order);
+  Vec3 other = plain + 180.0;
+  other[middle] = 180 - plain[middle];
+  return std::min(unwrapped(plain), unwrapped(other), [&](const Vec3& a, const Vec3& b) {
+    return glm::length(a - last_deg) < glm::length(b - last_deg);
+  });
+}
+
+/// Gathers one node's keys.
+class Recorder {
+ public:
+  Recorder(const Bond& bond, const Aspects& aspects, const Rig& rig, const Vec3& rest_signs)
+      : bond_(&bond), aspects_(aspects), node_(&rig.nodes[bond.rig_node]), last_deg_(node_->rest.euler_deg) {
+    if (node_->pivots != no_id) pivots_ = rig.pivots[node_->pivots];
+    // Files put a mirror on different axes. It must be on the rig's, or no frame would be at rest scale.
+    const Vec3 flips = rest_signs * signs(node_->rest_scale());
+    if (flips.x * flips.y * flips.z > 0) flips_ = flips;
+    turn_ = {.width = node_->euler_order ? 3U : 4U, .is_quaternion = !node_->euler_order};
+  }
+
+  /// Returns the skew that was lost.
+  double record(const Rig& donor, const Channels& values) {
+    const auto [local, lost_skew_deg] = convert(*bond_, donor, values, flips_);
+    append(place_, local.origin - pivot_shift(pivots_, local.turn, local.scale));
+    append(size_, local.scale);
+    const Mat3 own_turn = glm::transpose(rotation_from_euler(pivots_.pre_rotation_deg)) * local.turn *
+                          rotation_from_euler(pivots_.post_rotation_deg);
+    if (node_->euler_order) {
+      append(turn_, last_deg_ = continuing_euler_deg(own_turn, *node_->euler_order, last_deg_));
+    } else {
+      const Quat q = quat_from_rotation(own_turn);
+      turn_.values.insert(turn_.values.end(), {q.x, q.y, q.z, q.w});
+    }
+    return lost_skew_deg;
+  }
+
+  void finish(const std::vector<double>& times_s, std::vector<Track>& out) {
+    const auto add = [&](Property property, Curve& curve) {
+      curve.times_s = times_s;
+      if (std::equal(curve.values.begin() + curve.width, curve.values.end(), curve.values.begin())) {
+        curve.times_s = {0};
+        curve.values = {curve.values.begin(), curve.values.begin() + curve.width};
+      }
+      out.push_back({property, bond_->rig_node, 0, std::move(curve)});
+    };
+    if (aspects_.place) add(Property::translation, place_);
+    if (aspects_.turn) add(node_->euler_order ? Property::euler_deg : Property::rotation, turn_);
+    if (aspects_.size) add(Property::scale, size_);
+  }
+
+  [[nodiscard]] NodeId donor_node() const { return bond_->donor_node; }
+
+ private:
+  static void append(Curve& curve, const Vec3& v) {
+    curve.values.insert(curve.values.end(), {v.x, v.y, v.z});
+  }
+
+  const Bond* bond_;
+  Aspects aspects_;
+  const Node* node_;
+  Pivots pivots_;
+  Vec3 flips_{1.0};
+  Vec3 last_deg_;
+  Curve place_{.width = 3};
+  Curve turn_;
+  Curve size_{.width = 3};
+};
+
+/// What the clip leaves alone keeps the rig's value, unless that is only one frame of the rig's own clips.
+Aspects aspects_to_bake(const Bond& bond, const Side& ours, const Rig& donor,
+                        std::span<const Motion> in_clip) {
+  Aspects aspects = in_clip[bond.donor_node].keyed;
+  const Node& node = ours.rig.nodes[bond.rig_node];
+  const bool has_pivots = node.pivots != no_id || donor.nodes[bond.donor_node].pivots != no_id;
+  if (has_pivots && aspects.any()) {
+    const auto shifts = [](const Rig& rig, const Node& n) {
+      const Pivots p = n.pivots == no_id ? Pivots{} : rig.pivots[n.pivots];
+      return p.rotation_pivot != Vec3{0.0} || p.scaling_pivot != Vec3{0.0} || p.scaling_offset != Vec3{0.0};
+    };
+    aspects.place |= shifts(ours.rig, node) || shifts(donor, donor.nodes[bond.donor_node]);
+  }
+  for (const NodeId id : bond.folded) {
+    if (in_clip[id].changed.any()) aspects = {true, true, true};
+  }
+  aspects |= ours.motions[bond.rig_node].changed;
+  return aspects;
+}
+
+}  // namespace
+
+Baker::Baker(const Side& ours, const Side& theirs, std::span<const Bond> bonds)
+    : ours_(ours), theirs_(theirs), bonds_(bonds) {
+  set_rest_values(theirs.rig, donor_rest_);
+}
+
+std::vector<Track> Baker::bake(const Clip& donor_clip) {
+  const Rig& donor = theirs_.rig;
+  const std::vector<Motion> in_clip = motions_in(donor, {&donor_clip, 1});
+  std::vector<Recorder> recorders;
+  double values_per_frame = 0;
+  for (const Bond& bond : bonds_) {
+    const Aspects aspects = bond.keys_fit ? Aspects{} : aspects_to_bake(bond, ours_, donor, in_clip);
+    if (!aspects.any()) continue;
+    recorders.emplace_back(bond, aspects, ours_.rig,
+                           signs(convert(bond, donor, donor_rest_, Vec3{1.0}).local.scale));
+    values_per_frame += 10 * static_cast<double>(1 + bond.folded.size());
+  }
+  if (recorders.empty()) return {};
+
+  const Timeline timeline(donor_clip);
+  key_values_ += values_per_frame * static_cast<double>(timeline.size());
+  capacity::require(key_values_, capacity::key_values, "converting the clips");
+  std::vector<double> times_s;
+  Channels values;
+  for (std::size_t frame = 0; frame < timeline.size(); ++frame) {
+    times_s.push_back(timeline.time_s(frame));
+    values = donor_rest_;
+    apply_keys(donor, donor_clip, times_s.back(), values);
+    for (Recorder& recorder : recorders) {
+      if (recorder.record(donor, values) > 0.5) sheared_.insert(recorder.donor_node());
+    }
+  }
+  std::vector<Track> tracks;
+  for (Recorder& recorder : recorders) recorder.finish(times_s, tracks);
+  return tracks;
+}
+
+}  // namespace riglint::borrow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rig/rig.hpp"
+
+namespace riglint::borrow {
+
+/// Some of the three things that keys do to a node.
+struct Aspects {
+  bool place = false;
+  bool turn = false;
+  bool size = false;
+
+  [[nodiscard]] bool any() const { return place || turn || size; }
+  Aspects& operator|=(const Aspects& other) {
+    place |= other.place, turn |= other.turn, size |= other.size;
+    return *this;
+  }
+};
+
+/// What a set of clips does to one node.
+struct Motion {
+  Aspects keyed;
+  Aspects changed;  // from rest, by more than an exporter's noise
+  double largest_scale = 0;
+};
+
+/// One per node of the rig.
+std::vector<Motion> motions_in(const Rig& rig, std::span<const Clip> clips);
+
+/// Calls `visit` with the clip's own list of tracks, and with each layer's.
+template <typename AnyClip, typename Visit>
+void for_each_track_list(AnyClip& clip, Visit visit) {
+  visit(clip.tracks);
+  for (auto& layer : clip.layers) visit(layer.tracks);
+}
+
+}  // namespace riglint::borrow
