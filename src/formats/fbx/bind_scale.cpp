@@ -110,11 +110,12 @@ void find_bind_scales(Import& import) {
     std::optional<Vec3> scale = is_blender_bone ? Vec3{1.0} : bounds.back().own_scale;
     if (!scale || is_near(*scale, glm::abs(node.rest.scale), 1e-4)) continue;
     if (is_near(*scale, Vec3{1.0}, 1e-4)) scale = Vec3{1.0};
-    // A scale that the keys never come to is not their rest: the skeleton was resized after it was bound.
-    // Only in Blender is a clip known to be free to stay off it, and there only a change of units goes this
-    // far.
-    if (reaches[id].covers(*scale, is_blender_bone ? 10 : 1.02))
-      node.bind_scale = *scale * signs(node.rest.scale);
+    // A scale that the keys never come to is not their rest: the skeleton was resized after it was bound. In
+    // Blender that is a pose like any other, unless it is so far off as to be a change of units.
+    const Vec3 on_screen = glm::abs(node.rest.scale);
+    const Reach reach =
+        is_blender_bone && import.rig.clips.empty() ? Reach{on_screen, on_screen} : reaches[id];
+    if (reach.covers(*scale, is_blender_bone ? 10 : 1.02)) node.bind_scale = *scale * signs(node.rest.scale);
   }
 }
 

@@ -19,8 +19,8 @@ Writer writer_named(std::string_view name) {
 FixWords maya_words() {
   FixWords words;
   words.keyed_shear =
-      "key the scale on a new leaf joint under {cause} and move {cause}'s skin weights to it; or, between "
-      "joints, turn on Segment Scale Compensate on the children of {cause}, if your engine keeps it";
+      "key the scale on a new leaf joint or group under {cause} that carries only its skin or shape; or, "
+      "between joints, turn on Segment Scale Compensate for the children of {cause}, if your engine keeps it";
   words.prop_shear =
       "take {node} out from under {cause}, drive it with Constrain > Parent, and export with Bake Animation";
   words.rest_shear =

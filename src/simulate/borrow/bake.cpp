@@ -105,15 +105,8 @@ class Recorder {
 Aspects aspects_to_bake(const Bond& bond, const Side& ours, const Rig& donor,
                         std::span<const Motion> in_clip) {
   Aspects aspects = in_clip[bond.donor_node].keyed;
-  const Node& node = ours.rig.nodes[bond.rig_node];
-  const bool has_pivots = node.pivots != no_id || donor.nodes[bond.donor_node].pivots != no_id;
-  if (has_pivots && aspects.any()) {
-    const auto shifts = [](const Rig& rig, const Node& n) {
-      const Pivots p = n.pivots == no_id ? Pivots{} : rig.pivots[n.pivots];
-      return p.rotation_pivot != Vec3{0.0} || p.scaling_pivot != Vec3{0.0} || p.scaling_offset != Vec3{0.0};
-    };
-    aspects.place |= shifts(ours.rig, node) || shifts(donor, donor.nodes[bond.donor_node]);
-  }
+  const bool has_pivot = has_pivot_point(ours.rig, bond.rig_node) || has_pivot_point(donor, bond.donor_node);
+  aspects.place |= has_pivot && aspects.any();
   for (const NodeId id : bond.folded) {
     if (in_clip[id].changed.any()) aspects = {true, true, true};
   }

@@ -136,6 +136,7 @@ class Binder {
     if (parent == no_id || matches_[parent] == no_id || matches_[parent] != ours_.rig.nodes[node].parent)
       return;
     if (theirs_.motions[id].changed.place || ours_.motions[node].changed.place) return;
+    if (has_pivot_point(theirs_.rig, id) || has_pivot_point(ours_.rig, node)) return;
     const Offset offset{local_of(theirs_.rig, theirs_.rest, id).origin,
                         local_of(ours_.rig, ours_.rest, node).origin, theirs_.motions[id].keyed.place};
     const double shorter = std::min(glm::length(offset.theirs), glm::length(offset.ours));
@@ -175,15 +176,22 @@ class Binder {
   }
 
   [[nodiscard]] Mat3 turn_of(const Bond& bond, const Affine& conversion, const Basis& above) const {
+    const Mat3 same{1.0};
+    const Mat3 at_rest =
+        glm::transpose(polar_turn(conversion.linear).value_or(same) * theirs_.signed_turn(bond.donor_node)) *
+        ours_.signed_turn(bond.rig_node);
     const std::vector<Offset>& offsets = offsets_[bond.donor_node];
     double best_agreement = -1;
     for (const Mat3& turn : quarter_turns())
       best_agreement = std::max(best_agreement, agreement(offsets, turn));
-    // The slack is for skeletons of other proportions.
-    const auto fits = [&](const Mat3& turn) { return agreement(offsets, turn) >= best_agreement - 0.35; };
+    // The slack is for skeletons of other proportions. A child that was simply moved must not turn a node
+    // whose own axes agree, to within some 30 degrees.
+    const auto fits = [&](const Mat3& turn) {
+      return agreement(offsets, turn) >= best_agreement - 0.35 ||
+             (turn == same && likeness(turn, at_rest) > 0.9);
+    };
 
     // Exporters treat all bones alike, and a pose is no guide: a bone may have been saved mid-turn.
-    const Mat3 same{1.0};
     const NodeId parent = theirs_.rig.nodes[bond.donor_node].parent;
     if (is_joint(bond.donor_node) && is_joint(parent) && fits(above.donor_from_rig))
       return above.donor_from_rig;
@@ -191,9 +199,6 @@ class Binder {
                                 theirs_.motions[bond.donor_node].changed.turn;
     if ((is_joint(bond.donor_node) || is_posed_alike) && fits(same)) return same;
 
-    const Mat3 at_rest =
-        glm::transpose(polar_turn(conversion.linear).value_or(same) * theirs_.signed_turn(bond.donor_node)) *
-        ours_.signed_turn(bond.rig_node);
     const auto merit = [&](const Mat3& turn) {
       const double like = likeness(turn, at_rest);
       const bool is_usual = turn == same || turn == above.donor_from_rig;
@@ -270,6 +275,12 @@ class Binder {
 
 Binding bind(const Side& ours, const Side& theirs, std::span<const NodeId> matches) {
   return Binder(ours, theirs, matches).run();
+}
+
+bool has_pivot_point(const Rig& rig, NodeId id) {
+  if (rig.nodes[id].pivots == no_id) return false;
+  const Pivots& p = rig.pivots[rig.nodes[id].pivots];
+  return p.rotation_pivot != Vec3{0.0} || p.scaling_pivot != Vec3{0.0} || p.scaling_offset != Vec3{0.0};
 }
 
 Vec3 pivot_shift(const Pivots& p, const Mat3& turn, const Vec3& scale) {

@@ -57,6 +57,9 @@ struct Local {
 
 Local local_of(const Rig& rig, const Channels& values, NodeId id);
 
+/// Whether turning or scaling the node moves its origin.
+bool has_pivot_point(const Rig& rig, NodeId id);
+
 /// Where the pivots put a node's origin, over and above its translation.
 Vec3 pivot_shift(const Pivots& pivots, const Mat3& turn, const Vec3& scale);
 

@@ -63,7 +63,8 @@ def binary_value(value: Any, order: str) -> bytes:
         return value.letter.encode() + struct.pack(order + "3I", count, count > 8, len(data)) + data
     if isinstance(value, bytes):
         return b"C" + value
-    return b"L" + struct.pack(order + "q", value) if isinstance(value, int) else b"D" + struct.pack(order + "d", value)
+    letter, packed = (b"L", "q") if isinstance(value, int) else (b"D", "d")
+    return letter + struct.pack(order + packed, value)
 
 
 def binary_records(records: list[Record], offset: int, header: struct.Struct) -> bytes:
@@ -111,12 +112,14 @@ class Fbx:
     def node(self, name: str, parent: Record | None = None, **values: Any) -> Record:
         return self.add("Model", name, "LimbNode", parent, **values)
 
-    def polygon(self, name: str, outline: list[Vector], parent: Record | None = None, **values: Any) -> Record:
+    def polygon(self, name: str, outline: list[Vector], parent: Record | None = None,
+                **values: Any) -> Record:
         """Returns the record that holds the geometry."""
         model = self.add("Model", name, "Mesh", parent, **values)
         geometry = model if self.is_old else self.add("Geometry", name, "Mesh", model)
-        geometry.children += [self.array("Vertices", "d", [float(v) for point in outline for v in point]),
-                              self.array("PolygonVertexIndex", "i", [*range(len(outline) - 1), -len(outline)])]
+        geometry.children += [
+            self.array("Vertices", "d", [float(v) for point in outline for v in point]),
+            self.array("PolygonVertexIndex", "i", [*range(len(outline) - 1), -len(outline)])]
         return geometry
 
     def skin(self, geometry: Record) -> Record:
@@ -173,7 +176,8 @@ class Fbx:
         info = [Record("SceneInfo", [Name("SceneInfo", "GlobalInfo"), "UserData"],
                        [self.properties({"Original|ApplicationName": self.program})])]
         settings = [Record("GlobalSettings", [], [self.properties(self.settings)])]
-        return [Record("FBXHeaderExtension", [], [Record("FBXVersion", [self.version]), *info * (not self.is_old)]),
+        return [Record("FBXHeaderExtension", [],
+                       [Record("FBXVersion", [self.version]), *info * (not self.is_old)]),
                 *settings * (not self.is_old),
                 Record("Objects", [], self.objects + (info + settings) * self.is_old),
                 Record("Connections", [], self.links),
@@ -189,7 +193,8 @@ class Fbx:
         return head + binary_records(self.records(), len(head), header)
 
 
-def arm(version: int = 7400, inherit: int = 1, program: str = "Maya", prefix: str = "", take: bool = True) -> Fbx:
+def arm(version: int = 7400, inherit: int = 1, program: str = "Maya", prefix: str = "",
+        take: bool = True) -> Fbx:
     """A 2 by 1 strip on two bones. In Reach, Arm stretches to (2, 1, 1) while Hand turns by 45 degrees."""
     scene = Fbx(version, program)
     upper = scene.node(prefix + "Arm")
