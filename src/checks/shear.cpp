@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
+#include <tuple>
 
 #include "checks/check.hpp"
 #include "checks/frame.hpp"
@@ -37,13 +39,11 @@ class Shear final : public ClipCheck {
     run_.curves.skew_deg.push_back(blamer_.worst_deg());
     const bool by_coverage =
         !blames.empty() && run_.facts.has_geometry() && (min_share_ > 0 || run_.facts.has_swappable_parts());
-    if (by_coverage)
-      measure_coverage(frame.played().figure(), frame.played().areas(), run_.rig.nodes.size(), shares_);
-    for (const Blame& blame : blames) {
-      Excuse excuse = run_.facts.moves_geometry(blame.node) ? Excuse::none : Excuse::no_geometry;
-      if (excuse == Excuse::none && by_coverage && shares_[blame.node] <= min_share_)
-        excuse = Excuse::small_part;
-      tally_.add(blame, excuse, frame.pose(), frame.number());
+    if (by_coverage) measure_seen_shares(frame, blames);
+    for (std::size_t i = 0; i < blames.size(); ++i) {
+      Excuse excuse = run_.facts.moves_geometry(blames[i].node) ? Excuse::none : Excuse::no_geometry;
+      if (excuse == Excuse::none && by_coverage && seen_shares_[i] <= min_share_) excuse = Excuse::small_part;
+      tally_.add(blames[i], excuse, frame.pose(), frame.number());
     }
     if (pop_scale_ > 0) watch_for_pops(frame.pose());
     if (any_compensates_) observe_in_plain_engine(frame);
@@ -56,6 +56,31 @@ class Shear final : public ClipCheck {
   }
 
  private:
+  /// For each blame on a node that is seen at all, the share of the silhouette that its cause skews at least
+  /// as far. The links of a tread or the bones of a tail are each tiny, but they slant together.
+  void measure_seen_shares(Frame& frame, std::span<const Blame> blames) {
+    measure_coverage(frame.played().figure(), frame.played().areas(), run_.rig.nodes.size(), shares_);
+    const auto cause_of = [&](std::size_t i) {
+      return std::pair(frame.pose().nodes[blames[i].culprit].scaled_by, blames[i].kind);
+    };
+    by_cause_.resize(blames.size());
+    std::iota(by_cause_.begin(), by_cause_.end(), 0);
+    std::ranges::sort(by_cause_, {},
+                      [&](std::size_t i) { return std::tuple(cause_of(i), -blames[i].skew_deg, i); });
+    seen_shares_.resize(blames.size());
+    double total = 0;
+    for (std::size_t at = 0, next = 0; at < by_cause_.size(); ++at) {
+      const std::size_t i = by_cause_[at];
+      if (at > 0 && cause_of(by_cause_[at - 1]) != cause_of(i)) total = 0;
+      const auto is_as_skewed = [&](std::size_t other) {
+        return cause_of(other) == cause_of(i) && blames[other].skew_deg >= blames[i].skew_deg - 0.01;
+      };
+      for (; next < by_cause_.size() && is_as_skewed(by_cause_[next]); ++next)
+        total += shares_[blames[by_cause_[next]].node];
+      seen_shares_[i] = shares_[blames[i].node] > 0 ? total : 0;
+    }
+  }
+
   /// A node pops if it, or one whose scale it inherits, gets very small, or passes through zero between
   /// frames.
   void watch_for_pops(const Pose& pose) {
@@ -116,7 +141,9 @@ class Shear final : public ClipCheck {
   ShearTally tally_;
   ShearTally engine_tally_;
   bool any_compensates_;
-  std::vector<double> shares_;
+  std::vector<double> shares_;       // by node
+  std::vector<double> seen_shares_;  // by blame
+  std::vector<std::size_t> by_cause_;
   std::vector<bool> pops_;
   std::vector<Vec3> last_scales_;
   Pose engine_pose_;
@@ -126,7 +153,7 @@ constexpr std::array limits{
     Limit{"warn", 2, "degrees of skew above which it is a warning"},
     Limit{"error", 5, "degrees of skew above which it is an error"},
     Limit{"min_share", 0,
-          "share of the silhouette that a part must cover for its skew to be more than a note"},
+          "share of the silhouette that skewed parts must cover for their skew to be more than a note"},
     Limit{"pop_scale", 0,
           "a part scaled below this anywhere in a clip is popping, and its skew there is a note"},
     Limit{"foreshortening", 0,

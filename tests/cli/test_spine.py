@@ -96,6 +96,15 @@ class Defaults(CliTest):
         for rig in figure({}, limb={"shearY": 40}), figure({"body": [(1, 1), (-1, 1)]}), faded, speck:
             self.assertEqual(self.severities("shear", rig), ["note"])
 
+    def test_specks_that_slant_together_are_seen(self):
+        # Each is 8 by 2.8, or 0.37% of the body's area.
+        rig = figure({"body": self.SQUASH}, limb={"scaleX": 0.2, "scaleY": 0.2})
+        for name in "bcd":
+            rig["bones"].append({"name": name, "parent": "limb"})
+            rig["slots"].append({"name": name, "bone": name, "attachment": "link"})
+            rig["skins"][0]["attachments"][name] = {"link": {"width": 40, "height": 14}}
+        self.assertEqual(self.severities("shear", rig), ["error"])
+
     def test_only_foreshortening_within_one_mesh_is_eased_to_a_warning(self):
         thin = there_and_back(1, 0.4)
         self.assertEqual(self.severities("shear", figure({"body": thin}, art=self.ONE_MESH)), ["warning"])
