@@ -217,7 +217,8 @@ std::optional<Track> Shapes::add_deform(const Address& address, const Timeline& 
 Part Shapes::part_of(const Showing& showing, std::size_t morph_count) {
   const Attachment& attachment = *showing.attachment;
   const Slot& slot = skeleton_.slots[attachment.address.slot];
-  count_copies(showing.shape->joints.size() * (sizeof(Joint) / sizeof(Vec3f)) + morph_count, attachment.json);
+  constexpr std::size_t positions_per_joint = 9;  // in memory
+  count_copies(showing.shape->joints.size() * positions_per_joint + morph_count, attachment.json);
   return {.name = std::string(attachment.address.key),
           .mesh = showing.shape->rig_mesh,
           .node = slot.bone,

@@ -29,8 +29,8 @@ Wardrobe Skeleton::read_up_to_skins(const ReadOptions& options) {
 void Skeleton::read_bones() {
   const JsonValue list = root.array_or_empty("bones");
   capacity::require(static_cast<double>(list.size()), capacity::nodes, "/bones");
-  for (const JsonValue bone : list)
-    bone_names.add(bone.at("name"), static_cast<NodeId>(bones.size())), bones.emplace_back();
+  // Names first, so that a parent which comes late is told from one that is missing.
+  for (NodeId id = 0; id < list.size(); ++id) bone_names.add(list[id].at("name"), id);
   for (const JsonValue bone : list) {
     const auto id = static_cast<NodeId>(rig.nodes.size());
     const std::optional<JsonValue> parent = bone.find("parent");
@@ -43,7 +43,7 @@ void Skeleton::read_bones() {
     if (parent && rig.nodes[id].parent >= id) {
       parent->fail(fmt::format("the parent \"{}\" must come before its child", parent->string()));
     }
-    bones[id] = {bone.number_or("length", 0), !bone.boolean_or("skin", false)};
+    bones.push_back({bone.number_or("length", 0), !bone.boolean_or("skin", false)});
   }
 }
 

@@ -55,7 +55,9 @@ std::uint32_t Wardrobe::fullest() const {
   struct Fullness {
     int added = 0;
     int own = 0;
-    auto operator<=>(const Fullness&) const = default;
+    bool operator<(const Fullness& other) const {
+      return std::tie(added, own) < std::tie(other.added, other.own);
+    }
   };
   std::vector<Fullness> fullness(skins_.size());
   for (const auto& [address, attachment] : attachments_) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <compare>
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "formats/source.hpp"
@@ -16,7 +16,9 @@ struct Address {
   std::uint32_t skin = 0;
   std::uint32_t slot = 0;
   std::string_view key;
-  auto operator<=>(const Address&) const = default;
+  bool operator<(const Address& other) const {
+    return std::tie(skin, slot, key) < std::tie(other.skin, other.slot, other.key);
+  }
 };
 
 struct Attachment {

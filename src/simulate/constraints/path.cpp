@@ -7,9 +7,9 @@ namespace riglint {
 namespace {
 
 using namespace planar;
-using Rule = PathConstraint;
+using PathRule = PathConstraint;
 
-const Spline* shown_spline(const Rule& path, const Pose& pose) {
+const Spline* shown_spline(const PathRule& path, const Pose& pose) {
   const auto found = std::ranges::find_if(*path.splines, [&](const Spline& spline) {
     return spline.part.shown_by == no_id ||
            pose.values.parameters[spline.part.shown_by] == spline.part.shown_at;
@@ -20,7 +20,7 @@ const Spline* shown_spline(const Rule& path, const Pose& pose) {
 /// Walks a constraint's nodes along a spline, one after another.
 class Walk {
  public:
-  Walk(const Rule& path, const Spline& spline, const PosedSpline& posed, ConstraintStage& stage)
+  Walk(const PathRule& path, const Spline& spline, const PosedSpline& posed, ConstraintStage& stage)
       : path_(path),
         posed_(posed),
         stage_(stage),
@@ -29,7 +29,7 @@ class Walk {
         station_(posed.at(distance_)),
         head_(station_.point) {
     // Along tangents, no gap follows the last node.
-    const std::size_t gaps = stage.constraint().nodes.size() - (path.turn == Rule::Turn::tangent ? 1 : 0);
+    const std::size_t gaps = stage.constraint().nodes.size() - (path.turn == PathRule::Turn::tangent ? 1 : 0);
     for (std::size_t i = 0; i < gaps; ++i) summed_lengths_ += world_length(i);
   }
 
@@ -39,15 +39,16 @@ class Walk {
     const double gap = gap_after(i);
     const PosedSpline::Station next = posed_.at(distance_ += gap);
     const Vec2 span = next.point - head_;
-    const double mix = stage_.setting(Rule::mix_rotation);
+    const double mix = stage_.setting(PathRule::mix_rotation);
 
     Frame frame = stage_.world(id);
-    frame.origin += (head_ - frame.origin) * Vec2{stage_.setting(Rule::mix_x), stage_.setting(Rule::mix_y)};
-    if (path_.turn == Rule::Turn::chain_scale && length != 0 && stage_.may_scale()) {
+    frame.origin +=
+        (head_ - frame.origin) * Vec2{stage_.setting(PathRule::mix_x), stage_.setting(PathRule::mix_y)};
+    if (path_.turn == PathRule::Turn::chain_scale && length != 0 && stage_.may_scale()) {
       frame.axes[0] *= std::lerp(1.0, glm::length(span) / length, mix);
     }
-    const double heading_deg =
-        angle_deg(path_.turn == Rule::Turn::tangent ? station_.heading : (gap == 0 ? next.heading : span));
+    const double heading_deg = angle_deg(
+        path_.turn == PathRule::Turn::tangent ? station_.heading : (gap == 0 ? next.heading : span));
     if (mix > 0) {
       frame.axes =
           turn(mix * wrap_deg(heading_deg + turn_offset_deg_ - angle_deg(frame.axes[0]))) * frame.axes;
@@ -57,14 +58,14 @@ class Walk {
     station_ = next;
     head_ = next.point;
     // A rigid chain starts each node at the tip of the last, even off the spline.
-    if (path_.turn == Rule::Turn::chain && turn_offset_deg_ == 0 && mix > 0) {
+    if (path_.turn == PathRule::Turn::chain && turn_offset_deg_ == 0 && mix > 0) {
       head_ += mix * (length * direction(heading_deg) - span);
     }
   }
 
  private:
   [[nodiscard]] double first_distance(const Spline& spline) const {
-    const double position = stage_.setting(Rule::position);
+    const double position = stage_.setting(PathRule::position);
     if (path_.position_is_share) return position * posed_.length();
     if (!path_.position_follows_length || spline.stored_lengths.empty()) return position;
     const double stored = spline.stored_lengths.back();
@@ -79,17 +80,17 @@ class Walk {
   }
 
   [[nodiscard]] double gap_after(std::size_t i) const {
-    const double spacing = stage_.setting(Rule::spacing);
+    const double spacing = stage_.setting(PathRule::spacing);
     const double length = stage_.constraint().lengths[i];
-    if (path_.spacing_mode == Rule::Spacing::share) return posed_.length() * spacing;
-    if (path_.spacing_mode == Rule::Spacing::proportional) {
+    if (path_.spacing_mode == PathRule::Spacing::share) return posed_.length() * spacing;
+    if (path_.spacing_mode == PathRule::Spacing::proportional) {
       return summed_lengths_ > 0 ? posed_.length() * spacing * world_length(i) / summed_lengths_ : 0;
     }
     if (length == 0) return path_.packs_lengthless_nodes ? 0 : spacing;
-    return world_scale(i) * (path_.spacing_mode == Rule::Spacing::length ? length + spacing : spacing);
+    return world_scale(i) * (path_.spacing_mode == PathRule::Spacing::length ? length + spacing : spacing);
   }
 
-  const Rule& path_;
+  const PathRule& path_;
   const PosedSpline& posed_;
   ConstraintStage& stage_;
   double turn_offset_deg_;
@@ -102,8 +103,8 @@ class Walk {
 }  // namespace
 
 void solve(const PathConstraint& path, ConstraintStage& stage) {
-  if (stage.setting(Rule::mix_rotation) == 0 && stage.setting(Rule::mix_x) == 0 &&
-      stage.setting(Rule::mix_y) == 0)
+  if (stage.setting(PathRule::mix_rotation) == 0 && stage.setting(PathRule::mix_x) == 0 &&
+      stage.setting(PathRule::mix_y) == 0)
     return;
   const Spline* spline = shown_spline(path, stage.pose());
   if (spline == nullptr) return;
