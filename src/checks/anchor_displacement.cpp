@@ -24,7 +24,7 @@ struct Excursion {
 };
 
 /// The node that a node source or a constraint scales first.
-NodeId node_of(const Rig& rig, ScaleSource source) {
+NodeId first_scaled_node(const Rig& rig, ScaleSource source) {
   return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
 }
 
@@ -33,7 +33,7 @@ double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
   std::vector<double> shares;
   measure_coverage(snapshot.figure(), snapshot.areas(), rig.nodes.size(), shares);
   std::vector<bool> is_under(rig.nodes.size());
-  is_under[node_of(rig, source)] = true;
+  is_under[first_scaled_node(rig, source)] = true;
   if (source.type == ScaleSource::Type::constraint) {
     for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
   }
@@ -50,7 +50,7 @@ double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
 /// The point about which a source scales.
 Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
   if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
-  const NodeId node = node_of(rig, source);
+  const NodeId node = first_scaled_node(rig, source);
   const std::uint32_t pivots = rig.nodes[node].pivots;
   return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
 }
@@ -251,7 +251,7 @@ class AnchorDisplacement final : public ClipCheck {
     const std::string move =
         cause.type == ScaleSource::Type::deformer
             ? fmt::format("move the \"pivot\" of {}", finding.cause)
-            : fix_text(rig.fix_words.pivot, rig.nodes[node_of(rig, cause)].name, finding.node);
+            : fix_text(rig.fix_words.pivot, rig.nodes[first_scaled_node(rig, cause)].name, finding.node);
     finding.fix = fmt::format("{} {}by {}, to {}", move,
                               !vertical  ? ""
                               : rise < 0 ? "down "
@@ -273,7 +273,7 @@ class AnchorDisplacement final : public ClipCheck {
   Snapshot rest_;
 };
 
-constexpr std::array limits{
+constexpr std::array anchor_limits{
     Limit{"declared", 0.005, "share of the rig's height by which a declared or marked contact may move"},
     Limit{"inferred", 0.02, "share of the rig's height by which its lowest vertex may leave the floor"},
     Limit{"inferred_share", 0,
@@ -303,7 +303,7 @@ extern const Check anchor_displacement_check{
         "Move the pivot to the contact: the ball's underside, the point between the feet, the rope's hook. "
         "Keying the "
         "position to make up for it also passes, as long as both curves have the same shape.",
-    .limits = limits,
+    .limits = anchor_limits,
     .start = start_check<AnchorDisplacement>};
 
 }  // namespace riglint

@@ -35,7 +35,7 @@ class AreaDrift final : public ClipCheck {
   DoubleScale double_scale_;
 };
 
-constexpr std::array limits{
+constexpr std::array area_drift_limits{
     Limit{"drift", 0.05, "share by which the size ratio may end away from where it began"},
     Limit{"double_scale", 0.03,
           "share by which two routes must both be off rest to count as one scale applied twice"},
@@ -68,7 +68,7 @@ extern const Check area_drift_check{
         "For drift, give the last frame the first frame's scale. For double-scale, keep the scale on one "
         "route: delete "
         "the child's keys, or the constraint or final pass that repeats them.",
-    .limits = limits,
+    .limits = area_drift_limits,
     .start = start_check<AreaDrift>};
 
 }  // namespace riglint

@@ -149,7 +149,7 @@ class Shear final : public ClipCheck {
   Pose engine_pose_;
 };
 
-constexpr std::array limits{
+constexpr std::array shear_limits{
     Limit{"warn", 2, "degrees of skew above which it is a warning"},
     Limit{"error", 5, "degrees of skew above which it is an error"},
     Limit{"min_share", 0,
@@ -186,7 +186,7 @@ extern const Check shear_check{
         "pass. An "
         "inverse scale on the part that turns cancels nothing, and Blender's Inherit Scale setting is not "
         "exported.",
-    .limits = limits,
+    .limits = shear_limits,
     .checks_rest_pose = true,
     .start = start_check<Shear>};
 
