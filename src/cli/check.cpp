@@ -6,6 +6,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/terminal.hpp"
 #include "lint/lint.hpp"
+#include "lint/record_playbacks.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -52,7 +53,8 @@ ExitStatus run_check(const CheckArguments& arguments) {
       find_files(paths_from(arguments.paths), configs, arguments.skip_non_rigs);
 
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
-  const RunResult run = lint_files(targets, options, pool, ProgressBar(targets.size()).progress());
+  RunResult run = lint_files(targets, options, pool, ProgressBar(targets.size()).progress());
+  if (outputs.need_playback()) record_playbacks(run, targets, options, pool);
 
   const ExitStatus status = outputs.deliver(run);
   const std::string problem = shortfall(arguments, run);

@@ -1,5 +1,7 @@
 #include "cli/outputs.hpp"
 
+#include <algorithm>
+
 #include "cli/terminal.hpp"
 #include "formats/load.hpp"
 #include "support/error.hpp"
@@ -49,6 +51,10 @@ void Outputs::add(std::string_view format, std::string_view file) {
 std::optional<FailOn> Outputs::fail_on() const {
   if (!arguments_.fail_on) return std::nullopt;
   return std::make_optional(severity_named(*arguments_.fail_on));
+}
+
+bool Outputs::need_playback() const {
+  return std::ranges::any_of(outputs_, [](const Output& output) { return output.format->needs_playback; });
 }
 
 ExitStatus Outputs::deliver(const RunResult& run) const {

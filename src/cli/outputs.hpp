@@ -15,6 +15,7 @@ class Outputs {
   explicit Outputs(const OutputArguments& arguments);
 
   [[nodiscard]] std::optional<FailOn> fail_on() const;
+  [[nodiscard]] bool need_playback() const;
 
   /// Writes every report, even if one fails; then says what could not be linted.
   [[nodiscard]] ExitStatus deliver(const RunResult& run) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,6 +51,8 @@ struct EntryUse {
   std::string unused;  // what to say if it applied to no file; empty if it applied to this one
 };
 
+struct Playback;
+
 struct FileResult {
   std::string path;  // as the user would type it
   /// From the root of its repository, else from its configuration's folder, else from the working folder.
@@ -63,6 +66,7 @@ struct FileResult {
   std::vector<Finding> findings;  // worst first
   std::vector<Waived> waived;
   std::vector<EntryUse> entry_uses;
+  std::shared_ptr<const Playback> playback;  // null unless `record_playbacks` reached this file
 };
 
 /// One run. It needs no rig to be read, and is the same at any number of threads.

@@ -9,6 +9,7 @@ std::span<const ReportFormat> all_report_formats() {
   static constexpr std::array formats{
       ReportFormat{"text", text_report},
       ReportFormat{"json", json_report},
+      ReportFormat{"html", html_report, true},
   };
   return formats;
 }

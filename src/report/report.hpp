@@ -18,6 +18,7 @@ struct ReportOptions {
 struct ReportFormat {
   std::string_view name;
   std::string (*render)(const RunResult& run, const ReportOptions& options);
+  bool needs_playback = false;  // it draws the clips, if `record_playbacks` has run
 };
 
 std::span<const ReportFormat> all_report_formats();
@@ -26,5 +27,6 @@ const ReportFormat* find_report_format(std::string_view name);
 
 std::string text_report(const RunResult& run, const ReportOptions& options);
 std::string json_report(const RunResult& run, const ReportOptions& options);
+std::string html_report(const RunResult& run, const ReportOptions& options);
 
 }  // namespace riglint

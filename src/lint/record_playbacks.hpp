@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "lint/find_files.hpp"
+#include "lint/options.hpp"
+#include "lint/result.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// Plays the run's clips again, and keeps what the HTML report draws. Call it once the findings are final,
+/// after any baseline, because the worst of them are served first.
+void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
+                      ThreadPool& pool);
+
+}  // namespace riglint
