@@ -55,6 +55,12 @@ struct ContactEntry : Entry {
   std::vector<FrameRange> frames;
 };
 
+/// A `[[deformer]]` table: something that the engine adds to these rigs.
+struct DeformerEntry : Entry {
+  /// The table as a deformer of the native format, with each value on the line that it has in the file.
+  std::string json;
+};
+
 /// An `[[allow]]` table: findings that are meant.
 struct Waiver : Entry {
   std::string check;
@@ -77,6 +83,7 @@ struct Config {
   RigSettings settings;
   std::vector<RigEntry> rigs;
   std::vector<ContactEntry> contacts;
+  std::vector<DeformerEntry> deformers;
   std::vector<Waiver> waivers;
 
   /// A file's path as the globs see it.

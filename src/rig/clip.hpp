@@ -56,6 +56,8 @@ struct Clip {
   bool float32_times = false;  // a time is rounded to 32 bits before it is compared with the keys
   std::vector<Track> tracks;
   std::vector<Layer> layers;
+  /// For how many of its own frames each drawing is held, from the start on: 2 for a clip shot on twos.
+  int step = 1;
 };
 
 /// Frames of the artist's timeline, both ends included.

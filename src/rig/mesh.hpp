@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,12 @@ struct Joint {
   Affine node_from_mesh;
 };
 
+/// A stroke drawn round a part. It is no part of the silhouette.
+struct Outline {
+  double width = 0;    // in the space of the part's node if it scales, else in the world
+  bool scales = true;  // with `Pose::drawn` of the part's node, as it does when it is part of the drawing
+};
+
 /// One showing of a mesh.
 struct Part {
   std::string name;
@@ -61,6 +68,7 @@ struct Part {
   /// The part's opacity is `opacity`, times this parameter if there is one.
   ParameterId faded_by = no_id;
   double opacity = 1;
+  std::optional<Outline> outline;
 };
 
 }  // namespace riglint

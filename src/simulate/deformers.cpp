@@ -9,13 +9,17 @@ namespace {
 
 /// The deformer's squash, or nothing where it is held, at rest or in another stage.
 std::optional<Mat3> squash_of(const Rig& rig, std::uint32_t index, Deformer::Stage stage, const Held& held,
-                              const Pose& pose) {
+                              Pose& pose) {
   const Deformer& deformer = rig.deformers[index];
   const double amount = pose.values.parameters[deformer.amount];
-  if (deformer.stage != stage || amount == 1 || held.holds({ScaleSource::Type::deformer, index})) return {};
+  if (deformer.stage != stage || held.holds({ScaleSource::Type::deformer, index})) return {};
   constexpr double least_amount = 1e-6;  // a curve may overshoot to zero, where the width would be infinite
   const double along = std::max(amount, least_amount);
   const double across = std::pow(along, -deformer.exponent / (rig.dimensions - 1));
+  const Vec3 axis =
+      stage == Deformer::Stage::node ? pose.nodes[deformer.node].turn * deformer.axis : deformer.axis;
+  pose.deformers[index] = {true, axis, along, across};
+  if (amount == 1) return {};
   return stretch_along(deformer.axis, along, across, rig.dimensions);
 }
 

@@ -10,11 +10,14 @@
 
 namespace riglint {
 
+Player::Player(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {}
+
 void Player::pose(double time_s, const Held& held, Pose& out) const {
   set_rest_values(rig_, out.values);
   if (clip_ != nullptr) apply_keys(rig_, *clip_, time_s, out.values);
   out.nodes.resize(rig_.nodes.size());
   out.passes.clear();
+  out.deformers.assign(rig_.deformers.size(), {});
   for (NodeId id = 0; id < rig_.nodes.size(); ++id) {
     const ScaleSource own_keys{ScaleSource::Type::node, id};
     out.nodes[id].scaled_by = own_keys;

@@ -19,8 +19,8 @@ struct ScaleSource {
 
 const std::string& source_name(const Rig& rig, ScaleSource source);
 
-/// The scale sources that a pose keeps at rest: a node has its rest scale whatever its keys say, a deformer
-/// is off, and a constraint moves and turns its nodes without scaling them.
+/// The scale sources that a pose keeps at rest: a node has its rest scale, mirrored as its keys say, a
+/// deformer is off, and a constraint moves and turns its nodes without scaling them.
 class Held {
  public:
   static Held nothing() { return {}; }
@@ -63,10 +63,23 @@ struct WorldPass {
   Affine after_from_before;
 };
 
+/// What one deformer is doing, in either stage. A spring sets only `active`.
+struct DeformerPose {
+  bool active = false;  // neither held nor kept to other clips. It may still be at rest, with amount 1.
+  Vec3 axis{0, 1, 0};   // a unit vector in the world; its sign means nothing
+  double amount = 1;    // the scale along `axis`
+  double across = 1;    // the scale at right angles to it
+  Vec3 velocity{0.0};   // of `Deformer::follows`, in the world, in units a second; zero for a keyed squash
+  double landing_speed = 0;  // above 0 during a landing squash: the incoming speed that set its depth
+
+  [[nodiscard]] double speed() const { return glm::length(velocity); }
+};
+
 /// The rig at one moment. Reuse one from frame to frame, and posing allocates nothing.
 struct Pose {
   Channels values;  // after keys, layers, node deformers and constraints
   std::vector<NodePose> nodes;
+  std::vector<DeformerPose> deformers;  // one for each of the rig's
   std::vector<WorldPass> passes;
   std::vector<Affine> after_passes;  // each node's world matrix after `passes`; empty where there are none
 
