@@ -43,7 +43,7 @@ double shoelace_area(const std::vector<Vec3f>& outline) {
 void check_from_every_corner(std::vector<Vec3f> outline, double area) {
   for (int winding = 0; winding < 2; ++winding, std::ranges::reverse(outline)) {
     for (std::size_t i = 0; i < outline.size(); ++i) {
-      std::ranges::rotate(outline, outline.begin() + 1);
+      std::rotate(outline.begin(), outline.begin() + 1, outline.end());
       CHECK(covered_area(outline) == doctest::Approx(area));
     }
   }
@@ -91,7 +91,7 @@ TEST_CASE("random skylines on a grid are covered exactly") {
       const auto height = 1 + random() % 3;
       outline.insert(outline.end(), {{x, height, 0}, {x + 1, height, 0}});
     }
-    std::ranges::rotate(outline, outline.begin() + round % 18);
+    std::rotate(outline.begin(), outline.begin() + round % 18, outline.end());
     CHECK(covered_area(outline) == doctest::Approx(shoelace_area(outline)));
   }
 }

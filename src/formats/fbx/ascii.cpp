@@ -80,9 +80,11 @@ Value value_of_word(std::string_view word) {
   return {.text = word};
 }
 
-class Parser {
+class AsciiParser {
  public:
-  explicit Parser(const Container& container) : container_(container), rest_(container.bytes) { advance(); }
+  explicit AsciiParser(const Container& container) : container_(container), rest_(container.bytes) {
+    advance();
+  }
 
   /// The records up to the brace that closes `parent`, or with no parent up to the end of the file.
   std::vector<Record> records(const Record* parent, std::size_t depth) {
@@ -138,7 +140,9 @@ bool starts_as_ascii(std::string_view bytes) {
   return has_banner || bytes.starts_with("FBXHeaderExtension:");
 }
 
-std::vector<Record> parse_ascii(const Container& container) { return Parser(container).records(nullptr, 0); }
+std::vector<Record> parse_ascii(const Container& container) {
+  return AsciiParser(container).records(nullptr, 0);
+}
 
 std::optional<Value> take_ascii_value(const Container& container, std::string_view& rest) {
   Token token = take_token(container, rest);

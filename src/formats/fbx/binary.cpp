@@ -72,9 +72,9 @@ Value take_array(const Container& container, std::string_view& rest, char letter
           .is_deflated = encoding == 1};
 }
 
-class Parser {
+class BinaryParser {
  public:
-  explicit Parser(const Container& container)
+  explicit BinaryParser(const Container& container)
       : container_(container), bytes_(container.bytes), word_bytes_(container.version >= 7500 ? 8 : 4) {}
 
   /// The records from `at` up to `end` or a blank header. The top level must have the blank header.
@@ -216,7 +216,7 @@ void read_binary_header(Container& container) {
 }
 
 std::vector<Record> parse_binary(const Container& container) {
-  return Parser(container).records(header_bytes, container.bytes.size(), 0);
+  return BinaryParser(container).records(header_bytes, container.bytes.size(), 0);
 }
 
 Value take_binary_value(const Container& container, std::string_view& rest) {
