@@ -42,7 +42,8 @@ void add_output_flags(CLI::App& app, OutputArguments& arguments) {
       ->type_name("FILE");
   add_repeatable(app, "--report", arguments.reports, "FORMAT=FILE", "Also write this report");
   app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
-  app.add_flag("--notes", arguments.notes, "Also show notes on skew that is probably meant, or unseen");
+  app.add_flag("-v,--verbose", arguments.notes,
+               "Show every finding in full, and notes on what is probably meant");
   app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
       ->type_name("")
       ->check(CLI::IsMember({"error", "warning", "never"}));

@@ -10,8 +10,8 @@ std::string sparkline(std::span<const double> values, std::size_t width) {
   constexpr std::string_view blocks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   if (values.empty()) return "";
   const auto [low, high] = std::ranges::minmax(values);
-  // Areas are only good to half a percent, so less than that is drawn as level.
-  const bool level = high - low <= 0.005 * std::max(std::abs(low), std::abs(high));
+  // The full height is at least a tenth of the value, so that a wobble of 1% does not look like a fault.
+  const double span = std::max(high - low, 0.1 * std::max(std::abs(low), std::abs(high)));
   width = std::min(width, values.size());
   std::string line;
   for (std::size_t column = 0; column < width; ++column) {
@@ -20,7 +20,7 @@ std::string sparkline(std::span<const double> values, std::size_t width) {
         values.subspan(first, (column + 1) * values.size() / width - first);
     const double shown =
         std::ranges::max(frames, {}, [&](double value) { return std::abs(value - values[0]); });
-    const double height = level ? (high == 0 ? 0 : 3) : 7.999 * (shown - low) / (high - low);
+    const double height = span > 0 ? 3.9995 + 7.999 * (shown - (low + high) / 2) / span + 1e-9 : 0;
     line += blocks[height >= 0 && height < 8 ? static_cast<int>(height) : 0];
   }
   return line;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "report/report.hpp"
@@ -45,9 +46,7 @@ class TextWriter {
     const std::size_t body = out_.size();
     if (file.error && options_.file_errors)
       line(2, fmt::format("error[{}]", file.error->code), red, file.error->message);
-    for (const std::vector<const Finding*>& group : group_by_cause(file.findings)) {
-      if (!group.front()->quiet || options_.quiet_notes) write_cause(file, group);
-    }
+    write_findings(file);
     if (!file.unsimulated.empty()) line(2, "not simulated:", cyan, join(file.unsimulated, "; "));
     for (const std::string& notice : file.notices) line(2, "note:", cyan, notice);
     for (const ClipResult& clip : file.clips) {
@@ -57,12 +56,47 @@ class TextWriter {
     out_ += '\n';
   }
 
+  /// Where many causes share one remedy, the worst shows it, and the others get a line each.
+  void write_findings(const FileResult& file) {
+    constexpr std::size_t most_in_full = 3;
+    std::vector<std::vector<const Finding*>> groups = group_by_cause(file.findings);
+    std::erase_if(groups, [&](const auto& group) { return group.front()->quiet && !options_.quiet_notes; });
+    std::map<std::string, std::vector<const std::vector<const Finding*>*>> by_remedy;
+    for (const auto& group : groups) by_remedy[remedy_of(*group.front())].push_back(&group);
+    for (const auto& group : groups) {
+      const auto& alike = by_remedy[remedy_of(*group.front())];
+      const bool folds = alike.size() > most_in_full && !options_.quiet_notes;
+      if (!folds || alike.front() == &group) write_cause(file, group);
+      if (!folds || alike.front() != &group) continue;
+      line(4, "likewise", dim,
+           fmt::format("for {} (--verbose shows each in full):", counted(alike.size() - 1, "more cause")));
+      for (const auto* other : std::span(alike).subspan(1)) write_in_brief(*other);
+    }
+  }
+
+  /// Fixes that open with the same words differ only in their names.
+  static std::string remedy_of(const Finding& finding) {
+    return fmt::format("{} {} {} {}", finding.check, finding.kind, finding.quiet,
+                       finding.fix.substr(0, finding.fix.find(' ')));
+  }
+
+  void write_in_brief(const std::vector<const Finding*>& group) {
+    const Finding& worst = *group.front();
+    const std::string where =
+        worst.clip_index ? fmt::format("{}, frame {}", worst.clip, worst.worst_frame) : "the rest pose";
+    line(6, severity_name(worst.severity), color_of(worst),
+         fmt::format("{}: {}{} in {}{}", worst.cause, value_text(worst),
+                     worst.node == worst.cause ? "" : " on " + worst.node, where,
+                     group.size() > 1 ? ", and in " + counted(group.size() - 1, "more clip") : ""));
+  }
+
+  static std::string_view color_of(const Finding& finding) {
+    return finding.severity == Severity::error ? red : finding.severity == Severity::warning ? yellow : cyan;
+  }
+
   void write_cause(const FileResult& file, const std::vector<const Finding*>& group) {
     const Finding& worst = *group.front();
-    const std::string_view color = worst.severity == Severity::error     ? red
-                                   : worst.severity == Severity::warning ? yellow
-                                                                         : cyan;
-    line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color,
+    line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
          fmt::format("{}: {}", when_text(worst), worst.message));
     if (!worst.affected.empty())
       line(4, worst.check == "shear" ? "also skewed:" : "also on:", dim, listed(worst.affected));
