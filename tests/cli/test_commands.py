@@ -1,0 +1,169 @@
+"""The command line: finding files, exit status, the text report, and the smaller commands."""
+import os
+import pty
+import subprocess
+
+from harness import RIGLINT, SHARED, CliTest, needs_shared, validate
+from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
+
+LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"
+
+
+class Files(CliTest):
+    def paths(self, *args, status=None):
+        return [file["path"] for file in self.report(*args, status=status)["files"]]
+
+    def test_a_folder_holds_other_files_too(self):
+        self.write("art/b/hero.data", raised_arm())
+        self.write("art/a.json", floating_ball())
+        for name, content in (("package.json", {"name": "x"}), ("broken.json", "{oops"), ("skin.png", b"\x89PNG"),
+                              ("hero.blend", b"BLENDER-v304"), ("skin2.png", LFS_POINTER), (".git/x.glb", "")):
+            self.write(f"art/{name}", content)
+        self.assertEqual(self.paths("art", "./art/a.json", status=1), ["art/a.json", "art/b/hero.data"])
+
+    def test_each_bad_file_gets_one_message_and_stops_no_other(self):
+        self.write("good.json", raised_arm())
+        for name, content, code, expected in (
+                ("missing.glb", None, "unreadable", "no such file"),
+                ("empty.glb", "", "malformed", "empty"),
+                ("page.glb", "<html>", "malformed", "does not start as a .glb"),
+                ("cut.json", '{"riglint": 1, "nodes": [', "malformed", "line 1, column 25.*truncated"),
+                ("pointer.glb", LFS_POINTER, "lfs-pointer", "git lfs pull"),
+                ("hero.blend", "BLENDER-v304", "not-a-rig", "export it as glTF or FBX"),
+                ("package.json", "{}", "not-a-rig", "not a rig")):
+            if content is not None:
+                self.write(name, content)
+            done = self.riglint(name, "good.json", status=2)
+            self.assertRegex(done.stderr, f"^riglint: {name}: .*{expected}.*\n$")
+            self.assertIn("error[shear]", done.stdout)
+            errors = {file["path"]: file["error"] for file in self.report(name, "good.json")["files"]}
+            self.assertEqual((errors[name]["code"], errors["good.json"]), (code, None))
+
+    def test_no_rig_is_no_pass_unless_asked(self):
+        self.write("package.json", {})
+        self.assertIn("no rig was found", self.riglint(".", status=2).stderr)
+        self.assertEqual(self.paths("package.json", "--skip-non-rigs", status=0), [])
+
+    def test_a_command_beats_a_path(self):
+        self.write("explain/a.json", raised_arm())
+        self.assertIn("anchor-displacement", self.riglint("explain", status=0).stdout)
+        self.riglint("./explain", status=1)
+
+    def test_a_fingerprint_follows_the_path_in_the_repository(self):
+        for repository in ("one", "two"):
+            self.write(f"{repository}/.git/HEAD", "")
+            self.write(f"{repository}/art/a.json", raised_arm())
+        self.write("two/art/b.json", raised_arm())
+        one, two, other = (finding["fingerprint"] for finding in self.findings("."))
+        self.assertEqual(one, two)
+        self.assertNotEqual(one, other)
+
+
+class Check(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("arm.json", raised_arm())
+
+    def test_the_text_report(self):
+        self.assertEqual(self.riglint("arm.json", status=1).stdout.splitlines()[:2], [
+            "arm.json", "  error[shear] move, frames 1-9: the scale of body (2, 1) skews arm by 36.9° at frame 5"])
+
+    def test_good_art_gets_one_line(self):
+        self.write("good.json", rig([node("a", shape=box(offset=(0, 0.5)))], pulse("a", (2, 0.5))))
+        self.assertEqual(self.riglint("good.json", status=0).stdout, "1 file, 1 clip, 11 frames: no findings.\n")
+
+    def test_many_causes_with_one_remedy_fold(self):
+        nodes = [bone for i in range(5) for bone in (node(f"b{i}", scale=[2 + i, 1], shape=box()),
+                                                     node(f"a{i}", f"b{i}", rotation=45, shape=box()))]
+        self.write("many.json", rig(nodes))
+        text = self.riglint("many.json").stdout
+        self.assertEqual(text.count("fix:"), 1)
+        self.assertIn("error b0: 36.9° on a0 in the rest pose", text)
+        self.assertEqual(self.riglint("many.json", "--verbose").stdout.count("fix:"), 5)
+
+    def test_fail_on(self):
+        self.write("ball.json", floating_ball())
+        self.riglint("ball.json", status=0)
+        self.riglint("ball.json", "--fail-on", "warning", status=1)
+        self.riglint("arm.json", "--fail-on", "never", status=0)
+        self.riglint("arm.json", "missing.json", "--fail-on", "never", status=2)
+
+    def test_clips_by_name_index_or_glob(self):
+        document = raised_arm()
+        document["clips"] = [{**document["clips"][0], "name": name} for name in ("run*", "run2", "walk")]
+        self.write("arm.json", document)
+        for pattern, names in (("run*", ["run*"]), ("r*", ["run*", "run2"]), ("#2", ["walk"])):
+            clips = self.report("--clip", pattern, "arm.json")["files"][0]["clips"]
+            self.assertEqual([clip["name"] for clip in clips], names)
+        self.assertIn('did you mean "walk"', self.riglint("arm.json", "--clip", "wlak", status=2).stderr)
+
+    def test_curves(self):
+        self.write("ball.json", floating_ball())
+        curves = self.report("ball.json", "--curves")["files"][0]["clips"][0]["curves"]
+        for curve, peak in ((curves["area"]["xy"], 0.6), (curves["size_ratio"], 0.6), (curves["anchor_offset"], 0.2),
+                            (curves["skew"], 0)):
+            self.assertEqual(len(curve), 11)
+            self.assertAlmostEqual(curve[5], peak, delta=0.002)
+        self.assertRegex(self.riglint("ball.json", "--curves").stdout, "area xy +█[▂-▇]{4}▁[▂-▇]{4}█ 0.6 to 1")
+
+    def test_an_area_finding_draws_its_curve(self):
+        self.write("grow.json", rig([node("a", shape=box())], track("a", "scale", (0, 1), (10, 1.2))))
+        self.assertRegex(self.riglint("grow.json").stdout, "size ratio +▁.*█ 1 to 1.44")
+
+    def test_colour_needs_a_terminal_and_honours_no_color(self):
+        def on_terminal(**variables):
+            ours, theirs = pty.openpty()
+            subprocess.run([RIGLINT, "arm.json"], cwd=self.dir, stdout=theirs, check=False,
+                           env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables})
+            os.close(theirs)
+            with os.fdopen(ours, "rb", buffering=0) as screen:
+                return screen.read(4096)
+        self.assertIn(b"\x1b[1;31merror", on_terminal())
+        self.assertNotIn(b"\x1b", on_terminal(NO_COLOR="1"))
+        self.assertNotIn("\x1b", self.riglint("arm.json").stdout)
+        self.assertIn("\x1b", self.riglint("arm.json", "--color", "always").stdout)
+
+    def test_a_report_never_replaces_an_input(self):
+        before = (self.dir / "arm.json").read_bytes()
+        self.riglint("arm.json", "-o", "arm.json", status=2)
+        self.assertEqual((self.dir / "arm.json").read_bytes(), before)
+        for _ in range(2):
+            self.assertIn("error[shear]", self.riglint(".", "--report", "json=out.json", status=1).stdout)
+
+    def test_bad_usage(self):
+        for args, expected in (([], "name the files"), (["arm.json", "--formt", "json"], 'did you mean "--format"'),
+                               (["arm.json", "--format", "xml"], "no report format"),
+                               (["arm.json", "--select", "sheer"], 'did you mean "shear"'),
+                               (["arm.json", "--fps", "0"], "above 0"), ([""], "empty")):
+            self.assertIn(expected, self.riglint(*args, status=2).stderr)
+
+    @needs_shared
+    def test_a_real_character_fits_one_screen(self):
+        dash = SHARED / "corpus/gltf/flutter-scene/dash.glb"
+        self.assertLessEqual(len(self.riglint(dash, status=1).stdout.splitlines()), 24)
+        # three.js gives 37.83 degrees at 30 fps.
+        self.assertRegex(self.riglint(dash, "--fps", 30).stdout, r"JumpLand.*Body.*skews Heel\.L by 37\.8°")
+
+
+class OtherCommands(CliTest):
+    def test_sample(self):
+        self.write("ball.json", floating_ball())
+        for moment in (["--frame", 5], ["--time", 5 / 24]):
+            pose = self.sample("ball.json", "--clip", "move", *moment)
+            validate(pose, "pose")
+            self.assertEqual(pose["nodes"], [{"index": 0, "name": "ball", "path": "/ball",
+                                              "world": [1, 0, 0, 0, 0.6, 0, 0, 0, 1, 0, 0.5, 0]}])
+            self.assertAlmostEqual(pose["area"]["xy"], 0.6, delta=0.001)
+        self.assertAlmostEqual(self.sample("ball.json")["area"]["xy"], 1, delta=0.001)
+        self.assertIn("it has move", self.riglint("sample", "ball.json", "--clip", "jump!!", status=2).stderr)
+
+    def test_inspect(self):
+        self.write("arm.json", raised_arm(contacts=[{"node": "arm", "kind": "pinned"}]))
+        text = self.riglint("inspect", "arm.json", status=0).stdout
+        for expected in ("  - body  [mesh]\n    - arm", "#0 move: frames 0-10 at 24 fps; scales body",
+                         "pinned at (0, 0) in arm"):
+            self.assertIn(expected, text)
+
+    def test_explain(self):
+        self.assertIn("warn = 2", self.riglint("explain", "shear", status=0).stdout)
+        self.assertIn("did you mean", self.riglint("explain", "area", status=2).stderr)

@@ -1,0 +1,82 @@
+#include <doctest/doctest.h>
+
+#include <atomic>
+
+#include "helpers/errors.hpp"
+#include "support/glob.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+namespace {
+
+using namespace std::string_literals;
+using testing::contains;
+using testing::error_of;
+
+TEST_CASE("path globs work as in .gitignore") {
+  CHECK(path_matches("*.glb", "art/hero.glb"));
+  CHECK(path_matches("wip", "art/wip/hero.glb"));
+  CHECK(path_matches("wip/", "art/wip/hero.glb"));
+  CHECK(path_matches("art/**/h?ro.glb", "art/héro.glb"));
+  CHECK(path_matches("art\\*.glb", "art/hero.glb"));
+  CHECK_FALSE(path_matches("art/*.glb", "art/old/hero.glb"));
+  CHECK_FALSE(path_matches("./hero.glb", "art/hero.glb"));
+  CHECK_FALSE(path_matches("wip/**", "wipe/hero.glb"));
+  CHECK_FALSE(name_matches("*a*a*a*a*a*a*a*a*a*a*a*b", std::string(200, 'a')));
+}
+
+TEST_CASE("text in any of the usual encodings reads the same") {
+  CHECK(decode_text("\xEF\xBB\xBF{é") == "{é");
+  CHECK(decode_text("\xFF\xFE{\0\xE9\0\x3D\xD8\x00\xDE"s) == "{é😀");
+  CHECK(decode_text("\xFE\xFF\0{\0\xE9"s) == "{é");
+  CHECK(decode_text("{\0}\0"s) == "{}");
+}
+
+TEST_CASE("a name cannot drive a terminal") {
+  CHECK(printable("a\x1b[31m\nb\xC2\x9B") == "a\\x1b[31m\\nb\\x9b");
+  CHECK(printable("骨\xFF") == "骨\xEF\xBF\xBD");
+}
+
+TEST_CASE("numbers and lists read as people write them") {
+  CHECK(rounded(0.65) == "0.65");
+  CHECK(rounded(1.2403) == "1.24");
+  CHECK(rounded(1500.4) == "1500");
+  CHECK(rounded(-0.000123456) == "-0.000123");
+  CHECK(listed(std::vector{"a"s, "b"s, "c"s}) == "a, b and c");
+  CHECK(listed(std::vector{"a"s, "b"s, "c"s, "d"s, "e"s}) == "a, b, c and 2 more");
+  CHECK(did_you_mean("sheer", std::vector{"area"s, "shear"s}) == "; did you mean \"shear\"?");
+  CHECK(did_you_mean("colour", std::vector{"area"s, "shear"s}).empty());
+}
+
+TEST_CASE("a JSON error names the line and the place") {
+  const JsonDocument document("{\n \"a\": [1, // one\n  {\"b\": \"x,]\",},\n ]\n}");
+  const JsonValue b = document.root().at("a")[1].at("b");
+  CHECK(b.string() == "x,]");
+  CHECK(error_of([&] { return b.number(); }) ==
+        "malformed: line 3, /a/1/b: expected a number, found a string");
+  CHECK(contains(error_of([] { JsonDocument("{\n\"a\": [1, 2"); }),
+                 "line 2, column 10: not valid JSON: the text ends too soon"));
+  CHECK(contains(error_of([] { JsonDocument(std::string(100000, '[')); }), "too-large"));
+}
+
+TEST_CASE("nested loops run each item once") {
+  ThreadPool pool(4);
+  std::vector<std::atomic<int>> counts(20 * 30);
+  pool.for_each(20, [&](std::size_t outer) {
+    pool.for_each(30, [&](std::size_t inner) { ++counts[outer * 30 + inner]; });
+  });
+  for (const std::atomic<int>& count : counts) CHECK(count.load() == 1);
+}
+
+TEST_CASE("a parallel loop throws its first item's error, whichever fails first") {
+  ThreadPool pool(4);
+  const auto fail_from_three = [](std::size_t i) {
+    if (i >= 3) fail(ErrorCode::malformed, "item {}", i);
+  };
+  CHECK(error_of([&] { pool.for_each(50, fail_from_three); }) == "malformed: item 3");
+}
+
+}  // namespace
+}  // namespace riglint
