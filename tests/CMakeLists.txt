@@ -25,3 +25,5 @@ foreach(script ${cli_tests})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RIGLINT=${PROJECT_BINARY_DIR}/riglint")
 endforeach()
+
+add_subdirectory(benchmarks)

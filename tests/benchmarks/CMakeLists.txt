@@ -1,0 +1,6 @@
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(silhouette_benchmark silhouette_benchmark.cpp)
+  target_include_directories(silhouette_benchmark PRIVATE .. SYSTEM PRIVATE ${CLIPPER_INCLUDE_DIR})
+  target_link_libraries(silhouette_benchmark PRIVATE riglint_core benchmark::benchmark ${CLIPPER_LIBRARY})
+endif()
