@@ -35,6 +35,7 @@ void SkewBlamer::Suspects::add(const Suspect& suspect) {
 bool SkewBlamer::turns_back(const Pose& pose, NodeId id) const {
   const NodeId scaler = rig_.nodes[id].parent;
   if (facts_.holds_geometry(scaler) || is_no_turn(pose.nodes[id].local_turn)) return false;
+  if (skews_deg_[id] < 0.01) return false;  // quarter turns aim no stretch along a diagonal
   const Mat3 net = pose.nodes[scaler].local_turn * pose.nodes[id].local_turn;
   const NodeId aimer = rig_.nodes[scaler].parent;
   return is_no_turn(net) || (aimer != no_id && is_no_turn(pose.nodes[scaler].local_turn) &&
