@@ -39,7 +39,7 @@ double skew_deg(const Mat3& m) {
     const double lengths2 = squares[i] * squares[j];
     if (dot * dot > worst_cos2 * lengths2 && std::isnormal(lengths2)) worst_cos2 = dot * dot / lengths2;
   }
-  constexpr double rounding_cos2 = 1e-20;
+  constexpr double rounding_cos2 = 1e-12;  // what keys stored as floats leave: under 0.0001 degrees
   return worst_cos2 > rounding_cos2 ? to_degrees(std::asin(std::sqrt(std::min(worst_cos2, 1.0)))) : 0;
 }
 

@@ -2,23 +2,20 @@
 
 #include <cstdint>
 
-/// Builds a function twice, and lets the loader pick the AVX2 copy where the processor has it. The choice
-/// needs glibc's indirect functions, which run before a sanitizer is ready. Both copies give the same bits.
+/// Builds a function for AVX-512, for AVX2 and for any x86-64, and lets the loader pick. The choice needs
+/// glibc's indirect functions, which run before a sanitizer is ready. All copies give the same bits.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
     !defined(__SANITIZE_ADDRESS__)
-#define RIGLINT_CPU_DISPATCH __attribute__((target_clones("avx2", "default")))
+#define RIGLINT_CPU_DISPATCH __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define RIGLINT_CPU_DISPATCH
 #endif
 
 namespace riglint {
 
-// The vector types of GCC and Clang, which compile for any processor. The wide ones may be read from any
-// address, and stay inside functions: passing one by value would depend on AVX.
+// The vector types of GCC and Clang, which compile for any processor.
 using Float4 = float __attribute__((vector_size(16)));
 using Int4 = std::int32_t __attribute__((vector_size(16)));
-using Float8 = float __attribute__((vector_size(32), aligned(4), may_alias));
-using Int8 = std::int32_t __attribute__((vector_size(32), aligned(4), may_alias));
 
 /// Bit i is set where lane i of a comparison is true.
 inline unsigned lane_bits(Int4 mask) {

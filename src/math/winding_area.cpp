@@ -23,28 +23,31 @@ constexpr double allowed_miss = 0.002;
 /// A crossing's place takes 23 bits, which leaves 8 for its position in the line, to break ties.
 constexpr float x_steps = (1 << 23) - 1;
 constexpr std::size_t most_unsorted = 256;
-constexpr std::size_t lanes = 8;
+constexpr int lanes = 16;
 
 /// The covered length of one line. Each crossing learns the winding number to its left by comparing itself
-/// with all the others, eight at a time: for the few dozen crossings of a usual line that beats any sort.
+/// with all the others, many at a time: for the few dozen crossings of a usual line that beats any sort.
 RIGLINT_CPU_DISPATCH std::int64_t covered_length_unsorted(const std::int32_t* xs, const std::int32_t* weights,
                                                           int count) {
-  std::int32_t keys[most_unsorted + lanes];
-  const Int8 steps{0, 1, 2, 3, 4, 5, 6, 7};
-  for (int i = 0; i < count; i += lanes) {
-    *reinterpret_cast<Int8*>(keys + i) = *reinterpret_cast<const Int8*>(xs + i) << 8 | (steps + i);
+  std::int32_t keys[most_unsorted];
+  for (int first = 0; first < count; first += lanes) {
+    for (int i = 0; i < lanes; ++i) keys[first + i] = xs[first + i] << 8 | (first + i);
   }
-  Int8 length{};
-  for (int i = 0; i < count; i += lanes) {
-    const Int8 own = *reinterpret_cast<const Int8*>(keys + i);
-    Int8 left{};
-    for (int j = 0; j < count; ++j) left += (own > keys[j]) & weights[j];
-    const Int8 right = left + *reinterpret_cast<const Int8*>(weights + i);
-    const Int8 x = (own >> 8) & (steps + i < count);
-    length += (x & (left > 0)) - (x & (right > 0));
+  // Loops of a fixed length, which the compiler turns into vectors of whatever width the processor has.
+  std::int32_t lengths[lanes]{};
+  for (int first = 0; first < count; first += lanes) {
+    std::int32_t left[lanes]{};
+    for (int j = 0; j < count; ++j) {
+#pragma GCC unroll 4
+      for (int i = 0; i < lanes; ++i) left[i] += weights[j] & -static_cast<int>(keys[first + i] > keys[j]);
+    }
+    for (int i = 0; i < lanes; ++i) {
+      const int x = xs[first + i] & -static_cast<int>(first + i < count);
+      lengths[i] += (left[i] > 0 ? x : 0) - (left[i] + weights[first + i] > 0 ? x : 0);
+    }
   }
-  std::int64_t sum = 0;
-  for (std::size_t lane = 0; lane < lanes; ++lane) sum += length[lane];
+  std::int32_t sum = 0;
+  for (const std::int32_t length : lengths) sum += length;
   return sum;
 }
 
@@ -114,18 +117,18 @@ void WindingArea::cut(std::span<const ContourEdge> edges, const Bounds& bounds, 
     return std::min(static_cast<int>((y - bounds.bottom) * lines_per_unit + 0.5F), lines);
   };
 
-  // Only edges that cross a line are listed, as index, first line and end line.
-  edge_lines_.resize(std::max(edge_lines_.size(), 3 * edges.size()));
+  // Edges are listed by how many lines they cross, so that the processor can foresee the loop below.
   line_ends_.assign(lines + 1, 0);
-  std::size_t listed = 0;
-  for (std::size_t i = 0; i < edges.size(); ++i) {
-    const int first = line_above(edges[i].y0);
-    const int end = line_above(edges[i].y1);
-    edge_lines_[listed] = static_cast<int>(i), edge_lines_[listed + 1] = first, edge_lines_[listed + 2] = end;
-    listed += first < end ? 3 : 0;
+  std::array<Span*, span_classes> list_ends{};
+  for (std::size_t c = 0; c < span_classes; ++c) {
+    if (spans_[c].size() < edges.size()) spans_[c].resize(edges.size());
+    list_ends[c] = spans_[c].data();
   }
-  for (std::size_t i = 0; i < listed; i += 3)
-    ++line_ends_[edge_lines_[i + 1]], --line_ends_[edge_lines_[i + 2]];
+  for (const ContourEdge& edge : edges) {
+    const Span span{&edge, line_above(edge.y0), line_above(edge.y1)};
+    *list_ends[std::min<std::size_t>(span.end - span.first, span_classes - 1)]++ = span;
+    ++line_ends_[span.first], --line_ends_[span.end];
+  }
   // Turn the changes in count into where each line starts; filling the line moves that to its end.
   std::uint32_t count = 0;
   std::uint32_t total = 0;
@@ -137,17 +140,19 @@ void WindingArea::cut(std::span<const ContourEdge> edges, const Bounds& bounds, 
   if (crossing_xs_.size() < total + lanes)
     crossing_xs_.resize(total + lanes), crossing_weights_.resize(total + lanes);
 
-  for (std::size_t i = 0; i < listed; i += 3) {
-    const ContourEdge edge = edges[edge_lines_[i]];
-    const float x0 = (edge.x0 - bounds.left) * steps_per_unit;
-    const float y0 = (edge.y0 - bounds.bottom) * lines_per_unit - 0.5F;
-    const float slope =
-        (edge.x1 - edge.x0) * steps_per_unit / std::max((edge.y1 - edge.y0) * lines_per_unit, 1e-6F);
-    for (int line = edge_lines_[i + 1], end = edge_lines_[i + 2]; line < end; ++line) {
-      const std::uint32_t slot = line_ends_[line]++;
-      crossing_xs_[slot] =
-          static_cast<int>(std::min(std::max(x0 + slope * (static_cast<float>(line) - y0), 0.0F), x_steps));
-      crossing_weights_[slot] = edge.weight;
+  for (std::size_t c = 1; c < span_classes; ++c) {
+    for (const Span span : std::span(spans_[c].data(), list_ends[c])) {
+      const ContourEdge edge = *span.edge;
+      const float x0 = (edge.x0 - bounds.left) * steps_per_unit;
+      const float y0 = (edge.y0 - bounds.bottom) * lines_per_unit - 0.5F;
+      const float slope =
+          (edge.x1 - edge.x0) * steps_per_unit / std::max((edge.y1 - edge.y0) * lines_per_unit, 1e-6F);
+      for (int line = span.first; line < span.end; ++line) {
+        const std::uint32_t slot = line_ends_[line]++;
+        const float x = x0 + slope * (static_cast<float>(line) - y0);
+        crossing_xs_[slot] = static_cast<int>(std::min(x_steps, std::max(0.0F, x)));
+        crossing_weights_[slot] = edge.weight;
+      }
     }
   }
 }

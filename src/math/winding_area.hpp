@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,6 +27,12 @@ class WindingArea {
   struct Bounds {
     float left, right, bottom, top;
   };
+  /// The lines that an edge crosses.
+  struct Span {
+    const ContourEdge* edge;
+    int first, end;
+  };
+  static constexpr std::size_t span_classes = 8;
   struct Estimate {
     double area = 0;
     double deviation = 0;         // of `area`, had the lines been placed at random
@@ -36,7 +43,7 @@ class WindingArea {
   void cut(std::span<const ContourEdge> edges, const Bounds& bounds, int lines);
   std::int64_t covered_length(std::size_t first, std::size_t count);
 
-  std::vector<std::int32_t> edge_lines_;   // each edge's first line, and the one after its last
+  std::array<std::vector<Span>, span_classes> spans_;
   std::vector<std::uint32_t> line_ends_;   // where each line's crossings end
   std::vector<std::int32_t> crossing_xs_;  // in steps across the bounds
   std::vector<std::int32_t> crossing_weights_;

@@ -32,7 +32,8 @@ void mix_in_dual_quaternions(const WeldedMesh& mesh, std::span<const Affine> wor
                              std::span<const Float4> positions, Float4* out) {
   thread_local std::vector<ScaledMotion> motions;
   motions.resize(world_from_mesh.size());
-  std::ranges::transform(world_from_mesh, motions.begin(), split);
+  motions[0] = split(world_from_mesh[0]);
+  for (const std::uint32_t joint : mesh.used_joints) motions[joint] = split(world_from_mesh[joint]);
   for (std::size_t v = 0; v < mesh.vertex_count; ++v) {
     const float share = mesh.dual_quaternion_shares[v];
     if (share == 0) continue;

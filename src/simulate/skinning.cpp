@@ -33,24 +33,17 @@ RIGLINT_CPU_DISPATCH void skin_rigid(const JointMatrix& matrix, std::span<const 
   for (const Float4 position : positions) *out++ = transformed(m, position);
 }
 
-/// Blends each vertex's matrices two columns at a time, and applies the blend once.
 RIGLINT_CPU_DISPATCH void skin_blended(const WeldedMesh& mesh, const JointMatrix* palette,
                                        const Float4* positions, Float4* out) {
-  const Influence* influence = mesh.influences.data();
-  const std::uint32_t* ends = mesh.influence_starts.data() + 1;
-  const Influence* const first = influence;
-  for (std::size_t v = 0, count = mesh.vertex_count; v < count; ++v) {
-    Float8 x_and_y{};
-    Float8 z_and_origin{};
+  const Influence* const first = mesh.influences.data();
+  const Influence* influence = first;
+  for (const std::uint32_t end : std::span(mesh.influence_starts).subspan(1)) {
+    const Float4 position = *positions++;
+    Float4 sum{};
     do {
-      const auto* halves = reinterpret_cast<const Float8*>(palette + influence->joint);
-      x_and_y += halves[0] * influence->weight;
-      z_and_origin += halves[1] * influence->weight;
-    } while (++influence != first + ends[v]);
-    const Float4 p = positions[v];
-    const Float8 sum = x_and_y * __builtin_shufflevector(p, p, 0, 0, 0, 0, 1, 1, 1, 1) +
-                       z_and_origin * __builtin_shufflevector(p, p, 2, 2, 2, 2, 3, 3, 3, 3);
-    out[v] = __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
+      sum += transformed(palette[influence->joint], position) * influence->weight;
+    } while (++influence != first + end);
+    *out++ = sum;
   }
 }
 
@@ -66,6 +59,8 @@ void skin_per_influence(const WeldedMesh& mesh, const JointMatrix* palette, cons
   }
 }
 
+}  // namespace
+
 double morph_weight(const Morph& morph, double amount) {
   const std::vector<Vec2>& points = morph.response;
   if (points.empty()) return amount;
@@ -74,8 +69,6 @@ double morph_weight(const Morph& morph, double amount) {
   const Vec2 step = points[i] - points[i - 1];
   return step.x > 0 ? points[i - 1].y + step.y * (amount - points[i - 1].x) / step.x : points[i].y;
 }
-
-}  // namespace
 
 bool is_shown(const Part& part, const Pose& pose, Opacity opacity) {
   constexpr double invisible = 0.01;
@@ -127,15 +120,17 @@ void Figure::skin_piece(const Piece& piece, const Pose& pose) {
   const Part& part = *piece.part;
   const WeldedMesh& mesh = *piece.mesh;
   const bool rigid = mesh.influences.empty() || (part.joints.empty() && !mesh.position_per_influence);
-  world_from_mesh_.assign(1, pose.drawn(part.node) * part.node_from_mesh);
-  if (!rigid) {
-    for (const Joint& joint : part.joints)
-      world_from_mesh_.push_back(pose.drawn(joint.node) * joint.node_from_mesh);
-  }
-  palette_.clear();
-  for (Affine& matrix : world_from_mesh_) {
+  const auto place = [&](std::size_t slot, NodeId node, const Affine& node_from_mesh) {
+    Affine& matrix = world_from_mesh_[slot] = pose.drawn(node) * node_from_mesh;
     matrix.translation -= origin_;
-    palette_.push_back(to_floats(matrix));
+    palette_[slot] = to_floats(matrix);
+  };
+  if (palette_.size() <= part.joints.size())
+    world_from_mesh_.resize(part.joints.size() + 1), palette_.resize(part.joints.size() + 1);
+  place(0, part.node, part.node_from_mesh);
+  // The many parts of one character each list the whole skeleton, and use little of it.
+  for (const std::uint32_t slot : rigid ? std::span<const std::uint32_t>{} : mesh.used_joints) {
+    place(slot, part.joints[slot - 1].node, part.joints[slot - 1].node_from_mesh);
   }
 
   const std::span<const Float4> positions = morphed_positions(piece, pose);

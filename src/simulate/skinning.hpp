@@ -63,6 +63,9 @@ class Figure {
   std::vector<Float4> morphed_;
 };
 
+/// A morph's weight where its parameter has this amount.
+double morph_weight(const Morph& morph, double amount);
+
 /// Whether a part is swapped in, and opaque enough to count.
 bool is_shown(const Part& part, const Pose& pose, Opacity opacity);
 

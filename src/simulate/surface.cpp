@@ -102,6 +102,17 @@ void copy_morphs(const Mesh& mesh, std::span<const std::uint32_t> new_position, 
   }
 }
 
+void list_used_joints(WeldedMesh& mesh) {
+  std::vector<bool> is_used;
+  for (const Influence& influence : mesh.influences) {
+    if (is_used.size() <= influence.joint) is_used.resize(influence.joint + 1);
+    is_used[influence.joint] = true;
+  }
+  for (std::uint32_t joint = 1; joint < is_used.size(); ++joint) {
+    if (is_used[joint]) mesh.used_joints.push_back(joint);
+  }
+}
+
 /// Pairs each edge with one that runs the other way. What finds no partner is a border, which is always
 /// right, and only slower; so any triangle soup will do.
 void pair_edges(WeldedMesh& mesh) {
@@ -173,6 +184,7 @@ WeldedMesh weld(const Mesh& mesh) {
     out.triangles.push_back(t);
   }
   copy_morphs(mesh, copy_vertices(mesh, kept, out), out);
+  list_used_joints(out);
   pair_edges(out);
   return out;
 }

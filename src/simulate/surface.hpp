@@ -26,6 +26,7 @@ struct WeldedMesh {
   /// As in `Mesh`, but joints count from 1: 0 is the part's own node, and every vertex has an influence.
   std::vector<std::uint32_t> influence_starts;
   std::vector<Influence> influences;
+  std::vector<std::uint32_t> used_joints;  // those from 1 up that have an influence
   std::vector<float> dual_quaternion_shares;
   std::vector<Morph> morphs;
   std::vector<Triangle> triangles;

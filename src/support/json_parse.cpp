@@ -69,6 +69,10 @@ class JsonDocument::Builder {
   bool parse() {
     document_.entries_.clear();
     document_.strings_.clear();
+    // Growing would copy all that is there; a guess that is too high costs only address space.
+    constexpr std::size_t most_guessed = std::size_t{8} << 20;
+    document_.entries_.reserve(std::min(text_.size(), most_guessed) / 10);
+    document_.strings_.reserve(std::min(text_.size(), most_guessed));
     const char* end = text_.data() + text_.size();
     if (!Json::sax_parse(WatchedIterator{&at_}, WatchedIterator{&end}, this, Json::input_format_t::json, true,
                          true)) {

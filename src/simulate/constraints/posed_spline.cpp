@@ -4,6 +4,7 @@
 #include <span>
 
 #include "simulate/constraints/planar.hpp"
+#include "simulate/skinning.hpp"
 
 namespace riglint {
 namespace {
@@ -37,15 +38,6 @@ std::array<double, count> chord_totals(const Cubic& cubic) {
     from = to;
   }
   return totals;
-}
-
-double weight_at(const Morph& morph, double amount) {
-  const std::vector<Vec2>& points = morph.response;
-  if (points.empty()) return amount;
-  const auto to =
-      std::find_if(points.begin() + 1, points.end() - 1, [&](const Vec2& p) { return p.x >= amount; });
-  const Vec2& from = *(to - 1);
-  return std::lerp(from.y, to->y, (amount - from.x) / (to->x - from.x));
 }
 
 struct Place {
@@ -85,7 +77,7 @@ void PosedSpline::place_vertices(const Pose& pose) {
   std::ranges::transform(mesh.positions, morphed_.begin(), [](const Vec3f& p) { return Vec2(p); });
   for (std::size_t m = 0; m < mesh.morphs.size(); ++m) {
     const Morph& morph = mesh.morphs[m];
-    const double weight = weight_at(morph, pose.values.parameters[part.morph_parameters[m]]);
+    const double weight = morph_weight(morph, pose.values.parameters[part.morph_parameters[m]]);
     if (weight == 0) continue;
     for (std::size_t i = 0; i < morph.indices.size(); ++i)
       morphed_[morph.indices[i]] += weight * Vec2(morph.offsets[i]);
