@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "report/report.hpp"
 #include "report/sparkline.hpp"
@@ -98,7 +97,8 @@ class TextWriter {
     const Finding& worst = *group.front();
     line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
          fmt::format("{}: {}", when_text(worst), worst.message));
-    if (!worst.affected.empty())
+    const bool about_area = worst.check == "area-drift";  // its message names every node
+    if (!worst.affected.empty() && !about_area)
       line(4, worst.check == "shear" ? "also skewed:" : "also on:", dim, listed(worst.affected));
     std::vector<std::string> others;
     for (const Finding* other : std::span(group).subspan(1)) {
@@ -108,7 +108,7 @@ class TextWriter {
     if (!others.empty()) line(4, "also in:", dim, listed(others));
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
-    if (worst.check == "area-drift" && clip != file.clips.end()) write_area_curves(clip->curves, false);
+    if (about_area && clip != file.clips.end()) write_area_curves(clip->curves, false);
     line(4, "fix:", green, worst.fix);
   }
 
@@ -120,14 +120,18 @@ class TextWriter {
     line(4, fmt::format("{:<13}", name), dim, fmt::format("{} {}", sparkline(values), range));
   }
 
+  /// Every view that has an area, or only the one in which it changes most.
   void write_area_curves(const Curves& curves, bool every_view) {
-    std::array<double, 3> totals{};
-    for (std::size_t view = 0; view < totals.size(); ++view)
-      totals[view] = std::reduce(curves.area[view].begin(), curves.area[view].end());
-    const std::size_t largest_view = std::ranges::max_element(totals) - totals.begin();
-    for (std::size_t view = 0; view < totals.size(); ++view) {
-      if (every_view ? totals[view] > 0 : view == largest_view)
-        write_curve(fmt::format("area {}", view_names[view]), curves.area[view]);
+    if (curves.size_ratio.empty()) return;
+    const auto change = [](const std::vector<double>& area) {
+      const auto [low, high] = std::ranges::minmax(area);
+      return std::pair(high - low, high);
+    };
+    const auto liveliest = std::ranges::max_element(curves.area, {}, change);
+    for (std::size_t view = 0; view < curves.area.size(); ++view) {
+      const std::vector<double>& area = curves.area[view];
+      if (every_view ? change(area).second > 0 : &area == &*liveliest)
+        write_curve(fmt::format("area {}", view_names[view]), area);
     }
     write_curve("size ratio", curves.size_ratio);
   }
