@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simulate/baked.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -67,8 +68,11 @@ void ClipRun::find_scale_sources() {
     if (may_scale_[id]) scale_sources_.push_back({ScaleSource::Type::node, id});
   }
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    const Deformer& deformer = rig.deformers[i];
+    if (deformer.stage == Deformer::Stage::motion || deformer.is_smear() || !runs_in(deformer, clip))
+      continue;
     scale_sources_.push_back({ScaleSource::Type::deformer, i});
-    if (rig.deformers[i].stage == Deformer::Stage::node) may_scale_[rig.deformers[i].node] = true;
+    if (deformer.stage == Deformer::Stage::node) may_scale_[deformer.node] = true;
   }
   for (std::uint32_t i = 0; i < rig.constraints.size(); ++i) {
     if (!rig.constraints[i].can_scale) continue;
@@ -79,7 +83,19 @@ void ClipRun::find_scale_sources() {
 
 Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
   playing.insert(playing.end(), facts.hidden_at_rest().begin(), facts.hidden_at_rest().end());
+  // Springs are motion, not scale.
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (rig.deformers[i].stage == Deformer::Stage::motion)
+      playing.push_back({ScaleSource::Type::deformer, i});
+  }
   return Held::all_but(std::move(playing));
+}
+
+Held ClipRun::smears_and(std::vector<ScaleSource> held) const {
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (rig.deformers[i].is_smear()) held.push_back({ScaleSource::Type::deformer, i});
+  }
+  return Held::only(std::move(held));
 }
 
 Finding ClipRun::finding(std::string_view kind, ScaleSource cause, NodeId node) const {

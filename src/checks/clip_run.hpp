@@ -28,7 +28,8 @@ class ClipRun {
   ThreadPool& pool;
   Curves curves;
 
-  /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none.
+  /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none. A smear
+  /// is never one: it stands for motion, and is not meant to keep its area or its footing.
   [[nodiscard]] const std::vector<ScaleSource>& scale_sources() const { return scale_sources_; }
   /// Whether a node's own scale may be off rest somewhere in the clip, by whatever source.
   [[nodiscard]] bool may_scale(NodeId node) const { return may_scale_[node]; }
@@ -36,6 +37,9 @@ class ClipRun {
   [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
   /// Rest scale, with these sources left as they play.
   [[nodiscard]] Held rest_scale_but(std::vector<ScaleSource> playing) const;
+
+  /// Holds these sources, and every smear.
+  [[nodiscard]] Held smears_and(std::vector<ScaleSource> held) const;
 
   /// A finding with its clip, cause and node filled in.
   [[nodiscard]] Finding finding(std::string_view kind, ScaleSource cause, NodeId node) const;

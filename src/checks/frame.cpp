@@ -25,7 +25,7 @@ const ViewAreas& Snapshot::areas() {
 void Frame::seek(std::size_t index) {
   static const Held nothing;
   index_ = index;
-  has_rest_scale_ = false;
+  has_rest_scale_ = has_unsmeared_ = false;
   played_.take(index, run_.clip != nullptr ? nothing : run_.facts.rest_pose_held());
   is_scaled_ = !pose().passes.empty();
   if (run_.scale_sources().empty()) return;
@@ -33,6 +33,14 @@ void Frame::seek(std::size_t index) {
     is_scaled_ =
         run_.may_scale(id) && is_off_rest(pose().values.nodes[id].scale, run_.rig.nodes[id].rest_scale());
   }
+}
+
+Snapshot& Frame::unsmeared() {
+  // Smears are the last passes.
+  if (pose().passes.empty() || !run_.rig.deformers[pose().passes.back().deformer].is_smear()) return played_;
+  if (!has_unsmeared_) unsmeared_.take(index_, run_.smears_and({}));
+  has_unsmeared_ = true;
+  return unsmeared_;
 }
 
 Snapshot& Frame::at_rest_scale() {

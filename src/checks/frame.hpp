@@ -31,7 +31,7 @@ class Snapshot {
 /// its memory.
 class Frame {
  public:
-  explicit Frame(const ClipRun& run) : run_(run), played_(run), at_rest_scale_(run) {}
+  explicit Frame(const ClipRun& run) : run_(run), played_(run), unsmeared_(run), at_rest_scale_(run) {}
 
   void seek(std::size_t index);
 
@@ -42,10 +42,12 @@ class Frame {
   [[nodiscard]] bool is_scaled() const { return is_scaled_; }
 
   Snapshot& played() { return played_; }
+  /// The same frame without its smears, for measuring area and contacts; with none, the very same snapshot.
+  Snapshot& unsmeared();
   /// The same frame with all scale held at rest; where none is off it, the very same snapshot.
   Snapshot& at_rest_scale();
 
-  double size_ratio() { return is_scaled_ ? size_ratio_of(played().areas(), at_rest_scale().areas()) : 1; }
+  double size_ratio() { return is_scaled_ ? size_ratio_of(unsmeared().areas(), at_rest_scale().areas()) : 1; }
 
   /// Area over area at rest scale, as the geometric mean over the views. A volume-preserving squash leaves it
   /// near 1.
@@ -56,7 +58,9 @@ class Frame {
   std::size_t index_ = 0;
   bool is_scaled_ = false;
   bool has_rest_scale_ = false;
+  bool has_unsmeared_ = false;
   Snapshot played_;
+  Snapshot unsmeared_;
   Snapshot at_rest_scale_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "checks/registry.hpp"
 #include "config/config.hpp"
+#include "config/deformer_table.hpp"
 #include "config/toml_value.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -127,7 +128,7 @@ Waiver read_waiver(const TomlValue& table) {
 }
 
 Config read_config(const TomlValue& top) {
-  top.allow_only(settings_keys_and({"exclude", "fail_on", "rig", "contact", "allow"}));
+  top.allow_only(settings_keys_and({"exclude", "fail_on", "rig", "contact", "deformer", "allow"}));
   Config config{.exclude = top.strings_at("exclude"), .settings = read_settings(top)};
   if (const auto fail_on = top.find("fail_on")) {
     constexpr FailOn levels[] = {Severity::error, Severity::warning, std::nullopt};
@@ -135,6 +136,8 @@ Config read_config(const TomlValue& top) {
   }
   for (const TomlValue& table : top.items_at("rig")) config.rigs.push_back(read_rig_entry(table));
   for (const TomlValue& table : top.items_at("contact")) config.contacts.push_back(read_contact(table));
+  for (const TomlValue& table : top.items_at("deformer"))
+    config.deformers.push_back(read_deformer_table(table));
   for (const TomlValue& table : top.items_at("allow")) config.waivers.push_back(read_waiver(table));
   return config;
 }

@@ -32,6 +32,7 @@ std::vector<std::string> entries_without_files(std::span<const Target> targets) 
     };
     std::ranges::for_each(config.rigs, check);
     std::ranges::for_each(config.contacts, check);
+    std::ranges::for_each(config.deformers, check);
     std::ranges::for_each(config.waivers, check);
   }
   return {notices.begin(), notices.end()};

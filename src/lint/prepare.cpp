@@ -1,7 +1,9 @@
 #include "lint/prepare.hpp"
 
 #include <algorithm>
+#include <list>
 
+#include "config/deformer_table.hpp"
 #include "formats/load.hpp"
 #include "rig/finish.hpp"
 #include "simulate/borrow_clips.hpp"
@@ -46,9 +48,7 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
   }
 }
 
-void apply_settings(Rig& rig, const RigSettings& settings) {
-  rig.floor_height = settings.floor_height.value_or(rig.floor_height);
-  rig.up = settings.up.value_or(rig.up);
+void mark_loops(Rig& rig, const RigSettings& settings) {
   for (Clip& clip : rig.clips) {
     if (any_name_matches(settings.loops, clip.name)) clip.loops = true;
     if (any_name_matches(settings.one_shots, clip.name)) clip.loops = false;
@@ -123,14 +123,27 @@ std::string place_of(const Config& config, const Entry& entry) {
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
   PreparedRig prepared{load_rig(target.path, read_options)};
-  add_clips(prepared.rig, target, options);
-  apply_settings(prepared.rig, settings_for(target, options));
+  Rig& rig = prepared.rig;
+  const RigSettings settings = settings_for(target, options);
+  rig.floor_height = settings.floor_height.value_or(rig.floor_height);
+  rig.up = settings.up.value_or(rig.up);
   const Config& config = *target.config;
   const std::string relative = config.relative(target.path);
+
+  std::list<DeformerTable> deformers;
+  for (const DeformerEntry& entry : config.deformers) {
+    if (entry.covers(relative)) deformers.emplace_back(config, entry).attach(rig);
+  }
+  add_clips(rig, target, options);
+  mark_loops(rig, settings);
+  for (DeformerTable& table : deformers) {
+    table.key_clips(rig);
+    prepared.entry_uses.push_back({place_of(config, table.entry()), table.unused()});
+  }
   for (const ContactEntry& entry : config.contacts) {
     if (!entry.covers(relative)) continue;
     const std::string place = place_of(config, entry);
-    prepared.entry_uses.push_back({place, add_contact(prepared.rig, entry, place)});
+    prepared.entry_uses.push_back({place, add_contact(rig, entry, place)});
   }
   return prepared;
 }

@@ -5,11 +5,16 @@
 
 namespace riglint {
 
-/// Puts each node deformer into its node's scale, and places the nodes again.
-void apply_node_deformers(const Rig& rig, const Held& held, Pose& pose);
+struct Moment;
 
-/// Fills `pose.passes` and `pose.after_passes`.
-void apply_world_passes(const Rig& rig, const Held& held, Pose& pose);
+/// Puts each node deformer into its node's scale, and places the nodes again.
+void apply_node_deformers(const Moment& moment, Pose& pose);
+
+/// Fills `pose.passes` and `pose.after_passes`. Smears come last.
+void apply_world_passes(const Moment& moment, Pose& pose);
+
+/// From 0 to 1, for any deformer but a squash.
+double strength_of(const Deformer& deformer, const Pose& pose);
 
 /// Whether `node` is `top` or lies under it. Every node lies under `no_id`.
 bool is_within(const Rig& rig, NodeId node, NodeId top);

@@ -1,35 +1,29 @@
 #include "simulate/player.hpp"
 
-#include "simulate/deformers.hpp"
-#include "simulate/hierarchy.hpp"
-#include "simulate/keys.hpp"
+#include <cmath>
 
-#if RIGLINT_SPINE
-#include "simulate/constraints/constraints.hpp"
-#endif
+#include "simulate/stages.hpp"
 
 namespace riglint {
+namespace {
 
-Player::Player(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {}
+/// When the drawing on screen was made. The last frame is always a drawing, so that a loop closes.
+double drawing_time_s(const Clip& clip, double time_s) {
+  constexpr double hair = 1e-6;
+  if (clip.step == 1 || time_s * clip.fps + hair >= clip.end_s * clip.fps) return time_s;
+  const double first = std::round(clip.start_s * clip.fps);
+  return (first + std::floor((time_s * clip.fps - first + hair) / clip.step) * clip.step) / clip.fps;
+}
+
+}  // namespace
+
+Player::Player(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {
+  if (clip != nullptr && needs_baking(rig, *clip)) baked_ = std::make_shared<const Baked>(bake(rig, *clip));
+}
 
 void Player::pose(double time_s, const Held& held, Pose& out) const {
-  set_rest_values(rig_, out.values);
-  if (clip_ != nullptr) apply_keys(rig_, *clip_, time_s, out.values);
-  out.nodes.resize(rig_.nodes.size());
-  out.passes.clear();
-  out.deformers.assign(rig_.deformers.size(), {});
-  for (NodeId id = 0; id < rig_.nodes.size(); ++id) {
-    const ScaleSource own_keys{ScaleSource::Type::node, id};
-    out.nodes[id].scaled_by = own_keys;
-    if (!held.holds_nothing() && held.holds(own_keys))
-      out.values.nodes[id].scale = rig_.nodes[id].rest_scale();
-  }
-  place_all_nodes(rig_, out);
-  apply_node_deformers(rig_, held, out);
-#if RIGLINT_SPINE
-  apply_constraints(rig_, held, out);
-#endif
-  apply_world_passes(rig_, held, out);
+  run_stages({rig_, clip_, baked_.get(), clip_ != nullptr ? drawing_time_s(*clip_, time_s) : time_s, held},
+             out);
 }
 
 Pose Player::pose(double time_s, const Held& held) const {

@@ -15,7 +15,7 @@ class Player {
   /// With no clip, plays the rest pose. Deformers that have state are played through the clip here, once.
   Player(const Rig& rig, const Clip* clip);
 
-  /// The one operation behind every check: keys and layers, springs, node deformers, constraints, then world
+  /// The one operation behind every check: keys and layers, node deformers, constraints, springs, then world
   /// passes, with the sources in `held` kept at rest.
   void pose(double time_s, const Held& held, Pose& out) const;
   [[nodiscard]] Pose pose(double time_s, const Held& held = Held::nothing()) const;

@@ -41,7 +41,8 @@ def every_key(dimensions):
             "morphs": [{"name": "up", "indices": [0], "offsets": [vector(0, 1, 0)], "weight": 0.5}]}
     arm = {"name": "arm", "parent": "body", "position": vector(1, 1, 1), "rotation": turn,
            "scale": vector(1, 1, 1), "skew": [0, 5], "inherit_scale": "none",
-           "shapes": [{"polygon": [[0, 0], [1, 0], [0, 1]]}, {"ellipse": [1, 2]}, {"mesh": mesh}]}
+           "shapes": [{"polygon": [[0, 0], [1, 0], [0, 1]]}, {"mesh": mesh},
+                      {"ellipse": [1, 2], "outline": {"width": 1, "scales": True}}]}
     if dimensions == 3:
         arm["rotation_order"] = "zxy"
         arm["shapes"].append({"ellipsoid": [1, 2, 3]})
@@ -54,13 +55,20 @@ def every_key(dimensions):
         "deformers": [{"name": "landing", "type": "squash", "apply": "world", "node": "body",
                        "axis": vector(0, 1, 0), "exponent": 1, "amount": 1,
                        "pivot": {"world": vector(0, 0, 0)},
-                       "contact": {"node": "body", "offset": vector(0, 0, 0)}}],
+                       "contact": {"node": "body", "offset": vector(0, 0, 0)}},
+                      {"name": "fast", "type": "sprite" if dimensions == 2 else "velocity", "gain": 1,
+                       "max": 1, "min_speed": 1, "landing": {"gain": 1, "max": 0.5, "frames": 2},
+                       **({"lean": {"gain": 1, "max": 1}} if dimensions == 2 else {})},
+                      {"name": "blur", "type": "smear", "follows": {"offset": vector(0, 0, 0)},
+                       "threshold": 1, "trail": 1, "length": 1, "strength": 1, "clips": ["all"]},
+                      {"name": "lag", "type": "spring", "node": "arm", "frequency": 1, "damping": 1,
+                       "tip": vector(1, 1, 1)}],
         "contacts": [{"name": "foot", "kind": "floor", "node": "body", "offset": vector(0, 0, 0),
                       "clips": ["all"], "frames": [[0, 4]]}],
-        "clips": [{"name": "all", "loop": False, "fps": 24, "start": 0, "length": 2, "tracks": [
+        "clips": [{"name": "all", "loop": False, "fps": 24, "start": 0, "length": 2, "step": 2, "tracks": [
             eased, track("arm", "position", vector(1, 1, 1)), track("arm", "rotation", turn),
             track("arm", "scale", vector(1, 1, 1)), track("arm", "skew", [0, 0]),
-            track("arm", "morph.up", 1), track("landing", "amount", 1)]}]}
+            track("arm", "morph.up", 1), track("landing", "amount", 1), track("blur", "strength", 1)]}]}
 
 
 def variants(value):

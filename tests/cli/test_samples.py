@@ -36,6 +36,13 @@ EXPECTED = {
     # A 3D squash to 0.6 widens by 1 / sqrt(0.6).
     "robot.json": Finding("shear", "inherited", "landing", "arm", "land", 10, skew_at_45_deg(0.6**-0.5, 0.6)),
     "robot_fixed.json": None,
+    # The landing is fast enough for the deepest squash, 0.4.
+    "thrown_ball.json": Finding("anchor-displacement", "deformer", "bounce", "ball", "throw", 10, 0.5 * 0.4),
+    "thrown_ball_fixed.json": None,
+    # The first frame is fast enough for the longest stretch, which is 1.5 times as tall as it is wide.
+    "sprite_hop.json": Finding("shear", "inherited", "juice", "arm", "hop", 0, skew_at_45_deg(1.5, 1)),
+    "sprite_hop_fixed.json": None,
+    "dash.json": None,
 }
 
 

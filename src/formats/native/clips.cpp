@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "formats/native/deformers.hpp"
 #include "formats/native/fields.hpp"
 #include "formats/native/keys.hpp"
 #include "formats/native/node_names.hpp"
@@ -44,8 +45,8 @@ class ChannelNames {
     add_vector("scale", Property::scale,
                {dimensions, [=](JsonValue json) { return read_scale(json, dimensions); }});
     add_vector("skew", Property::skew_deg, {2, [](JsonValue json) { return read_vector(json, 2); }});
-    add("amount", {.owner = Channel::Owner::deformer,
-                   .form = {1, [](JsonValue json) { return Vec3{read_positive(json)}; }}});
+    for (const char* name : {"amount", "strength"})
+      add(name, {.owner = Channel::Owner::deformer, .form = deformer_value_form(name)});
   }
 
   [[nodiscard]] Channel at(JsonValue property) const {
@@ -77,7 +78,7 @@ class ChannelNames {
 /// Finds what tracks key.
 class Targets {
  public:
-  Targets(const Rig& rig, NodeNames::Namespaces namespaces) : nodes_(rig, namespaces) {
+  Targets(const Rig& rig, NodeNames::Namespaces namespaces) : rig_(rig), nodes_(rig, namespaces) {
     for (const Deformer& deformer : rig.deformers) amounts_.emplace(deformer.name, deformer.amount);
     for (const Part& part : rig.parts) {
       for (const ParameterId id : part.morph_parameters) {
@@ -89,7 +90,10 @@ class Targets {
   /// A node or a parameter.
   [[nodiscard]] std::optional<std::uint32_t> find(JsonValue track, Channel::Owner owner) const {
     const JsonValue target = track.at("target");
-    if (owner == Channel::Owner::deformer) return find_in(amounts_, target.string());
+    if (owner == Channel::Owner::deformer) {
+      const std::optional<ParameterId> id = find_in(amounts_, target.string());
+      return id && rig_.parameters[*id].name == track.at("property").string() ? id : std::nullopt;
+    }
     const std::optional<NodeId> node = nodes_.find(target.string(), target);
     return node && owner == Channel::Owner::morph ? find_in(morphs_of(*node), morph_name(track)) : node;
   }
@@ -97,13 +101,15 @@ class Targets {
   [[noreturn]] void fail_unmatched(JsonValue track, Channel::Owner owner) const {
     const JsonValue target = track.at("target");
     const std::string_view name = target.string();
+    const std::optional<ParameterId> keyable = find_in(amounts_, name);
+    if (keyable && (owner == Channel::Owner::deformer || !nodes_.find(name, target))) {
+      target.fail(fmt::format("\"{}\" is a deformer, whose property is \"{}\"", name,
+                              rig_.parameters[*keyable].name));
+    }
     if (owner == Channel::Owner::deformer) {
       target.fail(nodes_.find(name, target)
-                      ? fmt::format("\"{}\" is a node, and only a deformer has an amount", name)
+                      ? fmt::format("\"{}\" is a node, and only a deformer has an amount or a strength", name)
                       : fmt::format("no deformer is named \"{}\"{}", name, suggestion(amounts_, name)));
-    }
-    if (amounts_.contains(name) && !nodes_.find(name, target)) {
-      target.fail(fmt::format("\"{}\" is a deformer, whose property is \"amount\"", name));
     }
     const Parameters& morphs = morphs_of(nodes_.at(target));
     track.at("property")
@@ -135,6 +141,7 @@ class Targets {
     return found == morphs_.end() ? none : found->second;
   }
 
+  const Rig& rig_;
   NodeNames nodes_;
   Parameters amounts_;
   std::map<NodeId, Parameters> morphs_;
@@ -171,12 +178,16 @@ class ClipReader {
   }
 
   Clip read(JsonValue json) {
-    expect_keys(json, {"name", "loop", "fps", "start", "length", "tracks"});
+    expect_keys(json, {"name", "loop", "fps", "start", "length", "step", "tracks"});
     Clip clip{.name = read_name(json.at("name")), .line = json.line(), .fps = read_fps(json, file_fps_)};
     if (!clip_names_.insert(clip.name).second) {
       json.at("name").fail(fmt::format("the name \"{}\" is taken by another clip", clip.name));
     }
     if (const auto loop = json.find("loop")) clip.loops = loop->boolean();
+    if (const auto step = json.find("step")) {
+      read_number(*step, 1, 1000);
+      clip.step = read_whole_frame(*step);
+    }
     keyed_.clear();
     for (const JsonValue track : json.array_or_empty("tracks")) add_track(track, clip);
     read_span(json, clip);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/native/deformer_types.hpp"
 #include "formats/native/fields.hpp"
 #include "support/capacity.hpp"
 
@@ -13,41 +14,6 @@ constexpr capacity::Limit deformers_in_a_rig{10'000, "deformers"};
 
 constexpr Choices<Deformer::Stage, 2> stages{
     {{"world", Deformer::Stage::world}, {"node", Deformer::Stage::node}}};
-
-/// What sets one "type" of deformer apart. To add one, add a row to `types` and a definition to the schema.
-struct Type {
-  std::vector<std::string_view> own_keys;
-  /// Called once the keys that all types share have been read.
-  void (*read)(JsonValue json, Rig& rig, Deformer& deformer);
-};
-
-Vec3 read_axis(JsonValue json, const Rig& rig, Deformer::Stage stage) {
-  if (json.is_string()) return read_axis_name(json, rig.dimensions);
-  const Vec3 given = read_point(json, rig.dimensions);
-  const Vec3 sizes = glm::abs(given);
-  const double largest = std::max({sizes.x, sizes.y, sizes.z});
-  if (largest == 0) json.fail("an axis cannot be zero");
-  if (stage == Deformer::Stage::node && sizes.x + sizes.y + sizes.z > largest * (1 + 1e-9)) {
-    json.fail(
-        R"(a node can be scaled only along its own axes; for a slanted squash, set "apply" to "world")");
-  }
-  return glm::normalize(given / largest);
-}
-
-void read_squash(JsonValue json, Rig& rig, Deformer& deformer) {
-  const auto axis = json.find("axis");
-  deformer.axis = axis ? read_axis(*axis, rig, deformer.stage) : rig.up;
-  if (const auto exponent = json.find("exponent")) deformer.exponent = read_number(*exponent, 0, 10);
-  const auto amount = json.find("amount");
-  deformer.amount = add_parameter(rig, {deformer.name, "amount", amount ? read_positive(*amount) : 1});
-}
-
-Type read_type(JsonValue json) {
-  static const Choices<Type, 1> types{{
-      {"squash", {{"axis", "exponent", "amount"}, read_squash}},
-  }};
-  return read_choice(json, types);
-}
 
 NodeId only_root(const Rig& rig) {
   const auto roots = std::ranges::count(rig.nodes, no_id, &Node::parent);
@@ -85,22 +51,62 @@ void read_placement(JsonValue json, const NodeNames& names, const Rig& rig, Defo
   if (deformer.node == no_id) json.fail(R"("node" is missing: say which node's scale takes the squash)");
 }
 
+NodePoint read_follows(JsonValue json, const NodeNames& names, const Rig& rig, const Deformer& deformer) {
+  const NodeId home = deformer.node != no_id         ? deformer.node
+                      : deformer.pivot.node != no_id ? deformer.pivot.node
+                                                     : only_root(rig);
+  if (const auto follows = json.find("follows"))
+    return read_node_point(*follows, names, home, rig.dimensions);
+  if (home == no_id) json.fail(R"("follows" is missing: say which node's motion drives this deformer)");
+  return {home};
+}
+
+/// One name or glob, or a list.
+std::vector<std::string> read_clip_patterns(JsonValue json) {
+  if (json.is_string()) return {read_name(json)};
+  std::vector<std::string> patterns;
+  for (const JsonValue clip : list_of(json, 1, "clip name")) patterns.push_back(read_name(clip));
+  return patterns;
+}
+
 }  // namespace
 
-void read_deformer(JsonValue json, const NodeNames& names, Rig& rig) {
+void read_deformer(JsonValue json, const NodeNames& names, Rig& rig,
+                   std::vector<std::string_view> other_keys) {
   capacity::require(static_cast<double>(rig.deformers.size() + 1), deformers_in_a_rig, "the rig");
-  const Type type = read_type(json.at("type"));
-  std::vector<std::string_view> keys{"name", "type", "apply", "node", "pivot", "contact"};
-  keys.insert(keys.end(), type.own_keys.begin(), type.own_keys.end());
-  expect_keys(json, keys);
+  const DeformerType type = read_deformer_type(json.at("type"));
+  other_keys.insert(other_keys.end(), {"name", "type", "node", "clips"});
+  other_keys.insert(other_keys.end(), type.keys.begin(), type.keys.end());
+  expect_keys(json, std::move(other_keys));
 
-  Deformer deformer{.name = read_name(json.at("name")), .line = json.line()};
+  Deformer deformer{.name = read_name(json.at("name")), .line = json.line(), .type = type.type};
   if (std::ranges::find(rig.deformers, deformer.name, &Deformer::name) != rig.deformers.end()) {
     json.at("name").fail(fmt::format("the name \"{}\" is taken by another deformer", deformer.name));
   }
   read_placement(json, names, rig, deformer);
+  if (deformer.follows_motion()) deformer.follows = read_follows(json, names, rig, deformer);
+  if (const auto clips = json.find("clips")) deformer.clips = read_clip_patterns(*clips);
   type.read(json, rig, deformer);
+  const std::string property = type.type == Deformer::Type::squash ? "amount" : "strength";
+  const auto rest = json.find(property);
+  deformer.amount =
+      add_parameter(rig, {deformer.name, property, rest ? deformer_value_form(property).read(*rest).x : 1});
   rig.deformers.push_back(std::move(deformer));
+}
+
+ValueForm deformer_value_form(std::string_view property) {
+  if (property == "amount") return {1, [](JsonValue json) { return Vec3{read_positive(json)}; }};
+  return {1, [](JsonValue json) { return Vec3{read_number(json, 0, 1)}; }};
+}
+
+std::vector<JsonValue> nodes_named_by(JsonValue deformer) {
+  std::vector<JsonValue> names;
+  for (const std::string_view key : {"node", "pivot", "contact", "follows"}) {
+    std::optional<JsonValue> name = deformer.find(key);
+    if (name && name->is_object()) name = name->find("node");
+    if (name && name->is_string()) names.push_back(*name);
+  }
+  return names;
 }
 
 }  // namespace riglint::native

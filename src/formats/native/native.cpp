@@ -119,6 +119,13 @@ void notice_unknown_clip(JsonValue pattern, Rig& rig) {
                                     pattern.string(), did_you_mean(pattern.string(), names)));
 }
 
+void notice_unknown_clips(JsonValue deformer, Rig& rig) {
+  const auto clips = deformer.find("clips");
+  if (!clips) return;
+  if (clips->is_string()) return notice_unknown_clip(*clips, rig);
+  for (const JsonValue clip : *clips) notice_unknown_clip(clip, rig);
+}
+
 void read_contact(JsonValue json, const NodeNames& names, Rig& rig) {
   expect_keys(json, {"name", "kind", "node", "offset", "clips", "frames"});
   Contact contact{.point = {names.at(json.at("node")), point_or_origin(json, "offset", rig.dimensions)}};
@@ -156,6 +163,7 @@ Rig read(const Source& source) {
   for (const JsonValue deformer : file.array_or_empty("deformers")) read_deformer(deformer, names, rig);
   read_own_clips(file, rig);
   for (const JsonValue name : file.array_or_empty("clip_files")) read_listed_clip_file(source, name, rig);
+  for (const JsonValue deformer : file.array_or_empty("deformers")) notice_unknown_clips(deformer, rig);
   for (const JsonValue contact : file.array_or_empty("contacts")) read_contact(contact, names, rig);
   return rig;
 }

@@ -85,10 +85,14 @@ class ShapeReader {
 
   void add(JsonValue shape, NodeId node) {
     std::vector<std::string_view> keys(shape_kinds.begin(), shape_kinds.end());
-    keys.emplace_back("offset");
+    keys.insert(keys.end(), {"offset", "outline"});
     expect_keys(shape, keys);
     Part part{.node = node};
     part.node_from_mesh.translation = point_or_origin(shape, "offset", rig_.dimensions);
+    if (const auto outline = shape.find("outline")) {
+      expect_keys(*outline, {"width", "scales"});
+      part.outline = {read_positive(outline->at("width")), outline->boolean_or("scales", true)};
+    }
     const JsonValue json = kind_of(shape);
     if (json.key() == "polygon") {
       part.mesh = keep(read_polygon(json));

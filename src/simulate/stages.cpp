@@ -1,0 +1,59 @@
+#include "simulate/stages.hpp"
+
+#include <cmath>
+
+#include "simulate/deformers.hpp"
+#include "simulate/hierarchy.hpp"
+#include "simulate/keys.hpp"
+#include "simulate/springs.hpp"
+
+#if RIGLINT_SPINE
+#include "simulate/constraints/constraints.hpp"
+#endif
+
+namespace riglint {
+namespace {
+
+/// A mirror is not a squash, so a flipped character stays flipped.
+Vec3 held_scale(const Vec3& keyed, Vec3 rest) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (keyed[axis] != 0) rest[axis] = std::copysign(rest[axis], keyed[axis]);
+  }
+  return rest;
+}
+
+}  // namespace
+
+void run_stages(const Moment& moment, Pose& out) {
+  const Rig& rig = moment.rig;
+  set_rest_values(rig, out.values);
+  if (moment.clip != nullptr) apply_keys(rig, *moment.clip, moment.time_s, out.values);
+  out.nodes.resize(rig.nodes.size());
+  out.passes.clear();
+  out.deformers.assign(rig.deformers.size(), {});
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    const ScaleSource own_keys{ScaleSource::Type::node, id};
+    out.nodes[id].scaled_by = own_keys;
+    Vec3& scale = out.values.nodes[id].scale;
+    if (!moment.held.holds_nothing() && moment.held.holds(own_keys))
+      scale = held_scale(scale, rig.nodes[id].rest_scale());
+  }
+  place_all_nodes(rig, out);
+  apply_node_deformers(moment, out);
+#if RIGLINT_SPINE
+  apply_constraints(rig, moment.held, out);
+#endif
+  apply_springs(moment, out);
+  apply_world_passes(moment, out);
+}
+
+Held deformers_that_scale(const Rig& rig) {
+  std::vector<ScaleSource> sources;
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (rig.deformers[i].stage != Deformer::Stage::motion)
+      sources.push_back({ScaleSource::Type::deformer, i});
+  }
+  return Held::only(std::move(sources));
+}
+
+}  // namespace riglint

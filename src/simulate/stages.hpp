@@ -1,0 +1,28 @@
+#pragma once
+
+#include "simulate/baked.hpp"
+#include "simulate/pose.hpp"
+
+namespace riglint {
+
+/// One moment of a clip, and what is kept at rest in it.
+struct Moment {
+  const Rig& rig;
+  const Clip* clip;    // null for the rest pose
+  const Baked* baked;  // a deformer with state does nothing unless it is in here
+  double time_s;
+  const Held& held;
+
+  [[nodiscard]] bool plays(std::uint32_t deformer) const {
+    return runs_in(rig.deformers[deformer], clip) && !held.holds({ScaleSource::Type::deformer, deformer});
+  }
+};
+
+/// Keys and layers, node deformers, constraints, springs, then world passes. The time is taken as it is, even
+/// in a clip on twos.
+void run_stages(const Moment& moment, Pose& out);
+
+/// Holds every deformer but the springs.
+Held deformers_that_scale(const Rig& rig);
+
+}  // namespace riglint
