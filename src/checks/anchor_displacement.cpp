@@ -86,7 +86,7 @@ class AnchorDisplacement final : public ClipCheck {
       if (std::abs(*offset) > std::abs(worst)) worst = *offset;
       if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
       if (anchors_[i].kind == Anchor::Kind::inferred) {
-        pops_ |= frame.played().figure().extent(run_.rig.up) <
+        pops_ |= frame.unsmeared().figure().extent(run_.rig.up) <
                  0.1 * frame.at_rest_scale().figure().extent(run_.rig.up);
       }
     }
@@ -163,7 +163,7 @@ class AnchorDisplacement final : public ClipCheck {
     const Rig& rig = run_.rig;
     const Anchor& anchor = anchors_[excursion.anchor];
     if (anchor.kind == Anchor::Kind::deformer) return {ScaleSource::Type::deformer, anchor.deformer};
-    shown_.take(excursion.worst_index, Held::nothing());
+    shown_.take(excursion.worst_index, run_.smears_and({}));
     rest_.take(excursion.worst_index, run_.rest_scale());
     std::vector<ScaleSource> candidates = run_.scale_sources();
     std::erase_if(candidates, [&](ScaleSource source) {
@@ -216,7 +216,7 @@ class AnchorDisplacement final : public ClipCheck {
     finding.limit = limit_of(anchor);
     finding.unit = "length";
 
-    shown_.take(excursion.worst_index, Held::nothing());
+    shown_.take(excursion.worst_index, run_.smears_and({}));
     rest_.take(excursion.worst_index, run_.rest_scale());
     const bool on_floor = anchor.kind == Anchor::Kind::floor || anchor.kind == Anchor::Kind::inferred;
     const Vec3 pivot = pivot_of(rig, rest_.pose(), cause);

@@ -80,13 +80,13 @@ std::optional<double> Anchor::floor_offset(Frame& frame) {
   const bool by_frames = !contact_->frames.empty();
   if (!by_frames && !is_on_floor(rest_height)) return std::nullopt;
   // Scale elsewhere, such as a blink, is not to blame for where the point is.
-  const Affine& played = frame.pose().drawn(point.node);
+  const Affine& played = frame.unsmeared().pose().drawn(point.node);
   const Affine& held = rest.drawn(point.node);
   if (largest(column_lengths(played.linear - held.linear)) <= 1e-4 * largest(column_lengths(held.linear)) &&
       glm::distance(played.translation, held.translation) <= 1e-4 * run_->facts.height()) {
     return 0;
   }
-  const double height = offset_of(frame.played(), frame.at_rest_scale(), began);
+  const double height = offset_of(frame.unsmeared(), frame.at_rest_scale(), began);
   // Near the floor is all that we know, so a gap that is there at rest scale too does not count.
   const double change = height + rig.floor_height - rest_height;
   return !by_frames && std::abs(change) < std::abs(height) ? change : height;
@@ -98,21 +98,27 @@ std::optional<double> Anchor::lowest_vertex_offset(Frame& frame) {
   const Figure& rest = frame.at_rest_scale().figure();
   if (rest.empty() || !is_on_floor(rest.lowest(run_->rig.up))) return std::nullopt;
   has_touched_ = true;
-  return frame.is_scaled() ? offset_of(frame.played(), frame.at_rest_scale(), began) : 0;
+  return frame.is_scaled() ? offset_of(frame.unsmeared(), frame.at_rest_scale(), began) : 0;
 }
 
 std::optional<double> Anchor::offset(Frame& frame) {
   if (kind == Kind::inferred) return lowest_vertex_offset(frame);
   if (kind == Kind::deformer) {
     if (!frame.is_scaled()) return 0;
-    without_deformer_->take(frame.index(), Held::only({{ScaleSource::Type::deformer, deformer}}));
-    return offset_of(frame.played(), *without_deformer_, began);
+    without_deformer_->take(frame.index(), run_->smears_and({{ScaleSource::Type::deformer, deformer}}));
+    // A stretch in mid-air moves every point but its pivot, and has no footing to keep.
+    if (run_->rig.deformers[deformer].follows_motion() &&
+        frame.pose().deformers[deformer].landing_speed == 0 &&
+        !is_on_floor(glm::dot(without_deformer_->pose().drawn(point), run_->rig.up))) {
+      return std::nullopt;
+    }
+    return offset_of(frame.unsmeared(), *without_deformer_, began);
   }
   const bool continues = std::exchange(was_in_contact_, is_declared_on(frame));
   if (!was_in_contact_) return std::nullopt;
   if (kind == Kind::floor) return floor_offset(frame);
   if (!continues) began = frame.at_rest_scale().pose().drawn(point);
-  return offset_of(frame.played(), frame.at_rest_scale(), began);
+  return offset_of(frame.unsmeared(), frame.at_rest_scale(), began);
 }
 
 }  // namespace riglint

@@ -35,7 +35,8 @@ DoubleScale::DoubleScale(const ClipRun& run, double min_scale, double min_match,
     if (run.may_scale(id) && run.facts.moves_geometry(id)) routes_.push_back(id);
   }
   for (Route i = 0; i < run.rig.deformers.size(); ++i) {
-    if (run.rig.deformers[i].stage == Deformer::Stage::world) routes_.push_back(first_pass_ + i);
+    const Deformer& deformer = run.rig.deformers[i];
+    if (deformer.stage == Deformer::Stage::world && !deformer.is_smear()) routes_.push_back(first_pass_ + i);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "checks/find_cause.hpp"
 #include "checks/frame.hpp"
+#include "simulate/baked.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -40,13 +41,11 @@ bool motion_closes(const ClipRun& run) {
 }
 
 bool loops(const ClipRun& run) {
-  if (run.clip->loops) return *run.clip->loops;
-  const std::string name = ascii_lower(run.clip->name);
-  return name.find("loop") != std::string::npos || name.find("cycle") != std::string::npos ||
-         motion_closes(run);
+  return is_known_loop(*run.clip) || (!run.clip->loops.has_value() && motion_closes(run));
 }
 
-/// Splits the clip's scale sources into nodes that are switched on or off by its ends, and the rest.
+/// Splits the clip's scale sources into nodes that are switched on or off by its ends, and the rest. A
+/// stretch that follows motion goes with the first, since it ends when the motion does.
 std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady(const ClipRun& run,
                                                                                  const Pose& first,
                                                                                  const Pose& last) {
@@ -57,7 +56,9 @@ std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady
       return smallest_size(share, run.rig.dimensions) < popping_size;
     };
     const bool pops = source.type == ScaleSource::Type::node && (is_off(first) || is_off(last));
-    (pops ? split.first : split.second).push_back(source);
+    const bool follows_motion =
+        source.type == ScaleSource::Type::deformer && run.rig.deformers[source.index].follows_motion();
+    (pops || follows_motion ? split.first : split.second).push_back(source);
   }
   return split;
 }
@@ -91,8 +92,8 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
       split.first.empty() ? first.at_rest_scale().areas() : areas_with(0, rest_scale);
   const ViewAreas last_rest =
       split.first.empty() ? last.at_rest_scale().areas() : areas_with(last_index, rest_scale);
-  const double first_ratio = Frame::size_ratio_of(first.played().areas(), first_rest);
-  const double last_ratio = Frame::size_ratio_of(last.played().areas(), last_rest);
+  const double first_ratio = Frame::size_ratio_of(first.unsmeared().areas(), first_rest);
+  const double last_ratio = Frame::size_ratio_of(last.unsmeared().areas(), last_rest);
   const double change = last_ratio / first_ratio;
   if (split.second.empty() || !std::isnormal(change) || std::abs(change - 1) <= limit ||
       std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio))) {

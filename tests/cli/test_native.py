@@ -88,7 +88,8 @@ class Schema(CliTest):
     # What a schema cannot see, since it depends on other parts of the file or on geometry.
     BEYOND_A_SCHEMA = re.compile(
         "is named|no morph named|for each vertex|out of range|must be later|ends before|different corners|"
-        r"cannot bind|flattens|axis cannot be zero|holds only clips|/handles/\d/0: expected \S+ or")
+        r"cannot bind|flattens|axis cannot be zero|holds only clips|"
+        r"which node.s motion|/handles/\d/0: expected \S+ or")
 
     def test_the_reader_and_the_schema_agree_on_every_variant(self):
         schema = json.loads((ROOT / "schemas" / "rig.schema.json").read_text(encoding="utf-8"))

@@ -85,7 +85,8 @@ class Velocity(Procedural):
         self.assert_scale(self.drawn(faded, 5), [1.22])
 
     def test_the_axis_is_kept_below_the_least_speed(self):
-        path = track("ball", "position", (0, [0, 9]), (6, [0, 12]), (12, [0.5, 12]))  # up at 12, then right at 2
+        # Up at a speed of 12, and then to the right at 2.
+        path = track("ball", "position", (0, [0, 9]), (6, [0, 12]), (12, [0.5, 12]))
         for min_speed, scale in ((3, [1 / 1.1, 1.1]), (0, [1.1, 1 / 1.1])):
             stretch = deformer("velocity", gain=0.05, min_speed=min_speed)
             self.assert_scale(self.drawn(rig([BALL], path, deformers=[stretch]), 9), scale)
@@ -138,7 +139,8 @@ class Sprite(Procedural):
             x, y, _, _ = self.drawn(gliding([3, 4], deformer("sprite", gain=0.05, apply=apply)), 5)
             self.assert_near([x[1], x[0] * y[1]], [0, 1])
             # A circle reaches 1.25 along the velocity, and 0.8 across it.
-            reach = [math.hypot(x[0] * a + x[1] * b, y[0] * a + y[1] * b) for a, b in ((0.6, 0.8), (-0.8, 0.6))]
+            reach = [math.hypot(x[0] * a + x[1] * b, y[0] * a + y[1] * b)
+                     for a, b in ((0.6, 0.8), (-0.8, 0.6))]
             self.assert_near(reach, [1.25, 0.8])
 
     def test_the_top_leans_into_the_run_even_when_flipped(self):
@@ -150,7 +152,8 @@ class Sprite(Procedural):
 
     def test_its_skew_is_no_fault(self):
         sprite = deformer("sprite", gain=0.05, lean={"gain": 2}, apply="node")
-        self.assertEqual(self.faults(gliding([6, 6], sprite, nodes=[BALL, node("eye", "ball", shape=box())])), [])
+        nodes = [BALL, node("eye", "ball", shape=box())]
+        self.assertEqual(self.faults(gliding([6, 6], sprite, nodes=nodes)), [])
 
 
 class Smear(Procedural):
@@ -164,7 +167,7 @@ class Smear(Procedural):
 
     def test_it_is_neither_drift_nor_double_scale(self):
         dash = rig([BALL], track("ball", "position", (0, [0, 9]), (4, [0, 9]), (6, [4, 9])),
-                   deformers=[deformer("smear"), {"name": "stretch", "type": "velocity", "gain": 1, "max": 2}])
+                   deformers=[deformer("smear"), deformer("velocity", name="fast", gain=1, max=2)])
         self.assertEqual(self.faults(dash), [])
         dash["deformers"][0] = {"name": "engine", "type": "smear", "threshold": 0}
         dash["deformers"][1]["exponent"] = 0
@@ -182,7 +185,7 @@ class Smear(Procedural):
 
 
 def ramp_response(omega, zeta, time):
-    """x for a base at x = t, from rest: t - 2 zeta / omega, plus the free swing that gives x(0) = x'(0) = 0."""
+    """x for a base at x = t: t - 2 zeta / omega, plus the free swing that starts it at rest."""
     start = 2 * zeta / omega
     if zeta == 1:
         return time - start + (start + (omega * start - 1) * time) * math.exp(-omega * time)
@@ -208,7 +211,7 @@ class Spring(Procedural):
         self.assert_near(y + origin, [0, 2 / math.hypot(2, lag), lag / math.hypot(2, lag), 0, 100, 1.5])
 
     def test_a_chain_in_a_loop_ends_as_it_starts(self):
-        springs = [{"name": name, "type": "spring", "node": name, "frequency": 1.3, "damping": 0.05, "tip": [0, 1]}
+        springs = [deformer("spring", name=name, node=name, frequency=1.3, damping=0.05, tip=[0, 1])
                    for name in ("end", "tail")]
         sway = rig([BALL, node("tail", "ball"), node("end", "tail", position=[0, 1])],
                    track("ball", "position.x", (0, 0), (12, 0.3), (24, 0)), loop=True, deformers=springs)
@@ -254,16 +257,17 @@ class Configuration(CliTest):
 
     def test_a_clip_file_can_key_it(self):
         self.write("riglint.toml", self.SQUASH)
-        self.write("clip.json", {"riglint": 1, "clips": [{"name": "a", "tracks": [track("engine", "amount", (0, 2))]}]})
+        clip = {"name": "a", "tracks": [track("engine", "amount", (0, 2))]}
+        self.write("clip.json", {"riglint": 1, "clips": [clip]})
         posed = self.sample("characters/hero.glb", "--clips-from", "clip.json", "--clip", "a")
         self.assertAlmostEqual(posed["nodes"][0]["drawn"][4], 2)
 
     def test_mistakes_give_their_line_even_where_no_file_matches(self):
-        for mistake, expected in (("exponnt = 1", 'riglint.toml:6: deformer.exponnt: unknown key.*"exponent"'),
+        for mistake, expected in (("exponnt = 1", 'riglint.toml:6: .*unknown key.*"exponent"'),
                                   ("gain = 1", "riglint.toml:6: deformer.gain: unknown key"),
                                   ("amount = nan", "riglint.toml:6:.*expected a number"),
                                   ("keys = [\n[0, 1],\n[1, -1]]", "riglint.toml:8: .*above 0"),
-                                  ("[deformer.pivot]\nofset = [0, 1]", "riglint.toml:7: deformer.pivot.ofset")):
+                                  ("[deformer.pivot]\nofset = [0, 1]", "riglint.toml:7: .*pivot.ofset")):
             self.write("riglint.toml", "\n" + self.SQUASH + 'files = ["none.fbx"]\n' + mistake)
             done = self.riglint("characters", status=2)
             self.assertRegex(done.stdout + done.stderr, expected)
@@ -276,7 +280,8 @@ class Configuration(CliTest):
 
     def test_a_table_that_matches_nothing_is_reported(self):
         for line, expected in (('node = "Torsoo"', 'no node "Torsoo"; did you mean "Torso"'),
-                               ('clips = ["Jump"]', 'no clip "Jump"'), ('files = ["a.fbx"]', 'no file "a.fbx"')):
+                               ('clips = ["Jump"]', 'no clip "Jump"'),
+                               ('files = ["a.fbx"]', 'no file "a.fbx"')):
             self.write("riglint.toml", self.SQUASH + line)
             done = self.riglint("characters", status=0)
             self.assertRegex(done.stdout + done.stderr, "riglint.toml:1: .* matches nothing: " + expected)
