@@ -1,12 +1,16 @@
+#include <algorithm>
 #include <thread>
 
 #include "checks/registry.hpp"
+#include "cli/baseline_file.hpp"
 #include "cli/commands.hpp"
+#include "cli/file_list.hpp"
 #include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/terminal.hpp"
+#include "lint/changed.hpp"
 #include "lint/lint.hpp"
 #include "lint/record_playbacks.hpp"
+#include "lint/shards.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -31,36 +35,67 @@ LintOptions lint_options(const CheckArguments& arguments, const Outputs& outputs
   return options;
 }
 
-/// Why a run that went without error still checked less than it was asked to, or nothing.
-std::string shortfall(const CheckArguments& arguments, const RunResult& run) {
-  if (run.files.empty() && !arguments.skip_non_rigs)
-    return fmt::format("no rig was found in {}", listed(arguments.paths));
-  for (const std::string& notice : all_notices(run)) {
-    if (notice.starts_with("--clip ")) return notice;
+std::vector<Path> paths_to_search(const CheckArguments& arguments, const Outputs& outputs) {
+  std::vector<std::string> names = arguments.paths;
+  if (arguments.files_from) {
+    outputs.keep_off(path_from_utf8(*arguments.files_from));
+    std::ranges::move(read_file_list(*arguments.files_from), std::back_inserter(names));
+  } else if (names.empty()) {
+    if (!arguments.changed)
+      fail(ErrorCode::usage, "name the files or folders to lint, as in `riglint .`; see --help");
+    names.emplace_back(".");
   }
-  return "";
+  return paths_from(names);
+}
+
+/// Whether the files are those of a change, which may be few or none, and not a library.
+bool lints_a_change(const CheckArguments& arguments) {
+  return arguments.changed || arguments.files_from || arguments.skip_non_rigs;
+}
+
+/// The flags that all shards of a run must agree on.
+std::string deciding_flags(const CheckArguments& arguments) {
+  return fmt::format("{}|{}|{}|{}|{}|{}|{}", join(arguments.select, ","), join(arguments.extend_select, ","),
+                     join(arguments.ignore, ","), join(arguments.clips, ","), arguments.rig.fps.value_or(0),
+                     arguments.rig.skin.value_or(""), arguments.baseline.has_value());
+}
+
+/// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
+std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<const Path> paths,
+                                   const LintOptions& options, ThreadPool& pool, RunResult& run) {
+  if (arguments.shard) run.shard = parse_shard(*arguments.shard);
+  ConfigFinder configs = arguments.rig.config_finder();
+  std::vector<Target> targets = find_files(paths, configs, arguments.skip_non_rigs);
+  if (arguments.changed) {
+    keep_affected(targets, changed_files(paths, *arguments.changed), options,
+                  !arguments.rig.config && !arguments.rig.no_config, pool);
+  }
+  if (!lints_a_change(arguments))
+    run.error_if_empty = valid_utf8("no rig was found in " + listed(arguments.paths));
+  run.notices = entries_without_files(targets);
+  if (run.shard) {
+    run.shard->of = deciding_flags(arguments);
+    keep_shard(targets, *run.shard, pool);
+  }
+  return targets;
 }
 
 }  // namespace
 
 ExitStatus run_check(const CheckArguments& arguments) {
-  if (arguments.paths.empty())
-    fail(ErrorCode::usage, "name the files or folders to lint, as in `riglint .`; see --help");
   const Outputs outputs(arguments.output);
   const LintOptions options = lint_options(arguments, outputs);
-  ConfigFinder configs = arguments.rig.config_finder();
-  const std::vector<Target> targets =
-      find_files(paths_from(arguments.paths), configs, arguments.skip_non_rigs);
+  const std::vector<Path> paths = paths_to_search(arguments, outputs);
+  BaselineFile baseline(arguments, outputs, paths);
 
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
-  RunResult run = lint_files(targets, options, pool, ProgressBar(targets.size()).progress());
+  RunResult run;
+  const std::vector<Target> targets = choose_targets(arguments, paths, options, pool, run);
+  run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress()).files;
+  if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
+  baseline.apply(run, targets, options);
   if (outputs.need_playback()) record_playbacks(run, targets, options, pool);
-
-  const ExitStatus status = outputs.deliver(run);
-  const std::string problem = shortfall(arguments, run);
-  if (problem.empty()) return status;
-  print_diagnostic(problem);
-  return exit_could_not_lint;
+  return outputs.deliver(run);
 }
 
 }  // namespace riglint

@@ -52,6 +52,21 @@ void add_output_flags(CLI::App& app, OutputArguments& arguments) {
       ->check(CLI::IsMember({"auto", "always", "never"}));
 }
 
+void add_library_flags(CLI::App& app, CheckArguments& arguments) {
+  CLI::Option* baseline =
+      app.add_option("--baseline", arguments.baseline, "Pass the findings in this file, unless clearly worse")
+          ->type_name("FILE");
+  app.add_option("--write-baseline", arguments.write_baseline, "Record this run's findings as known")
+      ->type_name("FILE")
+      ->excludes(baseline);
+  app.add_option("--changed", arguments.changed, "Only rigs touched since this branch left the git REF")
+      ->type_name("REF");
+  app.add_option("--files-from", arguments.files_from, "Lint the paths listed here; - is standard input")
+      ->type_name("FILE");
+  app.add_option("--shard", arguments.shard, "Lint part I of N; `riglint merge` joins the JSON reports")
+      ->type_name("I/N");
+}
+
 void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
   add_output_flags(app, arguments.output);
@@ -66,6 +81,7 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   add_rig_flags(app, arguments.rig);
   app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
                "Pass over named files that are no rig, or are excluded");
+  add_library_flags(app, arguments);
   app.add_option("-j,--jobs", arguments.jobs, "Threads to use; one per core by default")
       ->type_name("")
       ->check(CLI::Range(1, 1024));
@@ -134,6 +150,11 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   };
   CheckArguments check;
   add_check_flags(command("check", "Lint rigs and folders of them", [&] { return run_check(check); }), check);
+  MergeArguments merge;
+  CLI::App& merging =
+      command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });
+  merging.add_option("REPORT", merge.reports, "Reports from --format json")->type_name("")->required();
+  add_output_flags(merging, merge.output);
   SampleArguments sample;
   add_sample_flags(command("sample", "Print one pose as JSON", [&] { return run_sample(sample); }), sample);
   std::string subject;

@@ -46,6 +46,16 @@ struct CheckArguments {
   std::vector<std::string> ignore;
   bool skip_non_rigs = false;
   unsigned jobs = 0;
+  std::optional<std::string> baseline;
+  std::optional<std::string> write_baseline;
+  std::optional<std::string> changed;
+  std::optional<std::string> files_from;
+  std::optional<std::string> shard;
+};
+
+struct MergeArguments {
+  std::vector<std::string> reports;
+  OutputArguments output;
 };
 
 struct SampleArguments {
@@ -64,6 +74,7 @@ struct InitArguments {
 
 // Each throws `InputError` where it cannot go on.
 ExitStatus run_check(const CheckArguments& arguments);
+ExitStatus run_merge(const MergeArguments& arguments);
 ExitStatus run_sample(const SampleArguments& arguments);
 ExitStatus run_inspect(const std::string& file, const RigArguments& arguments);
 ExitStatus run_explain(const std::string& id);

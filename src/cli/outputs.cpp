@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/terminal.hpp"
+#include "config/baseline.hpp"
 #include "formats/load.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -14,7 +15,8 @@ namespace {
 void refuse_to_overwrite_input(const Path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored)) return;
-  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(file)) {
+  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(file) ||
+      is_baseline_file(file)) {
     fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
   }
 }
@@ -57,6 +59,17 @@ bool Outputs::need_playback() const {
   return std::ranges::any_of(outputs_, [](const Output& output) { return output.format->needs_playback; });
 }
 
+void Outputs::keep_off(const Path& file) const {
+  for (const Output& output : outputs_) {
+    std::error_code ignored;
+    if (output.file && (absolute_path(*output.file) == absolute_path(file) ||
+                        std::filesystem::equivalent(*output.file, file, ignored))) {
+      fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads",
+           path_text(file));
+    }
+  }
+}
+
 ExitStatus Outputs::deliver(const RunResult& run) const {
   bool trouble = false;
   for (const Output& output : outputs_) {
@@ -77,6 +90,7 @@ ExitStatus Outputs::deliver(const RunResult& run) const {
     if (file.error) print_diagnostic(fmt::format("{}: {}", file.path, file.error->message));
     trouble |= file.error.has_value();
   }
+  if (const std::string problem = shortfall(run); !problem.empty()) print_diagnostic(problem), trouble = true;
   return trouble ? exit_could_not_lint : has_failing_finding(run) ? exit_findings : exit_passed;
 }
 

@@ -17,6 +17,9 @@ class Outputs {
   [[nodiscard]] std::optional<FailOn> fail_on() const;
   [[nodiscard]] bool need_playback() const;
 
+  /// Fails where a report would be written over this file, which the run reads or writes itself.
+  void keep_off(const Path& file) const;
+
   /// Writes every report, even if one fails; then says what could not be linted.
   [[nodiscard]] ExitStatus deliver(const RunResult& run) const;
 

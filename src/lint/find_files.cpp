@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/foreign.hpp"
+#include "support/error.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +40,7 @@ class Walk {
       const Path path = folder / entry.path().filename();
       const std::string name = path_text(path.filename());
       if (name.starts_with('.') || name == "node_modules" || name == "__MACOSX") continue;
+      if (name.ends_with(".tmp") && !entry.is_directory(error)) continue;  // such as another shard's draft
       if (entry.is_directory(error)) {
         if (wants_folder(path)) enter(path);
       } else if (entry.is_regular_file(error) || has_model_extension(path)) {
@@ -58,6 +60,17 @@ Path tidied(const Path& path) {
     if (part != "." && !part.empty()) out /= part;
   }
   return out;
+}
+
+/// Its `.git` is a file that points among the modules of another repository, and not at a linked work tree.
+bool is_submodule(const Path& work_tree) {
+  try {
+    const Path git_folder = path_from_utf8(read_file(work_tree / ".git", 4096));
+    return git_folder.parent_path().filename() != "worktrees" &&
+           std::find(git_folder.begin(), git_folder.end(), "modules") != git_folder.end();
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -118,13 +131,25 @@ std::vector<Path> files_matching(const Path& folder, std::string_view pattern, s
   return found;
 }
 
+std::optional<Path> work_tree_of(const Path& path) {
+  std::error_code ignored;
+  for (Path folder = absolute_path(path);; folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
+    if (!folder.has_relative_path()) return std::nullopt;
+  }
+}
+
 std::string repository_path(const Path& file, const Config& config) {
   const Path whole = absolute_path(file);
-  std::error_code ignored;
-  Path root = whole.parent_path();
-  while (root.has_relative_path() && !fs::exists(root / ".git", ignored)) root = root.parent_path();
-  if (!fs::exists(root / ".git", ignored)) root = config.path.empty() ? absolute_path(".") : config.folder;
-  return valid_utf8(path_text(whole.lexically_proximate(root)));
+  std::optional<Path> root = work_tree_of(whole.parent_path());
+  // CI systems know a submodule's files by their paths in the repository that holds it.
+  while (root && root->has_relative_path() && is_submodule(*root)) {
+    std::optional<Path> outer = work_tree_of(root->parent_path());
+    if (!outer) break;
+    root = std::move(outer);
+  }
+  if (!root) root = config.path.empty() ? absolute_path(".") : config.folder;
+  return valid_utf8(path_text(whole.lexically_proximate(*root)));
 }
 
 }  // namespace riglint

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& config
 /// The files under `folder` that a glob matches, sorted; at most `most` of them.
 std::vector<Path> files_matching(const Path& folder, std::string_view pattern,
                                  std::size_t most = std::string::npos);
+
+/// The nearest folder, at or above `path`, that has a `.git`.
+std::optional<Path> work_tree_of(const Path& path);
 
 /// See `FileResult::repository_path`.
 std::string repository_path(const Path& file, const Config& config);

@@ -10,9 +10,7 @@
 #include "lint/prepare.hpp"
 
 namespace riglint {
-namespace {
 
-/// Tables whose `files` match nothing on disk. That a table's files were not linted this time says nothing.
 std::vector<std::string> entries_without_files(std::span<const Target> targets) {
   std::map<const Config*, std::vector<std::string>> paths_by_config;
   for (const Target& target : targets)
@@ -38,8 +36,6 @@ std::vector<std::string> entries_without_files(std::span<const Target> targets) 
   return {notices.begin(), notices.end()};
 }
 
-}  // namespace
-
 RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
                      const Progress& progress) {
   std::vector<std::optional<FileResult>> results(targets.size());
@@ -53,11 +49,32 @@ RunResult lint_files(std::span<const Target> targets, const LintOptions& options
     results[i] = lint_file(targets[i], options, {pool, advance});
     advance(left);
   });
-  RunResult run{.notices = entries_without_files(targets)};
+  RunResult run;
   for (std::optional<FileResult>& result : results) {
     if (result) run.files.push_back(std::move(*result));
   }
+  // As they are shown, which is all that `merge_runs` has to sort by.
+  std::ranges::stable_sort(run.files, {}, &FileResult::path);
   return run;
+}
+
+void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
+  std::set<const Config*> configs;
+  for (const Target& target : targets) configs.insert(target.config.get());
+  std::set<std::string> shared;
+  for (const Config* config : configs) {
+    const auto note = [&](const Entry& entry) {
+      std::error_code ignored;
+      if (entry.files.size() != 1 ||
+          !std::filesystem::is_regular_file(config->folder / path_from_utf8(entry.files[0]), ignored)) {
+        shared.insert(place_of(*config, entry));
+      }
+    };
+    std::ranges::for_each(config->contacts, note);
+    std::ranges::for_each(config->waivers, note);
+  }
+  for (FileResult& file : run.files)
+    std::erase_if(file.entry_uses, [&](const EntryUse& use) { return shared.contains(use.place); });
 }
 
 }  // namespace riglint

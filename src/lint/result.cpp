@@ -15,6 +15,7 @@ Summary summarise(const RunResult& run) {
     summary.unreadable += file.error ? 1 : 0;
     summary.clips += file.clips.size();
     summary.waived += file.waived.size();
+    summary.baselined += file.baselined.size();
     for (const ClipResult& clip : file.clips) summary.frames += clip.frames;
     for (const Finding& finding : file.findings) {
       ++(finding.severity == Severity::error     ? summary.errors
@@ -26,6 +27,7 @@ Summary summarise(const RunResult& run) {
 }
 
 std::vector<std::string> all_notices(const RunResult& run) {
+  if (run.shard) return run.notices;  // a table may well apply to another shard's file
   // Shorter first, so that line 9 comes before line 10.
   std::map<std::pair<std::size_t, std::string_view>, std::string_view> unused;
   for (const FileResult& file : run.files) {
@@ -39,6 +41,14 @@ std::vector<std::string> all_notices(const RunResult& run) {
     if (!message.empty()) notices.push_back(std::string(place.second) + ": " + std::string(message));
   }
   return notices;
+}
+
+std::string shortfall(const RunResult& run) {
+  if (run.files.empty() && !run.shard) return run.error_if_empty;
+  for (const std::string& notice : all_notices(run)) {
+    if (notice.starts_with("--clip ")) return notice;
+  }
+  return "";
 }
 
 bool has_failing_finding(const RunResult& run) {

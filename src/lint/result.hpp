@@ -65,14 +65,24 @@ struct FileResult {
   std::vector<ClipResult> clips;
   std::vector<Finding> findings;  // worst first
   std::vector<Waived> waived;
+  std::vector<Finding> baselined;  // known, and no worse than they were
   std::vector<EntryUse> entry_uses;
   std::shared_ptr<const Playback> playback;  // null unless `record_playbacks` reached this file
 };
 
+/// One of the parts that a run was split into.
+struct Shard {
+  std::size_t index = 0;  // from 1
+  std::size_t count = 0;
+  std::string of;  // a digest of the whole run's files and flags
+};
+
 /// One run. It needs no rig to be read, and is the same at any number of threads.
 struct RunResult {
-  std::vector<FileResult> files;  // by path
-  std::vector<std::string> notices;
+  std::vector<FileResult> files;     // by path
+  std::vector<std::string> notices;  // sorted
+  std::string error_if_empty;        // what is wrong if the whole run has no file; empty where that is a pass
+  std::optional<Shard> shard;
 };
 
 struct Summary {
@@ -84,12 +94,17 @@ struct Summary {
   std::size_t warnings = 0;
   std::size_t notes = 0;
   std::size_t waived = 0;
+  std::size_t baselined = 0;
 };
 
 Summary summarise(const RunResult& run);
 
 /// The run's own notices, and one for each configuration table that applied to no file.
 std::vector<std::string> all_notices(const RunResult& run);
+
+/// Why a run that went without error still checked less than it was asked to, or nothing. A shard cannot
+/// tell.
+std::string shortfall(const RunResult& run);
 
 /// Whether any finding is at or above its file's `fail_on`.
 bool has_failing_finding(const RunResult& run);

@@ -98,6 +98,7 @@ Json file_json(const FileResult& file) {
   out["clips"] = array_of(file.clips, clip_json);
   out["findings"] = array_of(file.findings, finding_json);
   if (!file.waived.empty()) out["waived"] = array_of(file.waived, waived_json);
+  if (!file.baselined.empty()) out["baselined"] = array_of(file.baselined, finding_json);
   if (!file.entry_uses.empty()) out["settings"] = array_of(file.entry_uses, entry_use_json);
   return out;
 }
@@ -112,6 +113,16 @@ Json summary_json(const Summary& summary) {
   out["warnings"] = summary.warnings;
   out["notes"] = summary.notes;
   out["waived"] = summary.waived;
+  out["baselined"] = summary.baselined;
+  return out;
+}
+
+Json shard_json(const Shard& shard, const std::string& error_if_empty) {
+  Json out;
+  out["index"] = shard.index;
+  out["count"] = shard.count;
+  out["of"] = shard.of;
+  if (!error_if_empty.empty()) out["error_if_empty"] = error_if_empty;
   return out;
 }
 
@@ -121,6 +132,8 @@ std::string json_report(const RunResult& run, const ReportOptions& /*options*/) 
   Json out;
   out["schema_version"] = 1;
   out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  if (run.shard) out["shard"] = shard_json(*run.shard, run.error_if_empty);
+  if (const std::string problem = shortfall(run); !problem.empty()) out["error"] = problem;
   out["files"] = array_of(run.files, file_json);
   out["notices"] = all_notices(run);
   out["summary"] = summary_json(summarise(run));

@@ -12,18 +12,21 @@ namespace riglint {
 namespace {
 
 void append_string(std::string& out, const std::string& text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '#'; };
   if (std::ranges::all_of(text, is_plain)) {
     out.append(1, '"').append(text) += '"';
     return;
   }
-  // JSON lets the controls from U+007F to U+009F stand, but a terminal would obey them.
+  // JSON lets the controls from U+007F to U+009F stand, but a terminal would obey them. A CI runner obeys
+  // "##[" anywhere in its log.
   const std::string quoted = Json(valid_utf8(text)).dump();
   for (std::size_t i = 0; i < quoted.size(); ++i) {
     const bool upper = quoted[i] == '\xC2' && static_cast<unsigned char>(quoted[i + 1]) < 0xA0;
     i += upper ? 1 : 0;
-    out += upper || quoted[i] == '\x7F' ? fmt::format("\\u{:04x}", static_cast<unsigned char>(quoted[i]))
-                                        : std::string(1, quoted[i]);
+    const bool second_hash = quoted[i] == '#' && quoted[i - 1] == '#';
+    out += upper || second_hash || quoted[i] == '\x7F'
+               ? fmt::format("\\u{:04x}", static_cast<unsigned char>(quoted[i]))
+               : std::string(1, quoted[i]);
   }
 }
 
@@ -34,7 +37,7 @@ bool fits_one_line(const Json& value) {
   return value.size() <= 1 && (value.empty() || !value.is_object() || value.front().is_primitive());
 }
 
-void append(std::string& out, const Json& value, std::size_t indent) {
+void append(std::string& out, const Json& value, std::size_t indent, bool flat) {
   if (value.is_string()) return append_string(out, value.get_ref<const std::string&>());
   if (value.is_primitive()) {
     out += value.is_number_float() ? fmt::format("{}", value.get<double>())
@@ -42,13 +45,13 @@ void append(std::string& out, const Json& value, std::size_t indent) {
                                    : value.dump();
     return;
   }
-  const bool one_line = fits_one_line(value);
+  const bool one_line = flat || fits_one_line(value);
   out += value.is_object() ? '{' : '[';
   for (auto item = value.begin(); item != value.end(); ++item) {
     if (item != value.begin()) out += one_line ? ", " : ",";
     if (!one_line) out.append(1, '\n').append(indent + 2, ' ');
     if (value.is_object()) append_string(out, item.key()), out += ": ";
-    append(out, *item, indent + 2);
+    append(out, *item, indent + 2, flat);
   }
   if (!one_line) out.append(1, '\n').append(indent, ' ');
   out += value.is_object() ? '}' : ']';
@@ -70,8 +73,14 @@ Json json_number(double value, int digits) {
 
 std::string json_text(const Json& value) {
   std::string out;
-  append(out, value, 0);
+  append(out, value, 0, false);
   return out += '\n';
+}
+
+std::string json_line(const Json& value) {
+  std::string out;
+  append(out, value, 0, true);
+  return out;
 }
 
 }  // namespace riglint

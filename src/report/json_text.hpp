@@ -16,4 +16,7 @@ Json json_number(double value, int digits = 6);
 /// raw.
 std::string json_text(const Json& value);
 
+/// The same on one line, with no newline.
+std::string json_line(const Json& value);
+
 }  // namespace riglint

@@ -28,5 +28,9 @@ const ReportFormat* find_report_format(std::string_view name);
 std::string text_report(const RunResult& run, const ReportOptions& options);
 std::string json_report(const RunResult& run, const ReportOptions& options);
 std::string html_report(const RunResult& run, const ReportOptions& options);
+std::string sarif_report(const RunResult& run, const ReportOptions& options);
+std::string junit_report(const RunResult& run, const ReportOptions& options);
+std::string github_report(const RunResult& run, const ReportOptions& options);
+std::string gitlab_report(const RunResult& run, const ReportOptions& options);
 
 }  // namespace riglint

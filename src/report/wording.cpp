@@ -8,10 +8,8 @@
 #include "support/text.hpp"
 
 namespace riglint {
-namespace {
 
-/// One sentence for each reason why checks were skipped.
-std::string skipped_text(const RunResult& run) {
+std::vector<std::string> skipped_sentences(const RunResult& run) {
   std::map<std::string_view, std::map<std::string_view, std::size_t>> counts;  // by reason, then check
   for (const FileResult& file : run.files) {
     for (const ClipResult& clip : file.clips) {
@@ -20,21 +18,20 @@ std::string skipped_text(const RunResult& run) {
       }
     }
   }
-  std::string text;
+  std::vector<std::string> sentences;
   for (const auto& [reason, by_check] : counts) {
     std::vector<std::string> checks;
     std::size_t clips = 0;
     for (const auto& [check, count] : by_check) checks.emplace_back(check), clips = std::max(clips, count);
-    text += reason == "no contact"
-                ? fmt::format("\nNo contact was found in {}, so {} did not run on {}.",
-                              counted(clips, "clip"), listed(checks, 8), clips == 1 ? "it" : "them")
-                : fmt::format("\nSkipped {} in {}: {}.", listed(checks, 8), counted(clips, "clip"),
-                              printable(reason));
+    sentences.push_back(reason == "no contact"
+                            ? fmt::format("No contact was found in {}, so {} did not run on {}.",
+                                          counted(clips, "clip"), listed(checks, 8),
+                                          clips == 1 ? "it" : "them")
+                            : fmt::format("Skipped {} in {}: {}.", listed(checks, 8), counted(clips, "clip"),
+                                          printable(reason)));
   }
-  return text;
+  return sentences;
 }
-
-}  // namespace
 
 std::string when_text(const Finding& finding) {
   if (!finding.clip_index) return "rest pose";
@@ -54,7 +51,7 @@ std::string value_text(const Finding& finding) {
   return finding.unit == "length" ? rounded(finding.value) : rounded(finding.value) + " " + finding.unit;
 }
 
-std::string summary_text(const RunResult& run) {
+std::string totals_text(const RunResult& run) {
   const Summary summary = summarise(run);
   std::size_t quiet = 0;
   for (const FileResult& file : run.files) {
@@ -64,7 +61,8 @@ std::string summary_text(const RunResult& run) {
   if (summary.errors > 0) found.push_back(counted(summary.errors, "error"));
   if (summary.warnings > 0) found.push_back(counted(summary.warnings, "warning"));
   if (summary.notes > quiet) found.push_back(counted(summary.notes - quiet, "note"));
-  if (found.empty()) found.emplace_back("no findings");
+  if (found.empty()) found.emplace_back(summary.baselined > 0 ? "no new findings" : "no findings");
+  if (summary.baselined > 0) found.push_back(fmt::format("{} in the baseline", summary.baselined));
   if (summary.waived > 0) found.push_back(fmt::format("{} waived", summary.waived));
 
   const std::size_t linted = summary.files - summary.unreadable;
@@ -76,7 +74,13 @@ std::string summary_text(const RunResult& run) {
   if (summary.unreadable > 0)
     text += fmt::format("{}{} could not be linted.", text.empty() ? "" : " ",
                         counted(summary.unreadable, "file"));
-  return text + skipped_text(run);
+  return run.shard ? fmt::format("Shard {}/{}: {}", run.shard->index, run.shard->count, text) : text;
+}
+
+std::string summary_text(const RunResult& run) {
+  std::string text = totals_text(run);
+  for (const std::string& sentence : skipped_sentences(run)) text += '\n' + sentence;
+  return text;
 }
 
 std::vector<std::vector<const Finding*>> group_by_cause(std::span<const Finding> findings) {

@@ -14,7 +14,13 @@ std::string when_text(const Finding& finding);
 /// A finding's value with its unit: "34.7°", "×1.21".
 std::string value_text(const Finding& finding);
 
-/// "1 file, 4 clips, 212 frames: 1 error.", and then what was not checked.
+/// "1 file, 4 clips, 212 frames: 1 error."
+std::string totals_text(const RunResult& run);
+
+/// One for each reason why checks were skipped.
+std::vector<std::string> skipped_sentences(const RunResult& run);
+
+/// The totals, and then what was not checked.
 std::string summary_text(const RunResult& run);
 
 /// A file's findings by check, kind and cause: the same fault in several clips. Both levels are worst first.

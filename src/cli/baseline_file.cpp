@@ -1,0 +1,88 @@
+#include "cli/baseline_file.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include "cli/terminal.hpp"
+#include "formats/foreign.hpp"
+#include "report/baseline_json.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// The entries of a baseline that is about to be replaced.
+std::vector<BaselineEntry> entries_to_update(const Path& path) {
+  std::error_code ignored;
+  const bool is_new =
+      !std::filesystem::exists(path, ignored) ||
+      (std::filesystem::is_regular_file(path, ignored) && std::filesystem::is_empty(path, ignored));
+  if (has_model_extension(path) || !(is_new || is_baseline_file(path))) {
+    fail(ErrorCode::usage,
+         "{}: not a baseline, so riglint will not write over it; give a name of its own, as in "
+         "--write-baseline riglint-baseline.json",
+         path_text(path));
+  }
+  return is_new ? std::vector<BaselineEntry>() : load_baseline(path);
+}
+
+/// Shards that run side by side take turns to update one baseline. Making a folder is atomic everywhere.
+class UpdateLock {
+ public:
+  explicit UpdateLock(const Path& file)
+      : folder_(file.parent_path() / path_from_utf8("." + path_text(file.filename()) + ".lock")) {
+    std::error_code error;
+    for (int tries = 0; !std::filesystem::create_directory(folder_, error); ++tries) {
+      if (error && error != std::errc::file_exists)
+        fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(file), error.message());
+      if (tries == 1000) {
+        fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}",
+             path_text(file), path_text(folder_));
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  }
+  UpdateLock(const UpdateLock&) = delete;
+  UpdateLock& operator=(const UpdateLock&) = delete;
+  ~UpdateLock() {
+    std::error_code ignored;
+    std::filesystem::remove(folder_, ignored);
+  }
+
+ private:
+  Path folder_;
+};
+
+}  // namespace
+
+BaselineFile::BaselineFile(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art)
+    : writes_(arguments.write_baseline.has_value()) {
+  const std::optional<std::string>& name = writes_ ? arguments.write_baseline : arguments.baseline;
+  if (!name) return;
+  if (*name == "-") fail(ErrorCode::usage, "a baseline must be a file");
+  path_ = paths_from({*name}).front();
+  outputs.keep_off(path_);
+  root_ = baseline_root(path_, art);
+  entries_ = writes_ ? entries_to_update(path_) : load_baseline(path_);
+}
+
+void BaselineFile::apply(RunResult& run, std::span<const Target> targets, const LintOptions& options) {
+  if (path_.empty()) return;
+  const BaselineScope scope{root_, targets, options};
+  if (writes_ && shortfall(run).empty()) write(run, scope);
+  apply_baseline(run, entries_, scope);
+}
+
+void BaselineFile::write(const RunResult& run, const BaselineScope& scope) {
+  const UpdateLock lock(path_);
+  BaselineUpdate update = update_baseline(run, entries_to_update(path_), scope);
+  write_file(path_, baseline_json(update.entries));
+  print_diagnostic(fmt::format(
+      "{} holds {}: {} added, {} changed, {} removed{}", path_text(path_),
+      counted(update.entries.size(), "finding"), update.added, update.changed, update.removed,
+      update.unseen > 0 ? fmt::format(", {} kept that this run did not look at", update.unseen) : ""));
+  entries_ = std::move(update.entries);
+}
+
+}  // namespace riglint

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "config/baseline.hpp"
+
+namespace riglint {
+
+/// A baseline file, with one entry on each line, so that a diff reads as a list of faults.
+std::string baseline_json(std::span<const BaselineEntry> entries);
+
+}  // namespace riglint

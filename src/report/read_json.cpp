@@ -1,0 +1,159 @@
+#include "report/read_json.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "simulate/silhouette.hpp"
+#include "support/capacity.hpp"
+#include "support/json.hpp"
+
+namespace riglint {
+namespace {
+
+template <typename Read>
+auto read_each(JsonValue object, std::string_view key, Read read) {
+  std::vector<decltype(read(object))> items;
+  for (const JsonValue item : object.array_or_empty(key)) items.push_back(read(item));
+  return items;
+}
+
+std::string read_text(JsonValue json) { return std::string(json.string()); }
+
+int read_int(JsonValue json) {
+  const double number = json.number();
+  if (number != std::floor(number) || std::abs(number) > 2e9) json.fail("expected a whole number");
+  return static_cast<int>(number);
+}
+
+Severity read_severity(JsonValue json) {
+  const std::optional<Severity> severity = severity_named(json.string());
+  if (!severity) json.fail("expected a severity");
+  return *severity;
+}
+
+FrameRange read_frame_range(JsonValue json) {
+  if (json.numbers(2)[0] > json[1].number()) json.fail("the range ends before it starts");
+  return {read_int(json[0]), read_int(json[1])};
+}
+
+Finding read_finding(JsonValue json) {
+  Finding finding;
+  finding.check = json.at("check").string();
+  finding.kind = json.at("kind").string();
+  finding.severity = read_severity(json.at("severity"));
+  finding.quiet = json.boolean_or("quiet", false);
+  if (const auto index = json.find("clip_index")) finding.clip_index = index->count();
+  finding.clip = json.string_or("clip", "");
+  finding.skin = json.string_or("skin", "");
+  finding.cause = json.at("cause").string();
+  finding.cause_type = json.at("cause_type").string();
+  finding.cause_path = json.at("cause_path").string();
+  if (const auto line = json.find("line")) finding.line = read_int(*line);
+  finding.node = json.at("node").string();
+  finding.affected = read_each(json, "affected", read_text);
+  finding.frames = read_each(json, "frames", read_frame_range);
+  finding.worst_frame = read_int(json.at("worst_frame"));
+  finding.value = json.at("value").number();
+  finding.limit = json.at("limit").number();
+  finding.unit = json.at("unit").string();
+  finding.message = json.at("message").string();
+  finding.fix = json.at("fix").string();
+  finding.fingerprint = json.at("fingerprint").string();
+  return finding;
+}
+
+Curves read_curves(JsonValue json, std::size_t frames) {
+  const auto curve = [&](JsonValue object, std::string_view key) {
+    const std::optional<JsonValue> values = object.find(key);
+    return values && values->size() > 0 ? values->numbers(frames) : std::vector<double>();
+  };
+  Curves curves;
+  for (std::size_t view = 0; view < view_names.size(); ++view)
+    curves.area[view] = curve(json.object_or_empty("area"), view_names[view]);
+  curves.size_ratio = curve(json, "size_ratio");
+  curves.skew_deg = curve(json, "skew");
+  curves.anchor_offset = curve(json, "anchor_offset");
+  return curves;
+}
+
+CheckResult read_check_result(JsonValue json) {
+  for (const Status status : {Status::passed, Status::failed, Status::skipped}) {
+    if (json.at("status").string() == status_name(status))
+      return {std::string(json.key()), status, std::string(json.string_or("reason", ""))};
+  }
+  json.at("status").fail("expected passed, failed or skipped");
+}
+
+ClipResult read_clip_result(JsonValue json) {
+  ClipResult clip;
+  clip.name = json.at("name").string();
+  clip.index = json.at("index").count();
+  clip.fps = json.at("fps").number();
+  clip.first_frame = read_int(json.at("first_frame"));
+  clip.frames = json.at("frames").count();
+  capacity::require(static_cast<double>(clip.frames), capacity::clip_frames, "a clip");
+  for (const JsonValue check : json.object_or_empty("checks"))
+    clip.checks.push_back(read_check_result(check));
+  clip.curves = read_curves(json.object_or_empty("curves"), clip.frames);
+  return clip;
+}
+
+FileResult read_file_result(JsonValue json) {
+  FileResult file;
+  file.path = json.at("path").string();
+  file.repository_path = json.at("repository_path").string();
+  file.format = json.string_or("format", "");
+  if (const auto error = json.find("error"))
+    file.error = FileError{read_text(error->at("code")), read_text(error->at("message"))};
+  file.fail_on = json.at("fail_on").string() == "never" ? FailOn() : read_severity(json.at("fail_on"));
+  file.unsimulated = read_each(json, "unsimulated", read_text);
+  file.notices = read_each(json, "notices", read_text);
+  file.clips = read_each(json, "clips", read_clip_result);
+  file.findings = read_each(json, "findings", read_finding);
+  file.waived = read_each(json, "waived", [](JsonValue waived) {
+    return Waived{read_finding(waived), read_text(waived.at("reason"))};
+  });
+  file.baselined = read_each(json, "baselined", read_finding);
+  file.entry_uses = read_each(json, "settings", [](JsonValue use) {
+    return EntryUse{read_text(use.at("place")), std::string(use.string_or("unused", ""))};
+  });
+  return file;
+}
+
+Shard read_shard(JsonValue json) {
+  Shard shard{json.at("index").count(), json.at("count").count(), read_text(json.at("of"))};
+  if (shard.index < 1 || shard.index > shard.count) json.fail("the index must be from 1 to the count");
+  return shard;
+}
+
+}  // namespace
+
+RunResult read_json_report(std::string_view text) {
+  const JsonDocument document(text);
+  const JsonValue root = document.root();
+  if (!root.is_object() || !root.find("schema_version") || !root.find("files") ||
+      root.object_or_empty("tool").string_or("name", "") != "riglint") {
+    fail(ErrorCode::malformed, "not a report from `riglint --format json`");
+  }
+  if (root.at("schema_version").count() != 1) {
+    fail(ErrorCode::unsupported, "the report has schema version {}, and this riglint reads 1; update riglint",
+         root.at("schema_version").count());
+  }
+  RunResult run;
+  run.files = read_each(root, "files", read_file_result);
+  if (const auto shard = root.find("shard")) {
+    run.shard = read_shard(*shard);
+    run.error_if_empty = shard->string_or("error_if_empty", "");
+  } else if (run.files.empty()) {
+    run.error_if_empty = root.string_or("error", "");
+  }
+  // Those about unused settings follow from the files, and may not hold once other files join them.
+  const std::vector<std::string> derived = all_notices(run);
+  run.notices = read_each(root, "notices", read_text);
+  std::erase_if(run.notices, [&](const std::string& notice) {
+    return std::ranges::find(derived, notice) != derived.end();
+  });
+  return run;
+}
+
+}  // namespace riglint

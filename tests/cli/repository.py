@@ -1,0 +1,59 @@
+"""A scratch git repository, and rigs to put in it."""
+import os
+import runpy
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import SAMPLES, CliTest
+from rigs import box, node, pulse, rig
+
+_maker = runpy.run_path(str(SAMPLES / "glb" / "make_glb.py"))
+hero_glb, hero_gltf, pack_glb = _maker["hero_glb"], _maker["hero_gltf"], _maker["pack_glb"]
+
+# Free of the developer's own settings, and of the variables that a surrounding hook sets.
+GIT_ENVIRONMENT = {**{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+                   "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1",
+                   "GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.invalid",
+                   "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.invalid"}
+
+
+def arm(stretch=2, clips=("move",), body="body"):
+    """An arm at 45 degrees under a stretched body, which `rigs.skew_at_45` gives the skew of."""
+    made = rig([node(body, position=[0, 5], shape=box()), node("arm", body, rotation=45, shape=box())])
+    made["clips"] = [{"name": name, "tracks": [pulse(body, (stretch, 1))]} for name in clips]
+    return made
+
+
+def hero_with_clips(*names):
+    """Unlike a native rig's, its clips may share a name."""
+    document, data = hero_gltf()
+    document["animations"] = [{**document["animations"][0], "name": name} for name in names]
+    return pack_glb(document, data)
+
+
+class RepositoryTest(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.git("init", "--initial-branch=main")
+
+    def scratch(self):
+        """A folder outside the repository."""
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name)
+
+    def riglint(self, *args, **options):
+        return super().riglint(*args, **{"env": GIT_ENVIRONMENT, **options})
+
+    def git(self, *args, cwd=None):
+        return subprocess.run(["git", *map(str, args)], cwd=cwd or self.dir, env=GIT_ENVIRONMENT, check=True,
+                              capture_output=True, encoding="utf-8").stdout.strip()
+
+    def commit(self, cwd=None):
+        self.git("add", "-A", cwd=cwd)
+        self.git("commit", "--allow-empty", "-m", "Change the art", cwd=cwd)
+        return self.git("rev-parse", "HEAD", cwd=cwd)
+
+    def linted(self, *args):
+        return [file["path"] for file in self.report(*args)["files"]]

@@ -1,0 +1,127 @@
+"""--write-baseline and --baseline."""
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import validate
+from repository import RepositoryTest, arm, hero_glb, hero_with_clips
+from rigs import skew_at_45
+
+
+class Baseline(RepositoryTest):
+    def record(self, *args, status=0):
+        self.riglint(*args, "--write-baseline", "known.json", status=status)
+        return self.entries()
+
+    def entries(self):
+        document = json.loads((self.dir / "known.json").read_text())
+        validate(document, "baseline")
+        return document["findings"]
+
+    def check(self, *args, status):
+        return self.riglint(*args, "--baseline", "known.json", status=status).stdout
+
+    def test_known_findings_pass_and_new_ones_fail(self):
+        self.write("b.json", arm())
+        self.write("a.json", arm(clips=["z", "a"]))
+        entries = self.record(".")
+        self.assertEqual([(e["file"], e["clip"]) for e in entries],
+                         [("a.json", "a"), ("a.json", "z"), ("b.json", "move")])
+        self.assertAlmostEqual(entries[0]["value"], skew_at_45(2), 2)
+        self.assertEqual(entries[2]["fingerprint"], self.findings("b.json")[0]["fingerprint"])
+        self.assertIn("no new findings, 3 in the baseline", self.check(".", status=0))
+        self.write("b.json", arm(clips=["move", "more"]))
+        self.assertIn("1 error, 3 in the baseline", self.check(".", status=1))
+
+    def test_a_second_clip_of_the_same_name_is_new(self):
+        self.write("a.glb", hero_with_clips("x"))
+        self.record(".")
+        self.write("a.glb", hero_with_clips("x", "x"))
+        self.check(".", status=1)
+        self.record(".")
+        self.check(".", status=0)
+
+    def test_only_a_clearly_worse_finding_fails(self):
+        # Stretches of 2, 2.1 and 2.3 skew by 36.9, 39.1 (6% more) and 43.0 degrees (17% more).
+        self.write("a.json", arm(2))
+        self.record(".")
+        self.write("a.json", arm(2.1))
+        self.check(".", status=0)
+        self.write("a.json", arm(2.3))
+        self.assertIn("worse than the baseline's error of 36.9°", self.check(".", status=1))
+
+    def test_a_higher_severity_fails(self):
+        self.write("a.json", arm())
+        self.write("riglint.toml", "[checks.shear]\nerror = 40\n")
+        self.assertEqual(self.record(".")[0]["severity"], "warning")
+        self.check(".", "--no-config", status=1)
+
+    def test_stale_entries_are_those_that_the_run_could_have_seen(self):
+        for name in "abc":
+            self.write(f"{name}.json", arm(clips=["one", "two"]))
+        self.record(".")
+        self.write("a.json", arm(1, clips=["one", "two"]))
+        for args, stale in [(["."], 2), (["b.json"], 0), ([".", "--ignore", "shear"], 0),
+                            ([".", "--clip", "one"], 1)]:
+            self.assertEqual(self.check(*args, status=0).count("stale"), stale, args)
+        (self.dir / "c.json").unlink()
+        self.assertIn("c.json is gone", self.check("b.json", status=0))
+        self.assertEqual({e["file"] for e in self.record(".")}, {"b.json"})
+
+    def test_a_partial_run_keeps_the_other_entries(self):
+        self.write("a.json", arm(clips=["one", "two"]))
+        self.write("b.glb", hero_glb())
+        whole = self.record(".")
+        self.commit()
+        for args in (["a.json"], [".", "--shard", "2/2"], ["--changed", "HEAD"], [".", "--clip", "one"],
+                     [".", "--select", "area-drift"]):
+            self.assertEqual(self.record(*args), whole, args)
+        self.write("b.glb", hero_glb()[:100])
+        self.assertEqual(self.record(".", status=2), whole)
+
+    def test_shards_side_by_side_write_one_baseline(self):
+        for i in range(8):
+            self.write(f"art/{i}.json", arm())
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(lambda i: self.record("art", "--shard", f"{i}/8"), range(1, 9)))
+        self.assertEqual(len(self.entries()), 8)
+
+    def test_noise_makes_no_diff(self):
+        self.write("a.json", arm(2))
+        before = self.record(".")
+        self.write("a.json", arm(2.001))
+        self.assertEqual(self.record("."), before)
+
+    def test_it_works_from_any_folder_with_or_without_git(self):
+        self.write("art/deep/a.json", arm())
+        self.record(".")
+        copy = self.scratch() / "copy"
+        shutil.copytree(self.dir, copy, ignore=shutil.ignore_patterns(".git"))
+        for top in (self.dir, copy):
+            self.riglint("deep", "--baseline", "../known.json", cwd=top / "art", status=0)
+            done = self.riglint(top, "--baseline", top / "known.json", cwd=self.scratch(), status=0)
+            self.assertNotIn("stale", done.stdout)
+        self.riglint(".", "--baseline", shutil.copy(self.dir / "known.json", self.scratch()), status=0)
+
+    def test_it_overwrites_nothing_else(self):
+        self.write("a.json", arm())
+        self.record(".")
+        for name in ("a.json", self.write("notes.txt", "mine").name, self.write("p.json", {"a": 1}).name):
+            before = (self.dir / name).read_bytes()
+            self.assertIn("not a baseline", self.riglint(".", "--write-baseline", name, status=2).stderr)
+            self.assertEqual((self.dir / name).read_bytes(), before)
+        self.riglint(".", "-o", "known.json", status=2)
+        self.riglint(".", "--write-baseline", "new.json", "-o", "new.json", status=2)
+        self.assertEqual(len(self.entries()), 1)
+
+    def test_a_bad_baseline_is_an_error_and_is_left_alone(self):
+        self.write("a.json", arm())
+        self.assertIn("--write-baseline makes", self.riglint(".", "--baseline", "no.json", status=2).stderr)
+        for text, words in [('{"riglint_baseline": 2, "other": 1}', "update riglint"),
+                            ('{"riglint_baseline": 1, "findings": [{}]}', '"file"'),
+                            ('{"riglint_baseline": 1,\n<<<<<<< HEAD\n', "merge conflict"),
+                            ('{"riglint_baseline": 1, "findings": [', "known.json: ")]:
+            self.write("known.json", text)
+            for flag in ("--baseline", "--write-baseline"):
+                self.assertIn(words, self.riglint(".", flag, "known.json", status=2).stderr)
+            self.assertEqual((self.dir / "known.json").read_text(), text)
