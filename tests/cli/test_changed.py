@@ -26,8 +26,8 @@ class Changed(RepositoryTest):
         for name in ("unstaged.json", "art/竜 \"é\".json", "ignored.json"):
             self.write(name, arm())
         self.write("package.json", {"name": "no rig"})
-        self.assertEqual(self.linted("--changed", "main"),
-                         ["art/竜 \"é\".json", "committed.json", "renamed.json", "staged.json", "unstaged.json"])
+        self.assertEqual(self.linted("--changed", "main"), [
+            "art/竜 \"é\".json", "committed.json", "renamed.json", "staged.json", "unstaged.json"])
         inside = self.riglint("--changed", "main", "--format", "json", cwd=self.dir / "art", status=1)
         self.assertEqual([f["path"] for f in json.loads(inside.stdout)["files"]], ["竜 \"é\".json"])
 
@@ -95,7 +95,8 @@ class Changed(RepositoryTest):
         self.commit(cwd=art)
         self.commit()
         self.git("-c", "protocol.file.allow=always", "submodule", "add", art, "art")
-        self.assertEqual([f["repository_path"] for f in self.report("--changed", "HEAD")["files"]], ["art/a.glb"])
+        files = self.report("--changed", "HEAD")["files"]
+        self.assertEqual([file["repository_path"] for file in files], ["art/a.glb"])
 
     def test_errors_say_what_to_do(self):
         self.commit()
@@ -104,7 +105,8 @@ class Changed(RepositoryTest):
         self.git("clone", "--depth=1", self.dir.as_uri(), clone)
         no_git = {**GIT_ENVIRONMENT, "PATH": str(self.scratch())}
         for ref, options, words in [("nowhere", {}, "origin/main"), ("a b; echo", {}, "no such commit"),
-                                    ("--output=x", {}, "expected a branch"), ("HEAD", {"env": no_git}, "PATH"),
+                                    ("--output=x", {}, "expected a branch"),
+                                    ("HEAD", {"env": no_git}, "PATH"),
                                     ("HEAD~1", {"cwd": clone}, "git fetch --unshallow"),
                                     ("HEAD", {"cwd": self.scratch()}, "not in a git repository")]:
             self.assertIn(words, self.riglint(f"--changed={ref}", status=2, **options).stderr)

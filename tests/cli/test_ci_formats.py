@@ -50,8 +50,8 @@ class Formats(RepositoryTest):
         lines = {place["artifactLocation"]["uri"]: place["region"]["startLine"] for place in places}
         self.assertEqual(lines.pop("art/a%20b%23%C3%A9.glb"), 1)
         self.assertIn(lines.pop("art/b.json"), (line - 1, line))
-        self.assertEqual({result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]},
-                         {finding["fingerprint"] for finding in self.findings(".", "--select", "shear")})
+        hashes = {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
+        self.assertEqual(hashes, {finding["fingerprint"] for finding in self.findings(".", "--select", "shear")})
         self.assertTrue(all(rule["help"]["text"] for rule in run["tool"]["driver"]["rules"]))
 
     def test_github_puts_the_worst_first_and_escapes_properties(self):
@@ -89,4 +89,5 @@ class Formats(RepositoryTest):
         self.assertIn(SPELLED, ElementTree.fromstring(texts["junit"]).find(".//failure").get("message"))
         self.assertIn(SPELLED, json.loads(texts["gitlab"])[0]["description"])
         self.assertIn(SPELLED.replace("%", "%25"), texts["github"])
-        self.assertIn(r"\]\]>{{0}}\\\[x\](1)", json.loads(texts["sarif"])["runs"][0]["results"][0]["message"]["text"])
+        self.assertIn(r"\]\]>{{0}}\\\[x\](1)",
+                      json.loads(texts["sarif"])["runs"][0]["results"][0]["message"]["text"])

@@ -23,8 +23,9 @@ class Shards(RepositoryTest):
             self.assertEqual((merged.stdout, merged.stderr), (one.stdout, one.stderr))
 
     def test_the_merged_report_equals_one_runs(self):
-        self.write("riglint.toml", "".join(f'[[allow]]\ncheck = "shear"\nreason = "Meant."\n{rest}\n' for rest in (
-            'clips = ["waived"]', 'clips = ["never"]', 'files = ["nowhere.glb"]')))
+        self.write("riglint.toml", "".join(
+            f'[[allow]]\ncheck = "shear"\nreason = "Meant."\n{rest}\n'
+            for rest in ('clips = ["waived"]', 'clips = ["never"]', 'files = ["nowhere.glb"]')))
         for name in ("known", "mended", "gone", "worse"):
             self.write(f"{name}.json", arm())
         self.riglint(".", "--write-baseline", "baseline.json", status=0)

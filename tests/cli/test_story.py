@@ -29,7 +29,8 @@ class Story(RepositoryTest):
              for result in json.loads(texts["sarif"])["runs"][0]["results"]],
             [case.get("file") for case in ElementTree.fromstring(texts["junit"]).findall(".//failure/..")],
             re.findall(r"(?m)^::(?:error|warning) file=([^,]*)", texts["github"]),
-            [issue["location"]["path"] for issue in json.loads(texts["gitlab"]) if issue["severity"] != "info"])]
+            [issue["location"]["path"] for issue in json.loads(texts["gitlab"])
+             if issue["severity"] != "info"])]
 
     def test_old_faults_are_baselined_a_new_one_fails_and_its_repair_passes(self):
         self.write("art/old.glb", hero_glb(names={"Torso": "OldBone"}))

@@ -1,0 +1,80 @@
+# Copy to .github/workflows/riglint.yml, and set RIGLINT_GIT_URL below.
+name: riglint
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+env:
+  # SET THIS repository variable (Settings > Secrets and variables > Actions) to the git URL of riglint's source.
+  RIGLINT_GIT_URL: ${{ vars.RIGLINT_GIT_URL }}
+  # A tag or branch of that repository; empty for its default branch.
+  RIGLINT_GIT_REF: ${{ vars.RIGLINT_GIT_REF }}
+
+jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          lfs: true # the files themselves, not their pointers
+          fetch-depth: 0 # --changed needs the commit that the branch started from
+
+      - name: Fetch riglint
+        id: source
+        run: |
+          : "${RIGLINT_GIT_URL:?set the repository variable RIGLINT_GIT_URL}"
+          git clone --depth 1 ${RIGLINT_GIT_REF:+--branch "$RIGLINT_GIT_REF"} "$RIGLINT_GIT_URL" "$RUNNER_TEMP/riglint"
+          echo "commit=$(git -C "$RUNNER_TEMP/riglint" rev-parse HEAD)" >>"$GITHUB_OUTPUT"
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends g++ cmake ninja-build libcli11-dev nlohmann-json3-dev \
+            libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev
+
+      - uses: actions/cache/restore@v4
+        id: cache
+        with:
+          path: ${{ runner.temp }}/riglint-build/riglint
+          key: riglint-ubuntu-24.04-${{ steps.source.outputs.commit }}
+
+      - name: Build riglint
+        if: steps.cache.outputs.cache-hit != 'true'
+        run: |
+          cmake -S "$RUNNER_TEMP/riglint" -B "$RUNNER_TEMP/riglint-build" -G Ninja -DCMAKE_UNITY_BUILD=ON
+          cmake --build "$RUNNER_TEMP/riglint-build" --target riglint
+
+      # Saved now, since a job that finds a fault would not save it at its end.
+      - uses: actions/cache/save@v4
+        if: steps.cache.outputs.cache-hit != 'true'
+        with:
+          path: ${{ runner.temp }}/riglint-build/riglint
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+
+      - name: Lint the rigs
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: |
+          # A pull request lints what it changes, and a push lints everything.
+          flags=()
+          if [ -n "$BASE" ]; then flags+=(--changed "$BASE"); fi
+          if [ -f riglint-baseline.json ]; then flags+=(--baseline riglint-baseline.json); fi
+          "$RUNNER_TEMP/riglint-build/riglint" check . "${flags[@]}" --format github \
+            --report html="$RUNNER_TEMP/riglint.html" --report sarif="$RUNNER_TEMP/riglint.sarif"
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: riglint
+          path: |
+            ${{ runner.temp }}/riglint.html
+            ${{ runner.temp }}/riglint.sarif
+
+      # For code scanning, add `security-events: write` to the permissions above, and this step. It is for
+      # pushes only, because the report of a change would close the alerts of every other file.
+      # - uses: github/codeql-action/upload-sarif@v3
+      #   if: ${{ !cancelled() && github.event_name == 'push' }}
+      #   with:
+      #     sarif_file: ${{ runner.temp }}/riglint.sarif

@@ -1,0 +1,50 @@
+# Copy into .gitlab-ci.yml, or include it from there, and set RIGLINT_GIT_URL.
+#
+# SET THIS CI/CD variable (Settings > CI/CD > Variables):
+#   RIGLINT_GIT_URL   the git URL of riglint's source
+#   RIGLINT_GIT_REF   optional: a tag or branch of that repository
+riglint:
+  image: debian:12
+  variables:
+    GIT_DEPTH: "0" # --changed needs the commit that the branch started from
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  cache:
+    key: riglint-debian-12
+    paths: [.riglint]
+    when: always
+  before_script:
+    - |
+      : "${RIGLINT_GIT_URL:?set the CI/CD variable RIGLINT_GIT_URL}"
+      apt-get update -qq
+      apt-get install -y -qq --no-install-recommends ca-certificates git git-lfs g++ cmake ninja-build libcli11-dev \
+        nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev
+    - |
+      # The files themselves, not their pointers.
+      git config --global --add safe.directory "$CI_PROJECT_DIR"
+      git lfs install --local
+      git lfs pull
+    - |
+      git clone --depth 1 ${RIGLINT_GIT_REF:+--branch "$RIGLINT_GIT_REF"} "$RIGLINT_GIT_URL" /tmp/riglint
+      riglint=.riglint/$(git -C /tmp/riglint rev-parse HEAD)
+      if [ ! -x "$riglint" ]; then
+        cmake -S /tmp/riglint -B /tmp/riglint-build -G Ninja -DCMAKE_UNITY_BUILD=ON
+        cmake --build /tmp/riglint-build --target riglint
+        rm -rf .riglint
+        install -D /tmp/riglint-build/riglint "$riglint"
+      fi
+  script:
+    - |
+      # A merge request lints what it changes, and the default branch lints everything.
+      set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html
+      if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then set -- "$@" --changed "$CI_MERGE_REQUEST_DIFF_BASE_SHA"; fi
+      if [ -f riglint-baseline.json ]; then set -- "$@" --baseline riglint-baseline.json; fi
+      "$riglint" check . "$@"
+  artifacts:
+    when: always
+    expose_as: riglint report
+    paths: [riglint.html]
+    reports:
+      junit: riglint-junit.xml
+      codequality: riglint-quality.json
