@@ -232,7 +232,7 @@ TEST_CASE("a deformer can be added to a rig of another format") {
   Rig rig = foreign_rig();
   const JsonDocument document(
       R"({"name": "d", "type": "squash", "node": "leg", "pivot": {"world": [0, 4, 0]}})");
-  native::read_deformer(document.root(), rig);
+  native::read_deformer(document.root(), native::NodeNames(rig), rig);
   borrow(R"({"target": "d", "property": "amount", "keys": [[0, 0.25]]})", rig);
   CHECK(near(at_frame(rig, 0).drawn(1).translation, {0, 3, 0}));
   CHECK(near(at_frame(rig, 0).drawn(0).translation, {0, 0, 0}));
