@@ -32,6 +32,7 @@ function(riglint_join_by_folder target)
 endfunction()
 
 add_subdirectory(src)
+add_subdirectory(integrations/blender)
 if(RIGLINT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,112 @@
+"""The riglint tab of the 3D Viewport's sidebar."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import blf  # type: ignore[import]
+import bpy
+
+from .. import wording
+from ..records import VIEWPORT_CHECK
+from . import lint, preferences, results
+
+ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
+MARGINS_PX, ICON_PX = 62, 22  # at an interface scale of 1
+
+
+def wrap(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """Breaks at spaces, and inside a word that is longer than a line."""
+    for paragraph in text.splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and not fits(f"{line} {word}"):
+                yield line
+                line = ""
+            line = f"{line} {word}".lstrip()
+            while len(line) > 1 and not fits(line):
+                cut = next((n for n in range(len(line) - 1, 1, -1) if fits(line[:n])), 1)
+                yield line[:cut]
+                line = line[cut:]
+        yield line
+
+
+def _paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+    """Blender's labels do not wrap."""
+    scale = context.preferences.system.ui_scale
+    width_px = context.region.width - (MARGINS_PX + (0 if icon == "NONE" else ICON_PX)) * scale
+    blf.size(0, context.preferences.ui_styles[0].widget_label.points * scale)
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in wrap(text, lambda line: bool(blf.dimensions(0, line)[0] <= width_px)):
+        column.label(text=line, icon=icon, translate=False)
+        icon = icon if icon == "NONE" else "BLANK1"
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _draw_details(layout: Any, context: Any, index: int) -> None:
+    finding = results.latest.rows[index].finding
+    box = layout.box()
+    _paragraph(box, context, f"{_sentence(finding['severity'])}: {finding['check']}\n{wording.when(finding)}",
+               ICONS[finding["severity"]])
+    message = finding["message"]  # it may start with a name, whose case must stay
+    _paragraph(box, context, (_sentence(message) if message.startswith("the ") else message) + ".")
+    if finding["affected"]:
+        _paragraph(box, context, f"Also on: {wording.listed(finding['affected'])}.")
+    _paragraph(box, context, f"Fix: {finding['fix']}.")
+    buttons = box.column(align=True)
+    for name in dict.fromkeys([finding["cause"], finding["node"]]):
+        button = buttons.operator("riglint.show_finding", text=f"Select {name}", translate=False)
+        button.index, button.effect = index, name != finding["cause"]
+
+
+class FindingList(bpy.types.UIList):  # type: ignore[misc]
+    bl_idname = "RIGLINT_UL_findings"
+
+    def draw_item(self, _context: Any, layout: Any, _data: Any, _item: Any, _icon: int, _active_data: Any,
+                  _active_property: str, index: int) -> None:
+        if index >= len(results.latest.rows):
+            return
+        finding = results.latest.rows[index].finding
+        check = "viewport" if finding["check"] == VIEWPORT_CHECK else finding["check"]
+        many_clips = any(row.finding["clip"] != finding["clip"] for row in results.latest.rows)
+        split = layout.split(factor=0.7) if many_clips else layout
+        split.label(text=f"{finding['cause']}: {check}", icon=ICONS[finding["severity"]], translate=False)
+        if many_clips:
+            split.label(text=(finding["clip"] or "rest pose").rpartition("|")[2], translate=False)
+
+
+class Panel(bpy.types.Panel):  # type: ignore[misc]
+    bl_idname = "RIGLINT_PT_panel"
+    bl_label = "riglint"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "riglint"
+
+    def draw(self, context: Any) -> None:
+        layout, chosen = self.layout, preferences.of(context)
+        layout.row().prop(chosen, "format", expand=True)
+        layout.prop(chosen, "viewport")
+        row = layout.row()
+        row.scale_y = 1.4
+        row.operator("riglint.lint", text="Linting... Cancel" if lint.running else "Lint Scene",
+                     icon="X" if lint.running else "VIEWZOOM")
+        layout.operator("riglint.add_marker", icon="EMPTY_AXIS")
+        if not lint.running:
+            self._draw_results(context, results.latest)
+
+    def _draw_results(self, context: Any, latest: results.Results) -> None:
+        layout, manager = self.layout, context.window_manager
+        if latest.error:
+            _paragraph(layout.box(), context, latest.error, "CANCEL")
+        if latest.summary:
+            _paragraph(layout, context, latest.summary, "NONE" if latest.rows else "CHECKMARK")
+        if latest.rows:
+            layout.template_list(FindingList.bl_idname, "", manager, "riglint_findings", manager,
+                                 "riglint_index", rows=min(max(len(latest.rows), 2), 6))
+            if 0 <= manager.riglint_index < len(latest.rows):
+                _draw_details(layout, context, manager.riglint_index)
+        for notice in latest.notices:
+            _paragraph(layout, context, notice, "INFO")
