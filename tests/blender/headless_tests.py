@@ -1,0 +1,70 @@
+"""Runs riglint-blend on the scenes that addon_tests.py saved."""
+
+import json
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+BUILD, SCRATCH = Path(os.environ["RIGLINT_BUILD"]), Path(os.environ["RIGLINT_SCRATCH"])
+
+
+def lint(*words, cwd=SCRATCH):
+    return subprocess.run([BUILD / "riglint-blend", *words], cwd=cwd, capture_output=True, encoding="utf-8")
+
+
+class HeadlessTest(unittest.TestCase):
+    def test_reports_name_the_blend_and_fingerprints_ignore_the_working_folder(self):
+        repository = SCRATCH / "repository"
+        for folder in (".git", "my art"):
+            (repository / folder).mkdir(parents=True)
+        blend = Path(shutil.copy(SCRATCH / "faulty.blend", repository / "my art/héro.blend"))
+        done = lint("my art/héro.blend", "--format", "json", "--report", "text=report.txt", cwd=repository)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        (file,) = json.loads(done.stdout)["files"]
+        self.assertEqual((file["path"], file["repository_path"]), ("my art/héro.blend",) * 2)
+        self.assertIn("error[shear] Land", (repository / "report.txt").read_text())
+        self.assertRegex(done.stderr, r"viewport-difference\] Land.*UpperArm.L has 0° .*Inherit Scale: None")
+
+        done = lint(blend, "--format=json", "-o", "../report.txt", "--fail-on", "never", cwd=blend.parent)
+        self.assertEqual((done.returncode, done.stdout), (0, ""))
+        self.assertEqual(json.loads((repository / "report.txt").read_text())["files"][0]["findings"],
+                         file["findings"])
+        self.assertEqual(blend.read_bytes(), (SCRATCH / "faulty.blend").read_bytes())
+        self.assertEqual(list(blend.parent.iterdir()), [blend])
+
+    def test_a_viewport_difference_alone_fails_on_warnings(self):
+        config = SCRATCH / "strict.toml"
+        config.write_text('fail_on = "warning"\n[[rig]]\nfiles = ["faulty.blend"]\nignore = ["shear"]\n')
+        flags = ["faulty.blend", "--export", "fbx", "--config", config]
+        self.assertEqual(lint(*flags, "--viewport-report", "viewport.json").returncode, 1)
+        (finding,) = json.loads((SCRATCH / "viewport.json").read_text())["findings"]
+        self.assertEqual((finding["kind"], finding["clip"]), ("inherit-scale", "Hero|Land"))
+        self.assertEqual(lint(*flags, "--no-viewport").returncode, 0)
+
+    def test_a_sound_scene_passes_and_its_scripts_do_not_run(self):
+        done = lint("scripted.blend", "--fail-on", "warning")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("drivers that need Python were not evaluated", done.stderr)
+        self.assertFalse((SCRATCH / "script-ran").exists())
+
+    def test_what_cannot_be_linted_exits_with_2(self):
+        (SCRATCH / "cut.blend").write_bytes((SCRATCH / "sound.blend").read_bytes()[:3000])
+        for words, message in [
+                (["absent.blend"], "no such file"),
+                (["cut.blend"], "cannot open it"),
+                (["sound.blend", "--scene", "Other"], 'no scene "Other"'),
+                (["sound.blend", "--export-option", "nope=1"], 'no option "nope"'),
+                (["sound.blend", "--no-such-flag"], "--no-such-flag"),
+                (["sound.blend", "-o", "sound.blend"], "neither a report"),
+                (["sound.blend", "--riglint", "absent"], "not a program"),
+                (["sound.blend", "--blender", shutil.which("true")], "before it had exported"),
+                (["sound.blend", "--riglint", shutil.which("true")], "no report")]:
+            with self.subTest(words):
+                done = lint(*words)
+                self.assertEqual((done.returncode, done.stdout), (2, ""))
+                self.assertIn(message, done.stderr)
+
+
+unittest.main()
