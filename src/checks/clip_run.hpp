@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,7 @@ class ClipRun {
   const Player player;
   ThreadPool& pool;
   Curves curves;
+  std::any shared_work;  // what one check has worked out for others to use
 
   /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none. A smear
   /// is never one: it stands for motion, and is not meant to keep its area or its footing.
