@@ -248,6 +248,17 @@ class Configuration(CliTest):
                          ["double-scale", "error", "engine squash", 6])
         self.assertAlmostEqual(finding["value"], 0.65, places=4)
 
+    def test_a_spring_feels_what_a_constraint_does(self):
+        # A constraint lifts the ball's underside by 15 in 0.2 s. A soft spring is left almost where it was.
+        ball = ROOT / "tests" / "data" / "spine" / "ball_4_3.json"
+        self.write("riglint.toml", '[[deformer]]\nname = "lag"\ntype = "spring"\nnode = "ball"\n'
+                   "frequency = 0.01\ntip = [50, -50]")
+        if self.riglint("inspect", ball).returncode != 0:
+            self.skipTest("this build does not read Spine")
+        posed = self.sample(ball, "--config", "riglint.toml", "--clip", "land", "--time", 0.2)
+        x, y = posed["nodes"][1]["world"][:2]
+        self.assertAlmostEqual(math.atan2(y, x), math.atan2(35, 50) - math.pi / 4, places=3)
+
     def test_stepped_keys_fall_on_their_frames(self):
         self.write("riglint.toml", self.SQUASH + 'interpolation = "step"\nkeys = ['
                    + ", ".join(f"[{frame}, {2 + frame}]" for frame in range(8)) + "]")
