@@ -201,7 +201,13 @@ def save_scene_with_scripts():
     save("scripted.blend")
 
 
+def save_scene_with_two_clips():
+    scenes.add_squash(scenes.faulty(), "Nod", "Head")
+    save("two_clips.blend")
+
+
 passed = unittest.main(argv=["addon_tests"], exit=False).result.wasSuccessful()
 save_scene_with_scripts()
+save_scene_with_two_clips()
 if not passed:
     raise AssertionError("the add-on's tests failed")

@@ -43,6 +43,10 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual((finding["kind"], finding["clip"]), ("inherit-scale", "Hero|Land"))
         self.assertEqual(lint(*flags, "--no-viewport").returncode, 0)
 
+    def test_a_clip_that_is_left_out_gets_no_viewport_warning(self):
+        done = lint("two_clips.blend", "--clip", "Nod", "--fail-on", "warning")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
     def test_a_sound_scene_passes_and_its_scripts_do_not_run(self):
         done = lint("scripted.blend", "--fail-on", "warning")
         self.assertEqual(done.returncode, 0, done.stderr)

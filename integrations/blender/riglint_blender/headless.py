@@ -51,17 +51,28 @@ def _say(line: str) -> None:
     print(wording.printable(line), file=sys.stderr)
 
 
-def _print_differences(name: str, export: Export) -> None:
-    for notice in export["notices"]:
+def _print_differences(name: str, notices: list[str], findings: list[Json]) -> None:
+    for notice in notices:
         _say(f"riglint-blend: {name}: note: {notice}")
     by_cause: dict[str, list[Json]] = {}
-    for finding in export["findings"]:
+    for finding in findings:
         by_cause.setdefault(finding["cause_path"], []).append(finding)
     for worst, *others in by_cause.values():
         _say(f"riglint-blend: {name}: warning[{worst['check']}] {wording.when(worst)}: {worst['message']}")
         if others:
             _say(f"    also in: {wording.listed([other['clip'] or 'the rest pose' for other in others])}")
         _say(f"    fix: {worst['fix']}")
+
+
+def _report_differences(arguments: argparse.Namespace, export: Export, files: list[Json]) -> int:
+    """Those in the clips that riglint linted, which --clip may have narrowed. Returns their exit status."""
+    linted = {None, *(clip["name"] for file in files for clip in file["clips"])}
+    findings = [finding for finding in export["findings"] if files and finding["clip"] in linted]
+    _print_differences(arguments.blend, export["notices"], findings)
+    if arguments.viewport_report:
+        differences = {"path": arguments.blend, "notices": export["notices"], "findings": findings}
+        Path(arguments.viewport_report).write_text(json.dumps(differences, indent=2) + "\n", encoding="utf-8")
+    return FINDINGS if findings and files[0]["fail_on"] == "warning" else 0
 
 
 def _refuse_to_overwrite_blends(words: Sequence[str]) -> None:
@@ -82,19 +93,12 @@ def _lint(arguments: argparse.Namespace, flags: list[str], near: Path, work: Pat
     job = Job(blend=str(blend), scene=arguments.scene, view_layer=None, format=arguments.export,
               options=dict(arguments.export_option), viewport=not arguments.no_viewport)
     export = pipeline.export_scene(blender, job, work)
-    _print_differences(arguments.blend, export)
-    if arguments.viewport_report:
-        differences = {"path": arguments.blend, "notices": export["notices"], "findings": export["findings"]}
-        Path(arguments.viewport_report).write_text(json.dumps(differences, indent=2) + "\n", encoding="utf-8")
-
     checked = pipeline.check_export(riglint, export, blend, flags, work, Path.cwd(), capture=False)
     if checked.status == COULD_NOT_LINT:
         return COULD_NOT_LINT
     if checked.report is None or checked.status not in (0, FINDINGS):
         raise LintError(f"{riglint} stopped with status {checked.status} and no report")
-    if export["findings"] and any(file["fail_on"] == "warning" for file in checked.report["files"]):
-        return FINDINGS
-    return checked.status
+    return max(checked.status, _report_differences(arguments, export, checked.report["files"]))
 
 
 def main(words: Sequence[str], near: Path) -> int:

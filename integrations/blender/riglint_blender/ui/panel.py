@@ -34,7 +34,7 @@ def _paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None
     """Blender's labels do not wrap."""
     scale = context.preferences.system.ui_scale
     width_px = context.region.width - (MARGINS_PX + (0 if icon == "NONE" else ICON_PX)) * scale
-    blf.size(0, context.preferences.ui_styles[0].widget_label.points * scale)
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     column = layout.column(align=True)
     column.scale_y = 0.8
     for line in wrap(text, lambda line: bool(blf.dimensions(0, line)[0] <= width_px)):
