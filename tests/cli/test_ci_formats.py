@@ -51,7 +51,7 @@ class Formats(RepositoryTest):
         self.assertEqual(lines.pop("art/a%20b%23%C3%A9.glb"), 1)
         self.assertIn(lines.pop("art/b.json"), (line - 1, line))
         hashes = {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
-        self.assertEqual(hashes, {finding["fingerprint"] for finding in self.findings(".", "--select", "shear")})
+        self.assertEqual(hashes, {f["fingerprint"] for f in self.findings(".", "--select", "shear")})
         self.assertTrue(all(rule["help"]["text"] for rule in run["tool"]["driver"]["rules"]))
 
     def test_github_puts_the_worst_first_and_escapes_properties(self):
