@@ -1,5 +1,7 @@
 #include "simulate/dual_quaternion.hpp"
 
+#include "support/thread_scratch.hpp"
+
 #include <glm/ext/quaternion_common.hpp>
 
 #include <algorithm>
@@ -30,7 +32,7 @@ ScaledMotion split(const Affine& matrix) {
 
 void mix_in_dual_quaternions(const WeldedMesh& mesh, std::span<const Affine> world_from_mesh,
                              std::span<const Float4> positions, Float4* out) {
-  thread_local std::vector<ScaledMotion> motions;
+  auto& motions = thread_scratch<std::vector<ScaledMotion>>();
   motions.resize(world_from_mesh.size());
   motions[0] = split(world_from_mesh[0]);
   for (const std::uint32_t joint : mesh.used_joints) motions[joint] = split(world_from_mesh[joint]);

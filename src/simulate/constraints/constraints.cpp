@@ -1,12 +1,13 @@
 #include "simulate/constraints/constraints.hpp"
 
 #include "simulate/constraints/solvers.hpp"
+#include "support/thread_scratch.hpp"
 
 namespace riglint {
 
 void apply_constraints(const Rig& rig, const Held& held, Pose& pose) {
   if (rig.constraints.empty()) return;
-  thread_local std::vector<ConstraintStage::NodeState> states;
+  auto& states = thread_scratch<std::vector<ConstraintStage::NodeState>>();
   ConstraintStage stage(rig, held, pose, states);
   for (std::uint32_t index = 0; index < rig.constraints.size(); ++index) {
     stage.begin(index);

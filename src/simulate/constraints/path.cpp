@@ -2,6 +2,7 @@
 
 #include "simulate/constraints/posed_spline.hpp"
 #include "simulate/constraints/solvers.hpp"
+#include "support/thread_scratch.hpp"
 
 namespace riglint {
 namespace {
@@ -108,7 +109,7 @@ void solve(const PathConstraint& path, ConstraintStage& stage) {
     return;
   const Spline* spline = shown_spline(path, stage.pose());
   if (spline == nullptr) return;
-  thread_local PosedSpline posed;
+  auto& posed = thread_scratch<PosedSpline>();
   posed.place(*spline, stage.pose());
   Walk walk(path, *spline, posed, stage);
   for (std::size_t i = 0; i < stage.constraint().nodes.size(); ++i) walk.place_node(i);
