@@ -7,6 +7,7 @@
 #include "cli/file_list.hpp"
 #include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/wildcards.hpp"
 #include "lint/changed.hpp"
 #include "lint/lint.hpp"
 #include "lint/record_playbacks.hpp"
@@ -36,7 +37,7 @@ LintOptions lint_options(const CheckArguments& arguments, const Outputs& outputs
 }
 
 std::vector<Path> paths_to_search(const CheckArguments& arguments, const Outputs& outputs) {
-  std::vector<std::string> names = arguments.paths;
+  std::vector<std::string> names = expand_wildcards(arguments.paths);
   if (arguments.files_from) {
     outputs.keep_off(path_from_utf8(*arguments.files_from));
     std::ranges::move(read_file_list(*arguments.files_from), std::back_inserter(names));

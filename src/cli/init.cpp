@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "cli/wildcards.hpp"
 #include "formats/load.hpp"
 #include "lint/suggest_contacts.hpp"
 #include "report/starter_config.hpp"
@@ -18,7 +19,7 @@ ExitStatus run_init(const InitArguments& arguments) {
   const Config here{.folder = absolute_path(".")};
   ConfigFinder no_configs(std::nullopt, true);
   const std::vector<Path> paths =
-      arguments.paths.empty() ? std::vector<Path>{"."} : paths_from(arguments.paths);
+      arguments.paths.empty() ? std::vector<Path>{"."} : paths_from(expand_wildcards(arguments.paths));
   std::string tables;
   std::size_t count = 0;
   ExitStatus status = exit_passed;

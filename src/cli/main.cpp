@@ -4,14 +4,20 @@
 
 #include "cli/command_line.hpp"
 #include "cli/terminal.hpp"
+#include "cli/windows.hpp"
 #include "support/error.hpp"
 
-int main(int argc, char** argv) {
+int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must not cost the other reports, or the exit status
 #endif
   try {
+#ifdef _WIN32
+    riglint::windows::use_binary_streams();
+    return riglint::run_command_line(riglint::windows::arguments());
+#else
     return riglint::run_command_line({argv + 1, argv + argc});
+#endif
   } catch (const riglint::InputError& error) {
     riglint::print_diagnostic(error.what());
   } catch (const std::bad_alloc&) {

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/wildcards.hpp"
 #include "lint/shards.hpp"
 #include "report/read_json.hpp"
 #include "support/error.hpp"
@@ -10,7 +11,7 @@ namespace riglint {
 ExitStatus run_merge(const MergeArguments& arguments) {
   const Outputs outputs(arguments.output);
   std::vector<NamedRun> parts;
-  for (const Path& file : paths_from(arguments.reports)) {
+  for (const Path& file : paths_from(expand_wildcards(arguments.reports))) {
     outputs.keep_off(file);
     try {
       parts.push_back({path_text(file), read_json_report(decode_text(read_file(file)))});

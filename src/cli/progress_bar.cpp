@@ -44,9 +44,9 @@ void ProgressBar::keep_drawing() {
     // Short enough not to wrap in 80 columns, which would leave lines behind.
     const std::string line = fmt::format("\r[{:#<{}}{:<{}}] {:3.0f}% {:.40}\x1b[K", "", filled, "",
                                          width - filled, 100 * share, printable(current_));
-    std::fputs(line.c_str(), stderr);
+    print_status(line);
   } while (!finishes_within(milliseconds(100)));
-  std::fputs("\r\x1b[K", stderr);
+  print_status("\r\x1b[K");
 }
 
 }  // namespace riglint

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "cli/commands.hpp"
+#include "cli/wildcards.hpp"
 #include "lint/prepare.hpp"
 #include "support/error.hpp"
 
@@ -23,7 +24,7 @@ ConfigFinder RigArguments::config_finder() const {
 LintOptions RigArguments::lint_options() const {
   if (fps && !(*fps > 0 && std::isfinite(*fps)))
     fail(ErrorCode::usage, "--fps: the rate must be a number above 0");
-  return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(clips_from)};
+  return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(expand_wildcards(clips_from))};
 }
 
 Rig RigArguments::load(const std::string& file, bool fullest_skin) const {

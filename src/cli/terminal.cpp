@@ -6,32 +6,55 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "cli/windows.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
+namespace {
+
+bool write_text(std::FILE* stream, std::string_view text) {
+#ifdef _WIN32
+  if (windows::write_to_console(stream, text)) return true;
+#endif
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+bool reader_has_left() {
+#ifdef _WIN32
+  if (errno == EINVAL) return true;  // what its C library makes of a closed pipe
+#endif
+  return errno == EPIPE;
+}
+
+}  // namespace
 
 bool is_terminal(std::FILE* stream) {
   const char* kind = std::getenv("TERM");
-  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  if (kind != nullptr && std::string_view(kind) == "dumb") return false;
+#ifdef _WIN32
+  return windows::enable_escape_codes(stream);
+#else
+  return isatty(fileno(stream)) != 0;
+#endif
 }
 
 bool wants_color(std::string_view choice) {
+  const bool on_terminal = is_terminal(stdout);  // for "always" too, since it readies a Windows console
   if (choice != "auto") return choice == "always";
   const char* no_color = std::getenv("NO_COLOR");
-  return (no_color == nullptr || *no_color == '\0') && is_terminal(stdout);
+  return (no_color == nullptr || *no_color == '\0') && on_terminal;
 }
 
 void print_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-  if (errno == EPIPE) return;  // the reader, such as `head`, has all that it wants
+  if (write_text(stdout, text)) return;
+  if (reader_has_left()) return;  // the reader, such as `head`, has all that it wants
   fail(ErrorCode::unreadable, "standard output cannot be written: {}",
        std::generic_category().message(errno));
 }
 
-void print_diagnostic(std::string_view message) {
-  const std::string line = "riglint: " + printable(message) + '\n';
-  std::fwrite(line.data(), 1, line.size(), stderr);
-}
+void print_status(std::string_view text) { write_text(stderr, text); }
+
+void print_diagnostic(std::string_view message) { print_status("riglint: " + printable(message) + '\n'); }
 
 }  // namespace riglint

@@ -5,6 +5,7 @@
 
 namespace riglint {
 
+/// Whether the stream is a terminal that obeys escape codes.
 bool is_terminal(std::FILE* stream);
 
 /// For "auto", "always" or "never". Automatic colour needs a terminal, and no NO_COLOR.
@@ -12,6 +13,9 @@ bool wants_color(std::string_view choice);
 
 /// To standard output. Throws `InputError` where it cannot be written whole.
 void print_output(std::string_view text);
+
+/// To standard error, as it is.
+void print_status(std::string_view text);
 
 /// "riglint: message" on standard error, on one line whatever the message holds.
 void print_diagnostic(std::string_view message);
