@@ -1,0 +1,84 @@
+#compdef riglint
+
+_riglint_checks() {
+  local -a checks=(${(f)"$(command riglint explain 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\)   */\1:/p')"})
+  _describe -t checks check checks
+}
+
+_riglint_check_list() {
+  compset -P '*,'
+  _alternative 'checks:check:_riglint_checks' 'groups:group:(default advice all)'
+}
+
+_riglint_report() {
+  if compset -P '*='; then _files; else compadd -S = -a formats; fi
+}
+
+_riglint_refs() {
+  compadd -- ${(f)"$(git for-each-ref --format='%(refname:short)' 2>/dev/null)"}
+}
+
+local -a verbs=(
+  'check:lint rigs and folders of them'
+  'merge:join the JSON reports of several runs'
+  'sample:print one pose as JSON'
+  'inspect:show the nodes, clips and contacts of a rig'
+  'explain:say what a check measures, and how to fix it'
+  'init:write a commented riglint.toml'
+)
+local -a formats=(text json html sarif junit github gitlab)
+local -a flags=({-h,--help}'[print help]')
+local -a output=(
+  "--format=[kind of report]:format:($formats)"
+  {-o+,--output=}'[write the report here]:file:_files'
+  '*--report=[also write this report]:report:_riglint_report'
+  '--curves[add the measures of each frame]'
+  {-v,--verbose}'[show every finding in full, and notes]'
+  '--fail-on=[fail on findings this severe]:severity:(error warning never)'
+  '--color=[colour the text]:when:(auto always never)'
+)
+local -a rig=(
+  '*--clips-from=[take the clips from this file]:file:_files'
+  '--skin=[the Spine skin to wear]:skin: '
+  '--fps=[sample at this rate]:rate: '
+  '(--no-config)--config=[use this riglint.toml]:file:_files'
+  '(--config)--no-config[use no riglint.toml]'
+)
+
+local command=check
+if (( CURRENT == 2 )); then
+  flags+=('--version[print the version]')
+  [[ $PREFIX == -* ]] || _describe -t commands command verbs
+elif (( ${verbs[(I)${(b)words[2]}:*]} )); then
+  command=$words[2]
+  shift words
+  (( CURRENT-- ))
+fi
+
+case $command in
+  check)
+    flags+=($output $rig
+      '*--clip=[only this clip]:clip: '
+      '*--select=[run these checks instead]:check:_riglint_check_list'
+      '*--extend-select=[run these checks too]:check:_riglint_check_list'
+      '*--ignore=[leave these checks out]:check:_riglint_check_list'
+      '--skip-non-rigs[pass over named files that are no rig]'
+      '(--write-baseline)--baseline=[pass the findings in this file]:file:_files'
+      '(--baseline)--write-baseline=[record the findings as known]:file:_files'
+      '--changed=[only rigs touched since this git ref]:ref:_riglint_refs'
+      '--files-from=[lint the paths listed here]:file:_files'
+      '--shard=[lint part I of N]:I/N: '
+      {-j+,--jobs=}'[threads to use]:threads: '
+      '*:path:_files') ;;
+  merge) flags+=($output '*:report:_files') ;;
+  sample)
+    flags+=($rig
+      '--clip=[the clip]:clip: '
+      '(--frame)--time=[a time in the clip]:seconds: '
+      '(--time)--frame=[a frame of the clip]:frame: '
+      ':rig:_files') ;;
+  inspect) flags+=($rig ':rig:_files') ;;
+  explain) flags+=(':check:_riglint_checks') ;;
+  init) flags+=('--print[print the file instead]' '--force[replace riglint.toml]' '*:path:_files') ;;
+esac
+_arguments -S $flags
