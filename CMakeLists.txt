@@ -33,6 +33,7 @@ endfunction()
 
 add_subdirectory(src)
 add_subdirectory(integrations/blender)
+include(ci/packaging/install.cmake)
 if(RIGLINT_TESTS)
   enable_testing()
   add_subdirectory(tests)

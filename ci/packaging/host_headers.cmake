@@ -1,0 +1,20 @@
+# For a cross build: the targets that find_package would give, made from the build machine's headers.
+# Each library's folder is linked on its own, since the C library beside them is for the wrong system.
+set(borrowed_headers ${PROJECT_BINARY_DIR}/host_headers)
+file(MAKE_DIRECTORY ${borrowed_headers})
+
+function(riglint_borrow_headers target folder)
+  if(NOT IS_DIRECTORY ${RIGLINT_HOST_HEADERS}/${folder})
+    message(FATAL_ERROR "The headers of ${target} are not in ${RIGLINT_HOST_HEADERS}/${folder}")
+  endif()
+  file(CREATE_LINK ${RIGLINT_HOST_HEADERS}/${folder} ${borrowed_headers}/${folder} SYMBOLIC)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${borrowed_headers})
+  target_compile_definitions(${target} INTERFACE ${ARGN})
+endfunction()
+
+riglint_borrow_headers(CLI11::CLI11 CLI)
+riglint_borrow_headers(fmt::fmt fmt FMT_HEADER_ONLY=1)
+riglint_borrow_headers(glm::glm glm)
+riglint_borrow_headers(nlohmann_json::nlohmann_json nlohmann)
+riglint_borrow_headers(tomlplusplus::tomlplusplus toml++)
