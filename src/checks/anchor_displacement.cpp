@@ -5,35 +5,20 @@
 #include <cmath>
 #include <set>
 
-#include "checks/anchors.hpp"
+#include "checks/anchor_finding.hpp"
 #include "checks/check.hpp"
 #include "checks/find_cause.hpp"
 #include "simulate/coverage.hpp"
-#include "support/text.hpp"
 
 namespace riglint {
 namespace {
-
-/// Frames in a row on which one anchor is too far off.
-struct Excursion {
-  std::size_t anchor;
-  FrameRange frames;
-  std::size_t worst_index;
-  double offset;
-  Vec3 began;
-};
-
-/// The node that a node source or a constraint scales first.
-NodeId first_scaled_node(const Rig& rig, ScaleSource source) {
-  return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
-}
 
 /// The share of a figure's area that a node source or a constraint scales.
 double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
   std::vector<double> shares;
   measure_coverage(snapshot.figure(), snapshot.areas(), rig.nodes.size(), shares);
   std::vector<bool> is_under(rig.nodes.size());
-  is_under[first_scaled_node(rig, source)] = true;
+  is_under[scaled_node(rig, source)] = true;
   if (source.type == ScaleSource::Type::constraint) {
     for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
   }
@@ -45,14 +30,6 @@ double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
     all += shares[id];
   }
   return all > 0 ? under / all : 1;
-}
-
-/// The point about which a source scales.
-Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
-  if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
-  const NodeId node = first_scaled_node(rig, source);
-  const std::uint32_t pivots = rig.nodes[node].pivots;
-  return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
 }
 
 void excuse(Finding& finding) {
@@ -115,7 +92,7 @@ class AnchorDisplacement final : public ClipCheck {
       if (anchor.kind != Anchor::Kind::deformer && is_guarded && has_own_excursion(cause.index)) continue;
       const auto [entry, is_new] = by_cause.try_emplace({cause, anchor.kind});
       Finding& finding = entry->second;
-      if (is_new) finding = describe(excursion, cause);
+      if (is_new) finding = anchor_finding(run_, anchor, excursion, cause, limit_of(anchor));
       if (is_new && anchor.kind == Anchor::Kind::inferred && !is_footing(excursion, cause)) excuse(finding);
       finding.frames.push_back(excursion.frames);
       if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
@@ -203,64 +180,6 @@ class AnchorDisplacement final : public ClipCheck {
     return share_scaled_by(run_.rig, cause, rest_) >= least_share;
   }
 
-  Finding describe(const Excursion& excursion, ScaleSource cause) {
-    constexpr std::array<std::string_view, 4> kind_names{"deformer", "pinned", "floor", "inferred"};
-    const Rig& rig = run_.rig;
-    const Anchor& anchor = anchors_[excursion.anchor];
-    const bool is_node = cause.type == ScaleSource::Type::node;
-    const NodeId node = anchor.point.node == no_id && is_node ? cause.index : anchor.point.node;
-    Finding finding = run_.finding(kind_names[static_cast<std::size_t>(anchor.kind)], cause, node);
-    finding.severity = anchor.kind == Anchor::Kind::inferred ? Severity::warning : Severity::error;
-    finding.worst_frame = run_.timeline.frame(excursion.worst_index);
-    finding.value = std::abs(excursion.offset);
-    finding.limit = limit_of(anchor);
-    finding.unit = "length";
-
-    shown_.take(excursion.worst_index, run_.smears_and({}));
-    rest_.take(excursion.worst_index, run_.rest_scale());
-    const bool on_floor = anchor.kind == Anchor::Kind::floor || anchor.kind == Anchor::Kind::inferred;
-    const Vec3 pivot = pivot_of(rig, rest_.pose(), cause);
-    Vec3 to_contact = anchor.kind == Anchor::Kind::inferred ? rig.up * rig.floor_height - pivot
-                                                            : rest_.pose().drawn(anchor.point) - pivot;
-    if (on_floor) to_contact = rig.up * glm::dot(to_contact, rig.up);
-    const double distance = glm::length(to_contact);
-    const double rise = glm::dot(to_contact, rig.up);
-    const bool vertical = std::abs(rise) >= distance / 2;
-
-    const std::string subject =
-        is_node ? fmt::format("the scale of {} {}", finding.cause,
-                              vector_text(rig, shown_.pose().values.nodes[cause.index].scale))
-                : fmt::format("the {} {}", finding.cause_type, finding.cause);
-    const std::string_view verb = !vertical ? "slide" : excursion.offset < 0 ? "sink" : "float";
-    const std::string_view where = !on_floor              ? ""
-                                   : excursion.offset < 0 ? " into the floor"
-                                                          : " above the floor";
-    finding.message = fmt::format(
-        "{} makes {} {} {}{} ({}% of the rig's height){}", subject,
-        anchor.kind == Anchor::Kind::inferred ? "the rig" : anchor.name, verb, rounded(finding.value), where,
-        rounded(100 * finding.value / run_.facts.height()), run_.at_frame(finding.worst_frame));
-    if (distance <= finding.limit) {
-      finding.message += "; its pivot is on the contact already";
-      finding.fix = fmt::format("remove the position keys that make up for the scale of {}", finding.cause);
-      return finding;
-    }
-    finding.message += fmt::format("; its pivot is {} {} the contact, and should be on it", rounded(distance),
-                                   !vertical  ? "from"
-                                   : rise < 0 ? "above"
-                                              : "below");
-    const std::string move =
-        cause.type == ScaleSource::Type::deformer
-            ? fmt::format("move the \"pivot\" of {}", finding.cause)
-            : fix_text(rig.fix_words.pivot, rig.nodes[first_scaled_node(rig, cause)].name, finding.node);
-    finding.fix = fmt::format("{} {}by {}, to {}", move,
-                              !vertical  ? ""
-                              : rise < 0 ? "down "
-                                         : "up ",
-                              rounded(distance), on_floor ? "where the rig meets the floor" : "the contact");
-    if (is_node) finding.fix += "; or key the scale on a node that starts there";
-    return finding;
-  }
-
   ClipRun& run_;
   const Limits& limits_;
   std::vector<Anchor> anchors_;
@@ -288,21 +207,16 @@ extern const Check anchor_displacement_check{
     .summary = "A squash about the wrong pivot moves the point that should stay planted.",
     .what =
         "How far scale moves a contact. A `floor` contact must keep the floor's height, and may slide or "
-        "roll; a `pinned` "
-        "one must stay where it is; a deformer must not move its own. Declare contacts in riglint.toml, or "
-        "with a node "
-        "named CONTACT_* (floor) or PIN_* (pinned). With none, one is `inferred` wherever the lowest vertex "
-        "is on the "
-        "floor at rest scale, and the finding is a warning. A clip with no scale off rest has nothing to "
-        "move a contact.",
+        "roll; a `pinned` one must stay where it is; a deformer must not move its own. Declare contacts in "
+        "riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). With none, one is "
+        "`inferred` wherever the lowest vertex is on the floor at rest scale, and the finding is a warning. "
+        "A clip with no scale off rest has nothing to move a contact.",
     .why =
         "A ball squashed to 0.7 about its centre floats by 0.15 of its height on the very frame that should "
-        "sell its "
-        "weight. Stretched, it sinks into the floor.",
+        "sell its weight. Stretched, it sinks into the floor.",
     .fix =
         "Move the pivot to the contact: the ball's underside, the point between the feet, the rope's hook. "
-        "Keying the "
-        "position to make up for it also passes, as long as both curves have the same shape.",
+        "Keying the position to make up for it also passes, as long as both curves have the same shape.",
     .limits = anchor_limits,
     .start = start_check<AnchorDisplacement>};
 

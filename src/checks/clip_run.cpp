@@ -29,6 +29,21 @@ bool leaves_rest(const Track& track, const Vec3& rest_scale) {
   return false;
 }
 
+/// In a very long chain, whole paths would make the report grow with the square of its length.
+std::string cause_path_of(const RigFacts& facts, NodeId node) {
+  constexpr std::uint32_t deepest_whole = 256;
+  constexpr std::uint32_t steps_kept = 16;
+  const Rig& rig = facts.rig();
+  if (facts.depth(node) < deepest_whole) return node_path(rig, node);
+  std::string end;
+  for (std::uint32_t step = 0; step < steps_kept; ++step, node = rig.nodes[node].parent) {
+    const Node& at = rig.nodes[node];
+    end.insert(0, at.namesakes_before == 0 ? "/" + at.name
+                                           : fmt::format("/{}[{}]", at.name, at.namesakes_before + 1));
+  }
+  return fmt::format("/({} levels){}", facts.depth(node) + 1, end);
+}
+
 }  // namespace
 
 bool is_off_rest(const Vec3& scale, const Vec3& rest_scale) {
@@ -108,13 +123,13 @@ Finding ClipRun::finding(std::string_view kind, ScaleSource cause, NodeId node) 
   found.node = node == no_id ? found.cause : rig.nodes[node].name;
   if (cause.type == ScaleSource::Type::node) {
     found.cause_type = "node";
-    found.cause_path = node_path(rig, cause.index);
+    found.cause_path = cause_path_of(facts, cause.index);
     found.line = rig.nodes[cause.index].line;
   } else {
     const bool is_deformer = cause.type == ScaleSource::Type::deformer;
     found.cause_type = is_deformer ? "deformer" : "constraint";
     found.cause_path = "/" + found.cause;
-    if (is_deformer) found.line = rig.deformers[cause.index].line;
+    found.line = is_deformer ? rig.deformers[cause.index].line : rig.constraints[cause.index].line;
   }
   return found;
 }

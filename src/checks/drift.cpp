@@ -63,11 +63,6 @@ std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady
   return split;
 }
 
-NodeId node_of(const Rig& rig, ScaleSource source) {
-  if (source.type == ScaleSource::Type::deformer) return rig.deformers[source.index].node;
-  return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
-}
-
 }  // namespace
 
 std::optional<Finding> find_drift(ClipRun& run, double limit) {
@@ -105,7 +100,7 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
                          Frame::size_ratio_of(areas_with(0, held), first_rest);
     return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
   });
-  Finding finding = run.finding("drift", cause, node_of(run.rig, cause));
+  Finding finding = run.finding("drift", cause, scaled_node(run.rig, cause));
   const bool is_loop = loops(run);
   finding.severity = is_loop ? Severity::error : Severity::warning;
   finding.value = change;
@@ -128,6 +123,7 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
       fmt::format("{} leaves the silhouette {}% {} than it began{}", how, rounded(100 * std::abs(change - 1)),
                   change > 1 ? "larger" : "smaller", is_loop ? ", so the loop pops when it repeats" : "");
   finding.fix = fix_text(run.rig.fix_words.drift, finding.cause, finding.node);
+  if (!is_loop) finding.fix += waiver_hint;
   return finding;
 }
 

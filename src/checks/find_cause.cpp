@@ -4,6 +4,11 @@
 
 namespace riglint {
 
+NodeId scaled_node(const Rig& rig, ScaleSource source) {
+  if (source.type == ScaleSource::Type::deformer) return rig.deformers[source.index].node;
+  return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
+}
+
 ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
                        const std::function<double(const Held&)>& fault_with) {
   constexpr std::size_t tried_singly = 8;
@@ -14,7 +19,7 @@ ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
     for (std::size_t first = 0; first < candidates.size(); first += group_size) {
       const std::vector<ScaleSource> group(
           candidates.data() + first, candidates.data() + std::min(first + group_size, candidates.size()));
-      const double blame = fault_with(run.rest_scale_but(group)) - fault_with(Held::only(group));
+      const double blame = fault_with(run.rest_scale_but(group)) - fault_with(run.smears_and(group));
       if (best.empty() || blame > best_blame + 1e-3 * std::abs(best_blame)) best = group, best_blame = blame;
     }
     candidates = std::move(best);

@@ -28,9 +28,7 @@ class Shear final : public ClipCheck {
         pop_scale_(limits.at("pop_scale")),
         blamer_(run.facts),
         tally_(run, limits.at("foreshortening")),
-        engine_tally_(run),
-        any_compensates_(std::ranges::any_of(
-            run.rig.nodes, [](const Node& node) { return compensates(node.rest.inherit); })) {
+        engine_tally_(run) {
     run.curves.skew_deg.reserve(run.timeline.size());
   }
 
@@ -46,7 +44,7 @@ class Shear final : public ClipCheck {
       tally_.add(blames[i], excuse, frame.pose(), frame.number());
     }
     if (pop_scale_ > 0) watch_for_pops(frame.pose());
-    if (any_compensates_) observe_in_plain_engine(frame);
+    observe_in_plain_engine(frame);
   }
 
   Outcome finish() override {
@@ -102,7 +100,10 @@ class Shear final : public ClipCheck {
 
   void observe_in_plain_engine(const Frame& frame) {
     const auto is_uneven = [](const Transform& own) { return is_off_rest(own.scale, Vec3{own.scale.x}); };
-    if (std::ranges::none_of(frame.pose().values.nodes, is_uneven)) return;
+    const std::vector<Transform>& nodes = frame.pose().values.nodes;
+    if (std::ranges::none_of(nodes, compensates, &Transform::inherit) ||
+        std::ranges::none_of(nodes, is_uneven))
+      return;
     engine_pose_ = frame.pose();
     for (Transform& own : engine_pose_.values.nodes) {
       if (compensates(own.inherit)) own.inherit = Inherit::full;
@@ -140,7 +141,6 @@ class Shear final : public ClipCheck {
   SkewBlamer blamer_;
   ShearTally tally_;
   ShearTally engine_tally_;
-  bool any_compensates_;
   std::vector<double> shares_;       // by node
   std::vector<double> seen_shares_;  // by blame
   std::vector<std::size_t> by_cause_;
@@ -168,24 +168,19 @@ extern const Check shear_check{
     .summary = "A rotated part is skewed by the uneven scale of an ancestor.",
     .what =
         "The skew of each node on every frame: how far the angle between two of its world axes is from 90°. "
-        "Under a "
-        "scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose uneven scale "
-        "brings the "
-        "skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as such are no fault. Skew "
-        "that was "
-        "keyed as skew, a deliberate stretch along a diagonal, and nodes that move no geometry are only "
-        "notes.",
+        "Under a scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose uneven "
+        "scale brings the skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as such are "
+        "no fault. Skew that was keyed as skew, a deliberate stretch along a diagonal, and nodes that move "
+        "no geometry are only notes.",
     .why =
         "The part slants like a parallelogram and changes shape as it turns. Engines that store only "
-        "position, "
-        "rotation and scale cannot hold the skew at all, and show a pose that the animator never saw.",
+        "position, rotation and scale cannot hold the skew at all, and show a pose that the animator never "
+        "saw.",
     .fix =
         "Put the scale on a childless bone that carries the skin, take the turning part out of the chain, or "
-        "apply the "
-        "object's scale. In native and Spine rigs, stop the part from inheriting scale, or squash in a final "
-        "pass. An "
-        "inverse scale on the part that turns cancels nothing, and Blender's Inherit Scale setting is not "
-        "exported.",
+        "apply the object's scale. In native and Spine rigs, stop the part from inheriting scale, or squash "
+        "in a final pass. An inverse scale on the part that turns cancels nothing, and Blender's Inherit "
+        "Scale setting is not exported.",
     .limits = shear_limits,
     .checks_rest_pose = true,
     .start = start_check<Shear>};

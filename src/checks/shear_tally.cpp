@@ -6,6 +6,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "checks/find_cause.hpp"
+
 namespace riglint {
 namespace {
 
@@ -151,7 +153,14 @@ std::string ShearTally::fix_for(const Finding& finding, const Record& worst,
   } else if (!only_props && !is_off_rest(worst.culprit_scale, rig.nodes[worst.culprit].rest_scale())) {
     advice = words.rest_shear;
   }
-  return fix_text(advice, finding.cause, rig.nodes[top].name);
+  std::string fix = fix_text(advice, finding.cause, rig.nodes[top].name);
+  if (advice != words.keyed_shear) return fix;
+  // A bone with nothing of its own to scale is a squash control, under which a ball may spin on purpose.
+  if (run_.facts.has_geometry() && !run_.facts.holds_geometry(worst.culprit)) fix += waiver_hint;
+  if (finding.frames.front().first == finding.frames.back().last && run_.timeline.size() > 1) {
+    fix += fmt::format(". If the scale key on frame {} is a stray, just delete it", finding.worst_frame);
+  }
+  return fix;
 }
 
 }  // namespace riglint

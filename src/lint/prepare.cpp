@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 
 #include "config/deformer_table.hpp"
 #include "formats/load.hpp"
@@ -30,8 +31,17 @@ std::vector<Clip> clips_in(const Path& file, Rig& rig) {
 void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
   std::vector<Clip> added;
   bool any_other_file = false;
+  std::set<std::string> taken;
+  for (const Clip& own : rig.clips) {
+    if (options.clips_from.empty()) taken.insert(own.name);
+  }
   for (const Path& file : clip_files_for(target, options)) {
-    for (Clip& clip : clips_in(file, rig)) added.push_back(std::move(clip));
+    std::vector<Clip> clips = clips_in(file, rig);
+    // Mixamo gives the take in every file the same name.
+    for (Clip& clip : clips) {
+      if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));
+    }
+    for (Clip& clip : clips) taken.insert(clip.name), added.push_back(std::move(clip));
     any_other_file |= absolute_path(file) != absolute_path(target.path);
   }
   if (!options.clips_from.empty()) {

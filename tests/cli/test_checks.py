@@ -45,6 +45,11 @@ class Shear(CheckTest):
         document["clips"][0]["tracks"].append(pulse("arm", (1.5, 1)))
         self.assertEqual({finding["cause"] for finding in self.found(document)}, {"body", "arm"})
 
+    def test_a_very_deep_cause_has_a_short_path(self):
+        nodes = [node(f"n{i}", f"n{i - 1}" if i else None) for i in range(300)]
+        nodes += [node("body", "n299", scale=[2, 1]), node("arm", "body", rotation=45)]
+        self.assertRegex(self.only(rig(nodes))["cause_path"], r"^/\(285 levels\)/n285/.*/n299/body$")
+
     def test_scale_that_a_child_cancels_is_no_fault(self):
         document = rig([node("body", scale=[2, 1], shape=box()), node("undo", "body", scale=[0.5, 1]),
                         node("arm", "undo", rotation=45, shape=box())])

@@ -62,6 +62,12 @@ class Config(CliTest):
         self.configure('[[rig]]\nfiles = "hero.json"\nclips_from = "clips/*.json"', "art/riglint.toml")
         self.assertEqual(self.severities("art"), {"art/hero.json": ["error"]})
 
+    def test_clips_that_share_a_name_are_told_apart_by_their_file(self):
+        self.write("hero.json", raised_arm())
+        self.write("jump.json", {"riglint": 1, "clips": raised_arm()["clips"]})
+        self.configure('[[rig]]\nfiles = "hero.json"\nclips_from = "jump.json"')
+        self.assertEqual([finding["clip"] for finding in self.findings("hero.json")], ["move", "move (jump)"])
+
     def test_a_waiver(self):
         self.write("a.json", raised_arm())
         self.configure('[[allow]]\ncheck = "shear"\nnodes = ["bo*"]\nreason = "Meant."')
