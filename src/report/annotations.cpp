@@ -26,7 +26,7 @@ Annotation remark(Kind kind, const std::string& path, std::string_view identity,
           .severity = kind == Kind::not_linted ? Severity::error : Severity::note,
           .rule = std::string(rule),
           .path = path,
-          .text = {ci_text(text)},
+          .text = {printable(text)},
           .fingerprint = digest_of(fmt::format("{}\n{}\n{}", rule, path, identity))};
 }
 
@@ -37,7 +37,7 @@ Annotation finding_annotation(const FileResult& file, std::span<const Finding* c
   for (const Finding* other : group.subspan(1))
     others.push_back(
         fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
-  if (!others.empty()) text.insert(text.end() - 1, ci_text("Also in: " + listed(others, 8) + "."));
+  if (!others.empty()) text.insert(text.end() - 1, printable("Also in: " + listed(others, 8) + "."));
   return {Kind::finding,           worst.severity,  worst.check,       file.repository_path,
           std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};
 }
@@ -107,20 +107,8 @@ std::vector<std::string> finding_lines(const Finding& finding) {
   std::vector<std::string> lines{fmt::format("{}{}: {}.", when_text(finding), skin, finding.message)};
   if (!finding.affected.empty()) lines.push_back(fmt::format("Also on: {}.", listed(finding.affected)));
   lines.push_back(fmt::format("Fix: {}.", finding.fix));
-  for (std::string& line : lines) line = ci_text(line);
+  for (std::string& line : lines) line = printable(line);
   return lines;
-}
-
-std::string ci_text(std::string_view text) {
-  const std::string plain = printable(text);
-  std::string out;
-  for (std::size_t i = 0; i < plain.size(); ++i) {
-    const bool second_hash = i > 0 && plain[i] == '#' && plain[i - 1] == '#';
-    const std::size_t next = second_hash ? plain.find_first_not_of("abcdefghijklmnopqrstuvwxyz", i + 1) : i;
-    out +=
-        second_hash && next != std::string::npos && plain[next] == '[' ? "\\x23" : std::string(1, plain[i]);
-  }
-  return out;
 }
 
 }  // namespace riglint

@@ -18,7 +18,7 @@ struct Annotation {
   std::string rule;  // a check's id, or the kind's own name
   std::string path;  // from the repository's root, unescaped; empty for the run as a whole
   int line = 1;
-  std::vector<std::string> text;  // lines, each already through `ci_text`
+  std::vector<std::string> text;  // lines, each already through `printable`
   std::string fingerprint;        // unique in the run
   const Finding* finding = nullptr;
 };
@@ -29,10 +29,7 @@ constexpr std::string_view not_linted_rule = "not-linted";
 /// Worst first, without quiet notes. With `fold_clips`, one cause's findings in a file make one annotation.
 std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips);
 
-/// Where and what, what else it touches, and the fix; each line through `ci_text`.
+/// Where and what, what else it touches, and the fix; each line through `printable`.
 std::vector<std::string> finding_lines(const Finding& finding);
-
-/// `printable`, and with no `##[` or `##vso[`, which CI runners obey anywhere in a line of their log.
-std::string ci_text(std::string_view text);
 
 }  // namespace riglint

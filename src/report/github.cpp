@@ -17,14 +17,14 @@ std::string command_escaped(std::string_view text, std::string_view special) {
     out += special.find(c) == std::string::npos ? std::string(1, c)
                                                 : fmt::format("%{:02X}", static_cast<unsigned>(c));
   }
-  return ci_text(out);
+  return printable(out);
 }
 
 std::string workflow_command(const Annotation& annotation) {
   constexpr std::string_view in_message = "%\r\n";
   constexpr std::string_view in_property = "%\r\n:,";
   // The log shows only the message, and a binary file has no diff for the annotation to sit on.
-  const std::string prefix = annotation.path.empty() ? "" : ci_text(annotation.path) + ": ";
+  const std::string prefix = annotation.path.empty() ? "" : printable(annotation.path) + ": ";
   const std::string place =
       annotation.path.empty()
           ? ""

@@ -12,10 +12,10 @@
 namespace riglint {
 namespace {
 
-/// XML cannot hold most control characters even as references, so `ci_text` spells them out.
+/// XML cannot hold most control characters even as references, so `printable` spells them out.
 std::string xml_text(std::string_view text) {
   std::string out;
-  for (const char c : ci_text(text)) {
+  for (const char c : printable(text)) {
     out += c == '&'   ? "&amp;"
            : c == '<' ? "&lt;"
            : c == '>' ? "&gt;"

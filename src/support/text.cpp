@@ -95,9 +95,14 @@ std::string printable(std::string_view text) {
     const char32_t c = take_utf8(text);
     const bool control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
     const bool reorders = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    // A CI runner obeys "##[command]" anywhere in a line of its log.
+    const bool starts_command =
+        c == '#' && out.ends_with('#') &&
+        text.substr(std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), text.size()))
+            .starts_with('[');
     if (c == '\n') {
       out += "\\n";
-    } else if (control) {
+    } else if (control || starts_command) {
       out += fmt::format("\\x{:02x}", static_cast<unsigned>(c));
     } else if (reorders || c == 0xFFFE || c == 0xFFFF) {
       out += fmt::format("\\u{:04x}", static_cast<unsigned>(c));

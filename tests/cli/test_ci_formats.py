@@ -83,8 +83,7 @@ class Formats(RepositoryTest):
         for form, text in texts.items():
             self.assertNotRegex(text, "[\x00-\x09\x0b-\x1f\x7f-\x9f]", form)
             self.assertNotRegex(text, r"(?m)^\s*::(?!\w+ (file|title)=)", form)
-            if form != "text":
-                self.assertNotIn("##[", text, form)
+            self.assertNotIn("##[", text, form)
         self.assertEqual(json.loads(texts["json"])["files"][0]["findings"][0]["cause"], AWKWARD)
         self.assertIn(SPELLED, ElementTree.fromstring(texts["junit"]).find(".//failure").get("message"))
         self.assertIn(SPELLED, json.loads(texts["gitlab"])[0]["description"])
