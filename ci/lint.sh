@@ -11,9 +11,10 @@ git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 echo "shellcheck"
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=ci
 echo "flake8"
-git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8
+git ls-files -z '*.py' integrations/blender/riglint-blend | xargs -0 /usr/bin/python3 -m flake8
 echo "mypy"
-git ls-files -z '*.py' ':!tests' | xargs -0 /usr/bin/python3 -m mypy --config-file ci/mypy.ini
+git ls-files -z '*.py' integrations/blender/riglint-blend ':!tests' |
+  xargs -0 /usr/bin/python3 -m mypy --config-file ci/mypy.ini
 echo "layers"
 /usr/bin/python3 ci/check_layers.py
 echo "clang-tidy"

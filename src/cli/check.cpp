@@ -61,12 +61,23 @@ std::string deciding_flags(const CheckArguments& arguments) {
                      arguments.rig.skin.value_or(""), arguments.baseline.has_value());
 }
 
+Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {
+  std::error_code ignored;
+  if (paths.size() != 1 || std::filesystem::is_directory(paths[0], ignored) || arguments.changed ||
+      arguments.shard) {
+    fail(ErrorCode::usage, "--as takes the place of one file, and goes with neither --changed nor --shard");
+  }
+  const Path project = paths_from({*arguments.as}).front();
+  return {.path = project, .named = true, .config = configs.for_file(project), .export_file = paths[0]};
+}
+
 /// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
 std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<const Path> paths,
                                    const LintOptions& options, ThreadPool& pool, RunResult& run) {
   if (arguments.shard) run.shard = parse_shard(*arguments.shard);
   ConfigFinder configs = arguments.rig.config_finder();
-  std::vector<Target> targets = find_files(paths, configs, arguments.skip_non_rigs);
+  std::vector<Target> targets = arguments.as ? std::vector{export_target(arguments, paths, configs)}
+                                             : find_files(paths, configs, arguments.skip_non_rigs);
   if (arguments.changed) {
     keep_affected(targets, changed_files(paths, *arguments.changed), options,
                   !arguments.rig.config && !arguments.rig.no_config, pool);

@@ -79,6 +79,8 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
       ->delimiter(',');
   add_repeatable(app, "--ignore", arguments.ignore, "ID", "Leave these checks out")->delimiter(',');
   add_rig_flags(app, arguments.rig);
+  app.add_option("--as", arguments.as, "Configure and report one temporary export as if it were PATH")
+      ->type_name("PATH");
   app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
                "Pass over named files that are no rig, or are excluded");
   add_library_flags(app, arguments);

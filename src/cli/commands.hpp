@@ -48,6 +48,7 @@ struct CheckArguments {
   unsigned jobs = 0;
   std::optional<std::string> baseline;
   std::optional<std::string> write_baseline;
+  std::optional<std::string> as;
   std::optional<std::string> changed;
   std::optional<std::string> files_from;
   std::optional<std::string> shard;

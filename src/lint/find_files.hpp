@@ -15,7 +15,8 @@ struct Target {
   Path path;           // as the user would type it
   bool named = false;  // on the command line, so that being no rig is an error
   std::shared_ptr<const Config> config;
-  std::string unreadable_because;  // for a folder that could not be listed
+  std::string unreadable_because;   // for a folder that could not be listed
+  std::optional<Path> export_file;  // read in place of `path`, which names the project that it came from
 };
 
 /// The files named, and all under the folders named, sorted and each once. Within a folder, hidden files and

@@ -63,7 +63,8 @@ def add_clip(buffer, bones, length, frames, scaled):
 def make_glb(bones=50, triangles=5000, frames=100, limbs=5, scaled=False):
     length = bones // limbs
     buffer = Buffer()
-    nodes = [{"name": f"bone{bone}", "translation": [0, 2 / length, 0] if bone % length else [0.1 * bone / length, 0, 0],
+    nodes = [{"name": f"bone{bone}",
+              "translation": [0, 2 / length, 0] if bone % length else [0.1 * bone / length, 0, 0],
               **({"children": [bone + 1]} if (bone + 1) % length else {})} for bone in range(bones)]
     binds = [v for bone in range(bones) for v in (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0,
                                                   -0.1 * (bone // length), -2 * (bone % length) / length, 0, 1)]

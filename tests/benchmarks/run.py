@@ -91,7 +91,8 @@ def growth(bench, riglint):
     table("Ten times the", "Time", "Grows", "Peak memory")
     for grown, size, flags in GROWTH:
         what = f"{grown}{', all scaled, in one chain' if 'scaled' in size else ''}, from {size[grown]:,}"
-        compare(what, flags, bench.rig("small.glb", **size), bench.rig("large.glb", **{**size, grown: 10 * size[grown]}))
+        larger = {**size, grown: 10 * size[grown]}
+        compare(what, flags, bench.rig("small.glb", **size), bench.rig("large.glb", **larger))
     one = bench.rig("few/0.glb")
     for folder, count in (("few", 20), ("many", 200)):
         (bench.scratch / folder).mkdir(exist_ok=True)

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Tests the add-on's zip and riglint-blend from a build folder. Needs Blender and its NumPy.
+# Tests the add-on's zip and riglint-blend from a build folder. Installs Debian's Blender, unless BLENDER
+# names another.
 set -euo pipefail
 build=$(cd "${1:?usage: tests/blender/run.sh BUILD_DIR}" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
-blender=$(command -v "${BLENDER:-blender}") || {
-  echo "Blender was not found. On Debian: apt-get install blender python3-numpy" >&2
-  exit 2
-}
+# shellcheck source=common.sh
+source "$here/../../ci/common.sh"
+[[ -n ${BLENDER:-} ]] || need_packages blender python3-numpy
+blender=$(command -v "${BLENDER:-blender}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -68,6 +68,12 @@ class Config(CliTest):
         self.configure('[[rig]]\nfiles = "hero.json"\nclips_from = "jump.json"')
         self.assertEqual([finding["clip"] for finding in self.findings("hero.json")], ["move", "move (jump)"])
 
+    def test_an_export_can_stand_for_its_project(self):
+        self.write("temp/export.json", raised_arm())
+        self.configure('[[rig]]\nfiles = "*.blend"\nchecks.shear.error = 40', "art/riglint.toml")
+        self.assertEqual(self.severities("temp/export.json", "--as", "art/hero.blend"), {"art/hero.blend": ["warning"]})
+        self.assertIn("one file", self.riglint("temp", "--as", "art/hero.blend", status=2).stderr)
+
     def test_a_waiver(self):
         self.write("a.json", raised_arm())
         self.configure('[[allow]]\ncheck = "shear"\nnodes = ["bo*"]\nreason = "Meant."')

@@ -11,7 +11,6 @@ from typing import Optional
 
 from . import programs
 from .records import Export, Job, Json, LintError
-from .stand_in import StandIn
 
 # Imported by its folder's name, so that it loads the same from a zip, a checkout or Blender's add-on folder.
 PACKAGE = Path(__file__).absolute().parent
@@ -54,8 +53,8 @@ def check_export(riglint: Path, export: Export, blend: Path, flags: Sequence[str
     if not any(flag.split("=")[0] == "--fps" for flag in flags):
         flags = [*flags, "--fps", str(export["fps"])]
     pipe = subprocess.PIPE if capture else None
-    with StandIn(Path(export["file"]), blend, cwd, work / "tree") as stand_in:
-        command = [riglint, "check", stand_in.path, "--report", f"json={report_file}", *stand_in.flags(flags)]
-        done = programs.run(command, cancel, cwd=stand_in.cwd, stdout=pipe, stderr=pipe)
+    name = os.path.relpath(blend, cwd) if cwd.anchor == blend.anchor else blend  # no relative path crosses drives
+    command = [riglint, "check", export["file"], f"--as={name}", "--report", f"json={report_file}", *flags]
+    done = programs.run(command, cancel, cwd=cwd, stdout=pipe, stderr=pipe)
     report = json.loads(report_file.read_text(encoding="utf-8")) if report_file.exists() else None
     return Checked(done.returncode, report, programs.last_lines(done.stderr))
