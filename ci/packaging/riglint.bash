@@ -43,7 +43,7 @@ _riglint() {
       case $command in
         check)
           flags="$output $rig --clip --select --extend-select --ignore --skip-non-rigs --baseline"
-          flags+=' --write-baseline --changed --files-from --shard -j --jobs'
+          flags+=' --write-baseline --changed --files-from --shard --as -j --jobs'
           ;;
         merge) flags=$output ;;
         sample) flags="$rig --clip --time --frame" ;;

@@ -63,6 +63,7 @@ case $command in
       '*--extend-select=[run these checks too]:check:_riglint_check_list'
       '*--ignore=[leave these checks out]:check:_riglint_check_list'
       '--skip-non-rigs[pass over named files that are no rig]'
+      '--as=[report one export as if it were this path]:path:_files'
       '(--write-baseline)--baseline=[pass the findings in this file]:file:_files'
       '(--baseline)--write-baseline=[record the findings as known]:file:_files'
       '--changed=[only rigs touched since this git ref]:ref:_riglint_refs'
