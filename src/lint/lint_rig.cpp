@@ -21,20 +21,6 @@ std::set<const Check*> checks_in(const std::vector<std::string>& names) {
   return checks;
 }
 
-ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
-  ActiveCheck active{&check};
-  for (const Limit& limit : check.limits) {
-    const auto format_default = rig.default_limits.find(fmt::format("{}.{}", check.id, limit.name));
-    active.limits[limit.name] =
-        format_default != rig.default_limits.end() ? format_default->second : limit.default_value;
-  }
-  if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
-    for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;
-    active.severity = configured->second.severity;
-  }
-  return active;
-}
-
 struct ClipOutcome {
   ClipResult result;
   std::vector<Finding> findings;
@@ -86,6 +72,20 @@ ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::si
 
 }  // namespace
 
+ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
+  ActiveCheck active{&check};
+  for (const Limit& limit : check.limits) {
+    const auto format_default = rig.default_limits.find(fmt::format("{}.{}", check.id, limit.name));
+    active.limits[limit.name] =
+        format_default != rig.default_limits.end() ? format_default->second : limit.default_value;
+  }
+  if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
+    for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;
+    active.severity = configured->second.severity;
+  }
+  return active;
+}
+
 std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings) {
   std::set<const Check*> selected = checks_in(settings.select.value_or(std::vector<std::string>{"default"}));
   selected.merge(checks_in(settings.extend_select));
@@ -121,6 +121,12 @@ RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const Rig
     if (&outcome != &outcomes.back()) result.clips.push_back(std::move(outcome.result));
   }
   return result;
+}
+
+Curves measure_curves(ClipRun& run, const RigSettings& settings) {
+  std::vector<ActiveCheck> checks;
+  for (const Check* check : checks_named("default")) checks.push_back(activate(*check, run.rig, settings));
+  return lint_clip(run, checks, 0, true).result.curves;
 }
 
 void fold_findings(std::vector<Finding>& findings) {

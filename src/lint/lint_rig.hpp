@@ -16,7 +16,10 @@ struct ActiveCheck {
   std::optional<Severity> severity;
 };
 
-/// The selected checks. Each limit is the settings', else the rig's format's, else the check's own.
+/// Each limit is the settings', else the rig's format's, else the check's own.
+ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings);
+
+/// The selected checks.
 std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings);
 
 /// The threads that do the work, and whom to tell as each share of it is done.
@@ -33,6 +36,9 @@ struct RigResult {
 /// Runs the checks on the rest pose and on the given clips, in parallel.
 RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const RigSettings& settings,
                    bool curves, const Crew& crew);
+
+/// All of a clip's curves, whichever checks are selected.
+Curves measure_curves(ClipRun& run, const RigSettings& settings);
 
 /// Drops findings that repeat another, and sorts the rest, worst first. A fault of the rest pose stands once,
 /// and in a clip only if it is worse there.

@@ -1,12 +1,232 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "checks/registry.hpp"
+#include "lint/record_playbacks.hpp"
+#include "report/html/page.hpp"
+#include "report/html/recording_json.hpp"
 #include "report/report.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
+namespace {
+
+constexpr std::size_t most_listed_files = 2000;
+constexpr std::size_t most_listed_findings = 5000;
+constexpr std::size_t most_listed_clips = 10000;
+constexpr std::size_t most_listed_notices = 100;
+/// For curves that come with the results, where no clip was recorded. See `weight_of`.
+constexpr std::size_t unrecorded_plot_budget = 2'000'000;
+
+Json printable_json(std::span<const std::string> texts) {
+  Json out = Json::array();
+  for (const std::string& text : texts.first(std::min(texts.size(), most_listed_notices)))
+    out.push_back(printable(text));
+  if (texts.size() > out.size()) out.push_back(fmt::format("and {} more", texts.size() - out.size()));
+  return out;
+}
+
+/// A file's recordings, as the page numbers them.
+class RecordingIndex {
+ public:
+  void add(const Recording& recording) {
+    places_.try_emplace({recording.clip_index, recording.skin}, json_.size());
+    json_.push_back(recording_json(recording));
+  }
+
+  /// The one in that skin, else in any; null for none.
+  [[nodiscard]] Json place_of(std::optional<std::size_t> clip_index, const std::string& skin = "") const {
+    auto found = places_.find({clip_index, skin});
+    if (found == places_.end()) found = places_.lower_bound({clip_index, ""});
+    return found != places_.end() && found->first.first == clip_index ? Json(found->second) : Json();
+  }
+
+  Json take() { return std::move(json_); }
+
+ private:
+  std::map<std::pair<std::optional<std::size_t>, std::string>, std::size_t> places_;
+  Json json_ = Json::array();
+};
+
+Json listed_finding_json(const Finding& finding, const RecordingIndex& recordings) {
+  Json out;
+  out["id"] = finding.fingerprint;
+  out["check"] = printable(finding.check);
+  out["kind"] = printable(finding.kind);
+  out["severity"] = severity_name(finding.severity);
+  out["quiet"] = finding.quiet;
+  out["clip"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  out["skin"] = printable(finding.skin);
+  out["when"] = printable(when_text(finding));
+  out["cause"] = printable(finding.cause);
+  out["path"] = printable(finding.cause_path);
+  out["line"] = finding.line;
+  out["node"] = printable(finding.node);
+  out["affected"] = printable(listed(finding.affected, 8));
+  out["frames"] = Json::array();
+  for (const FrameRange& range : finding.frames) out["frames"].push_back(std::array{range.first, range.last});
+  out["worst"] = finding.worst_frame;
+  out["value"] = printable(value_text(finding));
+  out["limit"] = json_number(finding.limit);
+  out["message"] = printable(finding.message);
+  out["fix"] = printable(finding.fix);
+  out["recording"] = recordings.place_of(finding.clip_index, finding.skin);
+  return out;
+}
+
+Json listed_clip_json(const ClipResult& clip, const RecordingIndex& recordings) {
+  Json out;
+  out["index"] = clip.index;
+  out["name"] = printable(clip.name);
+  out["fps"] = json_number(clip.fps);
+  out["first"] = clip.first_frame;
+  out["frames"] = clip.frames;
+  out["checks"] = Json::array();
+  for (const CheckResult& check : clip.checks) {
+    out["checks"].push_back(
+        std::array{printable(check.check), std::string(status_name(check.status)), printable(check.reason)});
+  }
+  out["recording"] = recordings.place_of(clip.index);
+  return out;
+}
+
+/// What the page's script reads. It lists the worst of a run that is too large, and says what it left out.
+class PageData {
+ public:
+  explicit PageData(const RunResult& run) : run_(run), files_(worst_files_first(run)) {
+    files_.resize(std::min(files_.size(), most_listed_files));
+    choose_findings();
+  }
+
+  Json json() {
+    Json out;
+    out["version"] = RIGLINT_VERSION;
+    out["summary"] = summary_text(run_);
+    out["notices"] = printable_json(all_notices(run_));
+    for (const Check* check : all_checks()) out["checks"][std::string(check->id)] = check->why;
+    out["files"] = Json::array();
+    for (const std::size_t index : files_) out["files"].push_back(file_json(run_.files[index]));
+    out["leftOut"] = left_out();
+    return out;
+  }
+
+ private:
+  void choose_findings() {
+    std::vector<std::pair<int, const Finding*>> ranked;
+    for (const std::size_t index : files_) {
+      for (const Finding& finding : run_.files[index].findings)
+        ranked.emplace_back(finding.quiet ? -1 : static_cast<int>(finding.severity), &finding);
+      for (const Waived& waived : run_.files[index].waived) ranked.emplace_back(-2, &waived.finding);
+    }
+    std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return -entry.first; });
+    ranked.resize(std::min(ranked.size(), most_listed_findings));
+    for (const auto& entry : ranked) findings_.insert(entry.second);
+  }
+
+  RecordingIndex recordings_of(const FileResult& file) {
+    RecordingIndex index;
+    if (file.playback) {
+      for (const Recording& recording : file.playback->recordings) {
+        index.add(recording);
+        if (!recording.pictures.empty()) drawn_.emplace(&file, recording.clip_index);
+      }
+      return index;
+    }
+    for (const ClipResult& clip : file.clips) {
+      if (clip.curves.size_ratio.empty() && clip.curves.skew_deg.empty()) continue;
+      if (plot_weight_ > unrecorded_plot_budget) break;
+      const Recording recording{clip.index, "", {0, 1, 2}, thinned_plots(clip.curves, clip.frames)};
+      plot_weight_ += weight_of(recording);
+      index.add(recording);
+    }
+    return index;
+  }
+
+  Json causes_json(const FileResult& file, const RecordingIndex& recordings) {
+    Json causes = Json::array();
+    for (const std::vector<const Finding*>& group : group_by_cause(file.findings)) {
+      Json cause = Json::array();
+      for (const Finding* finding : group) {
+        if (!findings_.contains(finding)) continue;
+        cause.push_back(listed_finding_json(*finding, recordings));
+        if (file.playback && !finding->quiet && !drawn_.contains({&file, finding->clip_index})) ++undrawn_;
+      }
+      if (!cause.empty()) causes.push_back(std::move(cause));
+    }
+    for (const Waived& waived : file.waived) {
+      if (!findings_.contains(&waived.finding)) continue;
+      Json finding = listed_finding_json(waived.finding, recordings);
+      finding["waived"] = printable(waived.reason);
+      causes.push_back(Json::array({std::move(finding)}));
+    }
+    return causes;
+  }
+
+  /// A clip with a listed finding is always listed, since the finding plays on its timeline.
+  Json clips_json(const FileResult& file, const RecordingIndex& recordings) {
+    std::set<std::optional<std::size_t>> needed;
+    for (const Finding& finding : file.findings) {
+      if (findings_.contains(&finding)) needed.insert(finding.clip_index);
+    }
+    Json clips = Json::array();
+    for (const ClipResult& clip : file.clips) {
+      if (clips_ >= most_listed_clips && !needed.contains(clip.index)) continue;
+      clips.push_back(listed_clip_json(clip, recordings));
+      ++clips_;
+    }
+    return clips;
+  }
+
+  Json file_json(const FileResult& file) {
+    RecordingIndex recordings = recordings_of(file);
+    Json out;
+    out["path"] = printable(file.path);
+    out["error"] = file.error ? Json(printable(file.error->message)) : Json();
+    out["unsimulated"] = printable_json(file.unsimulated);
+    out["notices"] = printable_json(file.notices);
+    out["recorded"] = file.playback != nullptr;
+    out["failure"] = file.playback ? printable(file.playback->failure) : "";
+    out["causes"] = causes_json(file, recordings);
+    out["clips"] = clips_json(file, recordings);
+    out["recordings"] = recordings.take();
+    return out;
+  }
+
+  [[nodiscard]] std::string left_out() const {
+    const Summary summary = summarise(run_);
+    std::size_t findings = 0;
+    for (const FileResult& file : run_.files) findings += file.findings.size() + file.waived.size();
+    std::vector<std::string> parts;
+    if (summary.files > files_.size()) parts.push_back(counted(summary.files - files_.size(), "file"));
+    if (findings > findings_.size()) parts.push_back(counted(findings - findings_.size(), "finding"));
+    if (summary.clips > clips_) parts.push_back(counted(summary.clips - clips_, "clip"));
+    if (undrawn_ > 0) parts.push_back("the pictures of " + counted(undrawn_, "finding"));
+    if (parts.empty()) return "";
+    return fmt::format("This report keeps the worst, and leaves out {}. Lint fewer files to see them.",
+                       listed(parts, parts.size()));
+  }
+
+  const RunResult& run_;
+  std::vector<std::size_t> files_;
+  std::set<const Finding*> findings_;
+  std::set<std::pair<const FileResult*, std::optional<std::size_t>>> drawn_;
+  std::size_t clips_ = 0;
+  std::size_t undrawn_ = 0;
+  std::size_t plot_weight_ = 0;
+};
+
+}  // namespace
 
 std::string html_report(const RunResult& run, const ReportOptions& /*options*/) {
-  std::string page = "<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>riglint report</title>\n<pre>";
-  for (const char c : text_report(run, {}))
-    page += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
-  return page + "</pre>\n";
+  std::string page(page_before_data);
+  // With no "<" in it, the data can neither end its element nor open a comment.
+  for (const char c : PageData(run).json().dump(-1, ' ', true, Json::error_handler_t::replace))
+    c == '<' ? page += "\\u003c" : page += c;
+  return page += page_after_data;
 }
 
 }  // namespace riglint

@@ -1,0 +1,55 @@
+# cmake -DOUTPUT=FILE.cpp -P assemble.cmake: puts the styles and the script into page.html, allows just those
+# two in its Content-Security-Policy, and writes the result as C++.
+cmake_minimum_required(VERSION 3.20)
+
+# A browser hashes the text after it has made every line end a line feed.
+function(read_source name out)
+  file(READ ${CMAKE_CURRENT_LIST_DIR}/${name} text)
+  string(REPLACE "\r" "" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Appends a module to `script` after those that it imports. They all end up in one scope.
+function(add_module name)
+  read_source(${name} text)
+  list(APPEND added ${name})
+  string(REGEX MATCHALL "from \"\\./[a-z_]+\\.js\"" imports "${text}")
+  foreach(import IN LISTS imports)
+    string(REGEX MATCH "[a-z_]+\\.js" imported "${import}")
+    if(NOT imported IN_LIST added)
+      add_module(${imported})
+    endif()
+  endforeach()
+  string(REGEX REPLACE "import {[^}]*} from \"[^\"]*\";\n" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "\n${text}")
+  set(script "${script}${text}" PARENT_SCOPE)
+  set(added "${added}" PARENT_SCOPE)
+endfunction()
+
+function(policy_hash text out)
+  set(alphabet ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/)
+  string(SHA256 hex "${text}")
+  set(base64 "")
+  foreach(bit RANGE 0 252 6)
+    math(EXPR digit "${bit} / 4")
+    string(SUBSTRING "${hex}0" ${digit} 2 byte)
+    math(EXPR value "(0x${byte} >> (2 - ${bit} % 4)) & 63")
+    string(SUBSTRING ${alphabet} ${value} 1 letter)
+    string(APPEND base64 ${letter})
+  endforeach()
+  set(${out} "'sha256-${base64}='" PARENT_SCOPE)
+endfunction()
+
+read_source(page.html page)
+read_source(page.css style)
+add_module(main.js)
+policy_hash("${style}" style_hash)
+policy_hash("${script}" script_hash)
+
+string(REPLACE "style-src 'self'" "style-src ${style_hash}" page "${page}")
+string(REPLACE "script-src 'self'" "script-src ${script_hash}" page "${page}")
+string(REPLACE "{\"data\": null}" ")page\";\nconst std::string_view page_after_data = R\"page(" page "${page}")
+string(REPLACE "<link rel=\"stylesheet\" href=\"page.css\">" "<style>${style}</style>" page "${page}")
+string(REPLACE " src=\"main.js\">" ">${script}" page "${page}")
+file(WRITE ${OUTPUT} "#include \"report/html/page.hpp\"\nnamespace riglint {\n"
+                     "const std::string_view page_before_data = R\"page(${page})page\";\n}\n")

@@ -1,0 +1,170 @@
+import { Camera, VIEW_NAMES } from "./camera.js";
+import { byId, clamp, fill, html, svg } from "./dom.js";
+import { Plots } from "./plots.js";
+import { nearest, unpackPictures } from "./recording.js";
+import { bestView, drawStage } from "./stage.js";
+
+const SPEEDS = [[1, "1×"], [0.5, "½×"], [0.25, "¼×"]];
+
+function shortfallOf({ file, clip }, recording, pictures) {
+  if (pictures.length > 0) {
+    const isThinned = clip && pictures.length < clip.frames;
+    return isThinned ? `To keep the report small, ${pictures.length} of the clip's ${clip.frames} frames are drawn.` : "";
+  }
+  if (file.failure) return `The file could not be drawn: ${file.failure}.`;
+  const missing = recording ? "pictures" : "pictures and plots";
+  if (!file.recorded) return `This report was merged from others, so it lacks the ${missing}. Lint the file itself to get them.`;
+  return `To keep the report small, the ${missing} were left out. Lint this file alone, or this clip with --clip, to get them.`;
+}
+
+function legendOf(finding, pictures) {
+  const any = (test) => pictures.some(test);
+  const hasAxes = any((picture) => picture.mark?.axes);
+  const entries = [
+    ["played", "As played", any((picture) => picture.played[0].length > 0)],
+    ["ghost", "At rest scale", any((picture) => picture.ghost)],
+    ["part", finding?.node, any((picture) => picture.mark?.part[0].length > 0)],
+    ["pivot", `Pivot of ${finding?.cause}`, any((picture) => picture.mark?.pivot)],
+    ["contact", "Contact", !hasAxes && any((picture) => picture.gaps.length > 0)],
+    ["bones", "No mesh is shown: bones only", !any((picture) => picture.played[0].length > 0)],
+  ];
+  return entries
+    .filter(([, , isDrawn]) => isDrawn)
+    .map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name));
+}
+
+/** The stage, the scrubber and the plots, kept on one frame. */
+export class Player {
+  layers = { "close-up": false, ghost: true, bones: true };
+  speed = 0;
+  pictures = [];
+  stops = [0]; // the frames that can be shown, as indices
+
+  constructor() {
+    for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
+    byId("play").addEventListener("click", () => this.playOrPause());
+    byId("speed").addEventListener("click", () => this.changeSpeed());
+    byId("worst").addEventListener("click", () => this.seek(this.worst));
+    byId("scrubber").addEventListener("input", (event) => this.seek(event.target.valueAsNumber));
+    window.addEventListener("resize", () => this.layOut());
+  }
+
+  /** `item` has a file, and perhaps a clip and a finding. */
+  open(item) {
+    this.pause();
+    const { file, clip, finding } = item ?? {};
+    byId("player").hidden = !clip && !finding;
+    this.item = clip || finding ? item : null;
+    if (!this.item) return;
+    this.recording = file.recordings[(finding ?? clip).recording];
+    this.pictures = this.recording ? unpackPictures(this.recording, finding) : [];
+    const drawn = this.pictures.map((picture) => picture.index);
+    this.stops = drawn.length > 0 ? drawn : (this.recording?.plots.indices ?? [0]);
+    this.worst = finding && clip ? finding.worst - clip.first : 0;
+    this.place = nearest(this.stops, this.worst);
+    this.viewCount = drawn.length > 0 ? this.recording.plots.areas.length : 0;
+    this.view = drawn.length > 0 ? bestView(this.pictures[this.place], this.viewCount) : null;
+
+    byId("theatre").hidden = drawn.length === 0;
+    byId("player").classList.toggle("staged", drawn.length > 0);
+    byId("timeline").hidden = !clip || !this.recording;
+    byId("worst").hidden = !finding;
+    byId("close-up").hidden = !finding;
+    byId("scrubber").max = clip ? clip.frames - 1 : 0;
+    byId("player-note").textContent = shortfallOf(item, this.recording, this.pictures);
+    fill(byId("legend"), legendOf(finding, this.pictures));
+    this.addViewButtons();
+    this.layOut();
+  }
+
+  addViewButtons() {
+    this.thumbnails = VIEW_NAMES.slice(0, this.viewCount > 1 ? this.viewCount : 0).map((name, view) => {
+      const chart = svg("svg", { "aria-hidden": true });
+      const button = html("button", { type: "button" }, chart, html("span", {}, name));
+      button.addEventListener("click", () => this.setView(view));
+      return { button, chart, view, camera: new Camera(this.pictures, view, false) };
+    });
+    fill(byId("views"), this.thumbnails.map(({ button }) => button));
+  }
+
+  layOut() {
+    if (!this.item || !this.recording) return;
+    const closeUp = this.layers["close-up"] && Boolean(this.item.finding);
+    this.camera = this.view === null ? null : new Camera(this.pictures, this.view, closeUp);
+    for (const { button, view } of this.thumbnails) button.setAttribute("aria-pressed", view === this.view);
+    const seek = (index) => this.seek(index);
+    this.plots = this.item.clip && new Plots(byId("plots"), this.item, this.recording, this.pictures, this.view, seek);
+    this.draw();
+  }
+
+  draw() {
+    if (!this.item || !this.recording) return;
+    const { clip, finding } = this.item;
+    const picture = this.pictures[this.place];
+    if (picture) {
+      const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause };
+      drawStage(byId("stage"), picture, { ...show, view: this.view, camera: this.camera });
+      for (const { chart, view, camera } of this.thumbnails) {
+        drawStage(chart, picture, { ...show, view, camera, isSmall: true, bones: picture.played[view].length === 0 });
+      }
+    }
+    if (!clip) return;
+    const index = this.stops[this.place];
+    byId("scrubber").value = index;
+    byId("scrubber").setAttribute("aria-valuetext", `frame ${clip.first + index}`);
+    byId("frame").textContent = `frame ${clip.first + index}`;
+    this.plots.moveTo(index);
+  }
+
+  seek(index) {
+    this.pause();
+    this.place = nearest(this.stops, index);
+    this.draw();
+  }
+
+  step(count) {
+    this.seek(this.stops[clamp(this.place + count, 0, this.stops.length - 1)]);
+  }
+
+  setView(view) {
+    if (view >= this.viewCount) return;
+    this.view = view;
+    this.layOut();
+  }
+
+  toggle(layer) {
+    this.layers[layer] = !this.layers[layer];
+    byId(layer).setAttribute("aria-pressed", this.layers[layer]);
+    this.layOut();
+  }
+
+  changeSpeed() {
+    this.speed = (this.speed + 1) % SPEEDS.length;
+    byId("speed").textContent = SPEEDS[this.speed][1];
+  }
+
+  pause() {
+    cancelAnimationFrame(this.request);
+    this.request = undefined;
+    byId("play").textContent = "Play";
+  }
+
+  playOrPause() {
+    if (this.request !== undefined || !this.item?.clip || !this.recording) return this.pause();
+    const { fps, frames } = this.item.clip;
+    let index = this.stops[this.place];
+    let before;
+    const tick = (now) => {
+      index = (index + ((now - (before ?? now)) / 1000) * fps * SPEEDS[this.speed][0]) % frames;
+      before = now;
+      const place = nearest(this.stops, Math.floor(index));
+      if (place !== this.place) {
+        this.place = place;
+        this.draw();
+      }
+      this.request = requestAnimationFrame(tick);
+    };
+    byId("play").textContent = "Pause";
+    this.request = requestAnimationFrame(tick);
+  }
+}

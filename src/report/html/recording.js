@@ -1,0 +1,47 @@
+// Unpacks what recording_json.cpp wrote.
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+function unpackPoints(text, width) {
+  const numbers = [];
+  let bits = 0;
+  let worth = 1;
+  for (const letter of text) {
+    const digit = LETTERS.indexOf(letter);
+    bits += (digit % 32) * worth;
+    worth *= 32;
+    if (digit >= 32) continue;
+    numbers.push((numbers[numbers.length - width] ?? 0) + (bits % 2 ? (1 - bits) / 2 : bits / 2));
+    bits = 0;
+    worth = 1;
+  }
+  return Array.from({ length: numbers.length / width }, (_, i) => numbers.slice(i * width, (i + 1) * width));
+}
+
+const unpackOutlines = (views) =>
+  views.map((text) => (text ? text.split(" ").map((ring) => unpackPoints(ring, 2)) : []));
+
+/** A recording's pictures, each with the mark of this finding alone. */
+export function unpackPictures(recording, finding) {
+  const place = recording.marked.indexOf(finding?.id);
+  return recording.pictures.map((picture) => {
+    const mark = picture.marks?.[place];
+    return {
+      index: picture.index,
+      played: unpackOutlines(picture.played),
+      ghost: picture.ghost && unpackOutlines(picture.ghost),
+      joints: unpackPoints(picture.joints, 3),
+      gaps: picture.gaps ?? [],
+      mark: mark && { ...mark, part: unpackOutlines(mark.part) },
+    };
+  });
+}
+
+/** The place in a list of frame indices of the one nearest to `index`. */
+export function nearest(indices, index) {
+  let best = 0;
+  indices.forEach((other, i) => {
+    if (Math.abs(other - index) < Math.abs(indices[best] - index)) best = i;
+  });
+  return best;
+}

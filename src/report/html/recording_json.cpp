@@ -1,0 +1,122 @@
+#include "report/html/recording_json.hpp"
+
+#include "simulate/silhouette.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// Five bits to a letter, lowest first, and a sixth that says more follow. The number's lowest bit is its
+/// sign.
+void pack(std::int64_t number, std::string& out) {
+  constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::uint64_t bits = number < 0 ? -2 * number + 1 : 2 * number;
+  for (; bits >= 32; bits /= 32) out += letters[32 + bits % 32];
+  out += letters[bits];
+}
+
+/// Each point as its difference from the one before.
+template <typename Point>
+std::string packed(const std::vector<Point>& points) {
+  std::string out;
+  Point last{};
+  for (const Point& point : points) {
+    for (std::size_t i = 0; i < point.size(); ++i) pack(std::int64_t{point[i]} - last[i], out);
+    last = point;
+  }
+  return out;
+}
+
+/// A text for each view, with spaces between its rings.
+Json outlines_json(const Outlines& outlines) {
+  Json views = Json::array();
+  for (const ViewOutline& outline : outlines) {
+    std::string text;
+    for (const std::vector<ViewPoint>& ring : outline) text += (text.empty() ? "" : " ") + packed(ring);
+    views.push_back(std::move(text));
+  }
+  return views;
+}
+
+Json plotted_json(std::span<const double> values, int digits = 4) {
+  Json out = Json::array();
+  for (const double value : values) out.push_back(json_number(value, digits));
+  return out;
+}
+
+Json mark_json(const Mark& mark) {
+  Json out;
+  out["part"] = outlines_json(mark.part);
+  if (mark.node) out["node"] = *mark.node;
+  if (mark.pivot) out["pivot"] = *mark.pivot;
+  if (!mark.axes) return out;
+  for (std::size_t i = 0; i < 2; ++i) {
+    const Vec3 axis = glm::round(mark.axes->directions[i] * 1000.0);
+    out["axes"].push_back(plotted_json(std::array{axis.x, axis.y, axis.z}));
+  }
+  out["names"] = std::string{"xyz"[mark.axes->which[0]], "xyz"[mark.axes->which[1]]};
+  out["angle"] = json_number(mark.axes->angle_deg, 8);
+  return out;
+}
+
+Json gap_json(const Gap& gap) {
+  Json out;
+  out["name"] = printable(gap.name);
+  out["at"] = gap.at;
+  out["home"] = gap.home;
+  out["offset"] = json_number(gap.offset, 4);
+  out["limit"] = json_number(gap.limit, 4);
+  return out;
+}
+
+Json picture_json(const Picture& picture) {
+  Json out;
+  out["index"] = picture.index;
+  out["played"] = outlines_json(picture.played);
+  if (picture.at_rest_scale) out["ghost"] = outlines_json(*picture.at_rest_scale);
+  out["joints"] = packed(picture.joints);
+  for (const Gap& gap : picture.gaps) out["gaps"].push_back(gap_json(gap));
+  for (const Mark& mark : picture.marks) out["marks"].push_back(mark_json(mark));
+  return out;
+}
+
+Json plots_json(const Recording& recording) {
+  const Curves& curves = recording.plots.curves;
+  Json out;
+  out["indices"] = recording.plots.indices;
+  out["areas"] = Json::array();
+  for (const std::size_t view : recording.area_views) {
+    Json area;
+    area["plane"] = view_names[view];
+    area["values"] = plotted_json(curves.area[view]);
+    out["areas"].push_back(std::move(area));
+  }
+  out["ratio"] = plotted_json(curves.size_ratio);
+  out["skew"] = plotted_json(curves.skew_deg);
+  out["offset"] = plotted_json(curves.anchor_offset);
+  return out;
+}
+
+Json limits_json(const PlotLimits& limits) {
+  Json out;
+  out["warn"] = json_number(limits.skew_warn_deg);
+  out["error"] = json_number(limits.skew_error_deg);
+  out["drift"] = json_number(limits.drift);
+  if (limits.anchor_offset) out["offset"] = json_number(*limits.anchor_offset);
+  return out;
+}
+
+}  // namespace
+
+Json recording_json(const Recording& recording) {
+  Json out;
+  out["plots"] = plots_json(recording);
+  out["limits"] = recording.limits ? limits_json(*recording.limits) : Json::object();
+  out["parents"] = recording.joint_parents;
+  out["marked"] = recording.marked;
+  out["pictures"] = Json::array();
+  for (const Picture& picture : recording.pictures) out["pictures"].push_back(picture_json(picture));
+  return out;
+}
+
+}  // namespace riglint

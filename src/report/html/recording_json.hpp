@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lint/playback.hpp"
+#include "report/json_text.hpp"
+
+namespace riglint {
+
+/// As recording.js reads it.
+Json recording_json(const Recording& recording);
+
+}  // namespace riglint

@@ -1,0 +1,140 @@
+import { project } from "./camera.js";
+import { clamp, fill, numberText, pathThrough, svg, svgPath, svgText } from "./dom.js";
+
+const along = ([x, y], [dx, dy], length) => [x + dx * length, y + dy * length];
+
+const circleAt = ([x, y], radius) =>
+  `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+
+const diamondAt = ([x, y]) => `M${x} ${y - 7}l7 7l-7 7l-7-7z`;
+
+/** The view that looks most squarely at a picture's fault. */
+export function bestView(picture, viewCount) {
+  const [a, b] = picture.mark?.axes ?? [];
+  const [gap] = picture.gaps;
+  const scores = Array.from({ length: viewCount }, (_, view) => {
+    if (!a) return gap ? Math.hypot(...project(gap.at.map((at, i) => at - gap.home[i]), view)) : 0;
+    const [[ax, ay], [bx, by]] = [project(a, view), project(b, view)];
+    return Math.abs(ax * by - ay * bx);
+  });
+  // A figure is hardest to recognise from above.
+  const weighted = scores.map((score, view) => score * [1, 0.9, 0.5][view]);
+  return weighted.indexOf(Math.max(...weighted));
+}
+
+/** Draws one picture, from one view, in pixels. */
+class Painter {
+  constructor(picture, view, toPixels, width, height) {
+    Object.assign(this, { picture, view, toPixels, width, height });
+  }
+
+  place(point) {
+    return this.toPixels(project(point, this.view));
+  }
+
+  outline(kind, outlines) {
+    const rings = outlines?.[this.view] ?? [];
+    return svgPath(kind, rings.map((ring) => `${pathThrough(ring.map(this.toPixels))}z`).join(""));
+  }
+
+  /** Beside a point, on the side that has room. */
+  label(kind, [x, y], text) {
+    const onLeft = x + 20 + 7.5 * text.length > this.width && x > this.width / 2;
+    const at = [x + (onLeft ? -14 : 14), clamp(y + 4, 14, this.height - 6)];
+    return svgText(`label ${kind}`, at, text, onLeft ? "end" : "start");
+  }
+
+  floor() {
+    const y = Math.max(this.toPixels([0, 0])[1], -1);
+    if (this.view === 2 || y > this.height) return null;
+    return [svgPath("ground", `M0 ${y}H${this.width}V${this.height}H0z`), svgPath("floor", `M0 ${y}H${this.width}`)];
+  }
+
+  skeleton(parents) {
+    const joints = this.picture.joints.map((joint) => this.place(joint));
+    const bones = joints.map((joint, i) => (parents[i] < 0 ? "" : pathThrough([joints[parents[i]], joint])));
+    return [svgPath("bones", bones.join("")), svgPath("joints", joints.map((at) => circleAt(at, 2)).join(""))];
+  }
+
+  pivot(name) {
+    const { pivot, axes } = this.picture.mark ?? {};
+    if (!pivot) return null;
+    const at = this.place(pivot);
+    const isClear = !axes || Math.abs(at[1] - this.place(this.picture.mark.node)[1]) > 70;
+    return [svgPath("pivot", diamondAt(at)), isClear && this.label("cause", at, name)];
+  }
+
+  /** The axes are in space, so the arc between them is foreshortened as they are. */
+  axes(length) {
+    const { axes, node, names, angle } = this.picture.mark ?? {};
+    if (!axes) return null;
+    const origin = this.place(node);
+    const tip = (direction, pixels) => {
+      const [dx, dy] = project(direction, this.view);
+      return along(origin, [dx, -dy], pixels / (Math.hypot(...direction) || 1));
+    };
+    const between = (share) => axes[0].map((first, i) => first * (1 - share) + axes[1][i] * share);
+    const arc = Array.from({ length: 25 }, (_, i) => tip(between(i / 24), 0.42 * length));
+    const centred = (at, text) => svgText("label fault", [at[0], at[1] + 4], text, "middle");
+    const lines = pathThrough([tip(axes[0], length), origin, tip(axes[1], length)]);
+    return [
+      svgPath("wedge", `${pathThrough([origin, ...arc])}z`),
+      svgPath("axes-edge", lines),
+      svgPath("axes", lines),
+      axes.map((axis, i) => centred(tip(axis, length + 10), names[i])),
+      centred(tip(between(0.5), 0.42 * length + 24), `${angle.toFixed(1)}°`),
+    ];
+  }
+
+  /** The same axes seen face on, against the square that they should make. */
+  trueAngle() {
+    const { axes, angle } = this.picture.mark ?? {};
+    if (!axes) return null;
+    const side = this.width < 420 ? 28 : 44;
+    const lean = [Math.cos((angle * Math.PI) / 180), -Math.sin((angle * Math.PI) / 180)];
+    const origin = [14 + side * 0.8, 16 + side];
+    const cell = (second) => {
+      const corner = along(origin, [1, 0], side);
+      return `${pathThrough([origin, corner, along(corner, second, side), along(origin, second, side)])}z`;
+    };
+    const text = `skew ${Math.abs(90 - angle).toFixed(1)}°`;
+    return [
+      svgPath("part", cell(lean)),
+      svgPath("ghost", cell([0, -1])),
+      svgText("label fault", [origin[0] + side / 2, origin[1] + 18], text, "middle"),
+    ];
+  }
+
+  gap({ name, at, home, offset, limit }, isLabelled) {
+    const [from, to] = [this.place(home), this.place(at)];
+    if (Math.abs(offset) <= limit) return svgPath("contact", circleAt(to, 4));
+    const text = `${name}: ${offset < 0 ? "−" : "+"}${numberText(Math.abs(offset))}`;
+    return [
+      svgPath("gap", `${pathThrough([from, to])}M${from[0] - 8} ${from[1]}h16`),
+      svgPath("contact off", circleAt(to, 4.5)),
+      isLabelled && this.label("fault", [to[0], (from[1] + to[1]) / 2], text),
+    ];
+  }
+}
+
+/** `show` has the view, its camera, the joints' parents, the cause's name, and which layers are on. */
+export function drawStage(element, picture, show) {
+  const { width, height } = element.getBoundingClientRect();
+  const toPixels = show.camera.aim(picture, width, height, show.isSmall ? 6 : 26);
+  const painter = new Painter(picture, show.view, toPixels, width, height);
+  const figure = [
+    painter.floor(),
+    show.ghost && painter.outline("ghost-fill", picture.ghost),
+    painter.outline("played", picture.played),
+    painter.outline("part", picture.mark?.part),
+    show.ghost && painter.outline("ghost", picture.ghost),
+    show.bones && painter.skeleton(show.parents),
+  ];
+  const marks = !show.isSmall && [
+    painter.pivot(show.cause),
+    !picture.mark?.axes && picture.gaps.map((gap, i) => painter.gap(gap, i === 0)),
+    painter.axes(clamp(height / 5, 40, 70)),
+    svg("g", { class: "true-angle" }, painter.trueAngle()),
+  ];
+  fill(element, figure, marks);
+}

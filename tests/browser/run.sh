@@ -1,0 +1,16 @@
+#!/bin/sh
+# run.sh RIGLINT: lints the HTML report's page, styles and script, then tests the report in headless Chromium.
+# Needs Node.js 20, npm, and chromium on PATH or named by $CHROMIUM.
+set -eu
+RIGLINT=$(realpath "${1:?usage: run.sh RIGLINT}")
+export RIGLINT
+cd "$(dirname "$0")/../.."
+
+if ! cmp -s tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json; then
+  npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund
+  cp tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json
+fi
+tools=tests/browser/node_modules/.bin
+$tools/eslint --config tests/browser/eslint.config.js --max-warnings 0 src/report/html tests/browser
+$tools/html-validate --config tests/browser/html-validate.json src/report/html/page.html
+node --test tests/browser/report.test.js
