@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "checks/advice/advice.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+std::size_t deepest_of(const Landing& landing) {
+  return landing.squash ? landing.squash->peak : landing.touch;
+}
+
+void find_token_squashes(const ClipRun& run, const Action& action, const Limits& limits, Notes& notes) {
+  const std::vector<Stance>& stances = action.path.stances;
+  const Stance& softest =
+      *std::ranges::max_element(stances, {}, [](const Stance& s) { return std::abs(s.stretch); });
+  const double least = limits.at("min_squash");
+  for (const Landing& landing : action.landings) {
+    // A squash lowers the centre by half of its depth, and bent knees that do as much are as good.
+    if (landing.speed < limits.at("fast") || landing.depth() + 2 * landing.crouch >= least - 1e-4) continue;
+    // A body that never changes shape is rigid on purpose.
+    if (!landing.squash && std::abs(softest.stretch) < least) continue;
+    const Stance& deepest = stances[deepest_of(landing)];
+    Finding note = run.finding("token", (landing.squash ? deepest : softest).cause, action.path.top);
+    note.worst_frame = deepest.frames.first;
+    note.value = landing.speed;
+    note.limit = limits.at("fast");
+    note.unit = "heights a second";
+    note.message = fmt::format(
+        "{} lands at {} times its height a second at frame {}, and {}, so the fall has no weight", note.node,
+        rounded(landing.speed, 2), stances[landing.touch].frames.first,
+        landing.squash ? "squashes only to " + rounded(1 - landing.depth(), 2) : "does not squash");
+    note.fix =
+        fmt::format("take {} down to about {} at frame {}, or slow the fall", cause_text(note),
+                    rounded(1 - std::max(least, std::min(0.025 * landing.speed, 0.4)), 2), note.worst_frame);
+    notes.add(std::move(note), action.path, landing.touch, deepest_of(landing));
+  }
+}
+
+void find_inverted_squashes(const ClipRun& run, const Action& action, const Limits& limits, Notes& notes) {
+  const std::vector<Stance>& stances = action.path.stances;
+  std::vector<Landing> landings = action.landings;
+  std::erase_if(landings, [](const Landing& landing) { return !landing.squash || landing.springs_off(); });
+  std::ranges::stable_sort(landings, std::greater{}, &Landing::speed);
+  const double margin = 1 + limits.at("margin");
+  const Landing* faster = nullptr;  // the shallowest of those clearly faster
+  std::size_t next = 0;
+  for (const Landing& landing : landings) {
+    for (; landings[next].speed > margin * landing.speed; ++next) {
+      if (faster == nullptr || landings[next].depth() < faster->depth()) faster = &landings[next];
+    }
+    if (faster == nullptr || landing.depth() <= std::max(margin * faster->depth(), faster->depth() + 0.03))
+      continue;
+    const Stance& deepest = stances[deepest_of(landing)];
+    Finding note = run.finding("inverted", deepest.cause, action.path.top);
+    note.worst_frame = deepest.frames.first;
+    note.value = landing.depth() / faster->depth();
+    note.limit = margin;
+    note.unit = "ratio";
+    const int other_frame = stances[deepest_of(*faster)].frames.first;
+    note.message = fmt::format(
+        "{} squashes to {} at frame {}, deeper than the {} at frame {}, though it lands at only {}% of that "
+        "speed",
+        note.node, rounded(1 - landing.depth(), 2), note.worst_frame, rounded(1 - faster->depth(), 2),
+        other_frame, rounded(100 * landing.speed / faster->speed, 2));
+    note.fix = fmt::format(
+        "let depth follow speed: ease {} to about {} at frame {}, or deepen it at frame {}", cause_text(note),
+        rounded(1 - faster->depth() * landing.speed / faster->speed, 2), note.worst_frame, other_frame);
+    notes.add(std::move(note), action.path, landing.squash->first, landing.squash->last);
+  }
+}
+
+Outcome advise_on_impact(Performance& performance, const Limits& limits) {
+  if (performance.run.scale_sources().empty()) return {};
+  Notes notes;
+  for (const Action& action : performance.actions()) {
+    find_token_squashes(performance.run, action, limits, notes);
+    find_inverted_squashes(performance.run, action, limits, notes);
+  }
+  return {std::move(notes).outcome().findings, why_no_actions(performance)};
+}
+
+constexpr std::array impact_limits{
+    Limit{"fast", 6, "landing speed, in the body's heights a second, that calls for a real squash"},
+    Limit{"min_squash", 0.08, "share of its height that a body must lose in a fast landing"},
+    Limit{"margin", 0.15, "share by which a landing must be both slower and deeper than another"},
+};
+
+}  // namespace
+
+extern const Check impact_check{
+    .id = "impact",
+    .summary = "A squash's depth disagrees with the speed of the landing.",
+    .what =
+        "Each landing's incoming speed, in the body's own heights a second, against the share of its height "
+        "that it loses. `token` is a fast landing with next to no squash, in a body that does change shape "
+        "in the clip; one that never does is taken to be rigid. `inverted` is a landing that is slower than "
+        "another in the clip, and yet squashes deeper.",
+    .why =
+        "The squash is how an audience reads the force of a landing. When depth does not follow speed, the "
+        "body seems weightless, or seems to change what it is made of between bounces.",
+    .fix = "Give the fastest landing the deepest squash, and scale the others to their speeds.",
+    .limits = impact_limits,
+    .is_advice = true,
+    .start = start_advice<advise_on_impact>};
+
+}  // namespace riglint

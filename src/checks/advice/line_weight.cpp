@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "checks/advice/advice.hpp"
+#include "checks/advice/stretch.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// What one source does to the strokes at its worst.
+struct Stroke {
+  double ratio = 0;  // thickest over thinnest
+  double thinnest = 0, thickest = 0;
+  NodeId node = no_id;
+  int frame = 0;
+  std::vector<FrameRange> frames;
+};
+
+Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& stroke, double limit) {
+  Finding note = run.finding("scaled-stroke", cause, stroke.node);
+  note.frames = stroke.frames;
+  note.worst_frame = stroke.frame;
+  note.value = stroke.ratio;
+  note.limit = limit;
+  note.unit = "ratio";
+  note.message = fmt::format(
+      "{} distorts the outline of {}: at frame {} its stroke runs from {} to {} of its width, as if the pen "
+      "had changed",
+      cause_text(note), note.node, stroke.frame, rounded(stroke.thinnest), rounded(stroke.thickest));
+  note.fix = fmt::format(
+      "stroke {} after it is deformed, at a constant width, and set \"scales\" to false in its outline",
+      note.node);
+  return note;
+}
+
+Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
+  const ClipRun& run = performance.run;
+  const Rig& rig = run.rig;
+  if (run.scale_sources().empty()) return {};
+  if (std::ranges::none_of(rig.parts, [](const Part& part) { return part.outline.has_value(); }))
+    return {.skipped_because = "no outline"};
+  const double limit = limits.at("ratio");
+  std::map<ScaleSource, Stroke> strokes;
+  Pose played, rest;
+  StretchBlame blame;
+  for (std::size_t i = 0; i < performance.drawings.size(); ++i) {
+    run.player.pose(performance.drawings.time_s(i), Held::nothing(), played);
+    run.player.pose(performance.drawings.time_s(i), run.rest_scale(), rest);
+    blame.find(run, played);
+    for (const Part& part : rig.parts) {
+      if (!part.outline || !part.outline->scales || part.outline->width == 0 || blame.of(part.node).size == 0)
+        continue;
+      const std::optional<PrincipalStretch> stretch = drawn_stretch(rig, played, rest, part.node);
+      if (!stretch) continue;
+      const double thinnest = smallest_size(stretch->factors, rig.dimensions);
+      const double thickest = largest_size(stretch->factors, rig.dimensions);
+      if (thinnest < vanishing_scale || thickest <= limit * thinnest) continue;
+      Stroke& stroke = strokes[blame.of(part.node).source];
+      const FrameRange frames = performance.drawings.frames(i);
+      if (stroke.frames.empty() || stroke.frames.back() != frames) stroke.frames.push_back(frames);
+      const double gain = thickest / thinnest - stroke.ratio;
+      if (gain > 1e-6 ||
+          (gain > -1e-6 && stroke.node != no_id && rig.nodes[part.node].name < rig.nodes[stroke.node].name))
+        stroke = {thickest / thinnest, thinnest, thickest, part.node, frames.first, std::move(stroke.frames)};
+    }
+  }
+  Notes notes;
+  for (const auto& [cause, stroke] : strokes) notes.add(describe_stroke(run, cause, stroke, limit));
+  return std::move(notes).outcome();
+}
+
+constexpr std::array line_weight_limits{
+    Limit{"ratio", 1.25, "the most that a stroke's thickest side may be of its thinnest"},
+};
+
+}  // namespace
+
+extern const Check line_weight_check{
+    .id = "line-weight",
+    .summary = "An outline's stroke scales with the squash.",
+    .what =
+        "For each outline that scales with its shape, the stroke's thickest side over its thinnest. Even "
+        "scale, as in a zoom, is exempt. Only native rigs state outlines; a clip with scale in a rig with "
+        "none is skipped.",
+    .why =
+        "A squash to 0.7 that keeps its area draws the sides twice as thick as the top. The line belongs to "
+        "the pen and not to the character, so the drawing reads as a stretched picture.",
+    .fix =
+        "Deform the path, and then stroke it at a constant width. In the rig, set \"scales\" to false in the "
+        "outline.",
+    .limits = line_weight_limits,
+    .is_advice = true,
+    .start = start_advice<advise_on_line_weight>};
+
+}  // namespace riglint

@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "checks/advice/advice.hpp"
+#include "checks/advice/stretch.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// A stretch as one axis that leads, and the others' answer to it.
+struct Lead {
+  double log_along = 0;
+  double log_others = 0;  // summed
+  Vec3 axis{0.0};
+
+  /// 1 keeps volume, 0 does not compensate, and below 0 the others follow: the part is changing size.
+  [[nodiscard]] double exponent() const { return -log_others / log_along; }
+};
+
+/// In 2D the axis farther from rest leads; in 3D, the odd one out.
+Lead lead_of(const PrincipalStretch& stretch, int dimensions) {
+  const Vec3 logs{std::log(stretch.factors.x), std::log(stretch.factors.y), std::log(stretch.factors.z)};
+  const double sum = logs.x + logs.y + logs.z;
+  const auto oddness = [&](int i) { return std::abs(logs[i] - (dimensions == 2 ? 0 : sum / 3)); };
+  int lead = 0;
+  for (int i = 1; i < dimensions; ++i) lead = oddness(i) > oddness(lead) ? i : lead;
+  return {logs[lead], sum - logs[lead], stretch.axes[lead]};
+}
+
+double uncompensated(const Vec3& factors, int dimensions) {
+  const double volume = factors.x * factors.y * (dimensions == 2 ? 1 : factors.z);
+  return std::min(std::abs(std::log(std::max(volume, 1e-9))), unevenness(factors, dimensions));
+}
+
+/// Drawings in a row in which a node is stretched one way. Only the extreme is judged, because straight
+/// in-betweens of sound keys do not keep volume either.
+struct Extreme {
+  NodeId node = no_id;
+  std::size_t first = 0, peak = 0, last = 0;
+  Lead lead;
+  double unevenness = 0;
+  Vec3 longest{0.0};  // the axis that is stretched most, in the node's own axes
+  ScaleSource cause;
+  double travel = 0;  // along the lead, into or out of the peak
+};
+
+class VolumeAdvice {
+ public:
+  VolumeAdvice(Performance& performance, const Limits& limits)
+      : run_(performance.run),
+        drawings_(performance.drawings),
+        bodies_(performance.bodies()),
+        limits_(limits),
+        least_log_(std::log1p(limits.at("min_scale"))),
+        open_(run_.rig.nodes.size()),
+        vanishes_(run_.rig.nodes.size()) {}
+
+  Outcome advise() {
+    std::vector<ScaleSource> smears = run_.scale_sources();
+    std::erase_if(smears, [&](ScaleSource source) {
+      return source.type != ScaleSource::Type::deformer || !run_.rig.deformers[source.index].is_smear();
+    });
+    const Held without_smears = Held::only(std::move(smears));
+    for (std::size_t i = 0; i < drawings_.size(); ++i) {
+      std::swap(rest_, rest_before_);
+      run_.player.pose(drawings_.time_s(i), without_smears, played_);
+      run_.player.pose(drawings_.time_s(i), run_.rest_scale(), rest_);
+      blame_.find(run_, played_, uncompensated);
+      for (NodeId id = 0; id < open_.size(); ++id) {
+        if (bodies_.mass(id) > 0) observe(id, i);
+      }
+    }
+    for (Extreme& extreme : open_) close(extreme);
+    return report();
+  }
+
+ private:
+  void observe(NodeId id, std::size_t index) {
+    const int dimensions = run_.rig.dimensions;
+    Extreme& open = open_[id];
+    const Vec3 step = index == 0 ? Vec3{0.0} : bodies_.centre(rest_, id) - bodies_.centre(rest_before_, id);
+    if (open.peak + 1 == index) open.travel = std::max(open.travel, std::abs(glm::dot(step, open.lead.axis)));
+    const std::optional<PrincipalStretch> stretch = drawn_stretch(run_.rig, played_, rest_, id);
+    if (!stretch || smallest_size(stretch->factors, dimensions) < vanishing_scale) vanishes_[id] = true;
+    if (vanishes_[id]) return;
+    const double uneven = unevenness(stretch->factors, dimensions);
+    if (uneven < least_log_) return close(open);
+    int longest = 0;
+    for (int i = 1; i < dimensions; ++i)
+      longest = stretch->factors[i] > stretch->factors[longest] ? i : longest;
+    const Lead lead = lead_of(*stretch, dimensions);
+    const Extreme now{id,
+                      index,
+                      index,
+                      index,
+                      lead,
+                      uneven,
+                      stretch->axes[longest] * rest_.nodes[id].turn,
+                      blame_.of(id).source,
+                      std::abs(glm::dot(step, lead.axis))};
+    // A squash may turn into a stretch between two drawings.
+    if (lead.log_along * open.lead.log_along < 0 && std::abs(glm::dot(now.longest, open.longest)) < 0.5)
+      close(open);
+    const std::size_t first = open.node == no_id ? index : open.first;
+    if (uneven > open.unevenness + 1e-5) open = now;
+    open.first = first, open.last = index;
+  }
+
+  void close(Extreme& extreme) {
+    if (extreme.node != no_id && is_faulty(extreme)) faulty_.push_back(extreme);
+    extreme = {};
+  }
+
+  [[nodiscard]] bool is_faulty(const Extreme& extreme) const {
+    const Lead& lead = extreme.lead;
+    if (extreme.cause.index == no_id || std::abs(std::expm1(lead.log_along)) < limits_.at("min_scale") - 1e-6)
+      return false;
+    const NodeId scaled = extreme.cause.type == ScaleSource::Type::node ? extreme.cause.index : extreme.node;
+    const bool is_keyed_smear =
+        lead.log_along > 0 && run_.facts.has_geometry() && extreme.travel >= 0.9 * bodies_.diameter(scaled);
+    const double least = limits_.at("exponent") - 1e-3;
+    return !is_keyed_smear &&
+           ((lead.exponent() > -0.25 && lead.exponent() < least) || lead.exponent() * least > 1);
+  }
+
+  Outcome report() {
+    std::erase_if(faulty_, [&](const Extreme& extreme) { return vanishes_[extreme.node]; });
+    std::map<ScaleSource, std::map<NodeId, double>> shares;
+    for (const Extreme& extreme : faulty_)
+      shares[extreme.cause][extreme.node] = bodies_.mass(extreme.node) / bodies_.mass_around(extreme.node);
+    std::map<ScaleSource, double> totals;
+    for (const auto& [cause, by_node] : shares) {
+      for (const auto& [node, share] : by_node) totals[cause] += share;
+    }
+    Notes notes;
+    for (const Extreme& extreme : faulty_) {
+      if (totals[extreme.cause] >= limits_.at("min_share")) notes.add(describe(extreme));
+    }
+    return std::move(notes).outcome();
+  }
+
+  [[nodiscard]] Finding describe(const Extreme& extreme) const {
+    const Lead& lead = extreme.lead;
+    const bool is_flat = run_.rig.dimensions == 2;
+    const double others = is_flat ? 1 : 2;
+    const double least = limits_.at("exponent");
+    const bool is_over = lead.exponent() > 1;
+    const ScaleSource::Type type = extreme.cause.type;
+    Finding note = run_.finding(is_over ? "overcompensated" : "uncompensated", extreme.cause,
+                                type == ScaleSource::Type::node ? extreme.cause.index : extreme.node);
+    note.frames = {{drawings_.frames(extreme.first).first, drawings_.frames(extreme.last).last}};
+    note.worst_frame = drawings_.frames(extreme.peak).first;
+    note.value = std::exp(lead.log_along + lead.log_others);
+    note.limit = std::exp(lead.log_along * (1 - (is_over ? 1 / least : least)));
+    note.unit = "ratio";
+    const std::string_view other_axes = is_flat ? "the other axis" : "the other two axes";
+    const std::string_view bulk = is_flat ? "area" : "volume";
+    note.message = fmt::format(
+        "{} {} one axis to {} at frame {} with {} at {}, so the part {} {}% of its {}", cause_text(note),
+        lead.log_along < 0 ? "squashes" : "stretches", rounded(std::exp(lead.log_along)), note.worst_frame,
+        other_axes, rounded(std::exp(lead.log_others / others)), note.value < 1 ? "loses" : "gains",
+        rounded(100 * std::abs(note.value - 1), 2), bulk);
+    note.fix = fmt::format("{} {} to {} to keep the {}, or to {} for a softer look",
+                           type == ScaleSource::Type::node ? "key" : "have " + note.cause + " scale",
+                           other_axes, rounded(std::exp(-lead.log_along / others), 4), bulk,
+                           rounded(std::exp(-lead.log_along * std::min(least + 0.1, 1.0) / others), 4));
+    if (type == ScaleSource::Type::deformer)
+      note.fix = fmt::format("set the exponent of {} to 1: {}", note.cause, note.fix);
+    return note;
+  }
+
+  const ClipRun& run_;
+  const Drawings& drawings_;
+  const Bodies& bodies_;
+  const Limits& limits_;
+  double least_log_;
+  Pose played_, rest_, rest_before_;
+  StretchBlame blame_;
+  std::vector<Extreme> open_;  // by node
+  std::vector<bool> vanishes_;
+  std::vector<Extreme> faulty_;
+};
+
+Outcome advise_on_volume(Performance& performance, const Limits& limits) {
+  return performance.run.scale_sources().empty() ? Outcome{} : VolumeAdvice(performance, limits).advise();
+}
+
+constexpr std::array volume_limits{
+    Limit{"exponent", 0.6, "the softest compensation accepted: 1 keeps volume, and 0 is none"},
+    Limit{"min_scale", 0.15, "share by which an axis must be off rest for it to show"},
+    Limit{"min_share", 0.33, "share of a body's surface that the scale must reach"},
+};
+
+}  // namespace
+
+extern const Check volume_check{
+    .id = "volume",
+    .summary = "One axis is scaled without the others making up for it.",
+    .what =
+        "At the extreme of each squash or stretch by k, the other axis should be 1/k in 2D, and the other "
+        "two 1/sqrt(k) in 3D: a squash to 0.6 widens by 1.291. `uncompensated` is less than that by more "
+        "than a softened exponent allows, and `overcompensated` is as far beyond it, as when the 2D rule is "
+        "used in 3D. All scale that reaches a part counts together. Smears, even growth, small parts such as "
+        "eyelids, and parts that flip or vanish are exempt.",
+    .why =
+        "Flesh and rubber move their bulk aside, and do not lose it. A body that gets shorter and no wider "
+        "reads as shrinking, and not as squashing.",
+    .fix =
+        "Key the other axes with the first, or drive them from it. For a deformer, set `exponent` between "
+        "0.6 and 1.",
+    .limits = volume_limits,
+    .is_advice = true,
+    .start = start_advice<advise_on_volume>};
+
+}  // namespace riglint
