@@ -43,6 +43,7 @@ EXPECTED = {
     "sprite_hop.json": Finding("shear", "inherited", "juice", "arm", "hop", 0, skew_at_45_deg(1.5, 1)),
     "sprite_hop_fixed.json": None,
     "dash.json": None,
+    "bounce.json": None,
 }
 
 
