@@ -195,6 +195,13 @@ class Motion(AdviceTest):
         self.assertEqual(self.kinds(ball(track("position.x", (10, 0, "step"), (11, 9)))), [])
         self.assertEqual(self.kinds(ball(track("position.y", (0, 0, "ease_out"), (10, 3)))), [])
 
+    def test_a_part_that_is_only_carried_does_not_strobe(self):
+        mast = {"name": "mast", "parent": "ball", "position": [0, 2], "shape": {"box": [0.3, 2]}}
+        self.assertEqual(self.kinds(ball(track("position.x", (0, 0), (40, 32)), nodes=[mast])), [])
+
+    def test_the_default_minimum_speed_is_enough(self):
+        self.assertEqual(self.kinds(SAMPLES / "thrown_ball_fixed.json"), [])
+
     def test_twos_double_the_travel(self):
         flight = track("position.x", (0, 0), (40, 32))
         self.assertEqual(self.kinds(ball(flight)), [])

@@ -157,7 +157,9 @@ Outcome advise_on_axis_jitter(Performance& performance, const Limits& limits) {
   std::vector<AimTrack> tracks = keyed_aims(performance);
   const std::vector<Deformer>& deformers = performance.run.rig.deformers;
   for (std::uint32_t i = 0; i < deformers.size(); ++i) {
-    if (deformers[i].follows_motion() && !deformers[i].is_smear())
+    // One that holds its axis wherever it stretches by less than 5% turns only with the path.
+    const bool is_guarded = deformers[i].stretch.min_speed * deformers[i].stretch.gain > 0.0499;
+    if (deformers[i].follows_motion() && !deformers[i].is_smear() && !is_guarded)
       tracks.push_back({{ScaleSource::Type::deformer, i}, deformers[i].follows.node});
   }
   follow_aims(performance, tracks);

@@ -21,6 +21,7 @@ struct Leap {
   double length = 0;         // as drawn
   double length_before = 0;  // as drawn where it came from
   StretchBlame::Share stretch;
+  bool is_carried = false;     // it only goes along with a larger part
   double followed_travel = 0;  // of the point that drives its smear, such as a limb's tip
 };
 
@@ -29,7 +30,8 @@ struct Traveller {
   NodeId node = no_id;
   std::uint32_t within = no_id;  // the next one up
   Vec3 centre{0.0};
-  Vec3 heading{0.0};  // in the present drawing; none where it is still
+  Vec3 step{0.0};     // into the present drawing
+  Vec3 heading{0.0};  // none where that is too short to matter
   std::vector<Leap> leaps;
 };
 
@@ -103,12 +105,17 @@ class StrobingAdvice {
       Traveller& traveller = travellers_[t];
       if (traveller.within != no_id) moments[traveller.within] += moments[t];
       const Vec3 centre = moments[t] / bodies_.mass_under(traveller.node);
-      const Vec3 step = centre - std::exchange(traveller.centre, centre);
+      const Vec3 step = traveller.step = centre - std::exchange(traveller.centre, centre);
       const bool leaps =
           index > 0 && is_finite(step) && glm::length(step) > 0.1 * bodies_.diameter(traveller.node);
       traveller.heading = leaps ? glm::normalize(step) : Vec3{0.0};
       if (leaps) traveller.leaps.push_back({index, step});
       any |= leaps;
+    }
+    for (Traveller& traveller : travellers_) {
+      if (traveller.within == no_id || traveller.heading == Vec3{0.0}) continue;
+      traveller.leaps.back().is_carried =
+          glm::distance(traveller.step, travellers_[traveller.within].step) < glm::length(traveller.step) / 3;
     }
     return any;
   }
@@ -143,7 +150,7 @@ class StrobingAdvice {
           onward = std::max(onward, glm::dot(leaps[other].step, leap.step) / travel);
       }
       // A leap on its own is a cut, or a snap from pose to pose.
-      if (onward >= travel / 2) spoke |= judge_gap(traveller.node, leap);
+      if (onward >= travel / 2 && !leap.is_carried) spoke |= judge_gap(traveller.node, leap);
       spoke |= judge_smear(traveller.node, leap, std::max({travel, onward, leap.followed_travel}));
     }
     return spoke;
