@@ -110,10 +110,7 @@ class AnchorDisplacement final : public ClipCheck {
 
  private:
   [[nodiscard]] double limit_of(const Anchor& anchor) const {
-    const bool is_declared = anchor.kind == Anchor::Kind::floor || anchor.kind == Anchor::Kind::pinned;
-    return run_.facts.height() * limits_.at(is_declared                             ? "declared"
-                                            : anchor.kind == Anchor::Kind::inferred ? "inferred"
-                                                                                    : "deformer");
+    return run_.facts.height() * limits_.at(anchor.limit_name());
   }
 
   [[nodiscard]] bool has_own_excursion(std::uint32_t deformer) const {

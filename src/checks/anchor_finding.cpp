@@ -10,14 +10,6 @@
 namespace riglint {
 namespace {
 
-/// The point about which a source scales.
-Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
-  if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
-  const NodeId node = scaled_node(rig, source);
-  const std::uint32_t pivots = rig.nodes[node].pivots;
-  return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
-}
-
 /// The way from a cause's pivot to the contact. To a floor, only the height matters.
 struct PivotGap {
   double length = 0;

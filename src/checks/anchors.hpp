@@ -26,6 +26,11 @@ class Anchor {
   /// a deformer's contact, without that deformer.
   double offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const;
 
+  /// Which of the check's limits applies.
+  [[nodiscard]] std::string_view limit_name() const {
+    return kind == Kind::deformer ? "deformer" : kind == Kind::inferred ? "inferred" : "declared";
+  }
+
   Kind kind = Kind::inferred;
   std::string name;
   NodePoint point;  // none for the lowest vertex

@@ -9,6 +9,13 @@ NodeId scaled_node(const Rig& rig, ScaleSource source) {
   return source.type == ScaleSource::Type::node ? source.index : rig.constraints[source.index].nodes.front();
 }
 
+Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source) {
+  if (source.type == ScaleSource::Type::deformer) return pose.drawn(rig.deformers[source.index].pivot);
+  const NodeId node = scaled_node(rig, source);
+  const std::uint32_t pivots = rig.nodes[node].pivots;
+  return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
+}
+
 ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
                        const std::function<double(const Held&)>& fault_with) {
   constexpr std::size_t tried_singly = 8;

@@ -10,6 +10,9 @@ namespace riglint {
 /// The node that a source scales, or the first of several; none for a pass over the whole rig.
 NodeId scaled_node(const Rig& rig, ScaleSource source);
 
+/// The point in the world about which a source scales.
+Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source);
+
 /// Ends a fix for what is often done on purpose.
 constexpr std::string_view waiver_hint = ". If it is meant, add an [[allow]] to riglint.toml";
 

@@ -10,7 +10,7 @@
 #include "cli/wildcards.hpp"
 #include "lint/changed.hpp"
 #include "lint/lint.hpp"
-#include "lint/record_playbacks.hpp"
+#include "lint/playback/record_playbacks.hpp"
 #include "lint/shards.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -1,10 +1,15 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # run.sh RIGLINT: lints the HTML report's page, styles and script, then tests the report in headless Chromium.
-# Needs Node.js 20, npm, and chromium on PATH or named by $CHROMIUM.
-set -eu
+# Installs Debian's Chromium, unless CHROMIUM names another, and its Node.js if there is none.
+set -euo pipefail
 RIGLINT=$(realpath "${1:?usage: run.sh RIGLINT}")
 export RIGLINT
 cd "$(dirname "$0")/../.."
+
+# shellcheck source=common.sh
+source ci/common.sh
+[[ -n ${CHROMIUM:-} ]] || need_packages chromium fonts-dejavu-core
+command -v npm >/dev/null || need_packages nodejs npm
 
 if ! cmp -s tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json; then
   npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund

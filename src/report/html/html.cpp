@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checks/registry.hpp"
-#include "lint/record_playbacks.hpp"
+#include "lint/playback/record_playbacks.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/report.hpp"

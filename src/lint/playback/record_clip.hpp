@@ -4,7 +4,7 @@
 
 #include "checks/clip_run.hpp"
 #include "config/config.hpp"
-#include "lint/playback.hpp"
+#include "lint/playback/playback.hpp"
 
 namespace riglint {
 

@@ -1,4 +1,4 @@
-#include "lint/playback.hpp"
+#include "lint/playback/playback.hpp"
 
 #include <algorithm>
 #include <set>

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "checks/rig_facts.hpp"
-#include "lint/playback.hpp"
+#include "lint/playback/playback.hpp"
 #include "simulate/silhouette.hpp"
 
 namespace riglint {

@@ -1,12 +1,12 @@
-#include "lint/record_playbacks.hpp"
+#include "lint/playback/record_playbacks.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <tuple>
 
+#include "lint/playback/record_clip.hpp"
 #include "lint/prepare.hpp"
-#include "lint/record_clip.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "lint/record_clip.hpp"
+#include "lint/playback/record_clip.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "checks/anchors.hpp"
 #include "checks/registry.hpp"
 #include "lint/lint_rig.hpp"
-#include "lint/marker.hpp"
+#include "lint/playback/marker.hpp"
 
 namespace riglint {
 namespace {
@@ -23,10 +23,7 @@ double limit_named(const Rig& rig, const RigSettings& settings, std::string_view
 }
 
 double gap_limit(const ClipRun& run, const RigSettings& settings, const Anchor& anchor) {
-  const std::string_view name = anchor.kind == Anchor::Kind::deformer   ? "deformer"
-                                : anchor.kind == Anchor::Kind::inferred ? "inferred"
-                                                                        : "declared";
-  return run.facts.height() * limit_named(run.rig, settings, "anchor-displacement", name);
+  return run.facts.height() * limit_named(run.rig, settings, "anchor-displacement", anchor.limit_name());
 }
 
 PlotLimits plot_limits(const ClipRun& run, const RigSettings& settings) {

@@ -1,10 +1,18 @@
-#include "lint/marker.hpp"
+#include "lint/playback/marker.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "checks/find_cause.hpp"
+
 namespace riglint {
 namespace {
+
+/// The rig was read a second time to be drawn, and the file may have changed in between.
+bool is_in(const Rig& rig, ScaleSource source) {
+  if (source.type == ScaleSource::Type::deformer) return source.index < rig.deformers.size();
+  return source.index < (source.type == ScaleSource::Type::node ? rig.nodes.size() : rig.constraints.size());
+}
 
 /// NaN where an axis has no length.
 double cosine_between(const Mat3& axes, const std::array<int, 2>& pair) {
@@ -18,19 +26,6 @@ std::array<int, 2> most_skewed_pair(const Mat3& axes) {
     if (const double lean = std::abs(cosine_between(axes, pair)); lean > most) most = lean, worst = pair;
   }
   return worst;
-}
-
-std::optional<Vec3> scaling_pivot(const Rig& rig, const Pose& pose, ScaleSource source) {
-  if (source.type == ScaleSource::Type::deformer && source.index < rig.deformers.size())
-    return pose.drawn(rig.deformers[source.index].pivot);
-  NodeId node = source.type == ScaleSource::Type::node ? source.index : no_id;
-  if (source.type == ScaleSource::Type::constraint && source.index < rig.constraints.size() &&
-      !rig.constraints[source.index].nodes.empty()) {
-    node = rig.constraints[source.index].nodes.front();
-  }
-  if (node >= rig.nodes.size()) return std::nullopt;
-  const std::uint32_t pivots = rig.nodes[node].pivots;
-  return pose.drawn({node, pivots == no_id ? Vec3{0.0} : pose.values.pivots[pivots].scaling_pivot});
 }
 
 /// Adds the edges that do not cancel when some of a mesh's triangles each run counter-clockwise.
@@ -101,7 +96,7 @@ Outlines Marker::part_outlines(const Figure& figure, const StageView& stage) {
 Mark Marker::mark(Frame& frame, const StageView& stage) {
   Mark mark;
   const Pose& pose = frame.pose();
-  if (const std::optional<Vec3> pivot = scaling_pivot(rig_, pose, cause_)) mark.pivot = stage.point(*pivot);
+  if (is_in(rig_, cause_)) mark.pivot = stage.point(pivot_of(rig_, pose, cause_));
   if (node_ == no_id) return mark;
   mark.node = stage.point(pose.drawn(node_).translation);
   if (!in_part_.empty()) mark.part = part_outlines(frame.played().figure(), stage);

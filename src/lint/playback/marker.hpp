@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "checks/frame.hpp"
-#include "lint/stage_view.hpp"
+#include "lint/playback/stage_view.hpp"
 
 namespace riglint {
 

@@ -1,4 +1,4 @@
-#include "lint/outline.hpp"
+#include "lint/playback/outline.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "lint/stage_view.hpp"
+#include "lint/playback/stage_view.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "lint/outline.hpp"
+#include "lint/playback/outline.hpp"
 
 namespace riglint {
 namespace {
