@@ -32,7 +32,8 @@ std::vector<std::string> paths_matching(const Path& pattern) {
       std::error_code ignored;
       if (has_wildcard(path_text(part))) {
         add_matches_in(folder, path_text(part), next);
-      } else if (std::filesystem::exists(folder / part, ignored)) {
+      } else if (part.empty() ? std::filesystem::is_directory(folder, ignored)  // after a final slash
+                              : std::filesystem::exists(folder / part, ignored)) {
         next.push_back(folder / part);
       }
     }

@@ -83,6 +83,9 @@ std::string read_file(const Path& path, std::size_t most) {
 }
 
 void write_file(const Path& path, std::string_view content) {
+#ifdef _WIN32
+  if (ascii_lower(path_text(path)) == "nul") return;  // its /dev/null, which has no status to ask for
+#endif
   std::error_code ignored;
   std::error_code error;
   const fs::file_status old = fs::status(path, ignored);

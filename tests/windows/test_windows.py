@@ -53,6 +53,11 @@ class Paths(WindowsTest):
         self.assertEqual(self.linted("art\\*\\é?.glb"), ["art/a/É1.GLB", "art/b/é2.glb"])
         self.assertEqual(self.linted("art/b/*.glb"), ["art/b/other.glb", "art/b/é2.glb"])
         self.assertEqual(self.linted("art\\?\\other.glb"), ["art/b/other.glb", "art/c/other.glb"])
+        self.write("art/notes.txt", "no folder, and no rig")
+        self.assertEqual(len(self.linted("art\\*\\", status=0)), 4)
+
+    def test_a_network_path_is_refused(self):
+        self.assertIn(b"needs a drive letter", self.exe("\\\\server\\share\\hero.glb", status=2).stderr)
 
     def test_a_wildcard_that_matches_nothing_is_an_error(self):
         done = self.exe("*.glb", status=2)
@@ -88,6 +93,9 @@ class Output(WindowsTest):
         self.assertIn(b"<!doctype html>", page.read_bytes().lower())
         self.assertEqual(list(page.parent.iterdir()), [page])
 
+    def test_a_report_can_be_thrown_away(self):
+        self.assertEqual(self.exe(".", "-o", "NUL", status=1).stderr, b"")
+
     def test_a_report_never_replaces_an_input(self):
         self.exe("*.glb", "-o", f"{FOREIGN}.GLB", status=2)
         self.assertEqual((self.dir / f"{FOREIGN}.glb").read_bytes(), FAULTY)
@@ -109,20 +117,22 @@ class Output(WindowsTest):
             self.exe("*.glb", "--shard", f"{part}/2", "--format", "json", "-o", f"{part}.json")
         self.assertEqual(self.linted("merge", "?.json", status=1), [f"{FOREIGN}.glb"])
 
-    def test_a_console_shows_any_name(self):
+    def test_a_console_shows_colour_and_any_name(self):
         self.write("герой-é.glb", FAULTY)
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         termios.tcsetwinsize(theirs, (50, 200))
         shown = b""
         with subprocess.Popen(["wine", EXE, "герой-é.glb"], cwd=self.dir, stdin=theirs, stdout=theirs,
-                              stderr=theirs, start_new_session=True) as run:
+                              stderr=theirs, start_new_session=True,
+                              env={**os.environ, "TERM": "xterm", "NO_COLOR": ""}) as run:
             os.close(theirs)
             with contextlib.suppress(OSError):  # how a terminal says that it has closed
                 while chunk := os.read(ours, 4096):
                     shown += chunk
         self.assertEqual(run.returncode, 1)
         self.assertIn("герой-é.glb".encode(), shown)
+        self.assertIn(b"31merror", shown)  # red
 
 
 class Findings(WindowsTest):
