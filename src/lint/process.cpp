@@ -7,6 +7,9 @@
 #define NOMINMAX
 #endif
 #include <windows.h>
+// Empty macros from 16-bit days, which would break the files that are joined after this one.
+#undef near
+#undef far
 
 #include "support/files.hpp"
 #else
