@@ -73,7 +73,8 @@ double WindingArea::operator()(std::span<ContourEdge> edges) {
   Bounds bounds{far, -far, far, -far};
   double winding_integral = 0;
   for (ContourEdge& edge : edges) {
-    const Float4 ends{edge.x0, edge.y0 + tilt * edge.x0, edge.x1, edge.y1 + tilt * edge.x1};
+    // Not const, or clang would take the two sides of the choice below for different types.
+    Float4 ends{edge.x0, edge.y0 + tilt * edge.x0, edge.x1, edge.y1 + tilt * edge.x1};
     winding_integral +=
         (static_cast<double>(ends[0]) + ends[2]) * (static_cast<double>(ends[3]) - ends[1]) * edge.weight;
     // From here on each edge runs upwards, and its weight is what it adds to the winding number on its right.
