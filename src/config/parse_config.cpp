@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "checks/registry.hpp"
@@ -142,10 +143,36 @@ Config read_config(const TomlValue& top) {
   return config;
 }
 
+/// Just past the string that starts at `at`.
+std::size_t end_of_toml_string(std::string_view text, std::size_t at) {
+  const char mark = text[at];
+  const std::string quotes(text.compare(at, 3, std::string(3, mark)) == 0 ? 3 : 1, mark);
+  at += quotes.size();
+  while (at < text.size() && text.compare(at, quotes.size(), quotes) != 0)
+    at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  return quotes.size() == 1 ? at + 1 : text.find_first_not_of(mark, at);
+}
+
+/// toml++ limits how deeply brackets nest, but a long enough `a.b.c` overflows its stack.
+void refuse_long_keys(std::string_view text) {
+  constexpr int most_parts = 16;
+  int parts = 1;
+  for (std::size_t at = 0; at < text.size();) {
+    const char c = text[at];
+    parts = c == '=' || c == ',' || c == '\n' ? 1 : parts + (c == '.' ? 1 : 0);
+    if (parts > most_parts) {
+      fail(ErrorCode::config, "{}: a key with more than {} parts is past riglint's limit",
+           std::ranges::count(text.substr(0, at), '\n') + 1, most_parts);
+    }
+    at = c == '#' ? text.find('\n', at) : c == '"' || c == '\'' ? end_of_toml_string(text, at) : at + 1;
+  }
+}
+
 }  // namespace
 
 Config parse_config(std::string_view text, const Path& path) {
   try {
+    refuse_long_keys(text);
     const toml::table top = toml::parse(text);
     Config config = read_config({top, ""});
     config.path = path;

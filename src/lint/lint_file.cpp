@@ -6,6 +6,7 @@
 
 #include "lint/lint_rig.hpp"
 #include "lint/prepare.hpp"
+#include "support/capacity.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +27,8 @@ std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::str
 /// ran on any skin has run.
 void lint_other_skins(const Rig& first, const Target& target, const LintOptions& options, ThreadPool& pool,
                       FileResult& file) {
+  // Each one reads the file again.
+  capacity::require(static_cast<double>(first.skins.size()), {1000, "skins"}, "--skin all");
   for (const std::string& skin : first.skins) {
     if (skin == first.skin) continue;
     const Rig rig = prepare_rig(target, options, {.skin = skin}).rig;

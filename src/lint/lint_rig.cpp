@@ -9,6 +9,7 @@
 
 #include "checks/frame.hpp"
 #include "checks/registry.hpp"
+#include "lint/workload.hpp"
 
 namespace riglint {
 namespace {
@@ -100,6 +101,7 @@ std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settin
 
 RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const RigSettings& settings,
                    bool curves, const Crew& crew) {
+  require_bearable_work(rig, clips, settings.fps);
   std::vector<ActiveCheck> checks = active_checks(rig, settings);
   const std::size_t reported = checks.size();
   for (const Check* check : checks_named(curves ? "default" : "")) {

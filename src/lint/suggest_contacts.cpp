@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "checks/rig_facts.hpp"
+#include "lint/workload.hpp"
 #include "simulate/player.hpp"
 #include "simulate/skinning.hpp"
 #include "simulate/timeline.hpp"
@@ -63,6 +65,9 @@ std::vector<NodePoint> suggest_contacts(const Rig& rig) {
     return !figure.empty() && std::abs(figure.lowest(rig.up) - rig.floor_height) <= reach;
   };
   if (stands(nullptr, 0)) return contacts_in(rig, pose, figure, reach);
+  std::vector<std::size_t> clips(rig.clips.size());
+  std::iota(clips.begin(), clips.end(), 0);
+  require_bearable_work(rig, clips, std::nullopt);
   for (const Clip& clip : rig.clips) {
     const Timeline timeline(clip);
     for (std::size_t i = 0; i < timeline.size(); ++i) {

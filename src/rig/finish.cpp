@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "support/capacity.hpp"
 #include "support/error.hpp"
@@ -33,6 +34,9 @@ bool is_finite(const Pivots& p) {
 void finish_nodes(Rig& rig) {
   capacity::require(static_cast<double>(rig.nodes.size()), capacity::nodes, "the rig");
   std::vector<std::uint32_t> depths(rig.nodes.size(), 1);
+  // Findings and poses spell out paths, so one long name is copied for all the nodes below it.
+  constexpr capacity::Limit all_path_bytes{std::uint64_t{2} << 30, "bytes in the paths of all nodes"};
+  std::vector<double> path_bytes(rig.nodes.size());
   std::map<std::pair<NodeId, std::string_view>, std::uint32_t> siblings;
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     Node& node = rig.nodes[id];
@@ -46,7 +50,10 @@ void finish_nodes(Rig& rig) {
     if (node.parent != no_id) depths[id] = depths[node.parent] + 1;
     capacity::require(depths[id], capacity::hierarchy_depth, node.name);
     node.namesakes_before = siblings[{node.parent, node.name}]++;
+    path_bytes[id] =
+        static_cast<double>(node.name.size() + 1) + (node.parent != no_id ? path_bytes[node.parent] : 0);
   }
+  capacity::require(std::reduce(path_bytes.begin(), path_bytes.end()), all_path_bytes, "the rig");
 }
 
 void add_marker_contacts(Rig& rig) {

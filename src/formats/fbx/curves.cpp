@@ -195,6 +195,8 @@ bool is_constant(const Curve& curve) {
 }  // namespace
 
 ReadCurve read_curve(const Record& record, double ticks_per_second) {
+  // A list of keys is read anew for each link to it, and has about a number for every eight bytes.
+  Document::reserve(record, static_cast<double>(record["Key"].encoded_values.size()) / 8);
   Keys keys = record["Key"].exists() ? KeyList(record["Key"]).read(ticks_per_second)
                                      : read_key_arrays(record, ticks_per_second);
   mend(keys);

@@ -122,6 +122,15 @@ void Document::reserve(const Record& record, double count) {
   if (total > static_cast<double>(capacity::inflated_bytes.most)) {
     capacity::require(total, capacity::inflated_bytes, record.place());
   }
+  // Compression, and one array linked many times, each let a small file claim any amount of memory and time.
+  constexpr double free_bytes = 64 << 20;
+  constexpr double most_growth = 256;
+  const std::size_t input_bytes = record.container->bytes.size();
+  if (total > free_bytes + most_growth * static_cast<double>(input_bytes)) {
+    fail(ErrorCode::too_large,
+         "{}: {} bytes of input would decode to {:.0f} or more, which is past riglint's limit",
+         record.place(), input_bytes, total);
+  }
 }
 
 }  // namespace riglint::fbx

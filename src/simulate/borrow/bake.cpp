@@ -138,6 +138,10 @@ std::vector<Track> Baker::bake(const Clip& donor_clip) {
   const Timeline timeline(donor_clip);
   key_values_ += values_per_frame * static_cast<double>(timeline.size());
   capacity::require(key_values_, capacity::key_values, "converting the clips");
+  // Every frame poses the whole donor, however few of its nodes are wanted.
+  transforms_posed_ += static_cast<double>((donor.nodes.size() + donor_clip.tracks.size()) * timeline.size());
+  capacity::require(transforms_posed_, {4'000'000'000, "nodes and tracks times frames"},
+                    "converting the clips");
   std::vector<double> times_s;
   Channels values;
   for (std::size_t frame = 0; frame < timeline.size(); ++frame) {

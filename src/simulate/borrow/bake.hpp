@@ -23,6 +23,7 @@ class Baker {
   std::span<const Bond> bonds_;
   Channels donor_rest_;
   std::set<NodeId> sheared_;
+  double transforms_posed_ = 0;
   double key_values_ = 0;
 };
 
