@@ -4,7 +4,9 @@
 
 #include "formats/foreign.hpp"
 #include "formats/registry.hpp"
+#include "formats/rig_json.hpp"
 #include "rig/finish.hpp"
+#include "support/legacy_text.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -22,7 +24,9 @@ bool looks_like_json(std::string_view text) {
 bool has_key(std::string_view text, std::string_view quoted_key) {
   for (std::size_t at = text.find(quoted_key); at != std::string::npos; at = text.find(quoted_key, at + 1)) {
     const std::size_t after = text.find_first_not_of(" \t\r\n", at + quoted_key.size());
-    if (after == std::string::npos || text[after] == ':') return true;
+    if (after != std::string::npos && text[after] == ':') return true;
+    // A report, too, can be cut off just after such a word, but there it is a value.
+    if (after == std::string::npos && text.find('"') == at) return true;
   }
   return false;
 }
@@ -38,7 +42,7 @@ const Format* format_of(const Source& source) {
 class OpenFile {
  public:
   OpenFile(std::string bytes, const Path& path)
-      : bytes_(decode_text(std::move(bytes))), source_{path, bytes_} {
+      : bytes_(decode_unicode(std::move(bytes))), source_{path, bytes_} {
     // A pointer in place of a texture is none of our business; one in place of JSON may well be a rig.
     if (has_model_extension(path) || extension_of(path) == ".json") refuse_lfs_pointer(bytes_);
     if (looks_like_json(bytes_)) parse_json();
@@ -51,12 +55,13 @@ class OpenFile {
   }
 
   Source& source() { return source_; }
+  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
   [[nodiscard]] const Format& format() const { return *format_; }
 
  private:
   void parse_json() {
     try {
-      const JsonValue root = document_.emplace(bytes_).root();
+      const JsonValue root = parse_rig_json(bytes_, document_, notices_);
       if (root.is_object()) source_.json = root;
     } catch (const InputError& error) {
       const bool was_a_rig = has_model_extension(source_.path) || has_key(bytes_, "\"riglint\"") ||
@@ -70,6 +75,7 @@ class OpenFile {
 
   std::string bytes_;
   std::optional<JsonDocument> document_;
+  std::vector<std::string> notices_;
   Source source_;
   const Format* format_ = nullptr;
 };
@@ -78,7 +84,7 @@ class OpenFile {
 std::string read_if_it_may_be_a_rig(const Path& path) {
   std::string head = read_file(path, head_bytes);
   if (head.size() < head_bytes) return head;
-  head = decode_text(std::move(head));
+  head = decode_unicode(std::move(head));
   const bool blank = head.find_first_not_of(" \t\r\n") == std::string::npos;
   if (!blank && !looks_like_json(head) && format_of({path, head}) == nullptr) refuse_foreign_file(path, head);
   return read_file(path);
@@ -93,6 +99,7 @@ Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options,
   file.source().dependencies = dependencies;
   Rig rig = file.format().read(file.source());
   rig.format = file.format().name;
+  rig.notices.insert(rig.notices.end(), file.notices().begin(), file.notices().end());
   finish_rig(rig);
   return rig;
 }

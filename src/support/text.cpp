@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/legacy_text.hpp"
+
 namespace riglint {
 namespace {
 
@@ -54,6 +56,23 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return out;
 }
 
+std::string from_utf32(std::string_view bytes, bool big_endian) {
+  std::string out;
+  for (std::size_t at = 0; at + 3 < bytes.size(); at += 4) {
+    char32_t c = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+      c = c << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : 3 - i)]);
+    append_utf8(out, c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF) ? replacement : c);
+  }
+  return out;
+}
+
+char32_t from_windows_1252(unsigned char byte) {
+  constexpr std::u32string_view from_0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+  static_assert(from_0x80.size() == 0x20);
+  return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -71,7 +90,32 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string decode_text(std::string bytes) {
+  std::string text = decode_legacy(decode_unicode(std::move(bytes)));
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // as old Macs end lines
+  return text;
+}
+
+std::string decode_legacy(std::string_view text) {
+  std::string out;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    std::string_view rest = text.substr(at);
+    const std::size_t first = at;
+    const bool is_stray = take_utf8(rest) == replacement && text.size() - rest.size() == first + 1;
+    at = text.size() - rest.size();
+    if (!is_stray) continue;
+    out += text.substr(copied, first - copied);
+    append_utf8(out, from_windows_1252(static_cast<unsigned char>(text[first])));
+    copied = at;
+  }
+  out += text.substr(copied);
+  return out;
+}
+
+std::string decode_unicode(std::string bytes) {
   const std::string_view view = bytes;
+  if (view.starts_with({"\xFF\xFE\0\0", 4})) return from_utf32(view.substr(4), false);
+  if (view.starts_with({"\0\0\xFE\xFF", 4})) return from_utf32(view.substr(4), true);
   if (view.starts_with("\xEF\xBB\xBF")) return bytes.erase(0, 3);
   if (view.starts_with("\xFF\xFE")) return from_utf16(view.substr(2), false);
   if (view.starts_with("\xFE\xFF")) return from_utf16(view.substr(2), true);

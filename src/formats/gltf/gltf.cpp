@@ -6,6 +6,7 @@
 #include "formats/gltf/glb.hpp"
 #include "formats/gltf/nodes.hpp"
 #include "formats/gltf/parts.hpp"
+#include "formats/rig_json.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -49,15 +50,12 @@ Rig read_document(const Source& source, const JsonValue& root, std::optional<std
   return rig;
 }
 
-JsonValue parse_json_chunk(std::string_view chunk, std::optional<JsonDocument>& document) {
+JsonValue parse_json_chunk(std::string_view chunk, std::optional<JsonDocument>& document,
+                           std::vector<std::string>& notices) {
   try {
-    return document.emplace(chunk).root();
+    return parse_rig_json(chunk, document, notices);
   } catch (const InputError& error) {
-    // Nobody can mend a name that an exporter wrote into a GLB in a legacy encoding, and no pose depends on
-    // it.
-    const std::string mended = valid_utf8(chunk);
-    if (mended == chunk) fail(error.code(), "the JSON chunk: {}", error.what());
-    return parse_json_chunk(mended, document);
+    fail(error.code(), "the JSON chunk: {}", error.what());
   }
 }
 
@@ -65,7 +63,10 @@ Rig read(const Source& source) {
   if (source.json) return read_document(source, *source.json, std::nullopt);
   const Glb glb = split_glb(source.bytes);
   std::optional<JsonDocument> document;
-  return read_document(source, parse_json_chunk(glb.json, document), glb.binary);
+  std::vector<std::string> notices;
+  Rig rig = read_document(source, parse_json_chunk(glb.json, document, notices), glb.binary);
+  rig.notices.insert(rig.notices.end(), notices.begin(), notices.end());
+  return rig;
 }
 
 }  // namespace

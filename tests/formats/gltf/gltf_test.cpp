@@ -85,7 +85,7 @@ TEST_CASE("gltf from Blender gets its fixes in Blender's words") {
 }
 
 TEST_CASE("a GLB with a name that is not UTF-8 is still read") {
-  CHECK(GltfDocument().read("\"nodes\":[{\"name\":\"T\xEAte\"}]").nodes.at(0).name == "T\uFFFDte");
+  CHECK(GltfDocument().read("\"nodes\":[{\"name\":\"T\xEAte\"}]").nodes.at(0).name == "Tête");
   CHECK(contains(GltfDocument().error("\xEA"), "malformed: the JSON chunk"));
 }
 
