@@ -8,6 +8,7 @@
 #include "report/baseline_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/uninterrupted.hpp"
 
 namespace riglint {
 namespace {
@@ -36,7 +37,7 @@ class UpdateLock {
     for (int tries = 0; !std::filesystem::create_directory(folder_, error); ++tries) {
       if (error && error != std::errc::file_exists)
         fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(file), error.message());
-      if (tries == 1000) {
+      if (tries == 1000 || Uninterrupted::signal_is_waiting()) {
         fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}",
              path_text(file), path_text(folder_));
       }
@@ -51,6 +52,7 @@ class UpdateLock {
   }
 
  private:
+  Uninterrupted until_the_folder_is_gone_;
   Path folder_;
 };
 

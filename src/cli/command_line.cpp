@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <sstream>
 
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
@@ -180,7 +181,9 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   try {
     app.parse(arguments);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream help;
+    app.exit(request, help);
+    print_output(help.str());
   } catch (const CLI::ParseError& error) {
     throw InputError(ErrorCode::usage, usage_message(app, error));
   }

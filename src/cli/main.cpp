@@ -11,6 +11,9 @@ int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must not cost the other reports, or the exit status
 #endif
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, as a full disk is
+#endif
   try {
 #ifdef _WIN32
     riglint::windows::use_binary_streams();

@@ -1,5 +1,9 @@
 #include "support/files.hpp"
 
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -9,6 +13,7 @@
 #include "support/capacity.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/uninterrupted.hpp"
 
 namespace riglint {
 namespace {
@@ -25,12 +30,57 @@ std::FILE* open_file(const Path& path, std::string_view mode) {
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-std::error_code write_whole(const Path& path, std::string_view content) {
-  std::FILE* file = open_file(path, "wb");
+/// Without this, a power cut just after a rename can leave an empty file under the new name.
+bool reach_disk([[maybe_unused]] std::FILE* file) {
+#ifdef _WIN32
+  return true;
+#else
+  return fsync(fileno(file)) == 0 || (errno != EIO && errno != ENOSPC && errno != EDQUOT);
+#endif
+}
+
+std::error_code append_whole(const Path& path, std::string_view content) {
+  std::FILE* file = open_file(path, "ab");
   if (file == nullptr) return last_error();
   std::error_code error;
-  if (std::fwrite(content.data(), 1, content.size(), file) != content.size()) error = last_error();
+  if (std::fwrite(content.data(), 1, content.size(), file) != content.size() || std::fflush(file) != 0 ||
+      !reach_disk(file)) {
+    error = last_error();
+  }
   if (std::fclose(file) != 0 && !error) error = last_error();
+  return error;
+}
+
+/// A device, a pipe, or a name for whatever the shell has opened. None of them may be replaced.
+bool is_stream(const Path& path, const fs::file_status& status) {
+  return (fs::exists(status) && !fs::is_regular_file(status)) || path == "/dev/stdout" ||
+         path == "/dev/stderr" || path.parent_path() == "/dev/fd";
+}
+
+/// Where links lead, whether or not a file is there yet.
+Path end_of_links(Path path, std::error_code& error) {
+  constexpr int most_links = 40;
+  std::error_code ignored;
+  for (int links = 0; !error && fs::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+    if (links == most_links) error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+  }
+  return path;
+}
+
+std::error_code replace_whole(const Path& path, const fs::file_status& old, std::string_view content) {
+  std::error_code error;
+  const Path target = end_of_links(path, error);
+  // A rename would get round the file's own permissions, by which Perforce says that it is not checked out.
+  if (!error && fs::exists(old)) error = append_whole(target, "");
+  if (error) return error;
+  const Uninterrupted until_the_draft_is_gone;
+  const Path draft = target.parent_path() / fmt::format(".riglint-{:08x}.tmp", std::random_device{}());
+  std::error_code ignored;
+  error = append_whole(draft, content);
+  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+  if (!error) fs::rename(draft, target, error);
+  if (error) fs::remove(draft, ignored);
   return error;
 }
 
@@ -87,18 +137,9 @@ void write_file(const Path& path, std::string_view content) {
   if (ascii_lower(path_text(path)) == "nul") return;  // its /dev/null, which has no status to ask for
 #endif
   std::error_code ignored;
-  std::error_code error;
   const fs::file_status old = fs::status(path, ignored);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {
-    error = write_whole(path, content);  // a device or a pipe, such as /dev/stdout, must not be replaced
-  } else {
-    const Path target = fs::exists(old) ? fs::canonical(path, ignored) : path;  // write through a link
-    const Path draft = Path(target) += fmt::format(".{:08x}.tmp", std::random_device{}());
-    error = write_whole(draft, content);
-    if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-    if (!error) fs::rename(draft, target, error);
-    if (error) fs::remove(draft, ignored);
-  }
+  const std::error_code error =
+      is_stream(path, old) ? append_whole(path, content) : replace_whole(path, old, content);
   if (error) fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(path), error.message());
 }
 
