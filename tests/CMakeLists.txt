@@ -14,7 +14,7 @@ target_include_directories(riglint_tests PRIVATE . SYSTEM PRIVATE ${CLIPPER_INCL
 target_compile_definitions(riglint_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Optimising test bodies takes far longer than running them.
 target_compile_options(riglint_tests PRIVATE -O0)
-target_link_libraries(riglint_tests PRIVATE riglint_core doctest::doctest ${CLIPPER_LIBRARY})
+target_link_libraries(riglint_tests PRIVATE riglint_core riglint_fuzz_targets doctest::doctest ${CLIPPER_LIBRARY})
 add_test(NAME unit COMMAND riglint_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Each file here runs the built program as a user would.
@@ -27,3 +27,4 @@ foreach(script ${cli_tests})
 endforeach()
 
 add_subdirectory(benchmarks)
+add_subdirectory(fuzz)

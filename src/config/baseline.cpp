@@ -27,6 +27,8 @@ BaselineEntry read_baseline_entry(JsonValue json) {
   return entry;
 }
 
+}  // namespace
+
 std::vector<BaselineEntry> parse_baseline(std::string_view text) {
   if (text.find("\n<<<<<<< ") != std::string::npos)
     fail(ErrorCode::config, "the baseline has an unresolved merge conflict");
@@ -45,8 +47,6 @@ std::vector<BaselineEntry> parse_baseline(std::string_view text) {
   for (const JsonValue entry : root.at("findings")) entries.push_back(read_baseline_entry(entry));
   return entries;
 }
-
-}  // namespace
 
 bool BaselineEntry::is_exceeded_by(const Finding& finding) const {
   constexpr double slack = 1.1;  // a re-export, or a touch to the timing, moves a value a little

@@ -40,6 +40,8 @@ struct BaselineEntry {
   [[nodiscard]] bool is_exceeded_by(const Finding& finding) const;
 };
 
+/// Throws `InputError`.
+std::vector<BaselineEntry> parse_baseline(std::string_view text);
 /// Throws `InputError`, which names the file.
 std::vector<BaselineEntry> load_baseline(const Path& path);
 

@@ -1,0 +1,127 @@
+"""Writes each fuzzer's seeds and dictionary: make_seeds.py FOLDER. Every seed is a file of this project."""
+import base64
+import hashlib
+import json
+import re
+import struct
+import sys
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT / "tests" / "formats" / "fbx"), str(ROOT / "sample_rigs" / "glb")]
+import fbx_writer  # noqa: E402
+import make_glb  # noqa: E402
+
+# The code whose string literals are each fuzzer's dictionary.
+SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
+           "spine": "formats/spine/*", "native": "formats/native/*", "config": "config/*",
+           "baseline": "config/baseline.*", "report": "report/read_json.*"}
+
+
+def files(*patterns: str) -> Iterator[bytes]:
+    for pattern in patterns:
+        yield from (path.read_bytes() for path in sorted(ROOT.glob(pattern)))
+
+
+def with_buffer(document: dict, binary: bytes) -> bytes:  # type: ignore[type-arg]
+    uri = "data:application/octet-stream;base64," + base64.b64encode(binary).decode()
+    return json.dumps({**document, "buffers": [{"byteLength": len(binary), "uri": uri}]}).encode()
+
+
+def morphing_gltf() -> bytes:
+    """What the samples lack: morphs, sparse data, strips, splines, matrices and instances."""
+    binary = struct.pack("<12f2f18f4H", 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 1, 0, 0.25, *[1, 2, 1] * 6, 0, 1, 2, 3)
+
+    def floats(kind: str, offset: int, count: int) -> dict[str, object]:
+        return {"bufferView": 0, "byteOffset": offset, "componentType": 5126, "type": kind, "count": count}
+
+    indices = {"bufferView": 0, "byteOffset": 128, "componentType": 5123}
+    sparse = {"count": 2, "indices": indices, "values": {"bufferView": 0, "byteOffset": 12}}
+    channels = [(0, "scale"), (1, "weights"), (0, "rotation")]
+    return with_buffer({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "extensionsUsed": ["VRM"],
+        "nodes": [{"name": "a", "children": [1, 2], "translation": [0, 1, 0], "scale": [1, 1, 1]},
+                  {"name": "PIN_b", "mesh": 0, "weights": [0.5, 0], "rotation": [0, 0, 0.6, 0.8]},
+                  {"mesh": 0, "matrix": [1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 2, 0, 0, 1]}],
+        "meshes": [{"weights": [0, 1], "primitives": [
+            {"attributes": {"POSITION": 0}, "mode": 5, "targets": [{"POSITION": 0}, {"POSITION": 4}]},
+            {"attributes": {"POSITION": 0}, "mode": 6, "indices": 3}]}],
+        "bufferViews": [{"buffer": 0, "byteOffset": 0, "byteLength": len(binary)}],
+        "accessors": [floats("VEC3", 0, 4), floats("SCALAR", 48, 2), floats("VEC3", 56, 6),
+                      {**indices, "type": "SCALAR", "count": 4},
+                      {"componentType": 5126, "type": "VEC3", "count": 4, "sparse": sparse},
+                      floats("SCALAR", 56, 4), floats("VEC4", 0, 2)],
+        "animations": [{"samplers": [{"input": 1, "output": 2, "interpolation": "CUBICSPLINE"},
+                                     {"input": 1, "output": 5, "interpolation": "STEP"}, {"input": 1, "output": 6}],
+                        "channels": [{"sampler": i, "target": {"node": node, "path": path}}
+                                     for i, (node, path) in enumerate(channels)]}]}, binary)
+
+
+def layered_fbx() -> fbx_writer.Fbx:
+    """What the arm lacks: pivots, layers, cubic keys, repeats, dual quaternions and keyed blend shapes."""
+    scene = fbx_writer.Fbx(UpAxis=2, UpAxisSign=1, FrontAxis=1, UnitScaleFactor=2.5, TimeMode=14, CustomFrameRate=12.0)
+    top = scene.node("Top", PreRotation=(0, 0, 30), PostRotation=(0, 9, 0), ScalingPivot=(1, 0, 0),
+                     RotationOffset=(0, 1, 0), RotationOrder=2, RotationActive=1, Lcl_Scaling=(2, 1, 1))
+    bone = scene.node("CONTACT_toe", top, InheritType=0)
+    face = scene.polygon("Face", [(0, 0, 0), (2, 0, 0), (2, 2, 0), (1, 1, 0), (0, 2, 0)], top,
+                         InheritType=2, GeometricTranslation=(0, 1, 0))
+    skin = scene.skin(face)
+    skin.children += [fbx_writer.Record("SkinningType", ["Blend"]), scene.array("Indexes", "i", [0, 1]),
+                      scene.array("BlendWeights", "d", [1, 0.5])]
+    scene.cluster(skin, top, {0: 0.5, 1: 1})
+    scene.cluster(skin, bone, {0: 0.5, 2: 1})
+    smile = scene.channel(face, "Smile", {50: {1: (1, 0, 0)}, 100: {2: (0, 1, 0)}})
+    base = scene.take("Take")
+    stack = scene.objects[-2]
+    scene.key(base, top, "Lcl Scaling", X=[(0, 1), (0.25, 2), (0.5, 1.5)])
+    scene.key(base, smile, "DeformPercent", DeformPercent=[(0, 0), (0.5, 100)])
+    for mode in (0, 2):
+        layer = scene.add("AnimationLayer", "Over", "", stack, BlendMode=mode, Weight=50.0, Mute=0)
+        scene.key(layer, bone, "Lcl Rotation" if mode else "Lcl Scaling", Z=[(0, 1), (0.25, 9), (0.5, 2)])
+    curves = [record for record in scene.objects if record.name == "AnimationCurve"]
+    for curve, flags, repeat in zip(curves, (0x108, 0x208, 0x3000408, 0x6008), "RMAK"):
+        curve.children[2] = scene.array("KeyAttrFlags", "i", [flags])
+        curve.children.append(fbx_writer.Record("Post-Extrapolation", [], [
+            fbx_writer.Record("Type", [repeat]), fbx_writer.Record("Repetition", [-1])]))
+    return scene
+
+
+def seeds() -> dict[str, list[bytes]]:
+    scenes = [fbx_writer.arm(6100), fbx_writer.arm(7400), fbx_writer.arm(7500, 2, "Blender"), layered_fbx()]
+    [spine] = files("tests/fuzz/seeds/spine.json")
+    # Before 4.0 a curve is a number, and then a list.
+    spine_3_8 = re.sub(rb'"curve": \[[^]]*\]', b'"curve": 0.25', spine.replace(b"4.2.43", b"3.8.99"))
+    return {
+        "gltf": [*files("sample_rigs/glb/*.glb", "tests/data/gltf/*.glb"), with_buffer(*make_glb.hero_gltf()),
+                 morphing_gltf()],
+        "fbx-binary": [*files("tests/data/fbx/*_binary.fbx"), *(scene.binary() for scene in scenes),
+                       scenes[1].binary(big_endian=True)],
+        "fbx-ascii": [*files("tests/data/fbx/*_ascii.fbx"), *(scene.text() for scene in scenes),
+                      scenes[0].text().replace(b", L", b", U,s,1,2,a,0.3,0.3")],
+        "spine": [*files("tests/data/spine/*.json"), spine, spine_3_8,
+                  *(spine.replace(b"4.2.43", version) for version in (b"4.1.24", b"4.3.0"))],
+        "native": [re.sub(rb'"clip_files": \[[^]]*\],?', b"", rig)  # the fuzzer reads no other file
+                   for rig in files("sample_rigs/*.json", "tests/compat/*/rig*.json")],
+        "config": list(files("tests/compat/*/riglint.toml")),
+        "baseline": list(files("tests/compat/*/baseline.json")),
+        "report": list(files("tests/compat/*/report*.json", "tests/data/reports/run.json")),
+    }
+
+
+def dictionary(pattern: str) -> str:
+    code = b"".join(files(f"src/{pattern}pp")).decode()
+    words = sorted(set(re.findall(r'"([\w|$.]+(?: [A-Z]\w+)?)"', code, re.ASCII)))
+    return "".join(f'"{word}"\n"\\"{word}\\":1,"\n' for word in words if len(word) < 50)
+
+
+def main(folder: Path) -> None:
+    for name, contents in seeds().items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.dict").write_text(dictionary(SOURCES[name]), encoding="ascii")
+        for content in contents:
+            (folder / name / hashlib.sha1(content).hexdigest()).write_bytes(content)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

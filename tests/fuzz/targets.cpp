@@ -1,0 +1,119 @@
+#include "fuzz/targets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <numeric>
+
+#include "config/baseline.hpp"
+#include "config/deformer_table.hpp"
+#include "formats/load.hpp"
+#include "lint/lint_rig.hpp"
+#include "lint/shards.hpp"
+#include "lint/suggest_contacts.hpp"
+#include "lint/workload.hpp"
+#include "report/baseline_json.hpp"
+#include "report/inspection.hpp"
+#include "report/pose_json.hpp"
+#include "report/read_json.hpp"
+#include "report/report.hpp"
+#include "simulate/borrow_clips.hpp"
+#include "simulate/player.hpp"
+#include "support/text.hpp"
+
+namespace riglint::fuzz {
+namespace {
+
+/// No path leads out of a folder that is not there, so an input cannot make us read other files.
+constexpr std::string_view nowhere = "no-such-folder/input";
+
+/// Plays a long clip at a lower rate, so that its whole span is still visited. False where one frame is too
+/// much.
+bool fit_into_budget(Rig& rig) {
+  constexpr double most_steps = 200'000;
+  constexpr std::size_t most_clips = 3;
+  if (rig.clips.size() > most_clips) rig.clips.resize(most_clips);
+  for (Clip& clip : rig.clips) {
+    const double steps = 1 + steps_per_frame(rig) + steps_per_frame(clip);
+    const double frames = std::clamp(most_steps / steps, 2.0, 12.0);
+    const double length_s = clip.end_s - clip.start_s;
+    if (length_s * clip.fps > frames) clip.fps = frames / length_s;
+  }
+  return steps_per_frame(rig) <= most_steps;
+}
+
+std::vector<std::size_t> every_clip(const Rig& rig) {
+  std::vector<std::size_t> clips(rig.clips.size());
+  std::iota(clips.begin(), clips.end(), 0);
+  return clips;
+}
+
+void render_reports(const RunResult& run) {
+  for (const ReportFormat& format : all_report_formats()) {
+    if (!format.needs_playback) format.render(run, {.quiet_notes = true, .curves = true});
+  }
+}
+
+void run_checks(Rig& rig, RigSettings settings) {
+  require_bearable_work(rig, every_clip(rig), settings.fps);
+  if (!fit_into_budget(rig)) return;
+  settings.select = std::vector<std::string>{"all"};
+  settings.fps.reset();
+  ThreadPool pool(1);
+  RigResult result = lint_rig(rig, every_clip(rig), settings, true, {pool});
+  FileResult file{.path = "input", .clips = std::move(result.clips), .findings = std::move(result.findings)};
+  fold_findings(file.findings);
+  settle_statuses(file);
+  render_reports({.files = {file}});
+  inspection_text(rig, file.path);
+  pose_json(rig, Player(rig, nullptr).pose(0));
+  suggest_contacts(rig);
+}
+
+/// Lends a rig its own clips from other units and axes, which takes the long way through the conversion.
+void lend_clips(Rig rig) {
+  if (rig.clips.empty() || !fit_into_budget(rig)) return;
+  Rig donor = rig;
+  donor.metres_per_unit *= 100;
+  std::swap(donor.up, donor.front);
+  borrow_clips(rig, std::move(donor), "donor");
+}
+
+void fuzz_rig(const std::string& bytes) {
+  Rig rig = read_rig(bytes, nowhere);
+  run_checks(rig, {});
+  lend_clips(std::move(rig));
+}
+
+void fuzz_config(const std::string& bytes) {
+  static const Rig ball = read_rig(
+      R"({"riglint": 1, "nodes": [{"name": "ball", "position": [0, 1], "shape": {"box": 2}}],
+          "clips": [{"name": "hop", "tracks": [
+            {"target": "ball", "property": "position.y", "keys": [[0, 3], [3, 1], [6, 3]]}]}]})",
+      nowhere);
+  const Config config = parse_config(decode_text(bytes), nowhere);
+  Rig rig = ball;
+  std::list<DeformerTable> tables;
+  for (const DeformerEntry& entry : config.deformers) tables.emplace_back(config, entry).attach(rig);
+  for (DeformerTable& table : tables) table.key_clips(rig);
+  run_checks(rig, config.settings_for("ball.json"));
+}
+
+void fuzz_baseline(const std::string& bytes) { baseline_json(parse_baseline(decode_text(bytes))); }
+
+void fuzz_report(const std::string& bytes) {
+  RunResult run = read_json_report(decode_text(bytes));
+  render_reports(run);
+  render_reports(merge_runs({{"input", std::move(run)}}));
+}
+
+}  // namespace
+
+Target find_target(std::string_view name) {
+  if (name == "rig") return fuzz_rig;
+  if (name == "config") return fuzz_config;
+  if (name == "baseline") return fuzz_baseline;
+  return name == "report" ? fuzz_report : nullptr;
+}
+
+}  // namespace riglint::fuzz
