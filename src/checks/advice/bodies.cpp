@@ -52,19 +52,19 @@ std::vector<Bodies::Showing> Bodies::watch(const Drawings& drawings) {
 void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Showing>& showings) {
   std::set<std::size_t> entrances;
   for (const Showing& showing : showings) entrances.insert(showing.first);
-  Picture picture(run_);
+  Sketch sketch(run_);
   for (const std::size_t index : entrances) {
-    picture.take(drawings.time_s(index), run_.rest_scale());
-    for (const Figure::Piece& piece : picture.figure().pieces()) {
+    sketch.take(drawings.time_s(index), run_.rest_scale());
+    for (const Figure::Piece& piece : sketch.figure().pieces()) {
       const Showing& showing = showings[index_of(piece)];
       if (showing.first == index)
-        weigh(picture, piece, static_cast<double>(showing.count) / static_cast<double>(drawings.size()));
+        weigh(sketch, piece, static_cast<double>(showing.count) / static_cast<double>(drawings.size()));
     }
   }
 }
 
-void Bodies::weigh(Picture& picture, const Figure::Piece& piece, double shown_share) {
-  const std::span<const Float4> points = picture.figure().points(piece);
+void Bodies::weigh(Sketch& sketch, const Figure::Piece& piece, double shown_share) {
+  const std::span<const Float4> points = sketch.figure().points(piece);
   const auto point = [&](std::size_t v) { return Vec3{points[v][0], points[v][1], points[v][2]}; };
   std::vector<double> areas(points.size());
   for (const Triangle& t : piece.mesh->triangles) {
@@ -80,10 +80,10 @@ void Bodies::weigh(Picture& picture, const Figure::Piece& piece, double shown_sh
     for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
       if (weight > most) most = weight, owners[v] = node;
     });
-    if (owners[v] != inverted) node_from_world = inverse(picture.pose().drawn(inverted = owners[v]));
+    if (owners[v] != inverted) node_from_world = inverse(sketch.pose().drawn(inverted = owners[v]));
     if (!node_from_world || areas[v] == 0) continue;
     nodes_[inverted].mass += areas[v];
-    nodes_[inverted].centre += areas[v] * (*node_from_world * (picture.figure().origin() + point(v)));
+    nodes_[inverted].centre += areas[v] * (*node_from_world * (sketch.figure().origin() + point(v)));
   }
 }
 

@@ -36,12 +36,12 @@ class Bodies {
   /// Calls `visit(node, point)` for each vertex, with the node that moves it most; with no mesh, for each
   /// node's origin.
   template <typename Visit>
-  void for_each_point(Picture& picture, Visit visit) const {
+  void for_each_point(Sketch& sketch, Visit visit) const {
     if (!run_.facts.has_geometry()) {
-      for (NodeId id = 0; id < nodes_.size(); ++id) visit(id, picture.pose().drawn(id).translation);
+      for (NodeId id = 0; id < nodes_.size(); ++id) visit(id, sketch.pose().drawn(id).translation);
       return;
     }
-    const Figure& figure = picture.figure();
+    const Figure& figure = sketch.figure();
     for (const Figure::Piece& piece : figure.pieces()) {
       const std::vector<NodeId>& owners = owners_[index_of(piece)];
       const std::span<const Float4> points = figure.points(piece);
@@ -69,7 +69,7 @@ class Bodies {
   }
   std::vector<Showing> watch(const Drawings& drawings);
   void weigh_parts(const Drawings& drawings, const std::vector<Showing>& showings);
-  void weigh(Picture& picture, const Figure::Piece& piece, double shown_share);
+  void weigh(Sketch& sketch, const Figure::Piece& piece, double shown_share);
   [[nodiscard]] std::vector<NodeId> topmost_movers() const;
   [[nodiscard]] std::vector<bool> attached_movers(const std::vector<NodeId>& mover_of) const;
   void find_bodies();

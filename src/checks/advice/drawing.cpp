@@ -23,12 +23,12 @@ FrameRange Drawings::frames(std::size_t index) const {
   return {first, std::max(first, number(own_frame + static_cast<double>(step_)) - 1)};
 }
 
-void Picture::take(double time_s, const Held& held) {
+void Sketch::take(double time_s, const Held& held) {
   run_->player.pose(time_s, held, pose_);
   skinned_ = false;
 }
 
-const Figure& Picture::figure() {
+const Figure& Sketch::figure() {
   if (!skinned_) figure_.skin(run_->facts.surface(), pose_);
   skinned_ = true;
   return figure_;

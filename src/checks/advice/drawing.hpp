@@ -7,7 +7,7 @@
 
 namespace riglint {
 
-/// The moments at which a clip shows a new picture. They follow its own rate and step, whatever rate it is
+/// The moments at which a clip shows a new sketch. They follow its own rate and step, whatever rate it is
 /// sampled at, because timing is judged on what the animator made.
 class Drawings {
  public:
@@ -28,9 +28,9 @@ class Drawings {
 };
 
 /// A pose, with its vertices worked out only if they are asked for.
-class Picture {
+class Sketch {
  public:
-  explicit Picture(const ClipRun& run) : run_(&run) {}
+  explicit Sketch(const ClipRun& run) : run_(&run) {}
 
   void take(double time_s, const Held& held);
   [[nodiscard]] const Pose& pose() const { return pose_; }

@@ -9,7 +9,7 @@
 namespace riglint {
 namespace {
 
-/// One body in one picture.
+/// One body in one sketch.
 struct Bulk {
   Vec3 low{std::numeric_limits<double>::infinity()};
   Vec3 high{-std::numeric_limits<double>::infinity()};
@@ -25,16 +25,16 @@ struct Bulk {
   }
 };
 
-std::vector<Bulk> measure_bulks(const ClipRun& run, const Bodies& bodies, Picture& picture) {
+std::vector<Bulk> measure_bulks(const ClipRun& run, const Bodies& bodies, Sketch& sketch) {
   std::vector<Bulk> bulks(bodies.tops().size());
-  bodies.for_each_point(picture, [&](NodeId node, const Vec3& point) {
+  bodies.for_each_point(sketch, [&](NodeId node, const Vec3& point) {
     if (bodies.body_of(node) == no_id) return;
     Bulk& bulk = bulks[bodies.body_of(node)];
     bulk.low = glm::min(bulk.low, point), bulk.high = glm::max(bulk.high, point);
   });
   for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
     if (bodies.body_of(id) != no_id && bodies.mass(id) > 0)
-      bulks[bodies.body_of(id)].moment += bodies.mass(id) * bodies.centre(picture.pose(), id);
+      bulks[bodies.body_of(id)].moment += bodies.mass(id) * bodies.centre(sketch.pose(), id);
   }
   for (const Contact& contact : run.rig.contacts) {
     if (contact.kind != Contact::Kind::floor || contact.point.node == no_id ||
@@ -42,7 +42,7 @@ std::vector<Bulk> measure_bulks(const ClipRun& run, const Bodies& bodies, Pictur
         (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name))) {
       continue;
     }
-    const double height = glm::dot(picture.pose().drawn(contact.point), run.rig.up);
+    const double height = glm::dot(sketch.pose().drawn(contact.point), run.rig.up);
     std::optional<double>& lowest = bulks[bodies.body_of(contact.point.node)].lowest_contact;
     lowest = std::min(lowest.value_or(height), height);
   }
@@ -110,13 +110,13 @@ std::vector<Path> trace_paths(const ClipRun& run, const Drawings& drawings, cons
   std::vector<std::vector<double>> heights(paths.size());
   const bool is_scaled = !run.scale_sources().empty();
   const Vec3& up = run.rig.up;
-  Picture picture(run);
+  Sketch sketch(run);
   StretchBlame blame;
   for (std::size_t i = 0; i < drawings.size() && !paths.empty(); ++i) {
-    picture.take(drawings.time_s(i), run.rest_scale());
-    const std::vector<Bulk> rest = measure_bulks(run, bodies, picture);
-    if (is_scaled) picture.take(drawings.time_s(i), Held::nothing());
-    const std::vector<Bulk> played = is_scaled ? measure_bulks(run, bodies, picture) : rest;
+    sketch.take(drawings.time_s(i), run.rest_scale());
+    const std::vector<Bulk> rest = measure_bulks(run, bodies, sketch);
+    if (is_scaled) sketch.take(drawings.time_s(i), Held::nothing());
+    const std::vector<Bulk> played = is_scaled ? measure_bulks(run, bodies, sketch) : rest;
     for (std::size_t body = 0; body < paths.size(); ++body) {
       const NodeId top = paths[body].top = bodies.tops()[body];
       Stance& stance =
@@ -128,7 +128,7 @@ std::vector<Path> trace_paths(const ClipRun& run, const Drawings& drawings, cons
         heights[body].push_back(std::max(rest[body].height(up), rest[body].girth(up) / 4));
     }
     if (!is_scaled) continue;
-    blame.find(run, picture.pose());
+    blame.find(run, sketch.pose());
     blame_stances(run, bodies, blame, paths);
   }
   for (std::size_t body = 0; body < paths.size(); ++body) {

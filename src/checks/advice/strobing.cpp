@@ -45,7 +45,7 @@ class StrobingAdvice {
 
   Outcome advise() {
     choose_travellers();
-    Picture rest(run_), played(run_), before(run_);
+    Sketch rest(run_), played(run_), before(run_);
     for (std::size_t i = 0; i < drawings_.size(); ++i, std::swap(played, before)) {
       rest.take(drawings_.time_s(i), run_.rest_scale());
       played.take(drawings_.time_s(i), Held::nothing());
@@ -120,10 +120,10 @@ class StrobingAdvice {
     return any;
   }
 
-  void measure(Picture& picture, double Leap::*length) {
+  void measure(Sketch& sketch, double Leap::*length) {
     constexpr double far = std::numeric_limits<double>::infinity();
     std::vector<Vec2> spans(travellers_.size(), {far, -far});
-    bodies_.for_each_point(picture, [&](NodeId node, const Vec3& point) {
+    bodies_.for_each_point(sketch, [&](NodeId node, const Vec3& point) {
       for (std::uint32_t t = traveller_of_[node]; t != no_id; t = travellers_[t].within) {
         const double along = glm::dot(point, travellers_[t].heading);
         spans[t] = {std::min(spans[t].x, along), std::max(spans[t].y, along)};
