@@ -9,7 +9,7 @@ need_packages clang-format clang-tidy flake8 mypy shellcheck git
 echo "clang-format"
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 echo "shellcheck"
-git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=ci
+git ls-files -z '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --external-sources --source-path=ci
 echo "flake8"
 git ls-files -z '*.py' integrations/blender/riglint-blend | xargs -0 /usr/bin/python3 -m flake8
 echo "mypy"

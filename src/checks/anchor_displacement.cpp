@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "checks/anchor_finding.hpp"
 #include "checks/check.hpp"
@@ -54,17 +55,26 @@ class AnchorDisplacement final : public ClipCheck {
 
   void observe(Frame& frame) override {
     if (run_.scale_sources().empty()) return;
-    watch_for_popping_nodes(frame.pose());
+    if (frame.is_scaled()) {
+      constexpr double pause_s = 0.25;
+      const double time_s = run_.timeline.time_s(frame.index());
+      episode_ += time_s - std::exchange(last_scaled_s_, time_s) > pause_s ? 1 : 0;
+      watch_for_popping_nodes(frame.pose());
+    }
     for (std::size_t i = 0; i < anchors_.size(); ++i) {
       const std::optional<double> offset = anchors_[i].offset(frame);
       any_contact_ |= offset.has_value();
-      if (!offset || !std::isfinite(*offset) || *offset == 0) continue;
+      if (!offset || !std::isfinite(*offset) || !frame.is_scaled()) continue;
       double& worst = run_.curves.anchor_offset[frame.index()];
       if (std::abs(*offset) > std::abs(worst)) worst = *offset;
       if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
       if (anchors_[i].kind == Anchor::Kind::inferred) {
-        pops_ |= frame.unsmeared().figure().extent(run_.rig.up) <
-                 0.1 * frame.at_rest_scale().figure().extent(run_.rig.up);
+        const auto extent = [](Snapshot& snapshot) {
+          const Vec2 span = snapshot.vertical_span().value_or(Vec2{0.0});
+          return span.y - span.x;
+        };
+        if (extent(frame.unsmeared()) < 0.1 * extent(frame.at_rest_scale()))
+          pops_.emplace(episode_, whole_rig);
       }
     }
   }
@@ -85,7 +95,7 @@ class AnchorDisplacement final : public ClipCheck {
     for (const Excursion& excursion : excursions_) {
       const Anchor& anchor = anchors_[excursion.anchor];
       // A rig that spawns or vanishes about its middle has no footing to keep.
-      if (anchor.kind == Anchor::Kind::inferred && pops_) continue;
+      if (anchor.kind == Anchor::Kind::inferred && pops_.contains({excursion.episode, whole_rig})) continue;
       const ScaleSource cause = cause_of(excursion);
       const bool is_guarded =
           cause.type == ScaleSource::Type::deformer && run_.rig.deformers[cause.index].contact;
@@ -121,8 +131,8 @@ class AnchorDisplacement final : public ClipCheck {
   }
 
   void record(std::size_t anchor, const Frame& frame, double offset) {
-    const Excursion now{
-        anchor, {frame.number(), frame.number()}, frame.index(), offset, anchors_[anchor].began};
+    const Excursion now{anchor, {frame.number(), frame.number()}, frame.index(),
+                        offset, anchors_[anchor].began,           episode_};
     if (open_[anchor] == no_id || excursions_[open_[anchor]].frames.last + 1 != frame.number()) {
       open_[anchor] = static_cast<std::uint32_t>(excursions_.size());
       return excursions_.push_back(now);
@@ -163,14 +173,15 @@ class AnchorDisplacement final : public ClipCheck {
   void watch_for_popping_nodes(const Pose& pose) {
     for (const ScaleSource source : run_.scale_sources()) {
       if (source.type != ScaleSource::Type::node) continue;
-      const Vec3 share = pose.values.nodes[source.index].scale / run_.rig.nodes[source.index].rest_scale();
-      if (smallest_size(share, run_.rig.dimensions) < 0.1) popping_sources_.insert(source);
+      const Vec3 share =
+          share_of_rest(pose.values.nodes[source.index].scale, run_.rig.nodes[source.index].rest_scale());
+      if (smallest_size(share, run_.rig.dimensions) < 0.1) pops_.emplace(episode_, source);
     }
   }
 
   /// An effect that pops in, or a kicking leg, may well cross the floor, and its pivot does not belong there.
   bool is_footing(const Excursion& excursion, ScaleSource cause) {
-    if (popping_sources_.contains(cause)) return false;
+    if (pops_.contains({excursion.episode, cause})) return false;
     const double least_share = limits_.at("inferred_share");
     if (least_share == 0 || cause.type == ScaleSource::Type::deformer) return true;
     rest_.take(excursion.worst_index, run_.rest_scale());
@@ -183,8 +194,10 @@ class AnchorDisplacement final : public ClipCheck {
   std::vector<Excursion> excursions_;
   std::vector<std::uint32_t> open_;  // each anchor's latest excursion
   bool any_contact_ = false;
-  bool pops_ = false;
-  std::set<ScaleSource> popping_sources_;
+  int episode_ = 0;
+  double last_scaled_s_ = 0;
+  static constexpr ScaleSource whole_rig{};
+  std::set<std::pair<int, ScaleSource>> pops_;  // what shrinks below a tenth, by episode
   Snapshot shown_;
   Snapshot rest_;
 };

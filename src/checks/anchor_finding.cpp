@@ -40,7 +40,10 @@ std::string movement_text(const PivotGap& gap, double offset) {
 void add_pivot_advice(const Rig& rig, const PivotGap& gap, Finding& finding) {
   if (gap.length <= finding.limit) {
     finding.message += "; its pivot is on the contact already";
-    finding.fix = fmt::format("remove the position keys that make up for the scale of {}", finding.cause);
+    finding.fix = fmt::format(
+        "look between {} and the contact for position keys that make up for the scale, or a node that does "
+        "not inherit it",
+        finding.cause);
     return;
   }
   const std::string_view side = gap.downwards ? "above" : "below";

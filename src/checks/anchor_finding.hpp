@@ -11,6 +11,7 @@ struct Excursion {
   std::size_t worst_index;
   double offset;
   Vec3 began;
+  int episode;  // scale that follows on without a pause is one episode
 };
 
 /// Says how far the anchor moved on the excursion's worst frame, and where the cause's pivot should be.

@@ -17,6 +17,12 @@ double signed_length(const Vec3& move, const Vec3& up) {
 
 }  // namespace
 
+bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip) {
+  return ranges.empty() || std::ranges::any_of(ranges, [&](const FrameRange& range) {
+           return range.last > clip.start_s * clip.fps - 1 && range.first < clip.end_s * clip.fps + 1;
+         });
+}
+
 std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
   const Rig& rig = run.rig;
   std::vector<Anchor> anchors;
@@ -36,13 +42,16 @@ std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
   };
   bool needs_floor = anchors.empty() || std::ranges::any_of(run.scale_sources(), is_unguarded);
   for (const Contact& contact : rig.contacts) {
-    if (run.clip == nullptr || (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name)))
+    if (run.clip == nullptr || !reaches_into(contact.frames, *run.clip) ||
+        (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name)))
       continue;
     Anchor& anchor = anchors.emplace_back(Anchor(run));
     anchor.kind = contact.kind == Contact::Kind::pinned ? Kind::pinned : Kind::floor;
     anchor.name = contact.name;
     anchor.point = contact.point;
     anchor.contact_ = &contact;
+    if (anchor.kind == Kind::pinned)
+      anchor.in_rest_pose_ = Player(rig, nullptr).pose(0, Held::everything()).drawn(contact.point);
     needs_floor = false;
   }
   if (needs_floor && run.clip != nullptr && run.facts.has_geometry()) anchors.push_back(Anchor(run));
@@ -63,14 +72,17 @@ bool Anchor::is_on_floor(double height) const {
 double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const {
   const Rig& rig = run_->rig;
   if (kind == Kind::inferred)
-    return shown.figure().empty() ? 0 : shown.figure().lowest(rig.up) - rig.floor_height;
+    return shown.vertical_span().value_or(Vec2{rig.floor_height}).x - rig.floor_height;
   const Vec3 position = shown.pose().drawn(point);
   if (kind == Kind::floor) return glm::dot(position, rig.up) - rig.floor_height;
   const double moved = signed_length(position - rest.pose().drawn(point), rig.up);
   if (kind == Kind::deformer) return moved;
   // Riggers often scale about the centre and key the position to keep the point in place, which is no fault.
-  const double strayed = signed_length(position - began_at, rig.up);
-  return std::abs(strayed) < std::abs(moved) ? strayed : moved;
+  // In a clip that starts stretched, those keys have moved the start too, and only the rest pose tells the
+  // place.
+  return std::ranges::min(
+      {moved, signed_length(position - began_at, rig.up), signed_length(position - in_rest_pose_, rig.up)},
+      {}, [](double distance) { return std::abs(distance); });
 }
 
 std::optional<double> Anchor::floor_offset(Frame& frame) {
@@ -95,8 +107,8 @@ std::optional<double> Anchor::floor_offset(Frame& frame) {
 std::optional<double> Anchor::lowest_vertex_offset(Frame& frame) {
   if (!frame.is_scaled() && has_touched_)
     return std::nullopt;  // there is nothing more to learn from skinning it
-  const Figure& rest = frame.at_rest_scale().figure();
-  if (rest.empty() || !is_on_floor(rest.lowest(run_->rig.up))) return std::nullopt;
+  const std::optional<Vec2> rest = frame.at_rest_scale().vertical_span();
+  if (!rest || !is_on_floor(rest->x)) return std::nullopt;
   has_touched_ = true;
   return frame.is_scaled() ? offset_of(frame.unsmeared(), frame.at_rest_scale(), began) : 0;
 }

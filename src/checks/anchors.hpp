@@ -46,9 +46,13 @@ class Anchor {
 
   const ClipRun* run_;
   const Contact* contact_ = nullptr;
+  Vec3 in_rest_pose_{0.0};
   bool was_in_contact_ = false;
   bool has_touched_ = false;
   std::unique_ptr<Snapshot> without_deformer_;
 };
+
+/// Whether any of the ranges has a frame of the clip. No range at all stands for every frame.
+bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip);
 
 }  // namespace riglint

@@ -29,6 +29,19 @@ bool leaves_rest(const Track& track, const Vec3& rest_scale) {
   return false;
 }
 
+/// Marks the nodes that some key of the clip leaves switched on.
+std::vector<bool> nodes_keyed_on(const RigFacts& facts, const Clip* clip) {
+  std::vector<bool> keyed_on(facts.rig().nodes.size());
+  if (clip == nullptr || facts.hidden_at_rest().empty()) return keyed_on;
+  for (const Track& track : clip->tracks) {
+    if (track.property != Property::scale) continue;
+    const double most =
+        std::abs(std::ranges::max(track.curve.values, {}, [](double value) { return std::abs(value); }));
+    if (!facts.is_hidden_by(track.target, Vec3{most})) keyed_on[track.target] = true;
+  }
+  return keyed_on;
+}
+
 /// In a very long chain, whole paths would make the report grow with the square of its length.
 std::string cause_path_of(const RigFacts& facts, NodeId node) {
   constexpr std::uint32_t deepest_whole = 256;
@@ -50,6 +63,14 @@ bool is_off_rest(const Vec3& scale, const Vec3& rest_scale) {
   return differs(scale.x, rest_scale.x) || differs(scale.y, rest_scale.y) || differs(scale.z, rest_scale.z);
 }
 
+Vec3 share_of_rest(const Vec3& scale, const Vec3& rest_scale) {
+  Vec3 share{1.0};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (rest_scale[axis] != 0) share[axis] = std::abs(scale[axis] / rest_scale[axis]);
+  }
+  return share;
+}
+
 ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
                  ThreadPool& threads)
     : facts(rig_facts),
@@ -59,9 +80,9 @@ ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, st
       timeline(clip != nullptr ? Timeline(*clip, fps) : Timeline()),
       player(rig, clip),
       pool(threads),
-      may_scale_(rig.nodes.size()),
-      rest_scale_(rest_scale_but({})) {
+      may_scale_(rig.nodes.size()) {
   find_scale_sources();
+  rest_scale_ = rest_scale_but({});
 }
 
 void ClipRun::find_scale_sources() {
@@ -78,7 +99,12 @@ void ClipRun::find_scale_sources() {
       }
     }
   }
-  for (const ScaleSource hidden : facts.hidden_at_rest()) may_scale_[hidden.index] = false;
+  const std::vector<bool> keyed_on = nodes_keyed_on(facts, clip);
+  for (const ScaleSource hidden : facts.hidden_at_rest()) {
+    if (rig.nodes[hidden.index].bind_scale && keyed_on[hidden.index]) continue;
+    may_scale_[hidden.index] = false;
+    left_hidden_.push_back(hidden);
+  }
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     if (may_scale_[id]) scale_sources_.push_back({ScaleSource::Type::node, id});
   }
@@ -97,7 +123,7 @@ void ClipRun::find_scale_sources() {
 }
 
 Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
-  playing.insert(playing.end(), facts.hidden_at_rest().begin(), facts.hidden_at_rest().end());
+  playing.insert(playing.end(), left_hidden_.begin(), left_hidden_.end());
   // Springs are motion, not scale.
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     if (rig.deformers[i].stage == Deformer::Stage::motion)

@@ -53,11 +53,15 @@ class ClipRun {
 
   std::vector<ScaleSource> scale_sources_;
   std::vector<bool> may_scale_;
+  std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
   Held rest_scale_;
 };
 
 /// Exporters write noise on every bone, so a scale within 0.01% of rest is at rest. So is a mirror of it.
 bool is_off_rest(const Vec3& scale, const Vec3& rest_scale);
+
+/// A scale over its rest value, signs aside; 1 along an axis that is flat at rest.
+Vec3 share_of_rest(const Vec3& scale, const Vec3& rest_scale);
 
 /// "(1.24, 0.65, 1.24)", with two numbers for a 2D rig.
 std::string vector_text(const Rig& rig, const Vec3& v);

@@ -21,7 +21,7 @@ class DoubleScale {
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:
-  /// A node, or after the nodes, a deformer that makes a world pass.
+  /// A node, or after the nodes, a deformer.
   using Route = std::uint32_t;
   /// The route that scales first, and the one that does it again.
   using Pair = std::pair<Route, Route>;
@@ -44,12 +44,16 @@ class DoubleScale {
   struct RouteScale {
     Mat3 log_scale{0.0};
     double peak = 0;       // its largest log along any axis
-    bool popping = false;  // below a tenth of rest
+    bool popping = false;  // below a tenth of rest, or with nothing to be seen on
   };
 
-  [[nodiscard]] RouteScale scale_of(const Pose& pose, Route route) const;
+  [[nodiscard]] RouteScale scale_of(const Pose& pose, const Pose& keyed, Route route) const;
+  [[nodiscard]] NodeId top_of(Route route) const;
+  [[nodiscard]] bool is_world_pass(Route route) const;
+  [[nodiscard]] bool reaches(const Pose& pose, Route route, NodeId node) const;
+  void measure_routes(const Frame& frame);
   [[nodiscard]] ScaleSource source_of(const Pose& pose, Route route) const;
-  void compare(const Pair& pair, const Frame& frame);
+  void compare(const Pair& pair, const Frame& frame, bool is_undone_between = false);
   [[nodiscard]] bool is_doubled(const Agreement& agreement) const;
   [[nodiscard]] Finding describe(const std::vector<Pair>& chain) const;
 
@@ -57,10 +61,14 @@ class DoubleScale {
   double min_log_scale_;
   double min_match_;
   bool can_be_error_;
-  Route first_pass_;
+  Route first_deformer_;
   std::vector<Route> routes_;
   std::vector<RouteScale> scales_;
   std::vector<NodeId> scaled_above_;
+  std::vector<std::uint8_t> hidden_;
+  std::vector<std::uint8_t> shows_;  // whether a node's scale reaches geometry that is switched on
+  Held node_deformers_;              // held, to tell a node's keys from what they add
+  Pose keyed_;
   std::map<Pair, Agreement> agreements_;
 };
 

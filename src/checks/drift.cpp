@@ -51,11 +51,15 @@ std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady
                                                                                  const Pose& last) {
   std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> split;
   for (const ScaleSource source : run.scale_sources()) {
-    const auto is_off = [&](const Pose& pose) {
-      const Vec3 share = pose.values.nodes[source.index].scale / run.rig.nodes[source.index].rest_scale();
-      return smallest_size(share, run.rig.dimensions) < popping_size;
+    const auto size_in = [&](const Pose& pose) {
+      return smallest_size(
+          share_of_rest(pose.values.nodes[source.index].scale, run.rig.nodes[source.index].rest_scale()),
+          run.rig.dimensions);
     };
-    const bool pops = source.type == ScaleSource::Type::node && (is_off(first) || is_off(last));
+    // Full size is the largest that it has, since a file may well be exported in the middle of a spawn.
+    const bool pops = source.type == ScaleSource::Type::node &&
+                      std::min(size_in(first), size_in(last)) <
+                          popping_size * std::max({1.0, size_in(first), size_in(last)});
     const bool follows_motion =
         source.type == ScaleSource::Type::deformer && run.rig.deformers[source.index].follows_motion();
     (pops || follows_motion ? split.first : split.second).push_back(source);

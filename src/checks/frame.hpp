@@ -17,6 +17,8 @@ class Snapshot {
   [[nodiscard]] const Pose& pose() const { return pose_; }
   const Figure& figure();
   const ViewAreas& areas();
+  /// See `RigFacts::vertical_span`.
+  std::optional<Vec2> vertical_span() { return run_.facts.vertical_span(pose_, figure(), hidden_); }
 
  private:
   const ClipRun& run_;
@@ -25,6 +27,7 @@ class Snapshot {
   bool skinned_ = false;
   Silhouette silhouette_;
   std::optional<ViewAreas> areas_;
+  std::vector<std::uint8_t> hidden_;
 };
 
 /// A cursor over a clip's frames, which all checks share so that nothing is computed twice. Moving it reuses

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "rig/rig.hpp"
-#include "simulate/pose.hpp"
-#include "simulate/surface.hpp"
+#include "simulate/skinning.hpp"
 #include "support/lazy.hpp"
 
 namespace riglint {
@@ -31,10 +31,20 @@ class RigFacts {
   /// Whether vertices follow it or a descendant. With no mesh in the file, every node is taken to move some.
   [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry_; }
 
+  /// How many of its children move geometry.
+  [[nodiscard]] std::uint32_t branches(NodeId node) const { return nodes_[node].branches; }
+
   /// Whether this own scale is the artist's way to switch the node off.
   [[nodiscard]] bool is_hidden_by(NodeId node, const Vec3& scale) const;
-  /// Nodes that are switched off at rest. Their rest scale is no size to compare with, so it is never held.
+  /// Marks each node that its own scale, or one that it inherits, switches off. Returns whether there is any.
+  bool find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) const;
+  /// Nodes that are switched off in the file's static pose.
   [[nodiscard]] const std::vector<ScaleSource>& hidden_at_rest() const { return hidden_at_rest_; }
+
+  /// How low and how high a figure reaches along the up axis, less the parts that are switched off. Nothing
+  /// where none is left.
+  [[nodiscard]] std::optional<Vec2> vertical_span(const Pose& pose, const Figure& figure,
+                                                  std::vector<std::uint8_t>& hidden) const;
 
   /// Holds each node whose static scale is only the frame that was on screen at export.
   [[nodiscard]] const Held& rest_pose_held() const { return rest_pose_held_; }
@@ -45,7 +55,9 @@ class RigFacts {
     bool skins = false;
     bool holds = false;
     bool moves = false;
-    double shown_scale = 1;  // its usual size, where that is a change of units
+    std::uint32_t branches = 0;
+    Vec3 hiding_scale{
+        0.0};  // per axis, at or below which it is off; negative for an axis that is flat anyway
   };
 
   void find_what_nodes_move();
@@ -60,5 +72,9 @@ class RigFacts {
   Lazy<Surface> surface_;
   Lazy<double> height_;
 };
+
+/// A node that is switched off in the static pose, as on the first frame of a spawn, has no size to compare
+/// with. Where clips show it, this makes the size at which they most often start and end its rest scale.
+void adopt_shown_scales(Rig& rig);
 
 }  // namespace riglint

@@ -13,6 +13,15 @@ double unevenness(const Vec3& scale, int dimensions) {
   return ratio > 1 + even ? std::log(ratio) : 0;
 }
 
+/// Pressing a model flat, to make a card or a shadow of it, is no squash.
+Vec3 unflattened(const Vec3& scale, int dimensions) {
+  Vec3 size = glm::abs(scale);
+  if (dimensions == 2) return size;
+  const double most = largest(size);
+  for (int axis = 0; axis < 3; ++axis) size[axis] = size[axis] <= 0.002 * most ? most : size[axis];
+  return size;
+}
+
 bool is_no_turn(const Mat3& rotation) {
   constexpr double half_degree = 7.6e-5;  // the trace is 1 + 2 cos(angle)
   return rotation[0].x + rotation[1].y + rotation[2].z > 3 - half_degree;
@@ -34,7 +43,8 @@ void SkewBlamer::Suspects::add(const Suspect& suspect) {
 /// does so too, but a shin has skin on it.
 bool SkewBlamer::turns_back(const Pose& pose, NodeId id) const {
   const NodeId scaler = rig_.nodes[id].parent;
-  if (facts_.holds_geometry(scaler) || is_no_turn(pose.nodes[id].local_turn)) return false;
+  if (facts_.holds_geometry(scaler) || facts_.branches(scaler) != 1 || is_no_turn(pose.nodes[id].local_turn))
+    return false;
   if (skews_deg_[id] < 0.01) return false;  // quarter turns aim no stretch along a diagonal
   const Mat3 net = pose.nodes[scaler].local_turn * pose.nodes[id].local_turn;
   const NodeId aimer = rig_.nodes[scaler].parent;
@@ -87,7 +97,7 @@ double SkewBlamer::skew_alone_deg(const Pose& pose, const Suspect& suspect, Node
   if (suspect.kind == SkewKind::authored)
     return skew_deg(skewed_axes(pose.values.nodes[suspect.node].skew_deg) * relative);
   if (suspect.kind == SkewKind::baked) return skew_deg(*rig_.nodes[suspect.node].baked_axes * relative);
-  return skew_deg(scale_columns(Mat3{1.0}, glm::abs(above.total_scale)) * relative);
+  return skew_deg(scale_columns(Mat3{1.0}, unflattened(above.total_scale, rig_.dimensions)) * relative);
 }
 
 void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
@@ -102,15 +112,19 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
   std::size_t main = 0;
   double meant_deg = 0;
   double unmeant_deg = 0;
+  bool any_flat = false;
   for (std::size_t i = 0; i < suspects.count; ++i) {
     alone_deg[i] = skew_alone_deg(pose, suspects.items[i], id);
     (is_meant(suspects.items[i].kind) ? meant_deg : unmeant_deg) += alone_deg[i];
+    const Vec3& scale = pose.nodes[suspects.items[i].node].total_scale;
+    any_flat |= unflattened(scale, rig_.dimensions) != glm::abs(scale);
     if (alone_deg[i] > alone_deg[main] + 1e-3) main = i;
   }
   for (std::size_t i = 0; i < suspects.count; ++i) {
     const Suspect& suspect = suspects.items[i];
     double share_deg = i == main ? whole_deg : std::min(whole_deg, alone_deg[i]);
-    if (!is_meant(suspect.kind) && meant_deg > least_deg) share_deg = std::min(share_deg, unmeant_deg);
+    if (!is_meant(suspect.kind) && (meant_deg > least_deg || any_flat))
+      share_deg = std::min(share_deg, unmeant_deg);
     if (share_deg > least_deg) blames_.push_back({id, suspect.culprit, suspect.kind, share_deg});
   }
 }
@@ -119,15 +133,11 @@ std::span<const Blame> SkewBlamer::blame(const Pose& pose, double least_deg) {
   const std::size_t count = rig_.nodes.size();
   blames_.clear();
   skews_deg_.resize(count);
-  hidden_.resize(count);
+  facts_.find_hidden(pose, hidden_);
   worst_deg_ = 0;
   bool any_past_limit = false;
   for (NodeId id = 0; id < count; ++id) {
-    const NodePose& placed = pose.nodes[id];
-    const bool hidden = facts_.is_hidden_by(id, pose.values.nodes[id].scale) ||
-                        (placed.scale_parent != no_id && hidden_[placed.scale_parent] != 0);
-    hidden_[id] = hidden ? 1 : 0;
-    skews_deg_[id] = hidden ? 0 : skew_deg(placed.world.linear);
+    skews_deg_[id] = hidden_[id] != 0 ? 0 : skew_deg(pose.nodes[id].world.linear);
     if (facts_.moves_geometry(id)) worst_deg_ = std::max(worst_deg_, skews_deg_[id]);
     any_past_limit |= skews_deg_[id] > least_deg;
   }

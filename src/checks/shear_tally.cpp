@@ -76,7 +76,7 @@ std::vector<Finding> ShearTally::findings(double warn_deg, double error_deg,
 /// mesh is meant to thin with it. A squash differs in that it keeps its area.
 bool ShearTally::is_foreshortened(const Record& record) const {
   const Rig& rig = run_.rig;
-  const Vec3 share = record.culprit_scale / rig.nodes[record.culprit].rest_scale();
+  const Vec3 share = share_of_rest(record.culprit_scale, rig.nodes[record.culprit].rest_scale());
   if (!(std::abs(share.x * share.y * share.z) < foreshortening_)) return false;
   return std::ranges::all_of(
       rig.parts, [&](const Part& part) { return !moves(record.node, part) || moves(record.culprit, part); });

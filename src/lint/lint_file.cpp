@@ -131,6 +131,8 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   file.findings = std::move(result.findings);
   for (Finding& finding : file.findings) finding.skin = rig.skin;
   if (all_skins) lint_other_skins(rig, target, options, crew.pool, file);
+  if (active_checks(rig, settings).empty())
+    file.notices.emplace_back("no check is selected, so nothing was checked");
   if (!settings.skin) note_skins_left_out(rig, file);
   fold_findings(file.findings);
   file.repository_path = repository_path(target.path, *target.config);

@@ -4,6 +4,7 @@
 #include <list>
 #include <set>
 
+#include "checks/anchors.hpp"
 #include "config/deformer_table.hpp"
 #include "formats/load.hpp"
 #include "rig/finish.hpp"
@@ -91,6 +92,11 @@ std::string add_contact(Rig& rig, const ContactEntry& entry, const std::string& 
   if (!entry.clips.empty() && std::ranges::none_of(rig.clips, is_picked)) {
     return fmt::format("this contact matches nothing: no clip \"{}\"", entry.clips.front());
   }
+  const auto is_in_range = [&](const Clip& clip) {
+    return (entry.clips.empty() || is_picked(clip)) && reaches_into(entry.frames, clip);
+  };
+  if (!rig.clips.empty() && std::ranges::none_of(rig.clips, is_in_range))
+    return "this contact matches nothing: no clip has those frames";
   const std::optional<Vec3> offset = entry.point ? offset_of(rig, nodes[0], *entry.point) : entry.offset;
   if (!offset)
     fail(ErrorCode::config, "{}: \"{}\" has no size in the rest pose; give an offset in place of the point",
@@ -145,6 +151,7 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
     if (entry.covers(relative)) deformers.emplace_back(config, entry).attach(rig);
   }
   add_clips(rig, target, options);
+  adopt_shown_scales(rig);
   mark_loops(rig, settings);
   for (DeformerTable& table : deformers) {
     table.key_clips(rig);

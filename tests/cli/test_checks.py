@@ -92,6 +92,21 @@ class Shear(CheckTest):
         self.only(rig([node("shin", rotation=30, shape=box()), node("foot", "shin", rotation=-30, shape=box())],
                       pulse("shin", (2, 0.5))), kind="inherited", severity="error")
 
+    def test_a_flat_foot_is_found_wherever_the_shins_mesh_is(self):
+        bones = [node("shin", rotation=30), node("foot", "shin", rotation=-30)]
+        self.only(rig(bones, pulse("shin", (2, 0.5))), severity="error")
+        bones += [node("sock", "shin", shape=box()), node("shoe", "foot", shape=box())]
+        self.only(rig(bones, pulse("shin", (2, 0.5))), severity="error")
+
+    def test_a_card_with_no_thickness_is_not_hidden(self):
+        for thickness in (0, 0.001):
+            nodes = [node("card", scale=[1, 1, thickness]),
+                     node("arm", "card", rotation=[0, 0, 45], shape={"box": [1, 1, 1]}),
+                     node("pressed", "card", rotation=[30, 0, 0], shape={"box": [1, 1, 1]})]
+            keys = track("card", "scale", (0, [1, 1, thickness]), (5, [2, 1, thickness]))
+            self.assertEqual(self.found(rig(nodes, dimensions=3)), [])
+            self.assertAlmostEqual(self.only(rig(nodes[:2], keys, dimensions=3))["value"], skew_at_45(2), places=3)
+
     def test_with_no_mesh_every_node_counts(self):
         document = raised_arm()
         for bone in document["nodes"]:
@@ -158,6 +173,29 @@ class AreaDrift(CheckTest):
                          self.chain((1.25, 0.8), (1.25, 0.8), inherit_scale="none")):
             self.assertEqual(self.found(document), [])
 
+    def test_a_node_between_may_undo_or_hide_the_scale(self):
+        self.assertEqual(self.found(self.chain((1.25, 1.25), (0.8, 0.8), (1.25, 1.25))), [])
+        hidden = self.chain((1.25, 0.8), (1, 1), (1.25, 0.8))
+        hidden["nodes"][1]["scale"] = 0
+        del hidden["clips"][0]["tracks"][1]
+        self.assertEqual(self.found(hidden), [])
+
+    def test_a_deformer_doubles_only_keys_that_reach_its_part(self):
+        for stage, target, inherit, count in (("node", "body", "full", 1), ("world", "head", "full", 1),
+                                              ("world", "head", "none", 0), ("node", "head", "none", 0)):
+            document = rig([node("body", shape=box()), node("head", "body", inherit_scale=inherit, shape=box())],
+                           pulse("body", (1.25, 0.8)), track("squash", "amount", (0, 1), (5, 0.8), (10, 1)),
+                           deformers=[{"name": "squash", "type": "squash", "apply": stage, "node": target}])
+            self.assertEqual([finding["value"] for finding in self.found(document)], [0.8] * count, (stage, inherit))
+
+    def test_a_rig_exported_at_the_start_of_a_spawn(self):
+        document = self.grows(1, 1.2, loop=True)
+        document["nodes"][0]["scale"] = 0
+        self.assertAlmostEqual(self.only(document, severity="error")["value"], 1.44, delta=0.003)
+        document = self.grows(0.05, 1)
+        document["nodes"][0]["scale"] = 0.05
+        self.assertEqual(self.found(document), [])
+
     def test_with_no_mesh_drift_is_skipped(self):
         status = self.status(rig([node("bone")], pulse("bone", (2, 2))))
         self.assertEqual(status["status"], "skipped")
@@ -210,6 +248,25 @@ class AnchorDisplacement(CheckTest):
         document = floating_ball()
         document["clips"][0]["tracks"] = [track("ball", "scale", (0, 1), (10, 0))]
         self.assertEqual(self.found(document), [])
+
+    def test_a_vanish_excuses_no_earlier_landing(self):
+        document = floating_ball()
+        document["clips"][0]["tracks"][0]["keys"] += [[30, 1], [40, 0]]
+        self.only(document, frames=[[1, 9]])
+
+    def test_hidden_parts_are_neither_feet_nor_height(self):
+        for height, scale in ((0, 0), (-3, 0.001), (30, 0)):
+            document = floating_ball()
+            document["nodes"].append(node("dust", position=[0, height], scale=scale, shape=box()))
+            self.assertIn("20% of", self.only(document, cause="ball")["message"])
+
+    def test_a_pin_may_start_stretched(self):
+        document = rig([node("rope", position=[0, 2], shape=box(0.1, 2)), node("PIN_top", "rope", position=[0, 1])],
+                       track("rope", "scale.y", (0, 1.5), (10, 1)), track("rope", "position.y", (0, 1.5), (10, 2)))
+        self.assertEqual(self.found(document), [])
+
+    def test_a_contact_past_the_clips_end_leaves_the_inferred_one(self):
+        self.only(floating_ball(contacts=[{**self.underside, "frames": [[80, 90]]}]), kind="inferred")
 
     def test_with_no_contact_it_is_skipped(self):
         self.assertEqual(self.status(raised_arm()), {"status": "skipped", "reason": "no contact"})

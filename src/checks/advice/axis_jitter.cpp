@@ -52,7 +52,7 @@ std::vector<AimTrack> keyed_aims(Performance& performance) {
     for (Votes& vote : votes) {
       const Vec3 step = i == 0 ? Vec3{0.0} : velocity_between(before, pose, vote.node, 1);
       const Vec3 factors =
-          glm::abs(pose.values.nodes[vote.node].scale / run.rig.nodes[vote.node].rest_scale());
+          share_of_rest(pose.values.nodes[vote.node].scale, run.rig.nodes[vote.node].rest_scale());
       const double travel = glm::length(step);
       vote.all += travel;
       for (int axis = 0; axis < run.rig.dimensions; ++axis) {

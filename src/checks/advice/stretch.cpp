@@ -40,8 +40,7 @@ void StretchBlame::find(const ClipRun& run, const Pose& pose, Measure measure) {
     keep_larger(by_pass_[id], node.parent == no_id ? on_all : by_pass_[node.parent]);
     if (pose.nodes[id].scale_parent != no_id) by_node_[id] = by_node_[pose.nodes[id].scale_parent];
     if (!run.may_scale(id)) continue;
-    const Vec3 factors =
-        glm::abs(pose.values.nodes[id].scale) / glm::max(glm::abs(node.rest_scale()), 1e-100);
+    const Vec3 factors = share_of_rest(pose.values.nodes[id].scale, node.rest_scale());
     keep_larger(by_node_[id], {pose.nodes[id].scaled_by, measure(factors, rig.dimensions)});
   }
 }
