@@ -80,9 +80,9 @@ double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) 
   // Riggers often scale about the centre and key the position to keep the point in place, which is no fault.
   // In a clip that starts stretched, those keys have moved the start too, and only the rest pose tells the
   // place.
-  return std::ranges::min(
+  return std::min(
       {moved, signed_length(position - began_at, rig.up), signed_length(position - in_rest_pose_, rig.up)},
-      {}, [](double distance) { return std::abs(distance); });
+      [](double a, double b) { return std::abs(a) < std::abs(b); });
 }
 
 std::optional<double> Anchor::floor_offset(Frame& frame) {

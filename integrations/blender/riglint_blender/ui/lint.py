@@ -13,7 +13,7 @@ from . import preferences, results
 
 
 def _last_fbx_options(context: Any) -> dict[str, Any]:
-    """Those of this session's last FBX export. The glTF exporter remembers its own in the scene."""
+    """Those of the last FBX export since Blender started. The glTF exporter remembers its own in the scene."""
     last = context.window_manager.operator_properties_last("export_scene.fbx")
     names = [name for name in (last.keys() if last else []) if name in last.bl_rna.properties]
     values = {name: getattr(last, name) for name in names}

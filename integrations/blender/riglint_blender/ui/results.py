@@ -1,4 +1,4 @@
-"""The last lint's results. They belong to the session, and are never stored in a .blend."""
+"""The last lint's results. They last until Blender quits, and are never stored in a .blend."""
 
 from dataclasses import dataclass, field
 from typing import Any, Optional
