@@ -7,7 +7,7 @@
 
 namespace riglint {
 
-/// The moments at which a clip shows a new sketch. They follow its own rate and step, whatever rate it is
+/// The moments at which a clip shows a new picture. They follow its own rate and step, whatever rate it is
 /// sampled at, because timing is judged on what the animator made.
 class Drawings {
  public:

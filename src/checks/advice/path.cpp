@@ -9,7 +9,7 @@
 namespace riglint {
 namespace {
 
-/// One body in one sketch.
+/// One body in one picture.
 struct Bulk {
   Vec3 low{std::numeric_limits<double>::infinity()};
   Vec3 high{-std::numeric_limits<double>::infinity()};
