@@ -10,9 +10,10 @@ fuzzers=("${@:2}")
 ((${#fuzzers[@]} > 0)) || fuzzers=(gltf fbx-binary fbx-ascii spine native config baseline report)
 
 need_test_packages clang libclang-rt-dev
+# Tracing every comparison slows the simulation's inner loops; the dictionaries stand in for it.
 build_in build-fuzz riglint_fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Fuzz -DRIGLINT_TESTS=ON \
   -DRIGLINT_FUZZ=ON -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all \
--fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link"
+-fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
 /usr/bin/python3 -B tests/fuzz/make_seeds.py build-fuzz/corpus
 mkdir -p build-fuzz/found
 

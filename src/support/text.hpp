@@ -8,7 +8,7 @@
 
 namespace riglint {
 
-/// A text file's bytes as UTF-8: drops a byte order mark, and converts UTF-16 with or without one.
+/// A text file's bytes as UTF-8, from UTF-8, UTF-16, UTF-32 or Windows-1252, and with no byte order mark.
 std::string decode_text(std::string bytes);
 
 /// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.

@@ -1,7 +1,7 @@
 // What libFuzzer calls. RIGLINT_FUZZ_TARGET picks the target; rigs of every format share the default one.
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 
 #include "fuzz/mutate.hpp"
 #include "fuzz/targets.hpp"
@@ -29,7 +29,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   if (seed % 2 == 0 || bytes.starts_with("Kaydara")) return LLVMFuzzerMutate(data, size, most);
   const std::string changed = riglint::fuzz::mutate_values(bytes, seed);
   if (changed.size() > most || changed == bytes) return LLVMFuzzerMutate(data, size, most);
-  std::memcpy(data, changed.data(), changed.size());
+  std::ranges::copy(changed, data);
   return changed.size();
 }
 // NOLINTEND(readability-identifier-naming)

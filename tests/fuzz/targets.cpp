@@ -31,11 +31,11 @@ constexpr std::string_view nowhere = "no-such-folder/input";
 /// much.
 bool fit_into_budget(Rig& rig) {
   constexpr double most_steps = 200'000;
-  constexpr std::size_t most_clips = 3;
+  constexpr std::size_t most_clips = 2;
   if (rig.clips.size() > most_clips) rig.clips.resize(most_clips);
   for (Clip& clip : rig.clips) {
     const double steps = 1 + steps_per_frame(rig) + steps_per_frame(clip);
-    const double frames = std::clamp(most_steps / steps, 2.0, 12.0);
+    const double frames = std::clamp(most_steps / steps, 2.0, 6.0);
     const double length_s = clip.end_s - clip.start_s;
     if (length_s * clip.fps > frames) clip.fps = frames / length_s;
   }
