@@ -41,8 +41,7 @@ std::string merge_base(const Git& git, const std::string& ref) {
   const bool shallow = first_line(git.output({"rev-parse", "--is-shallow-repository"})) == "true";
   constexpr std::string_view deepen =
       "this clone is shallow, so run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub "
-      "or "
-      "`GIT_DEPTH: 0` on GitLab";
+      "or `GIT_DEPTH: 0` on GitLab";
   const ProcessResult commit = git.attempt({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
   if (!commit.succeeded) {
     fail(ErrorCode::usage, "--changed {}: git knows no such commit; {}", ref,

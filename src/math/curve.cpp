@@ -117,7 +117,8 @@ void evaluate_outside(const Curve& curve, double time_s, std::span<double> out) 
 }  // namespace
 
 Curve constant_curve(std::vector<double> value) {
-  return {.width = value.size(), .times_s = {0}, .values = std::move(value)};
+  const std::size_t width = value.size();
+  return {.width = width, .times_s = {0}, .values = std::move(value)};
 }
 
 void evaluate(const Curve& curve, double time_s, std::span<double> out) {

@@ -115,7 +115,8 @@ void WindingArea::cut(std::span<const ContourEdge> edges, const Bounds& bounds, 
   const float lines_per_unit = static_cast<float>(lines) / (bounds.top - bounds.bottom);
   const float steps_per_unit = x_steps / (bounds.right - bounds.left);
   const auto line_above = [&](float y) {
-    return std::min(static_cast<int>((y - bounds.bottom) * lines_per_unit + 0.5F), lines);
+    const float place = (y - bounds.bottom) * lines_per_unit + 0.5F;  // never negative
+    return std::min(static_cast<int>(place), lines);
   };
 
   // Edges are listed by how many lines they cross, so that the processor can foresee the loop below.

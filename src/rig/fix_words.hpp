@@ -11,8 +11,7 @@ struct FixWords {
   /// Keyed uneven scale skews a descendant.
   std::string keyed_shear =
       "key the scale on a childless bone under {cause}, and bind {cause}'s skin to that bone; or take {node} "
-      "out "
-      "of the chain, and parent it to an unscaled bone";
+      "out of the chain, and parent it to an unscaled bone";
   /// The same, where all that is skewed is a rigid object.
   std::string prop_shear = "parent {node} to a bone that is not scaled, instead of {cause}";
   /// The uneven scale is in the rest pose.

@@ -62,8 +62,7 @@ FixWords motion_builder_words() {
       "it";
   words.double_scale =
       "keep the scale on {node} alone: clear the Scaling (Lcl) keys of {cause}, or the constraint that "
-      "drives "
-      "them, and plot the take again";
+      "drives them, and plot the take again";
   words.drift = "in the FCurves window, copy the first Scaling (Lcl) key of {cause} to the take's last frame";
   words.pivot = "move the scaling pivot of {cause}";
   return words;

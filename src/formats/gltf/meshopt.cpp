@@ -56,8 +56,7 @@ std::string meshopt_refusal(const JsonValue& packed, std::string_view stream) {
   const bool too_new = MESHOPTIMIZER_VERSION < 230 && stream.starts_with('\xA1');
   if (!too_new || packed.at("mode").string() != "ATTRIBUTES") return {};
   return "this riglint was built with a meshoptimizer older than 0.23, which cannot decode the file; "
-         "compress "
-         "it with EXT_meshopt_compression, or lint it before it is compressed";
+         "compress it with EXT_meshopt_compression, or lint it before it is compressed";
 }
 
 std::vector<char> decode_meshopt(const JsonValue& packed, std::string_view stream, Budget& budget) {

@@ -48,9 +48,9 @@ void check_top_level(JsonValue file) {
   const JsonValue version = file.at("riglint");
   if (version.number() > newest_version) {
     version.fail(
-        fmt::format("this file is in version {} of the rig format, and this riglint reads version {}; "
-                    "update riglint",
-                    version.number(), newest_version),
+        fmt::format(
+            "this file is in version {} of the rig format, and this riglint reads version {}; update riglint",
+            version.number(), newest_version),
         ErrorCode::unsupported);
   }
   if (version.number() != newest_version) version.fail("the rig format's versions start at 1");

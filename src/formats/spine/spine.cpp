@@ -17,12 +17,10 @@ FixWords spine_words() {
       "under Inherit for {node}";
   words.constraint_shear =
       "in Setup mode, untick Scale under Inherit for {node}; or stop {cause} from stretching one axis: "
-      "Uniform "
-      "for IK, Chain in place of Chain Scale for a path, or a Scale mix of 0";
+      "Uniform for IK, Chain in place of Chain Scale for a path, or a Scale mix of 0";
   words.double_scale =
       "keep the scale on {node} alone: delete the Scale keys of {cause} (for a constraint, set its Scale mix "
-      "to "
-      "0), or untick Scale under Inherit for the lower bone";
+      "to 0), or untick Scale under Inherit for the lower bone";
   words.drift = "in the Dopesheet, copy the first Scale key of {cause} to the animation's last frame";
   words.pivot = "in Setup mode, with Bones and Images compensation on, move {cause}";
   return words;
