@@ -1,6 +1,7 @@
-"""Fails where a source file includes a layer above its own, or one format includes another."""
+"""Fails where a source file includes a layer above its own, or two types share a name."""
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
@@ -19,11 +20,28 @@ def problem(source: tuple[str, ...], header: tuple[str, ...]) -> str | None:
     return None
 
 
+def linked_types(text: str) -> Iterator[str]:
+    """Those that other files can see. The linker would silently take two of one name for the same."""
+    spaces: list[str] = []
+    for line in text.splitlines():
+        if opened := re.match(r"namespace ([\w:]*) ?\{$", line):
+            spaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            spaces.pop()
+        elif (found := re.match(r"(?:struct|class|enum class) (\w+)( final)?( :.*)? \{", line)) and "" not in spaces:
+            yield "::".join([*spaces, found[1]])
+
+
 def main() -> int:
     problems = []
+    homes: dict[str, Path] = {}
     for path in sorted(SOURCE.rglob("*.[ch]pp")):
         source = path.relative_to(SOURCE)
-        for header in re.findall(r'^#include "(\w+/[^"]+)"', path.read_text(encoding="utf-8"), re.MULTILINE):
+        text = path.read_text(encoding="utf-8")
+        for name in linked_types(text):
+            if homes.setdefault(name, source) != source:
+                problems.append(f"src/{source} defines {name}, but so does src/{homes[name]}")
+        for header in re.findall(r'^#include "(\w+/[^"]+)"', text, re.MULTILINE):
             if cause := problem(source.parts, Path(header).parts):
                 problems.append(f"src/{source} includes {header}, but {cause}")
     print(*problems, sep="\n", end="\n" if problems else "")

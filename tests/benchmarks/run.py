@@ -24,15 +24,16 @@ class Bench:
     def __init__(self, scratch, runs):
         self.scratch, self.runs = scratch, runs
 
-    def seconds(self, *command):
-        """The median time of the whole process."""
+    def seconds(self, *commands):
+        """Each whole process's best time. They take turns, so that a slow spell on the machine hits all alike."""
         results = self.scratch / "times.json"
-        subprocess.run(["hyperfine", "-N", "--ignore-failure", "--warmup", "1", "--runs", str(self.runs),
-                        "--export-json", results, shlex.join(map(str, command))], check=True, capture_output=True)
-        (result,) = json.loads(results.read_text())["results"]
-        if set(result["exit_codes"]) - {0, 1}:
-            raise SystemExit(f"failed: {result['command']}")
-        return result["median"]
+        lines = [shlex.join(map(str, command)) for command in commands]
+        subprocess.run(["hyperfine", "-N", "--ignore-failure", "--runs", "1", "--export-json", results,
+                        *lines * self.runs], check=True, capture_output=True)
+        runs = json.loads(results.read_text())["results"]
+        if failed := [run["command"] for run in runs if run["exit_codes"][0] not in (0, 1)]:
+            raise SystemExit(f"failed: {failed[0]}")
+        return [min(run["min"] for run in runs[i::len(lines)]) for i in range(len(lines))]
 
     def megabytes(self, *command):
         """The peak resident memory."""
@@ -65,16 +66,16 @@ def against_baselines(bench, build, rig, baselines):
     scripts.chmod(0o755)
     subprocess.run(["npm", "install", "--silent"], cwd=scripts, check=True)
     riglint = build / "riglint"
-    one_job = bench.seconds(riglint, rig, *CURVES, "--jobs", 1)
+    check, validator, one_job, two_jobs, three = bench.seconds(
+        [riglint, rig], ["node", scripts / "validate.mjs", rig], [riglint, rig, *CURVES, "--jobs", 1],
+        [riglint, rig, *CURVES, "--jobs", 2], ["node", scripts / "skin.mjs", rig])
     silhouettes = json.loads(subprocess.run([build / "silhouette_benchmark", rig, "--benchmark_format=json"],
                                             capture_output=True, check=True).stdout)["benchmarks"]
     table("riglint", "Time", "Baseline", "Time", "Faster by")
     for what, ours, baseline, theirs in (
-            ("default check", bench.seconds(riglint, rig),
-             "the Khronos validator", bench.seconds("node", scripts / "validate.mjs", rig)),
-            ("`--curves --format json --jobs 1`", one_job,
-             "three.js, only posing and skinning", bench.seconds("node", scripts / "skin.mjs", rig)),
-            ("the same with `--jobs 2`", bench.seconds(riglint, rig, *CURVES, "--jobs", 2), "`--jobs 1`", one_job),
+            ("default check", check, "the Khronos validator", validator),
+            ("`--curves --format json --jobs 1`", one_job, "three.js, only posing and skinning", three),
+            ("the same with `--jobs 2`", two_jobs, "`--jobs 1`", one_job),
             (f"one silhouette, within {silhouettes[1]['worst_error_percent']:.2f}%", silhouettes[0]["real_time"] / 1e6,
              "Clipper's exact union", silhouettes[1]["real_time"] / 1e6)):
         row(what, ms(ours), baseline, ms(theirs), f"{theirs / ours:,.{2 if theirs < 100 * ours else 0}f}×")
@@ -83,7 +84,7 @@ def against_baselines(bench, build, rig, baselines):
 
 def growth(bench, riglint):
     def compare(what, flags, small, large):
-        times = [bench.seconds(riglint, path, *flags, "--jobs", 1) for path in (small, large)]
+        times = bench.seconds(*([riglint, path, *flags, "--jobs", 1] for path in (small, large)))
         memory = [bench.megabytes(riglint, path, *flags, "--jobs", 1) for path in (small, large)]
         row(what, f"{ms(times[0])} to {ms(times[1])}", f"{times[1] / times[0]:.1f}×",
             f"{memory[0]:.0f} to {memory[1]:.0f} MB")
@@ -106,7 +107,7 @@ def film(bench, riglint):
     for what, scaled, flags in (("default check, no scale keys", False, []), ("with `--curves`", False, CURVES),
                                 ("default check, every bone scaled and at fault", True, [])):
         rig = bench.rig("film.glb", **FILM, scaled=scaled)
-        row(what, ms(bench.seconds(riglint, rig, *flags)), f"{bench.megabytes(riglint, rig, *flags):.0f} MB")
+        row(what, ms(*bench.seconds([riglint, rig, *flags])), f"{bench.megabytes(riglint, rig, *flags):.0f} MB")
 
 
 def main():
