@@ -24,7 +24,7 @@ need_packages() {
 # Those that the program needs, and any others named.
 need_build_packages() {
   need_packages g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev \
-    zlib1g-dev libdraco-dev libmeshoptimizer-dev "$@"
+    zlib1g-dev libdraco-dev libmeshoptimizer-dev libsimdjson-dev "$@"
 }
 
 need_test_packages() {

@@ -25,6 +25,7 @@ target_compile_definitions(riglint_core PUBLIC RIGLINT_VERSION="${PROJECT_VERSIO
                                                RIGLINT_SPINE=$<BOOL:${RIGLINT_SPINE}>)
 target_link_libraries(riglint_core PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
                                           ZLIB::ZLIB PRIVATE tomlplusplus::tomlplusplus)
+include(support/simdjson.cmake)
 include(report/html/embed.cmake)
 include(formats/gltf/codecs.cmake)
 

@@ -13,9 +13,9 @@ if(CPACK_GENERATOR STREQUAL "DEB")
 elseif(EXISTS ${prefix}/bin/riglint.exe)
   list(APPEND included libfmt-dev libtomlplusplus-dev libz-mingw-w64-dev mingw-w64-common)
 elseif(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
-  # Debian has no static fmt, toml++ or meshoptimizer, so the tarball carries the shared ones.
+  # Debian has no static fmt, toml++, meshoptimizer or simdjson, so the tarball carries the shared ones.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/riglint RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer)\\." PRE_EXCLUDE_REGEXES ".")
+       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer|simdjson)\\." PRE_EXCLUDE_REGEXES ".")
   file(COPY ${libraries} DESTINATION ${prefix}/lib/riglint FOLLOW_SYMLINK_CHAIN)
   foreach(library ${libraries})
     get_filename_component(name ${library} NAME_WE)

@@ -26,8 +26,8 @@ class JsonDocument {
   [[nodiscard]] JsonValue root() const;
 
  private:
+  friend class JsonBuilder;
   friend class JsonValue;
-  class Builder;
 
   enum class Type : std::uint8_t { null, boolean, number, string, array, object };
   struct Span {

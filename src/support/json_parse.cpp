@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
-#include "support/capacity.hpp"
 #include "support/json.hpp"
-#include "support/text.hpp"
+#include "support/json_builder.hpp"
+#include "support/json_parse_strict.hpp"
 
 namespace riglint {
 namespace {
@@ -57,29 +57,20 @@ std::string cause_of(std::string_view what) {
   return std::string(what.substr(0, what.find("; last read")));
 }
 
-}  // namespace
-
-class JsonDocument::Builder {
+/// Runs nlohmann's parser, which takes comments and explains its errors, and passes its events on.
+class LenientParser {
  public:
   using Json = nlohmann::json;
 
-  Builder(JsonDocument& document, std::string_view text)
-      : document_(document), text_(text), at_(text.data()) {}
+  LenientParser(std::string_view text, JsonDocument& document)
+      : builder_(document, text.size()), text_(text), at_(text.data()) {}
 
   bool parse() {
-    document_.entries_.clear();
-    document_.strings_.clear();
-    // Growing would copy all that is there; a guess that is too high costs only address space.
-    constexpr std::size_t most_guessed = std::size_t{8} << 20;
-    document_.entries_.reserve(std::min(text_.size(), most_guessed) / 10);
-    document_.strings_.reserve(std::min(text_.size(), most_guessed));
     const char* end = text_.data() + text_.size();
-    if (!Json::sax_parse(WatchedIterator{&at_}, WatchedIterator{&end}, this, Json::input_format_t::json, true,
-                         true)) {
-      return false;
-    }
-    document_.entries_.push_back(pending_.back());
-    return true;
+    const bool whole = Json::sax_parse(WatchedIterator{&at_}, WatchedIterator{&end}, this,
+                                       Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    if (whole) builder_.finish();
+    return whole;
   }
 
   [[noreturn]] void fail_where_stopped() const {
@@ -89,21 +80,20 @@ class JsonDocument::Builder {
          column, cause_);
   }
 
-  bool null() { return add(Type::null); }
-  bool boolean(bool value) { return add(Type::boolean, value ? 1 : 0); }
-  bool number_integer(std::int64_t value) { return add(Type::number, static_cast<double>(value)); }
-  bool number_unsigned(std::uint64_t value) { return add(Type::number, static_cast<double>(value)); }
-  bool number_float(double value, const std::string& /*text*/) { return add(Type::number, value); }
-  bool string(const std::string& value) { return add(Type::string, 0, keep(value)); }
-  static bool binary(const Json::binary_t& /*value*/) { return false; }
-  bool key(const std::string& value) {
-    key_ = keep(value);
-    return true;
+  bool null() { return pass_on(&JsonBuilder::null, offset()); }
+  bool boolean(bool value) { return pass_on(&JsonBuilder::boolean, offset(), value); }
+  bool number_integer(std::int64_t value) { return number_float(static_cast<double>(value), {}); }
+  bool number_unsigned(std::uint64_t value) { return number_float(static_cast<double>(value), {}); }
+  bool number_float(double value, std::string_view /*text*/) {
+    return pass_on(&JsonBuilder::number, offset(), value);
   }
-  bool start_object(std::size_t /*size*/) { return open(Type::object); }
-  bool start_array(std::size_t /*size*/) { return open(Type::array); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
+  bool string(std::string_view value) { return pass_on(&JsonBuilder::string, offset(), value); }
+  static bool binary(const Json::binary_t& /*value*/) { return false; }
+  bool key(std::string_view value) { return pass_on(&JsonBuilder::key, value); }
+  bool start_object(std::size_t /*size*/) { return pass_on(&JsonBuilder::open_object, offset()); }
+  bool start_array(std::size_t /*size*/) { return pass_on(&JsonBuilder::open_array, offset()); }
+  bool end_object() { return pass_on(&JsonBuilder::close); }
+  bool end_array() { return pass_on(&JsonBuilder::close); }
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const Json::exception& error) {
     cause_ = cause_of(error.what());
     return false;
@@ -111,55 +101,27 @@ class JsonDocument::Builder {
 
  private:
   /// Of the last character read.
-  [[nodiscard]] std::uint32_t offset() const {
-    return static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(at_ - text_.data() - 1, 0));
-  }
+  [[nodiscard]] std::size_t offset() const { return std::max<std::ptrdiff_t>(at_ - text_.data() - 1, 0); }
 
-  Span keep(const std::string& value) {
-    const Span span{static_cast<std::uint32_t>(document_.strings_.size()),
-                    static_cast<std::uint32_t>(value.size())};
-    document_.strings_ += value;
-    return span;
-  }
-
-  bool add(Type type, double number = 0, Span content = {}) {
-    pending_.push_back({number, std::exchange(key_, {}), content, offset(), type});
+  /// True tells the parser to go on.
+  bool pass_on(auto event, auto... arguments) {
+    (builder_.*event)(arguments...);
     return true;
   }
 
-  bool open(Type type) {
-    add(type);
-    open_.push_back(pending_.size());
-    capacity::require(static_cast<double>(open_.size()), capacity::nesting, "JSON");
-    return true;
-  }
-
-  /// Moves the container's children into the document, side by side.
-  bool close() {
-    const std::size_t first = open_.back();
-    open_.pop_back();
-    std::vector<Entry>& entries = document_.entries_;
-    pending_[first - 1].content = {static_cast<std::uint32_t>(entries.size()),
-                                   static_cast<std::uint32_t>(pending_.size() - first)};
-    entries.insert(entries.end(), pending_.begin() + static_cast<std::ptrdiff_t>(first), pending_.end());
-    pending_.resize(first);
-    return true;
-  }
-
-  JsonDocument& document_;
+  JsonBuilder builder_;
   std::string_view text_;
   const char* at_;
-  std::vector<Entry> pending_;
-  std::vector<std::size_t> open_;
-  Span key_;
   std::string cause_;
 };
 
+}  // namespace
+
 JsonDocument::JsonDocument(std::string_view text) {
   // Trailing commas are rare, so only a text that fails pays for the search.
-  if (!Builder(*this, text).parse()) {
+  if (!parse_strict_json(text, *this) && !LenientParser(text, *this).parse()) {
     const std::string mended = without_trailing_commas(text);
-    if (Builder second(*this, mended); !second.parse()) second.fail_where_stopped();
+    if (LenientParser second(mended, *this); !second.parse()) second.fail_where_stopped();
   }
   for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
     newline_offsets_.push_back(static_cast<std::uint32_t>(at));

@@ -16,7 +16,7 @@ import make_glb  # noqa: E402
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
            "spine": "formats/spine/*", "native": "formats/native/*", "config": "config/*",
-           "baseline": "config/baseline.*", "report": "report/read_json.*"}
+           "baseline": "config/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
 
 
 def files(*patterns: str) -> Iterator[bytes]:
@@ -103,6 +103,8 @@ def seeds() -> dict[str, list[bytes]]:
                   *(spine.replace(b"4.2.43", version) for version in (b"4.1.24", b"4.3.0"))],
         "native": [re.sub(rb'"clip_files": \[[^]]*\],?', b"", rig)  # the fuzzer reads no other file
                    for rig in files("sample_rigs/*.json", "tests/compat/*/rig*.json")],
+        "json": [*files("tests/compat/*/baseline.json"),
+                 rb'{"a": [true, false, null, -0, 1e-7, 18446744073709551616], "\u00e9": {"": "\ud83d\ude00\n"}}'],
         "config": list(files("tests/compat/*/riglint.toml")),
         "baseline": list(files("tests/compat/*/baseline.json")),
         "report": list(files("tests/compat/*/report*.json", "tests/data/reports/run.json")),

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <list>
 #include <numeric>
+#include <stdexcept>
 
 #include "config/baseline.hpp"
 #include "config/deformer_table.hpp"
 #include "formats/load.hpp"
 #include "lint/lint_rig.hpp"
+#include "lint/playback/record_clip.hpp"
 #include "lint/shards.hpp"
 #include "lint/suggest_contacts.hpp"
 #include "lint/workload.hpp"
@@ -19,6 +21,7 @@
 #include "report/report.hpp"
 #include "simulate/borrow_clips.hpp"
 #include "simulate/player.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace riglint::fuzz {
@@ -50,8 +53,21 @@ std::vector<std::size_t> every_clip(const Rig& rig) {
 
 void render_reports(const RunResult& run) {
   for (const ReportFormat& format : all_report_formats()) {
-    if (!format.needs_playback) format.render(run, {.quiet_notes = true, .curves = true});
+    format.render(run, {.quiet_notes = true, .curves = true});
   }
+}
+
+/// Draws the clip of the worst finding, or else the rest pose.
+Playback play_back(const Rig& rig, const RigSettings& settings, const FileResult& file, ThreadPool& pool) {
+  constexpr std::size_t picture_budget = 5'000;
+  const auto clip_index = file.findings.empty() ? std::nullopt : file.findings.front().clip_index;
+  std::vector<const Finding*> findings;
+  for (const Finding& finding : file.findings) {
+    if (finding.clip_index == clip_index) findings.push_back(&finding);
+  }
+  const RigFacts facts(rig);
+  ClipRun run(facts, clip_index, settings.fps, pool);
+  return {.recordings = {record_clip(run, settings, findings, picture_budget)}};
 }
 
 void run_checks(Rig& rig, RigSettings settings) {
@@ -64,6 +80,7 @@ void run_checks(Rig& rig, RigSettings settings) {
   FileResult file{.path = "input", .clips = std::move(result.clips), .findings = std::move(result.findings)};
   fold_findings(file.findings);
   settle_statuses(file);
+  file.playback = std::make_shared<Playback>(play_back(rig, settings, file, pool));
   render_reports({.files = {file}});
   inspection_text(rig, file.path);
   pose_json(rig, Player(rig, nullptr).pose(0));
@@ -107,10 +124,35 @@ void fuzz_report(const std::string& bytes) {
   render_reports(merge_runs({{"input", std::move(run)}}));
 }
 
+bool same_json(const JsonValue& a, const JsonValue& b) {
+  if (a.key() != b.key() || a.line() != b.line()) return false;
+  if (a.is_null()) return b.is_null();
+  if (a.is_boolean()) return b.is_boolean() && a.boolean() == b.boolean();
+  if (a.is_number()) return b.is_number() && a.number() == b.number();
+  if (a.is_string()) return b.is_string() && a.string() == b.string();
+  if ((a.is_array() ? !b.is_array() : !b.is_object()) || a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (!same_json(a[i], b[i])) return false;
+  }
+  return true;
+}
+
+/// What the strict parser takes, the lenient one must read alike. A comment sends a text to the lenient one.
+void fuzz_json(const std::string& bytes) {
+  const JsonDocument first(bytes);
+  try {
+    if (same_json(first.root(), JsonDocument(bytes + "\n/**/").root())) return;
+  } catch (const InputError& error) {
+    throw std::logic_error(fmt::format("only the strict parser takes this: {}", error.what()));
+  }
+  throw std::logic_error("the two JSON parsers read this differently");
+}
+
 }  // namespace
 
 Target find_target(std::string_view name) {
   if (name == "rig") return fuzz_rig;
+  if (name == "json") return fuzz_json;
   if (name == "config") return fuzz_config;
   if (name == "baseline") return fuzz_baseline;
   return name == "report" ? fuzz_report : nullptr;

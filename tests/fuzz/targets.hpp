@@ -9,7 +9,7 @@ namespace riglint::fuzz {
 /// `InputError`; anything else that goes wrong is a bug.
 using Target = void (*)(const std::string& bytes);
 
-/// "rig", "config", "baseline" or "report". Null for another name.
+/// "rig", "json", "config", "baseline" or "report". Null for another name.
 Target find_target(std::string_view name);
 
 }  // namespace riglint::fuzz

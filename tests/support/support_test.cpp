@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <atomic>
+#include <cmath>
 
 #include "helpers/errors.hpp"
 #include "support/glob.hpp"
@@ -59,6 +60,34 @@ TEST_CASE("a JSON error names the line and the place") {
   CHECK(contains(error_of([] { JsonDocument("{\n\"a\": [1, 2"); }),
                  "line 2, column 10: not valid JSON: the text ends too soon"));
   CHECK(contains(error_of([] { JsonDocument(std::string(100000, '[')); }), "too-large"));
+}
+
+TEST_CASE("standard JSON reads the same with a comment, which only the lenient parser takes") {
+  const std::string text =
+      "{\"a\\u00e9\": [true, null,\n -0, 1e-7, 18446744073709551616],\n\"b\": "
+      "{\"c\":\n\"\\ud83d\\ude00\\n\"}}";
+  for (const std::string& variant : {text, text + "/**/"}) {
+    const JsonDocument document(variant);
+    const JsonValue list = document.root().at("aé");
+    CHECK(list[0].boolean());
+    CHECK(list[1].is_null());
+    CHECK_FALSE(std::signbit(list[2].number()));
+    CHECK(list[3].number() == 1e-7);
+    CHECK(list[4].number() == 0x1p64);
+    CHECK(list[4].place() == "line 2, /aé/4");
+    CHECK(document.root().at("b").at("c").string() == "\U0001F600\n");
+    CHECK(document.root().at("b").at("c").place() == "line 4, /b/c");
+  }
+}
+
+TEST_CASE("what is nearly JSON is refused") {
+  for (const std::string_view text :
+       {R"({"a": 1} {})", R"({"a": 1}})", R"({"a": [1}})", R"({"a": nul})", R"({"a": truth})", R"({"a": 01})",
+        R"({"a": 1.})", R"({"a": 1e999})", R"({"a" 1})", R"({"a": 1 "b": 2})", R"({"a": "\ud83d"})",
+        R"({"a": "\ude00"})", R"({"a": "\x"})", "{\"a\": \"\xFF\"}", "{\"a\": \"\n\"}"}) {
+    INFO(text);
+    CHECK(contains(error_of([&] { JsonDocument{text}; }), "not valid JSON"));
+  }
 }
 
 TEST_CASE("nested loops run each item once") {
