@@ -73,16 +73,18 @@ class AnchorDisplacement final : public ClipCheck {
           const Vec2 span = snapshot.vertical_span().value_or(Vec2{0.0});
           return span.y - span.x;
         };
-        if (extent(frame.unsmeared()) < 0.1 * extent(frame.at_rest_scale()))
+        if (extent(frame.unsmeared()) < 0.1 * extent(frame.at_rest_scale())) {
           pops_.emplace(episode_, whole_rig);
+        }
       }
     }
   }
 
   Outcome finish() override {
-    if (anchors_.empty())
+    if (anchors_.empty()) {
       return {.skipped_because =
                   "no mesh and no declared contact; lint the mesh's file with --clips-from this one"};
+    }
     if (!any_contact_ && !run_.scale_sources().empty()) return {.skipped_because = "no contact"};
 
     // Worst first, so that the first excursion of each cause is the one described.
@@ -107,8 +109,9 @@ class AnchorDisplacement final : public ClipCheck {
       finding.frames.push_back(excursion.frames);
       if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
       const std::string& name = run_.rig.nodes[anchor.point.node].name;
-      if (std::ranges::find(finding.affected, name) == finding.affected.end())
+      if (std::ranges::find(finding.affected, name) == finding.affected.end()) {
         finding.affected.push_back(name);
+      }
     }
     Outcome outcome;
     for (auto& [cause, finding] : by_cause) {

@@ -31,8 +31,9 @@ PivotGap pivot_gap(const Rig& rig, const Pose& rest, const Anchor& anchor, Scale
 /// "float 0.2 above the floor".
 std::string movement_text(const PivotGap& gap, double offset) {
   const std::string distance = rounded(std::abs(offset));
-  if (gap.to_floor)
+  if (gap.to_floor) {
     return offset < 0 ? "sink " + distance + " into the floor" : "float " + distance + " above the floor";
+  }
   if (!gap.vertical) return "slide by " + distance;
   return (offset < 0 ? "sink by " : "float by ") + distance;
 }

@@ -43,15 +43,17 @@ std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
   bool needs_floor = anchors.empty() || std::ranges::any_of(run.scale_sources(), is_unguarded);
   for (const Contact& contact : rig.contacts) {
     if (run.clip == nullptr || !reaches_into(contact.frames, *run.clip) ||
-        (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name)))
+        (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name))) {
       continue;
+    }
     Anchor& anchor = anchors.emplace_back(Anchor(run));
     anchor.kind = contact.kind == Contact::Kind::pinned ? Kind::pinned : Kind::floor;
     anchor.name = contact.name;
     anchor.point = contact.point;
     anchor.contact_ = &contact;
-    if (anchor.kind == Kind::pinned)
+    if (anchor.kind == Kind::pinned) {
       anchor.in_rest_pose_ = Player(rig, nullptr).pose(0, Held::everything()).drawn(contact.point);
+    }
     needs_floor = false;
   }
   if (needs_floor && run.clip != nullptr && run.facts.has_geometry()) anchors.push_back(Anchor(run));
@@ -71,8 +73,9 @@ bool Anchor::is_on_floor(double height) const {
 
 double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const {
   const Rig& rig = run_->rig;
-  if (kind == Kind::inferred)
+  if (kind == Kind::inferred) {
     return shown.vertical_span().value_or(Vec2{rig.floor_height}).x - rig.floor_height;
+  }
   const Vec3 position = shown.pose().drawn(point);
   if (kind == Kind::floor) return glm::dot(position, rig.up) - rig.floor_height;
   const double moved = signed_length(position - rest.pose().drawn(point), rig.up);
@@ -105,8 +108,9 @@ std::optional<double> Anchor::floor_offset(Frame& frame) {
 }
 
 std::optional<double> Anchor::lowest_vertex_offset(Frame& frame) {
-  if (!frame.is_scaled() && has_touched_)
+  if (!frame.is_scaled() && has_touched_) {
     return std::nullopt;  // there is nothing more to learn from skinning it
+  }
   const std::optional<Vec2> rest = frame.at_rest_scale().vertical_span();
   if (!rest || !is_on_floor(rest->x)) return std::nullopt;
   has_touched_ = true;

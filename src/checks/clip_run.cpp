@@ -87,11 +87,13 @@ ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, st
 
 void ClipRun::find_scale_sources() {
   if (clip != nullptr) {
-    for (NodeId id = 0; id < rig.nodes.size(); ++id)
+    for (NodeId id = 0; id < rig.nodes.size(); ++id) {
       may_scale_[id] = is_off_rest(rig.nodes[id].rest.scale, rig.nodes[id].rest_scale());
+    }
     for (const Track& track : clip->tracks) {
-      if (track.property == Property::scale && leaves_rest(track, rig.nodes[track.target].rest_scale()))
+      if (track.property == Property::scale && leaves_rest(track, rig.nodes[track.target].rest_scale())) {
         may_scale_[track.target] = true;
+      }
     }
     for (const Layer& layer : clip->layers) {
       for (const Track& track : layer.tracks) {
@@ -110,8 +112,9 @@ void ClipRun::find_scale_sources() {
   }
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     const Deformer& deformer = rig.deformers[i];
-    if (deformer.stage == Deformer::Stage::motion || deformer.is_smear() || !runs_in(deformer, clip))
+    if (deformer.stage == Deformer::Stage::motion || deformer.is_smear() || !runs_in(deformer, clip)) {
       continue;
+    }
     scale_sources_.push_back({ScaleSource::Type::deformer, i});
     if (deformer.stage == Deformer::Stage::node) may_scale_[deformer.node] = true;
   }
@@ -126,8 +129,9 @@ Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
   playing.insert(playing.end(), left_hidden_.begin(), left_hidden_.end());
   // Springs are motion, not scale.
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].stage == Deformer::Stage::motion)
+    if (rig.deformers[i].stage == Deformer::Stage::motion) {
       playing.push_back({ScaleSource::Type::deformer, i});
+    }
   }
   return Held::all_but(std::move(playing));
 }
@@ -167,8 +171,9 @@ std::string ClipRun::at_frame(int frame) const {
 std::string vector_text(const Rig& rig, const Vec3& v) {
   std::vector<std::string> numbers(rig.dimensions);
   // Rounding noise beside a real number reads as zero.
-  for (int i = 0; i < rig.dimensions; ++i)
+  for (int i = 0; i < rig.dimensions; ++i) {
     numbers[i] = rounded(std::abs(v[i]) < 1e-5 * largest(glm::abs(v)) ? 0 : v[i]);
+  }
   return fmt::format("({})", join(numbers, ", "));
 }
 

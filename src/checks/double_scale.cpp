@@ -91,8 +91,9 @@ void DoubleScale::measure_routes(const Frame& frame) {
     shows_[id] = hidden_[id] == 0 && (shows_[id] != 0 || run_.facts.holds_geometry(id)) ? 1 : 0;
     if (pose.nodes[id].scale_parent != no_id) shows_[pose.nodes[id].scale_parent] |= shows_[id];
   }
-  if (!node_deformers_.holds_nothing())
+  if (!node_deformers_.holds_nothing()) {
     run_.player.pose(run_.timeline.time_s(frame.index()), node_deformers_, keyed_);
+  }
   scales_.resize(first_deformer_ + run_.rig.deformers.size());
   for (const Route route : routes_) {
     scales_[route] = scale_of(pose, node_deformers_.holds_nothing() ? pose : keyed_, route);
@@ -120,8 +121,10 @@ void DoubleScale::observe(const Frame& frame) {
     }
     if (route < first_deformer_) continue;
     for (const Route earlier : routes_) {
-      if (earlier < route && (reaches(pose, route, top_of(earlier)) || reaches(pose, earlier, top_of(route))))
+      if (earlier < route &&
+          (reaches(pose, route, top_of(earlier)) || reaches(pose, earlier, top_of(route)))) {
         compare({earlier, route}, frame);
+      }
     }
   }
 }
@@ -137,10 +140,13 @@ void DoubleScale::compare(const Pair& pair, const Frame& frame, bool is_undone_b
   agreement.second_square += inner(second.log_scale, second.log_scale);
   agreement.first_peak = std::max(agreement.first_peak, first.peak);
   agreement.second_peak = std::max(agreement.second_peak, second.peak);
-  if (product > agreement.best_product * (1 + 1e-5))
-    agreement.best_product = product, agreement.best_index = frame.index();
-  if (product > 0 && std::min(first.peak, second.peak) > min_log_scale_)
+  if (product > agreement.best_product * (1 + 1e-5)) {
+    agreement.best_product = product;
+    agreement.best_index = frame.index();
+  }
+  if (product > 0 && std::min(first.peak, second.peak) > min_log_scale_) {
     add_frame(agreement.frames, frame.number());
+  }
 }
 
 bool DoubleScale::is_doubled(const Agreement& agreement) const {
@@ -204,8 +210,9 @@ Finding DoubleScale::describe(const std::vector<Pair>& chain) const {
     branch.extra += scale_of(pose, keyed, route).log_scale;
     const double gain =
         worst == nullptr ? 1 : inner(branch.extra, branch.extra) - inner(worst->extra, worst->extra);
-    if (worst == nullptr || gain > 1e-6 || (gain > -1e-6 && name_of(route) < name_of(worst->end)))
+    if (worst == nullptr || gain > 1e-6 || (gain > -1e-6 && name_of(route) < name_of(worst->end))) {
       worst = &branch;
+    }
   }
   // Where a squash and its widening are equally far off, the squash is what the animator set.
   const PrincipalStretch extra = principal_axes(worst->extra);

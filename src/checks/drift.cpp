@@ -76,8 +76,9 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   Frame last(run);
   first.seek(0);
   last.seek(last_index);
-  if (!last.is_scaled() || std::min(first.size_ratio(), last.size_ratio()) < popping_size)
+  if (!last.is_scaled() || std::min(first.size_ratio(), last.size_ratio()) < popping_size) {
     return std::nullopt;
+  }
 
   // A prop that is put away by scale has not drifted: measure with such parts as they play, on both sides.
   const auto split = popping_and_steady(run, first.pose(), last.pose());

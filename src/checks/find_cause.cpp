@@ -27,7 +27,10 @@ ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
       const std::vector<ScaleSource> group(
           candidates.data() + first, candidates.data() + std::min(first + group_size, candidates.size()));
       const double blame = fault_with(run.rest_scale_but(group)) - fault_with(run.smears_and(group));
-      if (best.empty() || blame > best_blame + 1e-3 * std::abs(best_blame)) best = group, best_blame = blame;
+      if (best.empty() || blame > best_blame + 1e-3 * std::abs(best_blame)) {
+        best = group;
+        best_blame = blame;
+      }
     }
     candidates = std::move(best);
   }

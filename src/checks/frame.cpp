@@ -56,7 +56,10 @@ double Frame::size_ratio_of(const ViewAreas& areas, const ViewAreas& at_rest_sca
   double product = 1;
   int views = 0;
   for (std::size_t view = 0; view < areas.size(); ++view) {
-    if (at_rest_scale[view] > least) product *= areas[view] / at_rest_scale[view], ++views;
+    if (at_rest_scale[view] > least) {
+      product *= areas[view] / at_rest_scale[view];
+      ++views;
+    }
   }
   return views > 0 ? std::pow(product, 1.0 / views) : 1;
 }
@@ -72,8 +75,9 @@ void measure_area_curves(ClipRun& run) {
     Frame frame(run);
     for (std::size_t i = b * batch; i < std::min(frames, (b + 1) * batch); ++i) {
       frame.seek(i);
-      for (std::size_t view = 0; view < curves.area.size(); ++view)
+      for (std::size_t view = 0; view < curves.area.size(); ++view) {
         curves.area[view][i] = frame.played().areas()[view];
+      }
       curves.size_ratio[i] = frame.size_ratio();
     }
   });

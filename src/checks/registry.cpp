@@ -30,8 +30,9 @@ const Check* find_check(std::string_view id) {
 std::vector<const Check*> checks_named(std::string_view name) {
   std::vector<const Check*> named;
   for (const Check* check : all_checks()) {
-    if (name == check->id || name == "all" || name == (check->is_advice ? "advice" : "default"))
+    if (name == check->id || name == "all" || name == (check->is_advice ? "advice" : "default")) {
       named.push_back(check);
+    }
   }
   return named;
 }

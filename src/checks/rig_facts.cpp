@@ -17,7 +17,10 @@ struct Box {
   Vec3 low{std::numeric_limits<double>::max()};
   Vec3 high{-std::numeric_limits<double>::max()};
 
-  void add(const Box& other) { low = glm::min(low, other.low), high = glm::max(high, other.high); }
+  void add(const Box& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
   [[nodiscard]] double size() const { return low.x <= high.x ? largest(high - low) : 0; }
 };
 
@@ -54,8 +57,9 @@ RigFacts::RigFacts(const Rig& rig) : rig_(rig), nodes_(rig.nodes.size()) {
   find_hidden_nodes();
   std::vector<ScaleSource> bound;
   for (NodeId id = 0; id < nodes_.size(); ++id) {
-    if (rig.nodes[id].bind_scale && !is_hidden_by(id, rig.nodes[id].rest.scale))
+    if (rig.nodes[id].bind_scale && !is_hidden_by(id, rig.nodes[id].rest.scale)) {
       bound.push_back({ScaleSource::Type::node, id});
+    }
   }
   rest_pose_held_ = Held::only(std::move(bound));
 }

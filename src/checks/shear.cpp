@@ -73,8 +73,9 @@ class Shear final : public ClipCheck {
       const auto is_as_skewed = [&](std::size_t other) {
         return cause_of(other) == cause_of(i) && blames[other].skew_deg >= blames[i].skew_deg - 0.01;
       };
-      for (; next < by_cause_.size() && is_as_skewed(by_cause_[next]); ++next)
+      for (; next < by_cause_.size() && is_as_skewed(by_cause_[next]); ++next) {
         total += shares_[blames[by_cause_[next]].node];
+      }
       seen_shares_[i] = shares_[blames[i].node] > 0 ? total : 0;
     }
   }
@@ -102,8 +103,9 @@ class Shear final : public ClipCheck {
     const auto is_uneven = [](const Transform& own) { return is_off_rest(own.scale, Vec3{own.scale.x}); };
     const std::vector<Transform>& nodes = frame.pose().values.nodes;
     if (std::ranges::none_of(nodes, compensates, &Transform::inherit) ||
-        std::ranges::none_of(nodes, is_uneven))
+        std::ranges::none_of(nodes, is_uneven)) {
       return;
+    }
     engine_pose_ = frame.pose();
     for (Transform& own : engine_pose_.values.nodes) {
       if (compensates(own.inherit)) own.inherit = Inherit::full;
@@ -111,8 +113,9 @@ class Shear final : public ClipCheck {
     place_all_nodes(run_.rig, engine_pose_);
     for (const Blame& blame : blamer_.blame(engine_pose_, warn_deg_)) {
       const bool is_new = blame.skew_deg > skew_deg(frame.pose().nodes[blame.node].world.linear) + warn_deg_;
-      if (is_new && run_.facts.moves_geometry(blame.node))
+      if (is_new && run_.facts.moves_geometry(blame.node)) {
         engine_tally_.add(blame, Excuse::none, engine_pose_, frame.number());
+      }
     }
   }
 

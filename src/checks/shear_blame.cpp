@@ -43,8 +43,10 @@ void SkewBlamer::Suspects::add(const Suspect& suspect) {
 /// does so too, but a shin has skin on it.
 bool SkewBlamer::turns_back(const Pose& pose, NodeId id) const {
   const NodeId scaler = rig_.nodes[id].parent;
-  if (facts_.holds_geometry(scaler) || facts_.branches(scaler) != 1 || is_no_turn(pose.nodes[id].local_turn))
+  if (facts_.holds_geometry(scaler) || facts_.branches(scaler) != 1 ||
+      is_no_turn(pose.nodes[id].local_turn)) {
     return false;
+  }
   if (skews_deg_[id] < 0.01) return false;  // quarter turns aim no stretch along a diagonal
   const Mat3 net = pose.nodes[scaler].local_turn * pose.nodes[id].local_turn;
   const NodeId aimer = rig_.nodes[scaler].parent;
@@ -94,8 +96,9 @@ void SkewBlamer::trace(const Pose& pose, NodeId id) {
 double SkewBlamer::skew_alone_deg(const Pose& pose, const Suspect& suspect, NodeId id) const {
   const NodePose& above = pose.nodes[suspect.node];
   const Mat3 relative = glm::transpose(above.turn) * pose.nodes[id].turn;
-  if (suspect.kind == SkewKind::authored)
+  if (suspect.kind == SkewKind::authored) {
     return skew_deg(skewed_axes(pose.values.nodes[suspect.node].skew_deg) * relative);
+  }
   if (suspect.kind == SkewKind::baked) return skew_deg(*rig_.nodes[suspect.node].baked_axes * relative);
   return skew_deg(scale_columns(Mat3{1.0}, unflattened(above.total_scale, rig_.dimensions)) * relative);
 }
@@ -123,8 +126,9 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
   for (std::size_t i = 0; i < suspects.count; ++i) {
     const Suspect& suspect = suspects.items[i];
     double share_deg = i == main ? whole_deg : std::min(whole_deg, alone_deg[i]);
-    if (!is_meant(suspect.kind) && (meant_deg > least_deg || any_flat))
+    if (!is_meant(suspect.kind) && (meant_deg > least_deg || any_flat)) {
       share_deg = std::min(share_deg, unmeant_deg);
+    }
     if (share_deg > least_deg) blames_.push_back({id, suspect.culprit, suspect.kind, share_deg});
   }
 }

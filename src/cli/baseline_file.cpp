@@ -35,8 +35,9 @@ class UpdateLock {
       : folder_(file.parent_path() / path_from_utf8("." + path_text(file.filename()) + ".lock")) {
     std::error_code error;
     for (int tries = 0; !std::filesystem::create_directory(folder_, error); ++tries) {
-      if (error && error != std::errc::file_exists)
+      if (error && error != std::errc::file_exists) {
         fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(file), error.message());
+      }
       if (tries == 1000 || Uninterrupted::signal_is_waiting()) {
         fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}",
              path_text(file), path_text(folder_));

@@ -42,8 +42,9 @@ std::vector<Path> paths_to_search(const CheckArguments& arguments, const Outputs
     outputs.keep_off(path_from_utf8(*arguments.files_from));
     std::ranges::move(read_file_list(*arguments.files_from), std::back_inserter(names));
   } else if (names.empty()) {
-    if (!arguments.changed)
+    if (!arguments.changed) {
       fail(ErrorCode::usage, "name the files or folders to lint, as in `riglint .`; see --help");
+    }
     names.emplace_back(".");
   }
   return paths_from(names);
@@ -82,8 +83,9 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     keep_affected(targets, changed_files(paths, *arguments.changed), options,
                   !arguments.rig.config && !arguments.rig.no_config, pool);
   }
-  if (!lints_a_change(arguments))
+  if (!lints_a_change(arguments)) {
     run.error_if_empty = valid_utf8("no rig was found in " + listed(arguments.paths));
+  }
   run.notices = entries_without_files(targets);
   if (run.shard) {
     run.shard->of = deciding_flags(arguments);

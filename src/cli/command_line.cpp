@@ -175,8 +175,9 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
                          [&] { return run_init(init); }),
                  init);
 
-  if (arguments.empty() || !names_command(app, arguments.front()))
+  if (arguments.empty() || !names_command(app, arguments.front())) {
     arguments.insert(arguments.begin(), "check");
+  }
   std::ranges::reverse(arguments);  // as CLI11 takes them
   try {
     app.parse(arguments);

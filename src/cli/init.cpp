@@ -27,8 +27,10 @@ ExitStatus run_init(const InitArguments& arguments) {
     try {
       const Rig rig = load_rig(target.path);
       if (!rig.contacts.empty()) continue;  // the file marks its own
-      for (const NodePoint& contact : suggest_contacts(rig))
-        tables += contact_table_text(rig, contact, here.relative(target.path)), ++count;
+      for (const NodePoint& contact : suggest_contacts(rig)) {
+        tables += contact_table_text(rig, contact, here.relative(target.path));
+        ++count;
+      }
     } catch (const InputError& error) {
       if (error.code() == ErrorCode::not_a_rig && !target.named) continue;
       print_diagnostic(fmt::format("{}: {}", path_text(target.path), error.what()));

@@ -27,8 +27,9 @@ Outputs::Outputs(const OutputArguments& arguments) : arguments_(arguments) {
   add(arguments.format, arguments.output.value_or("-"));
   for (const std::string_view report : arguments.reports) {
     const std::size_t equals = report.find('=');
-    if (equals == std::string::npos)
+    if (equals == std::string::npos) {
       fail(ErrorCode::usage, "--report {}: expected FORMAT=FILE, such as json=report.json", report);
+    }
     add(report.substr(0, equals), report.substr(equals + 1));
   }
 }
@@ -43,8 +44,9 @@ void Outputs::add(std::string_view format, std::string_view file) {
   if (file.empty()) fail(ErrorCode::usage, "the {} report's file has no name", format);
   if (file != "-") output.file = path_from_utf8(file);
   for (const Output& other : outputs_) {
-    if (output.file && other.file && absolute_path(*output.file) == absolute_path(*other.file))
+    if (output.file && other.file && absolute_path(*output.file) == absolute_path(*other.file)) {
       fail(ErrorCode::usage, "{}: two reports cannot share a file", file);
+    }
   }
   if (output.file) refuse_to_overwrite_input(*output.file);
   outputs_.push_back(std::move(output));
@@ -90,7 +92,10 @@ ExitStatus Outputs::deliver(const RunResult& run) const {
     if (file.error) print_diagnostic(fmt::format("{}: {}", file.path, file.error->message));
     trouble |= file.error.has_value();
   }
-  if (const std::string problem = shortfall(run); !problem.empty()) print_diagnostic(problem), trouble = true;
+  if (const std::string problem = shortfall(run); !problem.empty()) {
+    print_diagnostic(problem);
+    trouble = true;
+  }
   return trouble ? exit_could_not_lint : has_failing_finding(run) ? exit_findings : exit_passed;
 }
 

@@ -22,8 +22,9 @@ ConfigFinder RigArguments::config_finder() const {
 }
 
 LintOptions RigArguments::lint_options() const {
-  if (fps && !(*fps > 0 && std::isfinite(*fps)))
+  if (fps && !(*fps > 0 && std::isfinite(*fps))) {
     fail(ErrorCode::usage, "--fps: the rate must be a number above 0");
+  }
   return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(expand_wildcards(clips_from))};
 }
 

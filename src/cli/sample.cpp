@@ -24,8 +24,9 @@ const Clip& chosen_clip(const Rig& rig, const SampleArguments& arguments) {
                          : "; it has " + listed(names, 8));
   }
   if (matches.size() > 1) {
-    for (const std::size_t index : matches)
+    for (const std::size_t index : matches) {
       names.push_back(fmt::format("#{} {}", index, rig.clips[index].name));
+    }
     const std::string choices =
         fmt::format("{}: \"{}\" matches {}", arguments.file, pattern, listed(names, 8));
     if (rig.clips[matches[0]].name != pattern) fail(ErrorCode::usage, "{}; name one", choices);
@@ -36,8 +37,9 @@ const Clip& chosen_clip(const Rig& rig, const SampleArguments& arguments) {
 
 /// A time is taken literally. A frame is the very moment that `check` samples.
 double chosen_time_s(const Clip& clip, const SampleArguments& arguments) {
-  if (!std::isfinite(arguments.time_s.value_or(0) + arguments.frame.value_or(0)))
+  if (!std::isfinite(arguments.time_s.value_or(0) + arguments.frame.value_or(0))) {
     fail(ErrorCode::usage, "the time or frame is not a finite number");
+  }
   if (!arguments.frame) return arguments.time_s.value_or(clip.start_s);
   const Timeline timeline(clip, arguments.rig.fps);
   const double frame = *arguments.frame;
@@ -50,8 +52,9 @@ double chosen_time_s(const Clip& clip, const SampleArguments& arguments) {
 
 ExitStatus run_sample(const SampleArguments& arguments) {
   const Rig rig = arguments.rig.load(arguments.file, false);
-  for (const std::string& notice : rig.notices)
+  for (const std::string& notice : rig.notices) {
     print_diagnostic(fmt::format("{}: {}", arguments.file, notice));
+  }
   const Clip* clip = arguments.clip ? &chosen_clip(rig, arguments) : nullptr;
   print_output(pose_json(rig, Player(rig, clip).pose(clip != nullptr ? chosen_time_s(*clip, arguments) : 0)));
   return exit_passed;

@@ -30,8 +30,9 @@ BaselineEntry read_baseline_entry(JsonValue json) {
 }  // namespace
 
 std::vector<BaselineEntry> parse_baseline(std::string_view text) {
-  if (text.find("\n<<<<<<< ") != std::string::npos)
+  if (text.find("\n<<<<<<< ") != std::string::npos) {
     fail(ErrorCode::config, "the baseline has an unresolved merge conflict");
+  }
   const JsonDocument document(text);
   const JsonValue root = document.root();
   const std::optional<JsonValue> version = root.is_object() ? root.find(baseline_version_key) : std::nullopt;

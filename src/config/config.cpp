@@ -18,7 +18,11 @@ void replace_if_set(std::optional<Value>& value, const std::optional<Value>& lat
 
 void RigSettings::overlay(const RigSettings& later) {
   // A fresh selection starts over.
-  if (later.select) select = later.select, extend_select.clear(), ignore.clear();
+  if (later.select) {
+    select = later.select;
+    extend_select.clear();
+    ignore.clear();
+  }
   for (const std::string& name : later.extend_select) std::erase(ignore, name);
   append(extend_select, later.extend_select);
   append(ignore, later.ignore);

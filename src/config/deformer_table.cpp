@@ -29,7 +29,10 @@ class LinedJson {
       write_table(value, depth);
     } else if (node.is_array()) {
       text_ += '[';
-      for (const TomlValue& item : value.items()) write(item, depth + 1), text_ += ',';
+      for (const TomlValue& item : value.items()) {
+        write(item, depth + 1);
+        text_ += ',';
+      }
       text_ += ']';
     } else if (node.is_string()) {
       write_string(value.string());
@@ -41,8 +44,9 @@ class LinedJson {
 
   void write_table(const TomlValue& table, int depth) {
     std::vector<std::pair<int, std::string_view>> members;
-    for (const auto& [key, node] : *table.node().as_table())
+    for (const auto& [key, node] : *table.node().as_table()) {
       members.emplace_back(node.source().begin.line, key.str());
+    }
     std::ranges::sort(members);
     text_ += '{';
     for (const auto& member : members) {
@@ -73,8 +77,9 @@ std::string in_toml_terms(std::string_view message) {
   constexpr std::string_view prefix = "line ";
   const std::size_t comma = message.find(", ");
   const std::size_t colon = message.find(": ");
-  if (!message.starts_with(prefix) || comma > colon || colon == std::string_view::npos)
+  if (!message.starts_with(prefix) || comma > colon || colon == std::string_view::npos) {
     return " " + std::string(message);
+  }
   std::string key(message.substr(comma + 2, colon - comma - 2));
   std::ranges::replace(key, '/', '.');
   return fmt::format("{}: deformer{}{}", message.substr(prefix.size(), comma - prefix.size()),
@@ -111,8 +116,9 @@ bool has_third_axis(JsonValue object) {
 void rehearse(JsonValue json) {
   Rig rig{.dimensions = has_third_axis(json) ? 3 : 2, .nodes = {Node{}}};
   for (const JsonValue name : native::nodes_named_by(json)) {
-    if (std::ranges::find(rig.nodes, name.string(), &Node::name) == rig.nodes.end())
+    if (std::ranges::find(rig.nodes, name.string(), &Node::name) == rig.nodes.end()) {
       rig.nodes.push_back({.name = std::string(name.string()), .parent = 0});
+    }
   }
   add_deformer(json, native::NodeNames(rig), rig);
   if (json.find("keys") || json.find("interpolation")) keyed_track(json, rig, rig.deformers.back(), Clip{});
@@ -162,8 +168,9 @@ void DeformerTable::key_clips(Rig& rig) {
     if (!runs_in(deformer, &clip)) continue;
     runs = true;
     // First, so that a clip's own keys for the deformer win.
-    if (document_.root().find("keys"))
+    if (document_.root().find("keys")) {
       clip.tracks.insert(clip.tracks.begin(), keyed_track(document_.root(), rig, deformer, clip));
+    }
   }
   if (!runs) unused_ = matches_nothing("clip", deformer.clips.front(), rig.clips);
 }

@@ -31,8 +31,9 @@ CheckSettings read_check(const TomlValue& table, const Check& check) {
   for (const Limit& limit : check.limits) keys.push_back(limit.name);
   table.allow_only(keys);
   CheckSettings settings;
-  if (const auto severity = table.find("severity"))
+  if (const auto severity = table.find("severity")) {
     settings.severity = static_cast<Severity>(severity->choice({"note", "warning", "error"}));
+  }
   for (const Limit& limit : check.limits) {
     const std::optional<TomlValue> value = table.find(limit.name);
     if (!value) continue;
@@ -93,11 +94,13 @@ Vec3 read_vector(const TomlValue& value) {
 
 FrameRange read_range(const TomlValue& value) {
   const std::vector<TomlValue> ends = value.items();
-  if (!value.is_array() || ends.size() != 2)
+  if (!value.is_array() || ends.size() != 2) {
     value.fail("expected ranges of frames, such as [[0, 10], [24, 24]]");
+  }
   const auto frame = [](const TomlValue& end) {
-    if (std::abs(end.number()) > 1e9 || end.number() != std::floor(end.number()))
+    if (std::abs(end.number()) > 1e9 || end.number() != std::floor(end.number())) {
       end.fail("expected a whole frame number");
+    }
     return static_cast<int>(end.number());
   };
   const FrameRange range{frame(ends[0]), frame(ends[1])};
@@ -113,8 +116,9 @@ ContactEntry read_contact(const TomlValue& table) {
     if (contact.point) offset->fail("give either point or offset, not both");
     contact.offset = read_vector(*offset);
   }
-  if (const auto kind = table.find("kind"))
+  if (const auto kind = table.find("kind")) {
     contact.kind = static_cast<Contact::Kind>(kind->choice({"floor", "pinned"}));
+  }
   for (const TomlValue& range : table.items_at("frames")) contact.frames.push_back(read_range(range));
   return contact;
 }
@@ -137,8 +141,9 @@ Config read_config(const TomlValue& top) {
   }
   for (const TomlValue& table : top.items_at("rig")) config.rigs.push_back(read_rig_entry(table));
   for (const TomlValue& table : top.items_at("contact")) config.contacts.push_back(read_contact(table));
-  for (const TomlValue& table : top.items_at("deformer"))
+  for (const TomlValue& table : top.items_at("deformer")) {
     config.deformers.push_back(read_deformer_table(table));
+  }
   for (const TomlValue& table : top.items_at("allow")) config.waivers.push_back(read_waiver(table));
   return config;
 }
@@ -148,8 +153,9 @@ std::size_t end_of_toml_string(std::string_view text, std::size_t at) {
   const char mark = text[at];
   const std::string quotes(text.compare(at, 3, std::string(3, mark)) == 0 ? 3 : 1, mark);
   at += quotes.size();
-  while (at < text.size() && text.compare(at, quotes.size(), quotes) != 0)
+  while (at < text.size() && text.compare(at, quotes.size(), quotes) != 0) {
     at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  }
   return quotes.size() == 1 ? at + 1 : text.find_first_not_of(mark, at);
 }
 

@@ -16,8 +16,9 @@ std::string json_part_of(const Path& file) {
   constexpr std::size_t chunk_at = 20;
   const std::string head = read_file(file, 4096);
   if (gltf::is_glb(head) && head.size() >= chunk_at) {
-    if (head.compare(length_at + 4, 4, "JSON") != 0)
+    if (head.compare(length_at + 4, 4, "JSON") != 0) {
       return std::string(gltf::split_glb(read_file(file)).json);
+    }
     std::size_t length = 0;
     for (std::size_t i = 4; i-- > 0;) length = length << 8 | static_cast<unsigned char>(head[length_at + i]);
     std::string chunk = decode_text(read_file(file, chunk_at + length).erase(0, chunk_at));
@@ -30,8 +31,9 @@ std::string json_part_of(const Path& file) {
 }
 
 std::vector<std::string> file_names_in(const std::string& text) {
-  if (text.find("\"uri\"") == std::string::npos && text.find("\"clip_files\"") == std::string::npos)
+  if (text.find("\"uri\"") == std::string::npos && text.find("\"clip_files\"") == std::string::npos) {
     return {};
+  }
   const JsonDocument document(text);
   std::vector<std::string> names;
   for (const JsonValue name : document.root().array_or_empty("clip_files")) names.emplace_back(name.string());

@@ -186,15 +186,19 @@ BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineE
   std::size_t found = 0;
   for (const auto& [index, seen] : seen_files(run, scope)) {
     const FileResult& file = run.files[index];
-    for (const BaselineEntry& entry : stale_entries(entries, file, seen))
+    for (const BaselineEntry& entry : stale_entries(entries, file, seen)) {
       update.removed += entries.erase(entry.identity());
+    }
     for (const Finding& finding : file.findings) {
       if (finding.quiet) continue;
       const BaselineEntry entry = seen.entry_for(finding);
       const auto [at, is_new] = entries.try_emplace(entry.identity(), entry);
       ++found;
       update.added += is_new ? 1 : 0;
-      if (!says_the_same(at->second, entry)) at->second = entry, ++update.changed;
+      if (!says_the_same(at->second, entry)) {
+        at->second = entry;
+        ++update.changed;
+      }
     }
   }
   update.unseen = entries.size() - std::min(found, entries.size());

@@ -97,13 +97,15 @@ std::vector<Path> changed_files(std::span<const Path> paths, const std::string& 
   for (const Path& path : paths) {
     std::optional<Path> work_tree = work_tree_of(resolved(path));
     if (!work_tree) work_tree = work_tree_of(path);
-    if (!work_tree)
+    if (!work_tree) {
       fail(ErrorCode::usage, "--changed: {} is not in a git repository", path_text(absolute_path(path)));
+    }
     work_trees.insert(*work_tree);
   }
   std::vector<Path> changed;
-  for (const Path& work_tree : work_trees)
+  for (const Path& work_tree : work_trees) {
     std::ranges::move(changed_since(work_tree, ref), std::back_inserter(changed));
+  }
   return changed;
 }
 

@@ -28,8 +28,9 @@ class Walk {
     if (!error && !entered_.insert(real).second) return;
     std::vector<fs::directory_entry> entries;
     if (!error) {
-      for (fs::directory_iterator at(real, error), end; !error && at != end; at.increment(error))
+      for (fs::directory_iterator at(real, error), end; !error && at != end; at.increment(error)) {
         entries.push_back(*at);
+      }
     }
     if (error) on_error(folder, error);
     // Real folders first, so that a file is named by its own path and not through a link.
@@ -123,8 +124,9 @@ std::vector<Path> files_matching(const Path& folder, std::string_view pattern, s
   Walk walk;
   walk.wants_folder = [&](const Path&) { return found.size() < most; };
   walk.on_file = [&](const Path& file) {
-    if (found.size() < most && path_matches(pattern, path_text(file.lexically_relative(folder))))
+    if (found.size() < most && path_matches(pattern, path_text(file.lexically_relative(folder)))) {
       found.push_back(file);
+    }
   };
   walk.enter(start);
   std::sort(found.begin(), found.end());

@@ -58,16 +58,18 @@ std::string merge_base(const Git& git, const std::string& ref) {
 }  // namespace
 
 std::vector<Path> changed_since(const Path& work_tree, const std::string& ref) {
-  if (ref.empty() || ref.starts_with('-'))
+  if (ref.empty() || ref.starts_with('-')) {
     fail(ErrorCode::usage, "--changed \"{}\": expected a branch, tag or commit, such as origin/main", ref);
+  }
   const Git git(work_tree);
   const std::string base = merge_base(git, ref);
   const std::string names =
       git.output({"diff", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", base, "--"}) +
       git.output({"ls-files", "-z", "--others", "--exclude-standard"});
   std::vector<Path> paths;
-  for (std::size_t at = 0, end = 0; (end = names.find('\0', at)) != std::string::npos; at = end + 1)
+  for (std::size_t at = 0, end = 0; (end = names.find('\0', at)) != std::string::npos; at = end + 1) {
     paths.push_back(absolute_path(work_tree / path_from_utf8(names.substr(at, end - at))));
+  }
   return paths;
 }
 

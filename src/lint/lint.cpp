@@ -13,8 +13,9 @@ namespace riglint {
 
 std::vector<std::string> entries_without_files(std::span<const Target> targets) {
   std::map<const Config*, std::vector<std::string>> paths_by_config;
-  for (const Target& target : targets)
+  for (const Target& target : targets) {
     paths_by_config[target.config.get()].push_back(target.config->relative(target.path));
+  }
   std::set<std::string> notices;
   for (const auto& pair : paths_by_config) {
     const Config& config = *pair.first;
@@ -73,8 +74,9 @@ void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
     std::ranges::for_each(config->contacts, note);
     std::ranges::for_each(config->waivers, note);
   }
-  for (FileResult& file : run.files)
+  for (FileResult& file : run.files) {
     std::erase_if(file.entry_uses, [&](const EntryUse& use) { return shared.contains(use.place); });
+  }
 }
 
 }  // namespace riglint

@@ -16,8 +16,9 @@ namespace {
 std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::string>& patterns) {
   std::vector<std::size_t> clips(patterns.empty() ? rig.clips.size() : 0);
   std::iota(clips.begin(), clips.end(), 0);
-  for (const std::string& pattern : patterns)
+  for (const std::string& pattern : patterns) {
     std::ranges::copy(find_clips(rig, pattern), std::back_inserter(clips));
+  }
   std::ranges::sort(clips);
   clips.erase(std::unique(clips.begin(), clips.end()), clips.end());
   return clips;
@@ -131,8 +132,9 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   file.findings = std::move(result.findings);
   for (Finding& finding : file.findings) finding.skin = rig.skin;
   if (all_skins) lint_other_skins(rig, target, options, crew.pool, file);
-  if (active_checks(rig, settings).empty())
+  if (active_checks(rig, settings).empty()) {
     file.notices.emplace_back("no check is selected, so nothing was checked");
+  }
   if (!settings.skin) note_skins_left_out(rig, file);
   fold_findings(file.findings);
   file.repository_path = repository_path(target.path, *target.config);

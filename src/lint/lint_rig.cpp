@@ -34,8 +34,9 @@ void add_outcome(const ActiveCheck& active, Outcome outcome, ClipOutcome& out) {
   for (Finding& finding : outcome.findings) {
     if (!std::isfinite(finding.value + finding.limit)) continue;  // an overflowing pose measures nothing
     finding.check = active.check->id;
-    if (active.severity && (active.check->is_advice || finding.severity != Severity::note))
+    if (active.severity && (active.check->is_advice || finding.severity != Severity::note)) {
       finding.severity = *active.severity;
+    }
     out.findings.push_back(std::move(finding));
   }
 }
@@ -93,8 +94,9 @@ std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settin
   const std::set<const Check*> ignored = checks_in(settings.ignore);
   std::vector<ActiveCheck> active;
   for (const Check* check : all_checks()) {
-    if (selected.contains(check) && !ignored.contains(check))
+    if (selected.contains(check) && !ignored.contains(check)) {
       active.push_back(activate(*check, rig, settings));
+    }
   }
   return active;
 }
@@ -105,8 +107,9 @@ RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const Rig
   std::vector<ActiveCheck> checks = active_checks(rig, settings);
   const std::size_t reported = checks.size();
   for (const Check* check : checks_named(curves ? "default" : "")) {
-    if (std::ranges::find(checks, check, &ActiveCheck::check) == checks.end())
+    if (std::ranges::find(checks, check, &ActiveCheck::check) == checks.end()) {
       checks.push_back(activate(*check, rig, settings));
+    }
   }
 
   const RigFacts facts(rig);
@@ -154,8 +157,10 @@ void fold_findings(std::vector<Finding>& findings) {
     const Key key = key_of(finding);
     if (const auto rest = at_rest.find(key); finding.clip_index && rest != at_rest.end()) {
       const auto [severity, size] = rest->second;
-      if (finding.severity < severity || (finding.severity == severity && magnitude(finding) <= 1.02 * size))
+      if (finding.severity < severity ||
+          (finding.severity == severity && magnitude(finding) <= 1.02 * size)) {
         return true;
+      }
     }
     return !seen.emplace(key, finding.once_per_file ? std::nullopt : finding.clip_index).second;
   });
@@ -165,8 +170,9 @@ void settle_statuses(FileResult& file) {
   std::set<std::pair<std::string_view, std::optional<std::size_t>>> failed;
   for (const Finding& finding : file.findings) {
     const Check* check = find_check(finding.check);
-    if (finding.severity != Severity::note || (check != nullptr && check->is_advice))
+    if (finding.severity != Severity::note || (check != nullptr && check->is_advice)) {
       failed.emplace(finding.check, finding.clip_index);
+    }
   }
   for (ClipResult& clip : file.clips) {
     for (CheckResult& check : clip.checks) {

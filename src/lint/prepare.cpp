@@ -42,7 +42,10 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     for (Clip& clip : clips) {
       if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));
     }
-    for (Clip& clip : clips) taken.insert(clip.name), added.push_back(std::move(clip));
+    for (Clip& clip : clips) {
+      taken.insert(clip.name);
+      added.push_back(std::move(clip));
+    }
     any_other_file |= absolute_path(file) != absolute_path(target.path);
   }
   if (!options.clips_from.empty()) {
@@ -69,8 +72,9 @@ void mark_loops(Rig& rig, const RigSettings& settings) {
 /// The offset of a point given in the world, in the pose that `riglint sample` shows without a clip.
 std::optional<Vec3> offset_of(const Rig& rig, NodeId node, const Vec3& point) {
   for (const Held& held : {Held::nothing(), Held::everything()}) {
-    if (const auto node_from_world = inverse(Player(rig, nullptr).pose(0, held).drawn(node)))
+    if (const auto node_from_world = inverse(Player(rig, nullptr).pose(0, held).drawn(node))) {
       return *node_from_world * point;
+    }
   }
   return std::nullopt;
 }
@@ -95,12 +99,14 @@ std::string add_contact(Rig& rig, const ContactEntry& entry, const std::string& 
   const auto is_in_range = [&](const Clip& clip) {
     return (entry.clips.empty() || is_picked(clip)) && reaches_into(entry.frames, clip);
   };
-  if (!rig.clips.empty() && std::ranges::none_of(rig.clips, is_in_range))
+  if (!rig.clips.empty() && std::ranges::none_of(rig.clips, is_in_range)) {
     return "this contact matches nothing: no clip has those frames";
+  }
   const std::optional<Vec3> offset = entry.point ? offset_of(rig, nodes[0], *entry.point) : entry.offset;
-  if (!offset)
+  if (!offset) {
     fail(ErrorCode::config, "{}: \"{}\" has no size in the rest pose; give an offset in place of the point",
          place, entry.node);
+  }
   rig.contacts.push_back(
       {rig.nodes[nodes[0]].name, entry.kind, {nodes[0], *offset}, entry.clips, entry.frames});
   return "";
@@ -122,8 +128,9 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
     const bool is_glob = pattern.find_first_of("*?") != std::string::npos;
     const std::vector<Path> matches = is_glob ? files_matching(config.folder, pattern)
                                               : std::vector{config.folder / path_from_utf8(pattern)};
-    if (matches.empty())
+    if (matches.empty()) {
       fail(ErrorCode::config, "{}: clips_from \"{}\" matches no file", path_text(config.path), pattern);
+    }
     for (const Path& match : matches) {
       const Path shown = absolute_path(match).lexically_proximate(absolute_path("."));
       const bool is_self = absolute_path(match) == absolute_path(target.path);

@@ -97,8 +97,9 @@ std::optional<ProcessResult> run_process(std::vector<std::string> command, Strea
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], kept == Stream::output ? STDOUT_FILENO : STDERR_FILENO);
-  for (const int other : {STDIN_FILENO, kept == Stream::output ? STDERR_FILENO : STDOUT_FILENO})
+  for (const int other : {STDIN_FILENO, kept == Stream::output ? STDERR_FILENO : STDOUT_FILENO}) {
     posix_spawn_file_actions_addopen(&actions, other, "/dev/null", O_RDWR, 0);
+  }
   pid_t child = 0;
   const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);

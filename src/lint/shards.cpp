@@ -29,15 +29,17 @@ void require_each_shard_once(const std::vector<NamedRun>& parts) {
   std::map<std::size_t, std::string_view> names;
   for (const NamedRun& part : parts) {
     const std::optional<Shard>& shard = part.run.shard;
-    if (!shard)
+    if (!shard) {
       fail(ErrorCode::usage, "{} is a shard and {} is not; merge the shards first", first->name, part.name);
+    }
     if (shard->count != model.count || shard->of != model.of) {
       fail(ErrorCode::usage, "{} and {} are shards of different runs; give each the same files, flags and N",
            first->name, part.name);
     }
-    if (const auto [other, is_new] = names.emplace(shard->index, part.name); !is_new)
+    if (const auto [other, is_new] = names.emplace(shard->index, part.name); !is_new) {
       fail(ErrorCode::usage, "shard {}/{} comes twice: {} and {}", shard->index, model.count, other->second,
            part.name);
+    }
   }
   if (names.size() == model.count) return;
   std::size_t missing = 1;
@@ -52,8 +54,9 @@ void require_each_file_once(const std::vector<NamedRun>& parts) {
   for (const NamedRun& part : parts) {
     for (const FileResult& file : part.run.files) {
       const NamedRun* holder = holders.try_emplace({file.path, file.repository_path}, &part).first->second;
-      if (holder != &part)
+      if (holder != &part) {
         fail(ErrorCode::usage, "{} is in both {} and {}", file.path, holder->name, part.name);
+      }
     }
   }
 }
@@ -63,10 +66,12 @@ void require_each_file_once(const std::vector<NamedRun>& parts) {
 Shard parse_shard(std::string_view text) {
   const std::size_t slash = text.find('/');
   Shard shard;
-  if (slash != std::string::npos)
+  if (slash != std::string::npos) {
     shard = {whole_number(text.substr(0, slash)), whole_number(text.substr(slash + 1))};
-  if (shard.index < 1 || shard.index > shard.count)
+  }
+  if (shard.index < 1 || shard.index > shard.count) {
     fail(ErrorCode::usage, "--shard {}: expected I/N with I from 1 to N, such as 1/4", text);
+  }
   return shard;
 }
 
@@ -74,14 +79,16 @@ void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool) {
   std::vector<std::string> rig_paths(targets.size());  // empty for what is no rig
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    if (target.named || has_model_extension(target.path) || is_rig_file(target.path))
+    if (target.named || has_model_extension(target.path) || is_rig_file(target.path)) {
       rig_paths[i] = repository_path(target.path, *target.config) + '\n';
+    }
   });
   std::vector<Target> kept;
   std::size_t turn = 0;
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (!rig_paths[i].empty() && turn++ % shard.count == shard.index - 1)
+    if (!rig_paths[i].empty() && turn++ % shard.count == shard.index - 1) {
       kept.push_back(std::move(targets[i]));
+    }
   }
   targets = std::move(kept);
   shard.of = digest_of(shard.of + join(rig_paths, ""));

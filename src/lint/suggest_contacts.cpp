@@ -33,9 +33,10 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Figur
       const double height = glm::dot(point, rig.up);
       if (!(height <= rig.floor_height + reach)) continue;
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
-        if (weight > 0.5)
+        if (weight > 0.5) {
           soles[node] = {node, soles[node].count + 1, soles[node].sum + point,
                          std::min(soles[node].lowest, height)};
+        }
       });
     }
   }
@@ -45,8 +46,9 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Figur
     if (sole.count == 0 || contacts.size() == most_contacts) break;
     const Vec3 middle = sole.sum / static_cast<double>(sole.count);
     const Vec3 point = middle + rig.up * (sole.lowest - glm::dot(middle, rig.up));
-    if (const auto node_from_world = inverse(pose.drawn(sole.node)))
+    if (const auto node_from_world = inverse(pose.drawn(sole.node))) {
       contacts.push_back({sole.node, *node_from_world * point});
+    }
   }
   return contacts;
 }

@@ -61,8 +61,9 @@ double steps_per_frame(const Rig& rig) {
       rig.nodes.size() * (steps_per_transform + steps_per_node_and_pass * passes) + rig.parameters.size());
   for (const Constraint& constraint : rig.constraints) steps += steps_of(constraint);
   double geometry = 0;
-  for (const Part& part : rig.parts)
+  for (const Part& part : rig.parts) {
     geometry += mesh_steps[part.mesh] + static_cast<double>(steps_per_transform * (1 + part.joints.size()));
+  }
   // Each smear measures the vertices once more.
   return steps +
          geometry * static_cast<double>(1 + std::ranges::count_if(rig.deformers, &Deformer::is_smear));

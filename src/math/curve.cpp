@@ -62,7 +62,10 @@ void evaluate_within(const Curve& curve, double time_s, std::span<double> out) {
     }
   } else if (curve.is_quaternion) {
     const Quat q = slerp({from[3], from[0], from[1], from[2]}, {to[3], to[0], to[1], to[2]}, share);
-    out[0] = q.x, out[1] = q.y, out[2] = q.z, out[3] = q.w;
+    out[0] = q.x;
+    out[1] = q.y;
+    out[2] = q.z;
+    out[3] = q.w;
   } else {
     for (std::size_t i = 0; i < width; ++i) out[i] = from[i] + (to[i] - from[i]) * share;
   }
@@ -104,7 +107,10 @@ void evaluate_outside(const Curve& curve, double time_s, std::span<double> out) 
   const double distance = (time_s - near_s) / (near_s - far_s);
   double copy = std::floor(distance + 1e-9);
   double share = std::max(distance - copy, 0.0);
-  if (rule.copies > 0 && copy >= rule.copies) copy = rule.copies - 1, share = 1;
+  if (rule.copies > 0 && copy >= rule.copies) {
+    copy = rule.copies - 1;
+    share = 1;
+  }
   if (rule.mode == Mode::mirror && std::fmod(copy, 2) == 0) share = 1 - share;
   evaluate_within(curve, std::lerp(far_s, near_s, share), out);
   if (rule.mode != Mode::accumulate) return;
@@ -122,8 +128,9 @@ Curve constant_curve(std::vector<double> value) {
 }
 
 void evaluate(const Curve& curve, double time_s, std::span<double> out) {
-  if (time_s < curve.times_s.front() || time_s > curve.times_s.back())
+  if (time_s < curve.times_s.front() || time_s > curve.times_s.back()) {
     return evaluate_outside(curve, time_s, out);
+  }
   evaluate_within(curve, time_s, out);
 }
 

@@ -89,8 +89,9 @@ double WindingArea::operator()(std::span<ContourEdge> edges) {
   winding_integral /= 2;
   const auto measurable = [](float extent) { return extent > 1e-25F && extent < 1e30F; };
   if (!(winding_integral > 0 && measurable(bounds.right - bounds.left) &&
-        measurable(bounds.top - bounds.bottom)))
+        measurable(bounds.top - bounds.bottom))) {
     return 0;
+  }
 
   // A plain shape is cheap to cut finely, and its area is what people check by hand.
   int lines = edges.size() < 200 ? 4 * first_lines : first_lines;
@@ -129,7 +130,8 @@ void WindingArea::cut(std::span<const ContourEdge> edges, const Bounds& bounds, 
   for (const ContourEdge& edge : edges) {
     const Span span{&edge, line_above(edge.y0), line_above(edge.y1)};
     *list_ends[std::min<std::size_t>(span.end - span.first, span_classes - 1)]++ = span;
-    ++line_ends_[span.first], --line_ends_[span.end];
+    ++line_ends_[span.first];
+    --line_ends_[span.end];
   }
   // Turn the changes in count into where each line starts; filling the line moves that to its end.
   std::uint32_t count = 0;
@@ -139,8 +141,10 @@ void WindingArea::cut(std::span<const ContourEdge> edges, const Bounds& bounds, 
     entry = total;
     total += count;
   }
-  if (crossing_xs_.size() < total + lanes)
-    crossing_xs_.resize(total + lanes), crossing_weights_.resize(total + lanes);
+  if (crossing_xs_.size() < total + lanes) {
+    crossing_xs_.resize(total + lanes);
+    crossing_weights_.resize(total + lanes);
+  }
 
   for (std::size_t c = 1; c < span_classes; ++c) {
     for (const Span span : std::span(spans_[c].data(), list_ends[c])) {
@@ -195,8 +199,9 @@ WindingArea::Estimate WindingArea::scan(std::span<const ContourEdge> edges, cons
     last = length;
   }
   std::int64_t wound = 0;
-  for (std::size_t i = 0, total = line_ends_.back(); i < total; ++i)
+  for (std::size_t i = 0, total = line_ends_.back(); i < total; ++i) {
     wound -= crossing_xs_[i] * crossing_weights_[i];
+  }
 
   // A jump J in length between two lines adds J^2/12 to the variance, and 2 J^2 to the squared second
   // differences.

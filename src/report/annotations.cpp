@@ -34,9 +34,10 @@ Annotation finding_annotation(const FileResult& file, std::span<const Finding* c
   const Finding& worst = *group.front();
   std::vector<std::string> text = finding_lines(worst);
   std::vector<std::string> others;
-  for (const Finding* other : group.subspan(1))
+  for (const Finding* other : group.subspan(1)) {
     others.push_back(
         fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
+  }
   if (!others.empty()) text.insert(text.end() - 1, printable("Also in: " + listed(others, 8) + "."));
   return {Kind::finding,           worst.severity,  worst.check,       file.repository_path,
           std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};
@@ -57,17 +58,20 @@ void annotate_skipped_checks(const FileResult& file, std::vector<Annotation>& ou
 
 void annotate_file(const FileResult& file, bool fold_clips, std::vector<Annotation>& out) {
   const std::string& path = file.repository_path;
-  if (file.error)
+  if (file.error) {
     out.push_back(
         remark(Kind::not_linted, path, file.error->code, "Could not be linted: " + file.error->message));
+  }
   for (const std::vector<const Finding*>& group : group_by_cause(file.findings)) {
     if (group.front()->quiet) continue;
     const std::size_t step = fold_clips ? group.size() : 1;
-    for (std::size_t i = 0; i < group.size(); i += step)
+    for (std::size_t i = 0; i < group.size(); i += step) {
       out.push_back(finding_annotation(file, std::span(group).subspan(i, step)));
+    }
   }
-  if (!file.unsimulated.empty())
+  if (!file.unsimulated.empty()) {
     out.push_back(remark(Kind::not_simulated, path, "", "Not simulated: " + join(file.unsimulated, "; ")));
+  }
   for (const std::string& notice : file.notices) out.push_back(remark(Kind::notice, path, notice, notice));
   annotate_skipped_checks(file, out);
 }
@@ -96,8 +100,9 @@ std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips) {
   // Files of two repositories can share a path, and CI systems drop a repeated fingerprint.
   std::map<std::string, int> counts;
   for (Annotation& annotation : out) {
-    if (const int count = ++counts[annotation.fingerprint]; count > 1)
+    if (const int count = ++counts[annotation.fingerprint]; count > 1) {
       annotation.fingerprint += fmt::format(":{}", count);
+    }
   }
   return out;
 }

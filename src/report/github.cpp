@@ -43,8 +43,9 @@ std::string github_report(const RunResult& run, const ReportOptions& /*options*/
   Annotation skipped{.rule = "skipped", .text = skipped_sentences(run)};
   bool skipped_is_due = !skipped.text.empty();
   for (const Annotation& annotation : annotations_of(run, true)) {
-    if (annotation.severity == Severity::note && std::exchange(skipped_is_due, false))
+    if (annotation.severity == Severity::note && std::exchange(skipped_is_due, false)) {
       out += workflow_command(skipped);
+    }
     if (annotation.kind != Annotation::Kind::skipped) out += workflow_command(annotation);
   }
   return out + totals_text(run) + '\n';

@@ -28,10 +28,12 @@ std::string node_remarks(const RigFacts& facts, NodeId id) {
   const Node& node = facts.rig().nodes[id];
   std::vector<std::string> remarks;
   if (facts.holds_geometry(id)) remarks.emplace_back(facts.skins(id) ? "skinned" : "mesh");
-  if (is_off_rest(node.rest_scale(), Vec3{1.0}) || signs(node.rest_scale()) != Vec3{1.0})
+  if (is_off_rest(node.rest_scale(), Vec3{1.0}) || signs(node.rest_scale()) != Vec3{1.0}) {
     remarks.push_back("scale " + vector_text(facts.rig(), node.rest_scale()));
-  if (node.rest.inherit != Inherit::full)
+  }
+  if (node.rest.inherit != Inherit::full) {
     remarks.push_back(fmt::format("inherits {}", inherit_names[static_cast<int>(node.rest.inherit)]));
+  }
   return remarks.empty() ? "" : fmt::format("  [{}]", join(remarks, ", "));
 }
 
@@ -77,11 +79,13 @@ std::vector<std::string> contact_lines(const Rig& rig) {
                                 contact.clips.empty() ? "" : ", in " + listed(contact.clips)));
   }
   for (const Deformer& deformer : rig.deformers) {
-    if (deformer.contact)
+    if (deformer.contact) {
       lines.push_back(fmt::format("of the deformer {}, {}", deformer.name, where(*deformer.contact)));
+    }
   }
-  if (lines.empty())
+  if (lines.empty()) {
     lines.emplace_back("none declared, so the lowest vertex counts wherever it is on the floor");
+  }
   return lines;
 }
 

@@ -19,8 +19,9 @@ Json numbers_json(const std::vector<double>& values) {
 Json curves_json(const Curves& curves) {
   Json out;
   if (!curves.size_ratio.empty()) {
-    for (std::size_t view = 0; view < view_names.size(); ++view)
+    for (std::size_t view = 0; view < view_names.size(); ++view) {
       out["area"][std::string(view_names[view])] = numbers_json(curves.area[view]);
+    }
     out["size_ratio"] = numbers_json(curves.size_ratio);
   }
   if (!curves.skew_deg.empty()) out["skew"] = numbers_json(curves.skew_deg);

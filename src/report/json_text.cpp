@@ -31,9 +31,10 @@ void append_string(std::string& out, const std::string& text) {
 }
 
 bool fits_one_line(const Json& value) {
-  if (value.is_array())
+  if (value.is_array()) {
     return std::all_of(value.begin(), value.end(),
                        [](const Json& item) { return !item.is_object() && fits_one_line(item); });
+  }
   return value.size() <= 1 && (value.empty() || !value.is_object() || value.front().is_primitive());
 }
 
@@ -50,7 +51,10 @@ void append(std::string& out, const Json& value, std::size_t indent, bool flat) 
   for (auto item = value.begin(); item != value.end(); ++item) {
     if (item != value.begin()) out += one_line ? ", " : ",";
     if (!one_line) out.append(1, '\n').append(indent + 2, ' ');
-    if (value.is_object()) append_string(out, item.key()), out += ": ";
+    if (value.is_object()) {
+      append_string(out, item.key());
+      out += ": ";
+    }
     append(out, *item, indent + 2, flat);
   }
   if (!one_line) out.append(1, '\n').append(indent, ' ');

@@ -36,7 +36,10 @@ struct TestCounts {
   std::size_t tests = 0;
   std::map<std::string_view, std::size_t> by_verdict;
 
-  void add(const TestCase& test) { ++tests, ++by_verdict[test.verdict]; }
+  void add(const TestCase& test) {
+    ++tests;
+    ++by_verdict[test.verdict];
+  }
   std::string attributes() {
     return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, by_verdict["failure"],
                        by_verdict["error"], by_verdict["skipped"]);
@@ -48,8 +51,10 @@ TestCase test_of(std::string name, const FileResult& file, const std::vector<con
   TestCase test{std::move(name)};
   for (const Finding* finding : findings) {
     std::vector<std::string> lines = finding_lines(*finding);
-    if (test.verdict.empty() && finding->severity >= file.fail_on.value_or(Severity::error))
-      test.verdict = "failure", test.message = lines.front();
+    if (test.verdict.empty() && finding->severity >= file.fail_on.value_or(Severity::error)) {
+      test.verdict = "failure";
+      test.message = lines.front();
+    }
     lines.front() = fmt::format("{}[{}] {}", severity_name(finding->severity), finding->check, lines.front());
     test.details.insert(test.details.end(), lines.begin(), lines.end());
   }
@@ -59,8 +64,9 @@ TestCase test_of(std::string name, const FileResult& file, const std::vector<con
 std::vector<TestCase> tests_of(const FileResult& file) {
   if (file.error) return {{"read", "error", file.error->message, {file.error->message}}};
   std::vector<TestCase> tests{{.name = "read", .details = file.notices}};
-  for (const std::string& feature : file.unsimulated)
+  for (const std::string& feature : file.unsimulated) {
     tests.push_back({"simulate: " + feature, "skipped", "not simulated: " + feature});
+  }
 
   std::map<std::pair<std::optional<std::size_t>, std::string_view>, std::vector<const Finding*>> found;
   for (const Finding& finding : file.findings) {
@@ -77,7 +83,10 @@ std::vector<TestCase> tests_of(const FileResult& file) {
       TestCase test = test_of(check.check + ": " + clip.name, file, found[{clip.index, check.check}]);
       const std::string reason =
           failed_at_rest.contains(check.check) ? "the rest pose already fails this check" : check.reason;
-      if (test.verdict.empty() && !reason.empty()) test.verdict = "skipped", test.message = reason;
+      if (test.verdict.empty() && !reason.empty()) {
+        test.verdict = "skipped";
+        test.message = reason;
+      }
       tests.push_back(std::move(test));
     }
   }
@@ -111,16 +120,18 @@ class JunitWriter {
   /// Clips can share a name, and GitLab drops a test whose name it has seen.
   std::string unique(const std::string& name) {
     std::string candidate = name;
-    for (int& count = repeats_[name]; !names_.insert(candidate).second;)
+    for (int& count = repeats_[name]; !names_.insert(candidate).second;) {
       candidate = fmt::format("{} ({})", name, ++count + 1);
+    }
     return candidate;
   }
 
   static std::string rest_of_element(const TestCase& test) {
     // Each line opens with a mark, so that no clip's name starts a line of a CI log.
     std::string details;
-    for (const std::string& line : test.details)
+    for (const std::string& line : test.details) {
       details += (details.empty() ? "- " : "\n- ") + xml_text(line);
+    }
     std::string inner;
     if (test.verdict == "skipped") {
       inner = fmt::format("      <skipped message=\"{}\"/>\n", xml_text(test.message));
@@ -147,8 +158,9 @@ std::string junit_report(const RunResult& run, const ReportOptions& /*options*/)
   // Also where nothing was linted, since some CI systems fail on a report with no test.
   const std::string problem = shortfall(run);
   const std::vector<std::string> notices = all_notices(run);
-  if (run.files.empty() || !problem.empty() || !notices.empty())
+  if (run.files.empty() || !problem.empty() || !notices.empty()) {
     writer.add_suite("riglint", false, {{"run", problem.empty() ? "" : "error", problem, notices}});
+  }
   return writer.finish();
 }
 

@@ -14,8 +14,9 @@ Json matrix_json(const Affine& matrix) {
   for (const Vec3& column : {matrix.linear[0], matrix.linear[1], matrix.linear[2], matrix.translation}) {
     // A quarter turn leaves 6e-17 where a reader expects 0.
     const double noise = 1e-14 * largest(glm::abs(column));
-    for (int row = 0; row < 3; ++row)
+    for (int row = 0; row < 3; ++row) {
       numbers.push_back(json_number(std::abs(column[row]) < noise ? 0 : column[row], 12));
+    }
   }
   return numbers;
 }
@@ -40,8 +41,9 @@ std::string pose_json(const Rig& rig, const Pose& pose) {
   Figure figure;
   figure.skin(surface, pose, Opacity::any);
   const ViewAreas areas = Silhouette().areas(figure);
-  for (std::size_t view = 0; view < areas.size(); ++view)
+  for (std::size_t view = 0; view < areas.size(); ++view) {
     out["area"][std::string(view_names[view])] = json_number(areas[view]);
+  }
   out["unsimulated"] = rig.unsimulated;
   return json_text(out);
 }

@@ -68,8 +68,9 @@ Curves read_curves(JsonValue json, std::size_t frames) {
     return values && values->size() > 0 ? values->numbers(frames) : std::vector<double>();
   };
   Curves curves;
-  for (std::size_t view = 0; view < view_names.size(); ++view)
+  for (std::size_t view = 0; view < view_names.size(); ++view) {
     curves.area[view] = curve(json.object_or_empty("area"), view_names[view]);
+  }
   curves.size_ratio = curve(json, "size_ratio");
   curves.skew_deg = curve(json, "skew");
   curves.anchor_offset = curve(json, "anchor_offset");
@@ -78,8 +79,9 @@ Curves read_curves(JsonValue json, std::size_t frames) {
 
 CheckResult read_check_result(JsonValue json) {
   for (const Status status : {Status::passed, Status::failed, Status::skipped}) {
-    if (json.at("status").string() == status_name(status))
+    if (json.at("status").string() == status_name(status)) {
       return {std::string(json.key()), status, std::string(json.string_or("reason", ""))};
+    }
   }
   json.at("status").fail("expected passed, failed or skipped");
 }
@@ -92,8 +94,9 @@ ClipResult read_clip_result(JsonValue json) {
   clip.first_frame = read_int(json.at("first_frame"));
   clip.frames = json.at("frames").count();
   capacity::require(static_cast<double>(clip.frames), capacity::clip_frames, "a clip");
-  for (const JsonValue check : json.object_or_empty("checks"))
+  for (const JsonValue check : json.object_or_empty("checks")) {
     clip.checks.push_back(read_check_result(check));
+  }
   clip.curves = read_curves(json.object_or_empty("curves"), clip.frames);
   return clip;
 }
@@ -103,8 +106,9 @@ FileResult read_file_result(JsonValue json) {
   file.path = json.at("path").string();
   file.repository_path = json.at("repository_path").string();
   file.format = json.string_or("format", "");
-  if (const auto error = json.find("error"))
+  if (const auto error = json.find("error")) {
     file.error = FileError{read_text(error->at("code")), read_text(error->at("message"))};
+  }
   file.fail_on = json.at("fail_on").string() == "never" ? FailOn() : read_severity(json.at("fail_on"));
   file.unsimulated = read_each(json, "unsimulated", read_text);
   file.notices = read_each(json, "notices", read_text);

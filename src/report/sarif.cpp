@@ -105,8 +105,9 @@ std::string sarif_report(const RunResult& run, const ReportOptions& /*options*/)
     const bool not_linted = annotation.kind == Annotation::Kind::not_linted;
     linted_all &= !not_linted;
     // An unreadable file is a result too, or its old alerts would close as if they were mended.
-    if (annotation.finding != nullptr || (not_linted && !annotation.path.empty()))
+    if (annotation.finding != nullptr || (not_linted && !annotation.path.empty())) {
       results.push_back(sarif_result(annotation));
+    }
     if (annotation.finding != nullptr) continue;
     notifications.push_back(sarif_remark(annotation));
     notifications.back()["descriptor"]["id"] = annotation.rule;

@@ -38,9 +38,10 @@ std::string starter_config_text() {
 )";
   for (const Check* check : checks_named("default")) {
     out += fmt::format("\n# [checks.{}]\n", check->id);
-    for (const Limit& limit : check->limits)
+    for (const Limit& limit : check->limits) {
       out += fmt::format("# {:<30}# {}\n", fmt::format("{} = {}", limit.name, limit.default_value),
                          limit.meaning);
+    }
   }
   return out + R"(
 # Settings for some files only.

@@ -43,8 +43,9 @@ class TextWriter {
     const bool is_command = file.path.find_first_of(" :#") == 0;
     line(0, is_command ? "./" + file.path : file.path, bold, "");
     const std::size_t body = out_.size();
-    if (file.error && options_.file_errors)
+    if (file.error && options_.file_errors) {
       line(2, fmt::format("error[{}]", file.error->code), red, file.error->message);
+    }
     write_findings(file);
     if (!file.unsimulated.empty()) line(2, "not simulated:", cyan, join(file.unsimulated, "; "));
     for (const std::string& notice : file.notices) line(2, "note:", cyan, notice);
@@ -98,8 +99,9 @@ class TextWriter {
     line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
          fmt::format("{}: {}", when_text(worst), worst.message));
     const bool about_area = worst.check == "area-drift";  // its message names every node
-    if (!worst.affected.empty() && !about_area)
+    if (!worst.affected.empty() && !about_area) {
       line(4, worst.check == "shear" ? "also skewed:" : "also on:", dim, listed(worst.affected));
+    }
     std::vector<std::string> others;
     for (const Finding* other : std::span(group).subspan(1)) {
       others.push_back(
@@ -130,8 +132,9 @@ class TextWriter {
     const auto liveliest = std::ranges::max_element(curves.area, {}, change);
     for (std::size_t view = 0; view < curves.area.size(); ++view) {
       const std::vector<double>& area = curves.area[view];
-      if (every_view ? change(area).second > 0 : &area == &*liveliest)
+      if (every_view ? change(area).second > 0 : &area == &*liveliest) {
         write_curve(fmt::format("area {}", view_names[view]), area);
+      }
     }
     write_curve("size ratio", curves.size_ratio);
   }

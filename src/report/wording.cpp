@@ -22,7 +22,10 @@ std::vector<std::string> skipped_sentences(const RunResult& run) {
   for (const auto& [reason, by_check] : counts) {
     std::vector<std::string> checks;
     std::size_t clips = 0;
-    for (const auto& [check, count] : by_check) checks.emplace_back(check), clips = std::max(clips, count);
+    for (const auto& [check, count] : by_check) {
+      checks.emplace_back(check);
+      clips = std::max(clips, count);
+    }
     sentences.push_back(reason == "no contact"
                             ? fmt::format("No contact was found in {}, so {} did not run on {}.",
                                           counted(clips, "clip"), listed(checks, 8),
@@ -71,9 +74,10 @@ std::string totals_text(const RunResult& run) {
     text = fmt::format("{}, {}, {}: {}.", counted(linted, "file"), counted(summary.clips, "clip"),
                        counted(summary.frames, "frame"), join(found, ", "));
   }
-  if (summary.unreadable > 0)
+  if (summary.unreadable > 0) {
     text += fmt::format("{}{} could not be linted.", text.empty() ? "" : " ",
                         counted(summary.unreadable, "file"));
+  }
   return run.shard ? fmt::format("Shard {}/{}: {}", run.shard->index, run.shard->count, text) : text;
 }
 

@@ -81,8 +81,9 @@ std::size_t check_mesh(const Mesh& mesh, const std::string& name) {
         "its blend weights do not match its vertices");
   for (const Triangle& triangle : mesh.triangles) {
     const std::uint32_t last = std::ranges::max(triangle);
-    if (last >= count)
+    if (last >= count) {
       check(false, fmt::format("vertex index {} is out of range: the count is {}", last, count));
+    }
   }
   for (const Morph& morph : mesh.morphs) {
     check(morph.indices.size() == morph.offsets.size() && morph.response.size() != 1 &&
@@ -90,8 +91,9 @@ std::size_t check_mesh(const Mesh& mesh, const std::string& name) {
           "a morph target does not match its vertices");
   }
   std::size_t joints = 0;
-  for (const Influence& influence : mesh.influences)
+  for (const Influence& influence : mesh.influences) {
     joints = std::max(joints, influence.joint + std::size_t{1});
+  }
   return joints;
 }
 

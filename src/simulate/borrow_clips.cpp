@@ -171,8 +171,9 @@ std::vector<Clip> borrow_clips(Rig& rig, Rig donor, std::string_view donor_name)
     rig.notices.push_back(fmt::format("{} {}", donor_name, mismatch));
   }
   for (const std::string& feature : donor.unsimulated) {
-    if (std::ranges::count(rig.unsimulated, feature) == 0)
+    if (std::ranges::count(rig.unsimulated, feature) == 0) {
       rig.unsimulated.push_back(fmt::format("{}, in {}", feature, donor_name));
+    }
   }
   return std::move(donor.clips);
 }

@@ -152,8 +152,9 @@ void apply_world_passes(const Moment& moment, Pose& pose) {
   for (const bool smears : {false, true}) {
     for (std::uint32_t index = 0; index < moment.rig.deformers.size(); ++index) {
       const Deformer& deformer = moment.rig.deformers[index];
-      if (deformer.stage == Deformer::Stage::world && deformer.is_smear() == smears && moment.plays(index))
+      if (deformer.stage == Deformer::Stage::world && deformer.is_smear() == smears && moment.plays(index)) {
         apply_world_pass(moment, index, pose);
+      }
     }
   }
 }

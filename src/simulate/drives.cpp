@@ -84,7 +84,10 @@ void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, c
       const std::size_t next = at < drawings.last() ? at + 1 : drawings.loops ? 1 : at;
       const double incoming = fall.landing_speed(down_at(at), down_at(next));
       frames_since += drawings.gap_s(at) * clip.fps;
-      if (incoming > stretch.min_speed) landing_speed = incoming, frames_since = 0;
+      if (incoming > stretch.min_speed) {
+        landing_speed = incoming;
+        frames_since = 0;
+      }
 
       const double left = 1 - frames_since / landing.frames;
       const double depth = left > 1e-3 ? left * std::min(landing_speed * landing.gain, landing.max) : 0;
@@ -112,7 +115,8 @@ std::optional<std::pair<double, double>> reach_of(const Rig& rig, const Figure& 
       if (share < 0.5) continue;
       const double along =
           glm::dot(figure.origin() - from + Vec3{points[v][0], points[v][1], points[v][2]}, axis);
-      back = std::min(back, along), front = std::max(front, along);
+      back = std::min(back, along);
+      front = std::max(front, along);
     }
   }
   if (!std::isfinite(front - back)) return std::nullopt;
@@ -137,8 +141,9 @@ void drive_smear(const Rig& rig, const Deformer& deformer, const Pose& pose, con
 void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Baked& baked) {
   std::vector<ScaleSource> smears;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].is_smear() && !baked.drives[i].empty())
+    if (rig.deformers[i].is_smear() && !baked.drives[i].empty()) {
       smears.push_back({ScaleSource::Type::deformer, i});
+    }
   }
   if (smears.empty()) return;
   const Held held = Held::only(smears);
@@ -148,9 +153,10 @@ void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Ba
   for (std::size_t at = 0; at <= drawings.last(); ++at) {
     run_stages({rig, &clip, &baked, drawings.times_s[at], held}, pose);
     figure.skin(surface, pose);
-    for (const ScaleSource smear : smears)
+    for (const ScaleSource smear : smears) {
       drive_smear(rig, rig.deformers[smear.index], pose, figure, drawings.gap_s(at),
                   baked.drives[smear.index][at]);
+    }
   }
 }
 
@@ -160,12 +166,14 @@ void bake_drives(const Rig& rig, const Clip& clip, Baked& baked) {
   const auto is_driven = [&](const Deformer& each) { return each.follows_motion() && runs_in(each, &clip); };
   if (baked.drawings_s.size() < 2 || std::ranges::none_of(rig.deformers, is_driven)) return;
   const Drawings drawings{baked.drawings_s, is_known_loop(clip)};
-  for (const Deformer& deformer : rig.deformers)
+  for (const Deformer& deformer : rig.deformers) {
     baked.drives.emplace_back(is_driven(deformer) ? baked.drawings_s.size() : 0);
+  }
   measure_velocities(rig, clip, drawings, baked);
   for (std::size_t i = 0; i < rig.deformers.size(); ++i) {
-    if (!baked.drives[i].empty() && !rig.deformers[i].is_smear())
+    if (!baked.drives[i].empty() && !rig.deformers[i].is_smear()) {
       drive_stretch(rig, clip, rig.deformers[i], drawings, baked.drives[i]);
+    }
   }
   drive_smears(rig, clip, drawings, baked);
 }

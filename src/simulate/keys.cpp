@@ -35,8 +35,9 @@ std::span<double> numbers_of(const Rig& rig, Channels& values, const Track& trac
 }
 
 void apply_track(const Rig& rig, const Track& track, double time_s, Channels& values) {
-  if (track.property != Property::inherit)
+  if (track.property != Property::inherit) {
     return evaluate(track.curve, time_s, numbers_of(rig, values, track));
+  }
   Inherit& mode = values.nodes[track.target].inherit;
   auto number = static_cast<double>(mode);
   evaluate(track.curve, time_s, {&number, 1});

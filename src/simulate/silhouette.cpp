@@ -18,8 +18,9 @@ inline unsigned facing_of(Float4 a, Float4 b, Float4 c) {
 
 RIGLINT_CPU_DISPATCH void find_facing(std::span<const Triangle> triangles, const Float4* points,
                                       std::uint8_t* out) {
-  for (const Triangle& t : triangles)
+  for (const Triangle& t : triangles) {
     *out++ = static_cast<std::uint8_t>(facing_of(points[t[0]], points[t[1]], points[t[2]]));
+  }
 }
 
 template <std::size_t view>
@@ -37,7 +38,9 @@ inline void add_edge(std::array<ContourEdge*, 3>& out, Float4 from, Float4 to, u
   *out[0] = seen_in<0>(from, to, facing, weight);
   *out[1] = seen_in<1>(from, to, facing, weight);
   *out[2] = seen_in<2>(from, to, facing, weight);
-  out[0] += views & 1, out[1] += views >> 1 & 1, out[2] += views >> 2 & 1;
+  out[0] += views & 1;
+  out[1] += views >> 1 & 1;
+  out[2] += views >> 2 & 1;
 }
 
 constexpr unsigned every_view = 7;
@@ -106,8 +109,9 @@ ViewAreas Silhouette::areas(const Figure& figure) {
   const std::array<std::span<ContourEdge>, 3> edges = contours(figure);
   const Vec3 size = figure.high() - figure.low();
   for (std::size_t view = 0; view < 3; ++view) {
-    if (size[view_axes[view][0]] > 0 && size[view_axes[view][1]] > 0)
+    if (size[view_axes[view][0]] > 0 && size[view_axes[view][1]] > 0) {
       areas[view] = winding_area_(edges[view]);
+    }
   }
   return areas;
 }

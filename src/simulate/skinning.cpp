@@ -125,8 +125,10 @@ void Figure::skin_piece(const Piece& piece, const Pose& pose) {
     matrix.translation -= origin_;
     palette_[slot] = to_floats(matrix);
   };
-  if (palette_.size() <= part.joints.size())
-    world_from_mesh_.resize(part.joints.size() + 1), palette_.resize(part.joints.size() + 1);
+  if (palette_.size() <= part.joints.size()) {
+    world_from_mesh_.resize(part.joints.size() + 1);
+    palette_.resize(part.joints.size() + 1);
+  }
   place(0, part.node, part.node_from_mesh);
   // The many parts of one character each list the whole skeleton, and use little of it.
   for (const std::uint32_t slot : rigid ? std::span<const std::uint32_t>{} : mesh.used_joints) {
@@ -136,8 +138,9 @@ void Figure::skin_piece(const Piece& piece, const Pose& pose) {
   const std::span<const Float4> positions = morphed_positions(piece, pose);
   Float4* out = points_.data() + piece.first_point;
   if (rigid) return skin_rigid(palette_[0], positions, out);
-  if (mesh.position_per_influence)
+  if (mesh.position_per_influence) {
     return skin_per_influence(mesh, palette_.data(), positions.data(), to_float4(origin_, 0), out);
+  }
   skin_blended(mesh, palette_.data(), positions.data(), out);
   if (!mesh.dual_quaternion_shares.empty()) mix_in_dual_quaternions(mesh, world_from_mesh_, positions, out);
 }
@@ -155,7 +158,8 @@ void Figure::find_bounds(std::size_t count) {
   }
   all_finite_ = lane_bits(finite) == 15;
   if (!all_finite_) {
-    low = far, high = -far;
+    low = far;
+    high = -far;
     for (std::size_t i = 0; i < count; ++i) {
       Float4& p = points_[i];
       if (lane_bits((p < far) & (p > -far)) != 15) p = Float4{} + std::numeric_limits<float>::quiet_NaN();

@@ -105,8 +105,9 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
   const double step_s = (clip.end_s - clip.start_s) / static_cast<double>(steps);
   std::vector<Swing> swings;
   swings.reserve(trails.size());
-  for (const SpringTrail& trail : trails)
+  for (const SpringTrail& trail : trails) {
     swings.push_back(swing_of(rig.deformers[trail.deformer].spring, step_s));
+  }
   // World passes come after the springs, which therefore never feel them.
   std::vector<ScaleSource> passes;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
@@ -155,8 +156,9 @@ std::vector<SpringTrail> bake_springs(const Rig& rig, const Clip& clip, std::siz
   std::vector<SpringTrail> trails;
   if (frames < 2 || clip.end_s <= clip.start_s) return trails;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].type == Deformer::Type::spring && runs_in(rig.deformers[i], &clip))
+    if (rig.deformers[i].type == Deformer::Type::spring && runs_in(rig.deformers[i], &clip)) {
       trails.push_back({i, std::vector<Vec3>((frames - 1) * steps_per_frame + 1)});
+    }
   }
   if (trails.empty()) return trails;
   std::ranges::sort(trails, {}, [&](const SpringTrail& trail) {

@@ -35,8 +35,9 @@ void run_stages(const Moment& moment, Pose& out) {
     const ScaleSource own_keys{ScaleSource::Type::node, id};
     out.nodes[id].scaled_by = own_keys;
     Vec3& scale = out.values.nodes[id].scale;
-    if (!moment.held.holds_nothing() && moment.held.holds(own_keys))
+    if (!moment.held.holds_nothing() && moment.held.holds(own_keys)) {
       scale = held_scale(scale, rig.nodes[id].rest_scale());
+    }
   }
   place_all_nodes(rig, out);
   apply_node_deformers(moment, out);
@@ -50,8 +51,9 @@ void run_stages(const Moment& moment, Pose& out) {
 Held deformers_that_scale(const Rig& rig) {
   std::vector<ScaleSource> sources;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].stage != Deformer::Stage::motion)
+    if (rig.deformers[i].stage != Deformer::Stage::motion) {
       sources.push_back({ScaleSource::Type::deformer, i});
+    }
   }
   return Held::only(std::move(sources));
 }

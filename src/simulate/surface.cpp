@@ -44,10 +44,12 @@ std::vector<std::uint32_t> first_alike(const Mesh& mesh) {
     if (!is_finite(Vec3(mesh.positions[v]))) continue;
     std::uint64_t& hash = hashes[v];
     hash = mixed(hash, mesh.positions[v]);
-    for (const Influence& influence : influences_of(mesh, v))
+    for (const Influence& influence : influences_of(mesh, v)) {
       hash = mixed(hash, std::bit_cast<std::uint64_t>(influence));
-    if (!mesh.dual_quaternion_shares.empty())
+    }
+    if (!mesh.dual_quaternion_shares.empty()) {
       hash = mixed(hash, std::bit_cast<std::uint32_t>(mesh.dual_quaternion_shares[v]));
+    }
     // Among vertices at one position, 64 bits of hash stand in for comparing weights and morphs.
     std::size_t slot = hash & (table.size() - 1);
     while (table[slot] != no_id &&
@@ -73,8 +75,9 @@ std::vector<std::uint32_t> copy_vertices(const Mesh& mesh, std::span<const std::
   if (!mesh.influence_starts.empty()) out.influence_starts.push_back(0);
   for (const std::uint32_t v : kept) {
     if (!mesh.position_per_influence) copy_position(v);
-    if (!mesh.dual_quaternion_shares.empty())
+    if (!mesh.dual_quaternion_shares.empty()) {
       out.dual_quaternion_shares.push_back(mesh.dual_quaternion_shares[v]);
+    }
     if (mesh.influence_starts.empty()) continue;
     for (const Influence& influence : influences_of(mesh, v)) {
       if (influence.weight == 0) continue;
@@ -123,8 +126,9 @@ void pair_edges(WeldedMesh& mesh) {
   };
   const auto for_each_edge = [&](auto visit) {
     for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
-      for (int corner = 0; corner < 3; ++corner)
+      for (int corner = 0; corner < 3; ++corner) {
         visit(mesh.triangles[t][corner], mesh.triangles[t][(corner + 1) % 3], t);
+      }
     }
   };
   std::vector<std::uint32_t> ends(mesh.vertex_count + 1, 0);
@@ -177,8 +181,10 @@ WeldedMesh weld(const Mesh& mesh) {
     Triangle t{alike[old[0]], alike[old[1]], alike[old[2]]};
     if (t[0] == t[1] || t[1] == t[2] || t[2] == t[0] || !std::ranges::all_of(t, is_usable)) continue;
     for (std::uint32_t& corner : t) {
-      if (new_vertex[corner] == no_id)
-        new_vertex[corner] = static_cast<std::uint32_t>(kept.size()), kept.push_back(corner);
+      if (new_vertex[corner] == no_id) {
+        new_vertex[corner] = static_cast<std::uint32_t>(kept.size());
+        kept.push_back(corner);
+      }
       corner = new_vertex[corner];
     }
     out.triangles.push_back(t);

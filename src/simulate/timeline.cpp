@@ -18,8 +18,9 @@ Timeline::Timeline(const Clip& clip, std::optional<double> fps) : fps_(fps.value
 
   first_frame_ = static_cast<int>(first);
   times_s_.resize(static_cast<std::size_t>(count));
-  for (std::size_t i = 0; i < size(); ++i)
+  for (std::size_t i = 0; i < size(); ++i) {
     times_s_[i] = std::clamp(frame(i) / fps_, clip.start_s, clip.end_s);
+  }
   snap_to_keys(clip.tracks);
   for (const Layer& layer : clip.layers) snap_to_keys(layer.tracks);
 }

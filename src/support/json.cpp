@@ -129,8 +129,9 @@ std::size_t JsonValue::size() const {
 }
 
 JsonValue JsonValue::operator[](std::size_t position) const {
-  if (position >= size())
+  if (position >= size()) {
     fail(fmt::format("expected at least {}, found {}", counted(position + 1, "item"), size()));
+  }
   return {document_, &document_->entries_[entry_->content.first + position]};
 }
 

@@ -49,8 +49,9 @@ std::string without_trailing_commas(std::string_view text) {
 
 /// The parser's own words, less its prefix and the text that it last read, which can be the whole file.
 std::string cause_of(std::string_view what) {
-  if (what.find("unexpected end of input") != std::string::npos)
+  if (what.find("unexpected end of input") != std::string::npos) {
     return "the text ends too soon; is it truncated?";
+  }
   if (what.find("ill-formed UTF-8") != std::string::npos) return "the text is not UTF-8; save it as UTF-8";
   if (what.find("number overflow") != std::string::npos) return "a number is too large to be finite";
   if (const std::size_t dash = what.find(" - "); dash != std::string::npos) what.remove_prefix(dash + 3);

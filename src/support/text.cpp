@@ -60,8 +60,9 @@ std::string from_utf32(std::string_view bytes, bool big_endian) {
   std::string out;
   for (std::size_t at = 0; at + 3 < bytes.size(); at += 4) {
     char32_t c = 0;
-    for (std::size_t i = 0; i < 4; ++i)
+    for (std::size_t i = 0; i < 4; ++i) {
       c = c << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : 3 - i)]);
+    }
     append_utf8(out, c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF) ? replacement : c);
   }
   return out;

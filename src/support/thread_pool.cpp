@@ -24,7 +24,10 @@ ThreadPool::~ThreadPool() {
 ThreadPool::Loop* ThreadPool::loop_with_work(int least_depth) {
   Loop* found = nullptr;
   for (Loop* loop : loops_) {
-    if (loop->next < loop->count && loop->depth >= least_depth) found = loop, least_depth = loop->depth + 1;
+    if (loop->next < loop->count && loop->depth >= least_depth) {
+      found = loop;
+      least_depth = loop->depth + 1;
+    }
   }
   return found;
 }
@@ -41,8 +44,10 @@ void ThreadPool::run_one(Loop& loop, std::unique_lock<std::mutex>& lock) {
   }
   loop_depth = outer_depth;
   lock.lock();
-  if (error && (!loop.error || index < loop.error_index))
-    loop.error = std::move(error), loop.error_index = index;
+  if (error && (!loop.error || index < loop.error_index)) {
+    loop.error = std::move(error);
+    loop.error_index = index;
+  }
   if (++loop.done == loop.count) changed_.notify_all();
 }
 
@@ -61,8 +66,9 @@ void ThreadPool::for_each(std::size_t count, const std::function<void(std::size_
   Loop loop{body, count, loop_depth + 1};
   std::unique_lock lock(mutex_);
   try {
-    for (std::size_t i = 1; i < count && workers_.size() + 1 < most_threads_; ++i)
+    for (std::size_t i = 1; i < count && workers_.size() + 1 < most_threads_; ++i) {
       workers_.emplace_back([this] { serve(); });
+    }
   } catch (const std::system_error&) {
     most_threads_ = 1;  // the system gives no more, so make do
   }

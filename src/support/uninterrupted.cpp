@@ -30,8 +30,9 @@ Uninterrupted::Uninterrupted() {
 }
 
 Uninterrupted::~Uninterrupted() {
-  for (std::size_t i = 0; i < stopping_signals.size(); ++i)
+  for (std::size_t i = 0; i < stopping_signals.size(); ++i) {
     std::signal(stopping_signals[i], earlier_handlers_[i]);
+  }
   if (const int number = waiting_signal.exchange(0); number != 0) std::raise(number);
 }
 

@@ -34,8 +34,9 @@ double exact_area(const Figure& figure, std::size_t view) {
   for (const Figure::Piece& piece : figure.pieces()) {
     const auto first = static_cast<std::uint32_t>(points.size());
     for (const Float4 p : figure.points(piece)) points.emplace_back(p[0], p[1], p[2]);
-    for (const Triangle& t : piece.mesh->triangles)
+    for (const Triangle& t : piece.mesh->triangles) {
       triangles.push_back({first + t[0], first + t[1], first + t[2]});
+    }
   }
   return testing::exact_union_area(points, triangles, view_axes[view]);
 }

@@ -103,8 +103,9 @@ TEST_CASE("thin parts are measured at every angle, that of the scanlines too") {
 
 TEST_CASE("small parts far apart are measured") {
   Soup soup;
-  for (const Vec3& corner : {Vec3{0, 0, 0}, Vec3{900, 4000, 0}, Vec3{-2000, 70, 0}})
+  for (const Vec3& corner : {Vec3{0, 0, 0}, Vec3{900, 4000, 0}, Vec3{-2000, 70, 0}}) {
     soup.add_quad(corner, {1, 0, 0}, {0, 1, 0});
+  }
   CHECK(soup.areas()[0] == doctest::Approx(3).epsilon(0.005));
 }
 

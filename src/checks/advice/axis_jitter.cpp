@@ -66,8 +66,9 @@ std::vector<AimTrack> keyed_aims(Performance& performance) {
   std::vector<AimTrack> tracks;
   for (const Votes& vote : votes) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (vote.aligned[axis] > std::max(0.75 * vote.all, run.facts.height() / 2))
+      if (vote.aligned[axis] > std::max(0.75 * vote.all, run.facts.height() / 2)) {
         tracks.push_back({{ScaleSource::Type::node, vote.node}, vote.node, axis});
+      }
     }
   }
   return tracks;
@@ -136,8 +137,12 @@ void find_spins(const Performance& performance, const AimTrack& track, const Lim
           to_degrees(std::acos(std::min(std::abs(glm::dot(aims[i].axis, aims[i - 1].axis)), 1.0)));
       if (turn_deg >= drift_deg_per_s * performance.drawings.each_s()) {
         if (lull.turn_deg == 0) lull.first = i;
-        if (turn_deg > lull.worst_deg + 1e-3) lull.worst = i, lull.worst_deg = turn_deg;
-        lull.turn_deg += turn_deg, lull.last = i;
+        if (turn_deg > lull.worst_deg + 1e-3) {
+          lull.worst = i;
+          lull.worst_deg = turn_deg;
+        }
+        lull.turn_deg += turn_deg;
+        lull.last = i;
         lull.stretches |= is_slow(i) && aims[i].stretches;
       }
     }
@@ -159,8 +164,9 @@ Outcome advise_on_axis_jitter(Performance& performance, const Limits& limits) {
   for (std::uint32_t i = 0; i < deformers.size(); ++i) {
     // One that holds its axis wherever it stretches by less than 5% turns only with the path.
     const bool is_guarded = deformers[i].stretch.min_speed * deformers[i].stretch.gain > 0.0499;
-    if (deformers[i].follows_motion() && !deformers[i].is_smear() && !is_guarded)
+    if (deformers[i].follows_motion() && !deformers[i].is_smear() && !is_guarded) {
       tracks.push_back({{ScaleSource::Type::deformer, i}, deformers[i].follows.node});
+    }
   }
   follow_aims(performance, tracks);
   Notes notes;

@@ -42,8 +42,9 @@ std::vector<Bodies::Showing> Bodies::watch(const Drawings& drawings) {
                    largest(column_lengths(pose.nodes[id].turn - first.nodes[id].turn)) > noise;
     }
     for (std::size_t part = 0; part < showings.size(); ++part) {
-      if (is_shown(run_.rig.parts[part], pose, Opacity::visible) && showings[part].count++ == 0)
+      if (is_shown(run_.rig.parts[part], pose, Opacity::visible) && showings[part].count++ == 0) {
         showings[part].first = i;
+      }
     }
   }
   return showings;
@@ -57,8 +58,9 @@ void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Showing>& s
     sketch.take(drawings.time_s(index), run_.rest_scale());
     for (const Figure::Piece& piece : sketch.figure().pieces()) {
       const Showing& showing = showings[index_of(piece)];
-      if (showing.first == index)
+      if (showing.first == index) {
         weigh(sketch, piece, static_cast<double>(showing.count) / static_cast<double>(drawings.size()));
+      }
     }
   }
 }
@@ -78,7 +80,10 @@ void Bodies::weigh(Sketch& sketch, const Figure::Piece& piece, double shown_shar
   for (std::size_t v = 0; v < points.size(); ++v) {
     double most = 0;
     for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
-      if (weight > most) most = weight, owners[v] = node;
+      if (weight > most) {
+        most = weight;
+        owners[v] = node;
+      }
     });
     if (owners[v] != inverted) node_from_world = inverse(sketch.pose().drawn(inverted = owners[v]));
     if (!node_from_world || areas[v] == 0) continue;

@@ -45,8 +45,9 @@ class Bodies {
     for (const Figure::Piece& piece : figure.pieces()) {
       const std::vector<NodeId>& owners = owners_[index_of(piece)];
       const std::span<const Float4> points = figure.points(piece);
-      for (std::size_t v = 0; v < owners.size(); ++v)
+      for (std::size_t v = 0; v < owners.size(); ++v) {
         visit(owners[v], figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]});
+      }
     }
   }
 

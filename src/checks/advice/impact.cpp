@@ -53,8 +53,9 @@ void find_inverted_squashes(const ClipRun& run, const Action& action, const Limi
     for (; landings[next].speed > margin * landing.speed; ++next) {
       if (faster == nullptr || landings[next].depth() < faster->depth()) faster = &landings[next];
     }
-    if (faster == nullptr || landing.depth() <= std::max(margin * faster->depth(), faster->depth() + 0.03))
+    if (faster == nullptr || landing.depth() <= std::max(margin * faster->depth(), faster->depth() + 0.03)) {
       continue;
+    }
     const Stance& deepest = stances[deepest_of(landing)];
     Finding note = run.finding("inverted", deepest.cause, action.path.top);
     note.worst_frame = deepest.frames.first;

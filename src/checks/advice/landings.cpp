@@ -62,9 +62,10 @@ class LandingFinder {
   [[nodiscard]] double fastest(std::size_t first, std::size_t last, double sign) const {
     const std::size_t span = std::min(drawings_.count_in(moment_s), last - first);
     double most = 0;
-    for (std::size_t i = first; i + span <= last && span > 0; ++i)
+    for (std::size_t i = first; i + span <= last && span > 0; ++i) {
       most =
           std::max(most, sign * (all_[i + span].rest_foot - all_[i].rest_foot) / static_cast<double>(span));
+    }
     return most / (path_.height * drawings_.each_s());
   }
 
@@ -72,8 +73,10 @@ class LandingFinder {
     if (bottom + 1 == all_.size() || !all_[bottom + 1].is_shown()) return std::nullopt;  // it may fall on
     double lowest = all_[bottom].foot;
     double lowest_at_rest = all_[bottom].rest_foot;
-    for (std::size_t i = top; i <= bottom + 1; ++i)
-      lowest = std::min(lowest, all_[i].foot), lowest_at_rest = std::min(lowest_at_rest, all_[i].rest_foot);
+    for (std::size_t i = top; i <= bottom + 1; ++i) {
+      lowest = std::min(lowest, all_[i].foot);
+      lowest_at_rest = std::min(lowest_at_rest, all_[i].rest_foot);
+    }
     const double ground = std::max(lowest, lowest_at_rest);
     const auto is_down = [&](std::size_t i) {
       return lower_foot(all_[i]) <= ground + on_ground * path_.height;
@@ -105,7 +108,10 @@ class LandingFinder {
       const double next = size(swing.last + 1);
       if (least < 0.8 * swing.size && next > least + least_swing) break;
       least = std::min(least, next);
-      if (next > swing.size + 1e-5) swing.peak = swing.last + 1, least = swing.size = next;
+      if (next > swing.size + 1e-5) {
+        swing.peak = swing.last + 1;
+        least = swing.size = next;
+      }
     }
     return swing;
   }
@@ -114,8 +120,9 @@ class LandingFinder {
     const double upright =
         std::max(stature(rig_, all_[landing.touch - 1]), stature(rig_, all_[landing.touch]));
     for (std::size_t i = landing.touch;
-         i <= std::min(landing.leave, landing.touch + drawings_.count_in(0.25)); ++i)
+         i <= std::min(landing.leave, landing.touch + drawings_.count_in(0.25)); ++i) {
       landing.crouch = std::max(landing.crouch, (upright - stature(rig_, all_[i])) / path_.height);
+    }
     landing.squash = swing_after(landing.touch, landing.until, -1);
     if (landing.squash) landing.rebound = swing_after(landing.squash->last + 1, landing.until, 1);
   }

@@ -41,8 +41,9 @@ Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
   const ClipRun& run = performance.run;
   const Rig& rig = run.rig;
   if (run.scale_sources().empty()) return {};
-  if (std::ranges::none_of(rig.parts, [](const Part& part) { return part.outline.has_value(); }))
+  if (std::ranges::none_of(rig.parts, [](const Part& part) { return part.outline.has_value(); })) {
     return {.skipped_because = "no outline"};
+  }
   const double limit = limits.at("ratio");
   std::map<ScaleSource, Stroke> strokes;
   Pose played, rest;
@@ -52,8 +53,10 @@ Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
     run.player.pose(performance.drawings.time_s(i), run.rest_scale(), rest);
     blame.find(run, played);
     for (const Part& part : rig.parts) {
-      if (!part.outline || !part.outline->scales || part.outline->width == 0 || blame.of(part.node).size == 0)
+      if (!part.outline || !part.outline->scales || part.outline->width == 0 ||
+          blame.of(part.node).size == 0) {
         continue;
+      }
       const std::optional<PrincipalStretch> stretch = drawn_stretch(rig, played, rest, part.node);
       if (!stretch) continue;
       const double thinnest = smallest_size(stretch->factors, rig.dimensions);
@@ -64,8 +67,9 @@ Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
       if (stroke.frames.empty() || stroke.frames.back() != frames) stroke.frames.push_back(frames);
       const double gain = thickest / thinnest - stroke.ratio;
       if (gain > 1e-6 ||
-          (gain > -1e-6 && stroke.node != no_id && rig.nodes[part.node].name < rig.nodes[stroke.node].name))
+          (gain > -1e-6 && stroke.node != no_id && rig.nodes[part.node].name < rig.nodes[stroke.node].name)) {
         stroke = {thickest / thinnest, thinnest, thickest, part.node, frames.first, std::move(stroke.frames)};
+      }
     }
   }
   Notes notes;

@@ -30,11 +30,13 @@ std::vector<Bulk> measure_bulks(const ClipRun& run, const Bodies& bodies, Sketch
   bodies.for_each_point(sketch, [&](NodeId node, const Vec3& point) {
     if (bodies.body_of(node) == no_id) return;
     Bulk& bulk = bulks[bodies.body_of(node)];
-    bulk.low = glm::min(bulk.low, point), bulk.high = glm::max(bulk.high, point);
+    bulk.low = glm::min(bulk.low, point);
+    bulk.high = glm::max(bulk.high, point);
   });
   for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
-    if (bodies.body_of(id) != no_id && bodies.mass(id) > 0)
+    if (bodies.body_of(id) != no_id && bodies.mass(id) > 0) {
       bulks[bodies.body_of(id)].moment += bodies.mass(id) * bodies.centre(sketch.pose(), id);
+    }
   }
   for (const Contact& contact : run.rig.contacts) {
     if (contact.kind != Contact::Kind::floor || contact.point.node == no_id ||
@@ -74,7 +76,8 @@ void blame_stances(const ClipRun& run, const Bodies& bodies, const StretchBlame&
     ScaleSource& cause = paths[body].stances.back().cause;
     if (weight > most[body] * (1 + 1e-4) ||
         source_name(run.rig, blame.of(id).source) < source_name(run.rig, cause)) {
-      cause = blame.of(id).source, most[body] = weight;
+      cause = blame.of(id).source;
+      most[body] = weight;
     }
   }
 }
@@ -124,8 +127,9 @@ std::vector<Path> trace_paths(const ClipRun& run, const Drawings& drawings, cons
       stance.cause = {ScaleSource::Type::node, top};
       stance.frames = drawings.frames(i);
       // Something flat, such as a coin, is measured against its width.
-      if (stance.is_shown())
+      if (stance.is_shown()) {
         heights[body].push_back(std::max(rest[body].height(up), rest[body].girth(up) / 4));
+      }
     }
     if (!is_scaled) continue;
     blame.find(run, sketch.pose());

@@ -13,8 +13,9 @@ namespace {
 void judge_rebound_size(const ClipRun& run, const Path& path, const Landing& landing, double limit,
                         Notes& notes) {
   // Keys of 0.8 and 1.2 are a match, give or take the silhouette's own error.
-  if (!landing.rebound || landing.springs_off() || landing.rebound->size <= limit * landing.depth() + 0.01)
+  if (!landing.rebound || landing.springs_off() || landing.rebound->size <= limit * landing.depth() + 0.01) {
     return;
+  }
   const Swing& rebound = *landing.rebound;
   const Stance& peak = path.stances[rebound.peak];
   Finding note = run.finding("too-large", peak.cause, path.top);
@@ -41,8 +42,9 @@ void judge_settle(const Performance& performance, const Path& path, const Landin
   const std::size_t end = swing.last + 1;
   const std::size_t after = std::min(end + performance.drawings.count_in(1.0 / 12), stances.size() - 1);
   if (end >= landing.until || end > landing.leave ||
-      std::max(std::abs(left(end)), std::abs(left(after))) > 0.1)
+      std::max(std::abs(left(end)), std::abs(left(after))) > 0.1) {
     return;
+  }
   std::size_t start = swing.peak;
   while (left(start + 1) > 0.999) ++start;
   if (end - start < 3 || static_cast<double>(end - start) * performance.drawings.each_s() < 0.16) return;

@@ -58,9 +58,10 @@ class StrobingAdvice {
         if (traveller.heading == Vec3{0.0}) continue;
         Leap& leap = traveller.leaps.back();
         leap.stretch = blame_.of(traveller.node);
-        if (is_smear(leap.stretch))
+        if (is_smear(leap.stretch)) {
           leap.followed_travel =
               played.pose().deformers[leap.stretch.source.index].speed() * drawings_.each_s();
+        }
       }
     }
     // What a strobing part carries strobes with it, and is the same note.
@@ -97,8 +98,9 @@ class StrobingAdvice {
   bool move_travellers(const Pose& rest, std::size_t index) {
     std::vector<Vec3> moments(travellers_.size(), Vec3{0.0});
     for (NodeId id = 0; id < traveller_of_.size(); ++id) {
-      if (traveller_of_[id] != no_id && bodies_.mass(id) > 0)
+      if (traveller_of_[id] != no_id && bodies_.mass(id) > 0) {
         moments[traveller_of_[id]] += bodies_.mass(id) * bodies_.centre(rest, id);
+      }
     }
     bool any = false;
     for (std::size_t t = travellers_.size(); t-- > 0;) {
@@ -130,8 +132,9 @@ class StrobingAdvice {
       }
     });
     for (std::size_t t = 0; t < travellers_.size(); ++t) {
-      if (travellers_[t].heading != Vec3{0.0})
+      if (travellers_[t].heading != Vec3{0.0}) {
         travellers_[t].leaps.back().*length = std::max(spans[t].y - spans[t].x, 0.0);
+      }
     }
   }
 
@@ -146,8 +149,9 @@ class StrobingAdvice {
       double onward = 0;  // the most that a neighbouring leap goes the same way
       for (const std::size_t other : {i - 1, i + 1}) {
         if (other < leaps.size() &&
-            std::max(leaps[other].index, leap.index) - std::min(leaps[other].index, leap.index) <= hold)
+            std::max(leaps[other].index, leap.index) - std::min(leaps[other].index, leap.index) <= hold) {
           onward = std::max(onward, glm::dot(leaps[other].step, leap.step) / travel);
+        }
       }
       // A leap on its own is a cut, or a snap from pose to pose.
       if (onward >= travel / 2 && !leap.is_carried) spoke |= judge_gap(traveller.node, leap);
@@ -222,8 +226,9 @@ class StrobingAdvice {
 };
 
 Outcome advise_on_strobing(Performance& performance, const Limits& limits) {
-  if (!performance.run.facts.has_geometry())
+  if (!performance.run.facts.has_geometry()) {
     return {.skipped_because = "no mesh; lint the mesh's file with --clips-from this one"};
+  }
   return StrobingAdvice(performance, limits).advise();
 }
 

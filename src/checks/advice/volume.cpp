@@ -90,8 +90,9 @@ class VolumeAdvice {
     const double uneven = unevenness(stretch->factors, dimensions);
     if (uneven < least_log_) return close(open);
     int longest = 0;
-    for (int i = 1; i < dimensions; ++i)
+    for (int i = 1; i < dimensions; ++i) {
       longest = stretch->factors[i] > stretch->factors[longest] ? i : longest;
+    }
     const Lead lead = lead_of(*stretch, dimensions);
     const Extreme now{id,
                       index,
@@ -103,11 +104,13 @@ class VolumeAdvice {
                       blame_.of(id).source,
                       std::abs(glm::dot(step, lead.axis))};
     // A squash may turn into a stretch between two drawings.
-    if (lead.log_along * open.lead.log_along < 0 && std::abs(glm::dot(now.longest, open.longest)) < 0.5)
+    if (lead.log_along * open.lead.log_along < 0 && std::abs(glm::dot(now.longest, open.longest)) < 0.5) {
       close(open);
+    }
     const std::size_t first = open.node == no_id ? index : open.first;
     if (uneven > open.unevenness + 1e-5) open = now;
-    open.first = first, open.last = index;
+    open.first = first;
+    open.last = index;
   }
 
   void close(Extreme& extreme) {
@@ -117,8 +120,10 @@ class VolumeAdvice {
 
   [[nodiscard]] bool is_faulty(const Extreme& extreme) const {
     const Lead& lead = extreme.lead;
-    if (extreme.cause.index == no_id || std::abs(std::expm1(lead.log_along)) < limits_.at("min_scale") - 1e-6)
+    if (extreme.cause.index == no_id ||
+        std::abs(std::expm1(lead.log_along)) < limits_.at("min_scale") - 1e-6) {
       return false;
+    }
     const NodeId scaled = extreme.cause.type == ScaleSource::Type::node ? extreme.cause.index : extreme.node;
     const bool is_keyed_smear =
         lead.log_along > 0 && run_.facts.has_geometry() && extreme.travel >= 0.9 * bodies_.diameter(scaled);
@@ -130,8 +135,9 @@ class VolumeAdvice {
   Outcome report() {
     std::erase_if(faulty_, [&](const Extreme& extreme) { return vanishes_[extreme.node]; });
     std::map<ScaleSource, std::map<NodeId, double>> shares;
-    for (const Extreme& extreme : faulty_)
+    for (const Extreme& extreme : faulty_) {
       shares[extreme.cause][extreme.node] = bodies_.mass(extreme.node) / bodies_.mass_around(extreme.node);
+    }
     std::map<ScaleSource, double> totals;
     for (const auto& [cause, by_node] : shares) {
       for (const auto& [node, share] : by_node) totals[cause] += share;
@@ -168,8 +174,9 @@ class VolumeAdvice {
                            type == ScaleSource::Type::node ? "key" : "have " + note.cause + " scale",
                            other_axes, rounded(std::exp(-lead.log_along / others), 4), bulk,
                            rounded(std::exp(-lead.log_along * std::min(least + 0.1, 1.0) / others), 4));
-    if (type == ScaleSource::Type::deformer)
+    if (type == ScaleSource::Type::deformer) {
       note.fix = fmt::format("set the exponent of {} to 1: {}", note.cause, note.fix);
+    }
     return note;
   }
 

@@ -28,8 +28,9 @@ std::vector<std::optional<Mat3>> bind_axes(const Import& import) {
   }
   for (const Object& object : import.scene.objects()) {
     if (object.type != "Pose" || object.subtype != "BindPose") continue;
-    for (const Record& entry : object.record->children)
+    for (const Record& entry : object.record->children) {
       note(import.scene.find(entry["Node"].value()), entry["Matrix"]);
+    }
   }
   return axes;
 }
@@ -72,8 +73,9 @@ struct Reach {
 
   [[nodiscard]] bool covers(const Vec3& scale, double slack) const {
     for (int axis = 0; axis < 3; ++axis) {
-      if (!(scale[axis] > 0 && scale[axis] * slack >= least[axis] && scale[axis] <= most[axis] * slack))
+      if (!(scale[axis] > 0 && scale[axis] * slack >= least[axis] && scale[axis] <= most[axis] * slack)) {
         return false;
+      }
     }
     return true;
   }

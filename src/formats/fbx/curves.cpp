@@ -54,19 +54,23 @@ Key key_with_attributes(std::int64_t flags, std::span<const std::uint32_t, 4> wo
   const auto has = [&](std::int64_t bit) { return (flags & bit) != 0; };
   const auto number = [&](std::size_t i) { return static_cast<double>(std::bit_cast<float>(words[i])); };
   Key key;
-  if (has(flag::step))
+  if (has(flag::step)) {
     key.interpolation = has(flag::step_to_next) ? Interpolation::step_next : Interpolation::step;
+  }
   if (has(flag::step) || !has(flag::cubic)) return key;
   key.interpolation = Interpolation::cubic;
   if (has(flag::start_weight)) key.start_weight = (words[2] & 0xFFFF) / 10000.0;
   if (has(flag::tcb)) {
     key.tangent = Key::Tangent::tcb;
-    key.tension = number(0), key.continuity = number(1), key.bias = number(2);
+    key.tension = number(0);
+    key.continuity = number(1);
+    key.bias = number(2);
     return key;
   }
   if (has(flag::end_weight)) key.end_weight = (words[2] >> 16) / 10000.0;
   key.tangent = has(flag::stored) ? Key::Tangent::stored : Key::Tangent::automatic;
-  key.start_slope = number(0), key.end_slope = number(1);
+  key.start_slope = number(0);
+  key.end_slope = number(1);
   key.flat_beside_equal = has(flag::flat_beside_equal);
   key.time_independent = has(flag::time_independent);
   key.no_overshoot = has(flag::no_overshoot);
@@ -164,8 +168,9 @@ class KeyList {
 void mend(Keys& keys) {
   const auto is_bad = [](const Key& key) { return !(std::abs(key.time_s) + std::abs(key.value) < 1e100); };
   if (std::erase_if(keys.list, is_bad) > 0) keys.is_damaged = true;
-  if (!std::ranges::is_sorted(keys.list, {}, &Key::time_s))
+  if (!std::ranges::is_sorted(keys.list, {}, &Key::time_s)) {
     std::ranges::stable_sort(keys.list, {}, &Key::time_s);
+  }
 }
 
 Extrapolation read_extrapolation(const Record& record) {

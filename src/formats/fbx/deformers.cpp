@@ -159,8 +159,9 @@ std::vector<Joint> read_skin(Import& import, const Object& skin, Mesh& mesh) {
     import.count_steps(1 + cluster->inputs.size());
     const std::vector<const Object*> bones = cluster->sources("Model");
     const std::size_t weights_before = weights.size();
-    if (!bones.empty())
+    if (!bones.empty()) {
       append_weights(*cluster->record, static_cast<std::uint32_t>(joints.size()), mesh, weights);
+    }
     if (weights.size() == weights_before) continue;
     joints.push_back({import.nodes.at(bones[0]), bone_from_mesh_node(*cluster->record)});
     if ((*cluster->record)["Mode"].text() == "Additive") {

@@ -74,7 +74,10 @@ void TrackReader::append(const Animated& animated, bool is_additive, std::vector
 Curve TrackReader::read_share(const Animated& animated, double fallback_percent) {
   Curve curve = read_component(animated, 0, fallback_percent);
   for (double& value : curve.values) value /= 100;
-  for (Handles& handles : curve.handles) handles.out_value /= 100, handles.in_value /= 100;
+  for (Handles& handles : curve.handles) {
+    handles.out_value /= 100;
+    handles.in_value /= 100;
+  }
   return curve;
 }
 
@@ -86,8 +89,9 @@ Curve TrackReader::read_component(const Animated& animated, std::size_t componen
     read = read_curve(*source.keys, ticks_per_second_);
   }
   if (read.is_damaged) import_.leave_out("damaged keys", animated.object->name);
-  if (!read.curve)
+  if (!read.curve) {
     return constant_curve({std::isfinite(source.fallback.value_or(NAN)) ? *source.fallback : fallback});
+  }
   capacity::require(key_count_ += static_cast<double>(read.curve->values.size()), capacity::key_values,
                     "the takes");
   return std::move(*read.curve);

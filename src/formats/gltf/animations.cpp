@@ -120,8 +120,9 @@ class AnimationReader {
       const std::vector<double>& times_s = read_times(sampler.at("input"));
       if (times_s.empty()) continue;
       buffers_.budget().spend(times_s.size(), sizeof(double), sampler);
-      if (key_times.empty() || !std::ranges::equal(key_times.back(), times_s))
+      if (key_times.empty() || !std::ranges::equal(key_times.back(), times_s)) {
         key_times.emplace_back(times_s);
+      }
       clip.end_s = std::max(clip.end_s, times_s.back());
       if (link.id != no_id) add_track(sampler, times_s, *property, link, clip);
     }
@@ -152,8 +153,9 @@ class AnimationReader {
     const std::size_t slots = times_s.size() * (curve.interpolation == Interpolation::cubic ? 3 : 1);
     if (property == Property::parameter) {
       // A file of clips alone has no mesh to say how many weights there are.
-      if (link.weight_count == 0)
+      if (link.weight_count == 0) {
         add_weights(rig_, link, output.elements.count / slots, buffers_.budget(), sampler);
+      }
       curve.width = link.weight_count;
       if (curve.width == 0) return;
     }

@@ -31,8 +31,9 @@ void require_modest_header(std::string_view stream, const JsonValue& packed, Bud
   rest.Init(stream.data() + header_bytes, stream.size() - header_bytes, DRACO_BITSTREAM_VERSION(2, 2));
   const bool has_metadata = (stream[10] & 0x80) != 0;
   draco::GeometryMetadata metadata;
-  if (has_metadata && !draco::MetadataDecoder().DecodeGeometryMetadata(&rest, &metadata))
+  if (has_metadata && !draco::MetadataDecoder().DecodeGeometryMetadata(&rest, &metadata)) {
     fail_damaged(packed);
+  }
 
   std::uint32_t vertices = 0;
   std::uint32_t triangles = 0;
@@ -78,8 +79,9 @@ Component component_of(const draco::PointAttribute& attribute, const JsonValue& 
 DracoPrimitive::Attribute per_vertex(const draco::Mesh& mesh, const JsonValue& id, Budget& budget) {
   const draco::PointAttribute* attribute =
       mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(id.count()));
-  if (attribute == nullptr || attribute->buffer() == nullptr)
+  if (attribute == nullptr || attribute->buffer() == nullptr) {
     id.fail("the compressed data lacks this attribute");
+  }
   Elements elements{.count = mesh.num_points(),
                     .width = static_cast<std::size_t>(attribute->num_components()),
                     .component = component_of(*attribute, id)};

@@ -22,8 +22,9 @@ constexpr double most_baked_fps = 240;
 class Keys {
  public:
   explicit Keys(std::span<const std::span<const double>> lists) {
-    for (const std::span<const double> list : lists)
+    for (const std::span<const double> list : lists) {
       times_s_.insert(times_s_.end(), list.begin(), list.end());
+    }
     std::ranges::sort(times_s_);
     // To make a jump, exporters add a key a moment before the one on the frame.
     std::size_t kept = 0;
@@ -62,7 +63,10 @@ class Keys {
     double count = 0;
     double total_s = 0;
     for (const double gap_s : gaps_s) {
-      if (std::abs(gap_s - usual_s) <= 2 * rounding_s_) count += 1, total_s += gap_s;
+      if (std::abs(gap_s - usual_s) <= 2 * rounding_s_) {
+        count += 1;
+        total_s += gap_s;
+      }
     }
     if (count < share * static_cast<double>(gaps_s.size())) return std::nullopt;
     const double fps = tidied(count / total_s, 2 * rounding_s_ / total_s);

@@ -197,8 +197,9 @@ void add_offsets(const Accessor& accessor, const UsedVertices& used, Budget& bud
     // A face has hundreds of such targets, each on a few vertices, so they are never spread out.
     const std::vector<std::uint32_t> indices = read_sparse_indices(accessor, budget);
     const std::vector<float> offsets = read_numbers<float>({accessor.json, accessor.sparse->values}, budget);
-    for (std::size_t i = 0; i < indices.size(); ++i)
+    for (std::size_t i = 0; i < indices.size(); ++i) {
       add(indices[i] - used.range.first, vector_at(offsets, i));
+    }
   }
 }
 

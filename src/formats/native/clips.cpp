@@ -45,8 +45,9 @@ class ChannelNames {
     add_vector("scale", Property::scale,
                {dimensions, [=](JsonValue json) { return read_scale(json, dimensions); }});
     add_vector("skew", Property::skew_deg, {2, [](JsonValue json) { return read_vector(json, 2); }});
-    for (const char* name : {"amount", "strength"})
+    for (const char* name : {"amount", "strength"}) {
       add(name, {.owner = Channel::Owner::deformer, .form = deformer_value_form(name)});
+    }
   }
 
   [[nodiscard]] Channel at(JsonValue property) const {

@@ -71,8 +71,9 @@ void read_spring(JsonValue json, const Rig& rig, Deformer& deformer) {
                      number_at(json, "damping", 0.5, 0, 100)};
   if (const auto tip = json.find("tip")) {
     deformer.spring.tip = read_point(*tip, rig.dimensions);
-    if (*deformer.spring.tip == Vec3{0.0})
+    if (*deformer.spring.tip == Vec3{0.0}) {
       tip->fail("a tip cannot be at the node's origin; leave it out for a node that shifts");
+    }
   }
 }
 

@@ -55,8 +55,9 @@ NodePoint read_follows(JsonValue json, const NodeNames& names, const Rig& rig, c
   const NodeId home = deformer.node != no_id         ? deformer.node
                       : deformer.pivot.node != no_id ? deformer.pivot.node
                                                      : only_root(rig);
-  if (const auto follows = json.find("follows"))
+  if (const auto follows = json.find("follows")) {
     return read_node_point(*follows, names, home, rig.dimensions);
+  }
   if (home == no_id) json.fail(R"("follows" is missing: say which node's motion drives this deformer)");
   return {home};
 }

@@ -99,8 +99,9 @@ Curve read_curve(JsonValue track, const ValueForm& form, double fps) {
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const Key& next = keys[std::min(i + 1, keys.size() - 1)];
     curve.times_s.push_back(keys[i].frame / fps);
-    for (int component = 0; component < form.width; ++component)
+    for (int component = 0; component < form.width; ++component) {
       curve.values.push_back(keys[i].value[component]);
+    }
     if (list[i].size() == 3 && list[i][2].is_object()) {
       add_handled(list[i][2], form, keys[i], next, curve);
     } else {

@@ -68,8 +68,9 @@ bool holds_only_clips(JsonValue file) {
 int read_dimensions(JsonValue file, int absent) {
   const auto json = file.find("dimensions");
   if (!json) return absent;
-  if (json->number() != 2 && json->number() != 3)
+  if (json->number() != 2 && json->number() != 3) {
     json->fail(fmt::format("expected 2 or 3, found {}", json->number()));
+  }
   return static_cast<int>(json->number());
 }
 
@@ -138,8 +139,9 @@ void read_contact(JsonValue json, const NodeNames& names, Rig& rig) {
     }
   }
   if (const auto frames = json.find("frames")) {
-    for (const JsonValue range : list_of(*frames, 1, "range"))
+    for (const JsonValue range : list_of(*frames, 1, "range")) {
       contact.frames.push_back(read_frame_range(range));
+    }
   }
   rig.contacts.push_back(std::move(contact));
 }

@@ -55,8 +55,9 @@ Mesh unit_sphere() {
   Mesh mesh;
   for (std::uint32_t ring = 0; ring < rings; ++ring) {
     const Vec2 from_top = on_circle(ring + 1);
-    for (std::uint32_t i = 0; i < sides; ++i)
+    for (std::uint32_t i = 0; i < sides; ++i) {
       mesh.positions.emplace_back(on_circle(i) * from_top.y, from_top.x);
+    }
   }
   mesh.positions.insert(mesh.positions.end(), {{0, 0, 1}, {0, 0, -1}});
   for (std::uint32_t i = 0; i < sides; ++i) {

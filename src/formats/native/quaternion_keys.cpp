@@ -28,8 +28,9 @@ std::vector<double> sample_times_s(const std::vector<Track>& tracks, double fps,
     const double steps = std::clamp(std::round(frames * samples_per_frame), 1.0, most_between_keys);
     key_values += 4 * (steps + 1);
     capacity::require(key_values, capacity::key_values, "the rotation keys");
-    for (int step = 1; step < steps; ++step)
+    for (int step = 1; step < steps; ++step) {
       times_s.push_back(std::lerp(keys_s[i - 1], keys_s[i], step / steps));
+    }
     times_s.push_back(
         std::max(times_s.back(), std::nextafter(keys_s[i], std::numeric_limits<double>::lowest())));
     times_s.push_back(keys_s[i]);

@@ -19,8 +19,9 @@ constexpr std::array<std::string_view, 5> shape_kinds{"polygon", "box", "ellipse
 
 JsonValue corners_of(JsonValue outline) {
   const std::size_t count = list_of(outline, 3, "corner").size();
-  if (count > outline_corners.most)
+  if (count > outline_corners.most) {
     capacity::require(static_cast<double>(count), outline_corners, outline.place());
+  }
   return outline;
 }
 
@@ -151,8 +152,9 @@ class ShapeReader {
     std::map<NodeId, std::uint32_t> joints;
     mesh.influence_starts.push_back(0);
     for (const JsonValue weights : list) {
-      if (!weights.is_object())
+      if (!weights.is_object()) {
         weights.fail(R"(expected weights by node, such as {"arm": 0.7, "hand": 0.3})");
+      }
       double total = 0;
       for (const JsonValue weight : weights) total += read_number(weight, 0);
       for (const JsonValue weight : weights) {

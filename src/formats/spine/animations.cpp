@@ -67,8 +67,9 @@ class ClipReader {
     }
     for (const JsonValue path : animation.object_or_empty("path")) read_path(path);
     for (const JsonValue skin :
-         animation.object_or_empty(version_ >= Version::v4_1 ? "attachments" : "deform"))
+         animation.object_or_empty(version_ >= Version::v4_1 ? "attachments" : "deform")) {
       read_deforms(skin);
+    }
     clip_.end_s = duration_s(animation);
     return std::move(clip_);
   }
@@ -94,8 +95,9 @@ class ClipReader {
     const NodeId bone = skeleton_.bone_names.keyed_by(timelines);
     if (!skeleton_.bones[bone].active) return;
     for (const BoneTimeline& kind : bone_timelines) {
-      if (const auto timeline = timeline_of(timelines.find(kind.name)))
+      if (const auto timeline = timeline_of(timelines.find(kind.name))) {
         add_bone_tracks(bone, kind, *timeline);
+      }
     }
     if (const auto timeline = timeline_of(timelines.find("inherit"))) {
       const auto mode = [](JsonValue key) { return static_cast<double>(inherit_mode(key, "inherit")); };
@@ -173,8 +175,9 @@ class ClipReader {
       for (const JsonValue attachment : slot) {
         const auto timeline = timeline_of(version_ >= Version::v4_1 ? attachment.find("deform") : attachment);
         if (!timeline) continue;
-        if (auto track = shapes_.add_deform({*skin_index, slot_index, attachment.key()}, *timeline))
+        if (auto track = shapes_.add_deform({*skin_index, slot_index, attachment.key()}, *timeline)) {
           add(std::move(*track));
+        }
       }
     }
   }

@@ -34,8 +34,9 @@ std::vector<Listed> in_running_order(JsonValue root, Version version) {
     return all;
   }
   for (const Kind kind : {Kind::ik, Kind::transform, Kind::path, Kind::physics}) {
-    for (const JsonValue json : root.array_or_empty(kind_names[static_cast<std::size_t>(kind)]))
+    for (const JsonValue json : root.array_or_empty(kind_names[static_cast<std::size_t>(kind)])) {
       all.push_back({kind, json});
+    }
   }
   std::ranges::stable_sort(all, {}, [](const Listed& listed) { return listed.json.number_or("order", 0); });
   return all;
@@ -66,10 +67,12 @@ IkConstraint read_ik(const Skeleton& skeleton, JsonValue json, std::size_t bone_
                   .needs_full_inherit = version >= Version::v4_2,
                   .clears_upper_skew = version <= Version::v4_2,
                   .stretch_straightens = version >= Version::v4_0};
-  if (json.boolean_or("uniform", false) && (version > Version::v3_8 || bone_count == 1))
+  if (json.boolean_or("uniform", false) && (version > Version::v3_8 || bone_count == 1)) {
     ik.width = IkConstraint::Width::uniform;
-  if (version >= Version::v4_3)
+  }
+  if (version >= Version::v4_3) {
     ik.width = static_cast<IkConstraint::Width>(choice(json, "scaleY", {"none", "uniform", "volume"}));
+  }
   return ik;
 }
 
@@ -117,8 +120,9 @@ TransformConstraint read_transform(const Skeleton& skeleton, JsonValue json) {
        {Value::rotation, Value::x, Value::y, Value::scale_x, Value::scale_y, Value::skew_y}) {
     rule.links.push_back({value, value});
   }
-  if (version == Version::v3_8 && rule.writes_local && !rule.adds)
+  if (version == Version::v3_8 && rule.writes_local && !rule.adds) {
     rule.links.pop_back();  // its shear has no effect
+  }
   return rule;
 }
 
@@ -153,8 +157,9 @@ std::vector<bool> ever_nonzero(const Rig& rig) {
   for (const Clip& clip : rig.clips) {
     for (const Track& track : clip.tracks) {
       if (track.property != Property::parameter) continue;
-      if (std::ranges::any_of(track.curve.values, [](double value) { return value != 0; }))
+      if (std::ranges::any_of(track.curve.values, [](double value) { return value != 0; })) {
         nonzero[track.target] = true;
+      }
     }
   }
   return nonzero;
@@ -186,8 +191,9 @@ Constraints::Constraints(Skeleton& skeleton) : skeleton_(skeleton) {
                     "the skeleton");
   std::array<std::set<std::string_view>, kind_names.size()> worn;
   for (std::size_t kind = 0; kind < worn.size(); ++kind) {
-    for (const JsonValue name : skeleton.wardrobe.worn_list(kind_names[kind]))
+    for (const JsonValue name : skeleton.wardrobe.worn_list(kind_names[kind])) {
       worn[kind].insert(name.string());
+    }
   }
   std::array<bool, kind_names.size()> present{};
   for (const Listed& listed : all) {
@@ -198,8 +204,9 @@ Constraints::Constraints(Skeleton& skeleton) : skeleton_(skeleton) {
     const bool is_on = !listed.json.boolean_or("skin", false) || worn[kind].contains(name.string());
     names_[kind].add(name, is_on ? add(listed.kind, listed.json) : no_id);
   }
-  if (present[static_cast<std::size_t>(Kind::physics)])
+  if (present[static_cast<std::size_t>(Kind::physics)]) {
     skeleton.rig.unsimulated.emplace_back("physics constraints");
+  }
   if (present[static_cast<std::size_t>(Kind::slider)]) skeleton.rig.unsimulated.emplace_back("sliders");
 }
 
@@ -229,15 +236,17 @@ ParameterId Constraints::add(Kind kind, JsonValue json) {
     settings.insert(settings.begin(), {number(json, "position", 0, 0), number(json, "spacing", 0, 0)});
   }
   if (constraint.nodes.empty() || !skeleton_.bones[leader].active) return no_id;
-  for (const Setting& setting : settings)
+  for (const Setting& setting : settings) {
     add_parameter(rig, {constraint.name, std::string(setting.name), setting.value});
+  }
   return rig.constraints.emplace_back(std::move(constraint)).first_parameter;
 }
 
 void Constraints::mark_those_that_scale() {
   const std::vector<bool> nonzero = ever_nonzero(skeleton_.rig);
-  for (Constraint& constraint : skeleton_.rig.constraints)
+  for (Constraint& constraint : skeleton_.rig.constraints) {
     constraint.can_scale = can_scale(constraint, nonzero);
+  }
 }
 
 std::vector<Setting> ik_settings(JsonValue json) {

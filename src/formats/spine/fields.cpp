@@ -14,8 +14,9 @@ Version read_version(JsonValue skeleton) {
   constexpr std::string_view advice =
       "riglint reads exports of Spine 3.8 to 4.3: open the project in one of those, and choose Export > JSON";
   const std::optional<JsonValue> field = skeleton.find("spine");
-  if (!field || !field->is_string())
+  if (!field || !field->is_string()) {
     fail(ErrorCode::unsupported, "a Spine export that gives no version; {}", advice);
+  }
   const std::string_view text = field->string();
   const std::string_view major_minor =
       text.substr(0, text.find_first_not_of("0123456789", text.find('.') + 1));
@@ -26,8 +27,9 @@ Version read_version(JsonValue skeleton) {
 }
 
 void Names::add(JsonValue name, std::uint32_t id) {
-  if (!ids_.emplace(name.string(), id).second)
+  if (!ids_.emplace(name.string(), id).second) {
     name.fail(fmt::format("a second {} named \"{}\"", noun_, name.string()));
+  }
 }
 
 std::optional<std::uint32_t> Names::find(std::string_view name) const {
@@ -77,8 +79,9 @@ double alpha_of(JsonValue object, std::string_view key) {
 }
 
 float to_float(double number, JsonValue place) {
-  if (!(std::abs(number) <= std::numeric_limits<float>::max()))
+  if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
     place.fail(fmt::format("{} is too large", number));
+  }
   return static_cast<float>(number);
 }
 

@@ -26,8 +26,9 @@ Mesh region_mesh(JsonValue region) {
 }
 
 std::vector<Triangle> read_triangles(JsonValue list, std::size_t vertex_count) {
-  if (list.size() % 3 != 0)
+  if (list.size() % 3 != 0) {
     list.fail(fmt::format("expected three indices to a triangle, found {} in all", list.size()));
+  }
   std::vector<Triangle> triangles(list.size() / 3);
   for (std::size_t i = 0; i < list.size(); ++i) {
     triangles[i / 3][i % 3] = static_cast<std::uint32_t>(list[i].index(vertex_count, "vertex"));
@@ -69,8 +70,9 @@ std::vector<Vec2> response_of(const std::optional<Stretch>& before, const Stretc
   const double first = before ? before->origin + before->low : own.origin + own.low;
   const double last = own.origin + own.high;
   std::vector<Vec2> response{{first - 1, 0}, {first - 0.5, 0}};
-  if (before)
+  if (before) {
     response.insert(response.end(), {{first, before->low}, {before->origin + before->high, before->high}});
+  }
   response.insert(
       response.end(),
       {{own.origin + own.low, 1 - own.low}, {last, 1 - own.high}, {last + 0.5, 0}, {last + 1, 0}});
@@ -176,8 +178,9 @@ void Shapes::read_vertices(JsonValue list, std::size_t count, Shape& shape) cons
     }
     mesh.influence_starts.push_back(static_cast<std::uint32_t>(mesh.influences.size()));
   }
-  if (mesh.vertex_count() != count)
+  if (mesh.vertex_count() != count) {
     list.fail(fmt::format("expected {} vertices, found {} with weights", count, mesh.vertex_count()));
+  }
 }
 
 /// Each key becomes a morph. A weight for each would be copied on every pose, so instead the way from each
@@ -237,8 +240,9 @@ void Shapes::finish() {
     const Attachment& attachment = *showing.attachment;
     if (attachment.type == Type::path) {
       Spline spline = spline_of(attachment.json, shape.mesh, part_of(showing, shape.mesh.morphs.size()));
-      if (spline.curve_count() > 0)
+      if (spline.curve_count() > 0) {
         skeleton_.slots[attachment.address.slot].splines->push_back(std::move(spline));
+      }
       continue;
     }
     if (shape.rig_mesh == no_id) {
@@ -252,8 +256,9 @@ void Shapes::finish() {
 /// A linked mesh is a few bytes in the file, however large its source.
 void Shapes::count_copies(std::size_t items, JsonValue place) {
   copied_items_ += static_cast<double>(items);
-  if (copied_items_ > capacity::vertices.most)
+  if (copied_items_ > capacity::vertices.most) {
     capacity::require(copied_items_, capacity::vertices, place.place());
+  }
 }
 
 void add_point_contacts(Skeleton& skeleton) {

@@ -77,8 +77,9 @@ ParameterId Skeleton::attachment_parameter(Slot& slot) {
 }
 
 ParameterId Skeleton::alpha_parameter(Slot& slot) {
-  if (slot.alpha == no_id)
+  if (slot.alpha == no_id) {
     slot.alpha = add_parameter(rig, {std::string(slot.name), "alpha", slot.setup_alpha});
+  }
   return slot.alpha;
 }
 

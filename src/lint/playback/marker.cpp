@@ -23,7 +23,10 @@ std::array<int, 2> most_skewed_pair(const Mat3& axes) {
   std::array<int, 2> worst{0, 1};
   double most = 0;
   for (const std::array<int, 2>& pair : view_axes) {
-    if (const double lean = std::abs(cosine_between(axes, pair)); lean > most) most = lean, worst = pair;
+    if (const double lean = std::abs(cosine_between(axes, pair)); lean > most) {
+      most = lean;
+      worst = pair;
+    }
   }
   return worst;
 }
@@ -57,12 +60,14 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
       cause_(finding.cause_id) {
   if (node_ == no_id) return;
   // An "engine" note is about a pose that the file does not have.
-  if (finding.check == "shear" && finding.kind != "engine")
+  if (finding.check == "shear" && finding.kind != "engine") {
     skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
+  }
   if (finding.check == "anchor-displacement" || finding.kind == "drift") return;
   in_part_.resize(rig_.nodes.size());
-  for (NodeId id = node_; id < rig_.nodes.size(); ++id)
+  for (NodeId id = node_; id < rig_.nodes.size(); ++id) {
     in_part_[id] = id == node_ || (rig_.nodes[id].parent != no_id && in_part_[rig_.nodes[id].parent]);
+  }
 }
 
 /// Those that follow the part at least half as closely as the closest do, so that a bone with only light
@@ -87,8 +92,9 @@ const std::vector<std::uint32_t>& Marker::triangles_of(const Figure::Piece& piec
 Outlines Marker::part_outlines(const Figure& figure, const StageView& stage) {
   std::array<std::vector<ContourEdge>, 3> edges;
   for (const Figure::Piece& piece : figure.pieces()) {
-    for (const std::size_t view : stage.area_views())
+    for (const std::size_t view : stage.area_views()) {
       add_part_contour(*piece.mesh, figure.points(piece), triangles_of(piece), view_axes[view], edges[view]);
+    }
   }
   return stage.outlines({edges[0], edges[1], edges[2]}, figure.origin());
 }

@@ -14,7 +14,10 @@ struct Extent {
   Vec2 low{std::numeric_limits<double>::max()};
   Vec2 high{-std::numeric_limits<double>::max()};
 
-  void add(const Vec2& point) { low = glm::min(low, point), high = glm::max(high, point); }
+  void add(const Vec2& point) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
   [[nodiscard]] double size() const { return std::max(high.x - low.x, high.y - low.y); }
 };
 
@@ -117,7 +120,10 @@ Ring simplified(const Ring& ring, double tolerance) {
     double most = tolerance;
     for (std::size_t i = first + 1; i < last; ++i) {
       const double distance = distance_to_segment(ring[i], ring[first], ring[last % ring.size()]);
-      if (distance > most) most = distance, farthest = i;
+      if (distance > most) {
+        most = distance;
+        farthest = i;
+      }
     }
     if (farthest == first) {
       kept.push_back(ring[first]);
@@ -142,7 +148,10 @@ std::size_t simplify(std::vector<Ring>& rings, double tolerance) {
 
 std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, std::size_t most_points) {
   Extent extent;
-  for (const ContourEdge& edge : edges) extent.add({edge.x0, edge.y0}), extent.add({edge.x1, edge.y1});
+  for (const ContourEdge& edge : edges) {
+    extent.add({edge.x0, edge.y0});
+    extent.add({edge.x1, edge.y1});
+  }
   if (!(extent.low.x < extent.high.x && extent.low.y < extent.high.y)) return {};
   std::vector<Ring> rings = rings_of(scan_border(edges, extent));
   double tolerance = extent.size() / 700;

@@ -47,7 +47,10 @@ Vec3 lowest_vertex(const Figure& figure, const Vec3& up) {
   for (const Figure::Piece& piece : figure.pieces()) {
     for (const Float4& point : figure.points(piece)) {
       const Vec3 p = figure.origin() + Vec3{point[0], point[1], point[2]};
-      if (glm::dot(p, up) < least) least = glm::dot(p, up), lowest = p;
+      if (glm::dot(p, up) < least) {
+        least = glm::dot(p, up);
+        lowest = p;
+      }
     }
   }
   return lowest;
@@ -80,8 +83,9 @@ class PictureTaker {
     Picture picture{index, outlines_of(frame_.played())};
     if (frame_.is_scaled()) picture.at_rest_scale = outlines_of(frame_.at_rest_scale());
     if (picture.at_rest_scale == picture.played) picture.at_rest_scale.reset();
-    for (const NodeId id : joints_)
+    for (const NodeId id : joints_) {
       picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
+    }
     for (Marker& marker : markers_) picture.marks.push_back(marker.mark(frame_, stage_));
     return picture;
   }

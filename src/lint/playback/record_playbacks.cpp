@@ -32,8 +32,9 @@ struct Shot {
   /// Zero where it has no finding, or only quiet notes.
   [[nodiscard]] int urgency() const {
     int most = 0;
-    for (const Finding* finding : findings)
+    for (const Finding* finding : findings) {
       most = std::max(most, finding->quiet ? 0 : 1 + static_cast<int>(finding->severity));
+    }
     return most;
   }
 };
@@ -50,8 +51,9 @@ void add_shots(const FileResult& file, std::size_t file_index, std::vector<Shot>
   }
   for (const ClipResult& clip : file.clips) {
     const auto next = places.lower_bound({clip.index, ""});
-    if (next == places.end() || next->first.first != clip.index)
+    if (next == places.end() || next->first.first != clip.index) {
       shots.push_back({file_index, {}, clip.index});
+    }
   }
 }
 
@@ -173,8 +175,9 @@ void record_playbacks(RunResult& run, std::span<const Target> targets, const Lin
     recorder.record(left.first(count));
     left = left.subspan(count);
   }
-  for (std::size_t i = 0; i < run.files.size(); ++i)
+  for (std::size_t i = 0; i < run.files.size(); ++i) {
     run.files[i].playback = std::make_shared<Playback>(recorder.take(i));
+  }
 }
 
 }  // namespace riglint

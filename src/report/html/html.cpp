@@ -24,8 +24,9 @@ constexpr std::size_t unrecorded_plot_budget = 2'000'000;
 
 Json printable_json(std::span<const std::string> texts) {
   Json out = Json::array();
-  for (const std::string& text : texts.first(std::min(texts.size(), most_listed_notices)))
+  for (const std::string& text : texts.first(std::min(texts.size(), most_listed_notices))) {
     out.push_back(printable(text));
+  }
   if (texts.size() > out.size()) out.push_back(fmt::format("and {} more", texts.size() - out.size()));
   return out;
 }
@@ -118,8 +119,9 @@ class PageData {
   void choose_findings() {
     std::vector<std::pair<int, const Finding*>> ranked;
     for (const std::size_t index : files_) {
-      for (const Finding& finding : run_.files[index].findings)
+      for (const Finding& finding : run_.files[index].findings) {
         ranked.emplace_back(finding.quiet ? -1 : static_cast<int>(finding.severity), &finding);
+      }
       for (const Waived& waived : run_.files[index].waived) ranked.emplace_back(-2, &waived.finding);
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return -entry.first; });
@@ -224,8 +226,9 @@ class PageData {
 std::string html_report(const RunResult& run, const ReportOptions& /*options*/) {
   std::string page(page_before_data);
   // With no "<" in it, the data can neither end its element nor open a comment.
-  for (const char c : PageData(run).json().dump(-1, ' ', true, Json::error_handler_t::replace))
+  for (const char c : PageData(run).json().dump(-1, ' ', true, Json::error_handler_t::replace)) {
     c == '<' ? page += "\\u003c" : page += c;
+  }
   return page += page_after_data;
 }
 

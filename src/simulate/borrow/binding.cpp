@@ -133,8 +133,9 @@ class Binder {
   void note_offset(NodeId id) {
     const NodeId node = matches_[id];
     const NodeId parent = theirs_.rig.nodes[id].parent;
-    if (parent == no_id || matches_[parent] == no_id || matches_[parent] != ours_.rig.nodes[node].parent)
+    if (parent == no_id || matches_[parent] == no_id || matches_[parent] != ours_.rig.nodes[node].parent) {
       return;
+    }
     if (theirs_.motions[id].changed.place || ours_.motions[node].changed.place) return;
     if (has_pivot_point(theirs_.rig, id) || has_pivot_point(ours_.rig, node)) return;
     const Offset offset{local_of(theirs_.rig, theirs_.rest, id).origin,
@@ -182,8 +183,9 @@ class Binder {
         ours_.signed_turn(bond.rig_node);
     const std::vector<Offset>& offsets = offsets_[bond.donor_node];
     double best_agreement = -1;
-    for (const Mat3& turn : quarter_turns())
+    for (const Mat3& turn : quarter_turns()) {
       best_agreement = std::max(best_agreement, agreement(offsets, turn));
+    }
     // The slack is for skeletons of other proportions. A child that was simply moved must not turn a node
     // whose own axes agree, to within some 30 degrees.
     const auto fits = [&](const Mat3& turn) {
@@ -193,8 +195,9 @@ class Binder {
 
     // Exporters treat all bones alike, and a pose is no guide: a bone may have been saved mid-turn.
     const NodeId parent = theirs_.rig.nodes[bond.donor_node].parent;
-    if (is_joint(bond.donor_node) && is_joint(parent) && fits(above.donor_from_rig))
+    if (is_joint(bond.donor_node) && is_joint(parent) && fits(above.donor_from_rig)) {
       return above.donor_from_rig;
+    }
     const bool is_posed_alike = ours_.rig.format == theirs_.rig.format && is_identity(conversion) &&
                                 theirs_.motions[bond.donor_node].changed.turn;
     if ((is_joint(bond.donor_node) || is_posed_alike) && fits(same)) return same;
@@ -249,8 +252,9 @@ class Binder {
     const std::vector<Offset>& offsets = offsets_[bond.donor_node];
     if (agreement(offsets, bond.basis.donor_from_rig) < 0.9) binding_.misaligned.push_back(bond.donor_node);
     for (const Offset& offset : offsets) {
-      if (offset.is_keyed)
+      if (offset.is_keyed) {
         length_ratios_.push_back(glm::length(offset.theirs) / bond.basis.size / glm::length(offset.ours));
+      }
     }
   }
 

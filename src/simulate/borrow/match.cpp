@@ -79,8 +79,9 @@ void match_holders(const Rig& rig, const Rig& donor, Matches& matches) {
     if (matches.of_donor[id] == no_id) continue;
     const NodeId theirs = donor.nodes[id].parent;
     const NodeId ours = rig.nodes[matches.of_donor[id]].parent;
-    if (theirs == no_id || ours == no_id || matches.of_donor[theirs] != no_id || matches.is_taken[ours])
+    if (theirs == no_id || ours == no_id || matches.of_donor[theirs] != no_id || matches.is_taken[ours]) {
       continue;
+    }
     if (donor.nodes[theirs].parent == no_id && rig.nodes[ours].parent == no_id) matches.pair(theirs, ours);
   }
 }

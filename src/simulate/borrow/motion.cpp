@@ -38,10 +38,12 @@ void add_track(const Track& track, const Transform& rest, Motion& motion) {
   for (std::size_t i = 0; i < track.curve.values.size(); ++i) {
     const double value = track.curve.values[i];
     const double at_rest = numbers[track.first_component + i % track.curve.width];
-    if (std::abs(value - at_rest) > noise + 1e-4 * std::abs(at_rest))
+    if (std::abs(value - at_rest) > noise + 1e-4 * std::abs(at_rest)) {
       motion.changed |= aspect_of(track.property);
-    if (track.property == Property::scale)
+    }
+    if (track.property == Property::scale) {
       motion.largest_scale = std::max(motion.largest_scale, std::abs(value));
+    }
   }
 }
 
@@ -52,8 +54,9 @@ std::vector<Motion> motions_in(const Rig& rig, std::span<const Clip> clips) {
   for (const Clip& clip : clips) {
     for_each_track_list(clip, [&](const std::vector<Track>& tracks) {
       for (const Track& track : tracks) {
-        if (track.property != Property::parameter)
+        if (track.property != Property::parameter) {
           add_track(track, rig.nodes[track.target].rest, motions[track.target]);
+        }
       }
     });
   }

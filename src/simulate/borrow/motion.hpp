@@ -15,7 +15,9 @@ struct Aspects {
 
   [[nodiscard]] bool any() const { return place || turn || size; }
   Aspects& operator|=(const Aspects& other) {
-    place |= other.place, turn |= other.turn, size |= other.size;
+    place |= other.place;
+    turn |= other.turn;
+    size |= other.size;
     return *this;
   }
 };

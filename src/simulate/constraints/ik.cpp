@@ -108,8 +108,9 @@ double ellipse_bend_deg(const Limb& limb, double distance, const Vec2& upper_sca
   const double discriminant = half_linear * half_linear - (squares.y - squares.x) * constant;
   if (discriminant >= 0) {
     const double x = constant / (half_linear + std::sqrt(discriminant));  // the smaller root
-    if (x * x <= distance2)
+    if (x * x <= distance2) {
       return angle_deg(Vec2{x - limb.upper, std::sqrt(distance2 - x * x)} / upper_scale);
+    }
   }
   return extreme_bend_deg(limb, distance);
 }

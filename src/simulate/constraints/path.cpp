@@ -105,8 +105,9 @@ class Walk {
 
 void solve(const PathConstraint& path, ConstraintStage& stage) {
   if (stage.setting(PathRule::mix_rotation) == 0 && stage.setting(PathRule::mix_x) == 0 &&
-      stage.setting(PathRule::mix_y) == 0)
+      stage.setting(PathRule::mix_y) == 0) {
     return;
+  }
   const Spline* spline = shown_spline(path, stage.pose());
   if (spline == nullptr) return;
   auto& posed = thread_scratch<PosedSpline>();

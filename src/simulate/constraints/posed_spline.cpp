@@ -79,8 +79,9 @@ void PosedSpline::place_vertices(const Pose& pose) {
     const Morph& morph = mesh.morphs[m];
     const double weight = morph_weight(morph, pose.values.parameters[part.morph_parameters[m]]);
     if (weight == 0) continue;
-    for (std::size_t i = 0; i < morph.indices.size(); ++i)
+    for (std::size_t i = 0; i < morph.indices.size(); ++i) {
       morphed_[morph.indices[i]] += weight * Vec2(morph.offsets[i]);
+    }
   }
   const auto carried = [&](NodeId node, std::size_t i) {
     return Vec2(pose.nodes[node].world * Vec3(morphed_[i], 0));

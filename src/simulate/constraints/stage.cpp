@@ -201,13 +201,15 @@ void ConstraintStage::explain_world(NodeId id) {
   const Affine wanted = placed.world;
   asked.translation = states_[id].working.translation;
   const auto axes = own_axes(parent_world(id).axes, flatten(wanted.linear), asked.inherit);
-  if (axes && asked.scale.x != 0)
+  if (axes && asked.scale.x != 0) {
     asked.euler_deg.z = angle_deg(sign(asked.scale.x) * (*axes)[0]) - asked.skew_deg.x;
+  }
   place_node(rig_, pose_, id);
   placed.world = wanted;
   for (int axis = 0; axis < 2; ++axis) {
-    if (std::isnormal(placed.total_scale[axis]))
+    if (std::isnormal(placed.total_scale[axis])) {
       placed.unscaled[axis] = wanted.linear[axis] / placed.total_scale[axis];
+    }
   }
 }
 

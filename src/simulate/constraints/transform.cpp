@@ -128,10 +128,12 @@ void constrain_world(const Rule& rule, ConstraintStage& stage, NodeId id) {
 }  // namespace
 
 void solve(const TransformConstraint& rule, ConstraintStage& stage) {
-  if (std::ranges::all_of(rule.links, [&](const Rule::Link& link) { return stage.setting(link.to) == 0; }))
+  if (std::ranges::all_of(rule.links, [&](const Rule::Link& link) { return stage.setting(link.to) == 0; })) {
     return;
-  for (const NodeId id : stage.constraint().nodes)
+  }
+  for (const NodeId id : stage.constraint().nodes) {
     (rule.writes_local ? constrain_local : constrain_world)(rule, stage, id);
+  }
 }
 
 }  // namespace riglint
