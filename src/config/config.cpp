@@ -62,4 +62,10 @@ RigSettings Config::settings_for(std::string_view relative_path) const {
   return merged;
 }
 
+bool Config::is_for_one_file(const Entry& entry) const {
+  std::error_code ignored;
+  return entry.files.size() == 1 &&
+         std::filesystem::is_regular_file(folder / path_from_utf8(entry.files[0]), ignored);
+}
+
 }  // namespace riglint

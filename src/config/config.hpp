@@ -89,6 +89,8 @@ struct Config {
   /// A file's path as the globs see it.
   [[nodiscard]] std::string relative(const Path& file) const;
   [[nodiscard]] RigSettings settings_for(std::string_view relative_path) const;
+  /// Whether the table names one file that exists, and so no folder or pattern.
+  [[nodiscard]] bool is_for_one_file(const Entry& entry) const;
 };
 
 /// Throws `InputError` with the file, line and column.

@@ -65,11 +65,7 @@ void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
   std::set<std::string> shared;
   for (const Config* config : configs) {
     const auto note = [&](const Entry& entry) {
-      std::error_code ignored;
-      if (entry.files.size() != 1 ||
-          !std::filesystem::is_regular_file(config->folder / path_from_utf8(entry.files[0]), ignored)) {
-        shared.insert(place_of(*config, entry));
-      }
+      if (!config->is_for_one_file(entry)) shared.insert(place_of(*config, entry));
     };
     std::ranges::for_each(config->contacts, note);
     std::ranges::for_each(config->waivers, note);

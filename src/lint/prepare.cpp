@@ -69,6 +69,24 @@ void mark_loops(Rig& rig, const RigSettings& settings) {
   }
 }
 
+/// A list that other files share may well name their clips, so it is only doubted where case alone differs.
+void note_loop_names(Rig& rig, const RigSettings& settings, std::string_view place, bool is_shared) {
+  std::vector<std::string_view> names;
+  for (const Clip& clip : rig.clips) names.push_back(clip.name);
+  const auto note = [&](std::string_view key, const std::string& pattern) {
+    const auto matches = [&](std::string_view name) { return name_matches(pattern, name); };
+    const auto matches_in_any_case = [&](std::string_view name) {
+      return name_matches(ascii_lower(pattern), ascii_lower(name));
+    };
+    if (std::ranges::any_of(names, matches)) return;
+    if (is_shared && std::ranges::none_of(names, matches_in_any_case)) return;
+    rig.notices.push_back(
+        fmt::format("{}: \"{}\" in {} matches no clip{}", place, pattern, key, did_you_mean(pattern, names)));
+  };
+  for (const std::string& pattern : settings.loops) note("loops", pattern);
+  for (const std::string& pattern : settings.one_shots) note("one_shots", pattern);
+}
+
 /// The offset of a point given in the world, in the pose that `riglint sample` shows without a clip.
 std::optional<Vec3> offset_of(const Rig& rig, NodeId node, const Vec3& point) {
   for (const Held& held : {Held::nothing(), Held::everything()}) {
@@ -160,6 +178,11 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   add_clips(rig, target, options);
   adopt_shown_scales(rig);
   mark_loops(rig, settings);
+  note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);
+  for (const RigEntry& entry : config.rigs) {
+    if (!entry.covers(relative)) continue;
+    note_loop_names(rig, entry.settings, place_of(config, entry), !config.is_for_one_file(entry));
+  }
   for (DeformerTable& table : deformers) {
     table.key_clips(rig);
     prepared.entry_uses.push_back({place_of(config, table.entry()), table.unused()});

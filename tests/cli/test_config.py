@@ -49,6 +49,19 @@ class Config(CliTest):
             (finding,) = self.findings("ball.json")
             self.assertEqual((finding["kind"], finding["severity"], finding["value"]), ("floor", "error", 0.2))
 
+    def test_a_loop_that_names_no_clip_is_noted_unless_other_files_may_have_it(self):
+        self.write("a.json", floating_ball())
+        clip = floating_ball()["clips"][0]["name"]
+        hint = f'matches no clip; did you mean "{clip}"?'
+        for text, expected in (
+                (f'[[rig]]\nfiles = "a.json"\nloops = "{clip}s"', [f'riglint.toml:1: "{clip}s" in loops {hint}']),
+                (f'one_shots = "{clip.upper()}"', [f'riglint.toml: "{clip.upper()}" in one_shots {hint}']),
+                (f'loops = "{clip}s"\n[[rig]]\nfiles = "*.json"\nloops = "other"', []),
+                (f'[[rig]]\nfiles = "a.json"\nloops = "{clip}"', [])):
+            with self.subTest(text):
+                self.configure(text)
+                self.assertEqual(self.report("a.json")["files"][0].get("notices", []), expected)
+
     def test_floor_and_loops(self):
         self.write("a.json", rig([node("a", position=[3.5, 0], shape=box())], track("a", "scale", (0, 1), (5, 0.6))))
         self.configure('loops = ["mo*"]\n[floor]\nheight = 3\nup = "x"')
