@@ -114,7 +114,10 @@ class AnchorDisplacement final : public ClipCheck {
       }
     }
     Outcome outcome;
-    for (auto& [cause, finding] : by_cause) {
+    for (auto& [key, finding] : by_cause) {
+      // The declared contact's finding has the same fix.
+      if (key.second == Anchor::Kind::inferred && by_cause.contains({key.first, Anchor::Kind::floor}))
+        continue;
       merge_frames(finding.frames);
       outcome.findings.push_back(std::move(finding));
     }
@@ -221,7 +224,7 @@ extern const Check anchor_displacement_check{
     .what =
         "How far scale moves a contact. A `floor` contact must keep the floor's height, and may slide or "
         "roll; a `pinned` one must stay where it is; a deformer must not move its own. Declare contacts in "
-        "riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). With none, one is "
+        "riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). Where none touches, one is "
         "`inferred` wherever the lowest vertex is on the floor at rest scale, and the finding is a warning. "
         "A clip with no scale off rest has nothing to move a contact.",
     .why =

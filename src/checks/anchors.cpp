@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "checks/find_cause.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
@@ -13,6 +14,26 @@ namespace {
 double signed_length(const Vec3& move, const Vec3& up) {
   const double length = glm::length(move);
   return glm::dot(move, up) < -length / 2 ? -length : length;
+}
+
+std::vector<bool> find_bystanders(const ClipRun& run) {
+  const Rig& rig = run.rig;
+  std::vector<bool> is_free(rig.nodes.size(), true);
+  for (const ScaleSource source : run.scale_sources()) {
+    const NodeId node = scaled_node(rig, source);
+    if (node == no_id) return {};
+    is_free[node] = false;
+  }
+  // A constraint may carry a scale over from its target.
+  for (const Constraint& constraint : rig.constraints) {
+    for (const NodeId node : constraint.nodes) is_free[node] = false;
+  }
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (rig.nodes[id].parent != no_id && !is_free[rig.nodes[id].parent]) is_free[id] = false;
+  }
+  if (std::ranges::none_of(rig.parts, [&](const Part& part) { return is_rigid_on(part, is_free); }))
+    return {};
+  return is_free;
 }
 
 }  // namespace
@@ -41,6 +62,7 @@ std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
     return source.type != ScaleSource::Type::deformer || !rig.deformers[source.index].contact;
   };
   bool needs_floor = anchors.empty() || std::ranges::any_of(run.scale_sources(), is_unguarded);
+  std::vector<NodePoint> floor_points;
   for (const Contact& contact : rig.contacts) {
     if (run.clip == nullptr || !reaches_into(contact.frames, *run.clip) ||
         (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name))) {
@@ -54,9 +76,15 @@ std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
     if (anchor.kind == Kind::pinned) {
       anchor.in_rest_pose_ = Player(rig, nullptr).pose(0, Held::everything()).drawn(contact.point);
     }
-    needs_floor = false;
+    // A point on a ball rolls off the floor while the ball stays on it. A pin, or frames, leave nothing open.
+    needs_floor &= anchor.kind == Kind::floor && contact.frames.empty();
+    floor_points.push_back(contact.point);
   }
-  if (needs_floor && run.clip != nullptr && run.facts.has_geometry()) anchors.push_back(Anchor(run));
+  if (needs_floor && run.clip != nullptr && run.facts.has_geometry()) {
+    Anchor& anchor = anchors.emplace_back(Anchor(run));
+    anchor.stands_in_for_ = std::move(floor_points);
+    if (!run.scale_sources().empty()) anchor.bystanders_ = find_bystanders(run);
+  }
   return anchors;
 }
 
@@ -71,10 +99,16 @@ bool Anchor::is_on_floor(double height) const {
   return std::abs(height - run_->rig.floor_height) <= 0.01 * run_->facts.height();
 }
 
+const std::vector<bool>& Anchor::left_out(Snapshot& rest) const {
+  static const std::vector<bool> none;
+  const std::optional<Vec2> span = bystanders_.empty() ? std::nullopt : rest.vertical_span(bystanders_);
+  return span && is_on_floor(span->x) ? bystanders_ : none;
+}
+
 double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const {
   const Rig& rig = run_->rig;
   if (kind == Kind::inferred) {
-    return shown.vertical_span().value_or(Vec2{rig.floor_height}).x - rig.floor_height;
+    return shown.vertical_span(left_out(rest)).value_or(Vec2{rig.floor_height}).x - rig.floor_height;
   }
   const Vec3 position = shown.pose().drawn(point);
   if (kind == Kind::floor) return glm::dot(position, rig.up) - rig.floor_height;
@@ -108,13 +142,18 @@ std::optional<double> Anchor::floor_offset(Frame& frame) {
 }
 
 std::optional<double> Anchor::lowest_vertex_offset(Frame& frame) {
-  if (!frame.is_scaled() && has_touched_) {
+  if (!frame.is_scaled() && (has_touched_ || !stands_in_for_.empty())) {
     return std::nullopt;  // there is nothing more to learn from skinning it
   }
-  const std::optional<Vec2> rest = frame.at_rest_scale().vertical_span();
+  Snapshot& at_rest = frame.at_rest_scale();
+  const auto touches = [&](const NodePoint& declared) {
+    return is_on_floor(glm::dot(at_rest.pose().drawn(declared), run_->rig.up));
+  };
+  if (std::ranges::any_of(stands_in_for_, touches)) return std::nullopt;
+  const std::optional<Vec2> rest = at_rest.vertical_span(left_out(at_rest));
   if (!rest || !is_on_floor(rest->x)) return std::nullopt;
   has_touched_ = true;
-  return frame.is_scaled() ? offset_of(frame.unsmeared(), frame.at_rest_scale(), began) : 0;
+  return frame.is_scaled() ? offset_of(frame.unsmeared(), at_rest, began) : 0;
 }
 
 std::optional<double> Anchor::offset(Frame& frame) {

@@ -14,8 +14,8 @@ class Anchor {
  public:
   enum class Kind : std::uint8_t { deformer, pinned, floor, inferred };
 
-  /// The clip's anchors: each deformer's contact and each declared contact, or failing those, the lowest
-  /// vertex.
+  /// The clip's anchors: each deformer's contact and each declared contact, and the lowest vertex wherever
+  /// those leave the footing open.
   static std::vector<Anchor> all_in(const ClipRun& run);
 
   /// How far scale has moved the anchor, negative where it went down; or nothing where it is not in contact.
@@ -25,6 +25,11 @@ class Anchor {
   /// The same for any pose of a frame on which it was in contact. `rest` is that frame at rest scale, or for
   /// a deformer's contact, without that deformer.
   double offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const;
+
+  /// For the lowest vertex: the nodes whose rigid parts do not count, on a frame that is `rest` at rest
+  /// scale. Where the scaled parts stand on the floor themselves, a prop or a shadow must not hide that they
+  /// leave it.
+  const std::vector<bool>& left_out(Snapshot& rest) const;
 
   /// Which of the check's limits applies.
   [[nodiscard]] std::string_view limit_name() const {
@@ -46,6 +51,8 @@ class Anchor {
 
   const ClipRun* run_;
   const Contact* contact_ = nullptr;
+  std::vector<bool> bystanders_;          // nodes that no scale reaches; empty if none has a rigid part
+  std::vector<NodePoint> stands_in_for_;  // floor contacts, which take over wherever one of them touches
   Vec3 in_rest_pose_{0.0};
   bool was_in_contact_ = false;
   bool has_touched_ = false;

@@ -18,7 +18,9 @@ class Snapshot {
   const Figure& figure();
   const ViewAreas& areas();
   /// See `RigFacts::vertical_span`.
-  std::optional<Vec2> vertical_span() { return run_.facts.vertical_span(pose_, figure(), hidden_); }
+  std::optional<Vec2> vertical_span(const std::vector<bool>& left_out = {}) {
+    return run_.facts.vertical_span(pose_, figure(), hidden_, left_out);
+  }
 
  private:
   const ClipRun& run_;

@@ -133,16 +133,21 @@ bool RigFacts::find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) 
 }
 
 std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const Figure& figure,
-                                            std::vector<std::uint8_t>& hidden) const {
+                                            std::vector<std::uint8_t>& hidden,
+                                            const std::vector<bool>& left_out) const {
   if (figure.empty()) return std::nullopt;
-  if (!find_hidden(pose, hidden)) return figure.lowest(rig_.up) + Vec2{0, figure.extent(rig_.up)};
+  const bool any_hidden = find_hidden(pose, hidden);
+  if (!any_hidden && left_out.empty()) return figure.lowest(rig_.up) + Vec2{0, figure.extent(rig_.up)};
   std::optional<Vec2> span;
   for (const Figure::Piece& piece : figure.pieces()) {
+    if (is_rigid_on(*piece.part, left_out)) continue;
     const std::span<const Float4> points = figure.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
       double off = 0;
-      for_each_influence(*piece.part, *piece.mesh, v,
-                         [&](NodeId node, double weight) { off += weight * hidden[node]; });
+      if (any_hidden) {
+        for_each_influence(*piece.part, *piece.mesh, v,
+                           [&](NodeId node, double weight) { off += weight * hidden[node]; });
+      }
       const double height =
           glm::dot(figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]}, rig_.up);
       if (off > 0.5 || std::isnan(height)) continue;

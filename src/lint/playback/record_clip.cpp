@@ -41,10 +41,11 @@ std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
 }
 
-Vec3 lowest_vertex(const Figure& figure, const Vec3& up) {
+Vec3 lowest_vertex(const Figure& figure, const Vec3& up, const std::vector<bool>& left_out) {
   Vec3 lowest = figure.origin();
   double least = HUGE_VAL;
   for (const Figure::Piece& piece : figure.pieces()) {
+    if (is_rigid_on(*piece.part, left_out)) continue;
     for (const Float4& point : figure.points(piece)) {
       const Vec3 p = figure.origin() + Vec3{point[0], point[1], point[2]};
       if (glm::dot(p, up) < least) {
@@ -136,7 +137,8 @@ class PictureTaker {
       const std::optional<double> offset = anchor.offset(frame_);
       if (!offset || !std::isfinite(*offset)) continue;
       const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
-      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().figure(), run_.rig.up)
+      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().figure(), run_.rig.up,
+                                                  anchor.left_out(frame_.at_rest_scale()))
                                   : frame_.unsmeared().pose().drawn(anchor.point);
       gaps.push_back({is_inferred ? "lowest point" : anchor.name, stage_.point(at),
                       stage_.point(home_of(anchor, at, *offset)), *offset,
