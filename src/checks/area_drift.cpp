@@ -54,9 +54,10 @@ extern const Check area_drift_check{
         "The size ratio: the silhouette's area over its area on the same frame at rest scale, so that a "
         "crouch or a turn counts for nothing. In 3D it is the geometric mean over three views. `drift` is a "
         "ratio that ends away from where it began, and farther from 1; it is an error in a loop, and "
-        "otherwise a warning. Spawning and vanishing are exempt. `double-scale` is one scale that reaches a "
-        "part by two routes: a node and its ancestor, or the hierarchy and a final pass. It is an error when "
-        "both carry the same amount, within 10%.",
+        "otherwise a warning. A declared loop that ends nearer to 1 pops too, and gets a warning. Spawning "
+        "and vanishing are exempt. `double-scale` is one scale that reaches a part by two routes: a node and "
+        "its ancestor, or the hierarchy and a final pass. It is an error when both carry the same amount, "
+        "within 10%.",
     .why =
         "A loop that creeps pops each time it repeats. A squash to 0.7 that is applied twice is a squash to "
         "0.49, and since it can keep its area all the while, nothing looks wrong in the curves.",

@@ -76,7 +76,10 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   Frame last(run);
   first.seek(0);
   last.seek(last_index);
-  if (!last.is_scaled() || std::min(first.size_ratio(), last.size_ratio()) < popping_size) {
+  // A clip that is meant to repeat pops whichever of its ends is off rest.
+  const bool must_close = is_known_loop(*run.clip);
+  if (!(last.is_scaled() || (must_close && first.is_scaled())) ||
+      std::min(first.size_ratio(), last.size_ratio()) < popping_size) {
     return std::nullopt;
   }
 
@@ -95,8 +98,11 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   const double first_ratio = Frame::size_ratio_of(first.unsmeared().areas(), first_rest);
   const double last_ratio = Frame::size_ratio_of(last.unsmeared().areas(), last_rest);
   const double change = last_ratio / first_ratio;
+  // From 0.64 to 1.44 is farther by difference, and the way back is farther by factor.
+  const bool recovers = std::abs(last_ratio - 1) <= std::abs(first_ratio - 1) &&
+                        std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio));
   if (split.second.empty() || !std::isnormal(change) || std::abs(change - 1) <= limit ||
-      std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio))) {
+      (recovers && !must_close)) {
     return std::nullopt;
   }
 
@@ -107,7 +113,7 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   });
   Finding finding = run.finding("drift", cause, scaled_node(run.rig, cause));
   const bool is_loop = loops(run);
-  finding.severity = is_loop ? Severity::error : Severity::warning;
+  finding.severity = is_loop && !recovers ? Severity::error : Severity::warning;
   finding.value = change;
   finding.limit = change > 1 ? 1 + limit : 1 - limit;
   finding.unit = "ratio";
@@ -128,7 +134,7 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
       fmt::format("{} leaves the silhouette {}% {} than it began{}", how, rounded(100 * std::abs(change - 1)),
                   change > 1 ? "larger" : "smaller", is_loop ? ", so the loop pops when it repeats" : "");
   finding.fix = fix_text(run.rig.fix_words.drift, finding.cause, finding.node);
-  if (!is_loop) finding.fix += waiver_hint;
+  if (finding.severity != Severity::error) finding.fix += waiver_hint;
   return finding;
 }
 
