@@ -164,14 +164,22 @@ void DeformerTable::key_clips(Rig& rig) {
   if (deformer_ == no_id) return;
   const Deformer& deformer = rig.deformers[deformer_];
   bool runs = deformer.clips.empty();
+  bool misses_every_clip = false;
+  bool reaches_a_clip = false;
   for (Clip& clip : rig.clips) {
     if (!runs_in(deformer, &clip)) continue;
     runs = true;
     // First, so that a clip's own keys for the deformer win.
     if (document_.root().find("keys")) {
       clip.tracks.insert(clip.tracks.begin(), keyed_track(document_.root(), rig, deformer, clip));
+      const std::vector<double>& times_s = clip.tracks.front().curve.times_s;
+      const bool misses =
+          times_s.size() > 1 && (times_s.back() < clip.start_s || times_s.front() > clip.end_s);
+      misses_every_clip = misses && !reaches_a_clip;
+      reaches_a_clip |= !misses;
     }
   }
+  if (misses_every_clip) unused_ = "this deformer's keys are never played: no clip has those frames";
   if (!runs) unused_ = matches_nothing("clip", deformer.clips.front(), rig.clips);
 }
 

@@ -41,8 +41,9 @@ std::string when_text(const Finding& finding) {
   if (finding.frames.empty()) return finding.clip;
   std::vector<std::string> ranges;
   for (const FrameRange& range : finding.frames) {
-    ranges.push_back(range.first == range.last ? std::to_string(range.first)
-                                               : fmt::format("{}-{}", range.first, range.last));
+    ranges.push_back(range.first == range.last
+                         ? std::to_string(range.first)
+                         : fmt::format("{}{}{}", range.first, range.first < 0 ? " to " : "-", range.last));
   }
   const bool single = finding.frames.front().first == finding.frames.back().last;
   return fmt::format("{}, frame{} {}", finding.clip, single ? "" : "s", listed(ranges));

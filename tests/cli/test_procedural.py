@@ -289,6 +289,11 @@ class Configuration(CliTest):
         self.assertEqual(error["code"], "config")
         self.assertIn("riglint.toml:4: deformer.axis", error["message"])
 
+    def test_keys_that_no_clip_reaches_are_reported(self):
+        for keys, is_noted in (("[[900, 1], [903, 0.7]]", True), ("[[0, 1], [903, 1]]", False)):
+            self.write("riglint.toml", f"{self.SQUASH}keys = {keys}")
+            self.assertEqual("keys are never played" in self.riglint("characters").stdout, is_noted)
+
     def test_a_table_that_matches_nothing_is_reported(self):
         for line, expected in (('node = "Torsoo"', 'no node "Torsoo"; did you mean "Torso"'),
                                ('clips = ["Jump"]', 'no clip "Jump"'),

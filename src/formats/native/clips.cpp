@@ -149,16 +149,23 @@ class Targets {
 };
 
 void read_span(JsonValue json, Clip& clip) {
+  double first_key = 0;
+  std::optional<double> last_key;
+  for (const JsonValue track : json.array_or_empty("tracks")) {
+    const JsonValue keys = track.at("keys");
+    const double last = keys[keys.size() - 1][0].number();
+    first_key = std::min(first_key, std::floor(keys[0][0].number()));
+    last_key = std::max(last_key.value_or(last), last);
+  }
   const auto start = json.find("start");
-  const double first_frame = start ? read_whole_frame(*start) : 0;
-  double last_frame = first_frame;
-  if (const auto length = json.find("length")) {
-    last_frame += read_number(*length, 0, static_cast<double>(capacity::clip_frames.most));
-  } else {
-    for (const JsonValue track : json.array_or_empty("tracks")) {
-      const JsonValue keys = track.at("keys");
-      last_frame = std::max(last_frame, keys[keys.size() - 1][0].number());
-    }
+  const auto length = json.find("length");
+  const double first_frame = start ? read_whole_frame(*start) : length ? 0 : first_key;
+  double last_frame = last_key.value_or(first_frame);
+  if (length) {
+    last_frame = first_frame + read_number(*length, 0, static_cast<double>(capacity::clip_frames.most));
+  } else if (start && last_frame < first_frame) {
+    start->fail(fmt::format(
+        "the clip starts after its last key, on frame {}; to hold that pose, give a \"length\"", last_frame));
   }
   clip.start_s = first_frame / clip.fps;
   clip.end_s = last_frame / clip.fps;
