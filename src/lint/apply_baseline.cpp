@@ -41,7 +41,8 @@ class SeenFile {
  public:
   SeenFile(const FileResult& file, const Target& target, const BaselineScope& scope)
       : path_(path_from_root(target.path, scope.root)),
-        every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty()) {
+        every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty()),
+        usual_frames_(!scope.options.settings.fps) {
     const RigSettings settings = settings_for(target, scope.options);
     skin_ = settings.skin.value_or("");
     for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.insert(active.check->id);
@@ -65,13 +66,15 @@ class SeenFile {
   }
 
   [[nodiscard]] bool could_show(const BaselineEntry& entry) const {
-    return checks_.contains(entry.check) && (every_clip_ || !entry.clip || clips_.contains(*entry.clip)) &&
+    return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
+           (every_clip_ || !entry.clip || clips_.contains(*entry.clip)) &&
            (skin_ == every_skin || skin_ == entry.skin);
   }
 
  private:
   std::string path_;
   bool every_clip_;
+  bool usual_frames_;  // another rate may step over a short fault
   std::string skin_;
   std::set<std::string_view> checks_;
   std::set<std::string> clips_;

@@ -33,6 +33,13 @@ class Baseline(RepositoryTest):
         self.write("b.json", arm(clips=["move", "more"]))
         self.assertIn("1 error, 3 in the baseline", self.check(".", status=1))
 
+    def test_a_rate_that_steps_over_a_fault_leaves_its_entry(self):
+        self.write("a.json", arm())
+        entries = self.record(".")
+        self.assertEqual(self.findings("a.json", "--fps", "1"), [])
+        self.assertNotIn("no longer found", self.check(".", "--fps", "1", status=0))
+        self.assertEqual(self.record(".", "--fps", "1"), entries)
+
     def test_a_second_clip_of_the_same_name_is_new(self):
         self.write("a.glb", hero_with_clips("x"))
         self.record(".")
