@@ -19,6 +19,7 @@ struct Limit {
   std::string_view name;
   double default_value;
   std::string_view meaning;
+  std::string_view rises_with;  // another limit, which this one never falls below unless it is set itself
 };
 
 /// One check's limits for one file, by name.

@@ -154,7 +154,7 @@ class Shear final : public ClipCheck {
 
 constexpr std::array shear_limits{
     Limit{"warn", 2, "degrees of skew above which it is a warning"},
-    Limit{"error", 5, "degrees of skew above which it is an error"},
+    Limit{"error", 5, "degrees of skew above which it is an error; unless set, at least warn", "warn"},
     Limit{"min_share", 0,
           "share of the silhouette that skewed parts must cover for their skew to be more than a note"},
     Limit{"pop_scale", 0,

@@ -51,6 +51,10 @@ class OpenFile {
     if (!RIGLINT_SPINE && source_.json && source_.json->find("skeleton") && source_.json->find("bones")) {
       fail(ErrorCode::unsupported, "a Spine export, but this riglint was built without the Spine reader");
     }
+    if (source_.json && source_.json->find("nodes") && source_.json->find("clips")) {
+      fail(ErrorCode::not_a_rig,
+           "not a rig; to make it one of riglint's own, add \"riglint\": 1 at its top level");
+    }
     refuse_foreign_file(path, bytes_);
   }
 

@@ -83,6 +83,10 @@ ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& sett
   }
   if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
     for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;
+    for (const Limit& limit : check.limits) {
+      if (limit.rises_with.empty() || configured->second.limits.contains(limit.name)) continue;
+      active.limits[limit.name] = std::max(active.limits[limit.name], active.limits[limit.rises_with]);
+    }
     active.severity = configured->second.severity;
   }
   return active;

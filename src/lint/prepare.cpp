@@ -167,7 +167,11 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   Rig& rig = prepared.rig;
   const RigSettings settings = settings_for(target, options);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);
-  rig.up = settings.up.value_or(rig.up);
+  if (settings.up && settings.up->z != 0 && rig.dimensions == 2) {
+    rig.notices.emplace_back("floor.up is along z, which a 2D rig lacks, so its own up axis is kept");
+  } else {
+    rig.up = settings.up.value_or(rig.up);
+  }
   const Config& config = *target.config;
   const std::string relative = config.relative(target.path);
 

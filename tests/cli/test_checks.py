@@ -34,6 +34,12 @@ class Shear(CheckTest):
             document["clips"][0]["tracks"] = [pulse("body", (ratio, 1))]
             self.assertEqual([finding["severity"] for finding in self.found(document)], severities)
 
+    def test_keys_before_frame_zero_are_played(self):
+        document = raised_arm()
+        document["clips"][0]["tracks"] = [track("body", "scale", (-10, 1), (-5, [2, 1]), (0, 1))]
+        self.only(document, worst_frame=-5, frames=[[-9, -1]])
+        self.assertIn("frames -9 to -1", self.riglint("rig.json").stdout)
+
     def test_one_finding_names_the_topmost_of_all_it_skews(self):
         document = raised_arm()
         document["nodes"] += [node("hand", "arm", shape=box()), node("finger", "hand", shape=box())]
@@ -133,6 +139,16 @@ class AreaDrift(CheckTest):
         for first, last in ((1, 1.02), (0.7, 1), (0, 1.2), (1, 0)):
             self.assertEqual(self.found(self.grows(first, last)), [], (first, last))
 
+    def test_growth_through_rest_size_is_drift_either_way(self):
+        for first, last in ((0.8, 1.2), (1.2, 0.8)):
+            finding = self.only(self.grows(first, last, loop=True), severity="error")
+            self.assertAlmostEqual(finding["value"], (last / first) ** 2, delta=0.01)
+
+    def test_a_declared_loop_pops_even_if_it_ends_at_rest(self):
+        finding = self.only(self.grows(0.8, 1, loop=True), severity="warning", cause="ball")
+        self.assertAlmostEqual(finding["value"], 1 / 0.64, delta=0.01)
+        self.assertEqual(self.found(self.grows(0, 1, loop=True)), [])
+
     def test_a_crouch_is_no_drift(self):
         document = rig([node("legs", shape=box()), node("body", "legs", position=[0, 1], shape=box())],
                        track("body", "position", (0, [0, 1]), (10, [0, 0.2])), pulse("legs", (1.1, 1.1)))
@@ -215,6 +231,33 @@ class AnchorDisplacement(CheckTest):
         document = floating_ball()
         document["clips"][0]["tracks"] = [pulse("ball", (1, 1.4))]
         self.assertIn("sink", self.only(document)["message"])
+
+    def test_a_prop_a_shadow_or_a_floor_hides_no_float(self):
+        for still in (node("crate", position=[3, 0.5], shape=box()), node("slab", position=[0, -0.5], shape=box(9))):
+            document = floating_ball()
+            document["nodes"].append(still)
+            self.assertAlmostEqual(self.only(document, cause="ball")["value"], 0.2, places=5)
+            document["nodes"][0] = node("ball", shape=box(offset=(0, 0.5)))
+            self.assertEqual(self.status(document), {"status": "passed"})
+
+    def test_a_body_may_squash_above_still_legs(self):
+        document = rig([node("legs", position=[0, 0.5], shape=box()),
+                        node("ball", "legs", position=[0, 1], shape=box())], pulse("ball", (1, 0.6)))
+        self.assertEqual(self.status(document), {"status": "passed"})
+
+    def test_the_lowest_vertex_stands_in_while_no_floor_contact_touches(self):
+        rolling = floating_ball(contacts=[self.underside])
+        rolling["nodes"][0]["shape"] = {"ellipse": 0.5}
+        rolling["clips"][0]["tracks"].append(track("ball", "rotation", (0, 0), (4, 180), (6, 180), (10, 360)))
+        self.assertAlmostEqual(self.only(rolling, kind="inferred", worst_frame=5)["value"], 0.2, places=3)
+        self.only(floating_ball(contacts=[{"node": "ball"}]), kind="inferred")
+        rolling["contacts"] = [{**self.underside, "frames": [[0, 0]]}]
+        self.assertEqual(self.found(rolling), [])
+
+    def test_a_cause_is_reported_once_where_its_contact_touches_part_of_the_time(self):
+        document = floating_ball(contacts=[self.underside])
+        document["clips"][0]["tracks"].append(track("ball", "rotation", (0, 0), (5, 180), interpolation="step"))
+        self.only(document, kind="floor", frames=[[1, 4]])
 
     def test_markers(self):
         for name, kind in (("CONTACT_base", "floor"), ("PIN_base", "pinned")):

@@ -87,6 +87,24 @@ class Config(CliTest):
         self.assertEqual(self.severities("temp/export.json", "--as", "art/hero.blend"), {"art/hero.blend": ["warning"]})
         self.assertIn("one file", self.riglint("temp", "--as", "art/hero.blend", status=2).stderr)
 
+    def test_a_slip_in_a_waiver_gets_a_hint(self):
+        self.write("a.json", raised_arm())
+        for line, meant in (('kind = "inherit"', "inherited"), ('clips = "Move"', "move"), ('nodes = "bdy"', "body")):
+            self.write("riglint.toml", f'[[allow]]\ncheck = "shear"\n{line}')
+            self.assertIn(f'matches no finding; did you mean "{meant}"?', self.riglint("a.json", status=1).stdout)
+
+    def test_raising_the_warning_limit_raises_the_error_limit_unless_that_is_set(self):
+        self.write("a.json", raised_arm())  # 36.9 degrees
+        for text, expected in (("warn = 40", []), ("warn = 30", ["error"]), ("warn = 40\nerror = 5", ["error"])):
+            self.configure(f"[checks.shear]\n{text}")
+            self.assertEqual(self.severities("a.json"), {"a.json": expected})
+
+    def test_a_z_up_project_leaves_2d_rigs_their_floor(self):
+        self.write("a.json", floating_ball())
+        self.configure('floor.up = "z"')
+        self.assertEqual(self.severities("a.json"), {"a.json": ["warning"]})
+        self.assertIn("a 2D rig lacks", self.riglint("a.json").stdout)
+
     def test_a_waiver(self):
         self.write("a.json", raised_arm())
         self.configure('[[allow]]\ncheck = "shear"\nnodes = ["bo*"]\nreason = "Meant."')

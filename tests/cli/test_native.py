@@ -179,8 +179,13 @@ class BadInput(CliTest):
         (with_track(property="morph.smile"), 'no morph named "smile"'),
         (with_track(keys=[[4, 0], [2, 0]]), "/keys/1: frame 2 follows frame 4"),
         (with_track(keys=[[1e12, 0]]), "1000000 or less"),
+        ({**SMALL, "clips": [{**SLIDE, "start": 20}]}, "/clips/0/start: the clip starts after its last key"),
         ({**SMALL, "clips": [{"name": "c", "tracks": SLIDE["tracks"] * 2}]}, "an earlier track already keys"),
     ]
+
+    def test_a_rig_with_no_version_says_what_to_add(self):
+        self.write("a.json", {"nodes": SMALL["nodes"], "clips": [SLIDE]})
+        self.assertIn('add "riglint": 1', self.riglint("a.json", status=2).stderr)
 
     def test_each_mistake_gets_its_place_and_cause_and_the_other_files_are_linted(self):
         for index, (rig, _) in enumerate(self.CASES):
