@@ -3,12 +3,26 @@
 #if RIGLINT_SIMDJSON
 #include <simdjson.h>
 
+#include <charconv>
+
 #include "support/json_builder.hpp"
 
 namespace riglint {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
+
+double number_of(ondemand::value value) {
+  constexpr std::size_t most_safe_digits = 19;
+  const std::string_view token = value.raw_json_token();
+  double number = value.get_double().value();
+  // simdjson 3.0 overflows on longer fractions: it reads 0.77777777777777777777 as 0.04.
+  if (token.size() > most_safe_digits &&
+      std::from_chars(token.data(), token.data() + token.size(), number).ec != std::errc{}) {
+    throw simdjson::simdjson_error(simdjson::NUMBER_ERROR);
+  }
+  return number;
+}
 
 /// simdjson validates only what is visited, so this visits everything. The builder limits the depth.
 void walk(ondemand::value value, const char* text, JsonBuilder& builder) {
@@ -25,7 +39,7 @@ void walk(ondemand::value value, const char* text, JsonBuilder& builder) {
       builder.open_array(offset);
       for (const ondemand::value item : value.get_array()) walk(item, text, builder);
       return builder.close();
-    case ondemand::json_type::number: return builder.number(offset, value.get_double().value());
+    case ondemand::json_type::number: return builder.number(offset, number_of(value));
     case ondemand::json_type::string: return builder.string(offset, value.get_string().value());
     case ondemand::json_type::boolean: return builder.boolean(offset, value.get_bool().value());
     default:

@@ -80,6 +80,12 @@ TEST_CASE("standard JSON reads the same with a comment, which only the lenient p
   }
 }
 
+TEST_CASE("a number may have more digits than a double holds") {
+  const JsonDocument document(
+      R"({"a": [0.77777777777777777777, -0.1000000000000000055511151231257827, 0.50000000000000000000e1]})");
+  CHECK(document.root().at("a").numbers() == std::vector{7.0 / 9, -0.1, 5.0});
+}
+
 TEST_CASE("what is nearly JSON is refused") {
   for (const std::string_view text :
        {R"({"a": 1} {})", R"({"a": 1}})", R"({"a": [1}})", R"({"a": nul})", R"({"a": truth})", R"({"a": 01})",
