@@ -206,8 +206,15 @@ def save_scene_with_two_clips():
     save("two_clips.blend")
 
 
+def save_scene_with_a_loose_action():
+    scenes.faulty().animation_data.action = None
+    scenes.add_figure("Pal")
+    save("loose_action.blend")
+
+
 passed = unittest.main(argv=["addon_tests"], exit=False).result.wasSuccessful()
 save_scene_with_scripts()
 save_scene_with_two_clips()
+save_scene_with_a_loose_action()
 if not passed:
     raise AssertionError("the add-on's tests failed")

@@ -47,6 +47,9 @@ class HeadlessTest(unittest.TestCase):
         done = lint("two_clips.blend", "--clip", "Nod", "--fail-on", "warning")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
+    def test_an_action_that_the_exporter_drops_is_named(self):
+        self.assertIn("so they were not linted: Land.", lint("loose_action.blend").stderr)
+
     def test_a_sound_scene_passes_and_its_scripts_do_not_run(self):
         done = lint("scripted.blend", "--fail-on", "warning")
         self.assertEqual(done.returncode, 0, done.stderr)

@@ -32,6 +32,9 @@ def export(scene: Any, work: Path, options: dict[str, Any]) -> Written:
     notices = limit_notices(options, "export_animations")
     notices += [f"{clip['name']} starts at frame {clip['first']}, and glTF has no frames before 0"
                 for clip in clips if clip["first"] < 0]
+    if options.get("export_animations", True) and (left_out := _actions_left_out(objects, clips)):
+        notices.append(f"the export leaves out these actions, so they were not linted: {', '.join(left_out)}. "
+                       "To export one, push it down to an NLA track of its own")
     for clip in clips:
         clip["first"] = max(clip["first"], 0)
     return Written(file, objects, clips, notices, splits_off_rest=True,
@@ -68,6 +71,14 @@ def _uses(objects: list[Any]) -> Iterator[tuple[str, Play]]:
 def _moves_bones(action: Any) -> bool:
     # Layered actions, from Blender 4.4 on, need not list their curves here.
     return not hasattr(action, "fcurves") or any(c.data_path.startswith("pose.bones") for c in action.fcurves)
+
+
+def _actions_left_out(objects: list[Any], clips: list[Clip]) -> list[str]:
+    """Those that move bones. With two armatures, the exporter drops each action that neither holds."""
+    played = {play["action"] for clip in clips for play in clip["plays"]}
+    if any(not clip["plays"] for clip in clips):
+        played |= {play["action"] for _, play in _uses(objects)}
+    return sorted(action.name for action in bpy.data.actions if action.name not in played and _moves_bones(action))
 
 
 def _clips(scene: Any, objects: list[Any], names: list[str]) -> list[Clip]:
