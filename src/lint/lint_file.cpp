@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "lint/lint_rig.hpp"
@@ -56,6 +57,19 @@ void note_skins_left_out(const Rig& rig, FileResult& file) {
   if (others.empty()) return;
   file.notices.push_back(
       fmt::format("linted the skin {}, and left out {}; --skin all lints each", rig.skin, listed(others, 6)));
+}
+
+/// Two characters in one scene may each have a Torso at fault.
+void tell_namesakes_apart(std::vector<Finding>& findings) {
+  std::map<std::string_view, std::set<std::string_view>> paths_by_name;
+  for (const Finding& finding : findings) {
+    if (finding.cause_id.type == ScaleSource::Type::node)
+      paths_by_name[finding.cause].insert(finding.cause_path);
+  }
+  for (Finding& finding : findings) {
+    if (finding.cause_id.type != ScaleSource::Type::node || paths_by_name[finding.cause].size() < 2) continue;
+    finding.message += fmt::format(" (this {} is {})", finding.cause, finding.cause_path);
+  }
 }
 
 /// FNV-1a. Baselines store the result, so neither the hash nor what goes into it may change.
@@ -160,6 +174,7 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   }
   if (!settings.skin) note_skins_left_out(rig, file);
   fold_findings(file.findings);
+  tell_namesakes_apart(file.findings);
   file.repository_path = repository_path(target.path, *target.config);
   add_fingerprints(rig, file);
   apply_waivers(rig, target, options, file);

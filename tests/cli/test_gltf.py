@@ -30,6 +30,16 @@ class SampleTest(CliTest):
         wide, high = 1 / 0.65, 0.65 ** 2
         self.assertAlmostEqual(finding["value"], math.degrees(math.asin((wide - high) / (wide + high))), 1)
 
+    def test_two_causes_of_one_name_are_told_apart(self):
+        nodes = []
+        for character in ("Hero", "Pal"):
+            nodes += [{"name": character, "children": [len(nodes) + 1]},
+                      {"name": "Torso", "scale": [2, 1, 1], "children": [len(nodes) + 2]},
+                      {"name": "Arm", "rotation": [0, 0, math.sin(math.pi / 8), math.cos(math.pi / 8)]}]
+        path = self.write("two.gltf", {"asset": {"version": "2.0"}, "nodes": nodes})
+        self.assertEqual(sorted(finding["message"].partition(" (this ")[2] for finding in self.findings(path)),
+                         ["Torso is /Hero/Torso)", "Torso is /Pal/Torso)"])
+
     def test_the_repair_is_clean(self):
         self.assertEqual(self.findings(HERO.with_name("hero_fixed.glb"), notes=True), [])
 
