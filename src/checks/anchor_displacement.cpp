@@ -10,6 +10,7 @@
 #include "checks/check.hpp"
 #include "checks/find_cause.hpp"
 #include "simulate/coverage.hpp"
+#include "simulate/deformers.hpp"
 
 namespace riglint {
 namespace {
@@ -31,6 +32,12 @@ double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
     all += shares[id];
   }
   return all > 0 ? under / all : 1;
+}
+
+bool copies_scale(const Rig& rig, ScaleSource source, NodeId from) {
+  if (source.type != ScaleSource::Type::constraint) return false;
+  const auto* copy = std::get_if<TransformConstraint>(&rig.constraints[source.index].rule);
+  return copy != nullptr && is_within(rig, copy->source, from);
 }
 
 void excuse(Finding& finding) {
@@ -69,8 +76,8 @@ class AnchorDisplacement final : public ClipCheck {
       if (std::abs(*offset) > std::abs(worst)) worst = *offset;
       if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
       if (anchors_[i].kind == Anchor::Kind::inferred) {
-        const auto extent = [](Snapshot& snapshot) {
-          const Vec2 span = snapshot.vertical_span().value_or(Vec2{0.0});
+        const auto extent = [&](Snapshot& snapshot) {
+          const Vec2 span = snapshot.vertical_span(run_.bystanders().apart).value_or(Vec2{0.0});
           return span.y - span.x;
         };
         if (extent(frame.unsmeared()) < 0.1 * extent(frame.at_rest_scale())) {
@@ -168,12 +175,19 @@ class AnchorDisplacement final : public ClipCheck {
     std::stable_partition(candidates.begin(), candidates.end(), [&](ScaleSource source) {
       return source.type == ScaleSource::Type::node && is_above[source.index];
     });
-    return find_cause(run_, candidates, [&](const Held& held) {
+    const auto fault_with = [&](const Held& held) {
       shown_.take(excursion.worst_index, held);
       const double offset = anchor.offset_of(shown_, rest_, excursion.began);
       // A floor offset has a side, so that a part which sinks is not blamed for a rig that floats.
       return anchor.kind == Anchor::Kind::pinned ? std::abs(offset) : excursion.offset < 0 ? -offset : offset;
-    });
+    };
+    const ScaleSource cause = find_cause(run_, candidates, fault_with);
+    if (cause.type != ScaleSource::Type::node || is_above[cause.index] ||
+        run_.facts.moves_geometry(cause.index))
+      return cause;
+    // A control's own pivot does not matter: a constraint that copies its scale applies it about another.
+    std::erase_if(candidates, [&](ScaleSource source) { return !copies_scale(rig, source, cause.index); });
+    return candidates.empty() ? cause : find_cause(run_, candidates, fault_with);
   }
 
   void watch_for_popping_nodes(const Pose& pose) {

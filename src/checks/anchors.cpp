@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "checks/find_cause.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
@@ -14,26 +13,6 @@ namespace {
 double signed_length(const Vec3& move, const Vec3& up) {
   const double length = glm::length(move);
   return glm::dot(move, up) < -length / 2 ? -length : length;
-}
-
-std::vector<bool> find_bystanders(const ClipRun& run) {
-  const Rig& rig = run.rig;
-  std::vector<bool> is_free(rig.nodes.size(), true);
-  for (const ScaleSource source : run.scale_sources()) {
-    const NodeId node = scaled_node(rig, source);
-    if (node == no_id) return {};
-    is_free[node] = false;
-  }
-  // A constraint may carry a scale over from its target.
-  for (const Constraint& constraint : rig.constraints) {
-    for (const NodeId node : constraint.nodes) is_free[node] = false;
-  }
-  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    if (rig.nodes[id].parent != no_id && !is_free[rig.nodes[id].parent]) is_free[id] = false;
-  }
-  if (std::ranges::none_of(rig.parts, [&](const Part& part) { return is_rigid_on(part, is_free); }))
-    return {};
-  return is_free;
 }
 
 }  // namespace
@@ -81,9 +60,7 @@ std::vector<Anchor> Anchor::all_in(const ClipRun& run) {
     floor_points.push_back(contact.point);
   }
   if (needs_floor && run.clip != nullptr && run.facts.has_geometry()) {
-    Anchor& anchor = anchors.emplace_back(Anchor(run));
-    anchor.stands_in_for_ = std::move(floor_points);
-    if (!run.scale_sources().empty()) anchor.bystanders_ = find_bystanders(run);
+    anchors.emplace_back(Anchor(run)).stands_in_for_ = std::move(floor_points);
   }
   return anchors;
 }
@@ -99,10 +76,11 @@ bool Anchor::is_on_floor(double height) const {
   return std::abs(height - run_->rig.floor_height) <= 0.01 * run_->facts.height();
 }
 
-const std::vector<bool>& Anchor::left_out(Snapshot& rest) const {
-  static const std::vector<bool> none;
-  const std::optional<Vec2> span = bystanders_.empty() ? std::nullopt : rest.vertical_span(bystanders_);
-  return span && is_on_floor(span->x) ? bystanders_ : none;
+const PartSet& Anchor::left_out(Snapshot& rest) const {
+  const Bystanders& parts = run_->bystanders();
+  const std::optional<Vec2> span =
+      parts.unreached.empty() ? std::nullopt : rest.vertical_span(parts.unreached);
+  return span && is_on_floor(span->x) ? parts.unreached : parts.apart;
 }
 
 double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const {

@@ -26,10 +26,9 @@ class Anchor {
   /// a deformer's contact, without that deformer.
   double offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const;
 
-  /// For the lowest vertex: the nodes whose rigid parts do not count, on a frame that is `rest` at rest
-  /// scale. Where the scaled parts stand on the floor themselves, a prop or a shadow must not hide that they
-  /// leave it.
-  const std::vector<bool>& left_out(Snapshot& rest) const;
+  /// For the lowest vertex: the parts that do not count on a frame, which is `rest` at rest scale. Still legs
+  /// under a squashed body do count; they go only where the scaled parts stand on the floor themselves.
+  const PartSet& left_out(Snapshot& rest) const;
 
   /// Which of the check's limits applies.
   [[nodiscard]] std::string_view limit_name() const {
@@ -51,7 +50,6 @@ class Anchor {
 
   const ClipRun* run_;
   const Contact* contact_ = nullptr;
-  std::vector<bool> bystanders_;          // nodes that no scale reaches; empty if none has a rigid part
   std::vector<NodePoint> stands_in_for_;  // floor contacts, which take over wherever one of them touches
   Vec3 in_rest_pose_{0.0};
   bool was_in_contact_ = false;

@@ -83,6 +83,7 @@ ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, st
       may_scale_(rig.nodes.size()) {
   find_scale_sources();
   rest_scale_ = rest_scale_but({});
+  bystanders_ = find_bystanders(rig, scale_sources_);
 }
 
 void ClipRun::find_scale_sources() {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "checks/bystanders.hpp"
 #include "checks/curves.hpp"
 #include "checks/finding.hpp"
 #include "checks/rig_facts.hpp"
@@ -35,6 +36,7 @@ class ClipRun {
   [[nodiscard]] const std::vector<ScaleSource>& scale_sources() const { return scale_sources_; }
   /// Whether a node's own scale may be off rest somewhere in the clip, by whatever source.
   [[nodiscard]] bool may_scale(NodeId node) const { return may_scale_[node]; }
+  [[nodiscard]] const Bystanders& bystanders() const { return bystanders_; }
 
   [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
   /// Rest scale, with these sources left as they play.
@@ -55,6 +57,7 @@ class ClipRun {
   std::vector<bool> may_scale_;
   std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
   Held rest_scale_;
+  Bystanders bystanders_;
 };
 
 /// Exporters write noise on every bone, so a scale within 0.01% of rest is at rest. So is a mirror of it.

@@ -88,15 +88,15 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   Snapshot snapshot(run);
   const auto areas_with = [&](std::size_t index, const Held& held) {
     snapshot.take(index, held);
-    return snapshot.areas();
+    return snapshot.own_areas();
   };
   const Held rest_scale = run.rest_scale_but(split.first);
   const ViewAreas first_rest =
-      split.first.empty() ? first.at_rest_scale().areas() : areas_with(0, rest_scale);
+      split.first.empty() ? first.at_rest_scale().own_areas() : areas_with(0, rest_scale);
   const ViewAreas last_rest =
-      split.first.empty() ? last.at_rest_scale().areas() : areas_with(last_index, rest_scale);
-  const double first_ratio = Frame::size_ratio_of(first.unsmeared().areas(), first_rest);
-  const double last_ratio = Frame::size_ratio_of(last.unsmeared().areas(), last_rest);
+      split.first.empty() ? last.at_rest_scale().own_areas() : areas_with(last_index, rest_scale);
+  const double first_ratio = Frame::size_ratio_of(first.unsmeared().own_areas(), first_rest);
+  const double last_ratio = Frame::size_ratio_of(last.unsmeared().own_areas(), last_rest);
   const double change = last_ratio / first_ratio;
   // From 0.64 to 1.44 is farther by difference, and the way back is farther by factor.
   const bool recovers = std::abs(last_ratio - 1) <= std::abs(first_ratio - 1) &&

@@ -9,6 +9,7 @@ void Snapshot::take(std::size_t frame_index, const Held& held) {
   run_.player.pose(run_.timeline.time_s(frame_index), held, pose_);
   skinned_ = false;
   areas_.reset();
+  own_areas_.reset();
 }
 
 const Figure& Snapshot::figure() {
@@ -20,6 +21,13 @@ const Figure& Snapshot::figure() {
 const ViewAreas& Snapshot::areas() {
   if (!areas_) areas_ = silhouette_.areas(figure());
   return *areas_;
+}
+
+const ViewAreas& Snapshot::own_areas() {
+  const PartSet& apart = run_.bystanders().apart;
+  if (apart.empty()) return areas();
+  if (!own_areas_) own_areas_ = silhouette_.areas(figure(), apart);
+  return *own_areas_;
 }
 
 void Frame::seek(std::size_t index) {

@@ -17,8 +17,10 @@ class Snapshot {
   [[nodiscard]] const Pose& pose() const { return pose_; }
   const Figure& figure();
   const ViewAreas& areas();
+  /// The same, less the objects that the clip does not scale.
+  const ViewAreas& own_areas();
   /// See `RigFacts::vertical_span`.
-  std::optional<Vec2> vertical_span(const std::vector<bool>& left_out = {}) {
+  std::optional<Vec2> vertical_span(const PartSet& left_out) {
     return run_.facts.vertical_span(pose_, figure(), hidden_, left_out);
   }
 
@@ -29,6 +31,7 @@ class Snapshot {
   bool skinned_ = false;
   Silhouette silhouette_;
   std::optional<ViewAreas> areas_;
+  std::optional<ViewAreas> own_areas_;
   std::vector<std::uint8_t> hidden_;
 };
 
@@ -52,7 +55,9 @@ class Frame {
   /// The same frame with all scale held at rest; where none is off it, the very same snapshot.
   Snapshot& at_rest_scale();
 
-  double size_ratio() { return is_scaled_ ? size_ratio_of(unsmeared().areas(), at_rest_scale().areas()) : 1; }
+  double size_ratio() {
+    return is_scaled_ ? size_ratio_of(unsmeared().own_areas(), at_rest_scale().own_areas()) : 1;
+  }
 
   /// Area over area at rest scale, as the geometric mean over the views. A volume-preserving squash leaves it
   /// near 1.

@@ -134,13 +134,13 @@ bool RigFacts::find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) 
 
 std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const Figure& figure,
                                             std::vector<std::uint8_t>& hidden,
-                                            const std::vector<bool>& left_out) const {
+                                            const PartSet& left_out) const {
   if (figure.empty()) return std::nullopt;
   const bool any_hidden = find_hidden(pose, hidden);
   if (!any_hidden && left_out.empty()) return figure.lowest(rig_.up) + Vec2{0, figure.extent(rig_.up)};
   std::optional<Vec2> span;
   for (const Figure::Piece& piece : figure.pieces()) {
-    if (is_rigid_on(*piece.part, left_out)) continue;
+    if (piece.is_in(left_out)) continue;
     const std::span<const Float4> points = figure.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
       double off = 0;

@@ -41,11 +41,11 @@ class RigFacts {
   /// Nodes that are switched off in the file's static pose.
   [[nodiscard]] const std::vector<ScaleSource>& hidden_at_rest() const { return hidden_at_rest_; }
 
-  /// How low and how high a figure reaches along the up axis, less the parts that are switched off, and the
-  /// rigid ones on nodes marked in `left_out`. Nothing where none is left.
+  /// How low and how high a figure reaches along the up axis, less the parts that are switched off or
+  /// left out. Nothing where none is left.
   [[nodiscard]] std::optional<Vec2> vertical_span(const Pose& pose, const Figure& figure,
                                                   std::vector<std::uint8_t>& hidden,
-                                                  const std::vector<bool>& left_out = {}) const;
+                                                  const PartSet& left_out = {}) const;
 
   /// Holds each node whose static scale is only the frame that was on screen at export.
   [[nodiscard]] const Held& rest_pose_held() const { return rest_pose_held_; }
@@ -73,11 +73,6 @@ class RigFacts {
   Lazy<Surface> surface_;
   Lazy<double> height_;
 };
-
-/// Whether a part is rigid, and on a marked node. An empty list marks none.
-inline bool is_rigid_on(const Part& part, const std::vector<bool>& nodes) {
-  return !nodes.empty() && part.joints.empty() && nodes[part.node];
-}
 
 /// A node that is switched off in the static pose, as on the first frame of a spawn, has no size to compare
 /// with. Where clips show it, this makes the size at which they most often start and end its rest scale.

@@ -90,9 +90,10 @@ void Silhouette::add_each_finite_triangle(const WeldedMesh& mesh, std::span<cons
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();
 }
 
-std::array<std::span<ContourEdge>, 3> Silhouette::contours(const Figure& figure) {
+std::array<std::span<ContourEdge>, 3> Silhouette::contours(const Figure& figure, const PartSet& left_out) {
   edge_counts_ = {};
   for (const Figure::Piece& piece : figure.pieces()) {
+    if (piece.is_in(left_out)) continue;
     if (figure.all_finite()) {
       add_contour(*piece.mesh, figure.points(piece));
     } else {
@@ -103,10 +104,10 @@ std::array<std::span<ContourEdge>, 3> Silhouette::contours(const Figure& figure)
           std::span(edges_[2].data(), edge_counts_[2])};
 }
 
-ViewAreas Silhouette::areas(const Figure& figure) {
+ViewAreas Silhouette::areas(const Figure& figure, const PartSet& left_out) {
   ViewAreas areas{};
   if (figure.empty()) return areas;
-  const std::array<std::span<ContourEdge>, 3> edges = contours(figure);
+  const std::array<std::span<ContourEdge>, 3> edges = contours(figure, left_out);
   const Vec3 size = figure.high() - figure.low();
   for (std::size_t view = 0; view < 3; ++view) {
     if (size[view_axes[view][0]] > 0 && size[view_axes[view][1]] > 0) {

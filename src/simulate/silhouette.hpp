@@ -23,10 +23,10 @@ using ViewAreas = std::array<double, 3>;
 /// silhouette. This holds for any triangle soup. Keeps its working memory from call to call.
 class Silhouette {
  public:
-  ViewAreas areas(const Figure& figure);
+  ViewAreas areas(const Figure& figure, const PartSet& left_out = {});
 
   /// The edges that remain in each view, relative to the figure's origin. Valid until the next call.
-  std::array<std::span<ContourEdge>, 3> contours(const Figure& figure);
+  std::array<std::span<ContourEdge>, 3> contours(const Figure& figure, const PartSet& left_out = {});
 
  private:
   void add_contour(const WeldedMesh& mesh, std::span<const Float4> points);

@@ -84,7 +84,7 @@ void Figure::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
   for (const Part& part : surface.rig.parts) {
     const WeldedMesh& mesh = surface.meshes[part.mesh];
     if (mesh.vertex_count == 0 || !is_shown(part, pose, opacity)) continue;
-    pieces_.push_back({&part, &mesh, count});
+    pieces_.push_back({&part, &mesh, count, static_cast<std::size_t>(&part - surface.rig.parts.data())});
     count += mesh.vertex_count;
   }
   if (points_.size() < count) points_.resize(count);

@@ -11,6 +11,9 @@ namespace riglint {
 /// Which parts count. One that is swapped out never does.
 enum class Opacity : std::uint8_t { any, visible };
 
+/// Some of a rig's parts, marked by index. An empty list marks none.
+using PartSet = std::vector<bool>;
+
 /// A rig's vertices in one pose. Reuse one from frame to frame, and skinning allocates nothing.
 class Figure {
  public:
@@ -18,6 +21,9 @@ class Figure {
     const Part* part;
     const WeldedMesh* mesh;
     std::size_t first_point;
+    std::size_t part_index;
+
+    [[nodiscard]] bool is_in(const PartSet& parts) const { return !parts.empty() && parts[part_index]; }
   };
 
   /// Morphs, then skins.

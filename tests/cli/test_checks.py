@@ -149,6 +149,11 @@ class AreaDrift(CheckTest):
         self.assertAlmostEqual(finding["value"], 1 / 0.64, delta=0.01)
         self.assertEqual(self.found(self.grows(0, 1, loop=True)), [])
 
+    def test_scenery_does_not_water_drift_down(self):
+        document = self.grows(1, 1.1, loop=True)
+        document["nodes"].append(node("wall", shape=box(20, 20)))
+        self.assertAlmostEqual(self.only(document, severity="error")["value"], 1.21, delta=0.003)
+
     def test_a_crouch_is_no_drift(self):
         document = rig([node("legs", shape=box()), node("body", "legs", position=[0, 1], shape=box())],
                        track("body", "position", (0, [0, 1]), (10, [0, 0.2])), pulse("legs", (1.1, 1.1)))
@@ -239,6 +244,16 @@ class AnchorDisplacement(CheckTest):
             self.assertAlmostEqual(self.only(document, cause="ball")["value"], 0.2, places=5)
             document["nodes"][0] = node("ball", shape=box(offset=(0, 0.5)))
             self.assertEqual(self.status(document), {"status": "passed"})
+
+    def test_a_shadow_in_the_same_object_hides_no_float(self):
+        document = rig([node("root"), node("shadow", "root", position=[0, 0.02], shape=box(1, 0.04)),
+                        node("ball", "root", position=[0, 0.5], shape=box())], pulse("ball", (1, 0.6)))
+        self.assertAlmostEqual(self.only(document, cause="ball")["value"], 0.2, places=5)
+
+    def test_another_object_on_the_floor_is_no_contact(self):
+        document = raised_arm()
+        document["nodes"].append(node("crate", position=[3, 0.5], shape=box()))
+        self.assertEqual(self.status(document), {"status": "skipped", "reason": "no contact"})
 
     def test_a_body_may_squash_above_still_legs(self):
         document = rig([node("legs", position=[0, 0.5], shape=box()),

@@ -44,6 +44,21 @@ class Causes(CliTest):
         self.assertEqual(verdicts([finding])[0][:4], ("anchor-displacement", "error", "constraint", "squash"))
         self.assertAlmostEqual(abs(finding["value"]), 50 * (1 - 0.7), places=2)
 
+    def test_a_copied_squash_has_the_pivot_of_the_bone_that_receives_it(self):
+        squash = [{}, {"time": 0.2, "y": 0.7}, {"time": 0.4}]
+        rig = {"skeleton": {"spine": "4.2.40"},
+               "bones": [{"name": "root"}, {"name": "body", "parent": "root", "y": 50},
+                         {"name": "control", "parent": "root", "x": 160, "y": 90}],
+               "slots": [{"name": "body", "bone": "body", "attachment": "body"}],
+               "skins": [{"name": "default", "attachments": {"body": {"body": {"width": 100, "height": 100}}}}],
+               "transform": [{"name": "copy", "bones": ["body"], "target": "control", "mixRotate": 0, "mixX": 0,
+                              "mixShearY": 0}],
+               "animations": {"land": {"bones": {"control": {"scale": squash}}}}}
+        (finding,) = self.findings(self.write("rig.json", rig))
+        self.assertEqual(verdicts([finding])[0][:4], ("anchor-displacement", "warning", "constraint", "copy"))
+        self.assertAlmostEqual(finding["value"], 15, places=2)
+        self.assertIn("move body down by 50", finding["fix"])
+
     def test_physics_is_reported_once(self):
         (file,) = self.report(DATA / "stretchy_arm.json")["files"]
         self.assertEqual(file["unsimulated"], ["physics constraints"])

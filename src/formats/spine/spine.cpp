@@ -17,7 +17,7 @@ FixWords spine_words() {
       "under Inherit for {node}";
   words.constraint_shear =
       "in Setup mode, untick Scale under Inherit for {node}; or stop {cause} from stretching one axis: "
-      "Uniform for IK, Chain in place of Chain Scale for a path, or a Scale mix of 0";
+      "Uniform or no Stretch for IK, Chain in place of Chain Scale for a path, or a Scale mix of 0";
   words.double_scale =
       "keep the scale on {node} alone: delete the Scale keys of {cause} (for a constraint, set its Scale mix "
       "to 0), or untick Scale under Inherit for the lower bone";

@@ -41,11 +41,11 @@ std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
 }
 
-Vec3 lowest_vertex(const Figure& figure, const Vec3& up, const std::vector<bool>& left_out) {
+Vec3 lowest_vertex(const Figure& figure, const Vec3& up, const PartSet& left_out) {
   Vec3 lowest = figure.origin();
   double least = HUGE_VAL;
   for (const Figure::Piece& piece : figure.pieces()) {
-    if (is_rigid_on(*piece.part, left_out)) continue;
+    if (piece.is_in(left_out)) continue;
     for (const Float4& point : figure.points(piece)) {
       const Vec3 p = figure.origin() + Vec3{point[0], point[1], point[2]};
       if (glm::dot(p, up) < least) {
