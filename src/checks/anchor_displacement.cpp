@@ -123,8 +123,9 @@ class AnchorDisplacement final : public ClipCheck {
     Outcome outcome;
     for (auto& [key, finding] : by_cause) {
       // The declared contact's finding has the same fix.
-      if (key.second == Anchor::Kind::inferred && by_cause.contains({key.first, Anchor::Kind::floor}))
+      if (key.second == Anchor::Kind::inferred && by_cause.contains({key.first, Anchor::Kind::floor})) {
         continue;
+      }
       merge_frames(finding.frames);
       outcome.findings.push_back(std::move(finding));
     }
@@ -183,8 +184,9 @@ class AnchorDisplacement final : public ClipCheck {
     };
     const ScaleSource cause = find_cause(run_, candidates, fault_with);
     if (cause.type != ScaleSource::Type::node || is_above[cause.index] ||
-        run_.facts.moves_geometry(cause.index))
+        run_.facts.moves_geometry(cause.index)) {
       return cause;
+    }
     // A control's own pivot does not matter: a constraint that copies its scale applies it about another.
     std::erase_if(candidates, [&](ScaleSource source) { return !copies_scale(rig, source, cause.index); });
     return candidates.empty() ? cause : find_cause(run_, candidates, fault_with);

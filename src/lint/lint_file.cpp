@@ -63,8 +63,9 @@ void note_skins_left_out(const Rig& rig, FileResult& file) {
 void tell_namesakes_apart(std::vector<Finding>& findings) {
   std::map<std::string_view, std::set<std::string_view>> paths_by_name;
   for (const Finding& finding : findings) {
-    if (finding.cause_id.type == ScaleSource::Type::node)
+    if (finding.cause_id.type == ScaleSource::Type::node) {
       paths_by_name[finding.cause].insert(finding.cause_path);
+    }
   }
   for (Finding& finding : findings) {
     if (finding.cause_id.type != ScaleSource::Type::node || paths_by_name[finding.cause].size() < 2) continue;
