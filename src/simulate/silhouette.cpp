@@ -1,6 +1,7 @@
 #include "simulate/silhouette.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace riglint {
 namespace {
@@ -79,13 +80,27 @@ void Silhouette::add_contour(const WeldedMesh& mesh, std::span<const Float4> poi
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();
 }
 
-void Silhouette::add_each_finite_triangle(const WeldedMesh& mesh, std::span<const Float4> points) {
-  const std::size_t most = 3 * mesh.triangles.size();
+void Silhouette::add_finite_contour(const WeldedMesh& mesh, std::span<const Float4> points) {
+  const auto facing_if_finite = [&](std::uint32_t triangle) -> std::optional<unsigned> {
+    const Triangle& t = mesh.triangles[triangle];
+    if (std::isnan(points[t[0]][0] + points[t[1]][0] + points[t[2]][0])) return std::nullopt;
+    return facing_of(points[t[0]], points[t[1]], points[t[2]]);
+  };
+  const std::size_t most = mesh.edges.size();
   std::array<ContourEdge*, 3> out{room_for(0, most), room_for(1, most), room_for(2, most)};
-  for (const Triangle& t : mesh.triangles) {
-    if (std::isnan(points[t[0]][0] + points[t[1]][0] + points[t[2]][0])) continue;
-    const unsigned facing = facing_of(points[t[0]], points[t[1]], points[t[2]]);
-    for (int i = 0; i < 3; ++i) add_edge(out, points[t[i]], points[t[(i + 1) % 3]], facing, 1, every_view);
+  for (std::size_t e = 0; e < mesh.edges.size(); ++e) {
+    const Float4 tail = points[mesh.edges[e].from];
+    const Float4 head = points[mesh.edges[e].to];
+    const std::optional<unsigned> left = facing_if_finite(mesh.edge_sides[e].left);
+    const std::optional<unsigned> right =
+        e < mesh.shared_edge_count ? facing_if_finite(mesh.edge_sides[e].right) : std::nullopt;
+    if (left && right) {
+      add_edge(out, tail, head, *left, 2, *left ^ *right);
+    } else if (left) {
+      add_edge(out, tail, head, *left, 1, every_view);
+    } else if (right) {
+      add_edge(out, head, tail, *right, 1, every_view);
+    }
   }
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();
 }
@@ -97,7 +112,7 @@ std::array<std::span<ContourEdge>, 3> Silhouette::contours(const Figure& figure,
     if (figure.all_finite()) {
       add_contour(*piece.mesh, figure.points(piece));
     } else {
-      add_each_finite_triangle(*piece.mesh, figure.points(piece));
+      add_finite_contour(*piece.mesh, figure.points(piece));
     }
   }
   return {std::span(edges_[0].data(), edge_counts_[0]), std::span(edges_[1].data(), edge_counts_[1]),

@@ -30,7 +30,8 @@ class Silhouette {
 
  private:
   void add_contour(const WeldedMesh& mesh, std::span<const Float4> points);
-  void add_each_finite_triangle(const WeldedMesh& mesh, std::span<const Float4> points);
+  /// The same without the triangles that have a non-finite corner. It is slower.
+  void add_finite_contour(const WeldedMesh& mesh, std::span<const Float4> points);
   ContourEdge* room_for(std::size_t view, std::size_t edges);
 
   std::vector<std::uint8_t> facing_;  // per triangle, a bit for each view in which it runs counter-clockwise

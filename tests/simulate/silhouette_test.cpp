@@ -127,6 +127,7 @@ TEST_CASE("overlaps count once, a flat rig has no side, and distance from the or
 
 TEST_CASE("a triangle with a corner that is not finite is left out") {
   Soup soup;
+  soup.add({1, 1, 0}, {1, 0, 0}, {1e30, 0, 0});  // before its neighbour, and the last one after
   soup.add_quad({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
   soup.add({0, 0, 0}, {1, 0, 0}, {std::numeric_limits<double>::quiet_NaN(), -5, 0});
   soup.add({0, 0, 0}, {0, 1, 0}, {-1e30, 0, 0});
