@@ -3,6 +3,7 @@ import argparse
 import json
 import shlex
 import shutil
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -25,7 +26,7 @@ class Bench:
         self.scratch, self.runs = scratch, runs
 
     def seconds(self, *commands):
-        """Each whole process's best time. They take turns, so that a slow spell on the machine hits all alike."""
+        """Each whole process's median time. They take turns, so that a slow spell on the machine hits all alike."""
         results = self.scratch / "times.json"
         lines = [shlex.join(map(str, command)) for command in commands]
         subprocess.run(["hyperfine", "-N", "--ignore-failure", "--runs", "1", "--export-json", results,
@@ -33,7 +34,7 @@ class Bench:
         runs = json.loads(results.read_text())["results"]
         if failed := [run["command"] for run in runs if run["exit_codes"][0] not in (0, 1)]:
             raise SystemExit(f"failed: {failed[0]}")
-        return [min(run["min"] for run in runs[i::len(lines)]) for i in range(len(lines))]
+        return [statistics.median(run["min"] for run in runs[i::len(lines)]) for i in range(len(lines))]
 
     def megabytes(self, *command):
         """The peak resident memory."""
@@ -66,9 +67,11 @@ def against_baselines(bench, build, rig, baselines):
     scripts.chmod(0o755)
     subprocess.run(["npm", "install", "--silent"], cwd=scripts, check=True)
     riglint = build / "riglint"
-    check, validator, one_job, two_jobs, three = bench.seconds(
+    alone = shlex.join(map(str, [riglint, rig, *CURVES, "--jobs", 1]))
+    check, validator, one_job, two_jobs, two_processes, three = bench.seconds(
         [riglint, rig], ["node", scripts / "validate.mjs", rig], [riglint, rig, *CURVES, "--jobs", 1],
-        [riglint, rig, *CURVES, "--jobs", 2], ["node", scripts / "skin.mjs", rig])
+        [riglint, rig, *CURVES, "--jobs", 2], ["sh", "-c", f"{alone} & {alone}; wait"],
+        ["node", scripts / "skin.mjs", rig])
     silhouettes = json.loads(subprocess.run([build / "silhouette_benchmark", rig, "--benchmark_format=json"],
                                             capture_output=True, check=True).stdout)["benchmarks"]
     table("riglint", "Time", "Baseline", "Time", "Faster by")
@@ -76,6 +79,7 @@ def against_baselines(bench, build, rig, baselines):
             ("default check", check, "the Khronos validator", validator),
             ("`--curves --format json --jobs 1`", one_job, "three.js, only posing and skinning", three),
             ("the same with `--jobs 2`", two_jobs, "`--jobs 1`", one_job),
+            ("control: two `--jobs 1` processes at once, per file", two_processes / 2, "`--jobs 1`", one_job),
             (f"one silhouette, within {silhouettes[1]['worst_error_percent']:.2f}%", silhouettes[0]["real_time"] / 1e6,
              "Clipper's exact union", silhouettes[1]["real_time"] / 1e6)):
         row(what, ms(ours), baseline, ms(theirs), f"{theirs / ours:,.{2 if theirs < 100 * ours else 0}f}×")
