@@ -24,10 +24,10 @@ double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
   if (source.type == ScaleSource::Type::constraint) {
     for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
   }
+  mark_descendants(rig, is_under);
   double under = 0;
   double all = 0;
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    if (rig.nodes[id].parent != no_id && is_under[rig.nodes[id].parent]) is_under[id] = true;
     under += is_under[id] ? shares[id] : 0;
     all += shares[id];
   }

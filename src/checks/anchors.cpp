@@ -15,6 +15,11 @@ double signed_length(const Vec3& move, const Vec3& up) {
   return glm::dot(move, up) < -length / 2 ? -length : length;
 }
 
+/// The lowest vertex's height above the floor.
+double gap_under(const Rig& rig, Snapshot& shown, const PartSet& left_out) {
+  return shown.vertical_span(left_out).value_or(Vec2{rig.floor_height}).x - rig.floor_height;
+}
+
 }  // namespace
 
 bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip) {
@@ -85,9 +90,7 @@ const PartSet& Anchor::left_out(Snapshot& rest) const {
 
 double Anchor::offset_of(Snapshot& shown, Snapshot& rest, const Vec3& began_at) const {
   const Rig& rig = run_->rig;
-  if (kind == Kind::inferred) {
-    return shown.vertical_span(left_out(rest)).value_or(Vec2{rig.floor_height}).x - rig.floor_height;
-  }
+  if (kind == Kind::inferred) return gap_under(rig, shown, left_out(rest));
   const Vec3 position = shown.pose().drawn(point);
   if (kind == Kind::floor) return glm::dot(position, rig.up) - rig.floor_height;
   const double moved = signed_length(position - rest.pose().drawn(point), rig.up);
@@ -128,10 +131,11 @@ std::optional<double> Anchor::lowest_vertex_offset(Frame& frame) {
     return is_on_floor(glm::dot(at_rest.pose().drawn(declared), run_->rig.up));
   };
   if (std::ranges::any_of(stands_in_for_, touches)) return std::nullopt;
-  const std::optional<Vec2> rest = at_rest.vertical_span(left_out(at_rest));
+  const PartSet& ignored = left_out(at_rest);
+  const std::optional<Vec2> rest = at_rest.vertical_span(ignored);
   if (!rest || !is_on_floor(rest->x)) return std::nullopt;
   has_touched_ = true;
-  return frame.is_scaled() ? offset_of(frame.unsmeared(), at_rest, began) : 0;
+  return frame.is_scaled() ? gap_under(run_->rig, frame.unsmeared(), ignored) : 0;
 }
 
 std::optional<double> Anchor::offset(Frame& frame) {

@@ -7,13 +7,7 @@
 namespace riglint {
 namespace {
 
-void spread_down(const Rig& rig, std::vector<bool>& marked) {
-  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    if (rig.nodes[id].parent != no_id && marked[rig.nodes[id].parent]) marked[id] = true;
-  }
-}
-
-void spread_up(const Rig& rig, std::vector<bool>& marked) {
+void mark_ancestors(const Rig& rig, std::vector<bool>& marked) {
   for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
     if (rig.nodes[id].parent != no_id && marked[id]) marked[rig.nodes[id].parent] = true;
   }
@@ -34,9 +28,9 @@ Bystanders find_bystanders(const Rig& rig, std::span<const ScaleSource> sources)
     for (const NodeId node : constraint.nodes) is_reached[node] = true;
   }
   std::vector<bool> is_in_scaled_object = is_reached;
-  spread_down(rig, is_reached);
-  spread_up(rig, is_in_scaled_object);
-  spread_down(rig, is_in_scaled_object);
+  mark_descendants(rig, is_reached);
+  mark_ancestors(rig, is_in_scaled_object);
+  mark_descendants(rig, is_in_scaled_object);
 
   Bystanders found;
   for (const Part& part : rig.parts) {

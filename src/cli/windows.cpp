@@ -1,12 +1,7 @@
 #include "cli/windows.hpp"
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#define NOGDI
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include "support/windows_api.hpp"
 // These need windows.h first.
 #include <fcntl.h>
 #include <io.h>

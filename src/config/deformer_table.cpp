@@ -126,10 +126,8 @@ void rehearse(JsonValue json) {
 
 template <typename Named>
 std::string matches_nothing(std::string_view noun, std::string_view name, const std::vector<Named>& choices) {
-  std::vector<std::string_view> names;
-  names.reserve(choices.size());
-  for (const Named& choice : choices) names.push_back(choice.name);
-  return fmt::format("this deformer matches nothing: no {} \"{}\"{}", noun, name, did_you_mean(name, names));
+  return fmt::format("this deformer matches nothing: no {} \"{}\"{}", noun, name,
+                     did_you_mean(name, names_of(choices)));
 }
 
 }  // namespace
@@ -163,24 +161,22 @@ void DeformerTable::attach(Rig& rig) try {
 void DeformerTable::key_clips(Rig& rig) {
   if (deformer_ == no_id) return;
   const Deformer& deformer = rig.deformers[deformer_];
-  bool runs = deformer.clips.empty();
-  bool misses_every_clip = false;
-  bool reaches_a_clip = false;
+  const bool has_keys = document_.root().find("keys").has_value();
+  bool runs = false;
+  bool keys_play = false;
   for (Clip& clip : rig.clips) {
     if (!runs_in(deformer, &clip)) continue;
     runs = true;
+    if (!has_keys) continue;
     // First, so that a clip's own keys for the deformer win.
-    if (document_.root().find("keys")) {
-      clip.tracks.insert(clip.tracks.begin(), keyed_track(document_.root(), rig, deformer, clip));
-      const std::vector<double>& times_s = clip.tracks.front().curve.times_s;
-      const bool misses =
-          times_s.size() > 1 && (times_s.back() < clip.start_s || times_s.front() > clip.end_s);
-      misses_every_clip = misses && !reaches_a_clip;
-      reaches_a_clip |= !misses;
-    }
+    clip.tracks.insert(clip.tracks.begin(), keyed_track(document_.root(), rig, deformer, clip));
+    const std::vector<double>& times_s = clip.tracks.front().curve.times_s;
+    keys_play |= times_s.size() == 1 || (times_s.back() >= clip.start_s && times_s.front() <= clip.end_s);
   }
-  if (misses_every_clip) unused_ = "this deformer's keys are never played: no clip has those frames";
-  if (!runs) unused_ = matches_nothing("clip", deformer.clips.front(), rig.clips);
+  if (!runs && !deformer.clips.empty()) unused_ = matches_nothing("clip", deformer.clips.front(), rig.clips);
+  if (runs && has_keys && !keys_play) {
+    unused_ = "this deformer's keys are never played: no clip has those frames";
+  }
 }
 
 }  // namespace riglint

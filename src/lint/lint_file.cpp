@@ -158,8 +158,7 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   file.notices = rig.notices;
   file.entry_uses = std::move(prepared.entry_uses);
   for (const std::string& pattern : options.clips) {
-    std::vector<std::string_view> names;
-    for (const Clip& clip : rig.clips) names.push_back(clip.name);
+    const std::vector<std::string_view> names = names_of(rig.clips);
     const bool matches = !find_clips(rig, pattern).empty();
     file.entry_uses.push_back(
         {"--clip " + valid_utf8(pattern), matches ? "" : "no such clip" + did_you_mean(pattern, names)});

@@ -71,8 +71,7 @@ void mark_loops(Rig& rig, const RigSettings& settings) {
 
 /// A list that other files share may well name their clips, so it is only doubted where case alone differs.
 void note_loop_names(Rig& rig, const RigSettings& settings, std::string_view place, bool is_shared) {
-  std::vector<std::string_view> names;
-  for (const Clip& clip : rig.clips) names.push_back(clip.name);
+  const std::vector<std::string_view> names = names_of(rig.clips);
   const auto note = [&](std::string_view key, const std::string& pattern) {
     const auto matches = [&](std::string_view name) { return name_matches(pattern, name); };
     const auto matches_in_any_case = [&](std::string_view name) {
@@ -101,8 +100,7 @@ std::optional<Vec3> offset_of(const Rig& rig, NodeId node, const Vec3& point) {
 std::string add_contact(Rig& rig, const ContactEntry& entry, const std::string& place) {
   const std::vector<NodeId> nodes = find_nodes(rig, entry.node);
   if (nodes.empty()) {
-    std::vector<std::string_view> names;
-    for (const Node& node : rig.nodes) names.push_back(node.name);
+    const std::vector<std::string_view> names = names_of(rig.nodes);
     return fmt::format("this contact matches nothing: no node \"{}\"{}", entry.node,
                        did_you_mean(entry.node, names));
   }

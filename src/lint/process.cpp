@@ -1,12 +1,7 @@
 #include "lint/process.hpp"
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#define NOGDI
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include "support/windows_api.hpp"
 // Empty macros from 16-bit days, which would break the files that are joined after this one.
 #undef near
 #undef far

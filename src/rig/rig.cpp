@@ -72,4 +72,10 @@ std::optional<Contact::Kind> marked_contact(std::string_view name) {
   return std::nullopt;
 }
 
+void mark_descendants(const Rig& rig, std::vector<bool>& marked) {
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (rig.nodes[id].parent != no_id && marked[rig.nodes[id].parent]) marked[id] = true;
+  }
+}
+
 }  // namespace riglint

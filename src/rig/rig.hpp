@@ -60,6 +60,9 @@ ParameterId add_parameter(Rig& rig, Parameter parameter);
 /// equal.
 std::string node_path(const Rig& rig, NodeId node);
 
+/// Also marks each node that lies under a marked one.
+void mark_descendants(const Rig& rig, std::vector<bool>& marked);
+
 /// The nodes with this name, or else the one with this path or "#INDEX".
 std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name);
 

@@ -34,4 +34,13 @@ std::string rounded(double value, int digits = 3);
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> choices);
 std::string did_you_mean(std::string_view word, std::span<const std::string> choices);
 
+/// Views of the names of nodes, clips or the like.
+template <typename Named>
+std::vector<std::string_view> names_of(const std::vector<Named>& things) {
+  std::vector<std::string_view> names;
+  names.reserve(things.size());
+  for (const Named& thing : things) names.push_back(thing.name);
+  return names;
+}
+
 }  // namespace riglint

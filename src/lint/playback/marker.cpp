@@ -65,9 +65,8 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
   }
   if (finding.check == "anchor-displacement" || finding.kind == "drift") return;
   in_part_.resize(rig_.nodes.size());
-  for (NodeId id = node_; id < rig_.nodes.size(); ++id) {
-    in_part_[id] = id == node_ || (rig_.nodes[id].parent != no_id && in_part_[rig_.nodes[id].parent]);
-  }
+  in_part_[node_] = true;
+  mark_descendants(rig_, in_part_);
 }
 
 /// Those that follow the part at least half as closely as the closest do, so that a bone with only light
