@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-LAYERS = ["support", "math", "rig", "simulate", "formats", "checks", "config", "lint", "report", "cli"]
+LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "project", "playback",
+          "report", "cli"]
 # What differs by format travels as data in the rig.
-BLIND_TO_FORMATS = {"checks", "report"}
+BLIND_TO_FORMATS = {"measure", "checks", "report"}
 
 
 def problem(source: tuple[str, ...], header: tuple[str, ...]) -> str | None:

@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
-#include "lint/apply_baseline.hpp"
+#include "project/apply_baseline.hpp"
 
 namespace riglint {
 

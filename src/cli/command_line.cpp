@@ -1,11 +1,7 @@
 // The only file that includes CLI11, which is slow to compile.
 #include "cli/command_line.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
-#include <algorithm>
+#include <CLI/CLI.hpp>
 #include <sstream>
 
 #include "cli/terminal.hpp"

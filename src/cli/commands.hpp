@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "lint/find_files.hpp"
-#include "lint/options.hpp"
+#include "project/find_files.hpp"
+#include "project/options.hpp"
 
 namespace riglint {
 

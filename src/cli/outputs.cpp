@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/terminal.hpp"
-#include "config/baseline.hpp"
 #include "formats/load.hpp"
+#include "project/config/baseline.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

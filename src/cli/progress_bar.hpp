@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "lint/lint.hpp"
+#include "project/lint_files.hpp"
 
 namespace riglint {
 

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/wildcards.hpp"
-#include "lint/prepare.hpp"
+#include "project/prepare.hpp"
 #include "support/error.hpp"
 
 namespace riglint {

@@ -1,15 +1,15 @@
 #include "lint/lint_rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <tuple>
 
-#include "checks/frame.hpp"
 #include "checks/registry.hpp"
 #include "lint/workload.hpp"
+#include "measure/frame.hpp"
 
 namespace riglint {
 namespace {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "checks/check.hpp"
-#include "config/config.hpp"
 #include "lint/result.hpp"
+#include "lint/settings.hpp"
 #include "rig/rig.hpp"
 #include "support/thread_pool.hpp"
 

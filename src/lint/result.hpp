@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "checks/curves.hpp"
 #include "checks/finding.hpp"
-#include "config/config.hpp"
+#include "lint/settings.hpp"
+#include "measure/curves.hpp"
 
 namespace riglint {
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <numeric>
 
-#include "checks/rig_facts.hpp"
 #include "lint/workload.hpp"
+#include "measure/floor.hpp"
 #include "simulate/player.hpp"
 #include "simulate/skinning.hpp"
 #include "simulate/timeline.hpp"
@@ -58,13 +58,13 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Figur
 std::vector<NodePoint> suggest_contacts(const Rig& rig) {
   const RigFacts facts(rig);
   if (!facts.has_geometry()) return {};
-  const double reach = 0.01 * facts.height();
+  const double reach = touching_share * facts.height();
   Pose pose;
   Figure figure;
   const auto stands = [&](const Clip* clip, double time_s) {
     Player(rig, clip).pose(time_s, Held::everything(), pose);
     figure.skin(facts.surface(), pose);
-    return !figure.empty() && std::abs(figure.lowest(rig.up) - rig.floor_height) <= reach;
+    return !figure.empty() && is_on_floor(facts, figure.lowest(rig.up));
   };
   if (stands(nullptr, 0)) return contacts_in(rig, pose, figure, reach);
   std::vector<std::size_t> clips(rig.clips.size());

@@ -1,6 +1,6 @@
 #include "report/baseline_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/json_text.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "config/baseline.hpp"
+#include "project/config/baseline.hpp"
 
 namespace riglint {
 

@@ -1,6 +1,6 @@
 #include "report/explanation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "checks/registry.hpp"
 

@@ -1,5 +1,5 @@
 // GitHub Actions workflow commands, which the runner turns into annotations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,10 +1,11 @@
 #include "report/inspection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "checks/clip_run.hpp"
+#include "checks/describe.hpp"
+#include "measure/clip_run.hpp"
 #include "support/text.hpp"
 
 namespace riglint {

@@ -1,5 +1,5 @@
 // JUnit XML: a suite for each file, and a test for each check of each clip.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

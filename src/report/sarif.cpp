@@ -1,5 +1,5 @@
 // SARIF 2.1.0, with what GitHub code scanning needs of it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/starter_config.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

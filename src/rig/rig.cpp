@@ -1,6 +1,6 @@
 #include "rig/rig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/glob.hpp"
 

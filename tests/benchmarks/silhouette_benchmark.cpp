@@ -1,7 +1,7 @@
 // silhouette_benchmark RIG: one silhouette by riglint and by Clipper's exact union, on poses from all over
 // the rig's clips, and how far apart their areas are.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

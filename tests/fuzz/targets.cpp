@@ -6,14 +6,14 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "config/baseline.hpp"
-#include "config/deformer_table.hpp"
 #include "formats/load.hpp"
 #include "lint/lint_rig.hpp"
-#include "lint/playback/record_clip.hpp"
-#include "lint/shards.hpp"
 #include "lint/suggest_contacts.hpp"
 #include "lint/workload.hpp"
+#include "playback/record_clip.hpp"
+#include "project/config/baseline.hpp"
+#include "project/config/deformer_table.hpp"
+#include "project/shards.hpp"
 #include "report/baseline_json.hpp"
 #include "report/inspection.hpp"
 #include "report/pose_json.hpp"

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -18,7 +19,7 @@ Outcome advise_on_anticipation(Performance& performance, const Limits& limits) {
     for (const TakeOff& take_off : action.take_offs) {
       const double sudden = limits.at(take_off.is_upward ? "jump" : "dash");
       if (take_off.speed < sudden || take_off.wind_up >= limits.at("wind_up")) continue;
-      Finding note = run.finding("no-wind-up", {ScaleSource::Type::node, path.top}, path.top);
+      Finding note = new_finding(run, "no-wind-up", {ScaleSource::Type::node, path.top}, path.top);
       note.worst_frame = path.stances[take_off.start].frames.last;
       note.value = take_off.speed;
       note.limit = sudden;

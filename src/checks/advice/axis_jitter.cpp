@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "checks/advice/advice.hpp"
 #include "checks/advice/stretch.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -103,7 +104,7 @@ struct Lull {
 
 Finding describe_lull(const Performance& performance, const AimTrack& track, const Lull& lull, double slow) {
   const Drawings& drawings = performance.drawings;
-  Finding note = performance.run.finding("spin", track.source, track.node);
+  Finding note = new_finding(performance.run, "spin", track.source, track.node);
   note.frames = {{drawings.frames(lull.first).first, drawings.frames(lull.last).last}};
   note.worst_frame = drawings.frames(lull.worst).first;
   note.value = lull.turn_deg;

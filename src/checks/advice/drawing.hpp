@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "checks/clip_run.hpp"
+#include "measure/clip_run.hpp"
 #include "simulate/skinning.hpp"
 
 namespace riglint {

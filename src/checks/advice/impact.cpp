@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -25,7 +26,7 @@ void find_token_squashes(const ClipRun& run, const Action& action, const Limits&
     // A body that never changes shape is rigid on purpose.
     if (!landing.squash && std::abs(softest.stretch) < least) continue;
     const Stance& deepest = stances[deepest_of(landing)];
-    Finding note = run.finding("token", (landing.squash ? deepest : softest).cause, action.path.top);
+    Finding note = new_finding(run, "token", (landing.squash ? deepest : softest).cause, action.path.top);
     note.worst_frame = deepest.frames.first;
     note.value = landing.speed;
     note.limit = limits.at("fast");
@@ -57,7 +58,7 @@ void find_inverted_squashes(const ClipRun& run, const Action& action, const Limi
       continue;
     }
     const Stance& deepest = stances[deepest_of(landing)];
-    Finding note = run.finding("inverted", deepest.cause, action.path.top);
+    Finding note = new_finding(run, "inverted", deepest.cause, action.path.top);
     note.worst_frame = deepest.frames.first;
     note.value = landing.depth() / faster->depth();
     note.limit = margin;

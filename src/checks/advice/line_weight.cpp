@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "checks/advice/advice.hpp"
 #include "checks/advice/stretch.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -21,7 +22,7 @@ struct Stroke {
 };
 
 Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& stroke, double limit) {
-  Finding note = run.finding("scaled-stroke", cause, stroke.node);
+  Finding note = new_finding(run, "scaled-stroke", cause, stroke.node);
   note.frames = stroke.frames;
   note.worst_frame = stroke.frame;
   note.value = stroke.ratio;

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -18,7 +19,7 @@ void judge_rebound_size(const ClipRun& run, const Path& path, const Landing& lan
   }
   const Swing& rebound = *landing.rebound;
   const Stance& peak = path.stances[rebound.peak];
-  Finding note = run.finding("too-large", peak.cause, path.top);
+  Finding note = new_finding(run, "too-large", peak.cause, path.top);
   note.worst_frame = peak.frames.first;
   note.value = rebound.size / landing.depth();
   note.limit = limit;
@@ -51,7 +52,7 @@ void judge_settle(const Performance& performance, const Path& path, const Landin
   const double done = 1 - (left((start + end) / 2) + left((start + end + 1) / 2)) / 2;
   if (done >= limit) return;
 
-  Finding note = performance.run.finding("settle", stances[swing.peak].cause, path.top);
+  Finding note = new_finding(performance.run, "settle", stances[swing.peak].cause, path.top);
   note.worst_frame = stances[end].frames.first;
   note.value = 100 * (1 - done);
   note.limit = 100 * (1 - limit);

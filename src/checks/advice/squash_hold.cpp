@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -34,7 +35,7 @@ Outcome advise_on_squash_hold(Performance& performance, const Limits& limits) {
       // One that never recovers is a splat.
       if (held_s < most_s + 0.5 / film_fps || last + 1 == stances.size()) continue;
 
-      Finding note = run.finding("held", stances[squash.peak].cause, action.path.top);
+      Finding note = new_finding(run, "held", stances[squash.peak].cause, action.path.top);
       note.worst_frame = stances[first].frames.first;
       note.value = held_s * run.timeline.fps();
       note.limit = most_s * run.timeline.fps();

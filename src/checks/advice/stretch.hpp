@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "checks/clip_run.hpp"
+#include "measure/clip_run.hpp"
 
 namespace riglint {
 

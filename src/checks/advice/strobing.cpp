@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "checks/advice/advice.hpp"
 #include "checks/advice/stretch.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -167,7 +168,7 @@ class StrobingAdvice {
 
   [[nodiscard]] Finding note_on(std::string_view kind, ScaleSource cause, NodeId node,
                                 const Leap& leap) const {
-    Finding note = run_.finding(kind, cause, node);
+    Finding note = new_finding(run_, kind, cause, node);
     note.frames = {drawings_.frames(leap.index)};
     note.worst_frame = note.frames[0].first;
     note.unit = "ratio";

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "checks/advice/advice.hpp"
 #include "checks/advice/stretch.hpp"
+#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -156,8 +157,8 @@ class VolumeAdvice {
     const double least = limits_.at("exponent");
     const bool is_over = lead.exponent() > 1;
     const ScaleSource::Type type = extreme.cause.type;
-    Finding note = run_.finding(is_over ? "overcompensated" : "uncompensated", extreme.cause,
-                                type == ScaleSource::Type::node ? extreme.cause.index : extreme.node);
+    Finding note = new_finding(run_, is_over ? "overcompensated" : "uncompensated", extreme.cause,
+                               type == ScaleSource::Type::node ? extreme.cause.index : extreme.node);
     note.frames = {{drawings_.frames(extreme.first).first, drawings_.frames(extreme.last).last}};
     note.worst_frame = drawings_.frames(extreme.peak).first;
     note.value = std::exp(lead.log_along + lead.log_others);

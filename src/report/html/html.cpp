@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "checks/registry.hpp"
-#include "lint/playback/record_playbacks.hpp"
+#include "playback/record_playbacks.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/report.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lint/playback/playback.hpp"
+#include "playback/playback.hpp"
 #include "report/json_text.hpp"
 
 namespace riglint {

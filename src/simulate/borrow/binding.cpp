@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "rig/scale.hpp"
 #include "simulate/keys.hpp"
 #include "support/capacity.hpp"
 
@@ -66,7 +67,7 @@ struct Skeleton {
   /// The node's usual size, even if it is at rest before it appears.
   [[nodiscard]] double size(NodeId id) const {
     const double at_rest = size_of(scale_columns(Mat3{1.0}, rig.nodes[id].rest_scale()));
-    return at_rest < 0.1 * motions[id].largest_scale ? motions[id].largest_scale : at_rest;
+    return is_popping(at_rest, motions[id].largest_scale) ? motions[id].largest_scale : at_rest;
   }
 
   [[nodiscard]] Mat3 signed_turn(NodeId id) const {

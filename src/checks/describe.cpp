@@ -1,0 +1,66 @@
+#include "checks/describe.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// In a very long chain, whole paths would make the report grow with the square of its length.
+std::string cause_path_of(const RigFacts& facts, NodeId node) {
+  constexpr std::uint32_t deepest_whole = 256;
+  constexpr std::uint32_t steps_kept = 16;
+  const Rig& rig = facts.rig();
+  if (facts.depth(node) < deepest_whole) return node_path(rig, node);
+  std::string end;
+  for (std::uint32_t step = 0; step < steps_kept; ++step, node = rig.nodes[node].parent) {
+    const Node& at = rig.nodes[node];
+    end.insert(0, at.namesakes_before == 0 ? "/" + at.name
+                                           : fmt::format("/{}[{}]", at.name, at.namesakes_before + 1));
+  }
+  return fmt::format("/({} levels){}", facts.depth(node) + 1, end);
+}
+
+}  // namespace
+
+Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node) {
+  const Rig& rig = run.rig;
+  Finding found{.kind = std::string(kind),
+                .clip_index = run.clip_index,
+                .cause = source_name(rig, cause),
+                .cause_id = cause,
+                .node_id = node};
+  if (run.clip != nullptr) found.clip = run.clip->name;
+  found.node = node == no_id ? found.cause : rig.nodes[node].name;
+  if (cause.type == ScaleSource::Type::node) {
+    found.cause_type = "node";
+    found.cause_path = cause_path_of(run.facts, cause.index);
+    found.line = rig.nodes[cause.index].line;
+  } else {
+    const bool is_deformer = cause.type == ScaleSource::Type::deformer;
+    found.cause_type = is_deformer ? "deformer" : "constraint";
+    found.cause_path = "/" + found.cause;
+    found.line = is_deformer ? rig.deformers[cause.index].line : rig.constraints[cause.index].line;
+  }
+  return found;
+}
+
+std::string at_frame(const ClipRun& run, int frame) {
+  return run.clip != nullptr ? fmt::format(" at frame {}", frame) : "";
+}
+
+std::string vector_text(const Rig& rig, const Vec3& v) {
+  std::vector<std::string> numbers(rig.dimensions);
+  // Rounding noise beside a real number reads as zero.
+  for (int i = 0; i < rig.dimensions; ++i) {
+    numbers[i] = rounded(std::abs(v[i]) < 1e-5 * largest(glm::abs(v)) ? 0 : v[i]);
+  }
+  return fmt::format("({})", join(numbers, ", "));
+}
+
+std::string fix_text(std::string_view words, std::string_view cause, std::string_view node) {
+  return fmt::format(fmt::runtime(words), fmt::arg("cause", cause), fmt::arg("node", node));
+}
+
+}  // namespace riglint

@@ -1,0 +1,24 @@
+// What every finding says in the same way: its clip, its cause, and the words for frames and scales.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "checks/finding.hpp"
+#include "measure/clip_run.hpp"
+
+namespace riglint {
+
+/// A finding with its clip, cause and node filled in.
+Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node);
+
+/// " at frame 12", or nothing in the rest pose.
+std::string at_frame(const ClipRun& run, int frame);
+
+/// "(1.24, 0.65, 1.24)", with two numbers for a 2D rig.
+std::string vector_text(const Rig& rig, const Vec3& v);
+
+/// One of the rig's `FixWords`, with a finding's names in place.
+std::string fix_text(std::string_view words, std::string_view cause, std::string_view node);
+
+}  // namespace riglint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/check.hpp"
+
+namespace riglint {
+
+struct CheckSettings {
+  Limits limits;                     // only those that were set
+  std::optional<Severity> severity;  // for all of the check's findings, but its quiet notes
+};
+
+/// What `riglint.toml` can say of all rigs at its top level, or of some in a `[[rig]]` table. Unset fields
+/// leave an earlier table's values, or the defaults.
+struct RigSettings {
+  std::optional<std::vector<std::string>> select;
+  std::vector<std::string> extend_select;
+  std::vector<std::string> ignore;
+  std::map<std::string_view, CheckSettings> checks;  // by id
+  std::optional<double> fps;
+  std::optional<std::string> skin;
+  std::optional<double> floor_height;
+  std::optional<Vec3> up;
+  std::vector<std::string> loops;  // clip names or globs
+  std::vector<std::string> one_shots;
+  std::vector<std::string> clips_from;  // paths or globs, from the configuration's folder
+
+  void overlay(const RigSettings& later);
+};
+
+/// The least severity that fails a run; none for "never".
+using FailOn = std::optional<Severity>;
+
+}  // namespace riglint

@@ -1,0 +1,114 @@
+#include "measure/clip_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "simulate/baked.hpp"
+
+namespace riglint {
+namespace {
+
+bool leaves_rest(const Track& track, const Vec3& rest_scale) {
+  const Curve& curve = track.curve;
+  for (std::size_t i = 0; i < curve.values.size(); ++i) {
+    const double rest = rest_scale[static_cast<int>(track.first_component + i % curve.width)];
+    // Between keys of opposite sign, a scale passes through zero.
+    if (is_off_rest(curve.values[i], rest) || curve.values[i] * rest < 0) return true;
+    const bool cubic = (curve.segments.empty() ? curve.interpolation : curve.segments[i / curve.width]) ==
+                       Interpolation::cubic;
+    if (!cubic || i + curve.width >= curve.values.size()) continue;
+    if (is_off_rest(curve.handles[i].out_value, rest) || is_off_rest(curve.handles[i].in_value, rest))
+      return true;
+  }
+  return false;
+}
+
+/// Marks the nodes that some key of the clip leaves switched on.
+std::vector<bool> nodes_keyed_on(const RigFacts& facts, const Clip* clip) {
+  std::vector<bool> keyed_on(facts.rig().nodes.size());
+  if (clip == nullptr || facts.hidden_at_rest().empty()) return keyed_on;
+  for (const Track& track : clip->tracks) {
+    if (track.property != Property::scale) continue;
+    const double most =
+        std::abs(std::ranges::max(track.curve.values, {}, [](double value) { return std::abs(value); }));
+    if (!facts.is_hidden_by(track.target, Vec3{most})) keyed_on[track.target] = true;
+  }
+  return keyed_on;
+}
+
+}  // namespace
+
+ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
+                 ThreadPool& threads)
+    : facts(rig_facts),
+      rig(facts.rig()),
+      clip_index(index),
+      clip(index ? &rig.clips[*index] : nullptr),
+      timeline(clip != nullptr ? Timeline(*clip, fps) : Timeline()),
+      player(rig, clip),
+      pool(threads),
+      may_scale_(rig.nodes.size()) {
+  find_scale_sources();
+  rest_scale_ = rest_scale_but({});
+  bystanders_ = find_bystanders(rig, scale_sources_);
+}
+
+void ClipRun::find_scale_sources() {
+  if (clip != nullptr) {
+    for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+      may_scale_[id] = is_off_rest(rig.nodes[id].rest.scale, rig.nodes[id].rest_scale());
+    }
+    for (const Track& track : clip->tracks) {
+      if (track.property == Property::scale && leaves_rest(track, rig.nodes[track.target].rest_scale())) {
+        may_scale_[track.target] = true;
+      }
+    }
+    for (const Layer& layer : clip->layers) {
+      for (const Track& track : layer.tracks) {
+        if (track.property == Property::scale) may_scale_[track.target] = true;
+      }
+    }
+  }
+  const std::vector<bool> keyed_on = nodes_keyed_on(facts, clip);
+  for (const ScaleSource hidden : facts.hidden_at_rest()) {
+    if (rig.nodes[hidden.index].bind_scale && keyed_on[hidden.index]) continue;
+    may_scale_[hidden.index] = false;
+    left_hidden_.push_back(hidden);
+  }
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (may_scale_[id]) scale_sources_.push_back({ScaleSource::Type::node, id});
+  }
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    const Deformer& deformer = rig.deformers[i];
+    if (deformer.stage == Deformer::Stage::motion || deformer.is_smear() || !runs_in(deformer, clip)) {
+      continue;
+    }
+    scale_sources_.push_back({ScaleSource::Type::deformer, i});
+    if (deformer.stage == Deformer::Stage::node) may_scale_[deformer.node] = true;
+  }
+  for (std::uint32_t i = 0; i < rig.constraints.size(); ++i) {
+    if (!rig.constraints[i].can_scale) continue;
+    scale_sources_.push_back({ScaleSource::Type::constraint, i});
+    for (const NodeId node : rig.constraints[i].nodes) may_scale_[node] = true;
+  }
+}
+
+Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
+  playing.insert(playing.end(), left_hidden_.begin(), left_hidden_.end());
+  // Springs are motion, not scale.
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (rig.deformers[i].stage == Deformer::Stage::motion) {
+      playing.push_back({ScaleSource::Type::deformer, i});
+    }
+  }
+  return Held::all_but(std::move(playing));
+}
+
+Held ClipRun::smears_and(std::vector<ScaleSource> held) const {
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (rig.deformers[i].is_smear()) held.push_back({ScaleSource::Type::deformer, i});
+  }
+  return Held::only(std::move(held));
+}
+
+}  // namespace riglint

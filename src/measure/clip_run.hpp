@@ -1,0 +1,58 @@
+#pragma once
+
+#include <any>
+#include <optional>
+#include <vector>
+
+#include "measure/bystanders.hpp"
+#include "measure/curves.hpp"
+#include "measure/rig_facts.hpp"
+#include "rig/scale.hpp"
+#include "simulate/player.hpp"
+#include "simulate/timeline.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// One clip, or the rest pose, as the checks see it. It belongs to one thread, which may lend its const side.
+class ClipRun {
+ public:
+  /// `fps` replaces the clip's own rate.
+  ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
+          ThreadPool& threads);
+
+  const RigFacts& facts;
+  const Rig& rig;
+  const std::optional<std::size_t> clip_index;
+  const Clip* const clip;  // null for the rest pose
+  const Timeline timeline;
+  const Player player;
+  ThreadPool& pool;
+  Curves curves;
+  std::any shared_work;  // what one check has worked out for others to use
+
+  /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none. A smear
+  /// is never one: it stands for motion, and is not meant to keep its area or its footing.
+  [[nodiscard]] const std::vector<ScaleSource>& scale_sources() const { return scale_sources_; }
+  /// Whether a node's own scale may be off rest somewhere in the clip, by whatever source.
+  [[nodiscard]] bool may_scale(NodeId node) const { return may_scale_[node]; }
+  [[nodiscard]] const Bystanders& bystanders() const { return bystanders_; }
+
+  [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
+  /// Rest scale, with these sources left as they play.
+  [[nodiscard]] Held rest_scale_but(std::vector<ScaleSource> playing) const;
+
+  /// Holds these sources, and every smear.
+  [[nodiscard]] Held smears_and(std::vector<ScaleSource> held) const;
+
+ private:
+  void find_scale_sources();
+
+  std::vector<ScaleSource> scale_sources_;
+  std::vector<bool> may_scale_;
+  std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
+  Held rest_scale_;
+  Bystanders bystanders_;
+};
+
+}  // namespace riglint

@@ -1,0 +1,49 @@
+#include "measure/loops.hpp"
+
+#include "simulate/baked.hpp"
+
+namespace riglint {
+namespace {
+
+/// How far a pose may be from another: a node's place as a share of the height, and its turn.
+struct PoseTolerance {
+  double share_of_height;
+  double angle_deg;
+};
+
+/// Baked keys are rounded, so the ends of a loop are never quite equal.
+constexpr PoseTolerance same_pose{0.002, 0.5};
+/// A clip that never strays farther is a held pose, which says nothing about looping.
+constexpr PoseTolerance still_pose{0.005, 1};
+
+/// Whether translations or rotations move, and end as they began.
+bool motion_closes(const ClipRun& run) {
+  const double height = run.facts.height();
+  const Pose first = run.player.pose(run.timeline.time_s(0), Held::everything());
+  Pose pose;
+  const auto is_away = [&](std::size_t index, const PoseTolerance& tolerance) {
+    run.player.pose(run.timeline.time_s(index), Held::everything(), pose);
+    for (std::size_t id = 0; id < pose.nodes.size(); ++id) {
+      const NodePose& from = first.nodes[id];
+      const NodePose& to = pose.nodes[id];
+      if (glm::distance(from.world.translation, to.world.translation) > tolerance.share_of_height * height ||
+          largest(column_lengths(to.turn - from.turn)) > to_radians(tolerance.angle_deg)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  if (is_away(run.timeline.size() - 1, same_pose)) return false;
+  for (std::size_t index = 1; index + 1 < run.timeline.size(); ++index) {
+    if (is_away(index, still_pose)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_loop(const ClipRun& run) {
+  return is_known_loop(*run.clip) || (!run.clip->loops.has_value() && motion_closes(run));
+}
+
+}  // namespace riglint

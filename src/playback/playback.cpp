@@ -1,0 +1,66 @@
+#include "playback/playback.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace riglint {
+namespace {
+
+template <typename SomeCurves>
+auto each_curve(SomeCurves& curves) {
+  return std::array{&curves.area[0],    &curves.area[1],  &curves.area[2],
+                    &curves.size_ratio, &curves.skew_deg, &curves.anchor_offset};
+}
+
+std::size_t outline_weight(const Outlines& outlines) {
+  std::size_t weight = 0;
+  for (const ViewOutline& outline : outlines) {
+    for (const auto& ring : outline) weight += 1 + 2 * ring.size();
+  }
+  return weight;
+}
+
+}  // namespace
+
+Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const std::size_t> wanted) {
+  if (frames == 0) return {};
+  // A stretch gives a low and a high of each curve, so up to 1,000 frames nothing is lost.
+  const std::size_t stretch = frames <= 1000 ? 1 : (frames + 299) / 300;
+  std::set<std::size_t> kept(wanted.begin(), wanted.end());
+  kept.insert({0, frames - 1});
+  const auto sources = each_curve(curves);
+  for (const std::vector<double>* curve : sources) {
+    for (std::size_t first = 0; first < frames && curve->size() == frames; first += stretch) {
+      const auto [low, high] =
+          std::minmax_element(curve->data() + first, curve->data() + std::min(frames, first + stretch));
+      kept.insert(low - curve->data());
+      kept.insert(high - curve->data());
+    }
+  }
+  Plots plots{{kept.begin(), kept.lower_bound(frames)}};
+  const auto thinned = each_curve(plots.curves);
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i]->size() != frames) continue;
+    for (const std::size_t index : plots.indices) thinned[i]->push_back((*sources[i])[index]);
+  }
+  return plots;
+}
+
+std::size_t weight_of(const Picture& picture) {
+  // The constants stand for the names and brackets round the numbers.
+  std::size_t weight = 30 + outline_weight(picture.played) + 3 * picture.joints.size();
+  if (picture.at_rest_scale) weight += outline_weight(*picture.at_rest_scale);
+  for (const Gap& gap : picture.gaps) weight += 50 + gap.name.size();
+  for (const Mark& mark : picture.marks) weight += 80 + outline_weight(mark.part);
+  return weight;
+}
+
+std::size_t weight_of(const Plots& plots) { return 150 + 20 * plots.indices.size(); }
+
+std::size_t weight_of(const Recording& recording) {
+  std::size_t weight = weight_of(recording.plots) + 2 * recording.joint_parents.size();
+  for (const Picture& picture : recording.pictures) weight += weight_of(picture);
+  return weight;
+}
+
+}  // namespace riglint

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "math/affine.hpp"
+#include "measure/curves.hpp"
+
+namespace riglint {
+
+/// Places on stage are whole steps of 1/4000 of the rig's height. The stage's x is to the right, y is up and
+/// z is towards the viewer, whatever the rig's own axes, and its floor is y = 0.
+using StagePoint = std::array<std::int32_t, 3>;
+
+/// Seen from the front (x, y), the side (z, y) and the top (x, -z).
+constexpr std::size_t stage_views = 3;
+using ViewPoint = std::array<std::int32_t, 2>;
+using ViewOutline = std::vector<std::vector<ViewPoint>>;
+using Outlines = std::array<ViewOutline, stage_views>;
+
+/// A contact, on a frame where it should hold.
+struct Gap {
+  std::string name;
+  StagePoint at;
+  StagePoint home;  // where it should be
+  double offset = 0;
+  double limit = 0;
+};
+
+/// The two axes of a node that are farthest from square on its finding's worst frame.
+struct SkewedAxes {
+  std::array<int, 2> which;
+  std::array<Vec3, 2> directions;  // on stage
+  double angle_deg = 90;
+};
+
+/// What one finding points at, on one frame.
+struct Mark {
+  std::optional<StagePoint> node;
+  std::optional<StagePoint> pivot;  // of its cause
+  std::optional<SkewedAxes> axes;
+  Outlines part;  // what follows the node
+};
+
+/// One frame.
+struct Picture {
+  std::size_t index = 0;
+  Outlines played;
+  std::optional<Outlines> at_rest_scale;  // none where that is the same
+  std::vector<StagePoint> joints;
+  std::vector<Gap> gaps;    // worst first
+  std::vector<Mark> marks;  // as `Recording::marked`
+};
+
+/// A clip's curves at some of its frames: all of them, unless it is long.
+struct Plots {
+  std::vector<std::size_t> indices;
+  Curves curves;
+};
+
+/// Keeps the ends, the frames in `wanted`, and the peaks of every curve.
+Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const std::size_t> wanted = {});
+
+struct PlotLimits {
+  double skew_warn_deg = 0;
+  double skew_error_deg = 0;
+  double drift = 0;
+  std::optional<double> anchor_offset;  // the tightest of the clip's contacts
+};
+
+/// One clip, or the rest pose, in one skin.
+struct Recording {
+  std::optional<std::size_t> clip_index;
+  std::string skin;
+  std::vector<std::size_t> area_views;  // for each of the stage's views that the rig has, its `Curves::area`
+  Plots plots;
+  std::optional<PlotLimits> limits;
+  std::vector<int> joint_parents;   // -1 for none
+  std::vector<std::string> marked;  // fingerprints
+  std::vector<Picture> pictures;    // in order; a long clip has only some, and one past the budget has none
+};
+
+/// How many numbers they hold, which is what the report's size follows.
+std::size_t weight_of(const Picture& picture);
+std::size_t weight_of(const Plots& plots);
+std::size_t weight_of(const Recording& recording);
+
+/// What the HTML report draws of one file.
+struct Playback {
+  std::vector<Recording> recordings;
+  std::string failure;  // why the file could not be played a second time
+};
+
+}  // namespace riglint

@@ -1,0 +1,197 @@
+#include "playback/record_clip.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "checks/anchor/anchors.hpp"
+#include "checks/registry.hpp"
+#include "lint/lint_rig.hpp"
+#include "playback/marker.hpp"
+
+namespace riglint {
+namespace {
+
+constexpr std::size_t most_marks = 48;
+constexpr std::size_t most_joints = 600;
+constexpr std::size_t most_gaps = 6;
+constexpr std::size_t most_pictures = 600;
+
+double limit_named(const Rig& rig, const RigSettings& settings, std::string_view check,
+                   std::string_view name) {
+  return activate(*find_check(check), rig, settings).limits.at(name);
+}
+
+double gap_limit(const ClipRun& run, const RigSettings& settings, const Anchor& anchor) {
+  return run.facts.height() * limit_named(run.rig, settings, "anchor-displacement", anchor.limit_name());
+}
+
+PlotLimits plot_limits(const ClipRun& run, const RigSettings& settings) {
+  PlotLimits limits{.skew_warn_deg = limit_named(run.rig, settings, "shear", "warn"),
+                    .skew_error_deg = limit_named(run.rig, settings, "shear", "error"),
+                    .drift = limit_named(run.rig, settings, "area-drift", "drift")};
+  for (const Anchor& anchor : Anchor::all_in(run)) {
+    const double limit = gap_limit(run, settings, anchor);
+    limits.anchor_offset = std::min(limit, limits.anchor_offset.value_or(limit));
+  }
+  return limits;
+}
+
+std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
+  return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
+}
+
+Vec3 lowest_vertex(const Figure& figure, const Vec3& up, const PartSet& left_out) {
+  Vec3 lowest = figure.origin();
+  double least = HUGE_VAL;
+  for (const Figure::Piece& piece : figure.pieces()) {
+    if (piece.is_in(left_out)) continue;
+    for (const Float4& point : figure.points(piece)) {
+      const Vec3 p = figure.origin() + Vec3{point[0], point[1], point[2]};
+      if (glm::dot(p, up) < least) {
+        least = glm::dot(p, up);
+        lowest = p;
+      }
+    }
+  }
+  return lowest;
+}
+
+class PictureTaker {
+ public:
+  PictureTaker(const ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings)
+      : run_(run), settings_(settings), frame_(run), stage_(run.facts, starting_place(run)) {
+    for (const Finding* finding : findings) {
+      frame_.seek(worst_index_of(run, *finding));
+      markers_.emplace_back(run, *finding, frame_.pose());
+    }
+    std::vector<int> joint_of(run.rig.nodes.size(), -1);
+    for (NodeId id = 0; id < run.rig.nodes.size() && joints_.size() < most_joints; ++id) {
+      if (!run.facts.moves_geometry(id)) continue;
+      const NodeId parent = run.rig.nodes[id].parent;
+      joint_parents_.push_back(parent == no_id ? -1 : joint_of[parent]);
+      joint_of[id] = static_cast<int>(joints_.size());
+      joints_.push_back(id);
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
+  [[nodiscard]] const std::vector<int>& joint_parents() const { return joint_parents_; }
+
+  /// Without gaps, which depend on the frames before.
+  Picture take(std::size_t index) {
+    frame_.seek(index);
+    Picture picture{index, outlines_of(frame_.played())};
+    if (frame_.is_scaled()) picture.at_rest_scale = outlines_of(frame_.at_rest_scale());
+    if (picture.at_rest_scale == picture.played) picture.at_rest_scale.reset();
+    for (const NodeId id : joints_) {
+      picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
+    }
+    for (Marker& marker : markers_) picture.marks.push_back(marker.mark(frame_, stage_));
+    return picture;
+  }
+
+  std::vector<Picture> take_all(const std::set<std::size_t>& indices) {
+    std::vector<Anchor> anchors = Anchor::all_in(run_);
+    std::vector<Picture> pictures;
+    for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
+      if (indices.contains(index)) {
+        pictures.push_back(take(index));
+        pictures.back().gaps = gaps_of(anchors);
+        continue;
+      }
+      for (Anchor& anchor : anchors) {
+        if (anchor.kind != Anchor::Kind::pinned) continue;  // only a pin remembers where it began
+        if (frame_.index() != index) frame_.seek(index);
+        anchor.offset(frame_);
+      }
+    }
+    return pictures;
+  }
+
+ private:
+  static Vec3 starting_place(const ClipRun& run) {
+    const Pose pose = run.player.pose(run.timeline.time_s(0));
+    return pose.nodes.empty() ? Vec3{0.0} : pose.nodes.back().world.translation;
+  }
+
+  Outlines outlines_of(Snapshot& snapshot) {
+    const Figure& figure = snapshot.figure();
+    return figure.empty() ? Outlines{} : stage_.outlines(silhouette_.contours(figure), figure.origin());
+  }
+
+  /// Where the anchor would be with an offset of nothing.
+  Vec3 home_of(const Anchor& anchor, const Vec3& at, double offset) {
+    if (anchor.kind == Anchor::Kind::deformer) {
+      const Held without = run_.smears_and({{ScaleSource::Type::deformer, anchor.deformer}});
+      return run_.player.pose(run_.timeline.time_s(frame_.index()), without).drawn(anchor.point);
+    }
+    if (anchor.kind != Anchor::Kind::pinned) return at - run_.rig.up * offset;
+    const Vec3 at_rest_scale = frame_.at_rest_scale().pose().drawn(anchor.point);
+    return glm::distance(at, anchor.began) < glm::distance(at, at_rest_scale) ? anchor.began : at_rest_scale;
+  }
+
+  std::vector<Gap> gaps_of(std::vector<Anchor>& anchors) {
+    std::vector<Gap> gaps;
+    for (Anchor& anchor : anchors) {
+      const std::optional<double> offset = anchor.offset(frame_);
+      if (!offset || !std::isfinite(*offset)) continue;
+      const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
+      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().figure(), run_.rig.up,
+                                                  anchor.left_out(frame_.at_rest_scale()))
+                                  : frame_.unsmeared().pose().drawn(anchor.point);
+      gaps.push_back({is_inferred ? "lowest point" : anchor.name, stage_.point(at),
+                      stage_.point(home_of(anchor, at, *offset)), *offset,
+                      gap_limit(run_, settings_, anchor)});
+    }
+    std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return -std::abs(gap.offset); });
+    gaps.resize(std::min(gaps.size(), most_gaps));
+    return gaps;
+  }
+
+  const ClipRun& run_;
+  const RigSettings& settings_;
+  Frame frame_;
+  StageView stage_;
+  Silhouette silhouette_;
+  std::vector<Marker> markers_;
+  std::vector<NodeId> joints_;
+  std::vector<int> joint_parents_;
+};
+
+/// The frames to draw. The worst ones and the clip's middle show what a picture weighs.
+std::set<std::size_t> chosen_frames(PictureTaker& taker, std::size_t frames, std::set<std::size_t> chosen,
+                                    std::size_t budget) {
+  std::size_t heaviest = weight_of(taker.take(frames / 2));
+  if (!chosen.empty()) heaviest = std::max(heaviest, weight_of(taker.take(*chosen.begin())));
+  const std::size_t count = std::clamp<std::size_t>(budget / heaviest, 2, most_pictures);
+  const std::size_t stride = (frames + count - 1) / count;
+  for (std::size_t index = 0; index < frames; index += stride) chosen.insert(index);
+  chosen.insert(frames - 1);
+  return chosen;
+}
+
+}  // namespace
+
+Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings,
+                      std::size_t picture_budget) {
+  findings = findings.first(std::min(findings.size(), most_marks));
+  PictureTaker taker(run, settings, findings);
+  Recording recording{run.clip_index, run.rig.skin, taker.area_views()};
+  std::vector<std::size_t> worst;
+  for (const Finding* finding : findings) worst.push_back(worst_index_of(run, *finding));
+  if (picture_budget > 0) {
+    const std::set<std::size_t> frames =
+        chosen_frames(taker, run.timeline.size(), {worst.begin(), worst.end()}, picture_budget);
+    recording.pictures = taker.take_all(frames);
+    recording.joint_parents = taker.joint_parents();
+    for (const Finding* finding : findings) recording.marked.push_back(finding->fingerprint);
+    worst.assign(frames.begin(), frames.end());
+  }
+  if (run.clip == nullptr) return recording;
+  recording.plots = thinned_plots(measure_curves(run, settings), run.timeline.size(), worst);
+  recording.limits = plot_limits(run, settings);
+  return recording;
+}
+
+}  // namespace riglint

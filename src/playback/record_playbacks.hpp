@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lint/result.hpp"
+#include "project/find_files.hpp"
+#include "project/options.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// Indices into the run's files: the unreadable, then by their worst finding, then by path.
+std::vector<std::size_t> worst_files_first(const RunResult& run);
+
+/// Plays the run's clips again, and keeps what the HTML report draws. Call it once the findings are final,
+/// after any baseline, because the worst of them are served first.
+void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
+                      ThreadPool& pool);
+
+}  // namespace riglint

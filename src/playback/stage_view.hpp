@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "measure/rig_facts.hpp"
+#include "playback/playback.hpp"
+#include "simulate/silhouette.hpp"
+
+namespace riglint {
+
+/// The contour edges of something, as `Silhouette::contours` gives them.
+using Contours = std::array<std::span<ContourEdge>, 3>;
+
+/// Turns a rig's world into the stage of `StagePoint`.
+class StageView {
+ public:
+  /// The stage's middle is on the floor under `near`, so that a rig far out in the world keeps its detail.
+  StageView(const RigFacts& facts, const Vec3& near);
+
+  /// See `Recording::area_views`.
+  [[nodiscard]] const std::vector<std::size_t>& area_views() const { return area_views_; }
+
+  [[nodiscard]] Vec3 direction(const Vec3& in_world) const { return stage_from_world_ * in_world; }
+  [[nodiscard]] StagePoint point(const Vec3& in_world) const;
+  [[nodiscard]] Outlines outlines(const Contours& contours, const Vec3& contour_origin) const;
+
+ private:
+  Mat3 stage_from_world_{1.0};
+  Vec3 middle_{0.0};
+  double step_ = 1;
+  std::vector<std::size_t> area_views_;
+};
+
+}  // namespace riglint

@@ -1,0 +1,212 @@
+#include "project/apply_baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "lint/lint_rig.hpp"
+#include "project/prepare.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+using Identity = decltype(BaselineEntry().identity());
+using EntryMap = std::map<Identity, BaselineEntry>;
+
+/// Through any link on the way to the folder, so that two routes to it agree.
+Path real_folder(const Path& folder) {
+  std::error_code error;
+  const Path real = std::filesystem::weakly_canonical(folder, error);
+  return error ? folder : real;
+}
+
+std::string path_from_root(const Path& file, const Path& root) {
+  // The root as the file's own path names it, so that links below the root stay as they are.
+  const Path whole = absolute_path(file);
+  Path start = root;
+  std::error_code ignored;
+  for (Path above = whole; above.has_relative_path();) {
+    above = above.parent_path();
+    if (std::filesystem::equivalent(above, root, ignored)) start = above;
+  }
+  return valid_utf8(path_text(whole.lexically_proximate(start)));
+}
+
+/// A file that was linted, as a baseline sees it.
+class SeenFile {
+ public:
+  SeenFile(const FileResult& file, const Target& target, const BaselineScope& scope)
+      : path_(path_from_root(target.path, scope.root)),
+        every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty()),
+        usual_frames_(!scope.options.settings.fps) {
+    const RigSettings settings = settings_for(target, scope.options);
+    skin_ = settings.skin.value_or("");
+    for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.insert(active.check->id);
+    for (const ClipResult& clip : file.clips) clips_.insert(clip.name);
+  }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  [[nodiscard]] BaselineEntry entry_for(const Finding& finding) const {
+    return {path_,
+            finding.check,
+            finding.kind,
+            finding.clip_index ? std::optional(valid_utf8(finding.clip)) : std::nullopt,
+            finding.cause_type,
+            valid_utf8(finding.cause_path),
+            skin_,
+            finding.severity,
+            finding.value,
+            finding.unit,
+            finding.fingerprint};
+  }
+
+  [[nodiscard]] bool could_show(const BaselineEntry& entry) const {
+    return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
+           (every_clip_ || !entry.clip || clips_.contains(*entry.clip)) &&
+           (skin_ == every_skin || skin_ == entry.skin);
+  }
+
+ private:
+  std::string path_;
+  bool every_clip_;
+  bool usual_frames_;  // another rate may step over a short fault
+  std::string skin_;
+  std::set<std::string_view> checks_;
+  std::set<std::string> clips_;
+};
+
+/// By index in `run.files`, for those that could be read.
+std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
+  std::map<std::string, const Target*> targets;
+  for (const Target& target : scope.targets) targets[valid_utf8(path_text(target.path))] = &target;
+  std::map<std::size_t, SeenFile> seen;
+  for (std::size_t i = 0; i < run.files.size(); ++i) {
+    if (!run.files[i].error) seen.try_emplace(i, run.files[i], *targets.at(run.files[i].path), scope);
+  }
+  return seen;
+}
+
+EntryMap by_identity(const std::vector<BaselineEntry>& entries) {
+  EntryMap map;
+  for (const BaselineEntry& entry : entries) map.emplace(entry.identity(), entry);
+  return map;
+}
+
+/// The file's entries that the run would have found, were they still true.
+std::vector<BaselineEntry> stale_entries(const EntryMap& entries, const FileResult& file,
+                                         const SeenFile& seen) {
+  std::set<Identity> found;
+  for (const Finding& finding : file.findings) {
+    if (!finding.quiet) found.insert(seen.entry_for(finding).identity());
+  }
+  std::vector<BaselineEntry> stale;
+  for (auto at = entries.lower_bound(BaselineEntry{seen.path()}.identity());
+       at != entries.end() && at->second.file == seen.path(); ++at) {
+    if (!found.contains(at->first) && seen.could_show(at->second)) stale.push_back(at->second);
+  }
+  return stale;
+}
+
+/// The files that entries name and that are no longer there, with how many entries each has.
+std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& entries, const Path& root) {
+  std::map<std::string, std::size_t> gone;
+  for (const BaselineEntry& entry : entries) ++gone[entry.file];
+  std::erase_if(gone, [&](const auto& file) {
+    // A name that was not UTF-8 cannot be looked up again.
+    std::error_code ignored;
+    return file.first.find("\xEF\xBF\xBD") != std::string::npos ||
+           std::filesystem::symlink_status(root / path_from_utf8(file.first), ignored).type() !=
+               std::filesystem::file_type::not_found;
+  });
+  return gone;
+}
+
+std::string measure_text(const BaselineEntry& entry) {
+  if (entry.unit == "degrees") return fmt::format("{:.1f}°", entry.value);
+  return (entry.unit == "ratio" ? "×" : "") + rounded(entry.value);
+}
+
+void set_known_findings_aside(FileResult& file, const EntryMap& entries, const SeenFile& seen) {
+  std::vector<Finding> failing;
+  for (Finding& finding : file.findings) {
+    const auto known = finding.quiet ? entries.end() : entries.find(seen.entry_for(finding).identity());
+    const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
+    if (is_worse) {
+      finding.message += fmt::format("; worse than the baseline's {} of {}",
+                                     severity_name(known->second.severity), measure_text(known->second));
+    }
+    (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
+  }
+  file.findings = std::move(failing);
+  settle_statuses(file);
+}
+
+/// So that noise in a value makes no diff.
+bool says_the_same(const BaselineEntry& a, const BaselineEntry& b) {
+  const double size = magnitude(a.unit, a.value);
+  return a.severity == b.severity && std::abs(magnitude(b.unit, b.value) - size) <= 0.01 * size;
+}
+
+}  // namespace
+
+Path baseline_root(const Path& baseline, std::span<const Path> art) {
+  const Path folder = absolute_path(baseline).parent_path();
+  std::optional<Path> root = work_tree_of(folder);
+  if (!root) root = work_tree_of(art.empty() ? Path(".") : art.front());
+  return real_folder(root.value_or(folder));
+}
+
+void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope) {
+  const EntryMap known = by_identity(entries);
+  for (const auto& [index, seen] : seen_files(run, scope)) {
+    FileResult& file = run.files[index];
+    for (const BaselineEntry& entry : stale_entries(known, file, seen)) {
+      file.notices.push_back(fmt::format(
+          "stale baseline entry: {} from {} in {} is no longer found; --write-baseline removes it",
+          entry.check, entry.cause_path, entry.clip.value_or("the rest pose")));
+    }
+    set_known_findings_aside(file, known, seen);
+  }
+  for (const auto& [file, count] : gone_files(entries, scope.root)) {
+    run.notices.push_back(fmt::format("stale baseline entry: {} is gone; --write-baseline removes its {}",
+                                      file, counted(count, "finding")));
+  }
+  std::ranges::sort(run.notices);
+}
+
+BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineEntry>& old,
+                               const BaselineScope& scope) {
+  BaselineUpdate update;
+  EntryMap entries = by_identity(old);
+  const std::map<std::string, std::size_t> gone = gone_files(old, scope.root);
+  update.removed =
+      std::erase_if(entries, [&](const auto& entry) { return gone.contains(entry.second.file); });
+  std::size_t found = 0;
+  for (const auto& [index, seen] : seen_files(run, scope)) {
+    const FileResult& file = run.files[index];
+    for (const BaselineEntry& entry : stale_entries(entries, file, seen)) {
+      update.removed += entries.erase(entry.identity());
+    }
+    for (const Finding& finding : file.findings) {
+      if (finding.quiet) continue;
+      const BaselineEntry entry = seen.entry_for(finding);
+      const auto [at, is_new] = entries.try_emplace(entry.identity(), entry);
+      ++found;
+      update.added += is_new ? 1 : 0;
+      if (!says_the_same(at->second, entry)) {
+        at->second = entry;
+        ++update.changed;
+      }
+    }
+  }
+  update.unseen = entries.size() - std::min(found, entries.size());
+  for (auto& [identity, entry] : entries) update.entries.push_back(std::move(entry));
+  return update;
+}
+
+}  // namespace riglint

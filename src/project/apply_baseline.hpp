@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lint/result.hpp"
+#include "project/config/baseline.hpp"
+#include "project/find_files.hpp"
+#include "project/options.hpp"
+
+namespace riglint {
+
+/// Where a baseline's paths start: the repository that it is in, else the one that the art is in, else its
+/// own folder. None of them depends on the working folder.
+Path baseline_root(const Path& baseline, std::span<const Path> art);
+
+/// What a run looked at, which decides the entries that it can speak for.
+struct BaselineScope {
+  Path root;
+  std::span<const Target> targets;
+  const LintOptions& options;
+};
+
+/// Moves known findings to their file's `baselined`, marks those that got worse, and adds a notice for each
+/// entry that the run could have found and did not.
+void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope);
+
+struct BaselineUpdate {
+  std::vector<BaselineEntry> entries;  // sorted
+  std::size_t added = 0;
+  std::size_t changed = 0;
+  std::size_t removed = 0;
+  std::size_t unseen = 0;  // kept, since the run could not have found them
+};
+
+/// The run's findings, and those of `old` that the run cannot speak for.
+BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineEntry>& old,
+                               const BaselineScope& scope);
+
+}  // namespace riglint

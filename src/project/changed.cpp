@@ -1,0 +1,133 @@
+#include "project/changed.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "formats/named_files.hpp"
+#include "project/git.hpp"
+#include "project/prepare.hpp"
+#include "support/error.hpp"
+#include "support/glob.hpp"
+
+namespace riglint {
+namespace {
+
+/// Through links, as far as the path exists.
+Path resolved(const Path& path) {
+  std::error_code error;
+  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return absolute_path(error ? path : real);
+}
+
+bool is_missing(const Path& path) {
+  std::error_code ignored;
+  return !std::filesystem::exists(path, ignored);
+}
+
+class Changes {
+ public:
+  explicit Changes(std::span<const Path> changed) {
+    for (const Path& path : changed) paths_.insert(resolved(path));
+  }
+
+  /// A changed folder, such as a submodule, stands for all that is in it.
+  [[nodiscard]] bool include(const Path& file) const {
+    for (Path path = resolved(file); path.has_relative_path(); path = path.parent_path()) {
+      if (paths_.contains(path)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool reach(const Path& rig) const {
+    return include(rig) ||
+           std::ranges::any_of(files_named_by(rig), [&](const Path& file) { return include(file); });
+  }
+
+  /// The target's configuration changed, or a nearer one was deleted.
+  [[nodiscard]] bool reconfigure(const Target& target, bool finds_configs) const {
+    const Config& config = *target.config;
+    if (!config.path.empty() && include(config.path)) return true;
+    for (Path folder = absolute_path(target.path);
+         finds_configs && folder != config.folder && folder.has_relative_path();) {
+      folder = folder.parent_path();
+      if (include(folder / config_file_name)) return true;
+    }
+    return false;
+  }
+
+  /// For one `clips_from` pattern of a configuration in `folder`. Deleted files count.
+  [[nodiscard]] bool reach_clips(const Path& folder, const std::string& pattern) const {
+    if (pattern.find_first_of("*?") == std::string::npos) return reach(folder / path_from_utf8(pattern));
+    const Path real = resolved(folder);
+    const auto was_a_match = [&](const Path& path) {
+      return path_matches(pattern, path_text(path.lexically_relative(real))) && is_missing(path);
+    };
+    return std::ranges::any_of(paths_, was_a_match) ||
+           std::ranges::any_of(files_matching(folder, pattern),
+                               [&](const Path& file) { return reach(file); });
+  }
+
+ private:
+  std::set<Path> paths_;
+};
+
+/// For each target, whether a file that it takes clips from changed. Each pattern is looked up once.
+std::vector<char> with_changed_clips(std::span<const Target> targets, const Changes& changes,
+                                     const LintOptions& options) {
+  std::vector<char> affected(targets.size(),
+                             static_cast<char>(std::ranges::any_of(
+                                 options.clips_from, [&](const Path& file) { return changes.reach(file); })));
+  if (!options.clips_from.empty()) return affected;
+  std::map<std::pair<const Config*, std::string>, bool> known;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    for (const std::string& pattern : settings_for(targets[i], options).clips_from) {
+      const auto [at, is_new] = known.try_emplace({targets[i].config.get(), pattern});
+      if (is_new) at->second = changes.reach_clips(targets[i].config->folder, pattern);
+      if (at->second) affected[i] = 1;
+    }
+  }
+  return affected;
+}
+
+}  // namespace
+
+std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref) {
+  std::set<Path> work_trees;
+  for (const Path& path : paths) {
+    std::optional<Path> work_tree = work_tree_of(resolved(path));
+    if (!work_tree) work_tree = work_tree_of(path);
+    if (!work_tree) {
+      fail(ErrorCode::usage, "--changed: {} is not in a git repository", path_text(absolute_path(path)));
+    }
+    work_trees.insert(*work_tree);
+  }
+  std::vector<Path> changed;
+  for (const Path& work_tree : work_trees) {
+    std::ranges::move(changed_since(work_tree, ref), std::back_inserter(changed));
+  }
+  return changed;
+}
+
+void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,
+                   bool finds_configs, ThreadPool& pool) {
+  const Changes changes(changed);
+  std::vector<char> keep = with_changed_clips(targets, changes, options);
+  pool.for_each(targets.size(), [&](std::size_t i) {
+    const Target& target = targets[i];
+    if (target.named && is_missing(target.path)) {
+      keep[i] = changes.include(target.path) ? 0 : 1;  // deleted, or else a slip that must be reported
+    } else if (!target.unreadable_because.empty() ||
+               (keep[i] == 0 && !changed.empty() &&
+                (changes.reconfigure(target, finds_configs) || changes.reach(target.path)))) {
+      keep[i] = 1;
+    }
+  });
+  std::vector<Target> kept;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (keep[i] != 0) kept.push_back(std::move(targets[i]));
+  }
+  targets = std::move(kept);
+}
+
+}  // namespace riglint

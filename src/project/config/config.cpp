@@ -1,0 +1,36 @@
+#include "project/config/config.hpp"
+
+#include "support/glob.hpp"
+
+namespace riglint {
+
+bool Entry::covers(std::string_view relative_path) const {
+  return files.empty() || any_path_matches(files, relative_path);
+}
+
+bool Waiver::allows(const Finding& finding) const {
+  const auto names = [&](std::string_view name) { return any_name_matches(nodes, name); };
+  return check == finding.check && (kind.empty() || kind == finding.kind) &&
+         (nodes.empty() || names(finding.cause) || names(finding.cause_path) || names(finding.node)) &&
+         (clips.empty() || (finding.clip_index && any_name_matches(clips, finding.clip)));
+}
+
+std::string Config::relative(const Path& file) const {
+  return path_text(absolute_path(file).lexically_relative(folder));
+}
+
+RigSettings Config::settings_for(std::string_view relative_path) const {
+  RigSettings merged = settings;
+  for (const RigEntry& entry : rigs) {
+    if (entry.covers(relative_path)) merged.overlay(entry.settings);
+  }
+  return merged;
+}
+
+bool Config::is_for_one_file(const Entry& entry) const {
+  std::error_code ignored;
+  return entry.files.size() == 1 &&
+         std::filesystem::is_regular_file(folder / path_from_utf8(entry.files[0]), ignored);
+}
+
+}  // namespace riglint

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lint/settings.hpp"
+#include "rig/contact.hpp"
+#include "support/files.hpp"
+
+namespace riglint {
+
+/// What every repeated table has.
+struct Entry {
+  int line = 0;
+  std::vector<std::string> files;  // globs, from the configuration's folder; empty for all
+
+  [[nodiscard]] bool covers(std::string_view relative_path) const;
+};
+
+struct RigEntry : Entry {
+  RigSettings settings;
+};
+
+struct ContactEntry : Entry {
+  std::vector<std::string> clips;
+  std::string node;
+  std::optional<Vec3> point;  // in the world, in the rest pose
+  Vec3 offset{0.0};           // else in the node's own space
+  Contact::Kind kind = Contact::Kind::floor;
+  std::vector<FrameRange> frames;
+};
+
+/// A `[[deformer]]` table: something that the engine adds to these rigs.
+struct DeformerEntry : Entry {
+  /// The table as a deformer of the native format, with each value on the line that it has in the file.
+  std::string json;
+};
+
+/// An `[[allow]]` table: findings that are meant.
+struct Waiver : Entry {
+  std::string check;
+  std::string kind;                // empty for all
+  std::vector<std::string> nodes;  // names, paths or globs, of the cause or of the node that shows it
+  std::vector<std::string> clips;
+  std::string reason;
+
+  [[nodiscard]] bool allows(const Finding& finding) const;
+};
+
+struct Config {
+  Path path;    // as it is shown; empty where there is no file
+  Path folder;  // absolute
+  std::vector<std::string> exclude;
+  FailOn fail_on = Severity::error;
+  RigSettings settings;
+  std::vector<RigEntry> rigs;
+  std::vector<ContactEntry> contacts;
+  std::vector<DeformerEntry> deformers;
+  std::vector<Waiver> waivers;
+
+  /// A file's path as the globs see it.
+  [[nodiscard]] std::string relative(const Path& file) const;
+  [[nodiscard]] RigSettings settings_for(std::string_view relative_path) const;
+  /// Whether the table names one file that exists, and so no folder or pattern.
+  [[nodiscard]] bool is_for_one_file(const Entry& entry) const;
+};
+
+/// Throws `InputError` with the file, line and column.
+Config parse_config(std::string_view text, const Path& path);
+Config load_config(const Path& path);
+
+}  // namespace riglint

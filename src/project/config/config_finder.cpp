@@ -1,0 +1,24 @@
+#include "project/config/config_finder.hpp"
+
+namespace riglint {
+
+ConfigFinder::ConfigFinder(const std::optional<Path>& named, bool disabled) {
+  if (named || disabled) only_ = std::make_shared<Config>(named ? load_config(*named) : Config{});
+}
+
+std::shared_ptr<const Config> ConfigFinder::for_folder(const Path& folder) {
+  if (only_) return only_;
+  const Path whole = absolute_path(folder);
+  if (const auto known = by_folder_.find(whole); known != by_folder_.end()) return known->second;
+  std::error_code ignored;
+  std::shared_ptr<const Config> config;
+  if (const Path file = whole / config_file_name;
+      std::filesystem::exists(std::filesystem::symlink_status(file, ignored))) {
+    config = std::make_shared<Config>(load_config(file.lexically_proximate(absolute_path("."))));
+  } else {
+    config = whole.has_relative_path() ? for_folder(whole.parent_path()) : std::make_shared<Config>();
+  }
+  return by_folder_[whole] = config;
+}
+
+}  // namespace riglint

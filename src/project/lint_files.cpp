@@ -1,0 +1,78 @@
+#include "project/lint_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "project/lint_file.hpp"
+#include "project/prepare.hpp"
+
+namespace riglint {
+
+std::vector<std::string> entries_without_files(std::span<const Target> targets) {
+  std::map<const Config*, std::vector<std::string>> paths_by_config;
+  for (const Target& target : targets) {
+    paths_by_config[target.config.get()].push_back(target.config->relative(target.path));
+  }
+  std::set<std::string> notices;
+  for (const auto& pair : paths_by_config) {
+    const Config& config = *pair.first;
+    const auto check = [&](const Entry& entry) {
+      const auto is_on_disk = [&](const std::string& pattern) {
+        return !files_matching(config.folder, pattern, 1).empty();
+      };
+      if (std::ranges::none_of(pair.second, [&](const std::string& path) { return entry.covers(path); }) &&
+          std::ranges::none_of(entry.files, is_on_disk)) {
+        notices.insert(fmt::format("{}: this table matches nothing: no file \"{}\"", place_of(config, entry),
+                                   entry.files.front()));
+      }
+    };
+    std::ranges::for_each(config.rigs, check);
+    std::ranges::for_each(config.contacts, check);
+    std::ranges::for_each(config.deformers, check);
+    std::ranges::for_each(config.waivers, check);
+  }
+  return {notices.begin(), notices.end()};
+}
+
+RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
+                     const Progress& progress) {
+  std::vector<std::optional<FileResult>> results(targets.size());
+  pool.for_each(targets.size(), [&](std::size_t i) {
+    std::atomic<double> left = 1;
+    const auto advance = [&](double share) {
+      left -= share;
+      if (progress) progress(targets[i], share);
+    };
+    advance(0);
+    results[i] = lint_file(targets[i], options, {pool, advance});
+    advance(left);
+  });
+  RunResult run;
+  for (std::optional<FileResult>& result : results) {
+    if (result) run.files.push_back(std::move(*result));
+  }
+  // As they are shown, which is all that `merge_runs` has to sort by.
+  std::ranges::stable_sort(run.files, {}, &FileResult::path);
+  return run;
+}
+
+void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
+  std::set<const Config*> configs;
+  for (const Target& target : targets) configs.insert(target.config.get());
+  std::set<std::string> shared;
+  for (const Config* config : configs) {
+    const auto note = [&](const Entry& entry) {
+      if (!config->is_for_one_file(entry)) shared.insert(place_of(*config, entry));
+    };
+    std::ranges::for_each(config->contacts, note);
+    std::ranges::for_each(config->waivers, note);
+  }
+  for (FileResult& file : run.files) {
+    std::erase_if(file.entry_uses, [&](const EntryUse& use) { return shared.contains(use.place); });
+  }
+}
+
+}  // namespace riglint

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "lint/result.hpp"
+#include "project/find_files.hpp"
+#include "project/options.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// Told, from any thread, each time that another share of a file is done.
+using Progress = std::function<void(const Target&, double share_of_file)>;
+
+/// Lints files, and the clips of each, in parallel.
+RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
+                     const Progress& progress = {});
+
+/// A notice for each table of the targets' configurations whose `files` match nothing on disk; sorted.
+std::vector<std::string> entries_without_files(std::span<const Target> targets);
+
+/// For a run over only the files of a change: a contact or waiver that other files share is not called
+/// unused.
+void excuse_shared_entries(RunResult& run, std::span<const Target> targets);
+
+}  // namespace riglint

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/config/config.hpp"
+
+namespace riglint {
+
+/// As a skin's name: lint each in turn.
+constexpr std::string_view every_skin = "all";
+
+/// What the command line says about how to read and lint each file. It overrides the configuration.
+struct LintOptions {
+  RigSettings settings;
+  std::optional<FailOn> fail_on;
+  std::vector<Path> clips_from;    // these replace the rig's own clips
+  std::vector<std::string> clips;  // only these: see `find_clips`
+  bool curves = false;
+};
+
+}  // namespace riglint
