@@ -24,12 +24,12 @@ struct Sole {
   double lowest = std::numeric_limits<double>::max();
 };
 
-std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Figure& figure, double reach) {
+std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const PosedMesh& posed, double reach) {
   std::vector<Sole> soles(rig.nodes.size());
-  for (const Figure::Piece& piece : figure.pieces()) {
-    const std::span<const Float4> points = figure.points(piece);
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
+    const std::span<const Float4> points = posed.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
-      const Vec3 point = figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
+      const Vec3 point = posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
       const double height = glm::dot(point, rig.up);
       if (!(height <= rig.floor_height + reach)) continue;
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
@@ -60,20 +60,20 @@ std::vector<NodePoint> suggest_contacts(const Rig& rig) {
   if (!facts.has_geometry()) return {};
   const double reach = touching_share * facts.height();
   Pose pose;
-  Figure figure;
+  PosedMesh posed;
   const auto stands = [&](const Clip* clip, double time_s) {
     Player(rig, clip).pose(time_s, Held::everything(), pose);
-    figure.skin(facts.surface(), pose);
-    return !figure.empty() && is_on_floor(facts, figure.lowest(rig.up));
+    posed.skin(facts.surface(), pose);
+    return !posed.empty() && is_on_floor(facts, posed.lowest(rig.up));
   };
-  if (stands(nullptr, 0)) return contacts_in(rig, pose, figure, reach);
+  if (stands(nullptr, 0)) return contacts_in(rig, pose, posed, reach);
   std::vector<std::size_t> clips(rig.clips.size());
   std::iota(clips.begin(), clips.end(), 0);
   require_bearable_work(rig, clips, std::nullopt);
   for (const Clip& clip : rig.clips) {
     const Timeline timeline(clip);
     for (std::size_t i = 0; i < timeline.size(); ++i) {
-      if (stands(&clip, timeline.time_s(i))) return contacts_in(rig, pose, figure, reach);
+      if (stands(&clip, timeline.time_s(i))) return contacts_in(rig, pose, posed, reach);
     }
   }
   return {};

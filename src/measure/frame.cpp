@@ -12,21 +12,21 @@ void Snapshot::take_at(double time_s, const Held& held) {
   own_areas_.reset();
 }
 
-const Figure& Snapshot::figure() {
-  if (!skinned_) figure_.skin(run_.facts.surface(), pose_);
+const PosedMesh& Snapshot::mesh() {
+  if (!skinned_) mesh_.skin(run_.facts.surface(), pose_);
   skinned_ = true;
-  return figure_;
+  return mesh_;
 }
 
 const ViewAreas& Snapshot::areas() {
-  if (!areas_) areas_ = silhouette_.areas(figure());
+  if (!areas_) areas_ = silhouette_.areas(mesh());
   return *areas_;
 }
 
 const ViewAreas& Snapshot::own_areas() {
   const PartSet& apart = run_.bystanders().apart;
   if (apart.empty()) return areas();
-  if (!own_areas_) own_areas_ = silhouette_.areas(figure(), apart);
+  if (!own_areas_) own_areas_ = silhouette_.areas(mesh(), apart);
   return *own_areas_;
 }
 

@@ -16,19 +16,19 @@ class Snapshot {
   void take_at(double time_s, const Held& held);
 
   [[nodiscard]] const Pose& pose() const { return pose_; }
-  const Figure& figure();
+  const PosedMesh& mesh();
   const ViewAreas& areas();
   /// The same, less the objects that the clip does not scale.
   const ViewAreas& own_areas();
   /// See `RigFacts::vertical_span`.
   std::optional<Vec2> vertical_span(const PartSet& left_out) {
-    return run_.facts.vertical_span(pose_, figure(), hidden_, left_out);
+    return run_.facts.vertical_span(pose_, mesh(), hidden_, left_out);
   }
 
  private:
   const ClipRun& run_;
   Pose pose_;
-  Figure figure_;
+  PosedMesh mesh_;
   bool skinned_ = false;
   Silhouette silhouette_;
   std::optional<ViewAreas> areas_;

@@ -29,19 +29,19 @@ std::vector<Box> subtree_boxes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
   const Pose pose = Player(rig, nullptr).pose(0, Held::everything());
   std::vector<Box> boxes(rig.nodes.size());
-  Figure figure;
-  figure.skin(facts.surface(), pose, Opacity::any);
-  for (const Figure::Piece& piece : figure.pieces()) {
-    const std::span<const Float4> points = figure.points(piece);
+  PosedMesh posed;
+  posed.skin(facts.surface(), pose, Opacity::any);
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
+    const std::span<const Float4> points = posed.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
-      const Vec3 p = figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
+      const Vec3 p = posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
         if (weight >= 0.5 && is_finite(p)) boxes[node].add({p, p});
       });
     }
   }
   for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
-    if (figure.empty()) boxes[id].add({pose.nodes[id].world.translation, pose.nodes[id].world.translation});
+    if (posed.empty()) boxes[id].add({pose.nodes[id].world.translation, pose.nodes[id].world.translation});
     if (rig.nodes[id].parent != no_id) boxes[rig.nodes[id].parent].add(boxes[id]);
   }
   return boxes;
@@ -132,16 +132,16 @@ bool RigFacts::find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) 
   return any;
 }
 
-std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const Figure& figure,
+std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const PosedMesh& posed,
                                             std::vector<std::uint8_t>& hidden,
                                             const PartSet& left_out) const {
-  if (figure.empty()) return std::nullopt;
+  if (posed.empty()) return std::nullopt;
   const bool any_hidden = find_hidden(pose, hidden);
-  if (!any_hidden && left_out.empty()) return figure.lowest(rig_.up) + Vec2{0, figure.extent(rig_.up)};
+  if (!any_hidden && left_out.empty()) return posed.lowest(rig_.up) + Vec2{0, posed.extent(rig_.up)};
   std::optional<Vec2> span;
-  for (const Figure::Piece& piece : figure.pieces()) {
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
     if (piece.is_in(left_out)) continue;
-    const std::span<const Float4> points = figure.points(piece);
+    const std::span<const Float4> points = posed.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
       double off = 0;
       if (any_hidden) {
@@ -149,7 +149,7 @@ std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const Figure& figu
                            [&](NodeId node, double weight) { off += weight * hidden[node]; });
       }
       const double height =
-          glm::dot(figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]}, rig_.up);
+          glm::dot(posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]}, rig_.up);
       if (off > 0.5 || std::isnan(height)) continue;
       span = span ? Vec2{std::min(span->x, height), std::max(span->y, height)} : Vec2{height};
     }
@@ -164,20 +164,20 @@ const Surface& RigFacts::surface() const {
 double RigFacts::height() const {
   return height_.get([this] {
     Pose pose;
-    Figure figure;
+    PosedMesh posed;
     std::vector<std::uint8_t> hidden;
     // What is switched off at rest counts only where there is nothing else.
     for (const Held& held : {Held::all_but(hidden_at_rest_), Held::everything()}) {
       pose = Player(rig_, nullptr).pose(0, held);
-      figure.skin(surface(), pose);
-      if (figure.empty()) figure.skin(surface(), pose, Opacity::any);
-      const std::optional<Vec2> span = vertical_span(pose, figure, hidden);
-      if (span && span->y - span->x > 1e-6 * largest(figure.high() - figure.low())) return span->y - span->x;
+      posed.skin(surface(), pose);
+      if (posed.empty()) posed.skin(surface(), pose, Opacity::any);
+      const std::optional<Vec2> span = vertical_span(pose, posed, hidden);
+      if (span && span->y - span->x > 1e-6 * largest(posed.high() - posed.low())) return span->y - span->x;
     }
     Box box;
-    if (!figure.empty()) box = {figure.low(), figure.high()};
+    if (!posed.empty()) box = {posed.low(), posed.high()};
     for (const NodePose& node : pose.nodes) {
-      if (figure.empty() && is_finite(node.world)) box.add({node.world.translation, node.world.translation});
+      if (posed.empty() && is_finite(node.world)) box.add({node.world.translation, node.world.translation});
     }
     if (box.size() == 0) return 1.0;
     const double along_up = std::abs(glm::dot(box.high - box.low, rig_.up));

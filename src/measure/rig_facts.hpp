@@ -43,7 +43,7 @@ class RigFacts {
 
   /// How low and how high a figure reaches along the up axis, less the parts that are switched off or
   /// left out. Nothing where none is left.
-  [[nodiscard]] std::optional<Vec2> vertical_span(const Pose& pose, const Figure& figure,
+  [[nodiscard]] std::optional<Vec2> vertical_span(const Pose& pose, const PosedMesh& posed,
                                                   std::vector<std::uint8_t>& hidden,
                                                   const PartSet& left_out = {}) const;
 

@@ -71,7 +71,7 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
 
 /// Those that follow the part at least half as closely as the closest do, so that a bone with only light
 /// weights still shows.
-const std::vector<std::uint32_t>& Marker::triangles_of(const Figure::Piece& piece) {
+const std::vector<std::uint32_t>& Marker::triangles_of(const PosedMesh::Piece& piece) {
   const auto [entry, is_new] = triangles_.try_emplace(piece.part);
   if (!is_new || piece.mesh->vertex_count == 0) return entry->second;
   std::vector<double> weights(piece.mesh->vertex_count);
@@ -88,14 +88,14 @@ const std::vector<std::uint32_t>& Marker::triangles_of(const Figure::Piece& piec
   return entry->second;
 }
 
-Outlines Marker::part_outlines(const Figure& figure, const StageView& stage) {
+Outlines Marker::part_outlines(const PosedMesh& posed, const StageView& stage) {
   std::array<std::vector<ContourEdge>, 3> edges;
-  for (const Figure::Piece& piece : figure.pieces()) {
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
     for (const std::size_t view : stage.area_views()) {
-      add_part_contour(*piece.mesh, figure.points(piece), triangles_of(piece), view_axes[view], edges[view]);
+      add_part_contour(*piece.mesh, posed.points(piece), triangles_of(piece), view_axes[view], edges[view]);
     }
   }
-  return stage.outlines({edges[0], edges[1], edges[2]}, figure.origin());
+  return stage.outlines({edges[0], edges[1], edges[2]}, posed.origin());
 }
 
 Mark Marker::mark(Frame& frame, const StageView& stage) {
@@ -104,7 +104,7 @@ Mark Marker::mark(Frame& frame, const StageView& stage) {
   if (is_in(rig_, cause_)) mark.pivot = stage.point(pivot_of(rig_, pose, cause_));
   if (node_ == no_id) return mark;
   mark.node = stage.point(pose.drawn(node_).translation);
-  if (!in_part_.empty()) mark.part = part_outlines(frame.played().figure(), stage);
+  if (!in_part_.empty()) mark.part = part_outlines(frame.played().mesh(), stage);
   if (!skewed_pair_) return mark;
   const Mat3& axes = pose.nodes[node_].world.linear;
   const std::array<int, 2>& pair = *skewed_pair_;

@@ -17,8 +17,8 @@ class Marker {
   Mark mark(Frame& frame, const StageView& stage);
 
  private:
-  const std::vector<std::uint32_t>& triangles_of(const Figure::Piece& piece);
-  Outlines part_outlines(const Figure& figure, const StageView& stage);
+  const std::vector<std::uint32_t>& triangles_of(const PosedMesh::Piece& piece);
+  Outlines part_outlines(const PosedMesh& posed, const StageView& stage);
 
   const Rig& rig_;
   NodeId node_;

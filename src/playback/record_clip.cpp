@@ -41,13 +41,13 @@ std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
 }
 
-Vec3 lowest_vertex(const Figure& figure, const Vec3& up, const PartSet& left_out) {
-  Vec3 lowest = figure.origin();
+Vec3 lowest_vertex(const PosedMesh& posed, const Vec3& up, const PartSet& left_out) {
+  Vec3 lowest = posed.origin();
   double least = HUGE_VAL;
-  for (const Figure::Piece& piece : figure.pieces()) {
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
     if (piece.is_in(left_out)) continue;
-    for (const Float4& point : figure.points(piece)) {
-      const Vec3 p = figure.origin() + Vec3{point[0], point[1], point[2]};
+    for (const Float4& point : posed.points(piece)) {
+      const Vec3 p = posed.origin() + Vec3{point[0], point[1], point[2]};
       if (glm::dot(p, up) < least) {
         least = glm::dot(p, up);
         lowest = p;
@@ -116,8 +116,8 @@ class PictureTaker {
   }
 
   Outlines outlines_of(Snapshot& snapshot) {
-    const Figure& figure = snapshot.figure();
-    return figure.empty() ? Outlines{} : stage_.outlines(silhouette_.contours(figure), figure.origin());
+    const PosedMesh& posed = snapshot.mesh();
+    return posed.empty() ? Outlines{} : stage_.outlines(silhouette_.contours(posed), posed.origin());
   }
 
   /// Where the anchor would be with an offset of nothing.
@@ -137,7 +137,7 @@ class PictureTaker {
       const std::optional<double> offset = anchor.offset(frame_);
       if (!offset || !std::isfinite(*offset)) continue;
       const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
-      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().figure(), run_.rig.up,
+      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().mesh(), run_.rig.up,
                                                   anchor.left_out(frame_.at_rest_scale()))
                                   : frame_.unsmeared().pose().drawn(anchor.point);
       gaps.push_back({is_inferred ? "lowest point" : anchor.name, stage_.point(at),

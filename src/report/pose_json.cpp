@@ -38,9 +38,9 @@ std::string pose_json(const Rig& rig, const Pose& pose) {
     if (!pose.passes.empty()) node["drawn"] = matrix_json(pose.drawn(id));
   }
   const Surface surface(rig);
-  Figure figure;
-  figure.skin(surface, pose, Opacity::any);
-  const ViewAreas areas = Silhouette().areas(figure);
+  PosedMesh posed;
+  posed.skin(surface, pose, Opacity::any);
+  const ViewAreas areas = Silhouette().areas(posed);
   for (std::size_t view = 0; view < areas.size(); ++view) {
     out["area"][std::string(view_names[view])] = json_number(areas[view]);
   }

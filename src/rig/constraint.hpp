@@ -97,7 +97,7 @@ struct PathConstraint {
 };
 
 /// What later constraints see of a node that this one has moved.
-struct Aftermath {
+struct WriteBackRules {
   /// How a node's own skew is worked out from a world matrix. The rough ways are exact only without skew.
   enum class Skew : std::uint8_t { exact, rough, rough_negated };
 
@@ -116,7 +116,7 @@ struct Constraint {
   std::vector<double> lengths;  // of each of `nodes`, along its own x axis
   ParameterId first_parameter = no_id;
   std::variant<IkConstraint, TransformConstraint, PathConstraint> rule;
-  Aftermath aftermath;
+  WriteBackRules write_back;
 };
 
 }  // namespace riglint

@@ -17,7 +17,7 @@ struct Drive {
 };
 
 /// One spring through a clip: where its tip is, less where it would be without the spring.
-struct SpringTrail {
+struct SpringLags {
   std::uint32_t deformer = 0;
   std::vector<Vec3> lags;  // evenly spaced, from the clip's start to its end
 };
@@ -26,7 +26,7 @@ struct SpringTrail {
 struct Baked {
   std::vector<double> drawings_s;
   std::vector<std::vector<Drive>> drives;  // by deformer, then by drawing; empty for one that has none
-  std::vector<SpringTrail> springs;        // parents first
+  std::vector<SpringLags> springs;         // parents first
 
   /// That of the drawing on screen at this time, if the deformer has one.
   [[nodiscard]] const Drive* drive_at(std::uint32_t deformer, double time_s) const;

@@ -33,13 +33,13 @@ class Borrower {
         nodes_(match_nodes(rig, donor)),
         parameters_(match_parameters(rig, donor)),
         binding_(borrow::bind(ours_, theirs_, nodes_)),
-        baker_(ours_, theirs_, binding_.bonds),
+        baker_(ours_, theirs_, binding_.pairs),
         copied_to_(nodes_.size(), no_id) {
-    for (const Bond& bond : binding_.bonds) {
-      if (bond.keys_fit) copied_to_[bond.donor_node] = bond.rig_node;
-      if (bond.inherit == rig.nodes[bond.rig_node].rest.inherit) continue;
+    for (const NodePair& pair : binding_.pairs) {
+      if (pair.keys_fit) copied_to_[pair.donor_node] = pair.rig_node;
+      if (pair.inherit == rig.nodes[pair.rig_node].rest.inherit) continue;
       inherits_.push_back(
-          {Property::inherit, bond.rig_node, 0, constant_curve({static_cast<double>(bond.inherit)})});
+          {Property::inherit, pair.rig_node, 0, constant_curve({static_cast<double>(pair.inherit)})});
     }
   }
 
@@ -54,10 +54,10 @@ class Borrower {
   /// Fails where the clips would play as something that nobody animated.
   void refuse_misfit() const {
     const std::vector<std::string> lost = moving_names(unmatched_nodes());
-    const auto moves = [&](const Bond& bond) { return theirs_.motions[bond.donor_node].changed.any(); };
+    const auto moves = [&](const NodePair& pair) { return theirs_.motions[pair.donor_node].changed.any(); };
     const bool is_still = lost.empty() && lost_parameters_.empty();
-    const bool any_fits = binds_a_parameter_ || std::ranges::any_of(binding_.bonds, moves);
-    if (!any_fits && !(is_still && !binding_.bonds.empty())) {
+    const bool any_fits = binds_a_parameter_ || std::ranges::any_of(binding_.pairs, moves);
+    if (!any_fits && !(is_still && !binding_.pairs.empty())) {
       fail(ErrorCode::malformed, "its clips move no node that the rig has: they key {}, and the rig has {}",
            listed(lost.empty() ? all_names(theirs_.rig) : lost), listed(all_names(ours_.rig)));
     }
@@ -145,8 +145,8 @@ class Borrower {
     return names.empty() ? std::vector<std::string>{"no node"} : names;
   }
 
-  Side ours_;
-  Side theirs_;
+  AnimatedRig ours_;
+  AnimatedRig theirs_;
   std::vector<NodeId> nodes_;
   std::vector<ParameterId> parameters_;
   Binding binding_;

@@ -5,14 +5,14 @@
 
 namespace riglint {
 
-void measure_coverage(const Figure& figure, const ViewAreas& areas, std::size_t node_count,
+void measure_coverage(const PosedMesh& posed, const ViewAreas& areas, std::size_t node_count,
                       std::vector<double>& shares) {
   shares.assign(node_count, 0);
   const std::size_t view = std::ranges::max_element(areas) - areas.begin();
   if (areas[view] <= 0) return;
   const auto [across, up] = view_axes[view];
-  for (const Figure::Piece& piece : figure.pieces()) {
-    const std::span<const Float4> points = figure.points(piece);
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
+    const std::span<const Float4> points = posed.points(piece);
     for (const Triangle& t : piece.mesh->triangles) {
       const Float4 u = points[t[1]] - points[t[0]];
       const Float4 v = points[t[2]] - points[t[0]];

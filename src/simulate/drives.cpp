@@ -49,7 +49,7 @@ void measure_velocities(const Rig& rig, const Clip& clip, const Drawings& drawin
 }
 
 /// Follows a fall, drawing by drawing, to find where it is stopped short.
-class Fall {
+class LandingDetector {
  public:
   /// Takes the downward speeds into a drawing and out of it. Returns the incoming speed, or 0 for no landing.
   double landing_speed(double down, double next_down) {
@@ -72,7 +72,7 @@ void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, c
   const LandingSquash& landing = deformer.landing;
   const auto down_at = [&](std::size_t at) { return -glm::dot(drives[at].velocity, rig.up); };
   Vec3 axis = rig.up;
-  Fall fall;
+  LandingDetector detector;
   double landing_speed = 0;
   double frames_since = 0;
   // A loop's second lap starts from what the first one left.
@@ -82,7 +82,7 @@ void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, c
       const double speed = glm::length(drive.velocity);
       if (speed > 0 && speed >= stretch.min_speed) axis = drive.velocity / speed;
       const std::size_t next = at < drawings.last() ? at + 1 : drawings.loops ? 1 : at;
-      const double incoming = fall.landing_speed(down_at(at), down_at(next));
+      const double incoming = detector.landing_speed(down_at(at), down_at(next));
       frames_since += drawings.gap_s(at) * clip.fps;
       if (incoming > stretch.min_speed) {
         landing_speed = incoming;
@@ -100,21 +100,21 @@ void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, c
 
 /// How far the vertices that mostly follow `top`, or a node below it, reach along `axis`, back and forth from
 /// `from`.
-std::optional<std::pair<double, double>> reach_of(const Rig& rig, const Figure& figure, NodeId top,
+std::optional<std::pair<double, double>> reach_of(const Rig& rig, const PosedMesh& posed, NodeId top,
                                                   const Vec3& from, const Vec3& axis) {
   std::vector<bool> is_moved(rig.nodes.size());
   for (NodeId id = 0; id < rig.nodes.size(); ++id) is_moved[id] = is_within(rig, id, top);
   double back = std::numeric_limits<double>::infinity();
   double front = -back;
-  for (const Figure::Piece& piece : figure.pieces()) {
-    const std::span<const Float4> points = figure.points(piece);
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
+    const std::span<const Float4> points = posed.points(piece);
     for (std::size_t v = 0; v < points.size(); ++v) {
       double share = 0;
       for_each_influence(*piece.part, *piece.mesh, v,
                          [&](NodeId node, double weight) { share += is_moved[node] ? weight : 0; });
       if (share < 0.5) continue;
       const double along =
-          glm::dot(figure.origin() - from + Vec3{points[v][0], points[v][1], points[v][2]}, axis);
+          glm::dot(posed.origin() - from + Vec3{points[v][0], points[v][1], points[v][2]}, axis);
       back = std::min(back, along);
       front = std::max(front, along);
     }
@@ -123,12 +123,12 @@ std::optional<std::pair<double, double>> reach_of(const Rig& rig, const Figure& 
   return std::pair(back, front);
 }
 
-void drive_smear(const Rig& rig, const Deformer& deformer, const Pose& pose, const Figure& figure,
+void drive_smear(const Rig& rig, const Deformer& deformer, const Pose& pose, const PosedMesh& posed,
                  double gap_s, Drive& drive) {
   const double speed = glm::length(drive.velocity);
   if (speed == 0) return;
   drive.axis = drive.velocity / speed;
-  const auto reach = reach_of(rig, figure, deformer.node, pose.drawn(deformer.follows), drive.axis);
+  const auto reach = reach_of(rig, posed, deformer.node, pose.drawn(deformer.follows), drive.axis);
   const double length = deformer.smear.length.value_or(reach ? reach->second - reach->first : 0);
   const double travel = speed * gap_s;
   // A sheet that moves along its normal has no length to stretch. Vertices are floats, hence the margin.
@@ -148,13 +148,13 @@ void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Ba
   if (smears.empty()) return;
   const Held held = Held::only(smears);
   const Surface surface(rig);
-  Figure figure;
+  PosedMesh posed;
   Pose pose;
   for (std::size_t at = 0; at <= drawings.last(); ++at) {
     run_stages({rig, &clip, &baked, drawings.times_s[at], held}, pose);
-    figure.skin(surface, pose);
+    posed.skin(surface, pose);
     for (const ScaleSource smear : smears) {
-      drive_smear(rig, rig.deformers[smear.index], pose, figure, drawings.gap_s(at),
+      drive_smear(rig, rig.deformers[smear.index], pose, posed, drawings.gap_s(at),
                   baked.drives[smear.index][at]);
     }
   }

@@ -17,13 +17,19 @@ double drawing_time_s(const Clip& clip, double time_s) {
 
 }  // namespace
 
-Player::Player(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {
+Player::Player(const Rig& rig, const Clip* clip, PoseRules rules) : rig_(rig), clip_(clip), rules_(rules) {
   if (clip != nullptr && needs_baking(rig, *clip)) baked_ = std::make_shared<const Baked>(bake(rig, *clip));
 }
 
+Player Player::with(PoseRules rules) const {
+  Player other = *this;
+  other.rules_ = rules;
+  return other;
+}
+
 void Player::pose(double time_s, const Held& held, Pose& out) const {
-  run_stages({rig_, clip_, baked_.get(), clip_ != nullptr ? drawing_time_s(*clip_, time_s) : time_s, held},
-             out);
+  if (clip_ != nullptr) time_s = drawing_time_s(*clip_, time_s);
+  run_stages({rig_, clip_, baked_.get(), time_s, held, rules_}, out);
 }
 
 Pose Player::pose(double time_s, const Held& held) const {

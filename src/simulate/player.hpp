@@ -4,6 +4,7 @@
 
 #include "rig/rig.hpp"
 #include "simulate/pose.hpp"
+#include "simulate/pose_rules.hpp"
 
 namespace riglint {
 
@@ -13,7 +14,11 @@ struct Baked;
 class Player {
  public:
   /// With no clip, plays the rest pose. Deformers that have state are played through the clip here, once.
-  Player(const Rig& rig, const Clip* clip);
+  /// That is done by the file's own rules, so that two players differ only in how transforms compose.
+  Player(const Rig& rig, const Clip* clip, PoseRules rules = {});
+
+  /// The same clip by other rules, with nothing played through again.
+  [[nodiscard]] Player with(PoseRules rules) const;
 
   /// The one operation behind every check: keys and layers, node deformers, constraints, springs, then world
   /// passes, with the sources in `held` kept at rest.
@@ -26,6 +31,7 @@ class Player {
  private:
   const Rig& rig_;
   const Clip* clip_;
+  PoseRules rules_;
   std::shared_ptr<const Baked> baked_;  // null where no deformer has state
 };
 

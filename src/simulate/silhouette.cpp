@@ -105,25 +105,25 @@ void Silhouette::add_finite_contour(const WeldedMesh& mesh, std::span<const Floa
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();
 }
 
-std::array<std::span<ContourEdge>, 3> Silhouette::contours(const Figure& figure, const PartSet& left_out) {
+std::array<std::span<ContourEdge>, 3> Silhouette::contours(const PosedMesh& posed, const PartSet& left_out) {
   edge_counts_ = {};
-  for (const Figure::Piece& piece : figure.pieces()) {
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
     if (piece.is_in(left_out)) continue;
-    if (figure.all_finite()) {
-      add_contour(*piece.mesh, figure.points(piece));
+    if (posed.all_finite()) {
+      add_contour(*piece.mesh, posed.points(piece));
     } else {
-      add_finite_contour(*piece.mesh, figure.points(piece));
+      add_finite_contour(*piece.mesh, posed.points(piece));
     }
   }
   return {std::span(edges_[0].data(), edge_counts_[0]), std::span(edges_[1].data(), edge_counts_[1]),
           std::span(edges_[2].data(), edge_counts_[2])};
 }
 
-ViewAreas Silhouette::areas(const Figure& figure, const PartSet& left_out) {
+ViewAreas Silhouette::areas(const PosedMesh& posed, const PartSet& left_out) {
   ViewAreas areas{};
-  if (figure.empty()) return areas;
-  const std::array<std::span<ContourEdge>, 3> edges = contours(figure, left_out);
-  const Vec3 size = figure.high() - figure.low();
+  if (posed.empty()) return areas;
+  const std::array<std::span<ContourEdge>, 3> edges = contours(posed, left_out);
+  const Vec3 size = posed.high() - posed.low();
   for (std::size_t view = 0; view < 3; ++view) {
     if (size[view_axes[view][0]] > 0 && size[view_axes[view][1]] > 0) {
       areas[view] = winding_area_(edges[view]);

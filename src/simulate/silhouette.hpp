@@ -10,23 +10,23 @@
 
 namespace riglint {
 
-/// The planes on which a figure is seen, and the world axes that run across and up each.
+/// The planes on which a posed mesh is seen, and the world axes that run across and up each.
 constexpr std::array<std::string_view, 3> view_names{"xy", "yz", "xz"};
 constexpr std::array<std::array<int, 2>, 3> view_axes{{{0, 1}, {1, 2}, {0, 2}}};
 
 using ViewAreas = std::array<double, 3>;
 
-/// The union of a figure's triangles, seen along each axis.
+/// The union of a posed mesh's triangles, seen along each axis.
 ///
 /// Each triangle's boundary, run counter-clockwise on screen, winds once round its inside. Summed over all
 /// triangles, the edges between like-facing neighbours cancel, and the few that remain wind round exactly the
 /// silhouette. This holds for any triangle soup. Keeps its working memory from call to call.
 class Silhouette {
  public:
-  ViewAreas areas(const Figure& figure, const PartSet& left_out = {});
+  ViewAreas areas(const PosedMesh& posed, const PartSet& left_out = {});
 
-  /// The edges that remain in each view, relative to the figure's origin. Valid until the next call.
-  std::array<std::span<ContourEdge>, 3> contours(const Figure& figure, const PartSet& left_out = {});
+  /// The edges that remain in each view, relative to the posed mesh's origin. Valid until the next call.
+  std::array<std::span<ContourEdge>, 3> contours(const PosedMesh& posed, const PartSet& left_out = {});
 
  private:
   void add_contour(const WeldedMesh& mesh, std::span<const Float4> points);

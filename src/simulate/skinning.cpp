@@ -8,7 +8,7 @@
 namespace riglint {
 namespace {
 
-using JointMatrix = Figure::JointMatrix;
+using JointMatrix = PosedMesh::JointMatrix;
 
 /// Past this a float's square would overflow, so such a point counts as not finite.
 constexpr float farthest = 1e18F;
@@ -78,7 +78,7 @@ bool is_shown(const Part& part, const Pose& pose, Opacity opacity) {
          part.opacity * (part.faded_by == no_id ? 1 : parameters[part.faded_by]) > invisible;
 }
 
-void Figure::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
+void PosedMesh::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
   pieces_.clear();
   std::size_t count = 0;
   for (const Part& part : surface.rig.parts) {
@@ -98,7 +98,7 @@ void Figure::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
   find_bounds(count);
 }
 
-std::span<const Float4> Figure::morphed_positions(const Piece& piece, const Pose& pose) {
+std::span<const Float4> PosedMesh::morphed_positions(const Piece& piece, const Pose& pose) {
   std::span<const Float4> positions = piece.mesh->positions;
   for (std::size_t m = 0; m < piece.mesh->morphs.size(); ++m) {
     const Morph& morph = piece.mesh->morphs[m];
@@ -116,7 +116,7 @@ std::span<const Float4> Figure::morphed_positions(const Piece& piece, const Pose
   return positions;
 }
 
-void Figure::skin_piece(const Piece& piece, const Pose& pose) {
+void PosedMesh::skin_piece(const Piece& piece, const Pose& pose) {
   const Part& part = *piece.part;
   const WeldedMesh& mesh = *piece.mesh;
   const bool rigid = mesh.influences.empty() || (part.joints.empty() && !mesh.position_per_influence);
@@ -145,7 +145,7 @@ void Figure::skin_piece(const Piece& piece, const Pose& pose) {
   if (!mesh.dual_quaternion_shares.empty()) mix_in_dual_quaternions(mesh, world_from_mesh_, positions, out);
 }
 
-void Figure::find_bounds(std::size_t count) {
+void PosedMesh::find_bounds(std::size_t count) {
   const std::span<const Float4> all(points_.data(), count);
   const Float4 far = Float4{} + farthest;
   Float4 low = far;

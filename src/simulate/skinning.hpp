@@ -15,7 +15,7 @@ enum class Opacity : std::uint8_t { any, visible };
 using PartSet = std::vector<bool>;
 
 /// A rig's vertices in one pose. Reuse one from frame to frame, and skinning allocates nothing.
-class Figure {
+class PosedMesh {
  public:
   struct Piece {
     const Part* part;

@@ -98,15 +98,15 @@ void follow_tip(const Rig& rig, const Deformer& deformer, const Vec3& lag, Pose&
   }
 }
 
-/// Fills the trails with one lap of the clip from these states, and returns those at its end.
+/// Fills the springs with one lap of the clip from these states, and returns those at its end.
 std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<SpringState> states,
-                                  std::vector<SpringTrail>& trails) {
-  const std::size_t steps = trails.front().lags.size() - 1;
+                                  std::vector<SpringLags>& springs) {
+  const std::size_t steps = springs.front().lags.size() - 1;
   const double step_s = (clip.end_s - clip.start_s) / static_cast<double>(steps);
   std::vector<Swing> swings;
-  swings.reserve(trails.size());
-  for (const SpringTrail& trail : trails) {
-    swings.push_back(swing_of(rig.deformers[trail.deformer].spring, step_s));
+  swings.reserve(springs.size());
+  for (const SpringLags& spring : springs) {
+    swings.push_back(swing_of(rig.deformers[spring.deformer].spring, step_s));
   }
   // World passes come after the springs, which therefore never feel them.
   std::vector<ScaleSource> passes;
@@ -114,18 +114,18 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
     if (rig.deformers[i].stage == Deformer::Stage::world) passes.push_back({ScaleSource::Type::deformer, i});
   }
   const Held held = Held::only(std::move(passes));
-  std::vector<Vec3> bases(trails.size());
+  std::vector<Vec3> bases(springs.size());
   Pose pose;
   for (std::size_t step = 0; step <= steps; ++step) {
     const double time_s = step == steps ? clip.end_s : clip.start_s + static_cast<double>(step) * step_s;
     run_stages({rig, &clip, nullptr, time_s, held}, pose);
-    for (std::size_t i = 0; i < trails.size(); ++i) {
-      const Deformer& deformer = rig.deformers[trails[i].deformer];
+    for (std::size_t i = 0; i < springs.size(); ++i) {
+      const Deformer& deformer = rig.deformers[springs[i].deformer];
       const Vec3 base = base_of(deformer, pose);
       if (step > 0) states[i] = stepped(deformer.spring, swings[i], states[i], (base - bases[i]) / step_s);
       if (!is_finite(states[i].lag + states[i].velocity)) states[i] = {};
       bases[i] = base;
-      trails[i].lags[step] = states[i].lag;
+      springs[i].lags[step] = states[i].lag;
       follow_tip(rig, deformer, states[i].lag, pose);
     }
   }
@@ -133,57 +133,57 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
 }
 
 /// The most springs that hang one from another.
-int longest_chain(const Rig& rig, const std::vector<SpringTrail>& trails) {
+int longest_chain(const Rig& rig, const std::vector<SpringLags>& springs) {
   std::vector<int> springs_above(rig.nodes.size());
-  for (const SpringTrail& trail : trails) ++springs_above[rig.deformers[trail.deformer].node];
+  for (const SpringLags& spring : springs) ++springs_above[rig.deformers[spring.deformer].node];
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     if (rig.nodes[id].parent != no_id) springs_above[id] += springs_above[rig.nodes[id].parent];
   }
   return std::ranges::max(springs_above);
 }
 
-Vec3 lag_at(const SpringTrail& trail, const Clip& clip, double time_s) {
-  const auto steps = static_cast<double>(trail.lags.size() - 1);
+Vec3 lag_at(const SpringLags& spring, const Clip& clip, double time_s) {
+  const auto steps = static_cast<double>(spring.lags.size() - 1);
   const double place = std::clamp((time_s - clip.start_s) / (clip.end_s - clip.start_s), 0.0, 1.0) * steps;
   const double before = std::min(std::floor(place), steps - 1);
   const auto index = static_cast<std::size_t>(before);
-  return glm::mix(trail.lags[index], trail.lags[index + 1], place - before);
+  return glm::mix(spring.lags[index], spring.lags[index + 1], place - before);
 }
 
 }  // namespace
 
-std::vector<SpringTrail> bake_springs(const Rig& rig, const Clip& clip, std::size_t frames) {
-  std::vector<SpringTrail> trails;
-  if (frames < 2 || clip.end_s <= clip.start_s) return trails;
+std::vector<SpringLags> bake_springs(const Rig& rig, const Clip& clip, std::size_t frames) {
+  std::vector<SpringLags> springs;
+  if (frames < 2 || clip.end_s <= clip.start_s) return springs;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     if (rig.deformers[i].type == Deformer::Type::spring && runs_in(rig.deformers[i], &clip)) {
-      trails.push_back({i, std::vector<Vec3>((frames - 1) * steps_per_frame + 1)});
+      springs.push_back({i, std::vector<Vec3>((frames - 1) * steps_per_frame + 1)});
     }
   }
-  if (trails.empty()) return trails;
-  std::ranges::sort(trails, {}, [&](const SpringTrail& trail) {
-    return std::pair(rig.deformers[trail.deformer].node, trail.deformer);
+  if (springs.empty()) return springs;
+  std::ranges::sort(springs, {}, [&](const SpringLags& spring) {
+    return std::pair(rig.deformers[spring.deformer].node, spring.deformer);
   });
 
-  std::vector<SpringState> first(trails.size());
-  const int warm_up_laps = is_known_loop(clip) ? std::min(longest_chain(rig, trails), most_laps) : 0;
+  std::vector<SpringState> first(springs.size());
+  const int warm_up_laps = is_known_loop(clip) ? std::min(longest_chain(rig, springs), most_laps) : 0;
   for (int lap = 0; lap < warm_up_laps; ++lap) {
-    const std::vector<SpringState> last = play_lap(rig, clip, first, trails);
-    for (std::size_t i = 0; i < trails.size(); ++i) {
-      const Swing whole = swing_of(rig.deformers[trails[i].deformer].spring, clip.end_s - clip.start_s);
+    const std::vector<SpringState> last = play_lap(rig, clip, first, springs);
+    for (std::size_t i = 0; i < springs.size(); ++i) {
+      const Swing whole = swing_of(rig.deformers[springs[i].deformer].spring, clip.end_s - clip.start_s);
       first[i] = steady_start(whole, first[i], last[i]);
     }
   }
-  play_lap(rig, clip, first, trails);
-  return trails;
+  play_lap(rig, clip, first, springs);
+  return springs;
 }
 
 void apply_springs(const Moment& moment, Pose& pose) {
   if (moment.baked == nullptr) return;
-  for (const SpringTrail& trail : moment.baked->springs) {
-    if (!moment.plays(trail.deformer)) continue;
-    pose.deformers[trail.deformer].active = true;
-    follow_tip(moment.rig, moment.rig.deformers[trail.deformer], lag_at(trail, *moment.clip, moment.time_s),
+  for (const SpringLags& spring : moment.baked->springs) {
+    if (!moment.plays(spring.deformer)) continue;
+    pose.deformers[spring.deformer].active = true;
+    follow_tip(moment.rig, moment.rig.deformers[spring.deformer], lag_at(spring, *moment.clip, moment.time_s),
                pose);
   }
 }

@@ -8,7 +8,7 @@ namespace riglint {
 
 /// Plays each spring that runs in a clip of so many frames. A loop starts in its steady state, and any other
 /// clip with the springs at rest.
-std::vector<SpringTrail> bake_springs(const Rig& rig, const Clip& clip, std::size_t frames);
+std::vector<SpringLags> bake_springs(const Rig& rig, const Clip& clip, std::size_t frames);
 
 /// Shifts or turns each sprung node, and all below it, as one rigid piece.
 void apply_springs(const Moment& moment, Pose& pose);

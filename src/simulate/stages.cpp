@@ -34,9 +34,10 @@ void run_stages(const Moment& moment, Pose& out) {
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     const ScaleSource own_keys{ScaleSource::Type::node, id};
     out.nodes[id].scaled_by = own_keys;
-    Vec3& scale = out.values.nodes[id].scale;
+    Transform& own = out.values.nodes[id];
+    own.inherit = moment.rules.inherit(own.inherit);
     if (!moment.held.holds_nothing() && moment.held.holds(own_keys)) {
-      scale = held_scale(scale, rig.nodes[id].rest_scale());
+      own.scale = held_scale(own.scale, rig.nodes[id].rest_scale());
     }
   }
   place_all_nodes(rig, out);

@@ -2,6 +2,7 @@
 
 #include "simulate/baked.hpp"
 #include "simulate/pose.hpp"
+#include "simulate/pose_rules.hpp"
 
 namespace riglint {
 
@@ -12,6 +13,7 @@ struct Moment {
   const Baked* baked;  // a deformer with state does nothing unless it is in here
   double time_s;
   const Held& held;
+  PoseRules rules{};
 
   [[nodiscard]] bool plays(std::uint32_t deformer) const {
     return runs_in(rig.deformers[deformer], clip) && !held.holds({ScaleSource::Type::deformer, deformer});

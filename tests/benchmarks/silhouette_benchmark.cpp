@@ -16,24 +16,24 @@ namespace {
 /// Many, so that the branch predictor cannot learn them.
 constexpr std::size_t pose_count = 48;
 
-std::vector<Figure> figures_of(const Surface& surface) {
+std::vector<PosedMesh> meshes_of(const Surface& surface) {
   const Rig& rig = surface.rig;
-  std::vector<Figure> figures(pose_count);
+  std::vector<PosedMesh> meshes(pose_count);
   for (std::size_t i = 0; i < pose_count; ++i) {
     const Clip* clip = rig.clips.empty() ? nullptr : &rig.clips[i * rig.clips.size() / pose_count];
     const double time_s =
         clip == nullptr ? 0 : std::lerp(clip->start_s, clip->end_s, static_cast<double>(i % 7) / 7);
-    figures[i].skin(surface, Player(rig, clip).pose(time_s));
+    meshes[i].skin(surface, Player(rig, clip).pose(time_s));
   }
-  return figures;
+  return meshes;
 }
 
-double exact_area(const Figure& figure, std::size_t view) {
+double exact_area(const PosedMesh& posed, std::size_t view) {
   std::vector<Vec3f> points;
   std::vector<Triangle> triangles;
-  for (const Figure::Piece& piece : figure.pieces()) {
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
     const auto first = static_cast<std::uint32_t>(points.size());
-    for (const Float4 p : figure.points(piece)) points.emplace_back(p[0], p[1], p[2]);
+    for (const Float4 p : posed.points(piece)) points.emplace_back(p[0], p[1], p[2]);
     for (const Triangle& t : piece.mesh->triangles) {
       triangles.push_back({first + t[0], first + t[1], first + t[2]});
     }
@@ -41,20 +41,20 @@ double exact_area(const Figure& figure, std::size_t view) {
   return testing::exact_union_area(points, triangles, view_axes[view]);
 }
 
-void time_riglint(benchmark::State& state, const std::vector<Figure>& figures) {
+void time_riglint(benchmark::State& state, const std::vector<PosedMesh>& meshes) {
   Silhouette silhouette;
-  while (state.KeepRunningBatch(static_cast<std::int64_t>(figures.size() * view_axes.size()))) {
-    for (const Figure& figure : figures) benchmark::DoNotOptimize(silhouette.areas(figure));
+  while (state.KeepRunningBatch(static_cast<std::int64_t>(meshes.size() * view_axes.size()))) {
+    for (const PosedMesh& posed : meshes) benchmark::DoNotOptimize(silhouette.areas(posed));
   }
 }
 
-void time_clipper(benchmark::State& state, const std::vector<Figure>& figures) {
-  std::vector<ViewAreas> measured(figures.size());
-  std::ranges::transform(figures, measured.begin(),
-                         [](const Figure& figure) { return Silhouette().areas(figure); });
+void time_clipper(benchmark::State& state, const std::vector<PosedMesh>& meshes) {
+  std::vector<ViewAreas> measured(meshes.size());
+  std::ranges::transform(meshes, measured.begin(),
+                         [](const PosedMesh& posed) { return Silhouette().areas(posed); });
   double worst = 0;
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
-    const double exact = exact_area(figures[i / 3], i % 3);
+    const double exact = exact_area(meshes[i / 3], i % 3);
     if (exact > 0) worst = std::max(worst, std::abs(measured[i / 3][i % 3] / exact - 1));
   }
   state.counters["worst_error_percent"] = 100 * worst;
@@ -72,9 +72,9 @@ int main(int argc, char** argv) {
   }
   const Rig rig = load_rig(argv[1]);
   const Surface surface(rig);
-  const std::vector<Figure> figures = figures_of(surface);
-  benchmark::RegisterBenchmark("riglint", time_riglint, figures)->Unit(benchmark::kMicrosecond)->MinTime(2);
-  benchmark::RegisterBenchmark("clipper", time_clipper, figures)
+  const std::vector<PosedMesh> meshes = meshes_of(surface);
+  benchmark::RegisterBenchmark("riglint", time_riglint, meshes)->Unit(benchmark::kMicrosecond)->MinTime(2);
+  benchmark::RegisterBenchmark("clipper", time_clipper, meshes)
       ->Unit(benchmark::kMicrosecond)
       ->Iterations(3 * pose_count);
   benchmark::RunSpecifiedBenchmarks();

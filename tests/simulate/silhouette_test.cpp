@@ -32,9 +32,9 @@ class Soup {
     Rig rig{
         .nodes = {Node{.rest = {.translation = position}}}, .meshes = {mesh_}, .parts = {Part{.node = 0}}};
     const Surface surface(rig);
-    Figure figure;
-    figure.skin(surface, Player(rig, nullptr).pose(0));
-    return Silhouette().areas(figure);
+    PosedMesh posed;
+    posed.skin(surface, Player(rig, nullptr).pose(0));
+    return Silhouette().areas(posed);
   }
 
   void check_against_clipper() const {

@@ -56,7 +56,7 @@ void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Showing>& s
   Sketch sketch(run_);
   for (const std::size_t index : entrances) {
     sketch.take(drawings.time_s(index), run_.rest_scale());
-    for (const Figure::Piece& piece : sketch.figure().pieces()) {
+    for (const PosedMesh::Piece& piece : sketch.mesh().pieces()) {
       const Showing& showing = showings[index_of(piece)];
       if (showing.first == index) {
         weigh(sketch, piece, static_cast<double>(showing.count) / static_cast<double>(drawings.size()));
@@ -65,8 +65,8 @@ void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Showing>& s
   }
 }
 
-void Bodies::weigh(Sketch& sketch, const Figure::Piece& piece, double shown_share) {
-  const std::span<const Float4> points = sketch.figure().points(piece);
+void Bodies::weigh(Sketch& sketch, const PosedMesh::Piece& piece, double shown_share) {
+  const std::span<const Float4> points = sketch.mesh().points(piece);
   const auto point = [&](std::size_t v) { return Vec3{points[v][0], points[v][1], points[v][2]}; };
   std::vector<double> areas(points.size());
   for (const Triangle& t : piece.mesh->triangles) {
@@ -88,7 +88,7 @@ void Bodies::weigh(Sketch& sketch, const Figure::Piece& piece, double shown_shar
     if (owners[v] != inverted) node_from_world = inverse(sketch.pose().drawn(inverted = owners[v]));
     if (!node_from_world || areas[v] == 0) continue;
     nodes_[inverted].mass += areas[v];
-    nodes_[inverted].centre += areas[v] * (*node_from_world * (sketch.figure().origin() + point(v)));
+    nodes_[inverted].centre += areas[v] * (*node_from_world * (sketch.mesh().origin() + point(v)));
   }
 }
 

@@ -41,12 +41,12 @@ class Bodies {
       for (NodeId id = 0; id < nodes_.size(); ++id) visit(id, sketch.pose().drawn(id).translation);
       return;
     }
-    const Figure& figure = sketch.figure();
-    for (const Figure::Piece& piece : figure.pieces()) {
+    const PosedMesh& posed = sketch.mesh();
+    for (const PosedMesh::Piece& piece : posed.pieces()) {
       const std::vector<NodeId>& owners = owners_[index_of(piece)];
-      const std::span<const Float4> points = figure.points(piece);
+      const std::span<const Float4> points = posed.points(piece);
       for (std::size_t v = 0; v < owners.size(); ++v) {
-        visit(owners[v], figure.origin() + Vec3{points[v][0], points[v][1], points[v][2]});
+        visit(owners[v], posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]});
       }
     }
   }
@@ -65,12 +65,12 @@ class Bodies {
     std::size_t count = 0;
   };
 
-  [[nodiscard]] std::size_t index_of(const Figure::Piece& piece) const {
+  [[nodiscard]] std::size_t index_of(const PosedMesh::Piece& piece) const {
     return static_cast<std::size_t>(piece.part - run_.rig.parts.data());
   }
   std::vector<Showing> watch(const Drawings& drawings);
   void weigh_parts(const Drawings& drawings, const std::vector<Showing>& showings);
-  void weigh(Sketch& sketch, const Figure::Piece& piece, double shown_share);
+  void weigh(Sketch& sketch, const PosedMesh::Piece& piece, double shown_share);
   [[nodiscard]] std::vector<NodeId> topmost_movers() const;
   [[nodiscard]] std::vector<bool> attached_movers(const std::vector<NodeId>& mover_of) const;
   void find_bodies();

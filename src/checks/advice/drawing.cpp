@@ -28,10 +28,10 @@ void Sketch::take(double time_s, const Held& held) {
   skinned_ = false;
 }
 
-const Figure& Sketch::figure() {
-  if (!skinned_) figure_.skin(run_->facts.surface(), pose_);
+const PosedMesh& Sketch::mesh() {
+  if (!skinned_) mesh_.skin(run_->facts.surface(), pose_);
   skinned_ = true;
-  return figure_;
+  return mesh_;
 }
 
 }  // namespace riglint

@@ -34,12 +34,12 @@ class Sketch {
 
   void take(double time_s, const Held& held);
   [[nodiscard]] const Pose& pose() const { return pose_; }
-  const Figure& figure();
+  const PosedMesh& mesh();
 
  private:
   const ClipRun* run_;
   Pose pose_;
-  Figure figure_;
+  PosedMesh mesh_;
   bool skinned_ = false;
 };
 

@@ -18,7 +18,7 @@ namespace {
 /// The share of a figure's area that a node source or a constraint scales.
 double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
   std::vector<double> shares;
-  measure_coverage(snapshot.figure(), snapshot.areas(), rig.nodes.size(), shares);
+  measure_coverage(snapshot.mesh(), snapshot.areas(), rig.nodes.size(), shares);
   std::vector<bool> is_under(rig.nodes.size());
   is_under[scaled_node(rig, source)] = true;
   if (source.type == ScaleSource::Type::constraint) {

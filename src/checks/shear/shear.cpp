@@ -9,14 +9,9 @@
 #include "checks/shear/tally.hpp"
 #include "measure/frame.hpp"
 #include "simulate/coverage.hpp"
-#include "simulate/hierarchy.hpp"
 
 namespace riglint {
 namespace {
-
-/// The modes that keep a parent's scale from shearing a child in the authoring program, and that engines
-/// often lack.
-bool compensates(Inherit mode) { return mode == Inherit::skip_parent || mode == Inherit::own_axes; }
 
 class Shear final : public ClipCheck {
  public:
@@ -57,7 +52,7 @@ class Shear final : public ClipCheck {
   /// For each blame on a node that is seen at all, the share of the silhouette that its cause skews at least
   /// as far. The links of a tread or the bones of a tail are each tiny, but they slant together.
   void measure_seen_shares(Frame& frame, std::span<const Blame> blames) {
-    measure_coverage(frame.played().figure(), frame.played().areas(), run_.rig.nodes.size(), shares_);
+    measure_coverage(frame.played().mesh(), frame.played().areas(), run_.rig.nodes.size(), shares_);
     const auto cause_of = [&](std::size_t i) {
       return std::pair(frame.pose().nodes[blames[i].culprit].scaled_by, blames[i].kind);
     };
@@ -102,15 +97,13 @@ class Shear final : public ClipCheck {
   void observe_in_plain_engine(const Frame& frame) {
     const auto is_uneven = [](const Transform& own) { return is_off_rest(own.scale, Vec3{own.scale.x}); };
     const std::vector<Transform>& nodes = frame.pose().values.nodes;
-    if (std::ranges::none_of(nodes, compensates, &Transform::inherit) ||
+    if (std::ranges::none_of(nodes, compensates_scale, &Transform::inherit) ||
         std::ranges::none_of(nodes, is_uneven)) {
       return;
     }
-    engine_pose_ = frame.pose();
-    for (Transform& own : engine_pose_.values.nodes) {
-      if (compensates(own.inherit)) own.inherit = Inherit::full;
-    }
-    place_all_nodes(run_.rig, engine_pose_);
+    run_.player.with(PoseRules::plain_products())
+        .pose(run_.timeline.time_s(frame.index()),
+              run_.clip != nullptr ? Held::nothing() : run_.facts.rest_pose_held(), engine_pose_);
     for (const Blame& blame : blamer_.blame(engine_pose_, warn_deg_)) {
       const bool is_new = blame.skew_deg > skew_deg(frame.pose().nodes[blame.node].world.linear) + warn_deg_;
       if (is_new && run_.facts.moves_geometry(blame.node)) {

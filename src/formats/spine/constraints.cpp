@@ -42,11 +42,11 @@ std::vector<Listed> in_running_order(JsonValue root, Version version) {
   return all;
 }
 
-Aftermath aftermath_of(Version version) {
-  Aftermath rules{.assumes_full_inherit = version < Version::v4_2,
-                  .undoes_earlier = version == Version::v3_8};
-  if (version < Version::v4_2) rules.skew = Aftermath::Skew::rough;
-  if (version == Version::v4_2) rules.skew = Aftermath::Skew::rough_negated;
+WriteBackRules write_back_rules_of(Version version) {
+  WriteBackRules rules{.assumes_full_inherit = version < Version::v4_2,
+                       .undoes_earlier = version == Version::v3_8};
+  if (version < Version::v4_2) rules.skew = WriteBackRules::Skew::rough;
+  if (version == Version::v4_2) rules.skew = WriteBackRules::Skew::rough_negated;
   return rules;
 }
 
@@ -216,7 +216,7 @@ ParameterId Constraints::add(Kind kind, JsonValue json) {
   Constraint constraint{.name = valid_utf8(json.at("name").string()),
                         .line = json.line(),
                         .first_parameter = static_cast<ParameterId>(rig.parameters.size()),
-                        .aftermath = aftermath_of(version)};
+                        .write_back = write_back_rules_of(version)};
   read_bones(skeleton_, json, constraint);
   NodeId leader = no_id;
   std::vector<Setting> settings;

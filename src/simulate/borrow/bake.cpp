@@ -16,11 +16,11 @@ struct Converted {
 };
 
 /// The donor's node as the rig's must stand. `flips` moves signs between the turn and the scale.
-Converted convert(const Bond& bond, const Rig& donor, const Channels& values, const Vec3& flips) {
-  const Affine conversion = parent_conversion(bond, donor, values);
-  const Local theirs = local_of(donor, values, bond.donor_node);
-  const Mat3& axes = bond.basis.donor_from_rig;
-  const Mat3 whole = conversion.linear * scale_columns(theirs.turn, theirs.scale) * axes * bond.basis.size;
+Converted convert(const NodePair& pair, const Rig& donor, const Channels& values, const Vec3& flips) {
+  const Affine conversion = parent_conversion(pair, donor, values);
+  const Local theirs = local_of(donor, values, pair.donor_node);
+  const Mat3& axes = pair.basis.donor_from_rig;
+  const Mat3 whole = conversion.linear * scale_columns(theirs.turn, theirs.scale) * axes * pair.basis.size;
   Local ours{.turn = polar_turn(conversion.linear * theirs.turn * axes).value_or(axes),
              .origin = conversion * theirs.origin};
   if (glm::determinant(ours.turn) < 0) ours.turn[0] *= -1;
@@ -44,8 +44,8 @@ Vec3 continuing_euler_deg(const Mat3& turn, EulerOrder order, const Vec3& last_d
 /// Gathers one node's keys.
 class Recorder {
  public:
-  Recorder(const Bond& bond, const Aspects& aspects, const Rig& rig, const Vec3& rest_signs)
-      : bond_(&bond), aspects_(aspects), node_(&rig.nodes[bond.rig_node]), last_deg_(node_->rest.euler_deg) {
+  Recorder(const NodePair& pair, const ChannelSet& aspects, const Rig& rig, const Vec3& rest_signs)
+      : pair_(&pair), aspects_(aspects), node_(&rig.nodes[pair.rig_node]), last_deg_(node_->rest.euler_deg) {
     if (node_->pivots != no_id) pivots_ = rig.pivots[node_->pivots];
     // Files put a mirror on different axes. It must be on the rig's, or no frame would be at rest scale.
     const Vec3 flips = rest_signs * signs(node_->rest_scale());
@@ -55,7 +55,7 @@ class Recorder {
 
   /// Returns the skew that was lost.
   double record(const Rig& donor, const Channels& values) {
-    const auto [local, lost_skew_deg] = convert(*bond_, donor, values, flips_);
+    const auto [local, lost_skew_deg] = convert(*pair_, donor, values, flips_);
     append(place_, local.origin - pivot_shift(pivots_, local.turn, local.scale));
     append(size_, local.scale);
     const Mat3 own_turn = glm::transpose(rotation_from_euler(pivots_.pre_rotation_deg)) * local.turn *
@@ -76,22 +76,22 @@ class Recorder {
         curve.times_s = {0};
         curve.values = {curve.values.begin(), curve.values.begin() + curve.width};
       }
-      out.push_back({property, bond_->rig_node, 0, std::move(curve)});
+      out.push_back({property, pair_->rig_node, 0, std::move(curve)});
     };
     if (aspects_.place) add(Property::translation, place_);
     if (aspects_.turn) add(node_->euler_order ? Property::euler_deg : Property::rotation, turn_);
     if (aspects_.size) add(Property::scale, size_);
   }
 
-  [[nodiscard]] NodeId donor_node() const { return bond_->donor_node; }
+  [[nodiscard]] NodeId donor_node() const { return pair_->donor_node; }
 
  private:
   static void append(Curve& curve, const Vec3& v) {
     curve.values.insert(curve.values.end(), {v.x, v.y, v.z});
   }
 
-  const Bond* bond_;
-  Aspects aspects_;
+  const NodePair* pair_;
+  ChannelSet aspects_;
   const Node* node_;
   Pivots pivots_;
   Vec3 flips_{1.0};
@@ -102,22 +102,22 @@ class Recorder {
 };
 
 /// What the clip leaves alone keeps the rig's value, unless that is only one frame of the rig's own clips.
-Aspects aspects_to_bake(const Bond& bond, const Side& ours, const Rig& donor,
-                        std::span<const Motion> in_clip) {
-  Aspects aspects = in_clip[bond.donor_node].keyed;
-  const bool has_pivot = has_pivot_point(ours.rig, bond.rig_node) || has_pivot_point(donor, bond.donor_node);
+ChannelSet aspects_to_bake(const NodePair& pair, const AnimatedRig& ours, const Rig& donor,
+                           std::span<const Motion> in_clip) {
+  ChannelSet aspects = in_clip[pair.donor_node].keyed;
+  const bool has_pivot = has_pivot_point(ours.rig, pair.rig_node) || has_pivot_point(donor, pair.donor_node);
   aspects.place |= has_pivot && aspects.any();
-  for (const NodeId id : bond.folded) {
+  for (const NodeId id : pair.folded) {
     if (in_clip[id].changed.any()) aspects = {true, true, true};
   }
-  aspects |= ours.motions[bond.rig_node].changed;
+  aspects |= ours.motions[pair.rig_node].changed;
   return aspects;
 }
 
 }  // namespace
 
-Baker::Baker(const Side& ours, const Side& theirs, std::span<const Bond> bonds)
-    : ours_(ours), theirs_(theirs), bonds_(bonds) {
+Baker::Baker(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodePair> pairs)
+    : ours_(ours), theirs_(theirs), pairs_(pairs) {
   set_rest_values(theirs.rig, donor_rest_);
 }
 
@@ -126,12 +126,12 @@ std::vector<Track> Baker::bake(const Clip& donor_clip) {
   const std::vector<Motion> in_clip = motions_in(donor, {&donor_clip, 1});
   std::vector<Recorder> recorders;
   double values_per_frame = 0;
-  for (const Bond& bond : bonds_) {
-    const Aspects aspects = bond.keys_fit ? Aspects{} : aspects_to_bake(bond, ours_, donor, in_clip);
+  for (const NodePair& pair : pairs_) {
+    const ChannelSet aspects = pair.keys_fit ? ChannelSet{} : aspects_to_bake(pair, ours_, donor, in_clip);
     if (!aspects.any()) continue;
-    recorders.emplace_back(bond, aspects, ours_.rig,
-                           signs(convert(bond, donor, donor_rest_, Vec3{1.0}).local.scale));
-    values_per_frame += 10 * static_cast<double>(1 + bond.folded.size());
+    recorders.emplace_back(pair, aspects, ours_.rig,
+                           signs(convert(pair, donor, donor_rest_, Vec3{1.0}).local.scale));
+    values_per_frame += 10 * static_cast<double>(1 + pair.folded.size());
   }
   if (recorders.empty()) return {};
 

@@ -9,18 +9,18 @@ namespace riglint::borrow {
 /// Turns the donor's poses, frame by frame, into keys in the rig's own terms.
 class Baker {
  public:
-  Baker(const Side& ours, const Side& theirs, std::span<const Bond> bonds);
+  Baker(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodePair> pairs);
 
-  /// Tracks for the bonds whose keys do not fit as they are.
+  /// Tracks for the pairs whose keys do not fit as they are.
   std::vector<Track> bake(const Clip& donor_clip);
 
   /// The donor's nodes that came out sheared, which no key of the rig can hold.
   [[nodiscard]] const std::set<NodeId>& sheared() const { return sheared_; }
 
  private:
-  const Side& ours_;
-  const Side& theirs_;
-  std::span<const Bond> bonds_;
+  const AnimatedRig& ours_;
+  const AnimatedRig& theirs_;
+  std::span<const NodePair> pairs_;
   Channels donor_rest_;
   std::set<NodeId> sheared_;
   double transforms_posed_ = 0;

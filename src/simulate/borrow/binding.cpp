@@ -57,7 +57,8 @@ Basis world_basis(const Rig& rig, const Rig& donor) {
 
 /// What we work out once about each file.
 struct Skeleton {
-  explicit Skeleton(const Side& side) : rig(side.rig), motions(side.motions), is_joint(rig.nodes.size()) {
+  explicit Skeleton(const AnimatedRig& side)
+      : rig(side.rig), motions(side.motions), is_joint(rig.nodes.size()) {
     set_rest_values(rig, rest);
     for (const Part& part : rig.parts) {
       for (const Joint& joint : part.joints) is_joint[joint.node] = true;
@@ -104,7 +105,7 @@ double agreement(std::span<const Offset> offsets, const Mat3& turn) {
 
 class Binder {
  public:
-  Binder(const Side& ours, const Side& theirs, std::span<const NodeId> matches)
+  Binder(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodeId> matches)
       : ours_(ours),
         theirs_(theirs),
         matches_(matches),
@@ -121,7 +122,7 @@ class Binder {
 
   Binding run() && {
     for (NodeId id = 0; id < matches_.size(); ++id) {
-      if (matches_[id] != no_id) add_bond(id);
+      if (matches_[id] != no_id) add_pair(id);
     }
     if (!length_ratios_.empty()) {
       std::ranges::sort(length_ratios_);
@@ -149,15 +150,15 @@ class Binder {
 
   void step() { capacity::require(++steps_, {10'000'000, "nodes to pass over"}, "matching the nodes"); }
 
-  void add_bond(NodeId id) {
-    Bond bond{.donor_node = id, .rig_node = matches_[id]};
+  void add_pair(NodeId id) {
+    NodePair pair{.donor_node = id, .rig_node = matches_[id]};
     NodeId their_anchor = theirs_.rig.nodes[id].parent;
     for (; their_anchor != no_id && matches_[their_anchor] == no_id; step()) {
-      bond.folded.push_back(their_anchor);
+      pair.folded.push_back(their_anchor);
       their_anchor = theirs_.rig.nodes[their_anchor].parent;
     }
     Affine anchor_from_parent;
-    NodeId our_anchor = ours_.rig.nodes[bond.rig_node].parent;
+    NodeId our_anchor = ours_.rig.nodes[pair.rig_node].parent;
     for (; our_anchor != no_id && !is_matched_[our_anchor]; step()) {
       anchor_from_parent = local_of(ours_.rig, ours_.rest, our_anchor).matrix() * anchor_from_parent;
       our_anchor = ours_.rig.nodes[our_anchor].parent;
@@ -167,22 +168,22 @@ class Binder {
     if (our_anchor != (their_anchor == no_id ? no_id : matches_[their_anchor])) {
       return binding_.moved_elsewhere.push_back(id);
     }
-    bond.rig_from_donor = inverse(anchor_from_parent).value_or(Affine{}) *
+    pair.rig_from_donor = inverse(anchor_from_parent).value_or(Affine{}) *
                           Affine{glm::transpose(above.donor_from_rig) / above.size};
-    const Affine conversion = parent_conversion(bond, theirs_.rig, theirs_.rest);
-    bases_[id] = bond.basis = {turn_of(bond, conversion, above), size_of_unit(bond, conversion)};
-    bond.inherit = inherit_of(bond);
-    bond.keys_fit = is_identity(conversion) && bond.basis.is_identity() && have_same_terms(bond);
-    judge_offsets(bond);
-    binding_.bonds.push_back(std::move(bond));
+    const Affine conversion = parent_conversion(pair, theirs_.rig, theirs_.rest);
+    bases_[id] = pair.basis = {turn_of(pair, conversion, above), size_of_unit(pair, conversion)};
+    pair.inherit = inherit_of(pair);
+    pair.keys_fit = is_identity(conversion) && pair.basis.is_identity() && have_same_terms(pair);
+    judge_offsets(pair);
+    binding_.pairs.push_back(std::move(pair));
   }
 
-  [[nodiscard]] Mat3 turn_of(const Bond& bond, const Affine& conversion, const Basis& above) const {
+  [[nodiscard]] Mat3 turn_of(const NodePair& pair, const Affine& conversion, const Basis& above) const {
     const Mat3 same{1.0};
     const Mat3 at_rest =
-        glm::transpose(polar_turn(conversion.linear).value_or(same) * theirs_.signed_turn(bond.donor_node)) *
-        ours_.signed_turn(bond.rig_node);
-    const std::vector<Offset>& offsets = offsets_[bond.donor_node];
+        glm::transpose(polar_turn(conversion.linear).value_or(same) * theirs_.signed_turn(pair.donor_node)) *
+        ours_.signed_turn(pair.rig_node);
+    const std::vector<Offset>& offsets = offsets_[pair.donor_node];
     double best_agreement = -1;
     for (const Mat3& turn : quarter_turns()) {
       best_agreement = std::max(best_agreement, agreement(offsets, turn));
@@ -195,13 +196,13 @@ class Binder {
     };
 
     // Exporters treat all bones alike, and a pose is no guide: a bone may have been saved mid-turn.
-    const NodeId parent = theirs_.rig.nodes[bond.donor_node].parent;
-    if (is_joint(bond.donor_node) && is_joint(parent) && fits(above.donor_from_rig)) {
+    const NodeId parent = theirs_.rig.nodes[pair.donor_node].parent;
+    if (is_joint(pair.donor_node) && is_joint(parent) && fits(above.donor_from_rig)) {
       return above.donor_from_rig;
     }
     const bool is_posed_alike = ours_.rig.format == theirs_.rig.format && is_identity(conversion) &&
-                                theirs_.motions[bond.donor_node].changed.turn;
-    if ((is_joint(bond.donor_node) || is_posed_alike) && fits(same)) return same;
+                                theirs_.motions[pair.donor_node].changed.turn;
+    if ((is_joint(pair.donor_node) || is_posed_alike) && fits(same)) return same;
 
     const auto merit = [&](const Mat3& turn) {
       const double like = likeness(turn, at_rest);
@@ -211,23 +212,23 @@ class Binder {
     return *std::ranges::max_element(quarter_turns(), {}, merit);
   }
 
-  [[nodiscard]] double size_of_unit(const Bond& bond, const Affine& conversion) const {
+  [[nodiscard]] double size_of_unit(const NodePair& pair, const Affine& conversion) const {
     const double carried = 1 / size_of(conversion.linear);
-    const double at_rest = carried * ours_.size(bond.rig_node) / theirs_.size(bond.donor_node);
+    const double at_rest = carried * ours_.size(pair.rig_node) / theirs_.size(pair.donor_node);
     if (!std::isnormal(carried)) return 1;
     const auto snapped = [](double size) { return std::abs(size - 1) < 1e-5 ? 1 : size; };
     if (!std::isnormal(at_rest)) return snapped(carried);
     const bool is_steady =
-        !theirs_.motions[bond.donor_node].changed.size && !ours_.motions[bond.rig_node].changed.size;
+        !theirs_.motions[pair.donor_node].changed.size && !ours_.motions[pair.rig_node].changed.size;
     const std::optional<double> unit = as_unit_ratio(at_rest / carried);
     if (is_steady && unit) return snapped(carried * *unit);
     // Either this node's scale is the change of unit, or the change goes on down.
     return std::abs(std::log(at_rest)) < std::abs(std::log(at_rest / carried)) ? 1 : snapped(carried);
   }
 
-  [[nodiscard]] Inherit inherit_of(const Bond& bond) const {
-    const Node& theirs = theirs_.rig.nodes[bond.donor_node];
-    const Node& ours = ours_.rig.nodes[bond.rig_node];
+  [[nodiscard]] Inherit inherit_of(const NodePair& pair) const {
+    const Node& theirs = theirs_.rig.nodes[pair.donor_node];
+    const Node& ours = ours_.rig.nodes[pair.rig_node];
     if (ours.parent == no_id || theirs.rest.inherit == ours.rest.inherit) return ours.rest.inherit;
     // A parent that holds a change of unit must not be skipped.
     const bool is_same_parent =
@@ -236,25 +237,25 @@ class Binder {
     return is_same_parent ? theirs.rest.inherit : Inherit::full;
   }
 
-  [[nodiscard]] bool have_same_terms(const Bond& bond) const {
-    const Node& theirs = theirs_.rig.nodes[bond.donor_node];
-    const Node& ours = ours_.rig.nodes[bond.rig_node];
-    const Pivots a = theirs_.pivots(bond.donor_node);
-    const Pivots b = ours_.pivots(bond.rig_node);
+  [[nodiscard]] bool have_same_terms(const NodePair& pair) const {
+    const Node& theirs = theirs_.rig.nodes[pair.donor_node];
+    const Node& ours = ours_.rig.nodes[pair.rig_node];
+    const Pivots a = theirs_.pivots(pair.donor_node);
+    const Pivots b = ours_.pivots(pair.rig_node);
     return theirs.euler_order == ours.euler_order && (theirs.pivots == no_id || ours.pivots != no_id) &&
            is_near(a.rotation_offset, b.rotation_offset) && is_near(a.rotation_pivot, b.rotation_pivot) &&
            is_near(a.scaling_offset, b.scaling_offset) && is_near(a.scaling_pivot, b.scaling_pivot) &&
            is_near(a.pre_rotation_deg, b.pre_rotation_deg) &&
            is_near(a.post_rotation_deg, b.post_rotation_deg) &&
-           std::ranges::none_of(bond.folded, [&](NodeId id) { return theirs_.motions[id].changed.any(); });
+           std::ranges::none_of(pair.folded, [&](NodeId id) { return theirs_.motions[id].changed.any(); });
   }
 
-  void judge_offsets(const Bond& bond) {
-    const std::vector<Offset>& offsets = offsets_[bond.donor_node];
-    if (agreement(offsets, bond.basis.donor_from_rig) < 0.9) binding_.misaligned.push_back(bond.donor_node);
+  void judge_offsets(const NodePair& pair) {
+    const std::vector<Offset>& offsets = offsets_[pair.donor_node];
+    if (agreement(offsets, pair.basis.donor_from_rig) < 0.9) binding_.misaligned.push_back(pair.donor_node);
     for (const Offset& offset : offsets) {
       if (offset.is_keyed) {
-        length_ratios_.push_back(glm::length(offset.theirs) / bond.basis.size / glm::length(offset.ours));
+        length_ratios_.push_back(glm::length(offset.theirs) / pair.basis.size / glm::length(offset.ours));
       }
     }
   }
@@ -278,7 +279,7 @@ class Binder {
 
 }  // namespace
 
-Binding bind(const Side& ours, const Side& theirs, std::span<const NodeId> matches) {
+Binding bind(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodeId> matches) {
   return Binder(ours, theirs, matches).run();
 }
 
@@ -309,10 +310,10 @@ Local local_of(const Rig& rig, const Channels& values, NodeId id) {
   return local;
 }
 
-Affine parent_conversion(const Bond& bond, const Rig& donor, const Channels& values) {
+Affine parent_conversion(const NodePair& pair, const Rig& donor, const Channels& values) {
   Affine folded;
-  for (const NodeId id : bond.folded) folded = local_of(donor, values, id).matrix() * folded;
-  return bond.rig_from_donor * folded;
+  for (const NodeId id : pair.folded) folded = local_of(donor, values, id).matrix() * folded;
+  return pair.rig_from_donor * folded;
 }
 
 }  // namespace riglint::borrow

@@ -17,7 +17,7 @@ struct Basis {
 };
 
 /// A node that both files have, under the same matched ancestor.
-struct Bond {
+struct NodePair {
   NodeId donor_node = no_id;
   NodeId rig_node = no_id;
   /// The donor's nodes above this one that the rig lacks, nearest first. Their motion is folded into it.
@@ -30,20 +30,20 @@ struct Bond {
 };
 
 struct Binding {
-  std::vector<Bond> bonds;
+  std::vector<NodePair> pairs;
   std::vector<NodeId> moved_elsewhere;  // donor nodes that the rig has under another parent
   std::vector<NodeId> misaligned;       // donor nodes whose children lie in other directions in the rig
   double length_ratio = 1;              // the median of the donor's keyed bone lengths over the rig's
 };
 
 /// A rig, with what its own clips do to each node.
-struct Side {
+struct AnimatedRig {
   const Rig& rig;
   std::vector<Motion> motions;
 };
 
 /// `matches` gives the rig's node for each of the donor's.
-Binding bind(const Side& ours, const Side& theirs, std::span<const NodeId> matches);
+Binding bind(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodeId> matches);
 
 /// A node in its parent's space, with the turn and the scale kept apart so that a scale of zero loses
 /// nothing.
@@ -64,6 +64,6 @@ bool has_pivot_point(const Rig& rig, NodeId id);
 Vec3 pivot_shift(const Pivots& pivots, const Mat3& turn, const Vec3& scale);
 
 /// From the space of the donor node's parent to that of the rig node's.
-Affine parent_conversion(const Bond& bond, const Rig& donor, const Channels& values);
+Affine parent_conversion(const NodePair& pair, const Rig& donor, const Channels& values);
 
 }  // namespace riglint::borrow

@@ -7,7 +7,7 @@
 namespace riglint::borrow {
 namespace {
 
-Aspects aspect_of(Property property) {
+ChannelSet aspect_of(Property property) {
   switch (property) {
     case Property::scale:
     case Property::skew_deg:

@@ -8,13 +8,13 @@
 namespace riglint::borrow {
 
 /// Some of the three things that keys do to a node.
-struct Aspects {
+struct ChannelSet {
   bool place = false;
   bool turn = false;
   bool size = false;
 
   [[nodiscard]] bool any() const { return place || turn || size; }
-  Aspects& operator|=(const Aspects& other) {
+  ChannelSet& operator|=(const ChannelSet& other) {
     place |= other.place;
     turn |= other.turn;
     size |= other.size;
@@ -24,8 +24,8 @@ struct Aspects {
 
 /// What a set of clips does to one node.
 struct Motion {
-  Aspects keyed;
-  Aspects changed;  // from rest, by more than an exporter's noise
+  ChannelSet keyed;
+  ChannelSet changed;  // from rest, by more than an exporter's noise
   double largest_scale = 0;
 };
 

@@ -19,16 +19,16 @@ const Spline* shown_spline(const PathRule& path, const Pose& pose) {
 }
 
 /// Walks a constraint's nodes along a spline, one after another.
-class Walk {
+class PathLayout {
  public:
-  Walk(const PathRule& path, const Spline& spline, const PosedSpline& posed, ConstraintStage& stage)
+  PathLayout(const PathRule& path, const Spline& spline, const PosedSpline& posed, ConstraintStage& stage)
       : path_(path),
         posed_(posed),
         stage_(stage),
         turn_offset_deg_(path.turn_offset_deg * handedness(stage.world(spline.part.node).axes)),
         distance_(first_distance(spline)),
-        station_(posed.at(distance_)),
-        head_(station_.point) {
+        sample_(posed.at(distance_)),
+        head_(sample_.point) {
     // Along tangents, no gap follows the last node.
     const std::size_t gaps = stage.constraint().nodes.size() - (path.turn == PathRule::Turn::tangent ? 1 : 0);
     for (std::size_t i = 0; i < gaps; ++i) summed_lengths_ += world_length(i);
@@ -38,7 +38,7 @@ class Walk {
     const NodeId id = stage_.constraint().nodes[i];
     const double length = world_length(i);
     const double gap = gap_after(i);
-    const PosedSpline::Station next = posed_.at(distance_ += gap);
+    const PosedSpline::Sample next = posed_.at(distance_ += gap);
     const Vec2 span = next.point - head_;
     const double mix = stage_.setting(PathRule::mix_rotation);
 
@@ -48,15 +48,15 @@ class Walk {
     if (path_.turn == PathRule::Turn::chain_scale && length != 0 && stage_.may_scale()) {
       frame.axes[0] *= std::lerp(1.0, glm::length(span) / length, mix);
     }
-    const double heading_deg = angle_deg(
-        path_.turn == PathRule::Turn::tangent ? station_.heading : (gap == 0 ? next.heading : span));
+    const double heading_deg =
+        angle_deg(path_.turn == PathRule::Turn::tangent ? sample_.heading : (gap == 0 ? next.heading : span));
     if (mix > 0) {
       frame.axes =
           turn(mix * wrap_deg(heading_deg + turn_offset_deg_ - angle_deg(frame.axes[0]))) * frame.axes;
     }
     stage_.set_world(id, frame);
 
-    station_ = next;
+    sample_ = next;
     head_ = next.point;
     // A rigid chain starts each node at the tip of the last, even off the spline.
     if (path_.turn == PathRule::Turn::chain && turn_offset_deg_ == 0 && mix > 0) {
@@ -97,8 +97,8 @@ class Walk {
   double turn_offset_deg_;
   double summed_lengths_ = 0;
   double distance_;
-  PosedSpline::Station station_;  // at `distance_`
-  Vec2 head_;                     // where the next node starts
+  PosedSpline::Sample sample_;  // at `distance_`
+  Vec2 head_;                   // where the next node starts
 };
 
 }  // namespace
@@ -112,8 +112,8 @@ void solve(const PathConstraint& path, ConstraintStage& stage) {
   if (spline == nullptr) return;
   auto& posed = thread_scratch<PosedSpline>();
   posed.place(*spline, stage.pose());
-  Walk walk(path, *spline, posed, stage);
-  for (std::size_t i = 0; i < stage.constraint().nodes.size(); ++i) walk.place_node(i);
+  PathLayout layout(path, *spline, posed, stage);
+  for (std::size_t i = 0; i < stage.constraint().nodes.size(); ++i) layout.place_node(i);
 }
 
 }  // namespace riglint

@@ -52,7 +52,7 @@ Place locate(std::span<const double> totals, double distance) {
   return {piece, totals[piece] > start ? (distance - start) / (totals[piece] - start) : 0};
 }
 
-PosedSpline::Station straight_on(const Vec2& from, const Vec2& heading, double distance) {
+PosedSpline::Sample straight_on(const Vec2& from, const Vec2& heading, double distance) {
   return {from + distance * planar::direction(planar::angle_deg(heading)), heading};
 }
 
@@ -105,7 +105,7 @@ PosedSpline::Cubic PosedSpline::curve(std::size_t index) const {
   return cubic;
 }
 
-PosedSpline::Station PosedSpline::at(double distance) const {
+PosedSpline::Sample PosedSpline::at(double distance) const {
   if (spline_->closed) {
     distance = length() > 0 ? distance - length() * std::floor(distance / length()) : 0;
   } else if (distance < 0) {

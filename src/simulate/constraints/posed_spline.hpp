@@ -12,7 +12,7 @@ namespace riglint {
 /// A spline in the world, measured so that it can be walked by distance. Reuse one, and it allocates nothing.
 class PosedSpline {
  public:
-  struct Station {
+  struct Sample {
     Vec2 point{0.0};
     Vec2 heading{1, 0};  // of any length
   };
@@ -22,7 +22,7 @@ class PosedSpline {
 
   [[nodiscard]] double length() const { return totals_.back(); }
   /// A closed spline goes round again, and an open one runs straight on past its ends.
-  [[nodiscard]] Station at(double distance) const;
+  [[nodiscard]] Sample at(double distance) const;
 
  private:
   using Cubic = std::array<Vec2, 4>;

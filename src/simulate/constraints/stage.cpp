@@ -24,18 +24,18 @@ std::optional<Mat2> own_axes(const Mat2& parent, const Mat2& world, Inherit mode
   return turn(angle_deg(*undo * world[0])) * mirror * turn(-angle_deg(world[0])) * world;
 }
 
-void decompose(const Mat2& axes, Aftermath::Skew rule, Transform& out) {
+void decompose(const Mat2& axes, WriteBackRules::Skew rule, Transform& out) {
   const double area = glm::determinant(axes);
   out.scale.x = glm::length(axes[0]);
   out.euler_deg.z = out.scale.x > 0 ? angle_deg(axes[0]) : angle_deg(axes[1]) - 90;
-  if (rule == Aftermath::Skew::exact || out.scale.x == 0) {
+  if (rule == WriteBackRules::Skew::exact || out.scale.x == 0) {
     out.scale.y = sign(area) * glm::length(axes[1]);
     out.skew_deg = {0, wrap_deg(angle_deg(sign(area) * axes[1]) - 90 - out.euler_deg.z)};
     return;
   }
   const double lean_deg = angle_deg({area, glm::dot(axes[0], axes[1])});
   out.scale.y = area / out.scale.x;
-  out.skew_deg = {0, rule == Aftermath::Skew::rough ? lean_deg : -lean_deg};
+  out.skew_deg = {0, rule == WriteBackRules::Skew::rough ? lean_deg : -lean_deg};
 }
 
 /// What `before` was multiplied by to give `after`, apart from any turn.
@@ -77,7 +77,7 @@ void ConstraintStage::end() {
       const NodeId parent = rig_.nodes[id].parent;
       if (parent == no_id || states_[parent].moved_in != index_) continue;
       state.moved_in = index_;
-      if (state.constrained && constraint().aftermath.undoes_earlier) undo_constraints(id);
+      if (state.constrained && constraint().write_back.undoes_earlier) undo_constraints(id);
     }
     if (std::exchange(state.world_is_set, false)) {
       if (any_grew_) set_asked_scale(id, pose_.values.nodes[id].scale * own_growth(id));
@@ -184,7 +184,7 @@ Vec3 ConstraintStage::own_growth(NodeId id) const {
 void ConstraintStage::recover_working_values(NodeId id) {
   NodeState& state = states_[id];
   if (!std::exchange(state.has_working, true)) state.working = pose_.values.nodes[id];
-  const Aftermath& rules = constraint().aftermath;
+  const WriteBackRules& rules = constraint().write_back;
   const Frame parent = parent_world(id);
   const Frame frame = world(id);
   const Inherit mode = rules.assumes_full_inherit ? Inherit::full : state.working.inherit;
