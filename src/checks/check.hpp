@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +16,8 @@ namespace riglint {
 
 class ClipRun;
 class Frame;
+class RigFacts;
+class ThreadPool;
 
 /// A number that `riglint.toml` can set under `[checks.ID]`. None is negative.
 struct Limit {
@@ -38,7 +43,61 @@ class ClipCheck {
   virtual Outcome finish() = 0;
 };
 
-/// All there is to a check. Help, `explain`, the configuration and the reports' rule lists come from this.
+/// A rig and its chosen clips, for a check that compares one with another. It makes a `ClipRun` of each clip
+/// that it needs.
+struct RigRun {
+  const RigFacts& facts;
+  std::span<const std::size_t> clips;
+  std::optional<double> fps;  // replaces each clip's own
+  ThreadPool& pool;
+};
+
+/// Checks that `--select` and `--ignore` can name together.
+struct CheckGroup {
+  std::string_view name;
+  std::string_view heading;  // in `riglint explain`
+  /// Its findings are all notes, so a note fails its check, and takes a severity that the configuration sets.
+  bool notes_count = false;
+};
+
+inline constexpr CheckGroup default_group{"default", "Checks"};
+inline constexpr CheckGroup advice_group{"advice", "Advice, with --select advice or by id", true};
+
+/// What the HTML report's picture picks out, beside the finding's node and its cause's pivot.
+enum class Highlight : std::uint8_t { nothing, part, part_and_axes };
+
+/// One way to fail a check.
+struct FindingKind {
+  std::string_view name;
+  std::string_view meaning;
+  std::string_view curve;  // the one that measures it, if any
+  Highlight highlight = Highlight::part;
+  std::string_view affected_heading = "also on";
+  bool message_names_affected = false;  // so the text report does not list them again
+  bool once_per_file = false;           // only the file's worst is kept
+};
+
+/// A level drawn across a plot.
+struct LimitLine {
+  double value = 0;
+  std::string label;
+};
+
+/// A number per frame that a check adds to `ClipRun::curves` and reports plot.
+struct CheckCurve {
+  std::string_view name;   // in the JSON report
+  std::string_view label;  // in lower case
+  std::string_view unit;   // as `Finding::unit`, or "area"
+  bool per_view = false;   // see `view_key`
+  /// The text report draws it under the check's findings, so a clip that has measured it keeps its curves.
+  bool under_findings = false;
+  /// Fills it on demand. Null for one that the check fills as it observes.
+  void (*measure)(ClipRun& run) = nullptr;
+  /// Called once the curve is filled.
+  std::vector<LimitLine> (*lines)(const ClipRun& run, const Limits& limits) = nullptr;
+};
+
+/// All there is to a check. Help, `explain`, the configuration, the reports and their plots come from this.
 struct Check {
   std::string_view id;
   std::string_view summary;  // one line
@@ -46,9 +105,13 @@ struct Check {
   std::string_view why;
   std::string_view fix;
   std::span<const Limit> limits;
-  bool is_advice = false;  // runs only when selected
+  std::initializer_list<FindingKind> kinds;
+  std::span<const CheckCurve> curves;
+  const CheckGroup* group = &default_group;
   bool checks_rest_pose = false;
-  std::unique_ptr<ClipCheck> (*start)(ClipRun& run, const Limits& limits);
+  /// A check has either or both. Where `check_rig` is skipped, it is skipped in every clip.
+  std::unique_ptr<ClipCheck> (*start)(ClipRun& run, const Limits& limits) = nullptr;
+  Outcome (*check_rig)(const RigRun& run, const Limits& limits) = nullptr;
 };
 
 /// For `Check::start`.

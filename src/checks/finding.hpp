@@ -24,8 +24,6 @@ struct Finding {
   Severity severity = Severity::warning;
   /// A note about something that is most likely meant, or unseen. Only the JSON report has these unasked.
   bool quiet = false;
-  /// Of a file's findings of this check and kind, only the worst is kept.
-  bool once_per_file = false;
 
   std::optional<std::size_t> clip_index;  // none for the rest pose
   std::string clip;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "measure/curves.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -27,10 +28,35 @@ const Check* find_check(std::string_view id) {
   return found == checks.end() ? nullptr : *found;
 }
 
+const Check& contact_check() { return anchor_displacement_check; }
+
+const FindingKind& kind_of(const Finding& finding) {
+  static constexpr FindingKind unknown;
+  const Check* check = find_check(finding.check);
+  if (check == nullptr) return unknown;
+  const FindingKind* found = std::ranges::find(check->kinds, finding.kind, &FindingKind::name);
+  return found == check->kinds.end() ? unknown : *found;
+}
+
+std::vector<std::pair<const Check*, const CheckCurve*>> all_curves() {
+  std::vector<std::pair<const Check*, const CheckCurve*>> curves;
+  for (const Check* check : all_checks()) {
+    for (const CheckCurve& curve : check->curves) curves.emplace_back(check, &curve);
+  }
+  std::stable_partition(curves.begin(), curves.end(),
+                        [](const auto& entry) { return entry.second->under_findings; });
+  return curves;
+}
+
+std::vector<std::string> keys_of(const CheckCurve& curve) {
+  if (!curve.per_view) return {std::string(curve.name)};
+  return {view_key(curve.name, 0), view_key(curve.name, 1), view_key(curve.name, 2)};
+}
+
 std::vector<const Check*> checks_named(std::string_view name) {
   std::vector<const Check*> named;
   for (const Check* check : all_checks()) {
-    if (name == check->id || name == "all" || name == (check->is_advice ? "advice" : "default")) {
+    if (name == check->id || name == "all" || name == check->group->name) {
       named.push_back(check);
     }
   }
@@ -38,8 +64,8 @@ std::vector<const Check*> checks_named(std::string_view name) {
 }
 
 std::string unknown_check_message(std::string_view name) {
-  std::vector<std::string_view> names{"advice", "all", "default"};
-  for (const Check* check : all_checks()) names.push_back(check->id);
+  std::vector<std::string_view> names{"all"};
+  for (const Check* check : all_checks()) names.insert(names.end(), {check->group->name, check->id});
   const std::string hint = did_you_mean(name, names);
   return fmt::format("no check \"{}\"{}", name, hint.empty() ? "; `riglint explain` lists them" : hint);
 }

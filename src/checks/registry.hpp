@@ -1,20 +1,34 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "checks/check.hpp"
 
 namespace riglint {
 
+/// Those of one group stand together.
 std::span<const Check* const> all_checks();
 
 /// Null for an unknown id.
 const Check* find_check(std::string_view id);
 
-/// The checks that an id, or one of the groups "default", "advice" and "all", stands for. Empty for another
-/// word.
+/// The check whose limits say how far an `Anchor` may move.
+const Check& contact_check();
+
+/// For a check or kind that another release reported, a kind with every default.
+const FindingKind& kind_of(const Finding& finding);
+
+/// The curves of all checks, in the order in which reports give them: those drawn under findings come first.
+std::vector<std::pair<const Check*, const CheckCurve*>> all_curves();
+
+/// A curve's keys in `Curves`: its name, or one for each view.
+std::vector<std::string> keys_of(const CheckCurve& curve);
+
+/// The checks that an id, a group's name or "all" stands for. Empty for another word.
 std::vector<const Check*> checks_named(std::string_view name);
 
 /// `no check "sheer"; did you mean "shear"?`

@@ -34,7 +34,7 @@ void add_outcome(const ActiveCheck& active, Outcome outcome, ClipOutcome& out) {
   for (Finding& finding : outcome.findings) {
     if (!std::isfinite(finding.value + finding.limit)) continue;  // an overflowing pose measures nothing
     finding.check = active.check->id;
-    if (active.severity && (active.check->is_advice || finding.severity != Severity::note)) {
+    if (active.severity && (active.check->group->notes_count || finding.severity != Severity::note)) {
       finding.severity = *active.severity;
     }
     out.findings.push_back(std::move(finding));
@@ -45,7 +45,8 @@ void add_outcome(const ActiveCheck& active, Outcome outcome, ClipOutcome& out) {
 ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::size_t reported, bool curves) {
   std::vector<std::unique_ptr<ClipCheck>> workers;
   for (const ActiveCheck& active : checks) {
-    workers.push_back(run.clip != nullptr || active.check->checks_rest_pose
+    workers.push_back(active.check->start != nullptr &&
+                              (run.clip != nullptr || active.check->checks_rest_pose)
                           ? active.check->start(run, active.limits)
                           : nullptr);
   }
@@ -58,12 +59,18 @@ ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::si
   }
   ClipOutcome out;
   for (std::size_t i = 0; i < reported; ++i) {
-    if (workers[i]) add_outcome(checks[i], workers[i]->finish(), out);
+    add_outcome(checks[i], workers[i] ? workers[i]->finish() : Outcome(), out);
   }
   if (run.clip == nullptr) return out;
 
-  if (curves) measure_area_curves(run);
-  if (curves || !run.curves.size_ratio.empty()) out.result.curves = std::move(run.curves);
+  bool keeps_curves = curves;
+  for (const ActiveCheck& active : checks) {
+    for (const CheckCurve& curve : active.check->curves) {
+      if (curves && curve.measure != nullptr) curve.measure(run);
+      keeps_curves |= curve.under_findings && run.curves.contains(keys_of(curve).front());
+    }
+  }
+  if (keeps_curves) out.result.curves = run.curves;
   out.result.name = run.clip->name;
   out.result.index = *run.clip_index;
   out.result.fps = run.timeline.fps();
@@ -124,6 +131,15 @@ RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const Rig
     crew.advance(1.0 / static_cast<double>(outcomes.size()));
   });
 
+  for (std::size_t i = 0; i < reported; ++i) {
+    if (checks[i].check->check_rig == nullptr) continue;
+    Outcome outcome = checks[i].check->check_rig({facts, clips, settings.fps, crew.pool}, checks[i].limits);
+    for (ClipOutcome& clip : outcomes) {
+      if (clip.result.checks[i].reason.empty()) clip.result.checks[i].reason = outcome.skipped_because;
+    }
+    add_outcome(checks[i], std::move(outcome), outcomes.back());
+  }
+
   RigResult result;
   for (ClipOutcome& outcome : outcomes) {
     std::ranges::move(outcome.findings, std::back_inserter(result.findings));
@@ -132,11 +148,17 @@ RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const Rig
   return result;
 }
 
-Curves measure_curves(ClipRun& run, const RigSettings& settings) {
-  std::vector<ActiveCheck> checks;
-  for (const Check* check : checks_named("default")) checks.push_back(activate(*check, run.rig, settings));
-  return lint_clip(run, checks, 0, true).result.curves;
+std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings) {
+  settings.extend_select.emplace_back(default_group.name);
+  std::erase_if(settings.ignore, [](const std::string& name) {
+    return std::ranges::count(checks_named(name), &default_group, &Check::group) > 0;
+  });
+  std::vector<ActiveCheck> checks = active_checks(rig, settings);
+  std::erase_if(checks, [](const ActiveCheck& active) { return active.check->curves.empty(); });
+  return checks;
 }
+
+void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks) { lint_clip(run, checks, 0, true); }
 
 void fold_findings(std::vector<Finding>& findings) {
   const auto order = [](const Finding& f) {
@@ -150,7 +172,8 @@ void fold_findings(std::vector<Finding>& findings) {
 
   using Key = std::tuple<std::string, std::string, std::string, std::string>;
   const auto key_of = [](const Finding& f) {
-    return f.once_per_file ? Key{f.check, f.kind, "", ""} : Key{f.check, f.kind, f.cause_type, f.cause_path};
+    return kind_of(f).once_per_file ? Key{f.check, f.kind, "", ""}
+                                    : Key{f.check, f.kind, f.cause_type, f.cause_path};
   };
   std::map<Key, std::pair<Severity, double>> at_rest;
   for (const Finding& finding : findings) {
@@ -166,7 +189,7 @@ void fold_findings(std::vector<Finding>& findings) {
         return true;
       }
     }
-    return !seen.emplace(key, finding.once_per_file ? std::nullopt : finding.clip_index).second;
+    return !seen.emplace(key, kind_of(finding).once_per_file ? std::nullopt : finding.clip_index).second;
   });
 }
 
@@ -174,7 +197,7 @@ void settle_statuses(FileResult& file) {
   std::set<std::pair<std::string_view, std::optional<std::size_t>>> failed;
   for (const Finding& finding : file.findings) {
     const Check* check = find_check(finding.check);
-    if (finding.severity != Severity::note || (check != nullptr && check->is_advice)) {
+    if (finding.severity != Severity::note || (check != nullptr && check->group->notes_count)) {
       failed.emplace(finding.check, finding.clip_index);
     }
   }

@@ -37,8 +37,11 @@ struct RigResult {
 RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const RigSettings& settings,
                    bool curves, const Crew& crew);
 
-/// All of a clip's curves, whichever checks are selected.
-Curves measure_curves(ClipRun& run, const RigSettings& settings);
+/// The checks whose curves reports give: the default ones, selected or not, and any other that is selected.
+std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings);
+
+/// Fills the run's curves for these checks.
+void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks);
 
 /// Drops findings that repeat another, and sorts the rest, worst first. A fault of the rest pose stands once,
 /// and in a clip only if it is worse there.

@@ -73,20 +73,20 @@ double Frame::size_ratio_of(const ViewAreas& areas, const ViewAreas& at_rest_sca
 }
 
 void measure_area_curves(ClipRun& run) {
-  Curves& curves = run.curves;
-  if (!curves.size_ratio.empty() || !run.facts.has_geometry()) return;
+  if (run.curves.contains("size_ratio") || !run.facts.has_geometry()) return;
   const std::size_t frames = run.timeline.size();
-  for (std::vector<double>& area : curves.area) area.resize(frames);
-  curves.size_ratio.resize(frames);
+  const auto add = [&](const std::string& key) {
+    return std::span(run.curves[key] = std::vector<double>(frames));
+  };
+  const std::array areas{add(view_key("area", 0)), add(view_key("area", 1)), add(view_key("area", 2))};
+  const std::span ratios = add("size_ratio");
   constexpr std::size_t batch = 32;  // enough to pay for a cursor's memory
   run.pool.for_each((frames + batch - 1) / batch, [&](std::size_t b) {
     Frame frame(run);
     for (std::size_t i = b * batch; i < std::min(frames, (b + 1) * batch); ++i) {
       frame.seek(i);
-      for (std::size_t view = 0; view < curves.area.size(); ++view) {
-        curves.area[view][i] = frame.played().areas()[view];
-      }
-      curves.size_ratio[i] = frame.size_ratio();
+      for (std::size_t view = 0; view < areas.size(); ++view) areas[view][i] = frame.played().areas()[view];
+      ratios[i] = frame.size_ratio();
     }
   });
 }

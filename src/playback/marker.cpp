@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "checks/registry.hpp"
 #include "measure/find_cause.hpp"
 
 namespace riglint {
@@ -59,11 +60,10 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
       node_(finding.node_id < rig_.nodes.size() ? finding.node_id : no_id),
       cause_(finding.cause_id) {
   if (node_ == no_id) return;
-  // An "engine" note is about a pose that the file does not have.
-  if (finding.check == "shear" && finding.kind != "engine") {
+  const Highlight highlight = kind_of(finding).highlight;
+  if (highlight == Highlight::nothing) return;
+  if (highlight == Highlight::part_and_axes)
     skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
-  }
-  if (finding.check == "anchor-displacement" || finding.kind == "drift") return;
   in_part_.resize(rig_.nodes.size());
   in_part_[node_] = true;
   mark_descendants(rig_, in_part_);

@@ -6,12 +6,6 @@
 namespace riglint {
 namespace {
 
-template <typename SomeCurves>
-auto each_curve(SomeCurves& curves) {
-  return std::array{&curves.area[0],    &curves.area[1],  &curves.area[2],
-                    &curves.size_ratio, &curves.skew_deg, &curves.anchor_offset};
-}
-
 std::size_t outline_weight(const Outlines& outlines) {
   std::size_t weight = 0;
   for (const ViewOutline& outline : outlines) {
@@ -28,20 +22,18 @@ Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const st
   const std::size_t stretch = frames <= 1000 ? 1 : (frames + 299) / 300;
   std::set<std::size_t> kept(wanted.begin(), wanted.end());
   kept.insert({0, frames - 1});
-  const auto sources = each_curve(curves);
-  for (const std::vector<double>* curve : sources) {
-    for (std::size_t first = 0; first < frames && curve->size() == frames; first += stretch) {
+  for (const auto& [key, values] : curves) {
+    for (std::size_t first = 0; first < frames && values.size() == frames; first += stretch) {
       const auto [low, high] =
-          std::minmax_element(curve->data() + first, curve->data() + std::min(frames, first + stretch));
-      kept.insert(low - curve->data());
-      kept.insert(high - curve->data());
+          std::minmax_element(values.data() + first, values.data() + std::min(frames, first + stretch));
+      kept.insert(low - values.data());
+      kept.insert(high - values.data());
     }
   }
   Plots plots{{kept.begin(), kept.lower_bound(frames)}};
-  const auto thinned = each_curve(plots.curves);
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (sources[i]->size() != frames) continue;
-    for (const std::size_t index : plots.indices) thinned[i]->push_back((*sources[i])[index]);
+  for (const auto& [key, values] : curves) {
+    if (values.size() != frames) continue;
+    for (const std::size_t index : plots.indices) plots.curves[key].push_back(values[index]);
   }
   return plots;
 }

@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "checks/check.hpp"
 #include "math/affine.hpp"
 #include "measure/curves.hpp"
 
@@ -65,23 +67,17 @@ struct Plots {
 /// Keeps the ends, the frames in `wanted`, and the peaks of every curve.
 Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const std::size_t> wanted = {});
 
-struct PlotLimits {
-  double skew_warn_deg = 0;
-  double skew_error_deg = 0;
-  double drift = 0;
-  std::optional<double> anchor_offset;  // the tightest of the clip's contacts
-};
-
 /// One clip, or the rest pose, in one skin.
 struct Recording {
   std::optional<std::size_t> clip_index;
   std::string skin;
-  std::vector<std::size_t> area_views;  // for each of the stage's views that the rig has, its `Curves::area`
+  std::vector<std::size_t>
+      area_views;  // for each of the stage's views that the rig has, its place in `view_names`
   Plots plots;
-  std::optional<PlotLimits> limits;
-  std::vector<int> joint_parents;   // -1 for none
-  std::vector<std::string> marked;  // fingerprints
-  std::vector<Picture> pictures;    // in order; a long clip has only some, and one past the budget has none
+  std::map<std::string_view, std::vector<LimitLine>> limit_lines;  // by curve
+  std::vector<int> joint_parents;                                  // -1 for none
+  std::vector<std::string> marked;                                 // fingerprints
+  std::vector<Picture> pictures;  // in order; a long clip has only some, and one past the budget has none
 };
 
 /// How many numbers they hold, which is what the report's size follows.

@@ -17,26 +17,6 @@ constexpr std::size_t most_joints = 600;
 constexpr std::size_t most_gaps = 6;
 constexpr std::size_t most_pictures = 600;
 
-double limit_named(const Rig& rig, const RigSettings& settings, std::string_view check,
-                   std::string_view name) {
-  return activate(*find_check(check), rig, settings).limits.at(name);
-}
-
-double gap_limit(const ClipRun& run, const RigSettings& settings, const Anchor& anchor) {
-  return run.facts.height() * limit_named(run.rig, settings, "anchor-displacement", anchor.limit_name());
-}
-
-PlotLimits plot_limits(const ClipRun& run, const RigSettings& settings) {
-  PlotLimits limits{.skew_warn_deg = limit_named(run.rig, settings, "shear", "warn"),
-                    .skew_error_deg = limit_named(run.rig, settings, "shear", "error"),
-                    .drift = limit_named(run.rig, settings, "area-drift", "drift")};
-  for (const Anchor& anchor : Anchor::all_in(run)) {
-    const double limit = gap_limit(run, settings, anchor);
-    limits.anchor_offset = std::min(limit, limits.anchor_offset.value_or(limit));
-  }
-  return limits;
-}
-
 std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
 }
@@ -57,10 +37,13 @@ Vec3 lowest_vertex(const PosedMesh& posed, const Vec3& up, const PartSet& left_o
   return lowest;
 }
 
-class PictureTaker {
+class PictureMaker {
  public:
-  PictureTaker(const ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings)
-      : run_(run), settings_(settings), frame_(run), stage_(run.facts, starting_place(run)) {
+  PictureMaker(const ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings)
+      : run_(run),
+        contact_limits_(activate(contact_check(), run.rig, settings).limits),
+        frame_(run),
+        stage_(run.facts, starting_place(run)) {
     for (const Finding* finding : findings) {
       frame_.seek(worst_index_of(run, *finding));
       markers_.emplace_back(run, *finding, frame_.pose());
@@ -79,7 +62,7 @@ class PictureTaker {
   [[nodiscard]] const std::vector<int>& joint_parents() const { return joint_parents_; }
 
   /// Without gaps, which depend on the frames before.
-  Picture take(std::size_t index) {
+  Picture draw(std::size_t index) {
     frame_.seek(index);
     Picture picture{index, outlines_of(frame_.played())};
     if (frame_.is_scaled()) picture.at_rest_scale = outlines_of(frame_.at_rest_scale());
@@ -91,12 +74,12 @@ class PictureTaker {
     return picture;
   }
 
-  std::vector<Picture> take_all(const std::set<std::size_t>& indices) {
+  std::vector<Picture> draw_all(const std::set<std::size_t>& indices) {
     std::vector<Anchor> anchors = Anchor::all_in(run_);
     std::vector<Picture> pictures;
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
       if (indices.contains(index)) {
-        pictures.push_back(take(index));
+        pictures.push_back(draw(index));
         pictures.back().gaps = gaps_of(anchors);
         continue;
       }
@@ -142,7 +125,7 @@ class PictureTaker {
                                   : frame_.unsmeared().pose().drawn(anchor.point);
       gaps.push_back({is_inferred ? "lowest point" : anchor.name, stage_.point(at),
                       stage_.point(home_of(anchor, at, *offset)), *offset,
-                      gap_limit(run_, settings_, anchor)});
+                      run_.facts.height() * contact_limits_.at(anchor.limit_name())});
     }
     std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return -std::abs(gap.offset); });
     gaps.resize(std::min(gaps.size(), most_gaps));
@@ -150,7 +133,7 @@ class PictureTaker {
   }
 
   const ClipRun& run_;
-  const RigSettings& settings_;
+  Limits contact_limits_;
   Frame frame_;
   StageView stage_;
   Silhouette silhouette_;
@@ -160,10 +143,10 @@ class PictureTaker {
 };
 
 /// The frames to draw. The worst ones and the clip's middle show what a picture weighs.
-std::set<std::size_t> chosen_frames(PictureTaker& taker, std::size_t frames, std::set<std::size_t> chosen,
+std::set<std::size_t> chosen_frames(PictureMaker& maker, std::size_t frames, std::set<std::size_t> chosen,
                                     std::size_t budget) {
-  std::size_t heaviest = weight_of(taker.take(frames / 2));
-  if (!chosen.empty()) heaviest = std::max(heaviest, weight_of(taker.take(*chosen.begin())));
+  std::size_t heaviest = weight_of(maker.draw(frames / 2));
+  if (!chosen.empty()) heaviest = std::max(heaviest, weight_of(maker.draw(*chosen.begin())));
   const std::size_t count = std::clamp<std::size_t>(budget / heaviest, 2, most_pictures);
   const std::size_t stride = (frames + count - 1) / count;
   for (std::size_t index = 0; index < frames; index += stride) chosen.insert(index);
@@ -176,21 +159,28 @@ std::set<std::size_t> chosen_frames(PictureTaker& taker, std::size_t frames, std
 Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings,
                       std::size_t picture_budget) {
   findings = findings.first(std::min(findings.size(), most_marks));
-  PictureTaker taker(run, settings, findings);
-  Recording recording{run.clip_index, run.rig.skin, taker.area_views()};
+  PictureMaker maker(run, settings, findings);
+  Recording recording{run.clip_index, run.rig.skin, maker.area_views()};
   std::vector<std::size_t> worst;
   for (const Finding* finding : findings) worst.push_back(worst_index_of(run, *finding));
   if (picture_budget > 0) {
     const std::set<std::size_t> frames =
-        chosen_frames(taker, run.timeline.size(), {worst.begin(), worst.end()}, picture_budget);
-    recording.pictures = taker.take_all(frames);
-    recording.joint_parents = taker.joint_parents();
+        chosen_frames(maker, run.timeline.size(), {worst.begin(), worst.end()}, picture_budget);
+    recording.pictures = maker.draw_all(frames);
+    recording.joint_parents = maker.joint_parents();
     for (const Finding* finding : findings) recording.marked.push_back(finding->fingerprint);
     worst.assign(frames.begin(), frames.end());
   }
   if (run.clip == nullptr) return recording;
-  recording.plots = thinned_plots(measure_curves(run, settings), run.timeline.size(), worst);
-  recording.limits = plot_limits(run, settings);
+  const std::vector<ActiveCheck> checks = plotted_checks(run.rig, settings);
+  measure_curves(run, checks);
+  recording.plots = thinned_plots(run.curves, run.timeline.size(), worst);
+  for (const ActiveCheck& active : checks) {
+    for (const CheckCurve& curve : active.check->curves) {
+      if (curve.lines == nullptr || !run.curves.contains(keys_of(curve).front())) continue;
+      recording.limit_lines[curve.name] = curve.lines(run, active.limits);
+    }
+  }
   return recording;
 }
 

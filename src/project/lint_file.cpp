@@ -43,7 +43,7 @@ void lint_other_skins(const Rig& first, const Target& target, const LintOptions&
     }
     for (std::size_t c = 0; c < std::min(file.clips.size(), result.clips.size()); ++c) {
       ClipResult& clip = file.clips[c];
-      if (clip.curves.size_ratio.empty()) clip.curves = std::move(result.clips[c].curves);
+      if (clip.curves.empty()) clip.curves = std::move(result.clips[c].curves);
       for (std::size_t i = 0; i < clip.checks.size(); ++i) {
         if (result.clips[c].checks[i].reason.empty()) clip.checks[i].reason.clear();
       }

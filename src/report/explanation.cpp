@@ -23,10 +23,11 @@ std::string paragraph(std::string_view title, std::string_view text) {
 
 std::string check_list_text() {
   std::string out;
-  for (const std::string_view group : {"default", "advice"}) {
-    const std::vector<const Check*> checks = checks_named(group);
-    if (!checks.empty()) out += group == "default" ? "Checks\n" : "\nAdvice, with --select advice or by id\n";
-    for (const Check* check : checks) out += fmt::format("  {:<21}{}\n", check->id, check->summary);
+  const CheckGroup* group = nullptr;
+  for (const Check* check : all_checks()) {
+    if (check->group != group) out += fmt::format("{}{}\n", out.empty() ? "" : "\n", check->group->heading);
+    group = check->group;
+    out += fmt::format("  {:<21}{}\n", check->id, check->summary);
   }
   return out + "\n`riglint explain ID` says more.\n";
 }
@@ -35,6 +36,8 @@ std::string explanation_text(const Check& check) {
   std::string out = fmt::format("{}: {}\n", check.id, check.summary);
   out += paragraph("What it measures", check.what) + paragraph("Why it matters", check.why) +
          paragraph("How to fix it", check.fix);
+  out += "\nKinds of finding\n";
+  for (const FindingKind& kind : check.kinds) out += fmt::format("  {:<17}{}\n", kind.name, kind.meaning);
   out += fmt::format("\nLimits, in riglint.toml (a format may have defaults of its own)\n  [checks.{}]\n",
                      check.id);
   for (const Limit& limit : check.limits) {

@@ -9,7 +9,7 @@ namespace riglint {
 /// One line for each check.
 std::string check_list_text();
 
-/// What a check measures, why it matters, how to mend it, and its limits.
+/// What a check measures, why it matters, how to mend it, its kinds and its limits.
 std::string explanation_text(const Check& check);
 
 }  // namespace riglint

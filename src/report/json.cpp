@@ -1,6 +1,6 @@
+#include "checks/registry.hpp"
 #include "report/json_text.hpp"
 #include "report/report.hpp"
-#include "simulate/silhouette.hpp"
 
 namespace riglint {
 namespace {
@@ -18,14 +18,11 @@ Json numbers_json(const std::vector<double>& values) {
 
 Json curves_json(const Curves& curves) {
   Json out;
-  if (!curves.size_ratio.empty()) {
-    for (std::size_t view = 0; view < view_names.size(); ++view) {
-      out["area"][std::string(view_names[view])] = numbers_json(curves.area[view]);
+  for (const auto& [check, curve] : all_curves()) {
+    for (const std::string& key : keys_of(*curve)) {
+      if (curves.contains(key)) out[Json::json_pointer("/" + key)] = numbers_json(curves.at(key));
     }
-    out["size_ratio"] = numbers_json(curves.size_ratio);
   }
-  if (!curves.skew_deg.empty()) out["skew"] = numbers_json(curves.skew_deg);
-  if (!curves.anchor_offset.empty()) out["anchor_offset"] = numbers_json(curves.anchor_offset);
   return out;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "measure/curves.hpp"
 #include "report/json_text.hpp"
 #include "simulate/silhouette.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simulate/silhouette.hpp"
+#include "checks/registry.hpp"
 #include "support/capacity.hpp"
 #include "support/json.hpp"
 
@@ -63,17 +63,15 @@ Finding read_finding(JsonValue json) {
 }
 
 Curves read_curves(JsonValue json, std::size_t frames) {
-  const auto curve = [&](JsonValue object, std::string_view key) {
-    const std::optional<JsonValue> values = object.find(key);
-    return values && values->size() > 0 ? values->numbers(frames) : std::vector<double>();
-  };
   Curves curves;
-  for (std::size_t view = 0; view < view_names.size(); ++view) {
-    curves.area[view] = curve(json.object_or_empty("area"), view_names[view]);
+  for (const auto& [check, curve] : all_curves()) {
+    const std::vector<std::string> keys = keys_of(*curve);
+    for (std::size_t view = 0; view < keys.size(); ++view) {
+      const std::optional<JsonValue> values =
+          curve->per_view ? json.object_or_empty(curve->name).find(view_names[view]) : json.find(curve->name);
+      if (values && values->size() > 0) curves[keys[view]] = values->numbers(frames);
+    }
   }
-  curves.size_ratio = curve(json, "size_ratio");
-  curves.skew_deg = curve(json, "skew");
-  curves.anchor_offset = curve(json, "anchor_offset");
   return curves;
 }
 

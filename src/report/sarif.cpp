@@ -42,7 +42,7 @@ Json sarif_rule(const Check& check) {
   rule["shortDescription"] = sarif_message(check.summary);
   rule["fullDescription"] = sarif_message(check.what);
   rule["help"] = sarif_message(fmt::format("{}\n\nHow to fix it: {}", check.why, check.fix));
-  rule["defaultConfiguration"]["level"] = check.is_advice ? "note" : "error";
+  rule["defaultConfiguration"]["level"] = check.group->notes_count ? "note" : "error";
   return rule;
 }
 

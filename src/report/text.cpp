@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "checks/registry.hpp"
 #include "report/report.hpp"
 #include "report/sparkline.hpp"
 #include "report/wording.hpp"
-#include "simulate/silhouette.hpp"
 
 namespace riglint {
 namespace {
@@ -98,9 +98,8 @@ class TextWriter {
     const Finding& worst = *group.front();
     line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
          fmt::format("{}: {}", when_text(worst), worst.message));
-    const bool about_area = worst.check == "area-drift";  // its message names every node
-    if (!worst.affected.empty() && !about_area) {
-      line(4, worst.check == "shear" ? "also skewed:" : "also on:", dim, listed(worst.affected));
+    if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
+      line(4, fmt::format("{}:", kind.affected_heading), dim, listed(worst.affected));
     }
     std::vector<std::string> others;
     for (const Finding* other : std::span(group).subspan(1)) {
@@ -110,42 +109,43 @@ class TextWriter {
     if (!others.empty()) line(4, "also in:", dim, listed(others));
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
-    if (about_area && clip != file.clips.end()) write_area_curves(clip->curves, false);
+    for (const auto& [check, curve] : all_curves()) {
+      if (check->id == worst.check && curve->under_findings && clip != file.clips.end())
+        write_curve(*curve, clip->curves, false);
+    }
     line(4, "fix:", green, worst.fix);
   }
 
-  void write_curve(std::string_view name, std::span<const double> values) {
-    if (values.empty()) return;
+  void write_sparkline(std::string_view name, std::span<const double> values) {
     const auto [low, high] = std::ranges::minmax(values);
     const std::string range =
         rounded(low) == rounded(high) ? rounded(low) : fmt::format("{} to {}", rounded(low), rounded(high));
     line(4, fmt::format("{:<13}", name), dim, fmt::format("{} {}", sparkline(values), range));
   }
 
-  /// Every view that has an area, or only the one in which it changes most.
-  void write_area_curves(const Curves& curves, bool every_view) {
-    if (curves.size_ratio.empty()) return;
-    const auto change = [](const std::vector<double>& area) {
-      const auto [low, high] = std::ranges::minmax(area);
+  /// Of a curve with views: every view in which it is not zero, or only the one in which it changes most.
+  void write_curve(const CheckCurve& curve, const Curves& curves, bool every_view) {
+    const std::vector<std::string> keys = keys_of(curve);
+    if (!std::ranges::all_of(keys, [&](const std::string& key) { return curves.contains(key); })) return;
+    const std::string label = fmt::format("{}{}", curve.label, curve.unit == "degrees" ? ", degrees" : "");
+    if (!curve.per_view) return write_sparkline(label, curves.at(keys[0]));
+    const auto change = [&](const std::string& key) {
+      const auto [low, high] = std::ranges::minmax(curves.at(key));
       return std::pair(high - low, high);
     };
-    const auto liveliest = std::ranges::max_element(curves.area, {}, change);
-    for (std::size_t view = 0; view < curves.area.size(); ++view) {
-      const std::vector<double>& area = curves.area[view];
-      if (every_view ? change(area).second > 0 : &area == &*liveliest) {
-        write_curve(fmt::format("area {}", view_names[view]), area);
+    const std::string& liveliest = *std::ranges::max_element(keys, {}, change);
+    for (std::size_t view = 0; view < keys.size(); ++view) {
+      if (every_view ? change(keys[view]).second > 0 : keys[view] == liveliest) {
+        write_sparkline(fmt::format("{} {}", label, view_names[view]), curves.at(keys[view]));
       }
     }
-    write_curve("size ratio", curves.size_ratio);
   }
 
   void write_clip_curves(const ClipResult& clip) {
     line(2, "clip", dim,
          fmt::format("{}, frames {}-{} at {} fps", clip.name, clip.first_frame,
                      clip.first_frame + static_cast<int>(clip.frames) - 1, rounded(clip.fps, 5)));
-    write_area_curves(clip.curves, true);
-    write_curve("skew, degrees", clip.curves.skew_deg);
-    write_curve("anchor offset", clip.curves.anchor_offset);
+    for (const auto& [check, curve] : all_curves()) write_curve(*curve, clip.curves, true);
   }
 
   const ReportOptions& options_;

@@ -11,7 +11,6 @@
 namespace riglint {
 
 /// The planes on which a posed mesh is seen, and the world axes that run across and up each.
-constexpr std::array<std::string_view, 3> view_names{"xy", "yz", "xz"};
 constexpr std::array<std::array<int, 2>, 3> view_axes{{{0, 1}, {1, 2}, {0, 2}}};
 
 using ViewAreas = std::array<double, 3>;

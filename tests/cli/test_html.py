@@ -59,7 +59,7 @@ class HtmlTest(CliTest):
         drawn = [picture["index"] for picture in recording["pictures"]]
         self.assertLess(len(drawn), 610)
         self.assertLessEqual({0, 12, 9000}, set(drawn))
-        self.assertAlmostEqual(max(recording["plots"]["offset"]), 0.15, places=3)
+        self.assertAlmostEqual(max(recording["plots"]["curves"]["anchor_offset"][0]), 0.15, places=3)
 
     def test_threads_do_not_change_it(self):
         self.assertEqual(self.page(SAMPLES, "--jobs", 1), self.page(SAMPLES, "--jobs", 5))

@@ -61,7 +61,8 @@ extern const Check anticipation_check{
         "Move the other way first, for three to six frames at 24 fps: down before a jump, back before a "
         "dash.",
     .limits = anticipation_limits,
-    .is_advice = true,
+    .kinds = {{"no-wind-up", "a sudden take-off has no move the other way before it"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_anticipation>};
 
 }  // namespace riglint

@@ -196,7 +196,8 @@ extern const Check axis_jitter_check{
         "Keep the last good axis below a minimum speed: a deformer's `min_speed`. With keys, hold the "
         "rotation through the slow frames, or take the stretch out of them.",
     .limits = axis_jitter_limits,
-    .is_advice = true,
+    .kinds = {{"spin", "the axis of a stretch that follows motion spins at low speed"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_axis_jitter>};
 
 }  // namespace riglint

@@ -107,7 +107,9 @@ extern const Check impact_check{
         "body seems weightless, or seems to change what it is made of between bounces.",
     .fix = "Give the fastest landing the deepest squash, and scale the others to their speeds.",
     .limits = impact_limits,
-    .is_advice = true,
+    .kinds = {{"token", "a fast landing has next to no squash"},
+              {"inverted", "a slower landing squashes deeper than a faster one"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_impact>};
 
 }  // namespace riglint

@@ -98,7 +98,8 @@ extern const Check line_weight_check{
         "Deform the path, and then stroke it at a constant width. In the rig, set \"scales\" to false in the "
         "outline.",
     .limits = line_weight_limits,
-    .is_advice = true,
+    .kinds = {{"scaled-stroke", "an outline's stroke is squashed with its shape"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_line_weight>};
 
 }  // namespace riglint

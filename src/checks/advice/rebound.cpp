@@ -100,7 +100,9 @@ extern const Check rebound_check{
         "rebound looks driven from inside, and a settle that speeds up ends with a pop.",
     .fix = "Make the rebound a half to two thirds of the squash, and ease into the last key.",
     .limits = rebound_limits,
-    .is_advice = true,
+    .kinds = {{"too-large", "a stretch is larger than the landing squash before it"},
+              {"settle", "a return to rest is slow first and fast last"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_rebound>};
 
 }  // namespace riglint

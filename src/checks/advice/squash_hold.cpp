@@ -71,7 +71,8 @@ extern const Check squash_hold_check{
         "long enough to be seen makes the body read as rubber, and stick to the floor.",
     .fix = "Keep the deepest pose for one drawing, and spend the time that you save on the recovery.",
     .limits = squash_hold_limits,
-    .is_advice = true,
+    .kinds = {{"held", "a landing squash stays near its deepest for too long"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_squash_hold>};
 
 }  // namespace riglint

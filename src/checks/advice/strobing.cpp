@@ -254,7 +254,9 @@ extern const Check strobing_check{
         "copies. A smear bridges the gap; one much longer than the gap stops being felt, and is seen.",
     .fix = "Lengthen the part along its motion by about one drawing's travel, or slow it down.",
     .limits = strobing_limits,
-    .is_advice = true,
+    .kinds = {{"gap", "a part moves farther than its own length between drawings"},
+              {"long-smear", "a smear adds much more than one drawing's travel"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_strobing>};
 
 }  // namespace riglint

@@ -221,7 +221,9 @@ extern const Check volume_check{
         "Key the other axes with the first, or drive them from it. For a deformer, set `exponent` between "
         "0.6 and 1.",
     .limits = volume_limits,
-    .is_advice = true,
+    .kinds = {{"uncompensated", "the other axes fall short of making up for a scale"},
+              {"overcompensated", "the other axes go far beyond making up for it"}},
+    .group = &advice_group,
     .start = start_advice<advise_on_volume>};
 
 }  // namespace riglint

@@ -11,6 +11,7 @@
 #include "measure/find_cause.hpp"
 #include "simulate/coverage.hpp"
 #include "simulate/deformers.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -57,7 +58,7 @@ class AnchorDisplacement final : public ClipCheck {
         open_(anchors_.size(), no_id),
         shown_(run),
         rest_(run) {
-    run.curves.anchor_offset.assign(run.timeline.size(), 0);
+    run.curves["anchor_offset"].assign(run.timeline.size(), 0);
   }
 
   void observe(Frame& frame) override {
@@ -72,7 +73,7 @@ class AnchorDisplacement final : public ClipCheck {
       const std::optional<double> offset = anchors_[i].offset(frame);
       any_contact_ |= offset.has_value();
       if (!offset || !std::isfinite(*offset) || !frame.is_scaled()) continue;
-      double& worst = run_.curves.anchor_offset[frame.index()];
+      double& worst = run_.curves["anchor_offset"][frame.index()];
       if (std::abs(*offset) > std::abs(worst)) worst = *offset;
       if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
       if (anchors_[i].kind == Anchor::Kind::inferred) {
@@ -232,6 +233,24 @@ constexpr std::array anchor_limits{
     Limit{"deformer", 1e-6, "share of the rig's height by which a deformer may move its own contact"},
 };
 
+/// At the tightest limit of the clip's contacts.
+std::vector<LimitLine> offset_lines(const ClipRun& run, const Limits& limits) {
+  double limit = HUGE_VAL;
+  for (const Anchor& anchor : Anchor::all_in(run)) {
+    limit = std::min(limit, run.facts.height() * limits.at(anchor.limit_name()));
+  }
+  if (std::isinf(limit)) return {};
+  return {{limit, "limit ±" + rounded(limit)}, {-limit}};
+}
+
+/// The worst offset that scale gives a contact; negative where it sinks.
+constexpr std::array anchor_curves{
+    CheckCurve{.name = "anchor_offset", .label = "anchor offset", .unit = "length", .lines = offset_lines}};
+
+constexpr FindingKind contact_kind(std::string_view name, std::string_view meaning) {
+  return {name, meaning, "anchor_offset", Highlight::nothing};
+}
+
 }  // namespace
 
 extern const Check anchor_displacement_check{
@@ -250,6 +269,12 @@ extern const Check anchor_displacement_check{
         "Move the pivot to the contact: the ball's underside, the point between the feet, the rope's hook. "
         "Keying the position to make up for it also passes, as long as both curves have the same shape.",
     .limits = anchor_limits,
+    .kinds = {contact_kind("deformer", "a deformer moves its own contact"),
+              contact_kind("pinned", "a pinned contact leaves its place"),
+              contact_kind("floor", "a declared contact leaves the floor's height"),
+              contact_kind("inferred",
+                           "the lowest vertex leaves the floor, where no declared contact touches")},
+    .curves = anchor_curves,
     .start = start_check<AnchorDisplacement>};
 
 }  // namespace riglint

@@ -3,6 +3,7 @@
 #include "checks/area/double_scale.hpp"
 #include "checks/area/drift.hpp"
 #include "checks/check.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -45,6 +46,27 @@ constexpr std::array area_drift_limits{
           "1 makes it an error when both routes carry the same amount; 0 keeps it a warning"},
 };
 
+std::vector<LimitLine> drift_lines(const ClipRun& run, const Limits& limits) {
+  const double first = run.curves.at("size_ratio").front();
+  const double drift = limits.at("drift");
+  return {{first * (1 + drift), "should end within " + rounded(100 * drift) + "%"}, {first * (1 - drift)}};
+}
+
+constexpr std::array area_curves{
+    CheckCurve{.name = "area",
+               .label = "area",
+               .unit = "area",
+               .per_view = true,
+               .under_findings = true,
+               .measure = measure_area_curves},
+    CheckCurve{.name = "size_ratio",
+               .label = "size ratio",
+               .unit = "ratio",
+               .under_findings = true,
+               .measure = measure_area_curves,
+               .lines = drift_lines},
+};
+
 }  // namespace
 
 extern const Check area_drift_check{
@@ -65,6 +87,16 @@ extern const Check area_drift_check{
         "For drift, give the last frame the first frame's scale. For double-scale, keep the scale on one "
         "route: delete the child's keys, or the constraint or final pass that repeats them.",
     .limits = area_drift_limits,
+    .kinds = {{.name = "drift",
+               .meaning = "the size ratio ends away from where it began",
+               .curve = "size_ratio",
+               .highlight = Highlight::nothing,
+               .message_names_affected = true},
+              {.name = "double-scale",
+               .meaning = "one scale reaches a part by two routes",
+               .curve = "size_ratio",
+               .message_names_affected = true}},
+    .curves = area_curves,
     .start = start_check<AreaDrift>};
 
 }  // namespace riglint

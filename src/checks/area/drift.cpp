@@ -92,7 +92,7 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
 
   measure_area_curves(run);
   std::size_t since = last_index;
-  while (since > 1 && std::abs(run.curves.size_ratio[since - 1] / first_ratio - 1) > limit) --since;
+  while (since > 1 && std::abs(run.curves["size_ratio"][since - 1] / first_ratio - 1) > limit) --since;
   finding.frames = {{run.timeline.frame(since), last.number()}};
 
   std::string how = fmt::format("the {} {}", finding.cause_type, finding.cause);

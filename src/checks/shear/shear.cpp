@@ -9,6 +9,7 @@
 #include "checks/shear/tally.hpp"
 #include "measure/frame.hpp"
 #include "simulate/coverage.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -23,13 +24,11 @@ class Shear final : public ClipCheck {
         pop_scale_(limits.at("pop_scale")),
         blamer_(run.facts),
         tally_(run, limits.at("foreshortening")),
-        engine_tally_(run) {
-    run.curves.skew_deg.reserve(run.timeline.size());
-  }
+        engine_tally_(run) {}
 
   void observe(Frame& frame) override {
     const std::span<const Blame> blames = blamer_.blame(frame.pose(), warn_deg_);
-    run_.curves.skew_deg.push_back(blamer_.worst_deg());
+    run_.curves["skew"].push_back(blamer_.worst_deg());
     const bool by_coverage =
         !blames.empty() && run_.facts.has_geometry() && (min_share_ > 0 || run_.facts.has_swappable_parts());
     if (by_coverage) measure_seen_shares(frame, blames);
@@ -119,7 +118,6 @@ class Shear final : public ClipCheck {
     Finding note = std::ranges::max(found, {}, &Finding::value);
     note.kind = "engine";
     note.severity = Severity::note;
-    note.once_per_file = true;
     note.message = fmt::format(
         "in an engine that ignores segment scale compensate and inherits all scale, {}", note.message);
     note.fix = fmt::format(
@@ -157,6 +155,19 @@ constexpr std::array shear_limits{
           "then at most a warning"},
 };
 
+std::vector<LimitLine> skew_lines(const ClipRun& /*run*/, const Limits& limits) {
+  return {{limits.at("warn"), fmt::format("warning {}°", rounded(limits.at("warn")))},
+          {limits.at("error"), fmt::format("error {}°", rounded(limits.at("error")))}};
+}
+
+/// The worst skew on a visible part.
+constexpr std::array shear_curves{
+    CheckCurve{.name = "skew", .label = "skew", .unit = "degrees", .lines = skew_lines}};
+
+constexpr FindingKind skew_kind(std::string_view name, std::string_view meaning) {
+  return {name, meaning, "skew", Highlight::part_and_axes, "also skewed"};
+}
+
 }  // namespace
 
 extern const Check shear_check{
@@ -178,6 +189,17 @@ extern const Check shear_check{
         "in a final pass. An inverse scale on the part that turns cancels nothing, and Blender's Inherit "
         "Scale setting is not exported.",
     .limits = shear_limits,
+    .kinds = {skew_kind("inherited", "a turn under an ancestor's uneven scale"),
+              skew_kind("baked", "shear stored in a node's matrix, which most engines drop"),
+              skew_kind("authored", "skew that was keyed as skew"),
+              skew_kind("directional", "turn, scale, turn back: a stretch along a diagonal"),
+              // No axes are drawn, since it is about a pose that the file does not have.
+              {.name = "engine",
+               .meaning = "a rig that is square only thanks to segment scale compensate",
+               .curve = "skew",
+               .affected_heading = "also skewed",
+               .once_per_file = true}},
+    .curves = shear_curves,
     .checks_rest_pose = true,
     .start = start_check<Shear>};
 

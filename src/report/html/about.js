@@ -1,4 +1,4 @@
-import { byId, counted, fill, html, numberText, sentence, symbol } from "./dom.js";
+import { byId, capitalised, counted, fill, html, numberText, sentence, symbol } from "./dom.js";
 
 const heading = (level, title, ...places) => [
   html("h2", {}, html("span", { class: `badge ${level}` }, symbol(level), level), title),
@@ -11,7 +11,7 @@ function aboutFinding({ file, finding, level }) {
   const place = finding.line > 0 ? `${file.path}:${finding.line}` : file.path;
   return [
     heading(level, finding.check, place, finding.when, finding.skin && `skin ${finding.skin}`),
-    html("p", { class: "message" }, sentence(finding.message.replace(/^(the|in) /, (word) => word[0].toUpperCase() + word.slice(1)))),
+    html("p", { class: "message" }, sentence(finding.message.replace(/^(the|in) /, capitalised))),
     level === "waived" ? fact("Waived", finding.waived) : fact("Fix", sentence(finding.fix)),
   ];
 }
@@ -35,7 +35,7 @@ function aboutFile({ file, level }) {
 function detailsOf({ file, finding, clip }, reasons) {
   const skipped = finding && clip ? clip.checks.filter(([, , reason]) => reason) : [];
   return [
-    finding?.affected && fact(finding.check === "shear" ? "Also skewed" : "Also on", finding.affected),
+    finding?.affected && fact(capitalised(finding.affectedHeading), finding.affected),
     finding && fact("Cause", finding.path),
     finding && Object.hasOwn(reasons, finding.check) && fact("Why it matters", reasons[finding.check]),
     skipped.map(([check, , reason]) => fact("Not checked", `${check}: ${reason}`)),

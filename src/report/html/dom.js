@@ -40,3 +40,5 @@ const SYMBOLS = { error: "✕", warning: "▲", note: "●", quiet: "○", waive
 /** Each level has a shape of its own, so that none is told by colour alone. */
 export const symbol = (level) =>
   html("span", { class: `symbol ${level}`, role: "img", "aria-label": level }, SYMBOLS[level]);
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);

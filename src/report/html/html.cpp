@@ -68,6 +68,8 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["line"] = finding.line;
   out["node"] = printable(finding.node);
   out["affected"] = printable(listed(finding.affected, 8));
+  out["affectedHeading"] = kind_of(finding).affected_heading;
+  out["curve"] = kind_of(finding).curve;
   out["frames"] = Json::array();
   for (const FrameRange& range : finding.frames) out["frames"].push_back(std::array{range.first, range.last});
   out["worst"] = finding.worst_frame;
@@ -109,6 +111,10 @@ class PageData {
     out["summary"] = summary_text(run_);
     out["notices"] = printable_json(all_notices(run_));
     for (const Check* check : all_checks()) out["checks"][std::string(check->id)] = check->why;
+    for (const auto& [check, curve] : all_curves()) {
+      out["curves"][std::string(curve->name)] = {
+          {"check", check->id}, {"label", curve->label}, {"unit", curve->unit}};
+    }
     out["files"] = Json::array();
     for (const std::size_t index : files_) out["files"].push_back(file_json(run_.files[index]));
     out["leftOut"] = left_out();
@@ -139,7 +145,7 @@ class PageData {
       return index;
     }
     for (const ClipResult& clip : file.clips) {
-      if (clip.curves.size_ratio.empty() && clip.curves.skew_deg.empty()) continue;
+      if (clip.curves.empty()) continue;
       if (plot_weight_ > unrecorded_plot_budget) break;
       const Recording recording{clip.index, "", {0, 1, 2}, thinned_plots(clip.curves, clip.frames)};
       plot_weight_ += weight_of(recording);

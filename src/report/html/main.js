@@ -5,7 +5,7 @@ import { List } from "./list.js";
 import { Player } from "./player.js";
 
 const report = JSON.parse(byId("data").textContent);
-const player = new Player();
+const player = new Player(report.curves);
 const reportFiles = report.files.map(itemsOf);
 const list = new List(reportFiles, (item) => {
   describe(item, report.checks);

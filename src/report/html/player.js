@@ -40,7 +40,9 @@ export class Player {
   pictures = [];
   stops = [0]; // the frames that can be shown, as indices
 
-  constructor() {
+  /** `curves` has the check, label and unit of each curve, by name. */
+  constructor(curves) {
+    this.curves = curves;
     for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
     byId("play").addEventListener("click", () => this.playOrPause());
     byId("speed").addEventListener("click", () => this.changeSpeed());
@@ -62,7 +64,7 @@ export class Player {
     this.stops = drawn.length > 0 ? drawn : (this.recording?.plots.indices ?? [0]);
     this.worst = finding && clip ? finding.worst - clip.first : 0;
     this.place = nearest(this.stops, this.worst);
-    this.viewCount = drawn.length > 0 ? this.recording.plots.areas.length : 0;
+    this.viewCount = drawn.length > 0 ? this.recording.planes.length : 0;
     this.view = drawn.length > 0 ? bestView(this.pictures[this.place], this.viewCount) : null;
 
     byId("theatre").hidden = drawn.length === 0;
@@ -93,7 +95,7 @@ export class Player {
     this.camera = this.view === null ? null : new Camera(this.pictures, this.view, closeUp);
     for (const { button, view } of this.thumbnails) button.setAttribute("aria-pressed", view === this.view);
     const seek = (index) => this.seek(index);
-    this.plots = this.item.clip && new Plots(byId("plots"), this.item, this.recording, this.pictures, this.view, seek);
+    this.plots = this.item.clip && new Plots(byId("plots"), this, seek);
     this.draw();
   }
 

@@ -1,5 +1,5 @@
 import { VIEW_NAMES } from "./camera.js";
-import { fill, html, numberText, pathThrough, svg, svgPath } from "./dom.js";
+import { capitalised, fill, html, numberText, pathThrough, svg, svgPath } from "./dom.js";
 import { nearest } from "./recording.js";
 
 /** Half the width of the scrubber's thumb, so that a frame is at the same place on both. */
@@ -7,64 +7,62 @@ const INSET = 8;
 
 const peak = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
-function areaPlot({ plots }, view) {
-  // A report merged from others knows the planes, but not which way is up.
-  const largest = plots.areas.reduce((a, b) => (peak(b.values) > peak(a.values) ? b : a));
-  const area = view === null ? largest : plots.areas[view];
-  const seenFrom = view === null ? area.plane : VIEW_NAMES[view].toLowerCase();
-  const name = plots.areas.length > 1 ? `Area, ${seenFrom}` : "Area";
-  return { name, values: area.values, limits: [], least: 0.1 * peak(area.values) };
-}
-
-function ratioPlot({ plots, limits }) {
-  const drift = limits.drift === undefined || plots.ratio.length === 0 ? [] : [limits.drift, -limits.drift];
-  return {
-    name: "Size ratio",
-    check: "area-drift",
-    values: plots.ratio,
-    text: (value) => `×${numberText(value)}`,
-    limits: drift.map((share, i) => [
-      plots.ratio[0] * (1 + share),
-      i === 0 ? `should end within ${numberText(100 * share)}%` : "",
-    ]),
-    least: 0.1,
-  };
-}
-
-function skewPlot({ plots, limits }, finding, pictures) {
-  const own = pictures.filter((picture) => picture.mark?.axes);
-  const levels = limits.warn === undefined ? [] : [["error", limits.error], ["warning", limits.warn]];
-  if (levels.length === 0 && finding?.check === "shear") levels.push(["limit", finding.limit]);
-  const ofAnyNode = { indices: plots.indices, values: plots.skew };
-  const ofFinding = {
-    name: `Skew, ${finding?.node}`,
-    indices: own.map((picture) => picture.index),
-    values: own.map((picture) => Math.abs(90 - picture.mark.angle)),
-    behind: ofAnyNode,
-  };
-  return {
-    ...(own.length > 0 ? ofFinding : { name: "Skew", ...ofAnyNode }),
-    check: "shear",
+/**
+ * How a unit is plotted: a value's text, the least span of the axis, whether the axis takes in zero, and the lines that
+ * a finding's own limit makes. A ratio's limit is relative to the first frame, so it makes none.
+ */
+const UNITS = {
+  area: { least: (values) => 0.1 * peak(values) },
+  ratio: { text: (value) => `×${numberText(value)}`, least: () => 0.1, linesAt: null },
+  degrees: {
     text: (value) => `${value.toFixed(1)}°`,
-    limits: levels.map(([name, value]) => [value, `${name} ${numberText(value)}°`]),
+    least: () => 1,
     zero: true,
-    least: 1,
-  };
+    linesAt: (limit) => [[limit, `limit ${numberText(limit)}°`]],
+  },
+  length: {
+    text: (value, limit) => numberText(Math.abs(value) < 1e-3 * limit ? 0 : value), // rounding noise
+    least: (values, limit) => 4 * limit,
+    zero: true,
+    linesAt: (limit) => [[limit, `limit ±${numberText(limit)}`], [-limit, ""]],
+  },
+};
+const OTHER_UNIT = {
+  text: (value) => numberText(value),
+  least: () => 0,
+  linesAt: (limit) => [[limit, `limit ${numberText(limit)}`]],
+};
+
+/** Of a curve with a series for each view, the one on stage. */
+function seriesOf(label, series, planes, view) {
+  if (series.length === 1) return { name: label, values: series[0] };
+  if (view !== null) return { name: `${label}, ${VIEW_NAMES[view].toLowerCase()}`, values: series[view] };
+  // A report merged from others knows the planes, but not which way is up.
+  const largest = series.reduce((a, b) => (peak(b) > peak(a) ? b : a));
+  return { name: `${label}, ${planes[series.indexOf(largest)]}`, values: largest };
 }
 
-function offsetPlot({ plots, limits }, finding, clip) {
-  const check = "anchor-displacement";
-  const limit = finding?.check === check ? finding.limit : limits.offset;
-  const isSkipped = clip.checks.some(([id, status]) => id === check && status === "skipped");
-  return {
-    name: "Anchor offset",
-    check,
-    values: isSkipped ? [] : plots.offset,
-    text: (value) => numberText(Math.abs(value) < 1e-3 * (limit ?? 0) ? 0 : value), // rounding noise
-    limits: limit === undefined ? [] : [[limit, `limit ±${numberText(limit)}`], [-limit, ""]],
-    zero: true,
-    least: 4 * (limit ?? 0),
-  };
+function plotOf(name, { curves, item: { clip, finding }, recording: { plots, planes }, pictures, view }) {
+  const { check, label, unit } = curves[name];
+  const { text, least, zero, linesAt } = { ...OTHER_UNIT, ...UNITS[unit] };
+  const isOwn = finding?.curve === name;
+  let limits = plots.lines[name] ?? [];
+  if (isOwn && linesAt && !limits.some(([value]) => value === finding.limit)) limits = linesAt(finding.limit);
+  const limit = peak(limits.map(([value]) => value));
+  const [, status, reason] = clip.checks.find(([id]) => id === check) ?? [];
+  let shown = { indices: plots.indices, ...seriesOf(capitalised(label), plots.curves[name], planes, view) };
+  if (status === "skipped") shown.values = [];
+  // Where the finding's axes are drawn, the plot follows their angle, over the curve of the whole rig.
+  const marked = isOwn ? pictures.filter((picture) => picture.mark?.axes) : [];
+  if (marked.length > 0) {
+    shown = {
+      name: `${shown.name}, ${finding.node}`,
+      indices: marked.map((picture) => picture.index),
+      values: marked.map((picture) => Math.abs(90 - picture.mark.angle)),
+      behind: shown,
+    };
+  }
+  return { ...shown, isOwn, reason, limits, zero, least: least(shown.values, limit), text: (value) => text(value, limit) };
 }
 
 function rangeOf(plot) {
@@ -74,29 +72,22 @@ function rangeOf(plot) {
   return [low - spare, high + spare];
 }
 
-/** The four plots of a clip, on the scrubber's timeline. */
+/** The plots of the player's clip, on the scrubber's timeline. */
 export class Plots {
-  constructor(element, { clip, finding }, recording, pictures, view, seek) {
-    this.clip = clip;
-    this.finding = finding;
-    const plots = [
-      areaPlot(recording, view),
-      ratioPlot(recording),
-      skewPlot(recording, finding, pictures),
-      offsetPlot(recording, finding, clip),
-    ];
-    this.rows = plots.map((plot) => this.row({ indices: recording.plots.indices, text: numberText, ...plot }, seek));
+  constructor(element, player, seek) {
+    this.clip = player.item.clip;
+    this.finding = player.item.finding;
+    this.rows = Object.keys(player.recording.plots.curves).map((name) => this.row(plotOf(name, player), seek));
     fill(element, this.rows.map((row) => row.element));
     for (const row of this.rows) if (row.chart) this.draw(row);
   }
 
   row(plot, seek) {
-    const isOwn = plot.check !== undefined && plot.check === this.finding?.check;
-    const limits = plot.values.length > 0 ? plot.limits.map(([, text]) => text).filter(Boolean).reverse() : [];
+    const { isOwn, reason } = plot;
+    const limits = plot.values.length > 0 ? plot.limits.map(([, text]) => text).filter(Boolean) : [];
     const name = html("span", { class: "plot-name", title: plot.name }, plot.name, html("small", {}, limits.join(", ")));
     const track = (...cells) => html("div", { class: `track plot${isOwn ? " own" : ""}` }, name, cells);
     if (plot.values.length === 0) {
-      const reason = this.clip.checks.find(([id]) => id === (plot.check ?? "area-drift"))?.[2];
       return { element: track(html("span", { class: "unmeasured" }, `Not measured${reason ? `: ${reason}` : ""}`)) };
     }
     const extremes = [Math.min(...plot.values), Math.max(...plot.values)].map((value) => plot.text(value));

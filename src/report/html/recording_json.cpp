@@ -1,6 +1,6 @@
 #include "report/html/recording_json.hpp"
 
-#include "simulate/silhouette.hpp"
+#include "checks/registry.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -80,29 +80,26 @@ Json picture_json(const Picture& picture) {
   return out;
 }
 
+/// The default checks have a row even where they measured nothing, to say so.
 Json plots_json(const Recording& recording) {
   const Curves& curves = recording.plots.curves;
   Json out;
   out["indices"] = recording.plots.indices;
-  out["areas"] = Json::array();
-  for (const std::size_t view : recording.area_views) {
-    Json area;
-    area["plane"] = view_names[view];
-    area["values"] = plotted_json(curves.area[view]);
-    out["areas"].push_back(std::move(area));
+  for (const auto& [check, curve] : all_curves()) {
+    const std::vector<std::string> keys = keys_of(*curve);
+    if (check->group != &default_group && !curves.contains(keys.front())) continue;
+    Json& series = out["curves"][std::string(curve->name)] = Json::array();
+    for (const std::size_t view : curve->per_view ? recording.area_views : std::vector<std::size_t>{0}) {
+      const auto found = curves.find(keys[view]);
+      series.push_back(found == curves.end() ? Json::array() : plotted_json(found->second));
+    }
   }
-  out["ratio"] = plotted_json(curves.size_ratio);
-  out["skew"] = plotted_json(curves.skew_deg);
-  out["offset"] = plotted_json(curves.anchor_offset);
-  return out;
-}
-
-Json limits_json(const PlotLimits& limits) {
-  Json out;
-  out["warn"] = json_number(limits.skew_warn_deg);
-  out["error"] = json_number(limits.skew_error_deg);
-  out["drift"] = json_number(limits.drift);
-  if (limits.anchor_offset) out["offset"] = json_number(*limits.anchor_offset);
+  out["lines"] = Json::object();
+  for (const auto& [name, lines] : recording.limit_lines) {
+    for (const LimitLine& line : lines) {
+      out["lines"][std::string(name)].push_back(Json::array({json_number(line.value), line.label}));
+    }
+  }
   return out;
 }
 
@@ -111,7 +108,7 @@ Json limits_json(const PlotLimits& limits) {
 Json recording_json(const Recording& recording) {
   Json out;
   out["plots"] = plots_json(recording);
-  out["limits"] = recording.limits ? limits_json(*recording.limits) : Json::object();
+  for (const std::size_t view : recording.area_views) out["planes"].push_back(view_names[view]);
   out["parents"] = recording.joint_parents;
   out["marked"] = recording.marked;
   out["pictures"] = Json::array();
