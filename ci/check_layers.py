@@ -1,4 +1,5 @@
-"""Fails where a source file includes a layer above its own, or two types share a name."""
+"""Fails where a source file includes a layer above its own or does what its layer must not, or two types share a name."""
+import functools
 import re
 import sys
 from collections.abc import Iterator
@@ -9,6 +10,25 @@ LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", 
           "report", "cli"]
 # What differs by format travels as data in the rig.
 BLIND_TO_FORMATS = {"measure", "checks", "report"}
+# A rig and its settings are all that these take, so no header that they reach may lead to a disk or a process.
+OFF_DISK = {"measure", "checks", "lint"}
+DISK_HEADERS = re.compile(r"support/files\.hpp|formats/.*|filesystem|fstream|cstdio|unistd\.h|boost/process.*")
+# Reports word what others have measured. Of the layers that play a rig, they take only plain data.
+PLAYING_LAYERS = {"simulate", "measure", "lint", "playback"}
+PLAIN_DATA = {"measure/curves.hpp", "lint/result.hpp", "lint/inspect.hpp", "playback/playback.hpp"}
+PLAYING_TYPES = re.compile(r"\b(Player|ClipRun|RigFacts)\b")
+
+
+@functools.cache
+def includes_of(source: str) -> list[str]:
+    path = SOURCE / source
+    text = path.read_text(encoding="utf-8") if path.is_file() else ""
+    return re.findall(r'^#include ["<]([^">]+)', text, re.MULTILINE)
+
+
+@functools.cache
+def reached_from(source: str) -> set[str]:
+    return set(includes_of(source)).union(*map(reached_from, includes_of(source)))
 
 
 def problem(source: tuple[str, ...], header: tuple[str, ...]) -> str | None:
@@ -16,6 +36,8 @@ def problem(source: tuple[str, ...], header: tuple[str, ...]) -> str | None:
         return f"{source[0]} lies below {header[0]}"
     if header[0] == "formats" and source[0] in BLIND_TO_FORMATS:
         return f"{source[0]} must not know a file format"
+    if source[0] == "report" and header[0] in PLAYING_LAYERS and "/".join(header) not in PLAIN_DATA:
+        return "report must simulate nothing"
     if source[0] == header[0] == "formats" and min(len(source), len(header)) > 2 and source[1] != header[1]:
         return "one format must not need another"
     return None
@@ -45,6 +67,11 @@ def main() -> int:
         for header in re.findall(r'^#include "(\w+/[^"]+)"', text, re.MULTILINE):
             if cause := problem(source.parts, Path(header).parts):
                 problems.append(f"src/{source} includes {header}, but {cause}")
+        if source.parts[0] in OFF_DISK:
+            for header in sorted(filter(DISK_HEADERS.fullmatch, reached_from(source.as_posix()))):
+                problems.append(f"src/{source} reaches {header}, but {source.parts[0]} must not touch the disk")
+        if source.parts[0] == "report" and (used := PLAYING_TYPES.search(text)):
+            problems.append(f"src/{source} uses {used[1]}, but report must simulate nothing")
     print(*problems, sep="\n", end="\n" if problems else "")
     return 1 if problems else 0
 

@@ -5,7 +5,8 @@
 namespace riglint {
 
 ExitStatus run_inspect(const std::string& file, const RigArguments& arguments) {
-  print_output(inspection_text(arguments.load(file, true), file));
+  const Rig rig = arguments.load(file, true);
+  print_output(inspection_text(rig, inspect_rig(rig), file));
   return exit_passed;
 }
 

@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "report/pose_json.hpp"
-#include "simulate/player.hpp"
 #include "simulate/timeline.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -56,7 +55,7 @@ ExitStatus run_sample(const SampleArguments& arguments) {
     print_diagnostic(fmt::format("{}: {}", arguments.file, notice));
   }
   const Clip* clip = arguments.clip ? &chosen_clip(rig, arguments) : nullptr;
-  print_output(pose_json(rig, Player(rig, clip).pose(clip != nullptr ? chosen_time_s(*clip, arguments) : 0)));
+  print_output(pose_json(rig, sample_pose(rig, clip, clip != nullptr ? chosen_time_s(*clip, arguments) : 0)));
   return exit_passed;
 }
 

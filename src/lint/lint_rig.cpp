@@ -4,62 +4,91 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
-#include <tuple>
+#include <iterator>
+#include <numeric>
 
 #include "checks/registry.hpp"
+#include "lint/settle.hpp"
 #include "lint/workload.hpp"
 #include "measure/frame.hpp"
+#include "support/capacity.hpp"
 
 namespace riglint {
 namespace {
 
-std::set<const Check*> checks_in(const std::vector<std::string>& names) {
-  std::set<const Check*> checks;
-  for (const std::string& name : names) {
-    for (const Check* check : checks_named(name)) checks.insert(check);
+/// Vertices and areas are in single precision, where the product of two larger numbers overflows.
+constexpr double largest_measurable = 1e19;
+/// Each skin is read and linted afresh.
+constexpr capacity::Limit skins_in_a_run{1000, "skins"};
+
+std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::string>& patterns) {
+  std::vector<std::size_t> clips(patterns.empty() ? rig.clips.size() : 0);
+  std::iota(clips.begin(), clips.end(), 0);
+  for (const std::string& pattern : patterns) {
+    std::ranges::copy(find_clips(rig, pattern), std::back_inserter(clips));
   }
-  return checks;
+  std::ranges::sort(clips);
+  clips.erase(std::unique(clips.begin(), clips.end()), clips.end());
+  return clips;
+}
+
+bool is_measurable(const Pose& pose) {
+  for (NodeId id = 0; id < pose.nodes.size(); ++id) {
+    const Affine& m = pose.drawn(id);
+    const Vec3 sum =
+        glm::abs(m.linear[0]) + glm::abs(m.linear[1]) + glm::abs(m.linear[2]) + glm::abs(m.translation);
+    if (!(sum.x + sum.y + sum.z < largest_measurable)) return false;
+  }
+  return true;
 }
 
 struct ClipOutcome {
   ClipResult result;
   std::vector<Finding> findings;
+  std::string overflow;  // why no check can vouch for the clip; empty where every frame is measurable
 };
 
-void add_outcome(const ActiveCheck& active, Outcome outcome, ClipOutcome& out) {
-  out.result.checks.push_back({std::string(active.check->id),
-                               outcome.skipped_because.empty() ? Status::passed : Status::skipped,
-                               outcome.skipped_because});
+/// Moves an outcome's findings to `findings`. Returns why all or part of the check did not run.
+std::string take_findings(const ActiveCheck& active, Outcome outcome, std::vector<Finding>& findings) {
   for (Finding& finding : outcome.findings) {
-    if (!std::isfinite(finding.value + finding.limit)) continue;  // an overflowing pose measures nothing
+    if (!std::isfinite(finding.value + finding.limit)) {
+      outcome.skipped_because = "a measurement is not finite";
+      continue;
+    }
     finding.check = active.check->id;
     if (active.severity && (active.check->group->notes_count || finding.severity != Severity::note)) {
       finding.severity = *active.severity;
     }
-    out.findings.push_back(std::move(finding));
+    findings.push_back(std::move(finding));
   }
+  return std::move(outcome.skipped_because);
 }
 
 /// Checks past `reported` run only for their curves.
 ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::size_t reported, bool curves) {
-  std::vector<std::unique_ptr<ClipCheck>> workers;
+  std::vector<std::unique_ptr<ClipCheck>> started;
   for (const ActiveCheck& active : checks) {
-    workers.push_back(active.check->start != nullptr &&
-                              (run.clip != nullptr || active.check->checks_rest_pose)
-                          ? active.check->start(run, active.limits)
-                          : nullptr);
+    const bool applies =
+        active.check->start != nullptr && (run.clip != nullptr || active.check->checks_rest_pose);
+    started.push_back(applies ? active.check->start(run, active.limits) : nullptr);
   }
+  ClipOutcome out;
   Frame frame(run);
   for (std::size_t index = 0; index < run.timeline.size(); ++index) {
     frame.seek(index);
-    for (const auto& worker : workers) {
-      if (worker) worker->observe(frame);
+    if (out.overflow.empty() && !is_measurable(frame.pose())) {
+      out.overflow =
+          fmt::format("{} is not finite, or too large to measure",
+                      run.clip != nullptr ? fmt::format("frame {}", frame.number()) : "the rest pose");
+    }
+    for (const auto& check : started) {
+      if (check) check->observe(frame);
     }
   }
-  ClipOutcome out;
   for (std::size_t i = 0; i < reported; ++i) {
-    add_outcome(checks[i], workers[i] ? workers[i]->finish() : Outcome(), out);
+    const std::string reason = started[i] ? take_findings(checks[i], started[i]->finish(), out.findings) : "";
+    out.result.checks.push_back(
+        {.check = std::string(checks[i].check->id), .reason = out.overflow.empty() ? reason : out.overflow});
   }
   if (run.clip == nullptr) return out;
 
@@ -79,135 +108,83 @@ ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::si
   return out;
 }
 
-}  // namespace
-
-ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
-  ActiveCheck active{&check};
-  for (const Limit& limit : check.limits) {
-    const auto format_default = rig.default_limits.find(fmt::format("{}.{}", check.id, limit.name));
-    active.limits[limit.name] =
-        format_default != rig.default_limits.end() ? format_default->second : limit.default_value;
-  }
-  if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
-    for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;
-    for (const Limit& limit : check.limits) {
-      if (limit.rises_with.empty() || configured->second.limits.contains(limit.name)) continue;
-      active.limits[limit.name] = std::max(active.limits[limit.name], active.limits[limit.rises_with]);
-    }
-    active.severity = configured->second.severity;
-  }
-  return active;
-}
-
-std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings) {
-  std::set<const Check*> selected = checks_in(settings.select.value_or(std::vector<std::string>{"default"}));
-  selected.merge(checks_in(settings.extend_select));
-  const std::set<const Check*> ignored = checks_in(settings.ignore);
-  std::vector<ActiveCheck> active;
-  for (const Check* check : all_checks()) {
-    if (selected.contains(check) && !ignored.contains(check)) {
-      active.push_back(activate(*check, rig, settings));
-    }
-  }
-  return active;
-}
-
-RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const RigSettings& settings,
-                   bool curves, const Crew& crew) {
-  require_bearable_work(rig, clips, settings.fps);
-  std::vector<ActiveCheck> checks = active_checks(rig, settings);
+/// Its findings and statuses are not yet settled.
+RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const LintJob& job,
+                     const Workers& workers) {
+  const std::vector<std::size_t> clips = chosen_clips(rig, job.clips);
+  const std::optional<double> fps = job.settings.fps;
+  require_bearable_work(rig, clips, fps);
   const std::size_t reported = checks.size();
-  for (const Check* check : checks_named(curves ? "default" : "")) {
-    if (std::ranges::find(checks, check, &ActiveCheck::check) == checks.end()) {
-      checks.push_back(activate(*check, rig, settings));
-    }
+  for (const ActiveCheck& plotted :
+       job.curves ? plotted_checks(rig, job.settings) : std::vector<ActiveCheck>()) {
+    if (std::ranges::count(checks, plotted.check, &ActiveCheck::check) == 0) checks.push_back(plotted);
   }
 
   const RigFacts facts(rig);
   std::vector<ClipOutcome> outcomes(clips.size() + 1);  // the rest pose is last
-  crew.pool.for_each(outcomes.size(), [&](std::size_t i) {
-    ClipRun run(facts, i < clips.size() ? std::optional(clips[i]) : std::nullopt, settings.fps, crew.pool);
-    outcomes[i] = lint_clip(run, checks, reported, curves);
-    crew.advance(1.0 / static_cast<double>(outcomes.size()));
+  workers.pool.for_each(outcomes.size(), [&](std::size_t i) {
+    ClipRun run(facts, i < clips.size() ? std::optional(clips[i]) : std::nullopt, fps, workers.pool);
+    outcomes[i] = lint_clip(run, checks, reported, job.curves);
+    workers.advance(1.0 / static_cast<double>(outcomes.size()));
   });
-
-  for (std::size_t i = 0; i < reported; ++i) {
-    if (checks[i].check->check_rig == nullptr) continue;
-    Outcome outcome = checks[i].check->check_rig({facts, clips, settings.fps, crew.pool}, checks[i].limits);
-    for (ClipOutcome& clip : outcomes) {
-      if (clip.result.checks[i].reason.empty()) clip.result.checks[i].reason = outcome.skipped_because;
-    }
-    add_outcome(checks[i], std::move(outcome), outcomes.back());
-  }
 
   RigResult result;
   for (ClipOutcome& outcome : outcomes) {
     std::ranges::move(outcome.findings, std::back_inserter(result.findings));
     if (&outcome != &outcomes.back()) result.clips.push_back(std::move(outcome.result));
   }
+  for (std::size_t i = 0; i < reported; ++i) {
+    if (checks[i].check->check_rig == nullptr) continue;
+    const std::string reason = take_findings(
+        checks[i], checks[i].check->check_rig({facts, clips, fps, workers.pool}, checks[i].limits),
+        result.findings);
+    for (ClipResult& clip : result.clips) {
+      if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
+    }
+  }
+  for (Finding& finding : result.findings) finding.skin = rig.skin;
+  if (reported == 0) result.notices.emplace_back("no check is selected, so nothing was checked");
+  // The rest pose has no status to say so.
+  if (!outcomes.back().overflow.empty())
+    result.notices.push_back(outcomes.back().overflow + ", so it was not checked");
   return result;
 }
 
-std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings) {
-  settings.extend_select.emplace_back(default_group.name);
-  std::erase_if(settings.ignore, [](const std::string& name) {
-    return std::ranges::count(checks_named(name), &default_group, &Check::group) > 0;
-  });
-  std::vector<ActiveCheck> checks = active_checks(rig, settings);
-  std::erase_if(checks, [](const ActiveCheck& active) { return active.check->curves.empty(); });
-  return checks;
+void add_skin(RigResult& result, RigResult skin) {
+  std::ranges::move(skin.findings, std::back_inserter(result.findings));
+  for (std::size_t c = 0; c < std::min(result.clips.size(), skin.clips.size()); ++c) {
+    ClipResult& clip = result.clips[c];
+    if (skin.clips[c].curves.size() > clip.curves.size()) clip.curves = std::move(skin.clips[c].curves);
+    for (std::size_t i = 0; i < clip.checks.size(); ++i) {
+      if (skin.clips[c].checks[i].reason.empty()) clip.checks[i].reason.clear();
+    }
+  }
+}
+
+RigResult settled(RigResult result) {
+  settle_findings(result.findings);
+  settle_statuses(result.clips, result.findings);
+  return result;
+}
+
+}  // namespace
+
+RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin) {
+  const std::vector<ActiveCheck> checks = active_checks(rig, job.settings);
+  if (in_skin) capacity::require(static_cast<double>(rig.skins.size()), skins_in_a_run, "--skin all");
+  RigResult result = run_checks(checks, rig, job, workers);
+  for (const std::string& skin : rig.skins) {
+    if (!in_skin || skin == rig.skin) continue;
+    add_skin(result, run_checks(checks, in_skin(skin), {job.settings, job.clips}, {workers.pool}));
+  }
+  return settled(std::move(result));
+}
+
+RigResult lint_rig_with(std::span<const ActiveCheck> checks, const Rig& rig, const LintJob& job,
+                        const Workers& workers) {
+  return settled(run_checks({checks.begin(), checks.end()}, rig, job, workers));
 }
 
 void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks) { lint_clip(run, checks, 0, true); }
-
-void fold_findings(std::vector<Finding>& findings) {
-  const auto order = [](const Finding& f) {
-    // Rounded, so that noise does not decide between a left side and a right.
-    const double size = std::round(1e4 * std::log(magnitude(f) + 1e-300));
-    return std::tuple<int, std::string_view, std::string_view, double, std::optional<std::size_t>,
-                      std::string_view>(-static_cast<int>(f.severity), f.check, f.kind, -size, f.clip_index,
-                                        f.cause_path);
-  };
-  std::ranges::stable_sort(findings, {}, order);
-
-  using Key = std::tuple<std::string, std::string, std::string, std::string>;
-  const auto key_of = [](const Finding& f) {
-    return kind_of(f).once_per_file ? Key{f.check, f.kind, "", ""}
-                                    : Key{f.check, f.kind, f.cause_type, f.cause_path};
-  };
-  std::map<Key, std::pair<Severity, double>> at_rest;
-  for (const Finding& finding : findings) {
-    if (!finding.clip_index) at_rest.try_emplace(key_of(finding), finding.severity, magnitude(finding));
-  }
-  std::set<std::pair<Key, std::optional<std::size_t>>> seen;
-  std::erase_if(findings, [&](const Finding& finding) {
-    const Key key = key_of(finding);
-    if (const auto rest = at_rest.find(key); finding.clip_index && rest != at_rest.end()) {
-      const auto [severity, size] = rest->second;
-      if (finding.severity < severity ||
-          (finding.severity == severity && magnitude(finding) <= 1.02 * size)) {
-        return true;
-      }
-    }
-    return !seen.emplace(key, kind_of(finding).once_per_file ? std::nullopt : finding.clip_index).second;
-  });
-}
-
-void settle_statuses(FileResult& file) {
-  std::set<std::pair<std::string_view, std::optional<std::size_t>>> failed;
-  for (const Finding& finding : file.findings) {
-    const Check* check = find_check(finding.check);
-    if (finding.severity != Severity::note || (check != nullptr && check->group->notes_count)) {
-      failed.emplace(finding.check, finding.clip_index);
-    }
-  }
-  for (ClipResult& clip : file.clips) {
-    for (CheckResult& check : clip.checks) {
-      const bool fails =
-          failed.contains({check.check, clip.index}) || failed.contains({check.check, std::nullopt});
-      check.status = fails ? Status::failed : check.reason.empty() ? Status::passed : Status::skipped;
-    }
-  }
-}
 
 }  // namespace riglint

@@ -1,53 +1,47 @@
 #pragma once
 
+#include <functional>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "checks/check.hpp"
 #include "lint/result.hpp"
-#include "lint/settings.hpp"
-#include "rig/rig.hpp"
+#include "lint/selection.hpp"
 #include "support/thread_pool.hpp"
 
 namespace riglint {
 
-struct ActiveCheck {
-  const Check* check;
-  Limits limits;
-  std::optional<Severity> severity;
+/// How to lint a rig.
+struct LintJob {
+  RigSettings settings;
+  std::vector<std::string> clips;  // only these, as for `find_clips`; empty for all
+  bool curves = false;             // keep every clip's
 };
 
-/// Each limit is the settings', else the rig's format's, else the check's own.
-ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings);
-
-/// The selected checks.
-std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings);
-
 /// The threads that do the work, and whom to tell as each share of it is done.
-struct Crew {
+struct Workers {
   ThreadPool& pool;
   std::function<void(double share)> advance = [](double) {};
 };
 
 struct RigResult {
-  std::vector<ClipResult> clips;  // their checks are all `passed` or `skipped` so far: see `settle_statuses`
-  std::vector<Finding> findings;
+  std::vector<ClipResult> clips;
+  std::vector<Finding> findings;  // worst first
+  std::vector<std::string> notices;
 };
 
-/// Runs the checks on the rest pose and on the given clips, in parallel.
-RigResult lint_rig(const Rig& rig, std::span<const std::size_t> clips, const RigSettings& settings,
-                   bool curves, const Crew& crew);
+/// Gives the same rig in another of its skins.
+using RigInSkin = std::function<Rig(const std::string& skin)>;
 
-/// The checks whose curves reports give: the default ones, selected or not, and any other that is selected.
-std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings);
+/// Runs the selected checks on the rest pose and on the chosen clips, in parallel. With `in_skin`, it does so
+/// in each skin: a fault that they share is one finding, and a check that ran on any of them has run.
+RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin = {});
+
+/// The same in one skin with these checks, registered or not, whatever the settings select.
+RigResult lint_rig_with(std::span<const ActiveCheck> checks, const Rig& rig, const LintJob& job,
+                        const Workers& workers);
 
 /// Fills the run's curves for these checks.
 void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks);
-
-/// Drops findings that repeat another, and sorts the rest, worst first. A fault of the rest pose stands once,
-/// and in a clip only if it is worse there.
-void fold_findings(std::vector<Finding>& findings);
-
-/// Marks the checks that the file's findings fail.
-void settle_statuses(FileResult& file);
 
 }  // namespace riglint

@@ -1,12 +1,47 @@
 #include "lint/result.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <tuple>
+
+#include "support/text.hpp"
 
 namespace riglint {
+namespace {
+
+/// The entries that applied to no file. A shard has none, since one may well apply to another shard's file.
+std::vector<EntryUse> unused_entries(const RunResult& run) {
+  if (run.shard) return {};
+  // Shorter first, so that line 9 comes before line 10.
+  std::map<std::pair<std::size_t, std::string_view>, const EntryUse*> by_place;
+  for (const FileResult& file : run.files) {
+    for (const EntryUse& use : file.entry_uses) {
+      const EntryUse*& kept = by_place[{use.place.size(), use.place}];
+      if (kept == nullptr || use.unused.empty()) kept = &use;
+    }
+  }
+  std::vector<EntryUse> unused;
+  for (const auto& [place, use] : by_place) {
+    if (!use->unused.empty()) unused.push_back(*use);
+  }
+  return unused;
+}
+
+std::string notice_of(const EntryUse& use) { return use.place + ": " + use.unused; }
+
+}  // namespace
 
 std::string_view status_name(Status status) {
   return status == Status::passed ? "passed" : status == Status::failed ? "failed" : "skipped";
+}
+
+std::string value_text(std::string_view unit, double value) {
+  if (unit == "degrees") return fmt::format("{:.1f}°", value);
+  if (unit == "ratio") return "×" + rounded(value);
+  return unit == "length" ? rounded(value) : fmt::format("{} {}", rounded(value), unit);
 }
 
 Summary summarise(const RunResult& run) {
@@ -27,28 +62,37 @@ Summary summarise(const RunResult& run) {
 }
 
 std::vector<std::string> all_notices(const RunResult& run) {
-  if (run.shard) return run.notices;  // a table may well apply to another shard's file
-  // Shorter first, so that line 9 comes before line 10.
-  std::map<std::pair<std::size_t, std::string_view>, std::string_view> unused;
-  for (const FileResult& file : run.files) {
-    for (const EntryUse& use : file.entry_uses) {
-      std::string_view& message = unused.try_emplace({use.place.size(), use.place}, use.unused).first->second;
-      if (use.unused.empty()) message = "";
-    }
-  }
   std::vector<std::string> notices = run.notices;
-  for (const auto& [place, message] : unused) {
-    if (!message.empty()) notices.push_back(std::string(place.second) + ": " + std::string(message));
-  }
+  for (const EntryUse& use : unused_entries(run)) notices.push_back(notice_of(use));
   return notices;
 }
 
 std::string shortfall(const RunResult& run) {
   if (run.files.empty() && !run.shard) return run.error_if_empty;
-  for (const std::string& notice : all_notices(run)) {
-    if (notice.starts_with("--clip ")) return notice;
+  for (const EntryUse& use : unused_entries(run)) {
+    if (use.required) return notice_of(use);
   }
   return "";
+}
+
+std::vector<std::size_t> worst_files_first(const RunResult& run) {
+  std::vector<std::tuple<int, double, std::size_t>> ranks;
+  for (const FileResult& file : run.files) {
+    std::pair<int, double> worst{file.error ? 4 : 0, 0};
+    for (const Finding& finding : file.findings) {
+      if (finding.quiet) continue;
+      // Past a hundred times, a limit is only there to pass over rounding noise.
+      const double limit = magnitude(finding.unit, finding.limit);
+      const double excess = limit > 0 ? std::min(100.0, magnitude(finding) / limit) : 1;
+      worst = std::max(worst, {1 + static_cast<int>(finding.severity), std::round(100 * excess)});
+    }
+    ranks.emplace_back(-worst.first, -worst.second, ranks.size());
+  }
+  std::ranges::sort(ranks);
+  std::vector<std::size_t> order;
+  order.reserve(ranks.size());
+  for (const auto& rank : ranks) order.push_back(std::get<2>(rank));
+  return order;
 }
 
 bool has_failing_finding(const RunResult& run) {

@@ -17,6 +17,9 @@ enum class Status : std::uint8_t { passed, failed, skipped };
 
 std::string_view status_name(Status status);
 
+/// A value with its unit: "34.7°", "×1.21".
+std::string value_text(std::string_view unit, double value);
+
 struct CheckResult {
   std::string check;
   Status status = Status::passed;
@@ -45,10 +48,12 @@ struct Waived {
   std::string reason;
 };
 
-/// A table of the configuration that could have applied to a file, and whether it did.
+/// A table of the configuration, or a `--clip` pattern, that could have applied to a file, and whether it
+/// did.
 struct EntryUse {
-  std::string place;   // "riglint.toml:12"
-  std::string unused;  // what to say if it applied to no file; empty if it applied to this one
+  std::string place;      // "riglint.toml:12"
+  std::string unused;     // what to say if it applied to no file; empty if it applied to this one
+  bool required = false;  // the run has fallen short if it applies to no file
 };
 
 struct Playback;
@@ -105,6 +110,9 @@ std::vector<std::string> all_notices(const RunResult& run);
 /// Why a run that went without error still checked less than it was asked to, or nothing. A shard cannot
 /// tell.
 std::string shortfall(const RunResult& run);
+
+/// Indices into the run's files: the unreadable, then by their worst finding, then by path.
+std::vector<std::size_t> worst_files_first(const RunResult& run);
 
 /// Whether any finding is at or above its file's `fail_on`.
 bool has_failing_finding(const RunResult& run);

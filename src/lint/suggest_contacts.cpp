@@ -14,7 +14,9 @@
 namespace riglint {
 namespace {
 
-constexpr std::size_t most_contacts = 4;
+constexpr std::size_t most_contacts = 4;  // a quadruped's feet
+/// A vertex belongs to the one node that has more than this share of it.
+constexpr double owning_weight = 0.5;
 
 /// The vertices that one node has on the floor.
 struct Sole {
@@ -33,7 +35,7 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Posed
       const double height = glm::dot(point, rig.up);
       if (!(height <= rig.floor_height + reach)) continue;
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
-        if (weight > 0.5) {
+        if (weight > owning_weight) {
           soles[node] = {node, soles[node].count + 1, soles[node].sum + point,
                          std::min(soles[node].lowest, height)};
         }

@@ -12,9 +12,11 @@
 namespace riglint {
 namespace {
 
+/// Far past any real file, and short of one that would take hours.
 constexpr capacity::Limit frames_in_a_file{5'000'000, "frames"};
 constexpr capacity::Limit steps_in_a_file{200'000'000'000, "steps of work"};
 
+/// Rough costs beside that of moving one vertex. Only their order of size matters.
 constexpr std::size_t steps_per_transform = 50;
 constexpr std::size_t steps_per_curve = 10;
 constexpr std::size_t steps_per_node_and_pass = 5;

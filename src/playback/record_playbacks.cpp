@@ -1,9 +1,7 @@
 #include "playback/record_playbacks.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <tuple>
 
 #include "playback/record_clip.hpp"
 #include "project/prepare.hpp"
@@ -23,7 +21,7 @@ constexpr std::size_t sound_plot_budget = 1'500'000;
 constexpr std::size_t clips_at_once = 4;
 
 /// A clip to record.
-struct Shot {
+struct ClipRequest {
   std::size_t file;
   std::optional<std::string> skin;  // none for the one that the settings choose
   std::optional<std::size_t> clip_index;
@@ -39,30 +37,30 @@ struct Shot {
   }
 };
 
-void add_shots(const FileResult& file, std::size_t file_index, std::vector<Shot>& shots) {
+void add_requests(const FileResult& file, std::size_t file_index, std::vector<ClipRequest>& requests) {
   std::map<std::pair<std::optional<std::size_t>, std::string_view>, std::size_t> places;
   for (const Finding& finding : file.findings) {
-    const auto [place, is_new] = places.try_emplace({finding.clip_index, finding.skin}, shots.size());
+    const auto [place, is_new] = places.try_emplace({finding.clip_index, finding.skin}, requests.size());
     if (is_new) {
-      shots.push_back({file_index, finding.skin.empty() ? std::nullopt : std::optional(finding.skin),
-                       finding.clip_index});
+      requests.push_back({file_index, finding.skin.empty() ? std::nullopt : std::optional(finding.skin),
+                          finding.clip_index});
     }
-    shots[place->second].findings.push_back(&finding);
+    requests[place->second].findings.push_back(&finding);
   }
   for (const ClipResult& clip : file.clips) {
     const auto next = places.lower_bound({clip.index, ""});
     if (next == places.end() || next->first.first != clip.index) {
-      shots.push_back({file_index, {}, clip.index});
+      requests.push_back({file_index, {}, clip.index});
     }
   }
 }
 
 /// By severity, then by `worst_files_first`, so that a file is read once for each severity at most.
-std::vector<Shot> shots_by_urgency(const RunResult& run) {
-  std::vector<Shot> shots;
-  for (const std::size_t file : worst_files_first(run)) add_shots(run.files[file], file, shots);
-  std::ranges::stable_sort(shots, std::ranges::greater{}, &Shot::urgency);
-  return shots;
+std::vector<ClipRequest> requests_by_urgency(const RunResult& run) {
+  std::vector<ClipRequest> requests;
+  for (const std::size_t file : worst_files_first(run)) add_requests(run.files[file], file, requests);
+  std::ranges::stable_sort(requests, std::ranges::greater{}, &ClipRequest::urgency);
+  return requests;
 }
 
 /// Holds one rig at a time.
@@ -74,22 +72,22 @@ class Recorder {
     for (const Target& target : targets) targets_[valid_utf8(path_text(target.path))] = &target;
   }
 
-  [[nodiscard]] bool has_room_for(const Shot& shot) const {
-    return spent_ < run_budget && (shot.urgency() > 0 || spent_on_sound_ < sound_plot_budget);
+  [[nodiscard]] bool has_room_for(const ClipRequest& request) const {
+    return spent_ < run_budget && (request.urgency() > 0 || spent_on_sound_ < sound_plot_budget);
   }
 
-  /// The shots share a file and a skin.
-  void record(std::span<const Shot> shots) {
-    Playback& playback = playbacks_[shots.front().file];
+  /// The requests share a file and a skin.
+  void record(std::span<const ClipRequest> requests) {
+    Playback& playback = playbacks_[requests.front().file];
     if (!playback.failure.empty()) return;
     try {
-      load(shots.front());
-      std::vector<Recording> recordings(shots.size());
-      pool_.for_each(shots.size(), [&](std::size_t i) { recordings[i] = record_one(shots[i]); });
-      for (std::size_t i = 0; i < shots.size(); ++i) {
+      load(requests.front());
+      std::vector<Recording> recordings(requests.size());
+      pool_.for_each(requests.size(), [&](std::size_t i) { recordings[i] = record_one(requests[i]); });
+      for (std::size_t i = 0; i < requests.size(); ++i) {
         const std::size_t weight = weight_of(recordings[i]);
         spent_ += weight;
-        spent_on_sound_ += shots[i].urgency() == 0 ? weight : 0;
+        spent_on_sound_ += requests[i].urgency() == 0 ? weight : 0;
         playback.recordings.push_back(std::move(recordings[i]));
       }
     } catch (const InputError& error) {
@@ -102,27 +100,28 @@ class Recorder {
   Playback take(std::size_t file) { return std::move(playbacks_[file]); }
 
  private:
-  void load(const Shot& shot) {
-    const bool same_skin = shot.skin ? rig_.skin == shot.skin : has_usual_skin_;
-    if (facts_ && file_ == shot.file && same_skin) return;
+  void load(const ClipRequest& request) {
+    const bool same_skin = request.skin ? rig_.skin == request.skin : has_usual_skin_;
+    if (facts_ && file_ == request.file && same_skin) return;
     facts_.reset();
-    const auto target = targets_.find(run_.files[shot.file].path);
+    const auto target = targets_.find(run_.files[request.file].path);
     if (target == targets_.end()) fail(ErrorCode::unreadable, "it was linted by another run");
     settings_ = settings_for(*target->second, options_);
     const std::optional<std::string> usual = settings_.skin == every_skin ? std::nullopt : settings_.skin;
-    rig_ = prepare_rig(*target->second, options_, {.skin = shot.skin ? shot.skin : usual}).rig;
+    rig_ = prepare_rig(*target->second, options_, {.skin = request.skin ? request.skin : usual}).rig;
     facts_ = std::make_unique<RigFacts>(rig_);
-    file_ = shot.file;
-    has_usual_skin_ = !shot.skin;
+    file_ = request.file;
+    has_usual_skin_ = !request.skin;
   }
 
-  [[nodiscard]] Recording record_one(const Shot& shot) const {
-    if (shot.clip_index >= rig_.clips.size()) fail(ErrorCode::unreadable, "it changed while it was linted");
-    ClipRun run(*facts_, shot.clip_index, settings_.fps, pool_);
-    const std::size_t budget = shot.urgency() > 0                       ? clip_budget
+  [[nodiscard]] Recording record_one(const ClipRequest& request) const {
+    if (request.clip_index >= rig_.clips.size())
+      fail(ErrorCode::unreadable, "it changed while it was linted");
+    ClipRun run(*facts_, request.clip_index, settings_.fps, pool_);
+    const std::size_t budget = request.urgency() > 0                    ? clip_budget
                                : spent_on_sound_ < sound_picture_budget ? clip_budget / 2
                                                                         : 0;
-    return record_clip(run, settings_, shot.findings, budget);
+    return record_clip(run, settings_, request.findings, budget);
   }
 
   const RunResult& run_;
@@ -142,31 +141,11 @@ class Recorder {
 
 }  // namespace
 
-std::vector<std::size_t> worst_files_first(const RunResult& run) {
-  std::vector<std::tuple<int, double, std::size_t>> ranks;
-  for (const FileResult& file : run.files) {
-    std::pair<int, double> worst{file.error ? 4 : 0, 0};
-    for (const Finding& finding : file.findings) {
-      if (finding.quiet) continue;
-      // Past a hundred times, a limit is only there to pass over rounding noise.
-      const double limit = magnitude(finding.unit, finding.limit);
-      const double excess = limit > 0 ? std::min(100.0, magnitude(finding) / limit) : 1;
-      worst = std::max(worst, {1 + static_cast<int>(finding.severity), std::round(100 * excess)});
-    }
-    ranks.emplace_back(-worst.first, -worst.second, ranks.size());
-  }
-  std::ranges::sort(ranks);
-  std::vector<std::size_t> order;
-  order.reserve(ranks.size());
-  for (const auto& rank : ranks) order.push_back(std::get<2>(rank));
-  return order;
-}
-
 void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
                       ThreadPool& pool) {
-  const std::vector<Shot> shots = shots_by_urgency(run);
+  const std::vector<ClipRequest> requests = requests_by_urgency(run);
   Recorder recorder(run, targets, options, pool);
-  for (std::span<const Shot> left = shots; !left.empty() && recorder.has_room_for(left.front());) {
+  for (std::span<const ClipRequest> left = requests; !left.empty() && recorder.has_room_for(left.front());) {
     std::size_t count = 1;
     while (count < std::min(left.size(), clips_at_once) && left[count].file == left.front().file &&
            left[count].skin == left.front().skin) {

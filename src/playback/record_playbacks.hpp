@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "lint/result.hpp"
 #include "project/find_files.hpp"
@@ -9,9 +8,6 @@
 #include "support/thread_pool.hpp"
 
 namespace riglint {
-
-/// Indices into the run's files: the unreadable, then by their worst finding, then by path.
-std::vector<std::size_t> worst_files_first(const RunResult& run);
 
 /// Plays the run's clips again, and keeps what the HTML report draws. Call it once the findings are final,
 /// after any baseline, because the worst of them are served first.

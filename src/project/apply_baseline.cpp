@@ -7,7 +7,8 @@
 #include <map>
 #include <set>
 
-#include "lint/lint_rig.hpp"
+#include "lint/selection.hpp"
+#include "lint/settle.hpp"
 #include "project/prepare.hpp"
 #include "support/text.hpp"
 
@@ -126,30 +127,26 @@ std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& 
   return gone;
 }
 
-std::string measure_text(const BaselineEntry& entry) {
-  if (entry.unit == "degrees") return fmt::format("{:.1f}°", entry.value);
-  return (entry.unit == "ratio" ? "×" : "") + rounded(entry.value);
-}
-
 void set_known_findings_aside(FileResult& file, const EntryMap& entries, const SeenFile& seen) {
   std::vector<Finding> failing;
   for (Finding& finding : file.findings) {
     const auto known = finding.quiet ? entries.end() : entries.find(seen.entry_for(finding).identity());
     const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
     if (is_worse) {
-      finding.message += fmt::format("; worse than the baseline's {} of {}",
-                                     severity_name(known->second.severity), measure_text(known->second));
+      finding.message +=
+          fmt::format("; worse than the baseline's {} of {}", severity_name(known->second.severity),
+                      value_text(known->second.unit, known->second.value));
     }
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
   }
   file.findings = std::move(failing);
-  settle_statuses(file);
+  settle_statuses(file.clips, file.findings);
 }
 
-/// So that noise in a value makes no diff.
 bool says_the_same(const BaselineEntry& a, const BaselineEntry& b) {
+  constexpr double noise_share = 0.01;  // a re-export that moves a value by less makes no diff
   const double size = magnitude(a.unit, a.value);
-  return a.severity == b.severity && std::abs(magnitude(b.unit, b.value) - size) <= 0.01 * size;
+  return a.severity == b.severity && std::abs(magnitude(b.unit, b.value) - size) <= noise_share * size;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/named_files.hpp"
+#include "project/clip_files.hpp"
 #include "project/git.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"

@@ -11,6 +11,6 @@ namespace riglint {
 
 /// Nothing for a file that was not named and is no rig. Bad input comes back in the result, never as an
 /// exception.
-std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Crew& crew);
+std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Workers& workers);
 
 }  // namespace riglint

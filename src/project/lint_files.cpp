@@ -7,7 +7,6 @@
 #include <set>
 
 #include "project/lint_file.hpp"
-#include "project/prepare.hpp"
 
 namespace riglint {
 

@@ -12,9 +12,6 @@ namespace riglint {
 /// The configuration's settings for a file, under the command line's.
 RigSettings settings_for(const Target& target, const LintOptions& options);
 
-/// The files whose clips a rig takes, by the command line or else by the configuration.
-std::vector<Path> clip_files_for(const Target& target, const LintOptions& options);
-
 struct PreparedRig {
   Rig rig;
   std::vector<EntryUse> entry_uses;
@@ -23,8 +20,5 @@ struct PreparedRig {
 /// Reads a rig, and gives it the clips, floor, loops and contacts that the configuration and the command line
 /// add. Throws `InputError`.
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options);
-
-/// "riglint.toml:12".
-std::string place_of(const Config& config, const Entry& entry);
 
 }  // namespace riglint

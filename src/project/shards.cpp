@@ -7,8 +7,8 @@
 
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
-#include "lint/digest.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -91,7 +91,7 @@ void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool) {
     }
   }
   targets = std::move(kept);
-  shard.of = digest_of(shard.of + join(rig_paths, ""));
+  shard.of = hex_hash_of(shard.of + join(rig_paths, ""));
 }
 
 RunResult merge_runs(std::vector<NamedRun> parts) {

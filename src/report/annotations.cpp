@@ -7,8 +7,8 @@
 #include <map>
 #include <tuple>
 
-#include "lint/digest.hpp"
 #include "report/wording.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -27,17 +27,13 @@ Annotation remark(Kind kind, const std::string& path, std::string_view identity,
           .rule = std::string(rule),
           .path = path,
           .text = {printable(text)},
-          .fingerprint = digest_of(fmt::format("{}\n{}\n{}", rule, path, identity))};
+          .fingerprint = hex_hash_of(fmt::format("{}\n{}\n{}", rule, path, identity))};
 }
 
 Annotation finding_annotation(const FileResult& file, std::span<const Finding* const> group) {
   const Finding& worst = *group.front();
   std::vector<std::string> text = finding_lines(worst);
-  std::vector<std::string> others;
-  for (const Finding* other : group.subspan(1)) {
-    others.push_back(
-        fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
-  }
+  const std::vector<std::string> others = other_clips(group);
   if (!others.empty()) text.insert(text.end() - 1, printable("Also in: " + listed(others, 8) + "."));
   return {Kind::finding,           worst.severity,  worst.check,       file.repository_path,
           std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};

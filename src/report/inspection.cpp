@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "checks/describe.hpp"
-#include "measure/clip_run.hpp"
+#include "rig/scale.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -16,7 +16,7 @@ std::string axis_name(const Vec3& axis) {
   return fmt::format("{}{}", axis[index] < 0 ? '-' : '+', "xyz"[index]);
 }
 
-std::string node_remarks(const RigFacts& facts, NodeId id) {
+std::string node_remarks(const Rig& rig, NodeId id, const Inspection::NodeRole& role) {
   constexpr std::string_view inherit_names[] = {"",
                                                 "scale along its own axes",
                                                 "all but its parent's scale",
@@ -26,11 +26,11 @@ std::string node_remarks(const RigFacts& facts, NodeId id) {
                                                 "no rotation",
                                                 "no scale",
                                                 "no scale or mirror"};
-  const Node& node = facts.rig().nodes[id];
+  const Node& node = rig.nodes[id];
   std::vector<std::string> remarks;
-  if (facts.holds_geometry(id)) remarks.emplace_back(facts.skins(id) ? "skinned" : "mesh");
+  if (role.holds_geometry) remarks.emplace_back(role.skins ? "skinned" : "mesh");
   if (is_off_rest(node.rest_scale(), Vec3{1.0}) || signs(node.rest_scale()) != Vec3{1.0}) {
-    remarks.push_back("scale " + vector_text(facts.rig(), node.rest_scale()));
+    remarks.push_back("scale " + vector_text(rig, node.rest_scale()));
   }
   if (node.rest.inherit != Inherit::full) {
     remarks.push_back(fmt::format("inherits {}", inherit_names[static_cast<int>(node.rest.inherit)]));
@@ -38,9 +38,8 @@ std::string node_remarks(const RigFacts& facts, NodeId id) {
   return remarks.empty() ? "" : fmt::format("  [{}]", join(remarks, ", "));
 }
 
-void add_tree(const RigFacts& facts, std::vector<std::string>& lines) {
+void add_tree(const Rig& rig, const Inspection& found, std::vector<std::string>& lines) {
   constexpr std::size_t deepest_indent = 40;
-  const Rig& rig = facts.rig();
   std::vector<std::vector<NodeId>> children(rig.nodes.size());
   std::vector<NodeId> waiting;
   for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
@@ -50,22 +49,16 @@ void add_tree(const RigFacts& facts, std::vector<std::string>& lines) {
     const NodeId id = waiting.back();
     waiting.pop_back();
     waiting.insert(waiting.end(), children[id].begin(), children[id].end());
-    const std::string indent(2 * std::min<std::size_t>(facts.depth(id), deepest_indent), ' ');
-    lines.push_back(fmt::format("{}- {}{}", indent, rig.nodes[id].name, node_remarks(facts, id)));
+    const std::string indent(2 * std::min(found.nodes[id].depth, deepest_indent), ' ');
+    lines.push_back(
+        fmt::format("{}- {}{}", indent, rig.nodes[id].name, node_remarks(rig, id, found.nodes[id])));
   }
 }
 
-std::string clip_line(const RigFacts& facts, std::size_t index) {
-  ThreadPool pool(1);
-  const ClipRun run(facts, index, std::nullopt, pool);
-  std::vector<std::string> scaled;
-  for (const ScaleSource source : run.scale_sources()) {
-    if (source.type == ScaleSource::Type::node) scaled.push_back(source_name(run.rig, source));
-  }
-  return fmt::format("#{} {}: frames {}-{} at {} fps{}{}", index, run.clip->name, run.timeline.frame(0),
-                     run.timeline.frame(run.timeline.size() - 1), rounded(run.timeline.fps(), 5),
-                     run.clip->loops == true ? ", loops" : "",
-                     scaled.empty() ? "" : "; scales " + listed(scaled, 12));
+std::string clip_line(std::size_t index, const Clip& clip, const Inspection::ClipSpan& span) {
+  return fmt::format("#{} {}: frames {}-{} at {} fps{}{}", index, clip.name, span.frames.first,
+                     span.frames.last, rounded(span.fps, 5), clip.loops == true ? ", loops" : "",
+                     span.scaled_nodes.empty() ? "" : "; scales " + listed(span.scaled_nodes, 12));
 }
 
 std::vector<std::string> contact_lines(const Rig& rig) {
@@ -92,14 +85,13 @@ std::vector<std::string> contact_lines(const Rig& rig) {
 
 }  // namespace
 
-std::string inspection_text(const Rig& rig, std::string_view path) {
-  const RigFacts facts(rig);
+std::string inspection_text(const Rig& rig, const Inspection& found, std::string_view path) {
   std::size_t triangles = 0;
   for (const Part& part : rig.parts) triangles += rig.meshes[part.mesh].triangles.size();
   std::string out =
       fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}, floor at {}\n", printable(path), rig.format,
                   rig.dimensions, counted(rig.nodes.size(), "node"), counted(triangles, "triangle"),
-                  axis_name(rig.up), rounded(facts.height()), rounded(rig.floor_height));
+                  axis_name(rig.up), rounded(found.height), rounded(rig.floor_height));
   const auto section = [&](std::string_view title, const std::vector<std::string>& lines) {
     if (!lines.empty()) out += fmt::format("\n{}\n", title);
     for (const std::string& line : lines) out += fmt::format("  {}\n", printable(line));
@@ -110,10 +102,10 @@ std::string inspection_text(const Rig& rig, std::string_view path) {
     return names;
   };
   std::vector<std::string> tree;
-  add_tree(facts, tree);
+  add_tree(rig, found, tree);
   section("nodes", tree);
   std::vector<std::string> clips(rig.clips.size());
-  for (std::size_t i = 0; i < clips.size(); ++i) clips[i] = clip_line(facts, i);
+  for (std::size_t i = 0; i < clips.size(); ++i) clips[i] = clip_line(i, rig.clips[i], found.clips[i]);
   section("clips", clips.empty() ? std::vector<std::string>{"none"} : clips);
   section("deformers", names_of(rig.deformers));
   section("constraints", names_of(rig.constraints));

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "rig/rig.hpp"
+#include "lint/inspect.hpp"
 
 namespace riglint {
 
 /// What `riglint inspect` prints: the node tree, clips, scaled nodes and contacts.
-std::string inspection_text(const Rig& rig, std::string_view path);
+std::string inspection_text(const Rig& rig, const Inspection& found, std::string_view path);
 
 }  // namespace riglint

@@ -80,6 +80,7 @@ Json waived_json(const Waived& waived) {
 Json entry_use_json(const EntryUse& use) {
   Json out;
   out["place"] = use.place;
+  out["required"] = use.required;
   if (!use.unused.empty()) out["unused"] = use.unused;
   return out;
 }

@@ -5,7 +5,6 @@
 
 #include "measure/curves.hpp"
 #include "report/json_text.hpp"
-#include "simulate/silhouette.hpp"
 
 namespace riglint {
 namespace {
@@ -24,7 +23,7 @@ Json matrix_json(const Affine& matrix) {
 
 }  // namespace
 
-std::string pose_json(const Rig& rig, const Pose& pose) {
+std::string pose_json(const Rig& rig, const PoseSample& pose) {
   std::vector<NodeId> order(rig.nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](NodeId id) { return rig.nodes[id].file_index; });
@@ -35,15 +34,11 @@ std::string pose_json(const Rig& rig, const Pose& pose) {
     node["index"] = rig.nodes[id].file_index;
     node["name"] = rig.nodes[id].name;
     node["path"] = node_path(rig, id);
-    node["world"] = matrix_json(pose.nodes[id].world);
-    if (!pose.passes.empty()) node["drawn"] = matrix_json(pose.drawn(id));
+    node["world"] = matrix_json(pose.world[id]);
+    if (!pose.drawn.empty()) node["drawn"] = matrix_json(pose.drawn[id]);
   }
-  const Surface surface(rig);
-  PosedMesh posed;
-  posed.skin(surface, pose, Opacity::any);
-  const ViewAreas areas = Silhouette().areas(posed);
-  for (std::size_t view = 0; view < areas.size(); ++view) {
-    out["area"][std::string(view_names[view])] = json_number(areas[view]);
+  for (std::size_t view = 0; view < pose.areas.size(); ++view) {
+    out["area"][std::string(view_names[view])] = json_number(pose.areas[view]);
   }
   out["unsimulated"] = rig.unsimulated;
   return json_text(out);

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "simulate/pose.hpp"
+#include "lint/inspect.hpp"
 
 namespace riglint {
 
 /// What `riglint sample` prints: each node's world matrix in the file's order, and the silhouette's areas.
-std::string pose_json(const Rig& rig, const Pose& pose);
+std::string pose_json(const Rig& rig, const PoseSample& pose);
 
 }  // namespace riglint

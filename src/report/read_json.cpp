@@ -117,7 +117,10 @@ FileResult read_file_result(JsonValue json) {
   });
   file.baselined = read_each(json, "baselined", read_finding);
   file.entry_uses = read_each(json, "settings", [](JsonValue use) {
-    return EntryUse{read_text(use.at("place")), std::string(use.string_or("unused", ""))};
+    const std::string place = read_text(use.at("place"));
+    // Release 0.1 wrote no `required`, and its only required entries were those of this flag.
+    return EntryUse{place, std::string(use.string_or("unused", "")),
+                    use.boolean_or("required", place.starts_with("--clip "))};
   });
   return file;
 }

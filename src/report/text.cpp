@@ -101,11 +101,7 @@ class TextWriter {
     if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
       line(4, fmt::format("{}:", kind.affected_heading), dim, listed(worst.affected));
     }
-    std::vector<std::string> others;
-    for (const Finding* other : std::span(group).subspan(1)) {
-      others.push_back(
-          fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
-    }
+    const std::vector<std::string> others = other_clips(group);
     if (!others.empty()) line(4, "also in:", dim, listed(others));
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });

@@ -26,12 +26,8 @@ std::vector<std::string> skipped_sentences(const RunResult& run) {
       checks.emplace_back(check);
       clips = std::max(clips, count);
     }
-    sentences.push_back(reason == "no contact"
-                            ? fmt::format("No contact was found in {}, so {} did not run on {}.",
-                                          counted(clips, "clip"), listed(checks, 8),
-                                          clips == 1 ? "it" : "them")
-                            : fmt::format("Skipped {} in {}: {}.", listed(checks, 8), counted(clips, "clip"),
-                                          printable(reason)));
+    sentences.push_back(
+        fmt::format("Skipped {} in {}: {}.", listed(checks, 8), counted(clips, "clip"), printable(reason)));
   }
   return sentences;
 }
@@ -49,10 +45,13 @@ std::string when_text(const Finding& finding) {
   return fmt::format("{}, frame{} {}", finding.clip, single ? "" : "s", listed(ranges));
 }
 
-std::string value_text(const Finding& finding) {
-  if (finding.unit == "degrees") return fmt::format("{:.1f}°", finding.value);
-  if (finding.unit == "ratio") return "×" + rounded(finding.value);
-  return finding.unit == "length" ? rounded(finding.value) : rounded(finding.value) + " " + finding.unit;
+std::vector<std::string> other_clips(std::span<const Finding* const> group) {
+  std::vector<std::string> others;
+  for (const Finding* other : group.subspan(1)) {
+    others.push_back(
+        fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
+  }
+  return others;
 }
 
 std::string totals_text(const RunResult& run) {

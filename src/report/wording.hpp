@@ -11,8 +11,10 @@ namespace riglint {
 /// "Land, frames 5-20", or "rest pose".
 std::string when_text(const Finding& finding);
 
-/// A finding's value with its unit: "34.7°", "×1.21".
-std::string value_text(const Finding& finding);
+inline std::string value_text(const Finding& finding) { return value_text(finding.unit, finding.value); }
+
+/// "Land (34.7°)" for each finding of one cause but the worst.
+std::vector<std::string> other_clips(std::span<const Finding* const> group);
 
 /// "1 file, 4 clips, 212 frames: 1 error."
 std::string totals_text(const RunResult& run);

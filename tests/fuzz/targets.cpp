@@ -20,7 +20,6 @@
 #include "report/read_json.hpp"
 #include "report/report.hpp"
 #include "simulate/borrow_clips.hpp"
-#include "simulate/player.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -76,14 +75,12 @@ void run_checks(Rig& rig, RigSettings settings) {
   settings.select = std::vector<std::string>{"all"};
   settings.fps.reset();
   ThreadPool pool(1);
-  RigResult result = lint_rig(rig, every_clip(rig), settings, true, {pool});
+  RigResult result = lint_rig(rig, {.settings = settings, .curves = true}, {pool});
   FileResult file{.path = "input", .clips = std::move(result.clips), .findings = std::move(result.findings)};
-  fold_findings(file.findings);
-  settle_statuses(file);
   file.playback = std::make_shared<Playback>(play_back(rig, settings, file, pool));
   render_reports({.files = {file}});
-  inspection_text(rig, file.path);
-  pose_json(rig, Player(rig, nullptr).pose(0));
+  inspection_text(rig, inspect_rig(rig), file.path);
+  pose_json(rig, sample_pose(rig, nullptr, 0));
   suggest_contacts(rig);
 }
 

@@ -1,6 +1,9 @@
 #include "project/config/config.hpp"
 
+#include <fmt/format.h>
+
 #include "support/glob.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 
@@ -31,6 +34,10 @@ bool Config::is_for_one_file(const Entry& entry) const {
   std::error_code ignored;
   return entry.files.size() == 1 &&
          std::filesystem::is_regular_file(folder / path_from_utf8(entry.files[0]), ignored);
+}
+
+std::string place_of(const Config& config, const Entry& entry) {
+  return fmt::format("{}:{}", valid_utf8(path_text(config.path)), entry.line);
 }
 
 }  // namespace riglint

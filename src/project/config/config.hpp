@@ -67,6 +67,9 @@ struct Config {
   [[nodiscard]] bool is_for_one_file(const Entry& entry) const;
 };
 
+/// "riglint.toml:12".
+std::string place_of(const Config& config, const Entry& entry);
+
 /// Throws `InputError` with the file, line and column.
 Config parse_config(std::string_view text, const Path& path);
 Config load_config(const Path& path);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checks/registry.hpp"
-#include "playback/record_playbacks.hpp"
+#include "playback/playback.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/report.hpp"

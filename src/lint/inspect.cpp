@@ -1,0 +1,42 @@
+#include "lint/inspect.hpp"
+
+#include "measure/clip_run.hpp"
+#include "simulate/player.hpp"
+#include "simulate/silhouette.hpp"
+
+namespace riglint {
+
+Inspection inspect_rig(const Rig& rig) {
+  const RigFacts facts(rig);
+  Inspection found{facts.height()};
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    found.nodes.push_back({facts.depth(id), facts.holds_geometry(id), facts.skins(id)});
+  }
+  ThreadPool pool(1);
+  for (std::size_t index = 0; index < rig.clips.size(); ++index) {
+    const ClipRun run(facts, index, std::nullopt, pool);
+    found.clips.push_back(
+        {{run.timeline.frame(0), run.timeline.frame(run.timeline.size() - 1)}, run.timeline.fps()});
+    for (const ScaleSource source : run.scale_sources()) {
+      if (source.type == ScaleSource::Type::node)
+        found.clips.back().scaled_nodes.push_back(source_name(rig, source));
+    }
+  }
+  return found;
+}
+
+PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s) {
+  const Pose pose = Player(rig, clip).pose(time_s);
+  PoseSample sample;
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    sample.world.push_back(pose.nodes[id].world);
+    if (!pose.passes.empty()) sample.drawn.push_back(pose.drawn(id));
+  }
+  const Surface surface(rig);
+  PosedMesh posed;
+  posed.skin(surface, pose, Opacity::any);
+  sample.areas = Silhouette().areas(posed);
+  return sample;
+}
+
+}  // namespace riglint

@@ -1,0 +1,64 @@
+#include "lint/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checks/registry.hpp"
+
+namespace riglint {
+namespace {
+
+std::set<const Check*> checks_in(const std::vector<std::string>& names) {
+  std::set<const Check*> checks;
+  for (const std::string& name : names) {
+    for (const Check* check : checks_named(name)) checks.insert(check);
+  }
+  return checks;
+}
+
+}  // namespace
+
+ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
+  ActiveCheck active{&check};
+  for (const Limit& limit : check.limits) {
+    const auto format_default = rig.default_limits.find(fmt::format("{}.{}", check.id, limit.name));
+    active.limits[limit.name] =
+        format_default != rig.default_limits.end() ? format_default->second : limit.default_value;
+  }
+  if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
+    for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;
+    for (const Limit& limit : check.limits) {
+      if (limit.rises_with.empty() || configured->second.limits.contains(limit.name)) continue;
+      active.limits[limit.name] = std::max(active.limits[limit.name], active.limits[limit.rises_with]);
+    }
+    active.severity = configured->second.severity;
+  }
+  return active;
+}
+
+std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings) {
+  std::set<const Check*> selected = checks_in(settings.select.value_or(std::vector<std::string>{"default"}));
+  selected.merge(checks_in(settings.extend_select));
+  const std::set<const Check*> ignored = checks_in(settings.ignore);
+  std::vector<ActiveCheck> active;
+  for (const Check* check : all_checks()) {
+    if (selected.contains(check) && !ignored.contains(check)) {
+      active.push_back(activate(*check, rig, settings));
+    }
+  }
+  return active;
+}
+
+std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings) {
+  settings.extend_select.emplace_back(default_group.name);
+  std::erase_if(settings.ignore, [](const std::string& name) {
+    return std::ranges::count(checks_named(name), &default_group, &Check::group) > 0;
+  });
+  std::vector<ActiveCheck> checks = active_checks(rig, settings);
+  std::erase_if(checks, [](const ActiveCheck& active) { return active.check->curves.empty(); });
+  return checks;
+}
+
+}  // namespace riglint

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "checks/check.hpp"
+#include "lint/settings.hpp"
+#include "rig/rig.hpp"
+
+namespace riglint {
+
+struct ActiveCheck {
+  const Check* check;
+  Limits limits;
+  std::optional<Severity> severity;
+};
+
+/// Each limit is the settings', else the rig's format's, else the check's own.
+ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings);
+
+/// The selected checks.
+std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings);
+
+/// The checks whose curves reports give: the default ones, selected or not, and any other that is selected.
+std::vector<ActiveCheck> plotted_checks(const Rig& rig, RigSettings settings);
+
+}  // namespace riglint

@@ -1,0 +1,84 @@
+#include "project/clip_files.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "formats/load.hpp"
+#include "project/prepare.hpp"
+#include "rig/finish.hpp"
+#include "simulate/borrow_clips.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+std::vector<Clip> clips_in(const Path& file, Rig& rig) {
+  try {
+    if (std::optional<std::vector<Clip>> clips = load_clip_file(file, rig)) return std::move(*clips);
+    Rig donor = load_rig(file);
+    if (donor.clips.empty()) fail(ErrorCode::malformed, "it has no clips");
+    return borrow_clips(rig, std::move(donor), path_text(file));
+  } catch (const InputError& error) {
+    // Whatever the clip file is, the rig is one, and must not be passed over.
+    fail(error.code() == ErrorCode::not_a_rig ? ErrorCode::malformed : error.code(), "clips from {}: {}",
+         path_text(file), error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<Path> clip_files_for(const Target& target, const LintOptions& options) {
+  if (!options.clips_from.empty()) return options.clips_from;
+  const Config& config = *target.config;
+  std::vector<Path> files;
+  for (const std::string& pattern : settings_for(target, options).clips_from) {
+    const bool is_glob = pattern.find_first_of("*?") != std::string::npos;
+    const std::vector<Path> matches = is_glob ? files_matching(config.folder, pattern)
+                                              : std::vector{config.folder / path_from_utf8(pattern)};
+    if (matches.empty()) {
+      fail(ErrorCode::config, "{}: clips_from \"{}\" matches no file", path_text(config.path), pattern);
+    }
+    for (const Path& match : matches) {
+      const Path shown = absolute_path(match).lexically_proximate(absolute_path("."));
+      const bool is_self = absolute_path(match) == absolute_path(target.path);
+      if (!is_self && std::ranges::find(files, shown) == files.end()) files.push_back(shown);
+    }
+  }
+  return files;
+}
+
+void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
+  std::vector<Clip> added;
+  bool any_other_file = false;
+  std::set<std::string> taken;
+  for (const Clip& own : rig.clips) {
+    if (options.clips_from.empty()) taken.insert(own.name);
+  }
+  for (const Path& file : clip_files_for(target, options)) {
+    std::vector<Clip> clips = clips_in(file, rig);
+    // Mixamo gives the take in every file the same name.
+    for (Clip& clip : clips) {
+      if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));
+    }
+    for (Clip& clip : clips) {
+      taken.insert(clip.name);
+      added.push_back(std::move(clip));
+    }
+    any_other_file |= absolute_path(file) != absolute_path(target.path);
+  }
+  if (!options.clips_from.empty()) {
+    if (!rig.clips.empty() && any_other_file) {
+      rig.notices.push_back(fmt::format("--clips-from takes the place of the file's own {}",
+                                        counted(rig.clips.size(), "clip")));
+    }
+    rig.clips.clear();
+  }
+  for (Clip& clip : added) {
+    clip.line = 0;  // it is a line of another file
+    finish_clip(rig, clip, rig.clips.size());
+    rig.clips.push_back(std::move(clip));
+  }
+}
+
+}  // namespace riglint
