@@ -1,6 +1,6 @@
 #pragma once
 
-#include <any>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,9 +10,12 @@
 #include "rig/scale.hpp"
 #include "simulate/player.hpp"
 #include "simulate/timeline.hpp"
+#include "support/lazy.hpp"
 #include "support/thread_pool.hpp"
 
 namespace riglint {
+
+class ClipMotion;
 
 /// One clip, or the rest pose, as the checks see it. It belongs to one thread, which may lend its const side.
 class ClipRun {
@@ -29,7 +32,9 @@ class ClipRun {
   const Player player;
   ThreadPool& pool;
   Curves curves;
-  std::any shared_work;  // what one check has worked out for others to use
+
+  /// Not for the rest pose.
+  [[nodiscard]] const ClipMotion& motion() const;
 
   /// Every source that may be off its rest scale somewhere in the clip, sorted. Most clips have none. A smear
   /// is never one: it stands for motion, and is not meant to keep its area or its footing.
@@ -53,6 +58,7 @@ class ClipRun {
   std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
   Held rest_scale_;
   Bystanders bystanders_;
+  Lazy<std::shared_ptr<const ClipMotion>> motion_;
 };
 
 }  // namespace riglint

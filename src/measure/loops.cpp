@@ -1,5 +1,6 @@
 #include "measure/loops.hpp"
 
+#include "measure/motion/path.hpp"
 #include "simulate/baked.hpp"
 
 namespace riglint {
@@ -44,6 +45,20 @@ bool motion_closes(const ClipRun& run) {
 
 bool is_loop(const ClipRun& run) {
   return is_known_loop(*run.clip) || (!run.clip->loops.has_value() && motion_closes(run));
+}
+
+bool path_loops(const ClipRun& run, const BodyPath& path) {
+  constexpr double same_share = 0.01;    // of its height: ends that were keyed by eye are this near
+  constexpr double plain_squash = 0.05;  // no clip that plays once would begin and end so far from rest
+  const std::vector<BodySample>& all = path.samples;
+  if (all.size() < 4 || !run.clip->loops.value_or(true)) return false;
+  const auto drop = [&](std::size_t from, std::size_t to) { return all[from].foot - all[to].foot; };
+  const double same_level = same_share * path.height;
+  const std::size_t last = all.size() - 1;
+  const bool closes =
+      std::abs(drop(0, last)) <= same_level && std::abs(all[0].stretch - all[last].stretch) <= same_share;
+  const bool falls_at_seam = drop(0, 2) > same_level && std::abs(drop(last - 2, last)) > same_level;
+  return closes && (run.clip->loops.has_value() || all[0].stretch < -plain_squash || falls_at_seam);
 }
 
 }  // namespace riglint

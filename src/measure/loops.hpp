@@ -6,6 +6,12 @@
 
 namespace riglint {
 
+struct BodyPath;
+
 bool is_loop(const ClipRun& run);
+
+/// Whether one body's landings run across the clip's seam. Unlike `is_loop`, it minds scale, lets the body
+/// travel sideways and goes by no name: a bounce across the screen repeats, though its pose does not.
+bool path_loops(const ClipRun& run, const BodyPath& path);
 
 }  // namespace riglint

@@ -9,6 +9,9 @@
 
 namespace riglint {
 
+/// A stretch by less than this share is not seen, so its axis may point anywhere.
+constexpr double least_seen_stretch = 0.05;
+
 /// How speed, in the rig's units a second, becomes stretch: 1 + clamp(speed * gain, 0, max).
 struct SpeedStretch {
   double gain = 0;

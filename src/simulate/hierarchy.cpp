@@ -77,6 +77,26 @@ Mat3 scale_without_turn(const Mat3& parent) {
          glm::transpose(turn);
 }
 
+Vec3 pivot_shift(const Pivots& p, const Mat3& turn, const Vec3& scale) {
+  return p.rotation_offset + p.rotation_pivot +
+         turn * (p.scaling_offset + p.scaling_pivot - scale * p.scaling_pivot - p.rotation_pivot);
+}
+
+Local unskewed_local(const Rig& rig, const Channels& values, NodeId id) {
+  const Node& node = rig.nodes[id];
+  const Transform& own = values.nodes[id];
+  Local local{node.euler_order ? rotation_from_euler(own.euler_deg, *node.euler_order)
+                               : rotation_from_quat(own.rotation),
+              own.scale, own.translation};
+  if (node.pivots != no_id) {
+    const Pivots& p = values.pivots[node.pivots];
+    local.turn = rotation_from_euler(p.pre_rotation_deg) * local.turn *
+                 glm::transpose(rotation_from_euler(p.post_rotation_deg));
+    local.origin += pivot_shift(p, local.turn, own.scale);
+  }
+  return local;
+}
+
 void place_node(const Rig& rig, Pose& pose, NodeId id) {
   static const NodePose world_origin;
   const Node& node = rig.nodes[id];
@@ -84,25 +104,15 @@ void place_node(const Rig& rig, Pose& pose, NodeId id) {
   const NodePose& parent = node.parent == no_id ? world_origin : pose.nodes[node.parent];
   NodePose& placed = pose.nodes[id];
 
-  placed.local_turn = node.euler_order ? rotation_from_euler(own.euler_deg, *node.euler_order)
-                                       : rotation_from_quat(own.rotation);
-  Vec3 origin = own.translation;
-  if (node.pivots != no_id) {
-    const Pivots& p = pose.values.pivots[node.pivots];
-    placed.local_turn = rotation_from_euler(p.pre_rotation_deg) * placed.local_turn *
-                        glm::transpose(rotation_from_euler(p.post_rotation_deg));
-    origin += p.rotation_offset + p.rotation_pivot +
-              placed.local_turn *
-                  (p.scaling_offset + p.scaling_pivot - own.scale * p.scaling_pivot - p.rotation_pivot);
-  }
-
+  const Local local = unskewed_local(rig, pose.values, id);
+  placed.local_turn = local.turn;
   inherit_axes(placed, parent, node.parent, own.inherit);
   placed.total_scale = placed.received_scale * own.scale;
   if (own.inherit == Inherit::decompose) discard_shear(placed, own.scale);
   if (own.skew_deg != Vec2{0.0}) placed.unscaled *= skewed_axes(own.skew_deg);
   if (node.baked_axes) placed.unscaled *= *node.baked_axes;
   placed.turn = scale_columns(placed.turn, signs(placed.total_scale));
-  placed.world = {scale_columns(placed.unscaled, placed.total_scale), parent.world * origin};
+  placed.world = {scale_columns(placed.unscaled, placed.total_scale), parent.world * local.origin};
 }
 
 void place_all_nodes(const Rig& rig, Pose& pose) {

@@ -5,6 +5,21 @@
 
 namespace riglint {
 
+/// A node in its parent's space, with the turn and the scale kept apart so that a scale of zero loses
+/// nothing.
+struct Local {
+  Mat3 turn{1.0};
+  Vec3 scale{1.0};
+  Vec3 origin{0.0};
+
+  [[nodiscard]] Affine matrix() const { return {scale_columns(turn, scale), origin}; }
+};
+
+Local unskewed_local(const Rig& rig, const Channels& values, NodeId id);
+
+/// Where the pivots put a node's origin, over and above its translation.
+Vec3 pivot_shift(const Pivots& pivots, const Mat3& turn, const Vec3& scale);
+
 /// Works out one node's place in the world from its values in `pose` and its parent's place. Leaves
 /// `scaled_by` alone.
 void place_node(const Rig& rig, Pose& pose, NodeId id);

@@ -215,6 +215,23 @@ class Motion(AdviceTest):
         self.assertEqual((note["kind"], note["cause"]), ("long-smear", "trail"))
         self.assertAlmostEqual(note["value"], 3, places=2)
 
+    def test_a_smear_is_no_change_of_shape_whatever_else_is_scaled(self):
+        eye = {"name": "eye", "parent": "ball", "position": [0, 0.5], "shape": {"ellipse": 0.05}}
+        blink = track("scale", (30, 1), (32, 1.01), (34, 1), target="eye")
+        smear = {"name": "trail", "type": "smear", "node": "ball", "threshold": 0.3}
+        for move in (track("position.x", (0, 0), (40, 24)), track("position.y", (0, 6), (10, 0))):
+            rig = ball(move, blink, nodes=[eye], deformers=[smear])
+            rig["nodes"][0]["shape"]["outline"] = {"width": 0.04}
+            self.assertEqual(self.kinds(rig), [], move)
+
+    def test_a_smear_hides_no_keyed_fault(self):
+        smear = {"name": "trail", "type": "smear", "node": "ball", "threshold": 0.3}
+        rig = ball(track("position.x", (0, 0), (40, 24)), track("scale.y", (0, 1), (5, 0.7), (10, 1)),
+                   deformers=[smear])
+        [note] = self.notes(rig, select="volume")
+        self.assertEqual(note["cause"], "ball")
+        self.assertAlmostEqual(note["value"], 0.7, places=3)
+
     def test_a_baked_velocity_stretch_spins_and_a_somersault_does_not(self):
         toss = [track("position.x", (0, 0), (20, 0.5)),
                 track("position.y", (0, 1, "ease_out"), (10, 4, "ease_in"), (20, 1)), squash((0, 1.1))]
@@ -244,3 +261,6 @@ class PublicFiles(AdviceTest):
         files = self.report(SHARED / "corpus", "--select", "advice")["files"]
         noted = {(file["path"], note["clip_index"]) for file in files for note in file["findings"]}
         self.assertLessEqual(10 * len(noted), sum(len(file["clips"]) for file in files))
+        # Silence would pass that too. This exporter test scene has scale keys that keep no volume.
+        self.assertIn("volume", [note["check"] for file in files for note in file["findings"]
+                                 if file["path"].endswith("maya_equal_pivot_scale_7700_ascii.fbx")])

@@ -1,65 +1,61 @@
+// Advice judges timing, so it reads a clip as a whole, from `ClipRun::motion`, and not frame by frame. One
+// habit shows at every bounce, so each check gives one note for each cause and kind.
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <vector>
 
-#include "checks/advice/landings.hpp"
 #include "checks/check.hpp"
+#include "measure/motion/clip_motion.hpp"
 
 namespace riglint {
 
-/// A body's path, and what happens on it.
-struct Action {
-  Path path;
-  std::vector<Landing> landings;
-  std::vector<TakeOff> take_offs;
+/// Of a body's height: a shallower squash is hardly seen.
+constexpr double visible_squash = 0.08;
+
+/// What a finding measured, at its worst.
+struct Reading {
+  int frame;
+  double value;
+  double limit;
+  std::string_view unit;
 };
 
-/// What all advice on one clip shares. Each part is worked out once, when it is first asked for.
-class Performance {
- public:
-  static Performance& of(ClipRun& run);
-  explicit Performance(const ClipRun& clip_run) : run(clip_run), drawings(clip_run) {}
-
-  const ClipRun& run;
-  const Drawings drawings;
-
-  const Bodies& bodies();
-  const std::vector<Action>& actions();
-
- private:
-  std::optional<Bodies> bodies_;
-  std::optional<std::vector<Action>> actions_;
-};
+Finding new_note(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node,
+                 const Reading& reading);
 
 /// One check's notes on one clip: the worst of each cause and kind, with the frames of them all.
-class Notes {
+class WorstFindings {
  public:
   void add(Finding note);
-  /// The same, on a path's stances from `first` to `last`.
-  void add(Finding note, const Path& path, std::size_t first, std::size_t last);
-  Outcome outcome() &&;
+  /// The same, on a path's samples from `first` to `last`.
+  void add(Finding note, const BodyPath& path, std::size_t first, std::size_t last);
+  Outcome outcome(std::string skipped_because = "") &&;
 
  private:
   std::map<std::pair<ScaleSource, std::string>, Finding> notes_;
 };
 
 /// Why a clip's landings and take-offs cannot be looked for, or nothing.
-std::string why_no_actions(Performance& performance);
+std::string why_no_landings(const ClipRun& run);
 
 /// "the scale of Body", or "the deformer landing".
 std::string cause_text(const Finding& note);
 
-using Advise = Outcome (*)(Performance& performance, const Limits& limits);
-std::unique_ptr<ClipCheck> start_advising(ClipRun& run, const Limits& limits, Advise advise);
+template <auto advise>
+struct WholeClipCheck final : ClipCheck {
+  WholeClipCheck(const ClipRun& of, const Limits& within) : run(of), limits(within) {}
+  void observe(Frame& /*frame*/) override {}
+  Outcome finish() override { return advise(run, limits); }
 
-/// For `Check::start`. Advice reads a clip as a whole, and not frame by frame.
-template <Advise advise>
-std::unique_ptr<ClipCheck> start_advice(ClipRun& run, const Limits& limits) {
-  return start_advising(run, limits, advise);
-}
+  const ClipRun& run;
+  const Limits& limits;
+};
+
+/// For `Check::start`.
+template <auto advise>
+constexpr auto start_advice = start_check<WholeClipCheck<advise>>;
 
 }  // namespace riglint

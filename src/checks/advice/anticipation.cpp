@@ -1,3 +1,5 @@
+// A body must gather itself before it can throw itself. So a fast take-off should follow a move the other
+// way, a crouch or a squash.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,25 +7,21 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-Outcome advise_on_anticipation(Performance& performance, const Limits& limits) {
-  const ClipRun& run = performance.run;
-  Notes notes;
-  for (const Action& action : performance.actions()) {
-    const Path& path = action.path;
-    for (const TakeOff& take_off : action.take_offs) {
+Outcome advise_on_anticipation(const ClipRun& run, const Limits& limits) {
+  WorstFindings notes;
+  for (const BodyMotion& body : run.motion().body_motions()) {
+    const BodyPath& path = body.path;
+    for (const TakeOff& take_off : body.take_offs) {
       const double sudden = limits.at(take_off.is_upward ? "jump" : "dash");
       if (take_off.speed < sudden || take_off.wind_up >= limits.at("wind_up")) continue;
-      Finding note = new_finding(run, "no-wind-up", {ScaleSource::Type::node, path.top}, path.top);
-      note.worst_frame = path.stances[take_off.start].frames.last;
-      note.value = take_off.speed;
-      note.limit = sudden;
-      note.unit = "heights a second";
+      Finding note =
+          new_note(run, "no-wind-up", {ScaleSource::Type::node, path.top}, path.top,
+                   {path.samples[take_off.start].frames.last, take_off.speed, sudden, "heights a second"});
       note.message = fmt::format(
           "{} {} at {} times its height a second at frame {} with no wind-up, so it seems to be pulled",
           note.node, take_off.is_upward ? "takes off" : "darts off", rounded(take_off.speed, 2),
@@ -35,7 +33,7 @@ Outcome advise_on_anticipation(Performance& performance, const Limits& limits) {
       notes.add(std::move(note), path, take_off.start, take_off.start + 1);
     }
   }
-  return {std::move(notes).outcome().findings, why_no_actions(performance)};
+  return std::move(notes).outcome(why_no_landings(run));
 }
 
 constexpr std::array anticipation_limits{

@@ -1,3 +1,5 @@
+// The direction of a velocity near zero is mostly noise, so a stretch that follows it spins where the body
+// hangs. This finds the stretches that follow motion, and adds up how far each turns while it is slow.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,113 +7,118 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/advice/stretch.hpp"
-#include "checks/describe.hpp"
+#include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+constexpr double trunk_share = 0.5;       // of a body's mass: a node with less stretches a limb, not the body
+constexpr double stretched_ratio = 1.02;  // over the shortest axis; less is not seen
+constexpr double aligned_cosine = 0.94;   // 20 degrees: an axis keyed by eye is this near its motion
+constexpr double aligned_share = 0.75;    // of its travel: a tumbling body is aligned for far less
+constexpr double least_travel = 0.5;      // heights: over a shorter way, it may be aligned by chance
+constexpr double drift_deg_per_s = 120;   // a slower turn is just the curve of the path
+
 /// A stretch that may follow motion, in one drawing.
-struct Aim {
+struct AxisSample {
   Vec3 axis{0.0};  // none where it is off, or set by a landing
   double speed = 0;
   bool stretches = false;
 };
 
-struct AimTrack {
+struct AxisTrack {
   ScaleSource source;
   NodeId node = no_id;
   int own_axis = 0;  // for a node
-  std::vector<Aim> aims;
+  std::vector<AxisSample> samples;
 };
 
-Vec3 velocity_between(const Pose& before, const Pose& now, NodeId node, double each_s) {
-  return (now.drawn(node).translation - before.drawn(node).translation) / each_s;
+Vec3 step_between(const Pose& before, const Pose& now, NodeId node) {
+  return now.drawn(node).translation - before.drawn(node).translation;
 }
 
 /// The bodies' nodes with a keyed stretch along their travel, as a baked velocity stretch has. A stretched
 /// body that somersaults does not keep to it.
-std::vector<AimTrack> keyed_aims(Performance& performance) {
-  const ClipRun& run = performance.run;
-  const Bodies& bodies = performance.bodies();
-  struct Votes {
+std::vector<AxisTrack> keyed_axes(const ClipRun& run) {
+  const ClipMotion& motion = run.motion();
+  const Bodies& bodies = motion.bodies();
+  struct AxisTravel {
     NodeId node;
     Vec3 aligned{0.0};  // the speed with which each axis was stretched along the motion
     double all = 0;
   };
-  std::vector<Votes> votes;
+  std::vector<AxisTravel> travels;
   for (const ScaleSource source : run.scale_sources()) {
     if (source.type == ScaleSource::Type::node && bodies.body_of(source.index) != no_id &&
-        bodies.mass_under(source.index) >= bodies.mass_around(source.index) / 2) {
-      votes.push_back({source.index});
+        bodies.mass_under(source.index) >= trunk_share * bodies.mass_around(source.index)) {
+      travels.push_back({source.index});
     }
   }
   Pose pose, before;
-  for (std::size_t i = 0; i < performance.drawings.size() && !votes.empty(); ++i, std::swap(pose, before)) {
-    run.player.pose(performance.drawings.time_s(i), Held::nothing(), pose);
-    for (Votes& vote : votes) {
-      const Vec3 step = i == 0 ? Vec3{0.0} : velocity_between(before, pose, vote.node, 1);
+  for (std::size_t i = 0; i < motion.drawings.size() && !travels.empty(); ++i, std::swap(pose, before)) {
+    run.player.pose(motion.drawings.time_s(i), motion.unsmeared, pose);
+    for (AxisTravel& sums : travels) {
+      const Vec3 step = i == 0 ? Vec3{0.0} : step_between(before, pose, sums.node);
       const Vec3 factors =
-          share_of_rest(pose.values.nodes[vote.node].scale, run.rig.nodes[vote.node].rest_scale());
+          share_of_rest(pose.values.nodes[sums.node].scale, run.rig.nodes[sums.node].rest_scale());
       const double travel = glm::length(step);
-      vote.all += travel;
+      sums.all += travel;
       for (int axis = 0; axis < run.rig.dimensions; ++axis) {
-        if (factors[axis] > 1.02 * smallest_size(factors, run.rig.dimensions) &&
-            std::abs(glm::dot(pose.nodes[vote.node].turn[axis], step)) > 0.94 * travel) {
-          vote.aligned[axis] += travel;
+        if (factors[axis] > stretched_ratio * smallest_size(factors, run.rig.dimensions) &&
+            std::abs(glm::dot(pose.nodes[sums.node].turn[axis], step)) > aligned_cosine * travel) {
+          sums.aligned[axis] += travel;
         }
       }
     }
   }
-  std::vector<AimTrack> tracks;
-  for (const Votes& vote : votes) {
+  std::vector<AxisTrack> tracks;
+  for (const AxisTravel& sums : travels) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (vote.aligned[axis] > std::max(0.75 * vote.all, run.facts.height() / 2)) {
-        tracks.push_back({{ScaleSource::Type::node, vote.node}, vote.node, axis});
+      if (sums.aligned[axis] > std::max(aligned_share * sums.all, least_travel * run.facts.height())) {
+        tracks.push_back({{ScaleSource::Type::node, sums.node}, sums.node, axis});
       }
     }
   }
   return tracks;
 }
 
-void follow_aims(const Performance& performance, std::vector<AimTrack>& tracks) {
-  const ClipRun& run = performance.run;
+void sample_axes(const ClipRun& run, std::vector<AxisTrack>& tracks) {
+  const ClipMotion& motion = run.motion();
   Pose pose, before;
-  for (std::size_t i = 0; i < performance.drawings.size() && !tracks.empty(); ++i, std::swap(pose, before)) {
-    run.player.pose(performance.drawings.time_s(i), Held::nothing(), pose);
-    for (AimTrack& track : tracks) {
-      Aim& aim = track.aims.emplace_back();
+  for (std::size_t i = 0; i < motion.drawings.size() && !tracks.empty(); ++i, std::swap(pose, before)) {
+    run.player.pose(motion.drawings.time_s(i), motion.unsmeared, pose);
+    for (AxisTrack& track : tracks) {
+      AxisSample& sample = track.samples.emplace_back();
       if (track.source.type == ScaleSource::Type::deformer) {
         const DeformerPose& now = pose.deformers[track.source.index];
-        if (now.active && now.landing_speed == 0) aim = {now.axis, now.speed(), now.amount != 1};
+        if (now.active && now.landing_speed == 0) sample = {now.axis, now.speed(), now.amount != 1};
       } else if (i > 0) {
-        aim = {pose.nodes[track.node].turn[track.own_axis],
-               glm::length(velocity_between(before, pose, track.node, performance.drawings.each_s())),
-               is_off_rest(pose.values.nodes[track.node].scale, run.rig.nodes[track.node].rest_scale())};
+        sample = {pose.nodes[track.node].turn[track.own_axis],
+                  glm::length(step_between(before, pose, track.node) / motion.drawings.each_s()),
+                  is_off_rest(pose.values.nodes[track.node].scale, run.rig.nodes[track.node].rest_scale())};
       }
     }
   }
 }
 
 /// Drawings in a row at low speed.
-struct Lull {
+struct SlowSpan {
   std::size_t first = 0, worst = 0, last = 0;
   double turn_deg = 0;
   double worst_deg = 0;
   bool stretches = false;
 };
 
-Finding describe_lull(const Performance& performance, const AimTrack& track, const Lull& lull, double slow) {
-  const Drawings& drawings = performance.drawings;
-  Finding note = new_finding(performance.run, "spin", track.source, track.node);
-  note.frames = {{drawings.frames(lull.first).first, drawings.frames(lull.last).last}};
-  note.worst_frame = drawings.frames(lull.worst).first;
-  note.value = lull.turn_deg;
-  note.unit = "degrees";
+Finding describe_spin(const ClipRun& run, const AxisTrack& track, const SlowSpan& span, double slow,
+                      const Limits& limits) {
+  const Drawings& drawings = run.motion().drawings;
+  Finding note = new_note(run, "spin", track.source, track.node,
+                          {drawings.frames(span.worst).first, span.turn_deg, limits.at("turn"), "degrees"});
+  note.frames = {{drawings.frames(span.first).first, drawings.frames(span.last).last}};
   note.message = fmt::format(
       "{} spins its stretch axis through {:.0f}° while {} is almost still, {:.0f}° of it at frame {}",
-      cause_text(note), lull.turn_deg, note.node, lull.worst_deg, note.worst_frame);
+      cause_text(note), span.turn_deg, note.node, span.worst_deg, note.worst_frame);
   note.fix =
       track.source.type == ScaleSource::Type::deformer
           ? fmt::format("raise the min_speed of {} to about {}, so that it keeps its last good axis",
@@ -122,56 +129,54 @@ Finding describe_lull(const Performance& performance, const AimTrack& track, con
   return note;
 }
 
-void find_spins(const Performance& performance, const AimTrack& track, const Limits& limits, Notes& notes) {
-  constexpr double drift_deg_per_s = 120;  // a slower turn is just the curve of the path
-  const std::vector<Aim>& aims = track.aims;
-  const double slow = std::max(limits.at("slow") * std::ranges::max(aims, {}, &Aim::speed).speed,
-                               limits.at("slow") * performance.run.facts.height());
+void find_spins(const ClipRun& run, const AxisTrack& track, const Limits& limits, WorstFindings& notes) {
+  const std::vector<AxisSample>& samples = track.samples;
+  const double slow = std::max(limits.at("slow") * std::ranges::max(samples, {}, &AxisSample::speed).speed,
+                               limits.at("slow") * run.facts.height());
   const auto is_slow = [&](std::size_t i) {
-    return i < aims.size() && aims[i].speed <= slow && aims[i].axis != Vec3{0.0};
+    return i < samples.size() && samples[i].speed <= slow && samples[i].axis != Vec3{0.0};
   };
-  Lull lull;
-  for (std::size_t i = 1; i <= aims.size(); ++i) {
-    if (i < aims.size() && (is_slow(i) || is_slow(i - 1)) && aims[i].axis != Vec3{0.0} &&
-        aims[i - 1].axis != Vec3{0.0}) {
+  SlowSpan span;
+  for (std::size_t i = 1; i <= samples.size(); ++i) {
+    if (i < samples.size() && (is_slow(i) || is_slow(i - 1)) && samples[i].axis != Vec3{0.0} &&
+        samples[i - 1].axis != Vec3{0.0}) {
       const double turn_deg =
-          to_degrees(std::acos(std::min(std::abs(glm::dot(aims[i].axis, aims[i - 1].axis)), 1.0)));
-      if (turn_deg >= drift_deg_per_s * performance.drawings.each_s()) {
-        if (lull.turn_deg == 0) lull.first = i;
-        if (turn_deg > lull.worst_deg + 1e-3) {
-          lull.worst = i;
-          lull.worst_deg = turn_deg;
+          to_degrees(std::acos(std::min(std::abs(glm::dot(samples[i].axis, samples[i - 1].axis)), 1.0)));
+      if (turn_deg >= drift_deg_per_s * run.motion().drawings.each_s()) {
+        if (span.turn_deg == 0) span.first = i;
+        if (turn_deg > span.worst_deg + 1e-3) {
+          span.worst = i;
+          span.worst_deg = turn_deg;
         }
-        lull.turn_deg += turn_deg;
-        lull.last = i;
-        lull.stretches |= is_slow(i) && aims[i].stretches;
+        span.turn_deg += turn_deg;
+        span.last = i;
+        span.stretches |= is_slow(i) && samples[i].stretches;
       }
     }
     // Turns that are far apart are changes of direction, and no spin.
-    if (is_slow(i) && i <= lull.last + performance.drawings.count_in(0.125)) continue;
-    if (lull.stretches && lull.turn_deg > limits.at("turn")) {
-      Finding note = describe_lull(performance, track, lull, slow);
-      note.limit = limits.at("turn");
-      notes.add(std::move(note));
+    if (is_slow(i) && i <= span.last + run.motion().drawings.count_in(longest_step_s)) continue;
+    if (span.stretches && span.turn_deg > limits.at("turn")) {
+      notes.add(describe_spin(run, track, span, slow, limits));
     }
-    lull = {};
+    span = {};
   }
 }
 
-Outcome advise_on_axis_jitter(Performance& performance, const Limits& limits) {
-  if (performance.run.scale_sources().empty()) return {};
-  std::vector<AimTrack> tracks = keyed_aims(performance);
-  const std::vector<Deformer>& deformers = performance.run.rig.deformers;
+Outcome advise_on_axis_jitter(const ClipRun& run, const Limits& limits) {
+  if (run.scale_sources().empty()) return {};
+  std::vector<AxisTrack> tracks = keyed_axes(run);
+  const std::vector<Deformer>& deformers = run.rig.deformers;
   for (std::uint32_t i = 0; i < deformers.size(); ++i) {
-    // One that holds its axis wherever it stretches by less than 5% turns only with the path.
-    const bool is_guarded = deformers[i].stretch.min_speed * deformers[i].stretch.gain > 0.0499;
+    // One that holds its axis wherever it stretches too little to be seen turns only with the path.
+    const bool is_guarded =
+        deformers[i].stretch.min_speed * deformers[i].stretch.gain > least_seen_stretch - 1e-4;
     if (deformers[i].follows_motion() && !deformers[i].is_smear() && !is_guarded) {
       tracks.push_back({{ScaleSource::Type::deformer, i}, deformers[i].follows.node});
     }
   }
-  follow_aims(performance, tracks);
-  Notes notes;
-  for (const AimTrack& track : tracks) find_spins(performance, track, limits, notes);
+  sample_axes(run, tracks);
+  WorstFindings notes;
+  for (const AxisTrack& track : tracks) find_spins(run, track, limits, notes);
   return std::move(notes).outcome();
 }
 

@@ -1,3 +1,5 @@
+// An audience reads the force of a landing from its squash. So a fast landing needs a real one, and of two
+// landings the slower should not be the deeper.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,46 +7,46 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+constexpr double least_depth_gap = 0.03;  // of a body's height: two squashes that are nearer look alike
+
 std::size_t deepest_of(const Landing& landing) {
   return landing.squash ? landing.squash->peak : landing.touch;
 }
 
-void find_token_squashes(const ClipRun& run, const Action& action, const Limits& limits, Notes& notes) {
-  const std::vector<Stance>& stances = action.path.stances;
-  const Stance& softest =
-      *std::ranges::max_element(stances, {}, [](const Stance& s) { return std::abs(s.stretch); });
+void find_token_squashes(const ClipRun& run, const BodyMotion& body, const Limits& limits,
+                         WorstFindings& notes) {
+  const std::vector<BodySample>& samples = body.path.samples;
+  const BodySample& most_stretched =
+      *std::ranges::max_element(samples, {}, [](const BodySample& s) { return std::abs(s.stretch); });
   const double least = limits.at("min_squash");
-  for (const Landing& landing : action.landings) {
+  for (const Landing& landing : body.landings) {
     // A squash lowers the centre by half of its depth, and bent knees that do as much are as good.
     if (landing.speed < limits.at("fast") || landing.depth() + 2 * landing.crouch >= least - 1e-4) continue;
     // A body that never changes shape is rigid on purpose.
-    if (!landing.squash && std::abs(softest.stretch) < least) continue;
-    const Stance& deepest = stances[deepest_of(landing)];
-    Finding note = new_finding(run, "token", (landing.squash ? deepest : softest).cause, action.path.top);
-    note.worst_frame = deepest.frames.first;
-    note.value = landing.speed;
-    note.limit = limits.at("fast");
-    note.unit = "heights a second";
+    if (!landing.squash && std::abs(most_stretched.stretch) < least) continue;
+    const BodySample& deepest = samples[deepest_of(landing)];
+    Finding note = new_note(run, "token", (landing.squash ? deepest : most_stretched).cause, body.path.top,
+                            {deepest.frames.first, landing.speed, limits.at("fast"), "heights a second"});
     note.message = fmt::format(
         "{} lands at {} times its height a second at frame {}, and {}, so the fall has no weight", note.node,
-        rounded(landing.speed, 2), stances[landing.touch].frames.first,
+        rounded(landing.speed, 2), samples[landing.touch].frames.first,
         landing.squash ? "squashes only to " + rounded(1 - landing.depth(), 2) : "does not squash");
     note.fix =
         fmt::format("take {} down to about {} at frame {}, or slow the fall", cause_text(note),
                     rounded(1 - std::max(least, std::min(0.025 * landing.speed, 0.4)), 2), note.worst_frame);
-    notes.add(std::move(note), action.path, landing.touch, deepest_of(landing));
+    notes.add(std::move(note), body.path, landing.touch, deepest_of(landing));
   }
 }
 
-void find_inverted_squashes(const ClipRun& run, const Action& action, const Limits& limits, Notes& notes) {
-  const std::vector<Stance>& stances = action.path.stances;
-  std::vector<Landing> landings = action.landings;
+void find_inverted_squashes(const ClipRun& run, const BodyMotion& body, const Limits& limits,
+                            WorstFindings& notes) {
+  const std::vector<BodySample>& samples = body.path.samples;
+  std::vector<Landing> landings = body.landings;
   std::erase_if(landings, [](const Landing& landing) { return !landing.squash || landing.springs_off(); });
   std::ranges::stable_sort(landings, std::greater{}, &Landing::speed);
   const double margin = 1 + limits.at("margin");
@@ -54,16 +56,14 @@ void find_inverted_squashes(const ClipRun& run, const Action& action, const Limi
     for (; landings[next].speed > margin * landing.speed; ++next) {
       if (faster == nullptr || landings[next].depth() < faster->depth()) faster = &landings[next];
     }
-    if (faster == nullptr || landing.depth() <= std::max(margin * faster->depth(), faster->depth() + 0.03)) {
+    if (faster == nullptr ||
+        landing.depth() <= std::max(margin * faster->depth(), faster->depth() + least_depth_gap)) {
       continue;
     }
-    const Stance& deepest = stances[deepest_of(landing)];
-    Finding note = new_finding(run, "inverted", deepest.cause, action.path.top);
-    note.worst_frame = deepest.frames.first;
-    note.value = landing.depth() / faster->depth();
-    note.limit = margin;
-    note.unit = "ratio";
-    const int other_frame = stances[deepest_of(*faster)].frames.first;
+    const BodySample& deepest = samples[deepest_of(landing)];
+    Finding note = new_note(run, "inverted", deepest.cause, body.path.top,
+                            {deepest.frames.first, landing.depth() / faster->depth(), margin, "ratio"});
+    const int other_frame = samples[deepest_of(*faster)].frames.first;
     note.message = fmt::format(
         "{} squashes to {} at frame {}, deeper than the {} at frame {}, though it lands at only {}% of that "
         "speed",
@@ -72,23 +72,23 @@ void find_inverted_squashes(const ClipRun& run, const Action& action, const Limi
     note.fix = fmt::format(
         "let depth follow speed: ease {} to about {} at frame {}, or deepen it at frame {}", cause_text(note),
         rounded(1 - faster->depth() * landing.speed / faster->speed, 2), note.worst_frame, other_frame);
-    notes.add(std::move(note), action.path, landing.squash->first, landing.squash->last);
+    notes.add(std::move(note), body.path, landing.squash->first, landing.squash->last);
   }
 }
 
-Outcome advise_on_impact(Performance& performance, const Limits& limits) {
-  if (performance.run.scale_sources().empty()) return {};
-  Notes notes;
-  for (const Action& action : performance.actions()) {
-    find_token_squashes(performance.run, action, limits, notes);
-    find_inverted_squashes(performance.run, action, limits, notes);
+Outcome advise_on_impact(const ClipRun& run, const Limits& limits) {
+  if (run.scale_sources().empty()) return {};
+  WorstFindings notes;
+  for (const BodyMotion& body : run.motion().body_motions()) {
+    find_token_squashes(run, body, limits, notes);
+    find_inverted_squashes(run, body, limits, notes);
   }
-  return {std::move(notes).outcome().findings, why_no_actions(performance)};
+  return std::move(notes).outcome(why_no_landings(run));
 }
 
 constexpr std::array impact_limits{
     Limit{"fast", 6, "landing speed, in the body's heights a second, that calls for a real squash"},
-    Limit{"min_squash", 0.08, "share of its height that a body must lose in a fast landing"},
+    Limit{"min_squash", visible_squash, "share of its height that a body must lose in a fast landing"},
     Limit{"margin", 0.15, "share by which a landing must be both slower and deeper than another"},
 };
 

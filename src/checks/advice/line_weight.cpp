@@ -1,3 +1,5 @@
+// A stroke that scales with its shape is as uneven as the shape's stretch, so the largest factor over the
+// smallest is its thickest side over its thinnest. A smear is a blur, and its line is not read.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,8 +7,7 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/advice/stretch.hpp"
-#include "checks/describe.hpp"
+#include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -22,12 +23,9 @@ struct Stroke {
 };
 
 Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& stroke, double limit) {
-  Finding note = new_finding(run, "scaled-stroke", cause, stroke.node);
+  Finding note =
+      new_note(run, "scaled-stroke", cause, stroke.node, {stroke.frame, stroke.ratio, limit, "ratio"});
   note.frames = stroke.frames;
-  note.worst_frame = stroke.frame;
-  note.value = stroke.ratio;
-  note.limit = limit;
-  note.unit = "ratio";
   note.message = fmt::format(
       "{} distorts the outline of {}: at frame {} its stroke runs from {} to {} of its width, as if the pen "
       "had changed",
@@ -38,20 +36,20 @@ Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& str
   return note;
 }
 
-Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
-  const ClipRun& run = performance.run;
+Outcome advise_on_line_weight(const ClipRun& run, const Limits& limits) {
   const Rig& rig = run.rig;
   if (run.scale_sources().empty()) return {};
   if (std::ranges::none_of(rig.parts, [](const Part& part) { return part.outline.has_value(); })) {
     return {.skipped_because = "no outline"};
   }
+  const ClipMotion& motion = run.motion();
   const double limit = limits.at("ratio");
   std::map<ScaleSource, Stroke> strokes;
   Pose played, rest;
   StretchBlame blame;
-  for (std::size_t i = 0; i < performance.drawings.size(); ++i) {
-    run.player.pose(performance.drawings.time_s(i), Held::nothing(), played);
-    run.player.pose(performance.drawings.time_s(i), run.rest_scale(), rest);
+  for (std::size_t i = 0; i < motion.drawings.size(); ++i) {
+    run.player.pose(motion.drawings.time_s(i), motion.unsmeared, played);
+    run.player.pose(motion.drawings.time_s(i), run.rest_scale(), rest);
     blame.find(run, played);
     for (const Part& part : rig.parts) {
       if (!part.outline || !part.outline->scales || part.outline->width == 0 ||
@@ -62,9 +60,9 @@ Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
       if (!stretch) continue;
       const double thinnest = smallest_size(stretch->factors, rig.dimensions);
       const double thickest = largest_size(stretch->factors, rig.dimensions);
-      if (thinnest < vanishing_scale || thickest <= limit * thinnest) continue;
+      if (is_popping(thinnest) || thickest <= limit * thinnest) continue;
       Stroke& stroke = strokes[blame.of(part.node).source];
-      const FrameRange frames = performance.drawings.frames(i);
+      const FrameRange frames = motion.drawings.frames(i);
       if (stroke.frames.empty() || stroke.frames.back() != frames) stroke.frames.push_back(frames);
       const double gain = thickest / thinnest - stroke.ratio;
       if (gain > 1e-6 ||
@@ -73,7 +71,7 @@ Outcome advise_on_line_weight(Performance& performance, const Limits& limits) {
       }
     }
   }
-  Notes notes;
+  WorstFindings notes;
   for (const auto& [cause, stroke] : strokes) notes.add(describe_stroke(run, cause, stroke, limit));
   return std::move(notes).outcome();
 }

@@ -1,3 +1,5 @@
+// A landing loses energy. So the stretch that follows its squash should be the smaller of the two, and the
+// way back to rest should slow down as it ends.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,25 +7,27 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/describe.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-void judge_rebound_size(const ClipRun& run, const Path& path, const Landing& landing, double limit,
-                        Notes& notes) {
-  // Keys of 0.8 and 1.2 are a match, give or take the silhouette's own error.
-  if (!landing.rebound || landing.springs_off() || landing.rebound->size <= limit * landing.depth() + 0.01) {
+constexpr double stretch_error = 0.01;            // of a measured outline: keys of 0.8 and 1.2 are a match
+constexpr double settled_share = 0.1;             // of the peak: with less left, it looks at rest
+constexpr double at_peak_share = 0.999;           // a hold at the peak is no part of the settle
+constexpr double least_settle_s = 0.16;           // four frames of film: a shorter settle shows no easing
+constexpr std::size_t least_settle_drawings = 3;  // nor does one with a single in-between
+
+void judge_rebound_size(const ClipRun& run, const BodyPath& path, const Landing& landing, double limit,
+                        WorstFindings& notes) {
+  if (!landing.rebound || landing.springs_off() ||
+      landing.rebound->size <= limit * landing.depth() + stretch_error) {
     return;
   }
-  const Swing& rebound = *landing.rebound;
-  const Stance& peak = path.stances[rebound.peak];
-  Finding note = new_finding(run, "too-large", peak.cause, path.top);
-  note.worst_frame = peak.frames.first;
-  note.value = rebound.size / landing.depth();
-  note.limit = limit;
-  note.unit = "ratio";
+  const StretchSpan& rebound = *landing.rebound;
+  const BodySample& peak = path.samples[rebound.peak];
+  Finding note = new_note(run, "too-large", peak.cause, path.top,
+                          {peak.frames.first, rebound.size / landing.depth(), limit, "ratio"});
   note.message = fmt::format(
       "{} rebounds to {} at frame {} from a squash to {}: the stretch is {} times the squash, so the bounce "
       "gains energy",
@@ -35,54 +39,55 @@ void judge_rebound_size(const ClipRun& run, const Path& path, const Landing& lan
 }
 
 /// Judges the last swing's way back to rest. One that goes on into another swing is rightly fastest there.
-void judge_settle(const Performance& performance, const Path& path, const Landing& landing, double limit,
-                  Notes& notes) {
-  const std::vector<Stance>& stances = path.stances;
-  const Swing& swing = landing.rebound ? *landing.rebound : *landing.squash;
-  const auto left = [&](std::size_t i) { return stances[i].stretch / stances[swing.peak].stretch; };
+void judge_settle(const ClipRun& run, const BodyPath& path, const Landing& landing, double limit,
+                  WorstFindings& notes) {
+  const std::vector<BodySample>& samples = path.samples;
+  const StretchSpan& swing = landing.rebound ? *landing.rebound : *landing.squash;
+  const auto left = [&](std::size_t i) { return samples[i].stretch / samples[swing.peak].stretch; };
   const std::size_t end = swing.last + 1;
-  const std::size_t after = std::min(end + performance.drawings.count_in(1.0 / 12), stances.size() - 1);
+  const std::size_t after = std::min(end + run.motion().drawings.count_in(moment_s), samples.size() - 1);
   if (end >= landing.until || end > landing.leave ||
-      std::max(std::abs(left(end)), std::abs(left(after))) > 0.1) {
+      std::max(std::abs(left(end)), std::abs(left(after))) > settled_share) {
     return;
   }
   std::size_t start = swing.peak;
-  while (left(start + 1) > 0.999) ++start;
-  if (end - start < 3 || static_cast<double>(end - start) * performance.drawings.each_s() < 0.16) return;
+  while (left(start + 1) > at_peak_share) ++start;
+  if (end - start < least_settle_drawings ||
+      static_cast<double>(end - start) * run.motion().drawings.each_s() < least_settle_s)
+    return;
   const double done = 1 - (left((start + end) / 2) + left((start + end + 1) / 2)) / 2;
   if (done >= limit) return;
 
-  Finding note = new_finding(performance.run, "settle", stances[swing.peak].cause, path.top);
-  note.worst_frame = stances[end].frames.first;
-  note.value = 100 * (1 - done);
-  note.limit = 100 * (1 - limit);
-  note.unit = "percent left at half time";
+  Finding note =
+      new_note(run, "settle", samples[swing.peak].cause, path.top,
+               {samples[end].frames.first, 100 * (1 - done), 100 * (1 - limit), "percent left at half time"});
   note.message = fmt::format(
       "{} settles from {} slowly first and fast last: {}% of the way is left at half time, and it stops dead "
       "at frame {}",
-      cause_text(note), rounded(1 + stances[swing.peak].stretch), rounded(note.value, 2), note.worst_frame);
+      cause_text(note), rounded(1 + samples[swing.peak].stretch), rounded(note.value, 2), note.worst_frame);
   note.fix = fmt::format("turn the easing round: leave frame {} fast, and slow into frame {}",
-                         stances[start].frames.first, note.worst_frame);
+                         samples[start].frames.first, note.worst_frame);
   notes.add(std::move(note), path, start, end);
 }
 
-Outcome advise_on_rebound(Performance& performance, const Limits& limits) {
-  if (performance.run.scale_sources().empty()) return {};
-  Notes notes;
-  for (const Action& action : performance.actions()) {
-    for (const Landing& landing : action.landings) {
+Outcome advise_on_rebound(const ClipRun& run, const Limits& limits) {
+  if (run.scale_sources().empty()) return {};
+  WorstFindings notes;
+  for (const BodyMotion& body : run.motion().body_motions()) {
+    for (const Landing& landing : body.landings) {
       if (!landing.squash || landing.depth() < limits.at("min_squash")) continue;
-      judge_rebound_size(performance.run, action.path, landing, limits.at("size"), notes);
-      judge_settle(performance, action.path, landing, limits.at("settle"), notes);
+      judge_rebound_size(run, body.path, landing, limits.at("size"), notes);
+      judge_settle(run, body.path, landing, limits.at("settle"), notes);
     }
   }
-  return {std::move(notes).outcome().findings, why_no_actions(performance)};
+  return std::move(notes).outcome(why_no_landings(run));
 }
 
 constexpr std::array rebound_limits{
     Limit{"size", 1, "the largest rebound, as a multiple of its squash"},
     Limit{"settle", 0.35, "share of the way back to rest that must be done at half time"},
-    Limit{"min_squash", 0.08, "share of its height that a body must lose for its rebound to be judged"},
+    Limit{"min_squash", visible_squash,
+          "share of its height that a body must lose for its rebound to be judged"},
 };
 
 }  // namespace

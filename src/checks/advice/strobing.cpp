@@ -1,3 +1,5 @@
+// The eye joins drawings that overlap. So each large part's move into a drawing is held against its length
+// along that move: a longer move leaves a gap, and a smear much longer than the move is seen as a shape.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,15 +9,22 @@
 #include <utility>
 
 #include "checks/advice/advice.hpp"
-#include "checks/advice/stretch.hpp"
-#include "checks/describe.hpp"
+#include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+constexpr double nested_share = 0.8;  // of the mass of the part above: with more, it is much the same part
+constexpr double least_move = 0.1;    // of a part's diameter: drawings so near overlap, whatever its shape
+constexpr double carried_share = 1.0 / 3;  // of a move: with less of its own, a part only goes along
+constexpr double onward_share = 0.5;  // of a move: with less before or after, it is a cut or a snap to a pose
+constexpr double unseen_gap = 0.05;   // of a part's length: the eye closes so small a gap
+constexpr double keyed_smear_ratio = 2;     // of its length: keys that add less are a plain stretch
+constexpr double keyed_smear_travel = 0.5;  // of its length: a slower part has no gap to bridge
+
 /// A part's move into one drawing. Lengths are along that move.
-struct Leap {
+struct Move {
   std::size_t index = 0;
   Vec3 step{0.0};
   double rest_length = 0;
@@ -27,138 +36,137 @@ struct Leap {
 };
 
 /// A node and all below it, large enough for the eye to follow.
-struct Traveller {
+struct TrackedPart {
   NodeId node = no_id;
   std::uint32_t within = no_id;  // the next one up
   Vec3 centre{0.0};
   Vec3 step{0.0};     // into the present drawing
   Vec3 heading{0.0};  // none where that is too short to matter
-  std::vector<Leap> leaps;
+  std::vector<Move> moves;
 };
 
 class StrobingAdvice {
  public:
-  StrobingAdvice(Performance& performance, const Limits& limits)
-      : run_(performance.run),
-        drawings_(performance.drawings),
-        bodies_(performance.bodies()),
-        limits_(limits) {}
+  StrobingAdvice(const ClipRun& run, const Limits& limits)
+      : run_(run), drawings_(run.motion().drawings), bodies_(run.motion().bodies()), limits_(limits) {}
 
   Outcome advise() {
-    choose_travellers();
-    Sketch rest(run_), played(run_), before(run_);
-    for (std::size_t i = 0; i < drawings_.size(); ++i, std::swap(played, before)) {
-      rest.take(drawings_.time_s(i), run_.rest_scale());
-      played.take(drawings_.time_s(i), Held::nothing());
-      if (!move_travellers(rest.pose(), i)) continue;
-      measure(rest, &Leap::rest_length);
-      measure(played, &Leap::length);
-      measure(before, &Leap::length_before);
+    choose_parts();
+    Snapshot rest(run_), even(run_), odd(run_);
+    for (std::size_t i = 0; i < drawings_.size(); ++i) {
+      Snapshot& played = i % 2 == 0 ? even : odd;
+      rest.take_at(drawings_.time_s(i), run_.rest_scale());
+      played.take_at(drawings_.time_s(i), Held::nothing());
+      if (!move_parts(rest.pose(), i)) continue;
+      measure(rest, &Move::rest_length);
+      measure(played, &Move::length);
+      measure(i % 2 == 0 ? odd : even, &Move::length_before);
       blame_.find(run_, played.pose());
-      for (Traveller& traveller : travellers_) {
-        if (traveller.heading == Vec3{0.0}) continue;
-        Leap& leap = traveller.leaps.back();
-        leap.stretch = blame_.of(traveller.node);
-        if (is_smear(leap.stretch)) {
-          leap.followed_travel =
-              played.pose().deformers[leap.stretch.source.index].speed() * drawings_.each_s();
+      for (TrackedPart& part : parts_) {
+        if (part.heading == Vec3{0.0}) continue;
+        Move& move = part.moves.back();
+        move.stretch = blame_.of(part.node);
+        if (is_smear(move.stretch)) {
+          move.followed_travel =
+              played.pose().deformers[move.stretch.source.index].speed() * drawings_.each_s();
         }
       }
     }
     // What a strobing part carries strobes with it, and is the same note.
-    std::vector<bool> is_covered(travellers_.size());
-    for (std::size_t t = 0; t < travellers_.size(); ++t) {
-      const std::uint32_t within = travellers_[t].within;
-      is_covered[t] = (within != no_id && is_covered[within]) || judge(travellers_[t]);
+    std::vector<bool> is_covered(parts_.size());
+    for (std::size_t t = 0; t < parts_.size(); ++t) {
+      const std::uint32_t within = parts_[t].within;
+      is_covered[t] = (within != no_id && is_covered[within]) || judge(parts_[t]);
     }
     return std::move(notes_).outcome();
   }
 
  private:
   /// Each is clearly smaller than the last one up, so a vertex lies in only a few however long the chain.
-  void choose_travellers() {
+  void choose_parts() {
     const Rig& rig = run_.rig;
     std::vector<bool> is_smeared(rig.nodes.size());
     for (const Deformer& deformer : rig.deformers) {
       if (deformer.is_smear() && deformer.node != no_id) is_smeared[deformer.node] = true;
     }
-    traveller_of_.resize(rig.nodes.size());
+    part_of_.resize(rig.nodes.size());
     for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-      const std::uint32_t within = traveller_of_[id] =
-          rig.nodes[id].parent == no_id ? no_id : traveller_of_[rig.nodes[id].parent];
+      const std::uint32_t within = part_of_[id] =
+          rig.nodes[id].parent == no_id ? no_id : part_of_[rig.nodes[id].parent];
       const double mass = bodies_.mass_under(id);
-      const bool is_large = mass >= limits_.at("min_share") * bodies_.mass_around(id) && bodies_.moves(id) &&
-                            (within == no_id || mass <= 0.8 * bodies_.mass_under(travellers_[within].node));
+      const bool is_large =
+          mass >= limits_.at("min_share") * bodies_.mass_around(id) && bodies_.moves(id) &&
+          (within == no_id || mass <= nested_share * bodies_.mass_under(parts_[within].node));
       if (mass == 0 || !(is_large || is_smeared[id])) continue;
-      traveller_of_[id] = static_cast<std::uint32_t>(travellers_.size());
-      travellers_.push_back({id, within});
+      part_of_[id] = static_cast<std::uint32_t>(parts_.size());
+      parts_.push_back({id, within});
     }
   }
 
   /// Whether any has moved far enough to be worth measuring.
-  bool move_travellers(const Pose& rest, std::size_t index) {
-    std::vector<Vec3> moments(travellers_.size(), Vec3{0.0});
-    for (NodeId id = 0; id < traveller_of_.size(); ++id) {
-      if (traveller_of_[id] != no_id && bodies_.mass(id) > 0) {
-        moments[traveller_of_[id]] += bodies_.mass(id) * bodies_.centre(rest, id);
+  bool move_parts(const Pose& rest, std::size_t index) {
+    std::vector<Vec3> moments(parts_.size(), Vec3{0.0});
+    for (NodeId id = 0; id < part_of_.size(); ++id) {
+      if (part_of_[id] != no_id && bodies_.mass(id) > 0) {
+        moments[part_of_[id]] += bodies_.mass(id) * bodies_.centre(rest, id);
       }
     }
     bool any = false;
-    for (std::size_t t = travellers_.size(); t-- > 0;) {
-      Traveller& traveller = travellers_[t];
-      if (traveller.within != no_id) moments[traveller.within] += moments[t];
-      const Vec3 centre = moments[t] / bodies_.mass_under(traveller.node);
-      const Vec3 step = traveller.step = centre - std::exchange(traveller.centre, centre);
-      const bool leaps =
-          index > 0 && is_finite(step) && glm::length(step) > 0.1 * bodies_.diameter(traveller.node);
-      traveller.heading = leaps ? glm::normalize(step) : Vec3{0.0};
-      if (leaps) traveller.leaps.push_back({index, step});
-      any |= leaps;
+    for (std::size_t t = parts_.size(); t-- > 0;) {
+      TrackedPart& part = parts_[t];
+      if (part.within != no_id) moments[part.within] += moments[t];
+      const Vec3 centre = moments[t] / bodies_.mass_under(part.node);
+      const Vec3 step = part.step = centre - std::exchange(part.centre, centre);
+      const bool is_moving =
+          index > 0 && is_finite(step) && glm::length(step) > least_move * bodies_.diameter(part.node);
+      part.heading = is_moving ? glm::normalize(step) : Vec3{0.0};
+      if (is_moving) part.moves.push_back({index, step});
+      any |= is_moving;
     }
-    for (Traveller& traveller : travellers_) {
-      if (traveller.within == no_id || traveller.heading == Vec3{0.0}) continue;
-      traveller.leaps.back().is_carried =
-          glm::distance(traveller.step, travellers_[traveller.within].step) < glm::length(traveller.step) / 3;
+    for (TrackedPart& part : parts_) {
+      if (part.within == no_id || part.heading == Vec3{0.0}) continue;
+      part.moves.back().is_carried =
+          glm::distance(part.step, parts_[part.within].step) < carried_share * glm::length(part.step);
     }
     return any;
   }
 
-  void measure(Sketch& sketch, double Leap::*length) {
+  void measure(Snapshot& snapshot, double Move::*length) {
     constexpr double far = std::numeric_limits<double>::infinity();
-    std::vector<Vec2> spans(travellers_.size(), {far, -far});
-    bodies_.for_each_point(sketch, [&](NodeId node, const Vec3& point) {
-      for (std::uint32_t t = traveller_of_[node]; t != no_id; t = travellers_[t].within) {
-        const double along = glm::dot(point, travellers_[t].heading);
+    std::vector<Vec2> spans(parts_.size(), {far, -far});
+    bodies_.for_each_point(snapshot, [&](NodeId node, const Vec3& point) {
+      for (std::uint32_t t = part_of_[node]; t != no_id; t = parts_[t].within) {
+        const double along = glm::dot(point, parts_[t].heading);
         spans[t] = {std::min(spans[t].x, along), std::max(spans[t].y, along)};
       }
     });
-    for (std::size_t t = 0; t < travellers_.size(); ++t) {
-      if (travellers_[t].heading != Vec3{0.0}) {
-        travellers_[t].leaps.back().*length = std::max(spans[t].y - spans[t].x, 0.0);
+    for (std::size_t t = 0; t < parts_.size(); ++t) {
+      if (parts_[t].heading != Vec3{0.0}) {
+        parts_[t].moves.back().*length = std::max(spans[t].y - spans[t].x, 0.0);
       }
     }
   }
 
-  bool judge(const Traveller& traveller) {
-    const std::vector<Leap>& leaps = traveller.leaps;
-    const std::size_t hold = drawings_.count_in(0.125);  // stepped keys hold still between drawings
-    bool spoke = false;
-    for (std::size_t i = 0; i < leaps.size(); ++i) {
-      const Leap& leap = leaps[i];
-      if (std::min(leap.length, leap.length_before) <= vanishing_scale * leap.rest_length) continue;
-      const double travel = glm::length(leap.step);
-      double onward = 0;  // the most that a neighbouring leap goes the same way
+  bool judge(const TrackedPart& part) {
+    const std::vector<Move>& moves = part.moves;
+    const std::size_t hold = drawings_.count_in(longest_step_s);
+    bool found = false;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      const Move& move = moves[i];
+      const double shortest = std::min(move.length, move.length_before);
+      if (shortest == 0 || is_popping(shortest, move.rest_length)) continue;
+      const double travel = glm::length(move.step);
+      double onward = 0;  // the most that a neighbouring move goes the same way
       for (const std::size_t other : {i - 1, i + 1}) {
-        if (other < leaps.size() &&
-            std::max(leaps[other].index, leap.index) - std::min(leaps[other].index, leap.index) <= hold) {
-          onward = std::max(onward, glm::dot(leaps[other].step, leap.step) / travel);
+        if (other < moves.size() &&
+            std::max(moves[other].index, move.index) - std::min(moves[other].index, move.index) <= hold) {
+          onward = std::max(onward, glm::dot(moves[other].step, move.step) / travel);
         }
       }
-      // A leap on its own is a cut, or a snap from pose to pose.
-      if (onward >= travel / 2 && !leap.is_carried) spoke |= judge_gap(traveller.node, leap);
-      spoke |= judge_smear(traveller.node, leap, std::max({travel, onward, leap.followed_travel}));
+      if (onward >= onward_share * travel && !move.is_carried) found |= judge_gap(part.node, move);
+      found |= judge_smear(part.node, move, std::max({travel, onward, move.followed_travel}));
     }
-    return spoke;
+    return found;
   }
 
   [[nodiscard]] bool is_smear(const StretchBlame::Share& stretch) const {
@@ -166,47 +174,41 @@ class StrobingAdvice {
            run_.rig.deformers[stretch.source.index].is_smear();
   }
 
-  [[nodiscard]] Finding note_on(std::string_view kind, ScaleSource cause, NodeId node,
-                                const Leap& leap) const {
-    Finding note = new_finding(run_, kind, cause, node);
-    note.frames = {drawings_.frames(leap.index)};
-    note.worst_frame = note.frames[0].first;
-    note.unit = "ratio";
+  [[nodiscard]] Finding note_on(std::string_view kind, ScaleSource cause, NodeId node, const Move& move,
+                                double value, double limit) const {
+    const FrameRange frames = drawings_.frames(move.index);
+    Finding note = new_note(run_, kind, cause, node, {frames.first, value, limit, "ratio"});
+    note.frames = {frames};
     return note;
   }
 
-  bool judge_gap(NodeId node, const Leap& leap) {
-    const double travel = glm::length(leap.step);
-    // A card seen edge on has no length, and is still easy to follow.
-    const double length =
-        std::max({leap.length, leap.length_before, leap.rest_length, bodies_.diameter(node) / 4});
-    constexpr double unseen_gap = 0.05;
+  bool judge_gap(NodeId node, const Move& move) {
+    const double travel = glm::length(move.step);
+    const double length = std::max(
+        {move.length, move.length_before, move.rest_length, thin_size_share * bodies_.diameter(node)});
     if (travel <= (limits_.at("travel") + unseen_gap) * length) return false;
-    const bool smeared = is_smear(leap.stretch);
-    Finding note = note_on("gap", smeared ? leap.stretch.source : ScaleSource{ScaleSource::Type::node, node},
-                           node, leap);
-    note.value = travel / length;
-    note.limit = limits_.at("travel");
+    const bool smeared = is_smear(move.stretch);
+    Finding note = note_on("gap", smeared ? move.stretch.source : ScaleSource{ScaleSource::Type::node, node},
+                           node, move, travel / length, limits_.at("travel"));
     note.message = fmt::format("{} moves {} times its own length in one drawing at frame {}{}, so it strobes",
                                note.node, rounded(note.value, 2), note.worst_frame,
                                smeared ? ", smear included" : " with no smear");
-    note.fix =
-        fmt::format("{} it to about {} times its length along the motion, or give the move more frames",
-                    smeared ? "have " + note.cause + " lengthen" : "smear or stretch",
-                    rounded(1 + travel / std::max(leap.rest_length, bodies_.diameter(node) / 4), 2));
+    note.fix = fmt::format(
+        "{} it to about {} times its length along the motion, or give the move more frames",
+        smeared ? "have " + note.cause + " lengthen" : "smear or stretch",
+        rounded(1 + travel / std::max(move.rest_length, thin_size_share * bodies_.diameter(node)), 2));
     notes_.add(std::move(note));
     return true;
   }
 
-  bool judge_smear(NodeId node, const Leap& leap, double travel) {
-    const double added = leap.length - leap.rest_length;
-    // Keyed scale is a smear where it at least doubles a fast part, and only along its motion.
-    const bool is_keyed_smear =
-        added >= leap.rest_length && leap.stretch.size >= std::log(2.0) && travel >= leap.rest_length / 2;
-    if (!(is_smear(leap.stretch) || is_keyed_smear) || added <= limits_.at("smear") * travel) return false;
-    Finding note = note_on("long-smear", leap.stretch.source, node, leap);
-    note.value = added / travel;
-    note.limit = limits_.at("smear");
+  bool judge_smear(NodeId node, const Move& move, double travel) {
+    const double added = move.length - move.rest_length;
+    const bool is_keyed_smear = move.length >= keyed_smear_ratio * move.rest_length &&
+                                move.stretch.size >= std::log(keyed_smear_ratio) &&
+                                travel >= keyed_smear_travel * move.rest_length;
+    if (!(is_smear(move.stretch) || is_keyed_smear) || added <= limits_.at("smear") * travel) return false;
+    Finding note =
+        note_on("long-smear", move.stretch.source, node, move, added / travel, limits_.at("smear"));
     note.message = fmt::format(
         "{} lengthens {} by {} at frame {}, {} times the {} that it travels, so the smear is seen as a shape",
         cause_text(note), note.node, rounded(added), note.worst_frame, rounded(note.value, 2),
@@ -220,17 +222,17 @@ class StrobingAdvice {
   const Drawings& drawings_;
   const Bodies& bodies_;
   const Limits& limits_;
-  std::vector<Traveller> travellers_;        // parents first
-  std::vector<std::uint32_t> traveller_of_;  // by node: the nearest at or above it
+  std::vector<TrackedPart> parts_;      // parents first
+  std::vector<std::uint32_t> part_of_;  // by node: the nearest at or above it
   StretchBlame blame_;
-  Notes notes_;
+  WorstFindings notes_;
 };
 
-Outcome advise_on_strobing(Performance& performance, const Limits& limits) {
-  if (!performance.run.facts.has_geometry()) {
+Outcome advise_on_strobing(const ClipRun& run, const Limits& limits) {
+  if (!run.facts.has_geometry()) {
     return {.skipped_because = "no mesh; lint the mesh's file with --clips-from this one"};
   }
-  return StrobingAdvice(performance, limits).advise();
+  return StrobingAdvice(run, limits).advise();
 }
 
 constexpr std::array strobing_limits{

@@ -1,3 +1,5 @@
+// Flesh moves aside when it is squashed. In logarithms, keeping volume means that the other axes add up to
+// minus the one that leads; the ratio between them is the exponent that is judged.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,15 +7,18 @@
 #include <cmath>
 
 #include "checks/advice/advice.hpp"
-#include "checks/advice/stretch.hpp"
-#include "checks/describe.hpp"
+#include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+constexpr double growth_exponent = -0.25;  // below it the other axes follow the lead: growth, and no squash
+constexpr double same_axis_cosine = 0.5;   // 60 degrees: a longest axis that jumps farther is another axis
+constexpr double smear_travel = 0.9;  // diameters a drawing: a stretch this fast bridges a gap, as a smear
+
 /// A stretch as one axis that leads, and the others' answer to it.
-struct Lead {
+struct LeadingAxis {
   double log_along = 0;
   double log_others = 0;  // summed
   Vec3 axis{0.0};
@@ -23,7 +28,7 @@ struct Lead {
 };
 
 /// In 2D the axis farther from rest leads; in 3D, the odd one out.
-Lead lead_of(const PrincipalStretch& stretch, int dimensions) {
+LeadingAxis lead_of(const PrincipalStretch& stretch, int dimensions) {
   const Vec3 logs{std::log(stretch.factors.x), std::log(stretch.factors.y), std::log(stretch.factors.z)};
   const double sum = logs.x + logs.y + logs.z;
   const auto oddness = [&](int i) { return std::abs(logs[i] - (dimensions == 2 ? 0 : sum / 3)); };
@@ -39,10 +44,10 @@ double uncompensated(const Vec3& factors, int dimensions) {
 
 /// Drawings in a row in which a node is stretched one way. Only the extreme is judged, because straight
 /// in-betweens of sound keys do not keep volume either.
-struct Extreme {
+struct StretchPeak {
   NodeId node = no_id;
   std::size_t first = 0, peak = 0, last = 0;
-  Lead lead;
+  LeadingAxis lead;
   double unevenness = 0;
   Vec3 longest{0.0};  // the axis that is stretched most, in the node's own axes
   ScaleSource cause;
@@ -51,61 +56,51 @@ struct Extreme {
 
 class VolumeAdvice {
  public:
-  VolumeAdvice(Performance& performance, const Limits& limits)
-      : run_(performance.run),
-        drawings_(performance.drawings),
-        bodies_(performance.bodies()),
+  VolumeAdvice(const ClipRun& run, const Limits& limits)
+      : run_(run),
+        drawings_(run.motion().drawings),
+        bodies_(run.motion().bodies()),
         limits_(limits),
         least_log_(std::log1p(limits.at("min_scale"))),
         open_(run_.rig.nodes.size()),
-        vanishes_(run_.rig.nodes.size()) {}
+        pops_(run_.rig.nodes.size()) {}
 
   Outcome advise() {
-    std::vector<ScaleSource> smears = run_.scale_sources();
-    std::erase_if(smears, [&](ScaleSource source) {
-      return source.type != ScaleSource::Type::deformer || !run_.rig.deformers[source.index].is_smear();
-    });
-    const Held without_smears = Held::only(std::move(smears));
     for (std::size_t i = 0; i < drawings_.size(); ++i) {
       std::swap(rest_, rest_before_);
-      run_.player.pose(drawings_.time_s(i), without_smears, played_);
+      run_.player.pose(drawings_.time_s(i), run_.motion().unsmeared, played_);
       run_.player.pose(drawings_.time_s(i), run_.rest_scale(), rest_);
       blame_.find(run_, played_, uncompensated);
       for (NodeId id = 0; id < open_.size(); ++id) {
         if (bodies_.mass(id) > 0) observe(id, i);
       }
     }
-    for (Extreme& extreme : open_) close(extreme);
+    for (StretchPeak& extreme : open_) close(extreme);
     return report();
   }
 
  private:
   void observe(NodeId id, std::size_t index) {
     const int dimensions = run_.rig.dimensions;
-    Extreme& open = open_[id];
+    StretchPeak& open = open_[id];
     const Vec3 step = index == 0 ? Vec3{0.0} : bodies_.centre(rest_, id) - bodies_.centre(rest_before_, id);
     if (open.peak + 1 == index) open.travel = std::max(open.travel, std::abs(glm::dot(step, open.lead.axis)));
     const std::optional<PrincipalStretch> stretch = drawn_stretch(run_.rig, played_, rest_, id);
-    if (!stretch || smallest_size(stretch->factors, dimensions) < vanishing_scale) vanishes_[id] = true;
-    if (vanishes_[id]) return;
+    if (!stretch || is_popping(smallest_size(stretch->factors, dimensions))) pops_[id] = true;
+    if (pops_[id]) return;
     const double uneven = unevenness(stretch->factors, dimensions);
     if (uneven < least_log_) return close(open);
     int longest = 0;
     for (int i = 1; i < dimensions; ++i) {
       longest = stretch->factors[i] > stretch->factors[longest] ? i : longest;
     }
-    const Lead lead = lead_of(*stretch, dimensions);
-    const Extreme now{id,
-                      index,
-                      index,
-                      index,
-                      lead,
-                      uneven,
-                      stretch->axes[longest] * rest_.nodes[id].turn,
-                      blame_.of(id).source,
-                      std::abs(glm::dot(step, lead.axis))};
+    const LeadingAxis lead = lead_of(*stretch, dimensions);
+    const Vec3 own_axis = stretch->axes[longest] * rest_.nodes[id].turn;
+    const double travel = std::abs(glm::dot(step, lead.axis));
+    const StretchPeak now{id, index, index, index, lead, uneven, own_axis, blame_.of(id).source, travel};
     // A squash may turn into a stretch between two drawings.
-    if (lead.log_along * open.lead.log_along < 0 && std::abs(glm::dot(now.longest, open.longest)) < 0.5) {
+    if (lead.log_along * open.lead.log_along < 0 &&
+        std::abs(glm::dot(now.longest, open.longest)) < same_axis_cosine) {
       close(open);
     }
     const std::size_t first = open.node == no_id ? index : open.first;
@@ -114,56 +109,54 @@ class VolumeAdvice {
     open.last = index;
   }
 
-  void close(Extreme& extreme) {
+  void close(StretchPeak& extreme) {
     if (extreme.node != no_id && is_faulty(extreme)) faulty_.push_back(extreme);
     extreme = {};
   }
 
-  [[nodiscard]] bool is_faulty(const Extreme& extreme) const {
-    const Lead& lead = extreme.lead;
+  [[nodiscard]] bool is_faulty(const StretchPeak& extreme) const {
+    const LeadingAxis& lead = extreme.lead;
     if (extreme.cause.index == no_id ||
         std::abs(std::expm1(lead.log_along)) < limits_.at("min_scale") - 1e-6) {
       return false;
     }
     const NodeId scaled = extreme.cause.type == ScaleSource::Type::node ? extreme.cause.index : extreme.node;
-    const bool is_keyed_smear =
-        lead.log_along > 0 && run_.facts.has_geometry() && extreme.travel >= 0.9 * bodies_.diameter(scaled);
+    const bool is_keyed_smear = lead.log_along > 0 && run_.facts.has_geometry() &&
+                                extreme.travel >= smear_travel * bodies_.diameter(scaled);
     const double least = limits_.at("exponent") - 1e-3;
     return !is_keyed_smear &&
-           ((lead.exponent() > -0.25 && lead.exponent() < least) || lead.exponent() * least > 1);
+           ((lead.exponent() > growth_exponent && lead.exponent() < least) || lead.exponent() * least > 1);
   }
 
   Outcome report() {
-    std::erase_if(faulty_, [&](const Extreme& extreme) { return vanishes_[extreme.node]; });
+    std::erase_if(faulty_, [&](const StretchPeak& extreme) { return pops_[extreme.node]; });
     std::map<ScaleSource, std::map<NodeId, double>> shares;
-    for (const Extreme& extreme : faulty_) {
+    for (const StretchPeak& extreme : faulty_) {
       shares[extreme.cause][extreme.node] = bodies_.mass(extreme.node) / bodies_.mass_around(extreme.node);
     }
     std::map<ScaleSource, double> totals;
     for (const auto& [cause, by_node] : shares) {
       for (const auto& [node, share] : by_node) totals[cause] += share;
     }
-    Notes notes;
-    for (const Extreme& extreme : faulty_) {
+    WorstFindings notes;
+    for (const StretchPeak& extreme : faulty_) {
       if (totals[extreme.cause] >= limits_.at("min_share")) notes.add(describe(extreme));
     }
     return std::move(notes).outcome();
   }
 
-  [[nodiscard]] Finding describe(const Extreme& extreme) const {
-    const Lead& lead = extreme.lead;
+  [[nodiscard]] Finding describe(const StretchPeak& extreme) const {
+    const LeadingAxis& lead = extreme.lead;
     const bool is_flat = run_.rig.dimensions == 2;
     const double others = is_flat ? 1 : 2;
     const double least = limits_.at("exponent");
     const bool is_over = lead.exponent() > 1;
     const ScaleSource::Type type = extreme.cause.type;
-    Finding note = new_finding(run_, is_over ? "overcompensated" : "uncompensated", extreme.cause,
-                               type == ScaleSource::Type::node ? extreme.cause.index : extreme.node);
+    Finding note = new_note(run_, is_over ? "overcompensated" : "uncompensated", extreme.cause,
+                            type == ScaleSource::Type::node ? extreme.cause.index : extreme.node,
+                            {drawings_.frames(extreme.peak).first, std::exp(lead.log_along + lead.log_others),
+                             std::exp(lead.log_along * (1 - (is_over ? 1 / least : least))), "ratio"});
     note.frames = {{drawings_.frames(extreme.first).first, drawings_.frames(extreme.last).last}};
-    note.worst_frame = drawings_.frames(extreme.peak).first;
-    note.value = std::exp(lead.log_along + lead.log_others);
-    note.limit = std::exp(lead.log_along * (1 - (is_over ? 1 / least : least)));
-    note.unit = "ratio";
     const std::string_view other_axes = is_flat ? "the other axis" : "the other two axes";
     const std::string_view bulk = is_flat ? "area" : "volume";
     note.message = fmt::format(
@@ -188,13 +181,13 @@ class VolumeAdvice {
   double least_log_;
   Pose played_, rest_, rest_before_;
   StretchBlame blame_;
-  std::vector<Extreme> open_;  // by node
-  std::vector<bool> vanishes_;
-  std::vector<Extreme> faulty_;
+  std::vector<StretchPeak> open_;  // by node
+  std::vector<bool> pops_;
+  std::vector<StretchPeak> faulty_;
 };
 
-Outcome advise_on_volume(Performance& performance, const Limits& limits) {
-  return performance.run.scale_sources().empty() ? Outcome{} : VolumeAdvice(performance, limits).advise();
+Outcome advise_on_volume(const ClipRun& run, const Limits& limits) {
+  return run.scale_sources().empty() ? Outcome{} : VolumeAdvice(run, limits).advise();
 }
 
 constexpr std::array volume_limits{

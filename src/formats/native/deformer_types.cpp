@@ -39,7 +39,6 @@ void read_velocity(JsonValue json, const Rig& /*rig*/, Deformer& deformer) {
   SpeedStretch& stretch = deformer.stretch;
   stretch.gain = read_number(json.at("gain"), 0);
   stretch.max = number_at(json, "max", 0.5, 0, 100);
-  constexpr double least_seen_stretch = 0.05;
   stretch.min_speed = number_at(json, "min_speed", stretch.gain > 0 ? least_seen_stretch / stretch.gain : 0,
                                 0, largest_number);
 

@@ -289,23 +289,10 @@ bool has_pivot_point(const Rig& rig, NodeId id) {
   return p.rotation_pivot != Vec3{0.0} || p.scaling_pivot != Vec3{0.0} || p.scaling_offset != Vec3{0.0};
 }
 
-Vec3 pivot_shift(const Pivots& p, const Mat3& turn, const Vec3& scale) {
-  return p.rotation_offset + p.rotation_pivot +
-         turn * (p.scaling_offset + p.scaling_pivot - scale * p.scaling_pivot - p.rotation_pivot);
-}
-
 Local local_of(const Rig& rig, const Channels& values, NodeId id) {
   const Node& node = rig.nodes[id];
   const Transform& own = values.nodes[id];
-  Local local{node.euler_order ? rotation_from_euler(own.euler_deg, *node.euler_order)
-                               : rotation_from_quat(own.rotation),
-              own.scale, own.translation};
-  if (node.pivots != no_id) {
-    const Pivots& p = values.pivots[node.pivots];
-    local.turn = rotation_from_euler(p.pre_rotation_deg) * local.turn *
-                 glm::transpose(rotation_from_euler(p.post_rotation_deg));
-    local.origin += pivot_shift(p, local.turn, own.scale);
-  }
+  Local local = unskewed_local(rig, values, id);
   local.turn = local.turn * skewed_axes(own.skew_deg) * node.baked_axes.value_or(Mat3{1.0});
   return local;
 }

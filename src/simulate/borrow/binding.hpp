@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "simulate/borrow/motion.hpp"
-#include "simulate/pose.hpp"
+#include "simulate/hierarchy.hpp"
 
 namespace riglint::borrow {
 
@@ -45,23 +45,11 @@ struct AnimatedRig {
 /// `matches` gives the rig's node for each of the donor's.
 Binding bind(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodeId> matches);
 
-/// A node in its parent's space, with the turn and the scale kept apart so that a scale of zero loses
-/// nothing.
-struct Local {
-  Mat3 turn{1.0};  // with any skew
-  Vec3 scale{1.0};
-  Vec3 origin{0.0};
-
-  [[nodiscard]] Affine matrix() const { return {scale_columns(turn, scale), origin}; }
-};
-
+/// With any skew in its `turn`.
 Local local_of(const Rig& rig, const Channels& values, NodeId id);
 
 /// Whether turning or scaling the node moves its origin.
 bool has_pivot_point(const Rig& rig, NodeId id);
-
-/// Where the pivots put a node's origin, over and above its translation.
-Vec3 pivot_shift(const Pivots& pivots, const Mat3& turn, const Vec3& scale);
 
 /// From the space of the donor node's parent to that of the rig node's.
 Affine parent_conversion(const NodePair& pair, const Rig& donor, const Channels& values);

@@ -1,3 +1,5 @@
+// Scale reaches a part from its own keys, its ancestors and deformers, and the eye sees only their product.
+// So stretch is read from the drawn matrix against the same at rest scale, and is then traced to a source.
 #pragma once
 
 #include <optional>
@@ -6,9 +8,6 @@
 #include "measure/clip_run.hpp"
 
 namespace riglint {
-
-/// Below this share of its size, a part is blinking, flipping, appearing or vanishing, and not squashing.
-constexpr double vanishing_scale = 0.1;
 
 /// How all scale together has changed what a node draws, with its axes in the world. Nothing where the node
 /// is flat at rest scale, or has overflowed.

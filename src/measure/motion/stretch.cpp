@@ -1,4 +1,4 @@
-#include "checks/advice/stretch.hpp"
+#include "measure/motion/stretch.hpp"
 
 #include <algorithm>
 #include <cmath>

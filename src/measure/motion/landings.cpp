@@ -1,31 +1,45 @@
-#include "checks/advice/landings.hpp"
+#include "measure/motion/landings.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "measure/floor.hpp"
 
 namespace riglint {
 namespace {
 
-constexpr double stillness = 1e-3;        // of a body's height
-constexpr double on_ground = 0.02;        // of a body's height
-constexpr double least_drop = 0.2;        // of a body's height; a run bobs by less
-constexpr double least_swing = 0.01;      // of stretch
-constexpr double moment_s = 1.0 / 12;     // one drawing on twos
-constexpr double longest_hold_s = 0.125;  // one drawing on threes
+// Lengths are in the body's heights.
+constexpr double stillness = 1e-3;        // a smaller move between drawings is noise in the keys
+constexpr double on_ground = 0.02;        // a foot rolls by this much without leaving the ground
+constexpr double least_drop = 0.2;        // a run bobs by less
+constexpr double least_stop_speed = 2;    // a second; anything slower may be coming to a hover
+constexpr double sudden_share = 0.8;      // of a fall's top speed: what has lost more is braking by itself
+constexpr double least_stretch = 0.01;    // less cannot be seen
+constexpr double past_peak_share = 0.8;   // of a span's peak: a shallower dip is a wobble within it
+constexpr double crouch_s = 0.25;         // knees have taken a landing by then
+constexpr double least_start = 0.05;      // in a moment; less is a drift
+constexpr double standstill_share = 0.2;  // of a start's first move: with more before it, it was under way
+constexpr double flight_s = 0.4;          // a jump has peaked by then
+constexpr double least_reach = 0.4;       // a shorter move is a step or a flinch
+constexpr double cut_share = 0.9;         // of the way: so much in one drawing is a cut
+constexpr double falling_climb = -0.3;    // the sine of a heading below which gravity does the work
+constexpr double upward_climb = 0.5;      // and above which, at 30 degrees, a dash is a jump
+constexpr double wind_up_s = 1;           // an earlier move no longer reads as part of this one
 
 /// A pivot off the contact lifts a squashed body, and keys that make up for it sink it at rest scale. The
 /// lower of the two feet has come down in either case.
-double lower_foot(const Stance& stance) { return std::min(stance.foot, stance.rest_foot); }
+double lower_foot(const BodySample& sample) { return std::min(sample.foot, sample.rest_foot); }
 
-/// How high it carries its bulk, scale aside.
-double stature(const Rig& rig, const Stance& stance) {
-  return glm::dot(stance.rest_centre, rig.up) - stance.rest_foot;
+/// How high it carries its mass, scale aside.
+double centre_height(const Rig& rig, const BodySample& sample) {
+  return glm::dot(sample.rest_centre, rig.up) - sample.rest_foot;
 }
 
 class LandingFinder {
  public:
-  LandingFinder(const Rig& rig, const Drawings& drawings, const Path& path)
-      : rig_(rig), drawings_(drawings), path_(path), all_(path.stances) {}
+  LandingFinder(const Rig& rig, const Drawings& drawings, const BodyPath& path)
+      : rig_(rig), drawings_(drawings), path_(path), all_(path.samples) {}
 
   [[nodiscard]] std::vector<Landing> find() const {
     std::vector<Landing> landings;
@@ -37,7 +51,7 @@ class LandingFinder {
     }
     for (std::size_t i = 0; i < landings.size(); ++i) {
       landings[i].until = i + 1 < landings.size() ? landings[i + 1].touch : all_.size();
-      follow(landings[i]);
+      measure_recovery(landings[i]);
     }
     std::erase_if(landings, [&](const Landing& l) { return l.touch < path_.begin || l.touch >= path_.end; });
     return landings;
@@ -51,7 +65,7 @@ class LandingFinder {
 
   /// Stepped keys hold still between drawings, which does not end a fall.
   [[nodiscard]] std::size_t end_of_fall(std::size_t bottom) const {
-    const std::size_t hold = drawings_.count_in(longest_hold_s);
+    const std::size_t hold = drawings_.count_in(longest_step_s);
     for (std::size_t i = bottom + 1; i < all_.size() && i <= bottom + hold && rise(i) <= stillness; ++i) {
       if (descends(i)) bottom = i;
     }
@@ -90,54 +104,55 @@ class LandingFinder {
     landing.speed = fastest(landing.touch - std::min(approach, landing.touch - top), landing.touch, -1);
     landing.exit_speed = fastest(landing.leave, std::min(landing.leave + approach, all_.size() - 1), 1);
     // Away from the floor, only a sudden stop tells a ledge from a hover.
-    const bool is_on_floor = std::abs(ground - rig_.floor_height) <= 0.05 * path_.height;
-    const bool is_sudden = landing.speed >= std::max(2.0, 0.8 * fastest(top, bottom, -1));
-    return is_on_floor || is_sudden ? std::optional(landing) : std::nullopt;
+    const bool is_sudden =
+        landing.speed >= std::max(least_stop_speed, sudden_share * fastest(top, bottom, -1));
+    return lands_on_floor(rig_, ground, path_.height) || is_sudden ? std::optional(landing) : std::nullopt;
   }
 
   /// The first squash (-1) or stretch (1) that is under way by a moment after `from`.
-  [[nodiscard]] std::optional<Swing> swing_after(std::size_t from, std::size_t until, double sign) const {
+  [[nodiscard]] std::optional<StretchSpan> span_after(std::size_t from, std::size_t until,
+                                                      double sign) const {
     const auto size = [&](std::size_t i) { return i < until ? sign * all_[i].stretch : 0; };
     std::size_t first = from;
-    while (size(first) <= least_swing) {
-      if (++first > from + drawings_.count_in(longest_hold_s)) return std::nullopt;
+    while (size(first) <= least_stretch) {
+      if (++first > from + drawings_.count_in(longest_step_s)) return std::nullopt;
     }
-    Swing swing{first, first, first, size(first)};
-    // Past its peak and growing again, it is a new swing: a wind-up, or the stretch of the next fall.
-    for (double least = swing.size; size(swing.last + 1) > least_swing; ++swing.last) {
-      const double next = size(swing.last + 1);
-      if (least < 0.8 * swing.size && next > least + least_swing) break;
+    StretchSpan span{first, first, first, size(first)};
+    // Past its peak and growing again, it is a new span: a wind-up, or the stretch of the next fall.
+    for (double least = span.size; size(span.last + 1) > least_stretch; ++span.last) {
+      const double next = size(span.last + 1);
+      if (least < past_peak_share * span.size && next > least + least_stretch) break;
       least = std::min(least, next);
-      if (next > swing.size + 1e-5) {
-        swing.peak = swing.last + 1;
-        least = swing.size = next;
+      if (next > span.size + 1e-5) {
+        span.peak = span.last + 1;
+        least = span.size = next;
       }
     }
-    return swing;
+    return span;
   }
 
-  void follow(Landing& landing) const {
+  void measure_recovery(Landing& landing) const {
     const double upright =
-        std::max(stature(rig_, all_[landing.touch - 1]), stature(rig_, all_[landing.touch]));
+        std::max(centre_height(rig_, all_[landing.touch - 1]), centre_height(rig_, all_[landing.touch]));
     for (std::size_t i = landing.touch;
-         i <= std::min(landing.leave, landing.touch + drawings_.count_in(0.25)); ++i) {
-      landing.crouch = std::max(landing.crouch, (upright - stature(rig_, all_[i])) / path_.height);
+         i <= std::min(landing.leave, landing.touch + drawings_.count_in(crouch_s)); ++i) {
+      landing.crouch = std::max(landing.crouch, (upright - centre_height(rig_, all_[i])) / path_.height);
     }
-    landing.squash = swing_after(landing.touch, landing.until, -1);
-    if (landing.squash) landing.rebound = swing_after(landing.squash->last + 1, landing.until, 1);
+    landing.squash = span_after(landing.touch, landing.until, -1);
+    if (landing.squash) landing.rebound = span_after(landing.squash->last + 1, landing.until, 1);
   }
 
   const Rig& rig_;
   const Drawings& drawings_;
-  const Path& path_;
-  const std::vector<Stance>& all_;
+  const BodyPath& path_;
+  const std::vector<BodySample>& all_;
 };
 
 /// The most that a body goes against `heading`, or down, or is squashed, in the second before `start`.
-double wind_up_before(const Rig& rig, const Drawings& drawings, const Path& path, std::size_t start,
+double wind_up_before(const Rig& rig, const Drawings& drawings, const BodyPath& path, std::size_t start,
                       const Vec3& heading) {
-  const std::vector<Stance>& all = path.stances;
-  const std::size_t first = start - std::min(start, drawings.count_in(1));
+  const std::vector<BodySample>& all = path.samples;
+  const std::size_t first = start - std::min(start, drawings.count_in(wind_up_s));
   double most = 0;
   for (const Vec3& direction : {heading, rig.up}) {
     double farthest = -std::numeric_limits<double>::infinity();
@@ -149,24 +164,23 @@ double wind_up_before(const Rig& rig, const Drawings& drawings, const Path& path
     }
   }
   // Legs that straighten were bent, even if the clip began that way.
-
-  const Stance& launched = all[start + drawings.count_in(moment_s)];
-  return std::max(most, (stature(rig, launched) - stature(rig, all[start])) / path.height);
+  const BodySample& launched = all[start + drawings.count_in(moment_s)];
+  return std::max(most, (centre_height(rig, launched) - centre_height(rig, all[start])) / path.height);
 }
 
 }  // namespace
 
-std::vector<Landing> find_landings(const Rig& rig, const Drawings& drawings, const Path& path) {
+std::vector<Landing> find_landings(const Rig& rig, const Drawings& drawings, const BodyPath& path) {
   return path.height > 0 ? LandingFinder(rig, drawings, path).find() : std::vector<Landing>{};
 }
 
-std::vector<TakeOff> find_take_offs(const Rig& rig, const Drawings& drawings, const Path& path) {
-  const std::vector<Stance>& all = path.stances;
+std::vector<TakeOff> find_take_offs(const Rig& rig, const Drawings& drawings, const BodyPath& path) {
+  const std::vector<BodySample>& all = path.samples;
   const std::size_t span = drawings.count_in(moment_s);
-  const std::size_t hold = drawings.count_in(longest_hold_s);
-  const std::size_t flight = drawings.count_in(0.4);
+  const std::size_t hold = drawings.count_in(longest_step_s);
+  const std::size_t flight = drawings.count_in(flight_s);
   const auto move = [&](std::size_t from, std::size_t to) {
-    const Stance& end = all[std::min(to, all.size() - 1)];
+    const BodySample& end = all[std::min(to, all.size() - 1)];
     return all[from].is_shown() && end.is_shown() ? (end.rest_centre - all[from].rest_centre) / path.height
                                                   : Vec3{0.0};
   };
@@ -175,18 +189,17 @@ std::vector<TakeOff> find_take_offs(const Rig& rig, const Drawings& drawings, co
   for (std::size_t i = std::max(hold, path.begin); i < path.end && i + span < all.size() && path.height > 0;
        ++i) {
     const double length = glm::length(move(i, i + span));
-    if (!(length > 0.05)) continue;
+    if (!(length > least_start)) continue;
     const Vec3 heading = move(i, i + span) / length;
     const auto ahead = [&](std::size_t from, std::size_t to) { return glm::dot(move(from, to), heading); };
     const double climb = glm::dot(heading, rig.up);
     const bool starts = ahead(i, i + 1) >= length / static_cast<double>(2 * span) &&
-                        ahead(i - hold, i) <= 0.2 * length && all[i - hold].is_shown();
-    if (!starts || climb < -0.3) continue;
-    // All of the way in one frame is a cut.
+                        ahead(i - hold, i) <= standstill_share * length && all[i - hold].is_shown();
+    if (!starts || climb < falling_climb) continue;
     const double reach = std::max(ahead(i, i + flight / 2), ahead(i, i + flight));
-    if (reach < 0.4 || ahead(i, i + 1) > 0.9 * reach) continue;
+    if (reach < least_reach || ahead(i, i + 1) > cut_share * reach) continue;
     take_offs.push_back({i, length / (static_cast<double>(span) * drawings.each_s()),
-                         wind_up_before(rig, drawings, path, i, heading), climb > 0.5});
+                         wind_up_before(rig, drawings, path, i, heading), climb > upward_climb});
     i += flight / 2;
   }
   return take_offs;

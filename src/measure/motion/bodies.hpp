@@ -1,15 +1,18 @@
+// A body is what moves as one in a clip: a topmost moving node with all below it, so a floor or a shadow is
+// no part of the ball. Surface area stands for mass. A blinking eye, or a foot on its own controller, has too
+// little of it to be a body.
 #pragma once
 
 #include <vector>
 
-#include "checks/advice/drawing.hpp"
+#include "measure/frame.hpp"
+#include "measure/motion/drawings.hpp"
 
 namespace riglint {
 
-/// How a rig's bulk is spread over its nodes in one clip, and which of them make up things that move as one.
-///
-/// A body is a topmost moving node with all below it, so a floor or a shadow is no part of the ball. A
-/// blinking eye or a foot on its own controller is too small a piece of something else to be one.
+/// Something thin, such as a coin or a card seen edge on, is measured against this share of its width.
+constexpr double thin_size_share = 0.25;
+
 class Bodies {
  public:
   Bodies(const ClipRun& run, const Drawings& drawings);
@@ -36,14 +39,14 @@ class Bodies {
   /// Calls `visit(node, point)` for each vertex, with the node that moves it most; with no mesh, for each
   /// node's origin.
   template <typename Visit>
-  void for_each_point(Sketch& sketch, Visit visit) const {
+  void for_each_point(Snapshot& snapshot, Visit visit) const {
     if (!run_.facts.has_geometry()) {
-      for (NodeId id = 0; id < nodes_.size(); ++id) visit(id, sketch.pose().drawn(id).translation);
+      for (NodeId id = 0; id < nodes_.size(); ++id) visit(id, snapshot.pose().drawn(id).translation);
       return;
     }
-    const PosedMesh& posed = sketch.mesh();
+    const PosedMesh& posed = snapshot.mesh();
     for (const PosedMesh::Piece& piece : posed.pieces()) {
-      const std::vector<NodeId>& owners = owners_[index_of(piece)];
+      const std::vector<NodeId>& owners = owners_[piece.part_index];
       const std::span<const Float4> points = posed.points(piece);
       for (std::size_t v = 0; v < owners.size(); ++v) {
         visit(owners[v], posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]});
@@ -52,7 +55,7 @@ class Bodies {
   }
 
  private:
-  struct NodeBulk {
+  struct NodeMass {
     double mass = 0;
     double mass_under = 0;
     Vec3 centre{0.0};   // in the node's space
@@ -60,23 +63,20 @@ class Bodies {
     bool moves = false;
     std::uint32_t body = no_id;
   };
-  struct Showing {
+  struct Visibility {
     std::size_t first = 0;
     std::size_t count = 0;
   };
 
-  [[nodiscard]] std::size_t index_of(const PosedMesh::Piece& piece) const {
-    return static_cast<std::size_t>(piece.part - run_.rig.parts.data());
-  }
-  std::vector<Showing> watch(const Drawings& drawings);
-  void weigh_parts(const Drawings& drawings, const std::vector<Showing>& showings);
-  void weigh(Sketch& sketch, const PosedMesh::Piece& piece, double shown_share);
+  std::vector<Visibility> find_movement(const Drawings& drawings);
+  void weigh_parts(const Drawings& drawings, const std::vector<Visibility>& visibilities);
+  void weigh(Snapshot& snapshot, const PosedMesh::Piece& piece, double shown_share);
   [[nodiscard]] std::vector<NodeId> topmost_movers() const;
   [[nodiscard]] std::vector<bool> attached_movers(const std::vector<NodeId>& mover_of) const;
   void find_bodies();
 
   const ClipRun& run_;
-  std::vector<NodeBulk> nodes_;
+  std::vector<NodeMass> nodes_;
   std::vector<std::vector<NodeId>> owners_;  // by part, then vertex
   std::vector<NodeId> tops_;
   double total_mass_ = 0;

@@ -1,14 +1,17 @@
+// A drawing is a moment at which a clip shows a new picture. Drawings follow the clip's own rate and step,
+// whatever rate it is sampled at, because timing is judged on what the animator made.
 #pragma once
 
-#include <vector>
+#include <cstddef>
 
 #include "measure/clip_run.hpp"
-#include "simulate/skinning.hpp"
 
 namespace riglint {
 
-/// The moments at which a clip shows a new picture. They follow its own rate and step, whatever rate it is
-/// sampled at, because timing is judged on what the animator made.
+constexpr double moment_s = 1.0 / 12;  // one drawing on twos: the least time over which a speed reads
+constexpr double longest_step_s =
+    0.125;  // one drawing on threes: stepped keys hold this long while they move
+
 class Drawings {
  public:
   explicit Drawings(const ClipRun& run);
@@ -25,22 +28,6 @@ class Drawings {
   const ClipRun& run_;
   Timeline timeline_;
   std::size_t step_;
-};
-
-/// A pose, with its vertices worked out only if they are asked for.
-class Sketch {
- public:
-  explicit Sketch(const ClipRun& run) : run_(&run) {}
-
-  void take(double time_s, const Held& held);
-  [[nodiscard]] const Pose& pose() const { return pose_; }
-  const PosedMesh& mesh();
-
- private:
-  const ClipRun* run_;
-  Pose pose_;
-  PosedMesh mesh_;
-  bool skinned_ = false;
 };
 
 }  // namespace riglint

@@ -1,4 +1,4 @@
-#include "checks/advice/drawing.hpp"
+#include "measure/motion/drawings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,17 +21,6 @@ FrameRange Drawings::frames(std::size_t index) const {
   const double own_frame = timeline_.frame(index * step_);
   const int first = std::min(number(own_frame), reported.frame(reported.size() - 1));
   return {first, std::max(first, number(own_frame + static_cast<double>(step_)) - 1)};
-}
-
-void Sketch::take(double time_s, const Held& held) {
-  run_->player.pose(time_s, held, pose_);
-  skinned_ = false;
-}
-
-const PosedMesh& Sketch::mesh() {
-  if (!skinned_) mesh_.skin(run_->facts.surface(), pose_);
-  skinned_ = true;
-  return mesh_;
 }
 
 }  // namespace riglint

@@ -1,4 +1,4 @@
-#include "checks/advice/bodies.hpp"
+#include "measure/motion/bodies.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,11 +7,15 @@
 
 namespace riglint {
 
+constexpr double key_noise = 1e-3;      // of the height, or in radians: baked keys wander this much
+constexpr double main_body_parts = 3;   // a trunk has one part in so many of the rig's mass, and a limb less
+constexpr double free_body_parts = 10;  // an object so many times lighter than the heaviest is debris
+
 Bodies::Bodies(const ClipRun& run, const Drawings& drawings)
     : run_(run), nodes_(run.rig.nodes.size()), owners_(run.rig.parts.size()) {
-  weigh_parts(drawings, watch(drawings));
+  weigh_parts(drawings, find_movement(drawings));
   for (auto id = static_cast<NodeId>(nodes_.size()); id-- > 0;) {
-    NodeBulk& node = nodes_[id];
+    NodeMass& node = nodes_[id];
     if (node.mass > 0) node.centre /= node.mass;
     if (!run.facts.has_geometry()) node.mass = 1;
     node.mass_under += node.mass;
@@ -26,54 +30,53 @@ double Bodies::diameter(NodeId node) const {
 }
 
 /// Finds which nodes move, and when each part is shown.
-std::vector<Bodies::Showing> Bodies::watch(const Drawings& drawings) {
-  constexpr double noise = 1e-3;
-  const double least_travel = noise * run_.facts.height();
-  std::vector<Showing> showings(owners_.size());
+std::vector<Bodies::Visibility> Bodies::find_movement(const Drawings& drawings) {
+  const double least_travel = key_noise * run_.facts.height();
+  std::vector<Visibility> visibilities(owners_.size());
   const Pose first = run_.player.pose(drawings.time_s(0), run_.rest_scale());
   Pose pose;
   for (std::size_t i = 0; i < drawings.size(); ++i) {
     run_.player.pose(drawings.time_s(i), run_.rest_scale(), pose);
     for (NodeId id = 0; id < nodes_.size(); ++id) {
-      NodeBulk& node = nodes_[id];
+      NodeMass& node = nodes_[id];
       node.travel =
           std::max(node.travel, glm::distance(pose.drawn(id).translation, first.drawn(id).translation));
       node.moves = node.moves || run_.may_scale(id) || node.travel > least_travel ||
-                   largest(column_lengths(pose.nodes[id].turn - first.nodes[id].turn)) > noise;
+                   largest(column_lengths(pose.nodes[id].turn - first.nodes[id].turn)) > key_noise;
     }
-    for (std::size_t part = 0; part < showings.size(); ++part) {
-      if (is_shown(run_.rig.parts[part], pose, Opacity::visible) && showings[part].count++ == 0) {
-        showings[part].first = i;
+    for (std::size_t part = 0; part < visibilities.size(); ++part) {
+      if (is_shown(run_.rig.parts[part], pose, Opacity::visible) && visibilities[part].count++ == 0) {
+        visibilities[part].first = i;
       }
     }
   }
-  return showings;
+  return visibilities;
 }
 
-void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Showing>& showings) {
-  std::set<std::size_t> entrances;
-  for (const Showing& showing : showings) entrances.insert(showing.first);
-  Sketch sketch(run_);
-  for (const std::size_t index : entrances) {
-    sketch.take(drawings.time_s(index), run_.rest_scale());
-    for (const PosedMesh::Piece& piece : sketch.mesh().pieces()) {
-      const Showing& showing = showings[index_of(piece)];
-      if (showing.first == index) {
-        weigh(sketch, piece, static_cast<double>(showing.count) / static_cast<double>(drawings.size()));
+void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Visibility>& visibilities) {
+  std::set<std::size_t> first_drawings;
+  for (const Visibility& visibility : visibilities) first_drawings.insert(visibility.first);
+  Snapshot snapshot(run_);
+  for (const std::size_t index : first_drawings) {
+    snapshot.take_at(drawings.time_s(index), run_.rest_scale());
+    for (const PosedMesh::Piece& piece : snapshot.mesh().pieces()) {
+      const Visibility& visibility = visibilities[piece.part_index];
+      if (visibility.first == index) {
+        weigh(snapshot, piece, static_cast<double>(visibility.count) / static_cast<double>(drawings.size()));
       }
     }
   }
 }
 
-void Bodies::weigh(Sketch& sketch, const PosedMesh::Piece& piece, double shown_share) {
-  const std::span<const Float4> points = sketch.mesh().points(piece);
+void Bodies::weigh(Snapshot& snapshot, const PosedMesh::Piece& piece, double shown_share) {
+  const std::span<const Float4> points = snapshot.mesh().points(piece);
   const auto point = [&](std::size_t v) { return Vec3{points[v][0], points[v][1], points[v][2]}; };
   std::vector<double> areas(points.size());
   for (const Triangle& t : piece.mesh->triangles) {
     const double area = glm::length(glm::cross(point(t[1]) - point(t[0]), point(t[2]) - point(t[0]))) / 2;
     for (const std::uint32_t vertex : t) areas[vertex] += std::isfinite(area) ? shown_share * area / 3 : 0;
   }
-  std::vector<NodeId>& owners = owners_[index_of(piece)];
+  std::vector<NodeId>& owners = owners_[piece.part_index];
   owners.assign(points.size(), piece.part->node);
   NodeId inverted = no_id;
   std::optional<Affine> node_from_world;
@@ -85,10 +88,10 @@ void Bodies::weigh(Sketch& sketch, const PosedMesh::Piece& piece, double shown_s
         owners[v] = node;
       }
     });
-    if (owners[v] != inverted) node_from_world = inverse(sketch.pose().drawn(inverted = owners[v]));
+    if (owners[v] != inverted) node_from_world = inverse(snapshot.pose().drawn(inverted = owners[v]));
     if (!node_from_world || areas[v] == 0) continue;
     nodes_[inverted].mass += areas[v];
-    nodes_[inverted].centre += areas[v] * (*node_from_world * (sketch.mesh().origin() + point(v)));
+    nodes_[inverted].centre += areas[v] * (*node_from_world * (snapshot.mesh().origin() + point(v)));
   }
 }
 
@@ -136,9 +139,9 @@ void Bodies::find_bodies() {
       nodes_[id].body = nodes_[mover_of[id]].body;
       continue;
     }
-    const bool is_free = !attached[id] && mass_under(id) >= heaviest / 10 &&
+    const bool is_free = !attached[id] && mass_under(id) >= heaviest / free_body_parts &&
                          (run_.rig.nodes[id].parent == no_id || nodes_[id].travel >= diameter(id));
-    if (!is_free && mass_under(id) < total_mass_ / 3) continue;
+    if (!is_free && mass_under(id) < total_mass_ / main_body_parts) continue;
     nodes_[id].body = static_cast<std::uint32_t>(tops_.size());
     tops_.push_back(id);
   }
