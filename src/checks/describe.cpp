@@ -59,8 +59,4 @@ std::string vector_text(const Rig& rig, const Vec3& v) {
   return fmt::format("({})", join(numbers, ", "));
 }
 
-std::string fix_text(std::string_view words, std::string_view cause, std::string_view node) {
-  return fmt::format(fmt::runtime(words), fmt::arg("cause", cause), fmt::arg("node", node));
-}
-
 }  // namespace riglint

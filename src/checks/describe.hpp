@@ -18,7 +18,4 @@ std::string at_frame(const ClipRun& run, int frame);
 /// "(1.24, 0.65, 1.24)", with two numbers for a 2D rig.
 std::string vector_text(const Rig& rig, const Vec3& v);
 
-/// One of the rig's `FixWords`, with a finding's names in place.
-std::string fix_text(std::string_view words, std::string_view cause, std::string_view node);
-
 }  // namespace riglint

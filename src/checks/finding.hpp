@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/remedy.hpp"
 #include "rig/clip.hpp"
 #include "simulate/pose.hpp"
 
@@ -46,6 +47,7 @@ struct Finding {
   std::string unit;  // "degrees", "ratio", "length", or a plain count's noun
 
   std::string message;
+  std::vector<Remedy> remedies;  // best first; advice has only its sentence
   std::string fix;
   std::string fingerprint;
 };

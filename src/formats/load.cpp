@@ -102,7 +102,6 @@ Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options,
   file.source().options = options;
   file.source().dependencies = dependencies;
   Rig rig = file.format().read(file.source());
-  rig.format = file.format().name;
   rig.notices.insert(rig.notices.end(), file.notices().begin(), file.notices().end());
   finish_rig(rig);
   return rig;

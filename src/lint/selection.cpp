@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "checks/default_limits.hpp"
 #include "checks/registry.hpp"
 
 namespace riglint {
@@ -23,9 +24,7 @@ std::set<const Check*> checks_in(const std::vector<std::string>& names) {
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
   ActiveCheck active{&check};
   for (const Limit& limit : check.limits) {
-    const auto format_default = rig.default_limits.find(fmt::format("{}.{}", check.id, limit.name));
-    active.limits[limit.name] =
-        format_default != rig.default_limits.end() ? format_default->second : limit.default_value;
+    active.limits[limit.name] = default_limit(check, limit, rig.origin);
   }
   if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {
     for (const auto& [name, value] : configured->second.limits) active.limits[name] = value;

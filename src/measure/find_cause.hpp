@@ -13,9 +13,6 @@ NodeId scaled_node(const Rig& rig, ScaleSource source);
 /// The point in the world about which a source scales.
 Vec3 pivot_of(const Rig& rig, const Pose& pose, ScaleSource source);
 
-/// Ends a fix for what is often done on purpose.
-constexpr std::string_view waiver_hint = ". If it is meant, add an [[allow]] to riglint.toml";
-
 /// The candidate most to blame for a fault, whose size with given sources held is `fault_with`. A cause both
 /// mends the fault when it is held, and makes it when it plays alone. Long lists are halved, so that the
 /// search costs a few poses however many bones are scaled. Of equals, the earliest wins. There must be a

@@ -25,7 +25,7 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   const bool all_skins = settings.skin == every_skin;
   PreparedRig prepared = prepare_rig(target, options, {.skin = all_skins ? std::nullopt : settings.skin});
   const Rig& rig = prepared.rig;
-  file.format = rig.format;
+  file.format = format_name(rig.origin.format);
   file.unsimulated = rig.unsimulated;
   file.notices = rig.notices;
   file.entry_uses = std::move(prepared.entry_uses);

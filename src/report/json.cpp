@@ -43,6 +43,16 @@ Json clip_json(const ClipResult& clip) {
   return out;
 }
 
+Json remedy_json(const Remedy& remedy) {
+  Json out;
+  out["kind"] = remedy_name(remedy.kind);
+  out["node"] = remedy.node;
+  if (!remedy.others.empty()) out["others"] = remedy.others;
+  if (remedy.amount) out["amount"] = numbers_json({remedy.amount->x, remedy.amount->y, remedy.amount->z});
+  if (remedy.frame) out["frame"] = *remedy.frame;
+  return out;
+}
+
 Json finding_json(const Finding& finding) {
   Json out;
   out["check"] = finding.check;
@@ -67,6 +77,7 @@ Json finding_json(const Finding& finding) {
   out["unit"] = finding.unit;
   out["message"] = finding.message;
   out["fix"] = finding.fix;
+  out["remedies"] = array_of(finding.remedies, remedy_json);
   out["fingerprint"] = finding.fingerprint;
   return out;
 }

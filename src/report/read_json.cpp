@@ -36,6 +36,18 @@ FrameRange read_frame_range(JsonValue json) {
   return {read_int(json[0]), read_int(json[1])};
 }
 
+Remedy read_remedy(JsonValue json) {
+  const std::optional<Remedy::Kind> kind = remedy_named(json.at("kind").string());
+  if (!kind) json.at("kind").fail("this riglint knows no such remedy; update riglint");
+  Remedy remedy{*kind, read_text(json.at("node")), read_each(json, "others", read_text)};
+  if (const auto amount = json.find("amount")) {
+    const std::vector<double> xyz = amount->numbers(3);
+    remedy.amount = Vec3{xyz[0], xyz[1], xyz[2]};
+  }
+  if (const auto frame = json.find("frame")) remedy.frame = read_int(*frame);
+  return remedy;
+}
+
 Finding read_finding(JsonValue json) {
   Finding finding;
   finding.check = json.at("check").string();
@@ -58,6 +70,7 @@ Finding read_finding(JsonValue json) {
   finding.unit = json.at("unit").string();
   finding.message = json.at("message").string();
   finding.fix = json.at("fix").string();
+  finding.remedies = read_each(json, "remedies", read_remedy);
   finding.fingerprint = json.at("fingerprint").string();
   return finding;
 }

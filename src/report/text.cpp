@@ -13,6 +13,14 @@
 namespace riglint {
 namespace {
 
+/// Findings with the same key have fixes that differ only in their names.
+using RemedyKey = std::tuple<std::string_view, std::string_view, bool, std::optional<Remedy::Kind>>;
+
+RemedyKey remedy_of(const Finding& finding) {
+  return {finding.check, finding.kind, finding.quiet,
+          finding.remedies.empty() ? std::nullopt : std::optional(finding.remedies.front().kind)};
+}
+
 class TextWriter {
  public:
   explicit TextWriter(const ReportOptions& options) : options_(options) {}
@@ -61,7 +69,7 @@ class TextWriter {
     constexpr std::size_t most_in_full = 3;
     std::vector<std::vector<const Finding*>> groups = group_by_cause(file.findings);
     std::erase_if(groups, [&](const auto& group) { return group.front()->quiet && !options_.quiet_notes; });
-    std::map<std::string, std::vector<const std::vector<const Finding*>*>> by_remedy;
+    std::map<RemedyKey, std::vector<const std::vector<const Finding*>*>> by_remedy;
     for (const auto& group : groups) by_remedy[remedy_of(*group.front())].push_back(&group);
     for (const auto& group : groups) {
       const auto& alike = by_remedy[remedy_of(*group.front())];
@@ -72,12 +80,6 @@ class TextWriter {
            fmt::format("for {} (--verbose shows each in full):", counted(alike.size() - 1, "more cause")));
       for (const auto* other : std::span(alike).subspan(1)) write_in_brief(*other);
     }
-  }
-
-  /// Fixes that open with the same words differ only in their names.
-  static std::string remedy_of(const Finding& finding) {
-    return fmt::format("{} {} {} {}", finding.check, finding.kind, finding.quiet,
-                       finding.fix.substr(0, finding.fix.find(' ')));
   }
 
   void write_in_brief(const std::vector<const Finding*>& group) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,9 +10,9 @@
 #include "rig/constraint.hpp"
 #include "rig/contact.hpp"
 #include "rig/deformer.hpp"
-#include "rig/fix_words.hpp"
 #include "rig/mesh.hpp"
 #include "rig/node.hpp"
+#include "rig/origin.hpp"
 
 namespace riglint {
 
@@ -25,10 +24,10 @@ struct Parameter {
   double rest = 0;
 };
 
-/// All that riglint knows of a file. Whatever differs by format travels here as data, so nothing downstream
+/// All that riglint knows of a file. Whatever differs by format travels here as data, so no measurement
 /// asks which format it was. Lengths and axes are the file's own; 2D is 3D with z = 0.
 struct Rig {
-  std::string format;  // for reports
+  Origin origin;
   int dimensions = 3;
   Vec3 up{0, 1, 0};            // along a coordinate axis
   Vec3 front{0, 0, 1};         // towards the viewer
@@ -48,10 +47,8 @@ struct Rig {
   std::vector<std::string> skins;  // the outfits that the file offers, if its format has such a thing
   std::string skin;                // the one that was read
 
-  FixWords fix_words;
-  std::map<std::string, double, std::less<>> default_limits;  // such as "shear.warn", over the check's own
-  std::vector<std::string> unsimulated;                       // features of the file that were left out
-  std::vector<std::string> notices;                           // anything else that the user should be told
+  std::vector<std::string> unsimulated;  // features of the file that were left out
+  std::vector<std::string> notices;      // anything else that the user should be told
 };
 
 ParameterId add_parameter(Rig& rig, Parameter parameter);

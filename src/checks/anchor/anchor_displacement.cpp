@@ -8,6 +8,7 @@
 
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
+#include "checks/remedy_words.hpp"
 #include "measure/find_cause.hpp"
 #include "simulate/coverage.hpp"
 #include "simulate/deformers.hpp"
@@ -41,12 +42,10 @@ bool copies_scale(const Rig& rig, ScaleSource source, NodeId from) {
   return copy != nullptr && is_within(rig, copy->source, from);
 }
 
-void excuse(Finding& finding) {
+void excuse(const Rig& rig, Finding& finding) {
   finding.severity = Severity::note;
   finding.quiet = true;
-  finding.fix =
-      fmt::format("none is needed unless the rig stands on what {} scales; if it does, mark a contact there",
-                  finding.cause);
+  set_remedies(finding, rig, {{Remedy::Kind::mark_contact, finding.cause}});
 }
 
 class AnchorDisplacement final : public ClipCheck {
@@ -113,7 +112,9 @@ class AnchorDisplacement final : public ClipCheck {
       const auto [entry, is_new] = by_cause.try_emplace({cause, anchor.kind});
       Finding& finding = entry->second;
       if (is_new) finding = anchor_finding(run_, anchor, excursion, cause, limit_of(anchor));
-      if (is_new && anchor.kind == Anchor::Kind::inferred && !is_footing(excursion, cause)) excuse(finding);
+      if (is_new && anchor.kind == Anchor::Kind::inferred && !is_footing(excursion, cause)) {
+        excuse(run_.rig, finding);
+      }
       finding.frames.push_back(excursion.frames);
       if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
       const std::string& name = run_.rig.nodes[anchor.point.node].name;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "checks/describe.hpp"
+#include "checks/remedy_words.hpp"
 #include "measure/find_cause.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +18,7 @@ struct PivotGap {
   bool to_floor = false;
   bool vertical = false;
   bool downwards = false;
+  Vec3 way{0.0};
 };
 
 PivotGap pivot_gap(const Rig& rig, const Pose& rest, const Anchor& anchor, ScaleSource cause) {
@@ -26,7 +28,7 @@ PivotGap pivot_gap(const Rig& rig, const Pose& rest, const Anchor& anchor, Scale
       (inferred ? rig.up * rig.floor_height : rest.drawn(anchor.point)) - pivot_of(rig, rest, cause);
   const double rise = glm::dot(way, rig.up);
   const double length = to_floor ? std::abs(rise) : glm::length(way);
-  return {length, to_floor, std::abs(rise) >= length / 2, rise < 0};
+  return {length, to_floor, std::abs(rise) >= length / 2, rise < 0, to_floor ? rig.up * rise : way};
 }
 
 /// "float 0.2 above the floor".
@@ -42,26 +44,20 @@ std::string movement_text(const PivotGap& gap, double offset) {
 void add_pivot_advice(const Rig& rig, const PivotGap& gap, Finding& finding) {
   if (gap.length <= finding.limit) {
     finding.message += "; its pivot is on the contact already";
-    finding.fix = fmt::format(
-        "look between {} and the contact for position keys that make up for the scale, or a node that does "
-        "not inherit it",
-        finding.cause);
-    return;
+    return set_remedies(finding, rig, {{Remedy::Kind::check_chain, finding.cause}});
   }
   const std::string_view side = gap.downwards ? "above" : "below";
-  const std::string_view direction = gap.downwards ? "down by" : "up by";
   finding.message += fmt::format("; its pivot is {} {} the contact, and should be on it", rounded(gap.length),
                                  gap.vertical ? side : "from");
   const ScaleSource cause = finding.cause_id;
-  const std::string move =
+  std::vector<Remedy> remedies{
       cause.type == ScaleSource::Type::deformer
-          ? fmt::format("move the \"pivot\" of {}", finding.cause)
-          : fix_text(rig.fix_words.pivot, rig.nodes[scaled_node(rig, cause)].name, finding.node);
-  finding.fix = fmt::format("{} {} {}, to {}", move, gap.vertical ? direction : "by", rounded(gap.length),
-                            gap.to_floor ? "where the rig meets the floor" : "the contact");
-  if (cause.type == ScaleSource::Type::node) {
-    finding.fix += "; or key the scale on a node that starts there, or key the position to make up for it";
-  }
+          ? Remedy{Remedy::Kind::move_deformer_pivot, finding.cause}
+          : Remedy{Remedy::Kind::move_pivot, rig.nodes[scaled_node(rig, cause)].name}};
+  remedies[0].amount = gap.way;
+  if (!gap.to_floor) remedies[0].others = {finding.node};
+  if (cause.type == ScaleSource::Type::node) remedies.push_back({Remedy::Kind::key_position, finding.cause});
+  set_remedies(finding, rig, std::move(remedies));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "checks/describe.hpp"
+#include "checks/remedy_words.hpp"
 #include "simulate/deformers.hpp"
 #include "support/text.hpp"
 
@@ -255,10 +256,10 @@ Finding DoubleScale::describe(const std::vector<Pair>& chain) const {
                                 copied ? "the same scale" : "much the same scale", listed(names, 8),
                                 finding.node, rounded(once * finding.value),
                                 at_frame(run_, finding.worst_frame), name_of(worst->top), rounded(once));
-  finding.fix = worst->second < first_deformer_
-                    ? fix_text(rig.fix_words.double_scale, listed(extras), name_of(worst->top))
-                    : fmt::format("keep one of the two: take the scale off {}, or remove {}",
-                                  name_of(worst->top), title_of(worst->second));
+  set_remedies(finding, rig,
+               {worst->second < first_deformer_
+                    ? Remedy{Remedy::Kind::remove_scale, name_of(worst->top), extras}
+                    : Remedy{Remedy::Kind::remove_deformer, name_of(worst->second), {name_of(worst->top)}}});
   return finding;
 }
 

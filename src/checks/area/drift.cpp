@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "checks/describe.hpp"
+#include "checks/remedy_words.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/frame.hpp"
 #include "measure/loops.hpp"
@@ -104,8 +105,9 @@ std::optional<Finding> find_drift(ClipRun& run, double limit) {
   finding.message =
       fmt::format("{} leaves the silhouette {}% {} than it began{}", how, rounded(100 * std::abs(change - 1)),
                   change > 1 ? "larger" : "smaller", is_loop ? ", so the loop pops when it repeats" : "");
-  finding.fix = fix_text(run.rig.fix_words.drift, finding.cause, finding.node);
-  if (finding.severity != Severity::error) finding.fix += waiver_hint;
+  std::vector<Remedy> remedies{{Remedy::Kind::close_loop, finding.cause}};
+  if (finding.severity != Severity::error) remedies.push_back({Remedy::Kind::waive, finding.cause});
+  set_remedies(finding, run.rig, std::move(remedies));
   return finding;
 }
 

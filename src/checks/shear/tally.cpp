@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "checks/describe.hpp"
+#include "checks/remedy_words.hpp"
 #include "measure/find_cause.hpp"
 
 namespace riglint {
@@ -117,23 +118,16 @@ Finding ShearTally::describe(const Cause& cause, std::vector<const Record*> reco
   }
   finding.message = fmt::format("{} skews {} by {:.1f}°{}{}", subject, finding.node, finding.value,
                                 at_frame(run_, worst.worst_frame), remark(kind, excuse));
-  if (kind == SkewKind::inherited) {
-    finding.fix = fix_for(finding, worst, records);
-  } else if (kind == SkewKind::baked) {
-    finding.fix = fmt::format(
-        "apply the transform of {}, and the scale of its parent, before export: most engines drop a matrix's "
-        "shear",
-        finding.cause);
-  } else {
-    finding.fix = "none is needed if it is meant";
-  }
+  std::vector<Remedy> remedies;
+  if (kind == SkewKind::inherited) remedies = remedies_for(finding, worst, records);
+  if (kind == SkewKind::baked) remedies = {{Remedy::Kind::apply_transform, finding.cause}};
+  set_remedies(finding, rig, std::move(remedies));
   return finding;
 }
 
-std::string ShearTally::fix_for(const Finding& finding, const Record& worst,
-                                std::span<const Record* const> records) const {
+std::vector<Remedy> ShearTally::remedies_for(const Finding& finding, const Record& worst,
+                                             std::span<const Record* const> records) const {
   const Rig& rig = run_.rig;
-  const FixWords& words = rig.fix_words;
   // What must stop inheriting is the highest skewed node on the way to the worst one.
   std::vector<NodeId> skewed(records.size());
   std::ranges::transform(records, skewed.begin(), &Record::node);
@@ -146,22 +140,27 @@ std::string ShearTally::fix_for(const Finding& finding, const Record& worst,
   const bool only_props = run_.facts.skins(worst.culprit) &&
                           std::ranges::none_of(skewed, [&](NodeId node) { return run_.facts.skins(node); });
 
-  std::string_view advice = only_props ? words.prop_shear : words.keyed_shear;
+  Remedy::Kind advice = only_props ? Remedy::Kind::reparent : Remedy::Kind::scale_a_leaf;
   if (finding.cause_id.type == ScaleSource::Type::constraint) {
-    advice = words.constraint_shear;
+    advice = Remedy::Kind::scale_evenly;
   } else if (finding.cause_id.type == ScaleSource::Type::deformer) {
-    advice = words.deformer_shear;
+    advice = Remedy::Kind::squash_last;
   } else if (!only_props && !is_off_rest(worst.culprit_scale, rig.nodes[worst.culprit].rest_scale())) {
-    advice = words.rest_shear;
+    advice = Remedy::Kind::apply_scale;
   }
-  std::string fix = fix_text(advice, finding.cause, rig.nodes[top].name);
-  if (advice != words.keyed_shear) return fix;
+  std::vector<Remedy> remedies{{advice, finding.cause, {rig.nodes[top].name}}};
+  if (advice == Remedy::Kind::reparent && rig.origin.format == FileFormat::native)
+    advice = Remedy::Kind::scale_a_leaf;
+  if (advice != Remedy::Kind::scale_a_leaf) return remedies;
   // A bone with nothing of its own to scale is a squash control, under which a ball may spin on purpose.
-  if (run_.facts.has_geometry() && !run_.facts.holds_geometry(worst.culprit)) fix += waiver_hint;
-  if (finding.frames.front().first == finding.frames.back().last && run_.timeline.size() > 1) {
-    fix += fmt::format(". If the scale key on frame {} is a stray, just delete it", finding.worst_frame);
+  if (run_.facts.has_geometry() && !run_.facts.holds_geometry(worst.culprit)) {
+    remedies.push_back({Remedy::Kind::waive, finding.cause});
   }
-  return fix;
+  if (finding.frames.front().first == finding.frames.back().last && run_.timeline.size() > 1) {
+    remedies.push_back(
+        {.kind = Remedy::Kind::delete_key, .node = finding.cause, .frame = finding.worst_frame});
+  }
+  return remedies;
 }
 
 }  // namespace riglint

@@ -40,8 +40,8 @@ class ShearTally {
 
   [[nodiscard]] bool is_foreshortened(const Record& record) const;
   [[nodiscard]] Finding describe(const Cause& cause, std::vector<const Record*> records, Excuse excuse) const;
-  [[nodiscard]] std::string fix_for(const Finding& finding, const Record& worst,
-                                    std::span<const Record* const> records) const;
+  [[nodiscard]] std::vector<Remedy> remedies_for(const Finding& finding, const Record& worst,
+                                                 std::span<const Record* const> records) const;
 
   const ClipRun& run_;
   double foreshortening_;

@@ -108,7 +108,7 @@ void find_bind_scales(Import& import) {
     bounds.push_back(bind_under(node.parent == no_id ? Bound{} : bounds[node.parent], node, axes[id]));
     // A Blender bone has no scale at rest, so needs no skin to say so.
     const bool is_blender_bone =
-        import.writer == Writer::blender && import.models[id]->subtype.starts_with("Limb");
+        import.writer == Program::blender && import.models[id]->subtype.starts_with("Limb");
     std::optional<Vec3> scale = is_blender_bone ? Vec3{1.0} : bounds.back().own_scale;
     if (!scale || is_near(*scale, glm::abs(node.rest.scale), 1e-4)) continue;
     if (is_near(*scale, Vec3{1.0}, 1e-4)) scale = Vec3{1.0};

@@ -69,7 +69,7 @@ Rig read(const Source& source) {
   const Document document(source.bytes);
   const Scene scene(document);
   Import import{scene, find_writer(document.root())};
-  import.rig.fix_words = fix_words_of(import.writer);
+  import.rig.origin = {FileFormat::fbx, import.writer};
   read_axes_and_units(scene.settings(), import.rig);
   read_nodes(import);
   read_meshes(import);

@@ -12,7 +12,7 @@ namespace riglint::fbx {
 /// A rig in the making, and which of its pieces each object became.
 struct Import {
   const Scene& scene;
-  Writer writer = Writer::other;
+  Program writer = Program::unknown;
   Rig rig;
   std::vector<const Object*> models;  // one per node of the rig
   std::unordered_map<const Object*, NodeId> nodes;

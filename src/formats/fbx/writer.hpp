@@ -1,15 +1,11 @@
 #pragma once
 
 #include "formats/fbx/record.hpp"
-#include "rig/fix_words.hpp"
+#include "rig/origin.hpp"
 
 namespace riglint::fbx {
 
 /// The program that wrote a file.
-enum class Writer : std::uint8_t { blender, maya, max, motion_builder, other };
-
-Writer find_writer(const Record& root);
-
-FixWords fix_words_of(Writer writer);
+Program find_writer(const Record& root);
 
 }  // namespace riglint::fbx

@@ -1,6 +1,5 @@
 #include "formats/gltf/gltf.hpp"
 
-#include "formats/blender_words.hpp"
 #include "formats/gltf/animations.hpp"
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/glb.hpp"
@@ -42,7 +41,7 @@ Rig read_document(const Source& source, const JsonValue& root, std::optional<std
   require_version_2(root);
   Rig rig;
   check_extensions(root, rig);
-  if (is_from_blender(root)) rig.fix_words = blender_words();
+  rig.origin = {FileFormat::gltf, is_from_blender(root) ? Program::blender : Program::unknown};
   Buffers buffers(source, root, binary_chunk);
   std::vector<NodeLink> links = read_nodes(root, rig);
   read_parts(buffers, links, rig);

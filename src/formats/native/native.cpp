@@ -18,24 +18,6 @@ constexpr std::size_t newest_version = 1;
 constexpr Choices<Contact::Kind, 2> contact_kinds{
     {{"floor", Contact::Kind::floor}, {"pinned", Contact::Kind::pinned}}};
 
-FixWords native_words() {
-  FixWords words;
-  words.keyed_shear =
-      R"(set "inherit_scale" to "none" or "decompose" on {node}; or replace the scale keys of {cause} with a )"
-      R"(squash deformer whose "apply" is "world")";
-  words.prop_shear = words.keyed_shear;
-  words.rest_shear =
-      R"(set "inherit_scale" to "none" or "decompose" on {node}; or size the shapes of {cause}, )"
-      R"(and leave its "scale" even)";
-  words.deformer_shear = R"(set "apply" to "world" on {cause}, to squash in a final pass; or set )"
-                         R"("inherit_scale" to "none" or "decompose" on {node})";
-  words.double_scale = "keep the squash on {node} alone: delete the track that scales {cause}";
-  words.drift = "give the last key of {cause} the same value as its first";
-  words.pivot =
-      R"(move the origin of {cause} (its "position", with an "offset" to keep its shapes in place))";
-  return words;
-}
-
 /// A package.json may have a "riglint" key too, but neither a number there nor a rig's lists beside it.
 bool recognises(const Source& source) {
   if (!source.json) return false;
@@ -154,7 +136,7 @@ Rig read(const Source& source) {
          "this file holds only clips; lint a rig with --clips-from and this file, or list it in the rig's "
          "\"clip_files\"");
   }
-  Rig rig{.dimensions = read_dimensions(file, 2), .fix_words = native_words()};
+  Rig rig{.dimensions = read_dimensions(file, 2)};
   if (const auto up = file.find("up")) rig.up = read_axis_name(*up, rig.dimensions);
   if (rig.up.z != 0) rig.front = {0, -1, 0};
   if (const auto floor = file.find("floor")) rig.floor_height = read_number(*floor);

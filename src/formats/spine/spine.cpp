@@ -5,41 +5,6 @@
 namespace riglint {
 namespace {
 
-FixWords spine_words() {
-  FixWords words;
-  words.keyed_shear =
-      "in Setup mode, untick Scale under Inherit for {node}; or key the scale on a new childless bone under "
-      "{cause}, and move {cause}'s slots and weights to that bone";
-  words.prop_shear =
-      "in Setup mode, untick Scale under Inherit for {node}, or parent it to a bone that is not scaled";
-  words.rest_shear =
-      "in Setup mode, give {cause} the same Scale X and Y and scale its attachments instead; or untick Scale "
-      "under Inherit for {node}";
-  words.constraint_shear =
-      "in Setup mode, untick Scale under Inherit for {node}; or stop {cause} from stretching one axis: "
-      "Uniform or no Stretch for IK, Chain in place of Chain Scale for a path, or a Scale mix of 0";
-  words.double_scale =
-      "keep the scale on {node} alone: delete the Scale keys of {cause} (for a constraint, set its Scale mix "
-      "to 0), or untick Scale under Inherit for the lower bone";
-  words.drift = "in the Dopesheet, copy the first Scale key of {cause} to the animation's last frame";
-  words.pivot = "in Setup mode, with Bones and Images compensation on, move {cause}";
-  return words;
-}
-
-/// Animators see their skew in the editor and keep much of it, and often scale a whole selection of bones.
-/// docs/spine.md gives what these limits flag on public rigs.
-void set_default_limits(Rig& rig) {
-  rig.default_limits = {{"shear.warn", 10},
-                        {"shear.error", 30},
-                        {"shear.min_share", 0.01},
-                        {"shear.pop_scale", 0.1},
-                        {"shear.foreshortening", 0.6},
-                        {"area-drift.double_scale", 0.05},
-                        {"area-drift.double_scale_match", 0.5},
-                        {"area-drift.double_scale_error", 0},
-                        {"anchor-displacement.inferred_share", 0.5}};
-}
-
 /// Other tools' files have a "skeleton" too, and even a "spine" in it, which is then a joint and not a
 /// version.
 bool recognises(const Source& source) {
@@ -66,8 +31,7 @@ Rig read(const Source& source) {
   rig.dimensions = 2;
   rig.skins = skeleton.wardrobe.names_worth_linting();
   rig.skin = skeleton.wardrobe.worn_name();
-  rig.fix_words = spine_words();
-  set_default_limits(rig);
+  rig.origin = {FileFormat::spine, Program::spine};
   return std::move(rig);
 }
 

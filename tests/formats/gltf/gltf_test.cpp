@@ -67,7 +67,7 @@ double farthest(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
 }  // namespace
 
 TEST_CASE("gltf is told from its look-alikes, and its other versions are refused") {
-  CHECK(read_rig(R"({"asset":{"version":"2.1"}})", "a.json").format == "gltf");
+  CHECK(read_rig(R"({"asset":{"version":"2.1"}})", "a.json").origin.format == FileFormat::gltf);
   CHECK(contains(error_in_text(R"({"asset":{"version":"1.0"},"geometricError":1,"root":{}})", "a.json"),
                  "not-a-rig"));
   CHECK(contains(error_in_text("glTF notes for the team", "a.txt"), "not-a-rig"));
@@ -81,7 +81,7 @@ TEST_CASE("gltf is told from its look-alikes, and its other versions are refused
 
 TEST_CASE("gltf from Blender gets its fixes in Blender's words") {
   const Rig rig = read_rig(R"({"asset":{"version":"2.0","generator":"Khronos glTF Blender I/O"}})", "a.gltf");
-  CHECK(contains(rig.fix_words.rest_shear, "Object > Apply"));
+  CHECK(rig.origin.program == Program::blender);
 }
 
 TEST_CASE("a GLB with a name that is not UTF-8 is still read") {

@@ -85,7 +85,7 @@ TEST_CASE("a final pass squashes the drawn pose about its pivot, and leaves the 
   CHECK(is_planar(pose.nodes[1].world, {c, c}, {-c, c}, {0.8, 1.2}));
   CHECK(is_planar(pose.drawn(1), {width * c, 0.7 * c}, {-width * c, 0.7 * c}, {0.8 * width, 1.2 * 0.7}));
   CHECK(near(pose.drawn(*rig.deformers[0].contact), {0, 0, 0}));
-  CHECK(rig.format == "native");
+  CHECK(rig.origin.format == FileFormat::native);
   CHECK(rig.clips[0].end_s == 9.0 / 24);
   CHECK(rig.nodes[1].line == 3);
   CHECK(rig.deformers[0].line == 5);

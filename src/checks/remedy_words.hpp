@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/finding.hpp"
+#include "rig/rig.hpp"
+
+namespace riglint {
+
+/// Gives a finding its remedies, best first, and the sentence that tells them in the words of the program
+/// that made the rig.
+void set_remedies(Finding& finding, const Rig& rig, std::vector<Remedy> remedies);
+
+}  // namespace riglint
