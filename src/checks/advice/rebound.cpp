@@ -52,9 +52,8 @@ void judge_settle(const ClipRun& run, const BodyPath& path, const Landing& landi
   }
   std::size_t start = swing.peak;
   while (left(start + 1) > at_peak_share) ++start;
-  if (end - start < least_settle_drawings ||
-      static_cast<double>(end - start) * run.motion().drawings.each_s() < least_settle_s)
-    return;
+  const double settle_s = static_cast<double>(end - start) * run.motion().drawings.each_s();
+  if (end - start < least_settle_drawings || settle_s < least_settle_s) return;
   const double done = 1 - (left((start + end) / 2) + left((start + end + 1) / 2)) / 2;
   if (done >= limit) return;
 
