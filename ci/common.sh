@@ -23,8 +23,10 @@ need_packages() {
 
 # Those that the program needs, and any others named.
 need_build_packages() {
+  local boost=libboost-dev
+  if grep -qs bookworm /etc/os-release; then boost=libboost1.81-dev; fi # Debian 12's default is too old
   need_packages g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev \
-    zlib1g-dev libdraco-dev libmeshoptimizer-dev libsimdjson-dev "$@"
+    zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev "$boost" "$@"
 }
 
 need_test_packages() {

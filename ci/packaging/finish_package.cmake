@@ -4,7 +4,8 @@ set(prefix ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
 set(doc ${prefix}/share/doc/riglint)
 
 # The Debian packages whose code is inside this one, and whose notices must go with it.
-set(included libcli11-dev libglm-dev nlohmann-json3-dev)
+file(GLOB boost RELATIVE /usr/share/doc /usr/share/doc/libboost[0-9]*-dev)
+set(included ${boost} libcli11-dev libglm-dev nlohmann-json3-dev rapidjson-dev)
 
 if(CPACK_GENERATOR STREQUAL "DEB")
   file(RENAME ${doc}/LICENSE ${doc}/copyright)
@@ -13,9 +14,9 @@ if(CPACK_GENERATOR STREQUAL "DEB")
 elseif(EXISTS ${prefix}/bin/riglint.exe)
   list(APPEND included libfmt-dev libtomlplusplus-dev libz-mingw-w64-dev mingw-w64-common)
 elseif(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
-  # Debian has no static fmt, toml++, meshoptimizer or simdjson, so the tarball carries the shared ones.
+  # Debian has no static fmt, toml++ or meshoptimizer, so the tarball carries the shared ones.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/riglint RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer|simdjson)\\." PRE_EXCLUDE_REGEXES ".")
+       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer)\\." PRE_EXCLUDE_REGEXES ".")
   file(COPY ${libraries} DESTINATION ${prefix}/lib/riglint FOLLOW_SYMLINK_CHAIN)
   foreach(library ${libraries})
     get_filename_component(name ${library} NAME_WE)

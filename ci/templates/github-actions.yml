@@ -32,7 +32,8 @@ jobs:
           echo "commit=$(git -C "$RUNNER_TEMP/riglint" rev-parse HEAD)" >>"$GITHUB_OUTPUT"
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends g++ cmake ninja-build libcli11-dev nlohmann-json3-dev \
-            libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev libsimdjson-dev
+            libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev \
+            libboost-dev
 
       - uses: actions/cache/restore@v4
         id: cache

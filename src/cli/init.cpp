@@ -25,7 +25,7 @@ ExitStatus run_init(const InitArguments& arguments) {
   ExitStatus status = exit_passed;
   for (const Target& target : find_files(paths, no_configs, false)) {
     try {
-      const Rig rig = load_rig(target.path);
+      const Rig rig = load_rig(disk_files(), target.path);
       if (!rig.contacts.empty()) continue;  // the file marks its own
       for (const NodePoint& contact : suggest_contacts(rig)) {
         tables += contact_table_text(rig, contact, here.relative(target.path));

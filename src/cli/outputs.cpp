@@ -15,7 +15,7 @@ namespace {
 void refuse_to_overwrite_input(const Path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored)) return;
-  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(file) ||
+  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(disk_files(), file) ||
       is_baseline_file(file)) {
     fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
   }

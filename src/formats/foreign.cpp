@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/registry.hpp"
 #include "support/error.hpp"
 
 namespace riglint {
@@ -39,7 +40,9 @@ constexpr std::array foreign_formats{
 
 bool has_model_extension(const Path& path) {
   const std::string extension = extension_of(path);
-  return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".fbx";
+  return std::ranges::any_of(all_formats(), [&](const Format* format) {
+    return std::ranges::count(format->extensions, extension) > 0;
+  });
 }
 
 void refuse_foreign_file(const Path& path, std::string_view head) {

@@ -4,15 +4,12 @@
 
 #include "formats/foreign.hpp"
 #include "formats/registry.hpp"
-#include "formats/rig_json.hpp"
+#include "formats/rig_text.hpp"
 #include "rig/finish.hpp"
-#include "support/legacy_text.hpp"
-#include "support/text.hpp"
+#include "support/capacity.hpp"
 
 namespace riglint {
 namespace {
-
-constexpr std::size_t head_bytes = 4096;
 
 /// Whether the text opens an object, perhaps after a comment.
 bool looks_like_json(std::string_view text) {
@@ -41,13 +38,27 @@ const Format* format_of(const Source& source) {
 /// A file's content, kept for as long as a reader looks at it.
 class OpenFile {
  public:
-  OpenFile(std::string bytes, const Path& path)
-      : bytes_(decode_unicode(std::move(bytes))), source_{path, bytes_} {
+  OpenFile(const Files& files, const Path& path, const ReadOptions& options = {})
+      : source_{.files = files, .path = path, .file = files.open(path), .options = options} {
+    const File& file = source_.file;
+    source_.head = text_.emplace(file.read(0, head_bytes)).text();
     // A pointer in place of a texture is none of our business; one in place of JSON may well be a rig.
-    if (has_model_extension(path) || extension_of(path) == ".json") refuse_lfs_pointer(bytes_);
-    if (looks_like_json(bytes_)) parse_json();
+    if (has_model_extension(path) || extension_of(path) == ".json") refuse_lfs_pointer(source_.head);
+    // Reading on only here spares us a folder's textures and videos.
+    const bool is_blank = source_.head.find_first_not_of(" \t\r\n") == std::string::npos;
+    if (is_blank || looks_like_json(source_.head)) source_.head = text_.emplace(file.read()).text();
+    if (looks_like_json(source_.head)) parse_json();
     format_ = format_of(source_);
-    if (format_ != nullptr) return;
+    if (format_ == nullptr) refuse();
+    capacity::require(static_cast<double>(file.size()), capacity::file_bytes, "too large");
+  }
+
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const RigText& text() const { return *text_; }
+  [[nodiscard]] const Format& format() const { return *format_; }
+
+ private:
+  [[noreturn]] void refuse() const {
     if (!RIGLINT_SPINE && source_.json && source_.json->find("skeleton") && source_.json->find("bones")) {
       fail(ErrorCode::unsupported, "a Spine export, but this riglint was built without the Spine reader");
     }
@@ -55,75 +66,68 @@ class OpenFile {
       fail(ErrorCode::not_a_rig,
            "not a rig; to make it one of riglint's own, add \"riglint\": 1 at its top level");
     }
-    refuse_foreign_file(path, bytes_);
+    refuse_foreign_file(source_.path, source_.head);
   }
 
-  Source& source() { return source_; }
-  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
-  [[nodiscard]] const Format& format() const { return *format_; }
-
- private:
   void parse_json() {
     try {
-      const JsonValue root = parse_rig_json(bytes_, document_, notices_);
+      const JsonValue root = text_->parse_json();
       if (root.is_object()) source_.json = root;
     } catch (const InputError& error) {
-      const bool was_a_rig = has_model_extension(source_.path) || has_key(bytes_, "\"riglint\"") ||
-                             has_key(bytes_, "\"skeleton\"");
-      const bool is_data = extension_of(source_.path) == ".json" || bytes_.starts_with('{');
+      const std::string_view text = text_->text();
+      const bool was_a_rig =
+          has_model_extension(source_.path) || has_key(text, "\"riglint\"") || has_key(text, "\"skeleton\"");
+      const bool is_data = extension_of(source_.path) == ".json" || text.starts_with('{');
       throw InputError(
           was_a_rig && (is_data || has_model_extension(source_.path)) ? error.code() : ErrorCode::not_a_rig,
           error.what());
     }
   }
 
-  std::string bytes_;
-  std::optional<JsonDocument> document_;
-  std::vector<std::string> notices_;
+  std::optional<RigText> text_;
   Source source_;
   const Format* format_ = nullptr;
 };
 
-/// Spares us reading a folder's textures and videos whole.
-std::string read_if_it_may_be_a_rig(const Path& path) {
-  std::string head = read_file(path, head_bytes);
-  if (head.size() < head_bytes) return head;
-  head = decode_unicode(std::move(head));
-  const bool blank = head.find_first_not_of(" \t\r\n") == std::string::npos;
-  if (!blank && !looks_like_json(head) && format_of({path, head}) == nullptr) refuse_foreign_file(path, head);
-  return read_file(path);
-}
-
 }  // namespace
 
-Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options,
-             std::vector<Path>* dependencies) {
-  OpenFile file(std::move(bytes), path);
-  file.source().options = options;
-  file.source().dependencies = dependencies;
+Rig load_rig(const Files& files, const Path& path, const ReadOptions& options) {
+  const OpenFile file(files, path, options);
   Rig rig = file.format().read(file.source());
-  rig.notices.insert(rig.notices.end(), file.notices().begin(), file.notices().end());
+  file.text().add_notice(rig);
   finish_rig(rig);
   return rig;
 }
 
-Rig load_rig(const Path& path, const ReadOptions& options, std::vector<Path>* dependencies) {
-  return read_rig(read_if_it_may_be_a_rig(path), path, options, dependencies);
+Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options) {
+  MemoryFiles files;
+  files.add(path, std::move(bytes));
+  return load_rig(files, path, options);
 }
 
-bool is_rig_file(const Path& path) {
-  try {
-    const OpenFile file(read_if_it_may_be_a_rig(path), path);
-    return true;
-  } catch (const InputError& error) {
-    return error.code() != ErrorCode::not_a_rig;
-  }
+bool is_rig_file(const Files& files, const Path& path) try {
+  const OpenFile file(files, path);
+  return true;
+} catch (const InputError& error) {
+  return error.code() != ErrorCode::not_a_rig;
 }
 
-std::optional<std::vector<Clip>> load_clip_file(const Path& path, Rig& rig) {
-  OpenFile file(read_if_it_may_be_a_rig(path), path);
+std::optional<std::vector<Clip>> load_clip_file(const Files& files, const Path& path, Rig& rig) {
+  const OpenFile file(files, path);
   if (file.format().read_clips == nullptr) return std::nullopt;
   return file.format().read_clips(file.source(), rig);
+}
+
+std::vector<Path> files_named_by(const Files& files, const Path& path) try {
+  const OpenFile file(files, path);
+  if (file.format().needed_files == nullptr) return {};
+  std::vector<Path> paths;
+  for (const std::string& name : file.format().needed_files(file.source())) {
+    if (const std::optional<Path> beside = file.source().path_beside(name)) paths.push_back(*beside);
+  }
+  return paths;
+} catch (const InputError&) {
+  return {};
 }
 
 }  // namespace riglint

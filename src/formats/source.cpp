@@ -1,27 +1,34 @@
 #include "formats/source.hpp"
 
+#include <algorithm>
+
+#include "support/capacity.hpp"
 #include "support/error.hpp"
 
 namespace riglint {
 
-std::string Source::read_beside(std::string_view relative) const {
+std::optional<Path> Source::path_beside(std::string relative) const {
+  std::ranges::replace(relative, '\\', '/');
   // A colon before any slash is a URL's scheme or a Windows drive.
-  const std::size_t colon = relative.find(':');
-  const bool has_scheme = colon != std::string::npos && colon < relative.find_first_of("/\\");
-  if (has_scheme || relative.starts_with('/') || relative.starts_with('\\') ||
+  if (relative.find(':') < relative.find('/') || relative.starts_with('/') ||
       relative.find('\0') != std::string::npos) {
+    return std::nullopt;
+  }
+  return path.parent_path() / path_from_utf8(relative);
+}
+
+File Source::open_beside(const std::string& relative) const {
+  const std::optional<Path> beside = path_beside(relative);
+  if (!beside) {
     fail(ErrorCode::unsupported,
          "\"{}\" is remote or absolute; riglint reads only local files, by paths relative to the rig",
          relative);
   }
-  std::string portable(relative);
-  for (char& c : portable) c = c == '\\' ? '/' : c;
-  const Path beside = path.parent_path() / path_from_utf8(portable);
-  if (dependencies != nullptr) dependencies->push_back(beside);
   try {
-    std::string content = read_file(beside);
-    refuse_lfs_pointer(content);
-    return content;
+    File named = files.open(*beside);
+    capacity::require(static_cast<double>(named.size()), capacity::file_bytes, "too large");
+    refuse_lfs_pointer(named.read(0, head_bytes));
+    return named;
   } catch (const InputError& error) {
     fail(error.code(), "\"{}\": {}", relative, error.what());
   }

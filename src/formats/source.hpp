@@ -1,12 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "rig/rig.hpp"
-#include "support/files.hpp"
+#include "support/file_source.hpp"
 #include "support/json.hpp"
 
 namespace riglint {
@@ -18,29 +19,37 @@ struct ReadOptions {
   bool fullest_skin = true;
 };
 
+/// How much of a file's start is enough to tell its format, unless it is JSON.
+constexpr std::size_t head_bytes = 4096;
+
 /// A file as a reader is given it.
 struct Source {
+  const Files& files;
   Path path;
-  std::string_view bytes;         // text has been turned into UTF-8
+  File file;
+  std::string_view head;          // its start at least, as text
   std::optional<JsonValue> json;  // where the whole file is a JSON object
   ReadOptions options;
-  /// Where the other files that were asked for are noted, found or not. May be null.
-  std::vector<Path>* dependencies = nullptr;
 
-  /// The bytes of a file that this one names by a relative path. Refuses a URL, an absolute path, anything
-  /// but a regular file, and a Git LFS pointer. Errors name `relative`.
-  [[nodiscard]] std::string read_beside(std::string_view relative) const;
+  /// Where a file that this one names lies. Nothing for a URL or an absolute path.
+  [[nodiscard]] std::optional<Path> path_beside(std::string relative) const;
+  /// That file. Refuses a Git LFS pointer. Errors name `relative`.
+  [[nodiscard]] File open_beside(const std::string& relative) const;
 };
 
 /// One file format. A reader throws `InputError` on bad input, and leaves `finish_rig` to its caller.
 struct Format {
   std::string_view name;
+  /// Those that promise this format, so that whatever else such a file holds is a broken rig. Not `.json`.
+  std::span<const std::string_view> extensions;
   /// By content alone.
   bool (*recognises)(const Source& source);
   Rig (*read)(const Source& source);
   /// For a format with files that hold only clips: their clips, bound to `rig` by name. Nothing where the
   /// file is a whole rig. May be null.
   std::optional<std::vector<Clip>> (*read_clips)(const Source& source, Rig& rig) = nullptr;
+  /// The relative paths of the other files that `read` may open. May be null.
+  std::vector<std::string> (*needed_files)(const Source& source) = nullptr;
 };
 
 }  // namespace riglint

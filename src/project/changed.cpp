@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "formats/named_files.hpp"
+#include "formats/load.hpp"
 #include "project/clip_files.hpp"
 #include "project/git.hpp"
 #include "project/prepare.hpp"
@@ -41,8 +41,8 @@ class Changes {
   }
 
   [[nodiscard]] bool reach(const Path& rig) const {
-    return include(rig) ||
-           std::ranges::any_of(files_named_by(rig), [&](const Path& file) { return include(file); });
+    return include(rig) || std::ranges::any_of(files_named_by(disk_files(), rig),
+                                               [&](const Path& file) { return include(file); });
   }
 
   /// The target's configuration changed, or a nearer one was deleted.

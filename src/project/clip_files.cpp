@@ -15,8 +15,9 @@ namespace {
 
 std::vector<Clip> clips_in(const Path& file, Rig& rig) {
   try {
-    if (std::optional<std::vector<Clip>> clips = load_clip_file(file, rig)) return std::move(*clips);
-    Rig donor = load_rig(file);
+    if (std::optional<std::vector<Clip>> clips = load_clip_file(disk_files(), file, rig))
+      return std::move(*clips);
+    Rig donor = load_rig(disk_files(), file);
     if (donor.clips.empty()) fail(ErrorCode::malformed, "it has no clips");
     return borrow_clips(rig, std::move(donor), path_text(file));
   } catch (const InputError& error) {

@@ -47,7 +47,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 }
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
-  PreparedRig prepared{load_rig(target.export_file.value_or(target.path), read_options)};
+  PreparedRig prepared{load_rig(disk_files(), target.export_file.value_or(target.path), read_options)};
   Rig& rig = prepared.rig;
   const RigSettings settings = settings_for(target, options);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);

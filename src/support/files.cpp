@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
+#include <fstream>
 #include <random>
 
 #include "support/capacity.hpp"
@@ -20,11 +20,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::FILE* open_file(const Path& path, std::string_view mode) {
+std::FILE* open_to_append(const Path& path) {
 #ifdef _WIN32
-  return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
+  return _wfopen(path.c_str(), L"ab");
 #else
-  return std::fopen(path.c_str(), std::string(mode).c_str());
+  return std::fopen(path.c_str(), "ab");
 #endif
 }
 
@@ -40,7 +40,7 @@ bool reach_disk([[maybe_unused]] std::FILE* file) {
 }
 
 std::error_code append_whole(const Path& path, std::string_view content) {
-  std::FILE* file = open_file(path, "ab");
+  std::FILE* file = open_to_append(path);
   if (file == nullptr) return last_error();
   std::error_code error;
   if (std::fwrite(content.data(), 1, content.size(), file) != content.size() || std::fflush(file) != 0 ||
@@ -112,24 +112,31 @@ Path absolute_path(const Path& path) {
 
 std::string extension_of(const Path& path) { return ascii_lower(path_text(path.extension())); }
 
-std::string read_file(const Path& path, std::size_t most) {
+std::size_t regular_file_size(const Path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (status.type() == fs::file_type::not_found) fail(ErrorCode::unreadable, "no such file");
   if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
   // A pipe or a device could block for ever, or never end.
   if (!fs::is_regular_file(status)) fail(ErrorCode::unreadable, "not a regular file");
-  const std::uintmax_t size = std::min<std::uintmax_t>(fs::file_size(path, error), most);
+  const std::uintmax_t size = fs::file_size(path, error);
   if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
-  capacity::require(static_cast<double>(size), capacity::file_bytes, "too large");
+  return size;
+}
 
-  const auto close = [](std::FILE* open) { std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(open_file(path, "rb"), close);
+std::string read_range(const Path& path, std::size_t offset, std::size_t length) {
+  std::string bytes(length, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(length));
+  if (file.eof()) fail(ErrorCode::unreadable, "cannot be read: it shrank while it was being read");
   if (!file) fail(ErrorCode::unreadable, "cannot be read: {}", last_error().message());
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) fail(ErrorCode::unreadable, "cannot be read: {}", last_error().message());
   return bytes;
+}
+
+std::string read_file(const Path& path, std::size_t most) {
+  const std::size_t size = std::min(regular_file_size(path), most);
+  capacity::require(static_cast<double>(size), capacity::file_bytes, "too large");
+  return read_range(path, 0, size);
 }
 
 void write_file(const Path& path, std::string_view content) {

@@ -22,6 +22,8 @@ std::string extension_of(const Path& path);
 
 /// A regular file's bytes, or only its first `most`. Errors give the cause and leave the name to the caller.
 std::string read_file(const Path& path, std::size_t most = std::string::npos);
+std::size_t regular_file_size(const Path& path);
+std::string read_range(const Path& path, std::size_t offset, std::size_t length);
 
 /// Replaces `path` only once the new content is whole. Errors name the file.
 void write_file(const Path& path, std::string_view content);

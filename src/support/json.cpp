@@ -146,22 +146,31 @@ int JsonValue::line() const {
   return static_cast<int>(std::ranges::lower_bound(newlines, entry_->offset) - newlines.begin()) + 1;
 }
 
-std::string JsonValue::place() const {
+std::string JsonValue::pointer() const {
   // Offsets rise in file order, so the way down from the root is always the last child that starts by ours.
-  std::string pointer;
+  std::string path;
   for (JsonValue at = document_->root(); at.entry_ != entry_ && (at.is_array() || at.is_object());) {
     std::size_t after = 0;
     while (after < at.size() && at[after].entry_->offset <= entry_->offset) ++after;
     if (after == 0) break;
-    pointer += "/" + (at.is_object() ? std::string(at[after - 1].key()) : std::to_string(after - 1));
+    path += "/" + (at.is_object() ? std::string(at[after - 1].key()) : std::to_string(after - 1));
     at = at[after - 1];
   }
-  if (pointer.empty()) pointer = "top level";
-  return document_->newline_offsets_.size() > 1 ? fmt::format("line {}, {}", line(), pointer) : pointer;
+  return path;
 }
 
-void JsonValue::fail(std::string_view cause, ErrorCode code) const {
-  riglint::fail(code, "{}: {}", place(), cause);
+std::string JsonValue::place() const {
+  std::string path = pointer();
+  if (path.empty()) path = "top level";
+  return document_->newline_offsets_.size() > 1 ? fmt::format("line {}, {}", line(), path) : path;
 }
+
+void JsonValue::fail(std::string_view cause, ErrorCode code) const { throw JsonError(code, *this, cause); }
+
+JsonError::JsonError(ErrorCode code, const JsonValue& value, std::string_view why)
+    : InputError(code, fmt::format("{}: {}", value.place(), why)),
+      line(value.line()),
+      pointer(value.pointer()),
+      cause(why) {}
 
 }  // namespace riglint

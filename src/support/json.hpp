@@ -14,10 +14,22 @@ namespace riglint {
 
 class JsonValue;
 
+/// A fault in one value, with its place as data, for a caller that words it in another way.
+class JsonError : public InputError {
+ public:
+  JsonError(ErrorCode code, const JsonValue& value, std::string_view why);
+
+  int line;
+  std::string pointer;
+  std::string cause;
+};
+
 /// A parsed JSON text, in one flat array. Unlike a tree of nlohmann values it keeps key order and each
 /// value's line, needs no allocation per value, and spares its users that library's compile time.
 class JsonDocument {
  public:
+  /// Empty, for a `JsonBuilder` to fill.
+  JsonDocument() = default;
   /// `text` is UTF-8: see `decode_text`. Comments and trailing commas are accepted.
   explicit JsonDocument(std::string_view text);
   JsonDocument(const JsonDocument&) = delete;  // values point into it
@@ -91,6 +103,8 @@ class JsonValue {
   [[nodiscard]] std::string_view key() const { return text(entry_->key); }
 
   [[nodiscard]] int line() const;
+  /// "/nodes/4/parent", or nothing for the root.
+  [[nodiscard]] std::string pointer() const;
   /// "line 12, /nodes/4/parent", without the line where the text has only one.
   [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(std::string_view cause, ErrorCode code = ErrorCode::malformed) const;

@@ -8,25 +8,34 @@
 
 namespace riglint {
 
-/// Fills a document from a parser's events. Each `offset` is that of any character of the value's first
-/// token.
+/// Fills an empty document with values, in their order in the file. Each `offset` says where a value or a
+/// line break is; only their order counts.
 class JsonBuilder {
  public:
-  JsonBuilder(JsonDocument& document, std::size_t text_bytes) : document_(document) {
-    document_.entries_.clear();
-    document_.strings_.clear();
-    // Growing would copy all that is there; a guess that is too high costs only address space.
-    constexpr std::size_t most_guessed = std::size_t{8} << 20;
-    document_.entries_.reserve(std::min(text_bytes, most_guessed) / 10);
-    document_.strings_.reserve(std::min(text_bytes, most_guessed));
+  using Span = JsonDocument::Span;
+
+  /// Growing would copy all that is there; a guess that is too high costs only address space.
+  explicit JsonBuilder(JsonDocument& document, std::size_t likely_values = 0) : document_(document) {
+    document_.entries_.reserve(likely_values);
   }
 
-  void key(std::string_view text) { key_ = keep(text); }
+  /// Copies text into the document, for a key or a string.
+  Span keep(std::string_view text) {
+    const Span span{static_cast<std::uint32_t>(document_.strings_.size()),
+                    static_cast<std::uint32_t>(text.size())};
+    document_.strings_ += text;
+    return span;
+  }
+
+  void line_break(std::size_t offset) {
+    document_.newline_offsets_.push_back(static_cast<std::uint32_t>(offset));
+  }
+  void key(Span text) { key_ = text; }
   void null(std::size_t offset) { add(offset, Type::null); }
   void boolean(std::size_t offset, bool value) { add(offset, Type::boolean, value ? 1 : 0); }
-  /// Adding zero turns -0 into +0, on which parsers differ.
+  /// Adding zero turns -0 into +0, so that the two cannot give different results.
   void number(std::size_t offset, double value) { add(offset, Type::number, value + 0.0); }
-  void string(std::size_t offset, std::string_view text) { add(offset, Type::string, 0, keep(text)); }
+  void string(std::size_t offset, Span text) { add(offset, Type::string, 0, text); }
   void open_object(std::size_t offset) { open(offset, Type::object); }
   void open_array(std::size_t offset) { open(offset, Type::array); }
 
@@ -45,15 +54,7 @@ class JsonBuilder {
 
  private:
   using Entry = JsonDocument::Entry;
-  using Span = JsonDocument::Span;
   using Type = JsonDocument::Type;
-
-  Span keep(std::string_view text) {
-    const Span span{static_cast<std::uint32_t>(document_.strings_.size()),
-                    static_cast<std::uint32_t>(text.size())};
-    document_.strings_ += text;
-    return span;
-  }
 
   void add(std::size_t offset, Type type, double number = 0, Span content = {}) {
     pending_.push_back({number, std::exchange(key_, {}), content, static_cast<std::uint32_t>(offset), type});

@@ -8,8 +8,13 @@
 
 namespace riglint {
 
-/// A text file's bytes as UTF-8, from UTF-8, UTF-16, UTF-32 or Windows-1252, and with no byte order mark.
-std::string decode_text(std::string bytes);
+/// A text file's bytes as UTF-8, with no byte order mark. They may be UTF-8, UTF-16 or UTF-32; bytes that are
+/// none of these are read as by `decode_name`. Call it once, where the file enters.
+std::string decode_text(std::string bytes, bool* had_windows_1252 = nullptr);
+
+/// For a name within a binary file. Reads each byte that is not part of well-formed UTF-8 as Windows-1252,
+/// which takes in Latin-1. Names in another code page come out garbled, but stay apart.
+std::string decode_name(std::string_view bytes);
 
 /// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);

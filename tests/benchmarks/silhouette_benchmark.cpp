@@ -70,7 +70,7 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "usage: silhouette_benchmark RIG [--benchmark_...]\n");
     return 2;
   }
-  const Rig rig = load_rig(argv[1]);
+  const Rig rig = load_rig(disk_files(), argv[1]);
   const Surface surface(rig);
   const std::vector<PosedMesh> meshes = meshes_of(surface);
   benchmark::RegisterBenchmark("riglint", time_riglint, meshes)->Unit(benchmark::kMicrosecond)->MinTime(2);

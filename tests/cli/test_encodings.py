@@ -28,6 +28,11 @@ SAVINGS = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "blank lines first": lambda text: ("\n" * 5000 + text.rstrip()).encode(),
 }
+ADDED_LINES = {"blank lines first": 5000}
+
+
+def moved_down(findings, lines):
+    return [{**finding, "line": finding["line"] + lines} if finding.get("line") else finding for finding in findings]
 
 
 def text_rigs(name=NAME):
@@ -43,7 +48,7 @@ class EncodingTest(CliTest):
     def verdict(self, *args):
         found = self.findings(*args)
         self.assertTrue(found)
-        return [{key: value for key, value in finding.items() if key != "line"} for finding in found]
+        return found
 
 
 class Text(EncodingTest):
@@ -51,10 +56,13 @@ class Text(EncodingTest):
         for file, text in text_rigs().items():
             clean = self.verdict(self.write(file, text))
             self.assertEqual(clean[0]["cause"], NAME)
+            if file.endswith(".json"):
+                line = clean[0]["line"]  # where the node's object opens
+                self.assertIn(NAME, "".join(text.splitlines()[line - 1:line + 1]))
             for saving, save in SAVINGS.items():
                 with self.subTest(file=file, saving=saving):
                     self.write(file, save(text))
-                    self.assertEqual(self.verdict("."), clean)
+                    self.assertEqual(self.verdict("."), moved_down(clean, ADDED_LINES.get(saving, 0)))
             (self.dir / file).unlink()
 
     def test_so_do_the_files_beside_it(self):
@@ -98,7 +106,7 @@ class Text(EncodingTest):
         text = text_rigs()["native.json"]
         clean = self.verdict(self.write("rig.json", text))
         self.write("rig.json", "// An arm\n" + text.replace("\n ]", ", /* more to come */\n ]") + " // the end")
-        self.assertEqual(self.verdict("."), clean)
+        self.assertEqual(self.verdict("."), moved_down(clean, 1))
 
 
 class Surroundings(EncodingTest):

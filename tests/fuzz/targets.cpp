@@ -121,29 +121,16 @@ void fuzz_report(const std::string& bytes) {
   render_reports(merge_runs({{"input", std::move(run)}}));
 }
 
-bool same_json(const JsonValue& a, const JsonValue& b) {
-  if (a.key() != b.key() || a.line() != b.line()) return false;
-  if (a.is_null()) return b.is_null();
-  if (a.is_boolean()) return b.is_boolean() && a.boolean() == b.boolean();
-  if (a.is_number()) return b.is_number() && a.number() == b.number();
-  if (a.is_string()) return b.is_string() && a.string() == b.string();
-  if ((a.is_array() ? !b.is_array() : !b.is_object()) || a.size() != b.size()) return false;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (!same_json(a[i], b[i])) return false;
-  }
-  return true;
+/// Each value must know its place, and each string be UTF-8.
+void visit_json(const JsonValue& value) {
+  const std::string text = value.place() + std::string(value.is_string() ? value.string() : "");
+  if (valid_utf8(text) != text) throw std::logic_error("a key or a string is not UTF-8");
+  if (value.is_number() && !std::isfinite(value.number())) throw std::logic_error("a number is not finite");
+  if (!value.is_array() && !value.is_object()) return;
+  for (const JsonValue item : value) visit_json(item);
 }
 
-/// What the strict parser takes, the lenient one must read alike. A comment sends a text to the lenient one.
-void fuzz_json(const std::string& bytes) {
-  const JsonDocument first(bytes);
-  try {
-    if (same_json(first.root(), JsonDocument(bytes + "\n/**/").root())) return;
-  } catch (const InputError& error) {
-    throw std::logic_error(fmt::format("only the strict parser takes this: {}", error.what()));
-  }
-  throw std::logic_error("the two JSON parsers read this differently");
-}
+void fuzz_json(const std::string& bytes) { visit_json(JsonDocument(decode_text(bytes)).root()); }
 
 }  // namespace
 

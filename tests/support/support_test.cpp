@@ -33,6 +33,10 @@ TEST_CASE("text in any of the usual encodings reads the same") {
   CHECK(decode_text("\xFF\xFE{\0\xE9\0\x3D\xD8\x00\xDE"s) == "{é😀");
   CHECK(decode_text("\xFE\xFF\0{\0\xE9"s) == "{é");
   CHECK(decode_text("{\0}\0"s) == "{}");
+  CHECK(decode_text("\0\0\xFE\xFF\0\x01\xF6\0"s) == "😀");
+  CHECK(decode_text("\xFF\xFE\x00\xDE{\0\x3D\xD8"s) == "\uFFFD{\uFFFD");  // halves of a pair
+  // Windows-1252 has no character at 0x81, and UTF-8 beside it stays as it is.
+  CHECK(decode_text("caf\xE9 \x80\x81 骨") == "café €\u0081 骨");
 }
 
 TEST_CASE("a name cannot drive a terminal") {
@@ -62,7 +66,7 @@ TEST_CASE("a JSON error names the line and the place") {
   CHECK(contains(error_of([] { JsonDocument(std::string(100000, '[')); }), "too-large"));
 }
 
-TEST_CASE("standard JSON reads the same with a comment, which only the lenient parser takes") {
+TEST_CASE("standard JSON reads the same with a comment") {
   const std::string text =
       "{\"a\\u00e9\": [true, null,\n -0, 1e-7, 18446744073709551616],\n\"b\": "
       "{\"c\":\n\"\\ud83d\\ude00\\n\"}}";
@@ -86,11 +90,31 @@ TEST_CASE("a number may have more digits than a double holds") {
   CHECK(document.root().at("a").numbers() == std::vector{7.0 / 9, -0.1, 5.0});
 }
 
+TEST_CASE("a number past the range of a double is refused, or rounds to zero") {
+  const std::string zeros(400, '0');
+  for (const std::string& number :
+       {"1e999"s, "-2e308"s, "1" + zeros, "0." + zeros + "1e999", "1e99999999999"s}) {
+    CHECK(error_of([&] { JsonDocument("[" + number + "]"); }) ==
+          "malformed: line 1, column 2: not valid JSON: a number is too large to be finite");
+  }
+  const JsonDocument document(fmt::format(
+      "[1e-999, 1e-99999999999, 0.{0}1, 0.{0}1e401, 1.{0}1, 5e-324, 1.7976931348623157e308]", zeros));
+  CHECK(document.root().numbers() == std::vector{0.0, 0.0, 0.0, 1.0, 1.0, 0x1p-1074, 0x1.fffffffffffffp1023});
+}
+
+TEST_CASE("a syntax error names its cause") {
+  const auto error = [](std::string_view text) { return error_of([&] { JsonDocument{text}; }); };
+  CHECK(contains(error("[1\n 2]"), "line 2, column 2: not valid JSON: missing a comma"));
+  CHECK(contains(error("[\"a,\n 2]"), "line 1, column 5: not valid JSON: a string holds a line break"));
+  CHECK(contains(error("[\"a\\ude00\"]"), "not valid JSON: the surrogate pair"));
+  CHECK(contains(error(""), "line 1, column 1: not valid JSON: the text ends too soon"));
+}
+
 TEST_CASE("what is nearly JSON is refused") {
   for (const std::string_view text :
        {R"({"a": 1} {})", R"({"a": 1}})", R"({"a": [1}})", R"({"a": nul})", R"({"a": truth})", R"({"a": 01})",
         R"({"a": 1.})", R"({"a": 1e999})", R"({"a" 1})", R"({"a": 1 "b": 2})", R"({"a": "\ud83d"})",
-        R"({"a": "\ude00"})", R"({"a": "\x"})", "{\"a\": \"\xFF\"}", "{\"a\": \"\n\"}"}) {
+        R"({"a": "\ude00"})", R"({"a": "\x"})", "{\"a\": \"\n\"}"}) {
     INFO(text);
     CHECK(contains(error_of([&] { JsonDocument{text}; }), "not valid JSON"));
   }

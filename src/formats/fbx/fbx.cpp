@@ -14,6 +14,7 @@ namespace fbx {
 namespace {
 
 constexpr std::int64_t newest_version = 7700;
+constexpr std::array<std::string_view, 1> extensions{".fbx"};
 
 double frame_rate(const Scene& scene) {
   constexpr double ntsc = 1000.0 / 1001;
@@ -62,11 +63,13 @@ void list_omissions(Import& import) {
 }
 
 bool recognises(const Source& source) {
-  return starts_as_binary(source.bytes) || starts_as_ascii(source.bytes);
+  return starts_as_binary(source.head) || starts_as_ascii(source.head);
 }
 
 Rig read(const Source& source) {
-  const Document document(source.bytes);
+  const std::string bytes =
+      starts_as_binary(source.head) ? source.file.read() : decode_text(source.file.read());
+  const Document document(bytes);
   const Scene scene(document);
   Import import{scene, find_writer(document.root())};
   import.rig.origin = {FileFormat::fbx, import.writer};
@@ -86,6 +89,7 @@ Rig read(const Source& source) {
 }  // namespace
 }  // namespace fbx
 
-const Format fbx_format{.name = "fbx", .recognises = fbx::recognises, .read = fbx::read};
+const Format fbx_format{
+    .name = "fbx", .extensions = fbx::extensions, .recognises = fbx::recognises, .read = fbx::read};
 
 }  // namespace riglint

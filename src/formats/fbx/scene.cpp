@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "formats/fbx/ascii.hpp"
-#include "support/legacy_text.hpp"
+#include "support/text.hpp"
 
 namespace riglint::fbx {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 /// Binary files write "Name\0\1Class", and text files "Class::Name".
 std::string display_name(const Record& record, std::string_view whole) {
   const std::size_t end = whole.find(std::string_view("\0\1", 2));
-  if (end != std::string::npos) return decode_legacy(whole.substr(0, end));
+  if (end != std::string::npos) return decode_name(whole.substr(0, end));
   const std::size_t colons = whole.find("::");
   return plain_text(record, colons == std::string::npos ? whole : whole.substr(colons + 2));
 }
@@ -131,7 +131,7 @@ const Object* Scene::find(const std::optional<Value>& id) const {
 
 std::string plain_text(const Record& record, std::string_view text) {
   // Older exporters wrote names in the system's code page.
-  return record.container->is_binary ? decode_legacy(text) : decode_legacy(unescape_ascii(text));
+  return record.container->is_binary ? decode_name(text) : unescape_ascii(text);
 }
 
 }  // namespace riglint::fbx

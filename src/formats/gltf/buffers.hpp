@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "formats/gltf/budget.hpp"
@@ -16,8 +17,8 @@ inline JsonValue item_of(const JsonValue& array, const JsonValue& reference, std
   return array[reference.index(array.size(), noun)];
 }
 
-/// A file's binary data. A buffer is loaded, and a view decompressed, when it is first asked for, so those
-/// that hold only textures or normals cost nothing and may be missing.
+/// A file's binary data. A view is read, and decompressed, when it is first asked for, so textures cost
+/// nothing, and a buffer that holds only those or normals may be missing.
 class Buffers {
  public:
   struct View {
@@ -25,7 +26,7 @@ class Buffers {
     std::size_t stride = 0;  // 0 where elements are packed
   };
 
-  Buffers(const Source& source, const JsonValue& root, std::optional<std::string_view> binary_chunk);
+  Buffers(const Source& source, const JsonValue& root, const std::optional<File>& binary_chunk);
 
   /// The buffer view whose index is `reference`.
   View view(const JsonValue& reference);
@@ -37,20 +38,21 @@ class Buffers {
  private:
   View open_view(const JsonValue& view);
   std::string_view slice(const JsonValue& range);
-  std::string_view buffer(std::size_t index);
-  std::string_view load(const JsonValue& uri);
+  const File& buffer(std::size_t index);
+  const File& open(const JsonValue& uri);
 
   const Source& source_;
   JsonValue root_;
   JsonValue accessors_;
   JsonValue views_;
   JsonValue buffers_;
-  std::optional<std::string_view> binary_chunk_;
+  const std::optional<File>& binary_chunk_;
   Budget budget_;
   std::vector<std::optional<View>> open_views_;
-  std::vector<std::optional<std::string_view>> open_buffers_;
-  std::map<std::string_view, std::string> loaded_by_uri_;
-  double loaded_bytes_ = 0;
+  std::vector<const File*> open_buffers_;
+  std::map<std::string_view, File> files_by_uri_;
+  std::map<std::tuple<const File*, std::size_t, std::size_t>, std::string> pieces_;  // by offset and length
+  double buffer_bytes_ = 0;
   std::vector<std::vector<char>> decompressed_;
 };
 

@@ -17,25 +17,18 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
   return word;
 }
 
-/// The file up to the length that its header states.
-std::string_view stated_content(std::string_view bytes) {
+std::size_t stated_length(const File& file) {
+  const std::string bytes = file.read(0, header_bytes);
   if (bytes.size() < header_bytes) {
     fail(ErrorCode::malformed, "the file is truncated: it ends inside its header, after {} bytes",
          bytes.size());
   }
   if (word_at(bytes, 4) != 2) refuse_version(fmt::format("{}.0", word_at(bytes, 4)));
   const std::size_t length = word_at(bytes, 8);
-  if (length > bytes.size()) {
-    fail(ErrorCode::malformed, "the file is truncated: it has {} of its {} bytes", bytes.size(), length);
+  if (length > file.size()) {
+    fail(ErrorCode::malformed, "the file is truncated: it has {} of its {} bytes", file.size(), length);
   }
-  return bytes.substr(0, length);
-}
-
-/// Some exporters write a byte order mark, or pad with zeros where spaces are due.
-std::string_view bare_json(std::string_view chunk) {
-  if (chunk.starts_with("\xEF\xBB\xBF")) chunk.remove_prefix(3);
-  while (chunk.ends_with('\0')) chunk.remove_suffix(1);
-  return chunk;
+  return length;
 }
 
 }  // namespace
@@ -45,24 +38,27 @@ bool is_glb(std::string_view bytes) {
   return bytes.starts_with("glTF") && (bytes.size() < 8 || word_at(bytes, 4) < 256);
 }
 
-Glb split_glb(std::string_view bytes) {
-  bytes = stated_content(bytes);
-  std::optional<std::string_view> json;
-  std::optional<std::string_view> binary;
-  for (std::size_t at = header_bytes; at + chunk_header_bytes <= bytes.size() && !(json && binary);) {
-    const std::size_t length = word_at(bytes, at);
-    const std::string_view type = bytes.substr(at + 4, 4);
-    const std::string_view rest = bytes.substr(at + chunk_header_bytes);
-    if (length > rest.size()) {
+Glb split_glb(const File& file) {
+  const std::size_t end = stated_length(file);
+  std::optional<File> json;
+  std::optional<File> binary;
+  // Each chunk costs a read, and a file of zeros would be nothing but empty chunks.
+  constexpr int most_chunks = 1000;
+  std::size_t at = header_bytes;
+  for (int i = 0; i < most_chunks && at + chunk_header_bytes <= end && !(json && binary); ++i) {
+    const std::string header = file.read(at, chunk_header_bytes);
+    const std::size_t length = word_at(header, 0);
+    const std::size_t first = at + chunk_header_bytes;
+    if (length > end - first) {
       fail(ErrorCode::malformed, "the chunk at byte {} claims {} bytes, but only {} follow", at, length,
-           rest.size());
+           end - first);
     }
-    if (type == "JSON" && !json) json = rest.substr(0, length);
-    if (type == binary_type && !binary) binary = rest.substr(0, length);
-    at += chunk_header_bytes + length;
+    if (header.ends_with("JSON") && !json) json = file.part(first, length);
+    if (header.ends_with(binary_type) && !binary) binary = file.part(first, length);
+    at = first + length;
   }
   if (!json) fail(ErrorCode::malformed, "the file has no JSON chunk");
-  return {bare_json(*json), binary};
+  return {*json, binary};
 }
 
 void refuse_version(std::string_view version) {

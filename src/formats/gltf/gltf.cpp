@@ -1,19 +1,24 @@
 #include "formats/gltf/gltf.hpp"
 
+#include <array>
+
 #include "formats/gltf/animations.hpp"
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/glb.hpp"
 #include "formats/gltf/nodes.hpp"
 #include "formats/gltf/parts.hpp"
-#include "formats/rig_json.hpp"
+#include "formats/gltf/uri.hpp"
+#include "formats/rig_text.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace gltf {
 namespace {
 
+constexpr std::array<std::string_view, 3> file_extensions{".glb", ".gltf", ".vrm"};
+
 bool recognises(const Source& source) {
-  if (!source.json) return is_glb(source.bytes);
+  if (!source.json) return is_glb(source.head);
   const JsonValue& root = *source.json;
   // So that a glTF file with a damaged header is told what is wrong with it.
   if (root.find("accessors") && root.find("bufferViews")) return true;
@@ -37,7 +42,7 @@ bool is_from_blender(const JsonValue& root) {
   return ascii_lower(name_of(root.at("asset"), "generator")).find("blender") != std::string::npos;
 }
 
-Rig read_document(const Source& source, const JsonValue& root, std::optional<std::string_view> binary_chunk) {
+Rig read_document(const Source& source, const JsonValue& root, const std::optional<File>& binary_chunk) {
   require_version_2(root);
   Rig rig;
   check_extensions(root, rig);
@@ -49,28 +54,40 @@ Rig read_document(const Source& source, const JsonValue& root, std::optional<std
   return rig;
 }
 
-JsonValue parse_json_chunk(std::string_view chunk, std::optional<JsonDocument>& document,
-                           std::vector<std::string>& notices) {
-  try {
-    return parse_rig_json(chunk, document, notices);
-  } catch (const InputError& error) {
-    fail(error.code(), "the JSON chunk: {}", error.what());
-  }
+JsonValue parse_json_chunk(RigText& chunk) try {
+  return chunk.parse_json();
+} catch (const InputError& error) {
+  fail(error.code(), "the JSON chunk: {}", error.what());
 }
 
 Rig read(const Source& source) {
   if (source.json) return read_document(source, *source.json, std::nullopt);
-  const Glb glb = split_glb(source.bytes);
-  std::optional<JsonDocument> document;
-  std::vector<std::string> notices;
-  Rig rig = read_document(source, parse_json_chunk(glb.json, document, notices), glb.binary);
-  rig.notices.insert(rig.notices.end(), notices.begin(), notices.end());
+  const Glb glb = split_glb(source.file);
+  RigText chunk(glb.json.read());
+  Rig rig = read_document(source, parse_json_chunk(chunk), glb.binary);
+  chunk.add_notice(rig);
   return rig;
+}
+
+std::vector<std::string> buffer_files(const Source& source) {
+  std::optional<RigText> chunk;
+  const JsonValue root =
+      source.json ? *source.json : chunk.emplace(split_glb(source.file).json.read()).parse_json();
+  std::vector<std::string> names;
+  for (const JsonValue buffer : root.array_or_empty("buffers")) {
+    const std::string_view uri = buffer.string_or("uri", "");
+    if (!uri.empty() && !is_data_uri(uri)) names.push_back(percent_decoded(uri));
+  }
+  return names;
 }
 
 }  // namespace
 }  // namespace gltf
 
-const Format gltf_format{.name = "gltf", .recognises = gltf::recognises, .read = gltf::read};
+const Format gltf_format{.name = "gltf",
+                         .extensions = gltf::file_extensions,
+                         .recognises = gltf::recognises,
+                         .read = gltf::read,
+                         .needed_files = gltf::buffer_files};
 
 }  // namespace riglint

@@ -67,7 +67,7 @@ void read_listed_clip_file(const Source& source, JsonValue name, Rig& rig) {
   const std::string path = read_name(name);
   std::string text;
   try {
-    text = decode_text(source.read_beside(path));
+    text = decode_text(source.open_beside(path).read());
   } catch (const InputError& error) {
     name.fail(error.what(), error.code());
   }
@@ -173,9 +173,19 @@ std::optional<std::vector<Clip>> read_clips(const Source& source, Rig& rig) {
   return std::move(borrowed.clips);
 }
 
+std::vector<std::string> clip_files(const Source& source) {
+  std::vector<std::string> names;
+  for (const JsonValue name : source.json->array_or_empty("clip_files")) names.emplace_back(name.string());
+  return names;
+}
+
 }  // namespace
 }  // namespace native
 
-const Format native_format{"native", native::recognises, native::read, native::read_clips};
+const Format native_format{.name = "native",
+                           .recognises = native::recognises,
+                           .read = native::read,
+                           .read_clips = native::read_clips,
+                           .needed_files = native::clip_files};
 
 }  // namespace riglint

@@ -1,6 +1,7 @@
 #include "formats/spine/skeleton.hpp"
 
 #include "support/capacity.hpp"
+#include "support/hash.hpp"
 
 namespace riglint::spine {
 namespace {
@@ -85,9 +86,7 @@ ParameterId Skeleton::alpha_parameter(Slot& slot) {
 
 double key_number(std::optional<std::string_view> key) {
   if (!key) return -1;
-  std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a
-  for (const char c : *key) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3U;
-  return static_cast<double>(hash >> 11);  // as many bits as a double holds exactly
+  return static_cast<double>(hash_of(*key) >> 11);  // as many bits as a double holds exactly
 }
 
 std::optional<std::string_view> optional_key(JsonValue object, std::string_view member) {

@@ -110,12 +110,12 @@ TEST_CASE("a GLB cut at any byte is refused") {
 }
 
 TEST_CASE("compressed gltf poses as the original does") {
-  const Rig original = load_rig("sample_rigs/glb/hero.glb");
+  const Rig original = load_rig(disk_files(), "sample_rigs/glb/hero.glb");
   for (const char* kind : {"quantized", "meshopt", "meshopt_filters", "draco", "draco_sequential"}) {
     const std::string path = fmt::format("tests/data/gltf/hero_{}.glb", kind);
     CAPTURE(path);
     Rig rig;
-    const std::string error = error_of([&] { rig = load_rig(path); });
+    const std::string error = error_of([&] { rig = load_rig(disk_files(), path); });
     if (contains(error, "_compression: this riglint was built without")) continue;
     REQUIRE(error == "no error");
     CHECK(rig.meshes.at(0).triangles.size() == 6 * 12);

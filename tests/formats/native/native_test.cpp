@@ -71,9 +71,9 @@ Rig foreign_rig() {
 }
 
 void borrow(std::string_view tracks, Rig& rig) {
-  const JsonDocument document(
-      fmt::format(R"({{"riglint": 1, "clips": [{{"name": "c", "tracks": [{}]}}]}})", tracks));
-  rig.clips = native_format.read_clips({.path = "c.json", .json = document.root()}, rig).value();
+  MemoryFiles files;
+  files.add("c.json", fmt::format(R"({{"riglint": 1, "clips": [{{"name": "c", "tracks": [{}]}}]}})", tracks));
+  rig.clips = load_clip_file(files, "c.json", rig).value();
   finish_clip(rig, rig.clips[0], 0);
 }
 

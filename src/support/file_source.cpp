@@ -1,0 +1,56 @@
+#include "support/file_source.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "support/capacity.hpp"
+#include "support/error.hpp"
+
+namespace riglint {
+namespace {
+
+class DiskFiles final : public Files {
+ public:
+  /// No handle is kept between reads, since a rig may name more files than a process may hold open.
+  [[nodiscard]] File open(const Path& path) const override {
+    return {regular_file_size(path),
+            [path](std::size_t offset, std::size_t length) { return read_range(path, offset, length); }};
+  }
+};
+
+}  // namespace
+
+File::File(std::string bytes)
+    : size_(bytes.size()),
+      reader_([kept = std::make_shared<std::string>(std::move(bytes))](
+                  std::size_t offset, std::size_t length) { return kept->substr(offset, length); }) {}
+
+std::string File::read(std::size_t offset, std::size_t length) const {
+  offset = std::min(offset, size_);
+  length = std::min(length, size_ - offset);
+  capacity::require(static_cast<double>(length), capacity::file_bytes, "too large");
+  return reader_(offset, length);
+}
+
+File File::part(std::size_t offset, std::size_t length) const {
+  return {length, [whole = *this, offset](std::size_t at, std::size_t count) {
+            return whole.read(offset + at, count);
+          }};
+}
+
+const Files& disk_files() {
+  static const DiskFiles disk;
+  return disk;
+}
+
+void MemoryFiles::add(const Path& path, std::string bytes) {
+  files_.insert_or_assign(path.lexically_normal(), File(std::move(bytes)));
+}
+
+File MemoryFiles::open(const Path& path) const {
+  const auto found = files_.find(path.lexically_normal());
+  if (found == files_.end()) fail(ErrorCode::unreadable, "no such file");
+  return found->second;
+}
+
+}  // namespace riglint

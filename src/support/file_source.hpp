@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "support/files.hpp"
+
+namespace riglint {
+
+/// One file's bytes, fetched by range. Copies are cheap, and may outlive the `Files` that opened it.
+class File {
+ public:
+  /// Gives exactly `length` bytes, of a range that lies within the file.
+  using RangeReader = std::function<std::string(std::size_t offset, std::size_t length)>;
+
+  File(std::size_t size, RangeReader reader) : size_(size), reader_(std::move(reader)) {}
+  explicit File(std::string bytes);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// As much of the range as the file has.
+  [[nodiscard]] std::string read(std::size_t offset = 0, std::size_t length = std::string::npos) const;
+  /// A range within the file, as a file of its own. Nothing is read yet.
+  [[nodiscard]] File part(std::size_t offset, std::size_t length) const;
+
+ private:
+  std::size_t size_;
+  RangeReader reader_;
+};
+
+/// Where files come from. Several threads may use one at once.
+class Files {
+ public:
+  virtual ~Files() = default;
+  /// Errors, here and in `File::read`, give the cause and leave the name to the caller.
+  [[nodiscard]] virtual File open(const Path& path) const = 0;
+};
+
+/// Regular files only.
+const Files& disk_files();
+
+class MemoryFiles final : public Files {
+ public:
+  void add(const Path& path, std::string bytes);
+  [[nodiscard]] File open(const Path& path) const override;
+
+ private:
+  std::map<Path, File> files_;
+};
+
+}  // namespace riglint
