@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "support/files.hpp"
 
 namespace riglint {
+
+class JsonDocument;
 
 /// What every repeated table has.
 struct Entry {
@@ -35,7 +38,7 @@ struct ContactEntry : Entry {
 /// A `[[deformer]]` table: something that the engine adds to these rigs.
 struct DeformerEntry : Entry {
   /// The table as a deformer of the native format, with each value on the line that it has in the file.
-  std::string json;
+  std::shared_ptr<const JsonDocument> values;
 };
 
 /// An `[[allow]]` table: findings that are meant.

@@ -1,89 +1,74 @@
 #include "project/config/deformer_table.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "formats/native/deformers.hpp"
 #include "project/config/toml_value.hpp"
 #include "simulate/baked.hpp"
+#include "support/json_builder.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// Writes TOML as JSON with each value on its own line, so that the native reader's errors have the right
-/// one.
-class LinedJson {
+/// Copies a table's values, with their lines, into the form that the native reader takes.
+class TableCopier {
  public:
-  explicit LinedJson(const TomlValue& table) {
-    write(table, 0);
-    text_ += "\n\n";  // an error names no line in a text of just one
+  explicit TableCopier(JsonDocument& document) : builder_(document) {}
+
+  void copy_whole(const TomlValue& table) {
+    copy(table, 0);
+    builder_.finish();
   }
-  [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
-  void write(const TomlValue& value, int depth) {
+  void copy(const TomlValue& value, int depth) {
     if (depth > 10) value.fail("this is nested too deeply");
-    for (; line_ < value.line(); ++line_) text_ += '\n';
+    for (; line_ < value.line(); ++line_) builder_.line_break(++offset_);
     const toml::node& node = value.node();
+    ++offset_;
     if (node.is_table()) {
-      write_table(value, depth);
+      copy_table(value, depth);
     } else if (node.is_array()) {
-      text_ += '[';
-      for (const TomlValue& item : value.items()) {
-        write(item, depth + 1);
-        text_ += ',';
-      }
-      text_ += ']';
+      builder_.open_array(offset_);
+      for (const TomlValue& item : value.items()) copy(item, depth + 1);
+      builder_.close();
     } else if (node.is_string()) {
-      write_string(value.string());
+      builder_.string(offset_, builder_.keep(value.string()));
+    } else if (node.is_boolean()) {
+      builder_.boolean(offset_, node.as_boolean()->get());
     } else {
-      text_ +=
-          node.is_boolean() ? fmt::format("{}", node.as_boolean()->get()) : fmt::format("{}", value.number());
+      builder_.number(offset_, value.number());
     }
   }
 
-  void write_table(const TomlValue& table, int depth) {
-    std::vector<std::pair<int, std::string_view>> members;
+  void copy_table(const TomlValue& table, int depth) {
+    std::vector<std::pair<int, std::string_view>> members;  // by line; toml++ has them by key
     for (const auto& [key, node] : *table.node().as_table()) {
       members.emplace_back(node.source().begin.line, key.str());
     }
     std::ranges::sort(members);
-    text_ += '{';
+    builder_.open_object(offset_);
     for (const auto& member : members) {
-      write_string(member.second);
-      text_ += ':';
-      write(table.at(member.second), depth + 1);
-      text_ += ',';
+      builder_.key(builder_.keep(member.second));
+      copy(table.at(member.second), depth + 1);
     }
-    text_ += '}';
+    builder_.close();
   }
 
-  void write_string(std::string_view words) {
-    text_ += '"';
-    for (const char letter : words) {
-      const auto code = static_cast<unsigned char>(letter);
-      text_ += code < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\u{:04x}", code)
-                                                             : std::string{letter};
-    }
-    text_ += '"';
-  }
-
-  std::string text_;
+  JsonBuilder builder_;
+  std::size_t offset_ = 0;
   int line_ = 1;
 };
 
-/// "line 12, /landing/gain: cause", in the words of the configuration's other errors.
-std::string in_toml_terms(std::string_view message) {
-  constexpr std::string_view prefix = "line ";
-  const std::size_t comma = message.find(", ");
-  const std::size_t colon = message.find(": ");
-  if (!message.starts_with(prefix) || comma > colon || colon == std::string_view::npos) {
-    return " " + std::string(message);
-  }
-  std::string key(message.substr(comma + 2, colon - comma - 2));
+/// "12: deformer.landing.gain: cause", as the configuration's other errors read.
+std::string in_toml_terms(const InputError& error, const DeformerEntry& entry) {
+  const auto* located = dynamic_cast<const JsonError*>(&error);
+  if (located == nullptr) return fmt::format("{}: deformer: {}", entry.line, error.what());
+  std::string key = located->pointer;
   std::ranges::replace(key, '/', '.');
-  return fmt::format("{}: deformer{}{}", message.substr(prefix.size(), comma - prefix.size()),
-                     key.starts_with('.') ? key : "", message.substr(colon));
+  return fmt::format("{}: deformer{}: {}", located->line, key, located->cause);
 }
 
 void add_deformer(JsonValue json, const native::NodeNames& names, Rig& rig) {
@@ -133,35 +118,37 @@ std::string matches_nothing(std::string_view noun, std::string_view name, const 
 }  // namespace
 
 DeformerEntry read_deformer_table(const TomlValue& table) {
-  DeformerEntry entry{{table.line(), table.strings_at("files")}, LinedJson(table).text()};
+  const auto document = std::make_shared<JsonDocument>();
+  TableCopier(*document).copy_whole(table);
+  DeformerEntry entry{{table.line(), table.strings_at("files")}, document};
   try {
-    rehearse(JsonDocument(entry.json).root());
+    rehearse(document->root());
   } catch (const InputError& error) {
-    throw InputError(ErrorCode::config, in_toml_terms(error.what()));
+    throw InputError(ErrorCode::config, in_toml_terms(error, entry));
   }
   return entry;
 }
 
 DeformerTable::DeformerTable(const Config& config, const DeformerEntry& entry)
-    : entry_(entry), config_name_(path_text(config.path)), document_(entry.json) {}
+    : entry_(entry), config_name_(path_text(config.path)), values_(entry.values->root()) {}
 
 void DeformerTable::attach(Rig& rig) try {
   const native::NodeNames names(rig);
-  for (const JsonValue name : native::nodes_named_by(document_.root())) {
+  for (const JsonValue name : native::nodes_named_by(values_)) {
     if (names.find(name.string(), name)) continue;
     unused_ = matches_nothing("node", name.string(), rig.nodes);
     return;
   }
   deformer_ = static_cast<std::uint32_t>(rig.deformers.size());
-  add_deformer(document_.root(), names, rig);
+  add_deformer(values_, names, rig);
 } catch (const InputError& error) {
-  fail(ErrorCode::config, "{}:{}", config_name_, in_toml_terms(error.what()));
+  fail(ErrorCode::config, "{}:{}", config_name_, in_toml_terms(error, entry_));
 }
 
 void DeformerTable::key_clips(Rig& rig) {
   if (deformer_ == no_id) return;
   const Deformer& deformer = rig.deformers[deformer_];
-  const bool has_keys = document_.root().find("keys").has_value();
+  const bool has_keys = values_.find("keys").has_value();
   bool runs = false;
   bool keys_play = false;
   for (Clip& clip : rig.clips) {
@@ -169,7 +156,7 @@ void DeformerTable::key_clips(Rig& rig) {
     runs = true;
     if (!has_keys) continue;
     // First, so that a clip's own keys for the deformer win.
-    clip.tracks.insert(clip.tracks.begin(), keyed_track(document_.root(), rig, deformer, clip));
+    clip.tracks.insert(clip.tracks.begin(), keyed_track(values_, rig, deformer, clip));
     const std::vector<double>& times_s = clip.tracks.front().curve.times_s;
     keys_play |= times_s.size() == 1 || (times_s.back() >= clip.start_s && times_s.front() <= clip.end_s);
   }

@@ -29,7 +29,7 @@ class DeformerTable {
  private:
   const DeformerEntry& entry_;
   std::string config_name_;
-  JsonDocument document_;
+  JsonValue values_;
   std::uint32_t deformer_ = no_id;
   std::string unused_;
 };
