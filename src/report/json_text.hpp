@@ -12,8 +12,7 @@ using Json = nlohmann::ordered_json;
 /// has no NaN or infinity, so those become 0.
 Json json_number(double value, int digits = 6);
 
-/// Indented, with arrays of plain values on one line, and ending in a newline. No control character is left
-/// raw.
+/// Indented, and ending in a newline. No control character is left raw.
 std::string json_text(const Json& value);
 
 /// The same on one line, with no newline.
