@@ -29,7 +29,11 @@ target_link_libraries(riglint_core PUBLIC fmt::fmt glm::glm nlohmann_json::nlohm
                                           ZLIB::ZLIB PRIVATE Boost::headers tomlplusplus::tomlplusplus)
 # RapidJSON's package has no target, and has changed the name of this variable.
 target_include_directories(riglint_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
-if(NOT WIN32)
+# Boost.Process takes long to compile, and must be the first to include Windows' headers.
+set_source_files_properties(project/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(WIN32)
+  target_link_libraries(riglint_core PRIVATE ws2_32)
+else()
   find_package(Iconv REQUIRED)
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv)
 endif()

@@ -1,3 +1,5 @@
+#include <boost/nowide/args.hpp>
+
 #include <csignal>
 #include <exception>
 #include <new>
@@ -7,7 +9,7 @@
 #include "cli/windows.hpp"
 #include "support/error.hpp"
 
-int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
+int main(int argc, char** argv) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must not cost the other reports, or the exit status
 #endif
@@ -17,10 +19,9 @@ int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
   try {
 #ifdef _WIN32
     riglint::windows::use_binary_streams();
-    return riglint::run_command_line(riglint::windows::arguments());
-#else
-    return riglint::run_command_line({argv + 1, argv + argc});
 #endif
+    const boost::nowide::args as_utf8(argc, argv);
+    return riglint::run_command_line({argv + 1, argv + argc});
   } catch (const riglint::InputError& error) {
     riglint::print_diagnostic(error.what());
   } catch (const std::bad_alloc&) {

@@ -1,5 +1,6 @@
 #include "cli/terminal.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,11 +14,13 @@
 namespace riglint {
 namespace {
 
-bool write_text(std::FILE* stream, std::string_view text) {
-#ifdef _WIN32
-  if (windows::write_to_console(stream, text)) return true;
-#endif
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+/// fmt shows UTF-8 on a Windows console whatever its code page.
+bool write_text(std::FILE* stream, std::string_view text) try {
+  fmt::print(stream, "{}", text);
+  return std::fflush(stream) == 0;
+} catch (const std::system_error& error) {
+  errno = error.code().value();
+  return false;
 }
 
 bool reader_has_left() {

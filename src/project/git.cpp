@@ -16,7 +16,7 @@ class Git {
 
   [[nodiscard]] ProcessResult attempt(std::vector<std::string> command, Stream kept = Stream::output) const {
     command.insert(command.begin(), {"git", "--no-optional-locks", "-C", work_tree_});
-    std::optional<ProcessResult> result = run_process(std::move(command), kept);
+    std::optional<ProcessResult> result = run_process(command, kept);
     if (!result) fail(ErrorCode::usage, "--changed needs git, which is not on the PATH");
     return std::move(*result);
   }

@@ -14,8 +14,8 @@ struct ProcessResult {
 
 enum class Stream : std::uint8_t { output, errors };
 
-/// Runs a program from the PATH, with no shell and no input, and keeps one of its streams. Nothing where it
-/// could not be started.
-std::optional<ProcessResult> run_process(std::vector<std::string> command, Stream kept);
+/// Runs a program from the PATH, with no shell and no input, and keeps one of its streams, byte for
+/// byte. Nothing where it could not be started.
+std::optional<ProcessResult> run_process(const std::vector<std::string>& command, Stream kept);
 
 }  // namespace riglint
