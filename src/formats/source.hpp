@@ -39,7 +39,6 @@ struct Source {
 
 /// One file format. A reader throws `InputError` on bad input, and leaves `finish_rig` to its caller.
 struct Format {
-  std::string_view name;
   /// Those that promise this format, so that whatever else such a file holds is a broken rig. Not `.json`.
   std::span<const std::string_view> extensions;
   /// By content alone.

@@ -89,7 +89,6 @@ Rig read(const Source& source) {
 }  // namespace
 }  // namespace fbx
 
-const Format fbx_format{
-    .name = "fbx", .extensions = fbx::extensions, .recognises = fbx::recognises, .read = fbx::read};
+const Format fbx_format{.extensions = fbx::extensions, .recognises = fbx::recognises, .read = fbx::read};
 
 }  // namespace riglint

@@ -84,8 +84,7 @@ std::vector<std::string> buffer_files(const Source& source) {
 }  // namespace
 }  // namespace gltf
 
-const Format gltf_format{.name = "gltf",
-                         .extensions = gltf::file_extensions,
+const Format gltf_format{.extensions = gltf::file_extensions,
                          .recognises = gltf::recognises,
                          .read = gltf::read,
                          .needed_files = gltf::buffer_files};

@@ -182,8 +182,7 @@ std::vector<std::string> clip_files(const Source& source) {
 }  // namespace
 }  // namespace native
 
-const Format native_format{.name = "native",
-                           .recognises = native::recognises,
+const Format native_format{.recognises = native::recognises,
                            .read = native::read,
                            .read_clips = native::read_clips,
                            .needed_files = native::clip_files};

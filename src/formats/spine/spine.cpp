@@ -37,6 +37,6 @@ Rig read(const Source& source) {
 
 }  // namespace
 
-const Format spine_format{.name = "spine", .recognises = recognises, .read = read};
+const Format spine_format{.recognises = recognises, .read = read};
 
 }  // namespace riglint
