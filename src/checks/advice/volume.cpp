@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "checks/advice/advice.hpp"
 #include "measure/motion/stretch.hpp"

@@ -1,5 +1,6 @@
 #include "simulate/borrow/match.hpp"
 
+#include <map>
 #include <unordered_map>
 
 #include "support/text.hpp"
