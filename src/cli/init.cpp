@@ -3,7 +3,7 @@
 #include "cli/wildcards.hpp"
 #include "formats/load.hpp"
 #include "lint/suggest_contacts.hpp"
-#include "report/starter_config.hpp"
+#include "project/config/starter_config.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -165,5 +165,6 @@ class OtherCommands(CliTest):
             self.assertIn(expected, text)
 
     def test_explain(self):
+        self.assertIn("rebound:", self.riglint("explain", "too-large", status=0).stdout)
         self.assertIn("warn = 2", self.riglint("explain", "shear", status=0).stdout)
         self.assertIn("did you mean", self.riglint("explain", "area", status=2).stderr)

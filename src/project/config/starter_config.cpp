@@ -1,4 +1,4 @@
-#include "report/starter_config.hpp"
+#include "project/config/starter_config.hpp"
 
 #include <fmt/format.h>
 
