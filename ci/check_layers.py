@@ -1,4 +1,4 @@
-"""Fails where a source file includes a layer above its own or does what its layer must not, or two types share a name."""
+"""Fails where a source file includes a layer above its own or oversteps its job, or two types share a name."""
 import functools
 import re
 import sys

@@ -65,7 +65,7 @@ class Changes {
       return path_matches(pattern, path_text(path.lexically_relative(real))) && is_missing(path);
     };
     return std::ranges::any_of(paths_, was_a_match) ||
-           std::ranges::any_of(files_matching(folder, pattern),
+           std::ranges::any_of(files_matching(disk_files(), folder, pattern),
                                [&](const Path& file) { return reach(file); });
   }
 

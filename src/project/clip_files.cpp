@@ -13,11 +13,10 @@
 namespace riglint {
 namespace {
 
-std::vector<Clip> clips_in(const Path& file, Rig& rig) {
+std::vector<Clip> clips_in(const Files& files, const Path& file, Rig& rig) {
   try {
-    if (std::optional<std::vector<Clip>> clips = load_clip_file(disk_files(), file, rig))
-      return std::move(*clips);
-    Rig donor = load_rig(disk_files(), file);
+    if (std::optional<std::vector<Clip>> clips = load_clip_file(files, file, rig)) return std::move(*clips);
+    Rig donor = load_rig(files, file);
     if (donor.clips.empty()) fail(ErrorCode::malformed, "it has no clips");
     return borrow_clips(rig, std::move(donor), path_text(file));
   } catch (const InputError& error) {
@@ -35,7 +34,7 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
   std::vector<Path> files;
   for (const std::string& pattern : settings_for(target, options).clips_from) {
     const bool is_glob = pattern.find_first_of("*?") != std::string::npos;
-    const std::vector<Path> matches = is_glob ? files_matching(config.folder, pattern)
+    const std::vector<Path> matches = is_glob ? files_matching(*target.files, config.folder, pattern)
                                               : std::vector{config.folder / path_from_utf8(pattern)};
     if (matches.empty()) {
       fail(ErrorCode::config, "{}: clips_from \"{}\" matches no file", path_text(config.path), pattern);
@@ -57,7 +56,7 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     if (options.clips_from.empty()) taken.insert(own.name);
   }
   for (const Path& file : clip_files_for(target, options)) {
-    std::vector<Clip> clips = clips_in(file, rig);
+    std::vector<Clip> clips = clips_in(*target.files, file, rig);
     // Mixamo gives the take in every file the same name.
     for (Clip& clip : clips) {
       if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));

@@ -15,6 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A file or folder that no search enters.
+bool is_passed_over(const Path& name) {
+  return path_text(name).starts_with('.') || name == "node_modules" || name == "__MACOSX";
+}
+
 /// Walks folders in name order. It follows links, but enters no folder twice, so a loop of them ends.
 class Walk {
  public:
@@ -40,9 +45,9 @@ class Walk {
     });
     for (const fs::directory_entry& entry : entries) {
       const Path path = folder / entry.path().filename();
-      const std::string name = path_text(path.filename());
-      if (name.starts_with('.') || name == "node_modules" || name == "__MACOSX") continue;
-      if (name.ends_with(".tmp") && !entry.is_directory(error)) continue;  // such as another shard's draft
+      if (is_passed_over(path.filename())) continue;
+      if (path.extension() == ".tmp" && !entry.is_directory(error))
+        continue;  // such as another shard's draft
       if (entry.is_directory(error)) {
         if (wants_folder(path)) enter(path);
       } else if (entry.is_regular_file(error) || has_model_extension(path)) {
@@ -113,7 +118,8 @@ std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& config
   return targets;
 }
 
-std::vector<Path> files_matching(const Path& folder, std::string_view pattern, std::size_t most) {
+std::vector<Path> files_matching(const Files& files, const Path& folder, std::string_view pattern,
+                                 std::size_t most) {
   // Start the walk as deep as the pattern is literal.
   const std::string_view literal = pattern.substr(0, pattern.find_first_of("*?"));
   const std::size_t slash = literal.rfind('/');
@@ -129,7 +135,14 @@ std::vector<Path> files_matching(const Path& folder, std::string_view pattern, s
       found.push_back(file);
     }
   };
-  walk.enter(start);
+  if (const std::optional<std::vector<Path>> paths = files.paths()) {
+    for (const Path& file : *paths) {
+      const Path below = file.lexically_relative(absolute_path(start));
+      if (std::none_of(below.begin(), below.end(), is_passed_over)) walk.on_file(start / below);
+    }
+  } else {
+    walk.enter(start);
+  }
   std::sort(found.begin(), found.end());
   return found;
 }

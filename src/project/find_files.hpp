@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "project/config/config_finder.hpp"
+#include "support/file_source.hpp"
 
 namespace riglint {
 
@@ -15,8 +16,9 @@ struct Target {
   Path path;           // as the user would type it
   bool named = false;  // on the command line, so that being no rig is an error
   std::shared_ptr<const Config> config;
-  std::string unreadable_because;   // for a folder that could not be listed
-  std::optional<Path> export_file;  // read in place of `path`, which names the project that it came from
+  std::string unreadable_because;      // for a folder that could not be listed
+  std::optional<Path> export_file;     // read in place of `path`, which names the project that it came from
+  const Files* files = &disk_files();  // where the rig, the files that it names and its clip files are read
 };
 
 /// The files named, and all under the folders named, sorted and each once. Within a folder, hidden files and
@@ -25,7 +27,7 @@ struct Target {
 std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs);
 
 /// The files under `folder` that a glob matches, sorted; at most `most` of them.
-std::vector<Path> files_matching(const Path& folder, std::string_view pattern,
+std::vector<Path> files_matching(const Files& files, const Path& folder, std::string_view pattern,
                                  std::size_t most = std::string::npos);
 
 /// The nearest folder, at or above `path`, that has a `.git`.

@@ -21,7 +21,7 @@ std::vector<std::string> entries_without_files(std::span<const Target> targets) 
     const Config& config = *pair.first;
     const auto check = [&](const Entry& entry) {
       const auto is_on_disk = [&](const std::string& pattern) {
-        return !files_matching(config.folder, pattern, 1).empty();
+        return !files_matching(disk_files(), config.folder, pattern, 1).empty();
       };
       if (std::ranges::none_of(pair.second, [&](const std::string& path) { return entry.covers(path); }) &&
           std::ranges::none_of(entry.files, is_on_disk)) {
@@ -65,7 +65,7 @@ void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
   std::set<std::string> shared;
   for (const Config* config : configs) {
     const auto note = [&](const Entry& entry) {
-      if (!config->is_for_one_file(entry)) shared.insert(place_of(*config, entry));
+      if (!config->is_for_one_file(disk_files(), entry)) shared.insert(place_of(*config, entry));
     };
     std::ranges::for_each(config->contacts, note);
     std::ranges::for_each(config->waivers, note);

@@ -47,7 +47,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 }
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
-  PreparedRig prepared{load_rig(disk_files(), target.export_file.value_or(target.path), read_options)};
+  PreparedRig prepared{load_rig(*target.files, target.export_file.value_or(target.path), read_options)};
   Rig& rig = prepared.rig;
   const RigSettings settings = settings_for(target, options);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);
@@ -69,7 +69,8 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);
   for (const RigEntry& entry : config.rigs) {
     if (!entry.covers(relative)) continue;
-    note_loop_names(rig, entry.settings, place_of(config, entry), !config.is_for_one_file(entry));
+    note_loop_names(rig, entry.settings, place_of(config, entry),
+                    !config.is_for_one_file(*target.files, entry));
   }
   for (DeformerTable& table : deformers) {
     table.key_clips(rig);

@@ -79,7 +79,7 @@ void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool) {
   std::vector<std::string> rig_paths(targets.size());  // empty for what is no rig
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    if (target.named || has_model_extension(target.path) || is_rig_file(disk_files(), target.path)) {
+    if (target.named || has_model_extension(target.path) || is_rig_file(*target.files, target.path)) {
       rig_paths[i] = repository_path(target.path, *target.config) + '\n';
     }
   });

@@ -44,11 +44,18 @@ const Files& disk_files() {
 }
 
 void MemoryFiles::add(const Path& path, std::string bytes) {
-  files_.insert_or_assign(path.lexically_normal(), File(std::move(bytes)));
+  files_.insert_or_assign(absolute_path(path), File(std::move(bytes)));
+}
+
+std::optional<std::vector<Path>> MemoryFiles::paths() const {
+  std::vector<Path> all;
+  all.reserve(files_.size());
+  for (const auto& [path, file] : files_) all.push_back(path);
+  return all;
 }
 
 File MemoryFiles::open(const Path& path) const {
-  const auto found = files_.find(path.lexically_normal());
+  const auto found = files_.find(absolute_path(path));
   if (found == files_.end()) fail(ErrorCode::unreadable, "no such file");
   return found->second;
 }

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "support/files.hpp"
 
@@ -36,6 +38,8 @@ class Files {
   virtual ~Files() = default;
   /// Errors, here and in `File::read`, give the cause and leave the name to the caller.
   [[nodiscard]] virtual File open(const Path& path) const = 0;
+  /// Every file, by absolute path and sorted. Nothing for the disk, whose folders must be walked.
+  [[nodiscard]] virtual std::optional<std::vector<Path>> paths() const { return std::nullopt; }
 };
 
 /// Regular files only.
@@ -45,6 +49,7 @@ class MemoryFiles final : public Files {
  public:
   void add(const Path& path, std::string bytes);
   [[nodiscard]] File open(const Path& path) const override;
+  [[nodiscard]] std::optional<std::vector<Path>> paths() const override;
 
  private:
   std::map<Path, File> files_;

@@ -5,25 +5,26 @@ run.py --list-skipped   the tests that are known to skip here, which ctest then 
 """
 import sys
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 
 SKIPPED = 77  # SKIP_RETURN_CODE in CMakeLists.txt
 
 
-def tests_in(suite):
+def tests_in(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
     for item in suite:
         yield from tests_in(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
-def is_known_to_skip(test):
+def is_known_to_skip(test: unittest.TestCase) -> bool:
     method = getattr(test, test.id().rpartition(".")[2], None)
     return any(getattr(owner, "__unittest_skip__", False) for owner in (test, method))
 
 
-def main(name):
+def main(name: str) -> int:
     if name == "--list-skipped":
-        tests = tests_in(unittest.defaultTestLoader.discover(str(Path(__file__).parent)))
-        print(*(test.id() for test in tests if is_known_to_skip(test)), sep=";", end="")
+        found = tests_in(unittest.defaultTestLoader.discover(str(Path(__file__).parent)))
+        print(*(test.id() for test in found if is_known_to_skip(test)), sep=";", end="")
         return 0
     tests = list(tests_in(unittest.defaultTestLoader.loadTestsFromName(name)))
     suite = unittest.TestSuite([test for test in tests if not is_known_to_skip(test)] or tests)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/error.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
@@ -30,10 +31,14 @@ RigSettings Config::settings_for(std::string_view relative_path) const {
   return merged;
 }
 
-bool Config::is_for_one_file(const Entry& entry) const {
-  std::error_code ignored;
-  return entry.files.size() == 1 &&
-         std::filesystem::is_regular_file(folder / path_from_utf8(entry.files[0]), ignored);
+bool Config::is_for_one_file(const Files& files, const Entry& entry) const {
+  if (entry.files.size() != 1) return false;
+  try {
+    static_cast<void>(files.open(folder / path_from_utf8(entry.files[0])));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::string place_of(const Config& config, const Entry& entry) {

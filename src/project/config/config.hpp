@@ -8,7 +8,7 @@
 
 #include "lint/settings.hpp"
 #include "rig/contact.hpp"
-#include "support/files.hpp"
+#include "support/file_source.hpp"
 
 namespace riglint {
 
@@ -67,7 +67,7 @@ struct Config {
   [[nodiscard]] std::string relative(const Path& file) const;
   [[nodiscard]] RigSettings settings_for(std::string_view relative_path) const;
   /// Whether the table names one file that exists, and so no folder or pattern.
-  [[nodiscard]] bool is_for_one_file(const Entry& entry) const;
+  [[nodiscard]] bool is_for_one_file(const Files& files, const Entry& entry) const;
 };
 
 /// "riglint.toml:12".
