@@ -18,8 +18,9 @@ Inspection inspect_rig(const Rig& rig) {
     found.clips.push_back(
         {{run.timeline.frame(0), run.timeline.frame(run.timeline.size() - 1)}, run.timeline.fps()});
     for (const ScaleSource source : run.scale_sources()) {
-      if (source.type == ScaleSource::Type::node)
+      if (source.type == ScaleSource::Type::node) {
         found.clips.back().scaled_nodes.push_back(source_name(rig, source));
+      }
     }
   }
   return found;

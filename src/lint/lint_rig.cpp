@@ -145,8 +145,9 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   for (Finding& finding : result.findings) finding.skin = rig.skin;
   if (reported == 0) result.notices.emplace_back("no check is selected, so nothing was checked");
   // The rest pose has no status to say so.
-  if (!outcomes.back().overflow.empty())
+  if (!outcomes.back().overflow.empty()) {
     result.notices.push_back(outcomes.back().overflow + ", so it was not checked");
+  }
   return result;
 }
 

@@ -62,8 +62,9 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
   if (node_ == no_id) return;
   const Highlight highlight = kind_of(finding).highlight;
   if (highlight == Highlight::nothing) return;
-  if (highlight == Highlight::part_and_axes)
+  if (highlight == Highlight::part_and_axes) {
     skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
+  }
   in_part_.resize(rig_.nodes.size());
   in_part_[node_] = true;
   mark_descendants(rig_, in_part_);

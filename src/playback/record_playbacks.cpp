@@ -115,8 +115,9 @@ class Recorder {
   }
 
   [[nodiscard]] Recording record_one(const ClipRequest& request) const {
-    if (request.clip_index >= rig_.clips.size())
+    if (request.clip_index >= rig_.clips.size()) {
       fail(ErrorCode::unreadable, "it changed while it was linted");
+    }
     ClipRun run(*facts_, request.clip_index, settings_.fps, pool_);
     const std::size_t budget = request.urgency() > 0                    ? clip_budget
                                : spent_on_sound_ < sound_picture_budget ? clip_budget / 2

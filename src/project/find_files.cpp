@@ -46,8 +46,9 @@ class Walk {
     for (const fs::directory_entry& entry : entries) {
       const Path path = folder / entry.path().filename();
       if (is_passed_over(path.filename())) continue;
-      if (path.extension() == ".tmp" && !entry.is_directory(error))
+      if (path.extension() == ".tmp" && !entry.is_directory(error)) {
         continue;  // such as another shard's draft
+      }
       if (entry.is_directory(error)) {
         if (wants_folder(path)) enter(path);
       } else if (entry.is_regular_file(error) || has_model_extension(path)) {

@@ -108,8 +108,9 @@ class TextWriter {
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
     for (const auto& [check, curve] : all_curves()) {
-      if (check->id == worst.check && curve->under_findings && clip != file.clips.end())
+      if (check->id == worst.check && curve->under_findings && clip != file.clips.end()) {
         write_curve(*curve, clip->curves, false);
+      }
     }
     line(4, "fix:", green, worst.fix);
   }
