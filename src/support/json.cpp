@@ -10,11 +10,14 @@ namespace riglint {
 JsonValue JsonDocument::root() const { return {this, &entries_.back()}; }
 
 void JsonValue::expect(Type type) const {
-  constexpr std::string_view names[] = {"null",     "true or false", "a number",
-                                        "a string", "an array",      "an object"};
-  if (entry_->type == type) return;
-  fail(fmt::format("expected {}, found {}", names[static_cast<int>(type)],
-                   names[static_cast<int>(entry_->type)]));
+  static constexpr std::string_view names[] = {"null",     "true or false", "a number",
+                                               "a string", "an array",      "an object"};
+  // Kept apart, so that the test alone is inlined into each accessor.
+  const auto refuse = [](JsonValue value, Type expected) __attribute__((cold, noinline)) {
+    value.fail(fmt::format("expected {}, found {}", names[static_cast<int>(expected)],
+                           names[static_cast<int>(value.entry_->type)]));
+  };
+  if (entry_->type != type) refuse(*this, type);
 }
 
 bool JsonValue::boolean() const {

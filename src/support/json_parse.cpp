@@ -55,6 +55,11 @@ class JsonEvents : public rapidjson::BaseReaderHandler<CheckedUtf8, JsonEvents> 
   bool EndObject(unsigned /*size*/) { return builder_.close(), true; }
   bool EndArray(unsigned /*size*/) { return builder_.close(), true; }
   bool RawNumber(const char* first, unsigned size, bool /*copy*/) {
+    // Most of a glTF file's numbers are indices, which are quicker to read as such.
+    if (std::uint32_t whole = 0;
+        size < 10 && std::from_chars(first, first + size, whole).ptr == first + size) {
+      return builder_.number(offset_of(first), whole), true;
+    }
     double value = 0;
     // Out of range, strtod tells what is too large from what rounds to zero.
     if (std::from_chars(first, first + size, value).ec != std::errc{}) value = std::strtod(first, nullptr);

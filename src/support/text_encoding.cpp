@@ -6,6 +6,7 @@
 #include <cstring>
 #include <iterator>
 #include <numeric>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -32,7 +33,7 @@ std::string from_units(std::string_view bytes, bool big_endian) {
 }
 
 /// Drops a byte order mark, and converts UTF-16 and UTF-32. Other bytes stay as they are.
-std::string from_unicode(std::string bytes) {
+std::string from_unicode(std::string&& bytes) {
   const std::string_view view = bytes;
   if (view.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
   if (view.starts_with({"\xFF\xFE\0\0", 4})) return from_units<char32_t>(view.substr(4), false);
@@ -44,7 +45,7 @@ std::string from_unicode(std::string bytes) {
       (view[1] == 0) == (view[3] == 0)) {
     return from_units<char16_t>(view, view[0] == 0);
   }
-  return bytes;
+  return std::move(bytes);
 }
 
 /// The characters of the bytes from 0x80 up. One that the code page leaves undefined stands for itself.
