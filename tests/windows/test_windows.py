@@ -8,6 +8,7 @@ import subprocess
 import termios
 
 from harness import ROOT, SAMPLES, CliTest, validate
+from rigs import raised_arm
 
 EXE = os.environ["RIGLINT_EXE"]
 DATA = ROOT / "tests" / "data"
@@ -161,6 +162,14 @@ class Findings(WindowsTest):
         self.assert_alike(alone, linux)
         for _ in range(3):
             self.assertEqual(self.exe_report(".", "-j", "8")["files"], alone)
+
+    def test_other_encodings_read_as_on_linux(self):
+        text = json.dumps(raised_arm()).replace("body", "Tête€")
+        self.write("utf16.json", text.encode("utf-16"))
+        self.write("legacy.json", text.encode("cp1252").replace(b"\x80", b"\x80\x81"))  # 0x81 is undefined there
+        files = self.exe_report(".", status=1)["files"]
+        self.assertEqual([file["findings"][0]["cause"] for file in files], ["Tête€\x81", "Tête€"])
+        self.assert_alike(files, self.report(".")["files"])
 
     def test_compressed_gltf_is_refused_by_name(self):
         for codec in ("draco", "meshopt"):
