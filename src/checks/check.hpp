@@ -75,6 +75,7 @@ struct FindingKind {
   std::string_view affected_heading = "also on";
   bool message_names_affected = false;  // so the text report does not list them again
   bool once_per_file = false;           // only the file's worst is kept
+  bool chains = false;                  // a cause below another in the same clip is told with it
 };
 
 /// A level drawn across a plot.

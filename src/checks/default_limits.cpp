@@ -23,6 +23,7 @@ constexpr auto limits_by_origin = std::to_array<LimitByOrigin>({
     {FileFormat::spine, "shear", "min_share", 0.01},
     {FileFormat::spine, "shear", "pop_scale", popping_share},
     {FileFormat::spine, "shear", "foreshortening", 0.6},
+    {FileFormat::spine, "shear", "weighted_error", 0},
     {FileFormat::spine, "area-drift", "double_scale", 0.05},
     {FileFormat::spine, "area-drift", "double_scale_match", 0.5},
     {FileFormat::spine, "area-drift", "double_scale_error", 0},

@@ -37,6 +37,10 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
     found.cause_type = "node";
     found.cause_path = cause_path_of(run.facts, cause.index);
     found.line = rig.nodes[cause.index].line;
+  } else if (cause.type == ScaleSource::Type::morph) {
+    const Parameter& weight = rig.parameters[cause.index];
+    found.cause_type = "morph";
+    found.cause_path = fmt::format("/{}/{}", weight.owner, found.cause);
   } else {
     const bool is_deformer = cause.type == ScaleSource::Type::deformer;
     found.cause_type = is_deformer ? "deformer" : "constraint";
@@ -44,6 +48,11 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
     found.line = is_deformer ? rig.deformers[cause.index].line : rig.constraints[cause.index].line;
   }
   return found;
+}
+
+std::string cause_text(const Finding& finding) {
+  constexpr std::string_view nouns[] = {"scale of", "deformer", "constraint", "shape key"};
+  return fmt::format("the {} {}", nouns[static_cast<std::size_t>(finding.cause_id.type)], finding.cause);
 }
 
 std::string at_frame(const ClipRun& run, int frame) {

@@ -12,6 +12,9 @@ namespace riglint {
 /// A finding with its clip, cause and node filled in.
 Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node);
 
+/// "the scale of Body", "the deformer landing", "the shape key Squash".
+std::string cause_text(const Finding& finding);
+
 /// " at frame 12", or nothing in the rest pose.
 std::string at_frame(const ClipRun& run, int frame);
 

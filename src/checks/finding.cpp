@@ -20,6 +20,12 @@ double magnitude(std::string_view unit, double value) {
   return std::abs(unit == "ratio" && value > 0 ? std::log(value) : value);
 }
 
+std::pair<int, double> rank_of(const Finding& finding) {
+  constexpr double displacement_noise = 1e-4;  // which must not decide between a left side and a right
+  return {-static_cast<int>(finding.severity),
+          -std::round(finding.displacement.value_or(0) / displacement_noise)};
+}
+
 void add_frame(std::vector<FrameRange>& ranges, int frame) {
   if (!ranges.empty() && frame <= ranges.back().last + 1) {
     ranges.back().last = frame;

@@ -17,6 +17,12 @@ enum class Severity : std::uint8_t { note, warning, error };
 std::string_view severity_name(Severity severity);
 std::optional<Severity> severity_named(std::string_view name);
 
+/// Why a finding is less grave than its limits alone would make it: it cannot be seen, or it may be meant.
+struct Mitigation {
+  Severity at_most = Severity::error;
+  std::string_view because;  // follows "but"
+};
+
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
 /// to be read.
 struct Finding {
@@ -25,12 +31,14 @@ struct Finding {
   Severity severity = Severity::warning;
   /// A note about something that is most likely meant, or unseen. Only the JSON report has these unasked.
   bool quiet = false;
+  /// Checks give `severity` by their limits, and this beside it. Lint applies it.
+  Mitigation mitigation;
 
   std::optional<std::size_t> clip_index;  // none for the rest pose
   std::string clip;
   std::string skin;  // the one in which it is worst, where the rig has skins
 
-  std::string cause;  // the node, deformer or constraint whose scale must change
+  std::string cause;  // the node, deformer, constraint or morph whose scale must change
   std::string cause_type;
   std::string cause_path;
   int line = 0;      // of the cause, where the file has lines that people edit
@@ -44,6 +52,8 @@ struct Finding {
   int worst_frame = 0;
   double value = 0;
   double limit = 0;
+  /// How far it moves the picture on its worst frame, as a share of the height. None where there is no mesh.
+  std::optional<double> displacement;
   std::string unit;  // "degrees", "ratio", "length", or a plain count's noun
 
   std::string message;
@@ -55,6 +65,9 @@ struct Finding {
 /// How far a finding's value is from sound: a ratio of 1/2 is as bad as one of 2.
 double magnitude(std::string_view unit, double value);
 inline double magnitude(const Finding& finding) { return magnitude(finding.unit, finding.value); }
+
+/// Sorts the gravest first, and of those the one that moves the picture most.
+std::pair<int, double> rank_of(const Finding& finding);
 
 /// Adds a frame, which is no earlier than those before it.
 void add_frame(std::vector<FrameRange>& ranges, int frame);

@@ -16,7 +16,7 @@ std::span<const Check* const> all_checks();
 /// Null for an unknown id.
 const Check* find_check(std::string_view id);
 
-/// The check whose limits say how far an `Anchor` may move.
+/// The check whose limits say how far an `Anchor` may move, which pictures draw.
 const Check& contact_check();
 
 /// For a check or kind that another release reported, a kind with every default.

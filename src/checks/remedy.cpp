@@ -7,9 +7,11 @@ namespace riglint {
 namespace {
 
 constexpr auto remedy_names = std::to_array<std::string_view>(
-    {"scale-a-leaf", "reparent", "apply-scale", "apply-transform", "scale-evenly", "squash-last",
-     "delete-key", "remove-scale", "remove-deformer", "close-loop", "move-pivot", "move-deformer-pivot",
-     "key-position", "check-chain", "mark-contact", "waive"});
+    {"scale-a-leaf",     "scale-the-mesh",  "bake-scale",   "stop-inheriting",     "reparent",
+     "apply-scale",      "apply-transform", "scale-evenly", "squash-last",         "delete-key",
+     "remove-scale",     "remove-deformer", "remove-shape", "close-loop",          "reset-scale",
+     "flatten-tangents", "match-scale",     "move-pivot",   "move-deformer-pivot", "scale-from-contact",
+     "key-position",     "reshape",         "ease-scale",   "mark-contact",        "waive"});
 static_assert(remedy_names.size() == static_cast<std::size_t>(Remedy::Kind::waive) + 1);
 
 }  // namespace
@@ -20,6 +22,13 @@ std::optional<Remedy::Kind> remedy_named(std::string_view name) {
   const auto found = std::ranges::find(remedy_names, name);
   if (found == remedy_names.end()) return std::nullopt;
   return static_cast<Remedy::Kind>(found - remedy_names.begin());
+}
+
+Remedy remedy_for_all(Remedy::Kind kind, std::vector<std::string> names) {
+  Remedy remedy{kind, std::move(names.front())};
+  names.erase(names.begin());
+  remedy.others = std::move(names);
+  return remedy;
 }
 
 }  // namespace riglint

@@ -14,33 +14,52 @@ namespace riglint {
 
 struct Remedy {
   enum class Kind : std::uint8_t {
+    // For shear
     scale_a_leaf,
+    scale_the_mesh,
+    bake_scale,
+    stop_inheriting,
     reparent,
     apply_scale,
     apply_transform,
     scale_evenly,
     squash_last,
     delete_key,
+    // For size
     remove_scale,
     remove_deformer,
+    remove_shape,
     close_loop,
+    reset_scale,
+    flatten_tangents,
+    match_scale,
+    // For contacts
     move_pivot,
     move_deformer_pivot,
+    scale_from_contact,
     key_position,
-    check_chain,
+    reshape,
+    ease_scale,
     mark_contact,
+    // For any
     waive,
   };
 
   Kind kind = Kind::waive;
-  std::string node;                 // what to edit: a node, deformer or constraint
-  std::vector<std::string> others;  // the nodes that the edit concerns besides
-  std::optional<Vec3> amount;       // a move, in the world
+  std::string node;                 // what to edit: a node, deformer, constraint or morph
+  std::vector<std::string> others;  // what needs the same edit
+  /// The nodes whose positions must be baked first, since the edit would take away movement that they have.
+  std::vector<std::string> rebake;
+  std::string keeps;           // where the scale stays, if it is applied twice
+  std::optional<Vec3> amount;  // a move, in the world
   std::optional<int> frame;
 };
 
 /// "move-pivot". The names are public: they are a report's `remedies[].kind`.
 std::string_view remedy_name(Remedy::Kind kind);
 std::optional<Remedy::Kind> remedy_named(std::string_view name);
+
+/// The same edit on each of these, of which there must be one.
+Remedy remedy_for_all(Remedy::Kind kind, std::vector<std::string> names);
 
 }  // namespace riglint

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "checks/mitigation.hpp"
 #include "checks/registry.hpp"
 #include "lint/settle.hpp"
 #include "lint/workload.hpp"
@@ -51,13 +52,16 @@ struct ClipOutcome {
 /// Moves an outcome's findings to `findings`. Returns why all or part of the check did not run.
 std::string take_findings(const ActiveCheck& active, Outcome outcome, std::vector<Finding>& findings) {
   for (Finding& finding : outcome.findings) {
-    if (!std::isfinite(finding.value + finding.limit)) {
+    if (!std::isfinite(finding.value + finding.limit + finding.displacement.value_or(0))) {
       outcome.skipped_because = "a measurement is not finite";
       continue;
     }
     finding.check = active.check->id;
-    if (active.severity && (active.check->group->notes_count || finding.severity != Severity::note)) {
+    if (active.severity_by == SeverityBy::limits) finding.mitigation = {};
+    if (active.severity &&
+        (active.check->group->notes_count || mitigated_severity(finding) != Severity::note)) {
       finding.severity = *active.severity;
+      finding.mitigation = {};
     }
     findings.push_back(std::move(finding));
   }
@@ -120,7 +124,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
     if (std::ranges::count(checks, plotted.check, &ActiveCheck::check) == 0) checks.push_back(plotted);
   }
 
-  const RigFacts facts(rig);
+  const RigFacts facts(rig, job.settings.roles());
   std::vector<ClipOutcome> outcomes(clips.size() + 1);  // the rest pose is last
   workers.pool.for_each(outcomes.size(), [&](std::size_t i) {
     ClipRun run(facts, i < clips.size() ? std::optional(clips[i]) : std::nullopt, fps, workers.pool);

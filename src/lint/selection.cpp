@@ -22,7 +22,7 @@ std::set<const Check*> checks_in(const std::vector<std::string>& names) {
 }  // namespace
 
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
-  ActiveCheck active{&check};
+  ActiveCheck active{.check = &check, .severity_by = settings.severity_by.value_or(SeverityBy::picture)};
   for (const Limit& limit : check.limits) {
     active.limits[limit.name] = default_limit(check, limit, rig.origin);
   }

@@ -13,6 +13,7 @@ struct ActiveCheck {
   const Check* check;
   Limits limits;
   std::optional<Severity> severity;
+  SeverityBy severity_by = SeverityBy::picture;
 };
 
 /// Each limit is the settings', else the rig's format's, else the check's own.

@@ -32,9 +32,17 @@ void RigSettings::overlay(const RigSettings& later) {
   replace_if_set(skin, later.skin);
   replace_if_set(floor_height, later.floor_height);
   replace_if_set(up, later.up);
+  replace_if_set(scenery, later.scenery);
+  replace_if_set(sockets, later.sockets);
+  replace_if_set(severity_by, later.severity_by);
   append(loops, later.loops);
   append(one_shots, later.one_shots);
   append(clips_from, later.clips_from);
+}
+
+Roles RigSettings::roles() const {
+  const Roles defaults;
+  return {scenery.value_or(defaults.scenery), sockets.value_or(defaults.sockets)};
 }
 
 }  // namespace riglint

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checks/check.hpp"
+#include "measure/roles.hpp"
 
 namespace riglint {
 
@@ -13,6 +14,9 @@ struct CheckSettings {
   Limits limits;                     // only those that were set
   std::optional<Severity> severity;  // for all of the check's findings, but its quiet notes
 };
+
+/// What decides a severity: the limits and then the picture, or the limits alone.
+enum class SeverityBy : std::uint8_t { picture, limits };
 
 /// What `riglint.toml` can say of all rigs at its top level, or of some in a `[[rig]]` table. Unset fields
 /// leave an earlier table's values, or the defaults.
@@ -27,9 +31,13 @@ struct RigSettings {
   std::optional<Vec3> up;
   std::vector<std::string> loops;  // clip names or globs
   std::vector<std::string> one_shots;
+  std::optional<std::vector<std::string>> scenery;
+  std::optional<std::vector<std::string>> sockets;
+  std::optional<SeverityBy> severity_by;
   std::vector<std::string> clips_from;  // paths or globs, from the configuration's folder
 
   void overlay(const RigSettings& later);
+  [[nodiscard]] Roles roles() const;
 };
 
 /// The least severity that fails a run; none for "never".

@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "checks/mitigation.hpp"
 #include "checks/registry.hpp"
 
 namespace riglint {
@@ -48,23 +49,31 @@ void settle_findings(std::vector<Finding>& findings) {
     return kind_of(f).once_per_file ? Key{f.check, f.kind, "", ""}
                                     : Key{f.check, f.kind, f.cause_type, f.cause_path};
   };
-  std::map<Key, std::pair<Severity, double>> at_rest;
+  struct AtRest {
+    Severity by_limits;
+    Severity mitigated;
+    double size;
+  };
+  std::map<Key, AtRest> at_rest;
   for (const Finding& finding : findings) {
-    if (!finding.clip_index) at_rest.try_emplace(key_of(finding), finding.severity, magnitude(finding));
+    if (!finding.clip_index)
+      at_rest.try_emplace(key_of(finding),
+                          AtRest{finding.severity, mitigated_severity(finding), magnitude(finding)});
   }
   std::set<std::pair<Key, std::optional<std::size_t>>> seen;
   std::erase_if(findings, [&](const Finding& finding) {
     const Key key = key_of(finding);
     if (const auto rest = at_rest.find(key); finding.clip_index && rest != at_rest.end()) {
-      const auto [severity, size] = rest->second;
-      if (finding.severity < severity ||
-          (finding.severity == severity && magnitude(finding) <= worse_than_rest * size)) {
-        return true;
-      }
+      const auto [severity, mitigated, size] = rest->second;
+      const bool is_no_larger = finding.severity < severity || (finding.severity == severity &&
+                                                                magnitude(finding) <= worse_than_rest * size);
+      if (is_no_larger && mitigated_severity(finding) <= mitigated) return true;
     }
     return !seen.emplace(key, kind_of(finding).once_per_file ? std::nullopt : finding.clip_index).second;
   });
   tell_namesakes_apart(findings);
+  for (Finding& finding : findings) conclude(finding);
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return rank_of(finding); });
 }
 
 void settle_statuses(std::span<ClipResult> clips, std::span<const Finding> findings) {

@@ -66,7 +66,7 @@ std::vector<NodePoint> suggest_contacts(const Rig& rig) {
   const auto stands = [&](const Clip* clip, double time_s) {
     Player(rig, clip).pose(time_s, Held::everything(), pose);
     posed.skin(facts.surface(), pose);
-    return !posed.empty() && is_on_floor(facts, posed.lowest(rig.up));
+    return !posed.empty() && is_on_floor(facts, no_id, rig.up * posed.lowest(rig.up));
   };
   if (stands(nullptr, 0)) return contacts_in(rig, pose, posed, reach);
   std::vector<std::size_t> clips(rig.clips.size());

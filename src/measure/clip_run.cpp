@@ -3,25 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/keys_off_rest.hpp"
 #include "simulate/baked.hpp"
 
 namespace riglint {
 namespace {
-
-bool leaves_rest(const Track& track, const Vec3& rest_scale) {
-  const Curve& curve = track.curve;
-  for (std::size_t i = 0; i < curve.values.size(); ++i) {
-    const double rest = rest_scale[static_cast<int>(track.first_component + i % curve.width)];
-    // Between keys of opposite sign, a scale passes through zero.
-    if (is_off_rest(curve.values[i], rest) || curve.values[i] * rest < 0) return true;
-    const bool cubic = (curve.segments.empty() ? curve.interpolation : curve.segments[i / curve.width]) ==
-                       Interpolation::cubic;
-    if (!cubic || i + curve.width >= curve.values.size()) continue;
-    if (is_off_rest(curve.handles[i].out_value, rest) || is_off_rest(curve.handles[i].in_value, rest))
-      return true;
-  }
-  return false;
-}
 
 /// Marks the nodes that some key of the clip leaves switched on.
 std::vector<bool> nodes_keyed_on(const RigFacts& facts, const Clip* clip) {
@@ -50,7 +36,15 @@ ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, st
       may_scale_(rig.nodes.size()) {
   find_scale_sources();
   rest_scale_ = rest_scale_but({});
-  bystanders_ = find_bystanders(rig, scale_sources_);
+}
+
+const std::vector<ScaledFigure>& ClipRun::scaled_figures() const {
+  return scaled_figures_.get([this] { return find_scaled_figures(facts, scale_sources_); });
+}
+
+const Held& ClipRun::as_played() const {
+  static const Held nothing;
+  return clip != nullptr ? nothing : facts.rest_pose_held();
 }
 
 void ClipRun::find_scale_sources() {
@@ -59,7 +53,7 @@ void ClipRun::find_scale_sources() {
       may_scale_[id] = is_off_rest(rig.nodes[id].rest.scale, rig.nodes[id].rest_scale());
     }
     for (const Track& track : clip->tracks) {
-      if (track.property == Property::scale && leaves_rest(track, rig.nodes[track.target].rest_scale())) {
+      if (track.property == Property::scale && leaves_rest(rig, track)) {
         may_scale_[track.target] = true;
       }
     }
@@ -91,9 +85,21 @@ void ClipRun::find_scale_sources() {
     scale_sources_.push_back({ScaleSource::Type::constraint, i});
     for (const NodeId node : rig.constraints[i].nodes) may_scale_[node] = true;
   }
+  if (clip == nullptr || facts.resizing_shapes().empty()) return;
+  std::vector<bool> is_keyed(rig.parameters.size());
+  mark_parameters_off_rest(rig, *clip, is_keyed);
+  for (const ResizingShape& shape : facts.resizing_shapes()) {
+    if (is_keyed[shape.parameter]) scale_sources_.push_back({ScaleSource::Type::morph, shape.parameter});
+  }
 }
 
 Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
+  std::vector<ParameterId> morphs_held;
+  for (const ScaleSource source : scale_sources_) {
+    if (source.type == ScaleSource::Type::morph && std::ranges::count(playing, source) == 0) {
+      morphs_held.push_back(source.index);
+    }
+  }
   playing.insert(playing.end(), left_hidden_.begin(), left_hidden_.end());
   // Springs are motion, not scale.
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
@@ -101,7 +107,7 @@ Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
       playing.push_back({ScaleSource::Type::deformer, i});
     }
   }
-  return Held::all_but(std::move(playing));
+  return Held::all_but(std::move(playing), std::move(morphs_held));
 }
 
 Held ClipRun::smears_and(std::vector<ScaleSource> held) const {

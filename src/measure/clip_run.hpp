@@ -1,12 +1,15 @@
+// Most clips scale nothing, and then nothing needs measuring. A run starts by finding, from the keys alone,
+// what may scale in its clip.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "measure/bystanders.hpp"
 #include "measure/curves.hpp"
 #include "measure/rig_facts.hpp"
+#include "measure/scaled_figures.hpp"
+#include "measure/snapshot.hpp"
 #include "rig/scale.hpp"
 #include "simulate/player.hpp"
 #include "simulate/timeline.hpp"
@@ -41,7 +44,11 @@ class ClipRun {
   [[nodiscard]] const std::vector<ScaleSource>& scale_sources() const { return scale_sources_; }
   /// Whether a node's own scale may be off rest somewhere in the clip, by whatever source.
   [[nodiscard]] bool may_scale(NodeId node) const { return may_scale_[node]; }
-  [[nodiscard]] const Bystanders& bystanders() const { return bystanders_; }
+  [[nodiscard]] const std::vector<ScaledFigure>& scaled_figures() const;
+
+  [[nodiscard]] Snapshot snapshot() const { return {facts, player}; }
+  /// What is held in the pose that is judged: in a clip, nothing.
+  [[nodiscard]] const Held& as_played() const;
 
   [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
   /// Rest scale, with these sources left as they play.
@@ -57,7 +64,7 @@ class ClipRun {
   std::vector<bool> may_scale_;
   std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
   Held rest_scale_;
-  Bystanders bystanders_;
+  Lazy<std::vector<ScaledFigure>> scaled_figures_;
   Lazy<std::shared_ptr<const ClipMotion>> motion_;
 };
 

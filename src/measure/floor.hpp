@@ -11,9 +11,20 @@ namespace riglint {
 /// A point this near touches the floor: soles are modelled a hair above or below it.
 constexpr double touching_share = 0.01;
 
-/// `level` is a point's place along the up axis.
-inline bool is_on_floor(const RigFacts& facts, double level) {
-  return std::abs(level - facts.rig().floor_height) <= touching_share * facts.height();
+/// A figure whose lowest point at rest is this near stands on the floor, and that point's level is its own
+/// floor. Sprites have transparent margins, which put them 1% to 5% below it.
+constexpr double standing_share = 0.1;
+
+/// That of the node's figure, or with none, the rig's.
+inline double height_at(const RigFacts& facts, NodeId node) {
+  const Figure* figure = facts.figures().of(node);
+  return figure != nullptr ? figure->height : facts.height();
+}
+
+/// Whether a point of this node touches the rig's floor.
+inline bool is_on_floor(const RigFacts& facts, NodeId node, const Vec3& point) {
+  return std::abs(glm::dot(point, facts.rig().up) - facts.rig().floor_height) <=
+         touching_share * height_at(facts, node);
 }
 
 /// A fall that ends this near has reached the floor. It is looser than touching, and a share of the body's

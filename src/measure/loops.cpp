@@ -1,7 +1,6 @@
 #include "measure/loops.hpp"
 
 #include "measure/motion/path.hpp"
-#include "simulate/baked.hpp"
 
 namespace riglint {
 namespace {

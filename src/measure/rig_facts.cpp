@@ -2,27 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "measure/keys_off_rest.hpp"
+#include "measure/rest_bounds.hpp"
 #include "simulate/keys.hpp"
 #include "simulate/player.hpp"
+#include "support/glob.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// Files hide a part with a scale of 0, 1e-12 or 0.001.
-constexpr double hiding_scale = 0.002;
+/// A rest scale this small converts no units.
+constexpr double least_unit_factor = 1e-7;
+/// Without its scale, a hidden prop would be about the size of the scene, and not this many times that.
+constexpr double converted_over_scene = 3;
 
-struct Box {
-  Vec3 low{std::numeric_limits<double>::max()};
-  Vec3 high{-std::numeric_limits<double>::max()};
-
-  void add(const Box& other) {
-    low = glm::min(low, other.low);
-    high = glm::max(high, other.high);
-  }
-  [[nodiscard]] double size() const { return low.x <= high.x ? largest(high - low) : 0; }
-};
+bool matches_in_any_case(std::span<const std::string> patterns, std::string_view name) {
+  const std::string lower = ascii_lower(name);
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    const std::string wanted = ascii_lower(pattern);
+    return name_matches(wanted, lower) || name_matches(wanted, without_namespace(lower));
+  });
+}
 
 /// Round what each node and its descendants move in the rest pose; round the nodes themselves with no mesh.
 std::vector<Box> subtree_boxes(const RigFacts& facts) {
@@ -32,9 +34,8 @@ std::vector<Box> subtree_boxes(const RigFacts& facts) {
   PosedMesh posed;
   posed.skin(facts.surface(), pose, Opacity::any);
   for (const PosedMesh::Piece& piece : posed.pieces()) {
-    const std::span<const Float4> points = posed.points(piece);
-    for (std::size_t v = 0; v < points.size(); ++v) {
-      const Vec3 p = posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
+    for (std::size_t v = 0; v < piece.mesh->vertex_count; ++v) {
+      const Vec3 p = posed.point(piece, v);
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
         if (weight >= 0.5 && is_finite(p)) boxes[node].add({p, p});
       });
@@ -49,10 +50,28 @@ std::vector<Box> subtree_boxes(const RigFacts& facts) {
 
 }  // namespace
 
-RigFacts::RigFacts(const Rig& rig) : rig_(rig), nodes_(rig.nodes.size()) {
+RigFacts::RigFacts(const Rig& rig, const Roles& roles)
+    : rig_(rig),
+      nodes_(rig.nodes.size()),
+      drawn_parts_(find_drawn_parts(rig)),
+      is_scenery_(rig.parts.size()) {
   for (NodeId id = 0; id < nodes_.size(); ++id) {
-    if (rig.nodes[id].parent != no_id) nodes_[id].depth = nodes_[rig.nodes[id].parent].depth + 1;
+    if (const NodeId parent = rig.nodes[id].parent; parent != no_id) {
+      nodes_[id].depth = nodes_[parent].depth + 1;
+      nodes_[parent].children.push_back(id);
+    }
+    nodes_[id].is_socket = matches_in_any_case(roles.sockets, rig.nodes[id].name);
   }
+  for (const std::uint32_t index : drawn_parts_) {
+    const Part& part = rig.parts[index];
+    is_scenery_[index] = matches_in_any_case(roles.scenery, part.name) ||
+                         matches_in_any_case(roles.scenery, rig.nodes[part.node].name);
+  }
+  // Scenery is scenery to something. A character whose name has "shadow" in it is a figure like any other.
+  if (std::ranges::all_of(drawn_parts_, [&](std::uint32_t index) { return is_scenery(index); })) {
+    is_scenery_.assign(rig.parts.size(), false);
+  }
+  find_animated_nodes();
   find_what_nodes_move();
   find_hidden_nodes();
   std::vector<ScaleSource> bound;
@@ -64,27 +83,61 @@ RigFacts::RigFacts(const Rig& rig) : rig_(rig), nodes_(rig.nodes.size()) {
   rest_pose_held_ = Held::only(std::move(bound));
 }
 
+void RigFacts::find_animated_nodes() {
+  const auto read = [&](const std::vector<Track>& tracks) {
+    for (const Track& track : tracks) {
+      if (track.property == Property::parameter) continue;
+      NodeFacts& node = nodes_[track.target];
+      const bool turns = track.property == Property::rotation || track.property == Property::euler_deg;
+      if ((turns ? node.is_turned : node.is_animated) || !leaves_rest(rig_, track)) continue;
+      node.is_animated = true;
+      node.is_turned |= turns;
+    }
+  };
+  for (const Clip& clip : rig_.clips) {
+    read(clip.tracks);
+    for (const Layer& layer : clip.layers) read(layer.tracks);
+  }
+  for (const Constraint& constraint : rig_.constraints) {
+    for (const NodeId node : constraint.nodes) nodes_[node].is_animated = nodes_[node].is_turned = true;
+  }
+  for (const Deformer& deformer : rig_.deformers) {
+    if (deformer.node != no_id) nodes_[deformer.node].is_animated = true;
+  }
+}
+
 void RigFacts::find_what_nodes_move() {
-  for (const Part& part : rig_.parts) {
+  for (const std::uint32_t index : drawn_parts_) {
+    const Part& part = rig_.parts[index];
     const Mesh& mesh = rig_.meshes[part.mesh];
-    if (mesh.triangles.empty()) continue;
-    has_geometry_ = true;
+    const bool is_figure = !is_scenery(index);
     has_swappable_parts_ |= part.shown_by != no_id || part.faded_by != no_id;
     if (part.joints.empty() || mesh.influence_starts.empty() ||
         std::ranges::adjacent_find(mesh.influence_starts) != mesh.influence_starts.end()) {
-      nodes_[part.node].holds = true;
+      nodes_[part.node].holds_rigidly = true;
+      nodes_[part.node].moves_figure |= is_figure;
     }
     if (part.joints.empty()) continue;
     for (const Influence& influence : mesh.influences) {
+      if (influence.weight == 0) continue;
       NodeFacts& joint = nodes_[part.joints[influence.joint].node];
-      if (influence.weight != 0) joint.skins = joint.holds = true;
+      joint.skins = true;
+      joint.moves_figure |= is_figure;
     }
   }
   for (auto id = static_cast<NodeId>(nodes_.size()); id-- > 0;) {
-    nodes_[id].moves |= nodes_[id].holds;
-    if (rig_.nodes[id].parent == no_id || !nodes_[id].moves) continue;
-    nodes_[rig_.nodes[id].parent].moves = true;
-    ++nodes_[rig_.nodes[id].parent].branches;
+    NodeFacts& node = nodes_[id];
+    node.owns |= node.skins || node.holds_rigidly;
+    node.moves |= holds_geometry(id);
+    node.moves_socket |= node.is_socket;
+    node.moves_figure |= node.is_socket;
+    if (rig_.nodes[id].parent == no_id) continue;
+    NodeFacts& parent = nodes_[rig_.nodes[id].parent];
+    parent.owns |= node.holds_rigidly && node.moves_figure && !node.is_animated && node.children.empty();
+    parent.moves |= node.moves;
+    parent.moves_figure |= node.moves_figure;
+    parent.moves_socket |= node.moves_socket;
+    parent.branches += node.moves ? 1 : 0;
   }
 }
 
@@ -97,13 +150,12 @@ void RigFacts::find_hidden_nodes() {
     const Vec3& scale = rig_.nodes[id].rest_scale();
     const double size = largest_size(scale, rig_.dimensions);
     bool is_shown = size > hiding_scale;
-    if (!is_shown && size > 1e-7) {
+    if (!is_shown && size > least_unit_factor) {
       if (boxes.empty()) {
         boxes = subtree_boxes(*this);
         for (const Box& box : boxes) whole.add(box);
       }
-      // Without its scale, a hidden prop would be about the size of the scene, and not several times that.
-      is_shown = boxes[id].size() >= 3 * size * whole.size();
+      is_shown = boxes[id].size() >= converted_over_scene * size * whole.size();
     }
     Vec3& limit = nodes_[id].hiding_scale = Vec3{hiding_scale * (is_shown ? size : 1)};
     // A card that is thin along one axis is there to be seen.
@@ -132,56 +184,29 @@ bool RigFacts::find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) 
   return any;
 }
 
-std::optional<Vec2> RigFacts::vertical_span(const Pose& pose, const PosedMesh& posed,
-                                            std::vector<std::uint8_t>& hidden,
-                                            const PartSet& left_out) const {
-  if (posed.empty()) return std::nullopt;
-  const bool any_hidden = find_hidden(pose, hidden);
-  if (!any_hidden && left_out.empty()) return posed.lowest(rig_.up) + Vec2{0, posed.extent(rig_.up)};
-  std::optional<Vec2> span;
-  for (const PosedMesh::Piece& piece : posed.pieces()) {
-    if (piece.is_in(left_out)) continue;
-    const std::span<const Float4> points = posed.points(piece);
-    for (std::size_t v = 0; v < points.size(); ++v) {
-      double off = 0;
-      if (any_hidden) {
-        for_each_influence(*piece.part, *piece.mesh, v,
-                           [&](NodeId node, double weight) { off += weight * hidden[node]; });
-      }
-      const double height =
-          glm::dot(posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]}, rig_.up);
-      if (off > 0.5 || std::isnan(height)) continue;
-      span = span ? Vec2{std::min(span->x, height), std::max(span->y, height)} : Vec2{height};
-    }
-  }
-  return span;
-}
-
 const Surface& RigFacts::surface() const {
   return surface_.get([this] { return Surface(rig_); });
 }
 
+const Figures& RigFacts::figures() const {
+  return figures_.get([this] { return find_figures(*this); });
+}
+
+const std::vector<ResizingShape>& RigFacts::resizing_shapes() const {
+  return resizing_shapes_.get([this] { return find_resizing_shapes(*this); });
+}
+
 double RigFacts::height() const {
   return height_.get([this] {
-    Pose pose;
-    PosedMesh posed;
-    std::vector<std::uint8_t> hidden;
-    // What is switched off at rest counts only where there is nothing else.
-    for (const Held& held : {Held::all_but(hidden_at_rest_), Held::everything()}) {
-      pose = Player(rig_, nullptr).pose(0, held);
-      posed.skin(surface(), pose);
-      if (posed.empty()) posed.skin(surface(), pose, Opacity::any);
-      const std::optional<Vec2> span = vertical_span(pose, posed, hidden);
-      if (span && span->y - span->x > 1e-6 * largest(posed.high() - posed.low())) return span->y - span->x;
+    PartList parts = drawn_parts_;
+    std::erase_if(parts, [&](std::uint32_t part) { return is_scenery(part); });
+    Box box = RestBounds(*this).of(parts);
+    if (box.empty()) {
+      for (const NodePose& node : Player(rig_, nullptr).pose(0, Held::everything()).nodes) {
+        if (is_finite(node.world)) box.add({node.world.translation, node.world.translation});
+      }
     }
-    Box box;
-    if (!posed.empty()) box = {posed.low(), posed.high()};
-    for (const NodePose& node : pose.nodes) {
-      if (posed.empty() && is_finite(node.world)) box.add({node.world.translation, node.world.translation});
-    }
-    if (box.size() == 0) return 1.0;
-    const double along_up = std::abs(glm::dot(box.high - box.low, rig_.up));
-    return along_up > 1e-6 * box.size() ? along_up : box.size();
+    return box.size() > 0 ? box.height(rig_.up) : 1.0;
   });
 }
 

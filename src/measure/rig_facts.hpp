@@ -1,36 +1,68 @@
+// What is true of a rig in every clip: which nodes move geometry, what is hidden, and which figures it holds.
+// The costly parts are worked out on first use, since most art never needs them.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "measure/figures.hpp"
+#include "measure/resizing_shapes.hpp"
+#include "measure/roles.hpp"
 #include "rig/rig.hpp"
 #include "simulate/skinning.hpp"
 #include "support/lazy.hpp"
 
 namespace riglint {
 
-/// What the checks need to know of a rig, whatever the clip. The costly parts are worked out on first use,
-/// since most art never needs them. Threads can share one.
+/// Files hide a part with a scale of 0, 1e-12 or 0.001.
+constexpr double hiding_scale = 0.002;
+
+/// Threads can share one.
 class RigFacts {
  public:
-  explicit RigFacts(const Rig& rig);
+  explicit RigFacts(const Rig& rig, const Roles& roles = {});
 
   [[nodiscard]] const Rig& rig() const { return rig_; }
   [[nodiscard]] const Surface& surface() const;
-  [[nodiscard]] bool has_geometry() const { return has_geometry_; }
-  [[nodiscard]] bool has_swappable_parts() const { return has_swappable_parts_; }
+  [[nodiscard]] const Figures& figures() const;
+  [[nodiscard]] const std::vector<ResizingShape>& resizing_shapes() const;
 
-  /// The rig's extent along its up axis in the rest pose. For a rig with none, its largest extent.
+  /// Those that have triangles.
+  [[nodiscard]] const PartList& drawn_parts() const { return drawn_parts_; }
+  [[nodiscard]] bool has_geometry() const { return !drawn_parts_.empty(); }
+  [[nodiscard]] bool has_swappable_parts() const { return has_swappable_parts_; }
+  [[nodiscard]] bool is_scenery(std::uint32_t part) const { return is_scenery_[part]; }
+
+  /// The whole rig's extent along its up axis in the rest pose, less its scenery. For a rig with no such
+  /// extent, its largest.
   [[nodiscard]] double height() const;
 
   [[nodiscard]] std::uint32_t depth(NodeId node) const { return nodes_[node].depth; }
+  /// Whether a clip, a constraint or a deformer ever takes its own transform off rest.
+  [[nodiscard]] bool is_animated(NodeId node) const { return nodes_[node].is_animated; }
+  /// Whether a clip ever turns it.
+  [[nodiscard]] bool is_turned(NodeId node) const { return nodes_[node].is_turned; }
+  [[nodiscard]] bool is_socket(NodeId node) const { return nodes_[node].is_socket; }
+
   /// Whether vertices are weighted to this very node.
   [[nodiscard]] bool skins(NodeId node) const { return nodes_[node].skins; }
-  /// Whether vertices follow this very node, by weights or rigidly.
-  [[nodiscard]] bool holds_geometry(NodeId node) const { return nodes_[node].holds; }
+  /// Whether vertices follow this very node with no weights.
+  [[nodiscard]] bool holds_rigidly(NodeId node) const { return nodes_[node].holds_rigidly; }
+  /// Either of those. A socket holds what the game will put there.
+  [[nodiscard]] bool holds_geometry(NodeId node) const {
+    return skins(node) || holds_rigidly(node) || is_socket(node);
+  }
+  /// Whether it has a mesh, skin weights, or a childless mesh directly under it that never moves. A node with
+  /// none of these is a control.
+  [[nodiscard]] bool has_own_geometry(NodeId node) const { return nodes_[node].owns || !has_geometry(); }
   /// Whether vertices follow it or a descendant. With no mesh in the file, every node is taken to move some.
-  [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry_; }
-
+  [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry(); }
+  /// Whether all that it moves is scenery.
+  [[nodiscard]] bool moves_only_scenery(NodeId node) const {
+    return nodes_[node].moves && !nodes_[node].moves_figure;
+  }
+  [[nodiscard]] bool moves_socket(NodeId node) const { return nodes_[node].moves_socket; }
+  [[nodiscard]] const std::vector<NodeId>& children(NodeId node) const { return nodes_[node].children; }
   /// How many of its children move geometry.
   [[nodiscard]] std::uint32_t branches(NodeId node) const { return nodes_[node].branches; }
 
@@ -41,36 +73,41 @@ class RigFacts {
   /// Nodes that are switched off in the file's static pose.
   [[nodiscard]] const std::vector<ScaleSource>& hidden_at_rest() const { return hidden_at_rest_; }
 
-  /// How low and how high a figure reaches along the up axis, less the parts that are switched off or
-  /// left out. Nothing where none is left.
-  [[nodiscard]] std::optional<Vec2> vertical_span(const Pose& pose, const PosedMesh& posed,
-                                                  std::vector<std::uint8_t>& hidden,
-                                                  const PartSet& left_out = {}) const;
-
   /// Holds each node whose static scale is only the frame that was on screen at export.
   [[nodiscard]] const Held& rest_pose_held() const { return rest_pose_held_; }
 
  private:
   struct NodeFacts {
     std::uint32_t depth = 0;
-    bool skins = false;
-    bool holds = false;
-    bool moves = false;
     std::uint32_t branches = 0;
-    Vec3 hiding_scale{
-        0.0};  // per axis, at or below which it is off; negative for an axis that is flat anyway
+    bool is_animated = false;
+    bool is_turned = false;
+    bool is_socket = false;
+    bool skins = false;
+    bool holds_rigidly = false;
+    bool owns = false;
+    bool moves = false;
+    bool moves_figure = false;
+    bool moves_socket = false;
+    std::vector<NodeId> children;
+    /// Per axis, the scale at or below which it is off; negative for an axis that is flat anyway.
+    Vec3 hiding_scale{0.0};
   };
 
+  void find_animated_nodes();
   void find_what_nodes_move();
   void find_hidden_nodes();
 
   const Rig& rig_;
   std::vector<NodeFacts> nodes_;
+  PartList drawn_parts_;
+  std::vector<bool> is_scenery_;
   std::vector<ScaleSource> hidden_at_rest_;
   Held rest_pose_held_;
-  bool has_geometry_ = false;
   bool has_swappable_parts_ = false;
   Lazy<Surface> surface_;
+  Lazy<Figures> figures_;
+  Lazy<std::vector<ResizingShape>> resizing_shapes_;
   Lazy<double> height_;
 };
 

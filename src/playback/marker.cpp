@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "checks/registry.hpp"
-#include "measure/find_cause.hpp"
+#include "measure/scale_sources.hpp"
 
 namespace riglint {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 /// The rig was read a second time to be drawn, and the file may have changed in between.
 bool is_in(const Rig& rig, ScaleSource source) {
   if (source.type == ScaleSource::Type::deformer) return source.index < rig.deformers.size();
+  if (source.type == ScaleSource::Type::morph) return false;  // it has no pivot to draw
   return source.index < (source.type == ScaleSource::Type::node ? rig.nodes.size() : rig.constraints.size());
 }
 
@@ -102,7 +103,7 @@ Outlines Marker::part_outlines(const PosedMesh& posed, const StageView& stage) {
 Mark Marker::mark(Frame& frame, const StageView& stage) {
   Mark mark;
   const Pose& pose = frame.pose();
-  if (is_in(rig_, cause_)) mark.pivot = stage.point(pivot_of(rig_, pose, cause_));
+  if (is_in(rig_, cause_)) mark.pivot = stage.point(pivot_of(frame.played().facts(), pose, cause_));
   if (node_ == no_id) return mark;
   mark.node = stage.point(pose.drawn(node_).translation);
   if (!in_part_.empty()) mark.part = part_outlines(frame.played().mesh(), stage);

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "checks/anchor/anchors.hpp"
 #include "checks/registry.hpp"
 #include "lint/lint_rig.hpp"
+#include "measure/anchors.hpp"
 #include "playback/marker.hpp"
 
 namespace riglint {
@@ -21,27 +21,11 @@ std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
 }
 
-Vec3 lowest_vertex(const PosedMesh& posed, const Vec3& up, const PartSet& left_out) {
-  Vec3 lowest = posed.origin();
-  double least = HUGE_VAL;
-  for (const PosedMesh::Piece& piece : posed.pieces()) {
-    if (piece.is_in(left_out)) continue;
-    for (const Float4& point : posed.points(piece)) {
-      const Vec3 p = posed.origin() + Vec3{point[0], point[1], point[2]};
-      if (glm::dot(p, up) < least) {
-        least = glm::dot(p, up);
-        lowest = p;
-      }
-    }
-  }
-  return lowest;
-}
-
 class PictureMaker {
  public:
   PictureMaker(const ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings)
-      : run_(run),
-        contact_limits_(activate(contact_check(), run.rig, settings).limits),
+      : contact_limits_(activate(contact_check(), run.rig, settings).limits),
+        anchors_(find_anchors(run)),
         frame_(run),
         stage_(run.facts, starting_place(run)) {
     for (const Finding* finding : findings) {
@@ -61,7 +45,7 @@ class PictureMaker {
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
   [[nodiscard]] const std::vector<int>& joint_parents() const { return joint_parents_; }
 
-  /// Without gaps, which depend on the frames before.
+  /// Without gaps.
   Picture draw(std::size_t index) {
     frame_.seek(index);
     Picture picture{index, outlines_of(frame_.played())};
@@ -75,19 +59,10 @@ class PictureMaker {
   }
 
   std::vector<Picture> draw_all(const std::set<std::size_t>& indices) {
-    std::vector<Anchor> anchors = Anchor::all_in(run_);
     std::vector<Picture> pictures;
-    for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
-      if (indices.contains(index)) {
-        pictures.push_back(draw(index));
-        pictures.back().gaps = gaps_of(anchors);
-        continue;
-      }
-      for (Anchor& anchor : anchors) {
-        if (anchor.kind != Anchor::Kind::pinned) continue;  // only a pin remembers where it began
-        if (frame_.index() != index) frame_.seek(index);
-        anchor.offset(frame_);
-      }
+    for (const std::size_t index : indices) {
+      pictures.push_back(draw(index));
+      pictures.back().gaps = gaps();
     }
     return pictures;
   }
@@ -103,37 +78,23 @@ class PictureMaker {
     return posed.empty() ? Outlines{} : stage_.outlines(silhouette_.contours(posed), posed.origin());
   }
 
-  /// Where the anchor would be with an offset of nothing.
-  Vec3 home_of(const Anchor& anchor, const Vec3& at, double offset) {
-    if (anchor.kind == Anchor::Kind::deformer) {
-      const Held without = run_.smears_and({{ScaleSource::Type::deformer, anchor.deformer}});
-      return run_.player.pose(run_.timeline.time_s(frame_.index()), without).drawn(anchor.point);
-    }
-    if (anchor.kind != Anchor::Kind::pinned) return at - run_.rig.up * offset;
-    const Vec3 at_rest_scale = frame_.at_rest_scale().pose().drawn(anchor.point);
-    return glm::distance(at, anchor.began) < glm::distance(at, at_rest_scale) ? anchor.began : at_rest_scale;
-  }
-
-  std::vector<Gap> gaps_of(std::vector<Anchor>& anchors) {
+  std::vector<Gap> gaps() {
     std::vector<Gap> gaps;
-    for (Anchor& anchor : anchors) {
-      const std::optional<double> offset = anchor.offset(frame_);
-      if (!offset || !std::isfinite(*offset)) continue;
-      const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
-      const Vec3 at = is_inferred ? lowest_vertex(frame_.unsmeared().mesh(), run_.rig.up,
-                                                  anchor.left_out(frame_.at_rest_scale()))
-                                  : frame_.unsmeared().pose().drawn(anchor.point);
-      gaps.push_back({is_inferred ? "lowest point" : anchor.name, stage_.point(at),
-                      stage_.point(home_of(anchor, at, *offset)), *offset,
-                      run_.facts.height() * contact_limits_.at(anchor.limit_name())});
+    for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+      if (!anchor->holds_on(frame_)) continue;
+      const Anchor::Gap gap = anchor->gap(frame_);
+      if (!std::isfinite(gap.offset)) continue;
+      const Vec3 at = anchor->mark(frame_);
+      gaps.push_back({anchor->name, stage_.point(at), stage_.point(at + gap.home - gap.at), gap.offset,
+                      anchor->height * contact_limits_.at(anchor->limit_name())});
     }
     std::ranges::stable_sort(gaps, {}, [](const Gap& gap) { return -std::abs(gap.offset); });
     gaps.resize(std::min(gaps.size(), most_gaps));
     return gaps;
   }
 
-  const ClipRun& run_;
   Limits contact_limits_;
+  std::vector<std::unique_ptr<Anchor>> anchors_;
   Frame frame_;
   StageView stage_;
   Silhouette silhouette_;

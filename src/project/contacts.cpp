@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/anchor/anchors.hpp"
+#include "measure/anchors.hpp"
 #include "simulate/player.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"

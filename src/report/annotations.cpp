@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <map>
 #include <tuple>
 
+#include "report/entries.hpp"
 #include "report/wording.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -39,6 +40,19 @@ Annotation finding_annotation(const FileResult& file, std::span<const Finding* c
           std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};
 }
 
+void annotate_entries(const FileResult& file, std::vector<Annotation>& out) {
+  for (const ReportEntry& entry : entries_of(file.findings)) {
+    if (entry.head.front()->quiet) continue;
+    std::vector<std::string>& text = out.emplace_back(finding_annotation(file, entry.head)).text;
+    std::vector<std::string> causes;
+    causes.reserve(entry.below.size());
+    for (const CauseFindings& below : entry.below) causes.push_back(below.front()->cause);
+    if (!causes.empty())
+      text.push_back(
+          printable("More causes lie below it, and may follow from it: " + listed(causes, 8) + "."));
+  }
+}
+
 void annotate_skipped_checks(const FileResult& file, std::vector<Annotation>& out) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<std::string>> clips;
   for (const ClipResult& clip : file.clips) {
@@ -58,11 +72,11 @@ void annotate_file(const FileResult& file, bool fold_clips, std::vector<Annotati
     out.push_back(
         remark(Kind::not_linted, path, file.error->code, "Could not be linted: " + file.error->message));
   }
-  for (const std::vector<const Finding*>& group : group_by_cause(file.findings)) {
-    if (group.front()->quiet) continue;
-    const std::size_t step = fold_clips ? group.size() : 1;
-    for (std::size_t i = 0; i < group.size(); i += step) {
-      out.push_back(finding_annotation(file, std::span(group).subspan(i, step)));
+  if (fold_clips) {
+    annotate_entries(file, out);
+  } else {
+    for (const Finding& finding : file.findings) {
+      if (!finding.quiet) out.push_back(finding_annotation(file, std::array{&finding}));
     }
   }
   if (!file.unsimulated.empty()) {
@@ -70,14 +84,6 @@ void annotate_file(const FileResult& file, bool fold_clips, std::vector<Annotati
   }
   for (const std::string& notice : file.notices) out.push_back(remark(Kind::notice, path, notice, notice));
   annotate_skipped_checks(file, out);
-}
-
-/// How far past its limit a finding is, so that degrees, ratios and lengths compare. In steps of 1%, so that
-/// noise does not decide the order.
-double steps_past_limit(const Finding* finding) {
-  if (finding == nullptr) return 0;
-  const double limit = magnitude(finding->unit, finding->limit);
-  return std::round(100 * std::log(magnitude(*finding) / (limit > 0 ? limit : 1) + 1e-300));
 }
 
 }  // namespace
@@ -91,7 +97,8 @@ std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips) {
     if (notice != problem) out.push_back(remark(Kind::notice, "", notice, notice));
   }
   std::ranges::stable_sort(out, {}, [](const Annotation& a) {
-    return std::tuple(-static_cast<int>(a.severity), a.kind, -steps_past_limit(a.finding));
+    return std::tuple(-static_cast<int>(a.severity), a.kind,
+                      a.finding != nullptr ? rank_of(*a.finding).second : 0);
   });
   // Files of two repositories can share a path, and CI systems drop a repeated fingerprint.
   std::map<std::string, int> counts;

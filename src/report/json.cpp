@@ -48,6 +48,8 @@ Json remedy_json(const Remedy& remedy) {
   out["kind"] = remedy_name(remedy.kind);
   out["node"] = remedy.node;
   if (!remedy.others.empty()) out["others"] = remedy.others;
+  if (!remedy.rebake.empty()) out["rebake"] = remedy.rebake;
+  if (!remedy.keeps.empty()) out["keeps"] = remedy.keeps;
   if (remedy.amount) out["amount"] = numbers_json({remedy.amount->x, remedy.amount->y, remedy.amount->z});
   if (remedy.frame) out["frame"] = *remedy.frame;
   return out;
@@ -75,6 +77,7 @@ Json finding_json(const Finding& finding) {
   out["value"] = json_number(finding.value);
   out["limit"] = json_number(finding.limit);
   out["unit"] = finding.unit;
+  out["displacement"] = finding.displacement ? json_number(*finding.displacement) : Json();
   out["message"] = finding.message;
   out["fix"] = finding.fix;
   out["remedies"] = array_of(finding.remedies, remedy_json);

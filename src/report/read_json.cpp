@@ -39,7 +39,8 @@ FrameRange read_frame_range(JsonValue json) {
 Remedy read_remedy(JsonValue json) {
   const std::optional<Remedy::Kind> kind = remedy_named(json.at("kind").string());
   if (!kind) json.at("kind").fail("this riglint knows no such remedy; update riglint");
-  Remedy remedy{*kind, read_text(json.at("node")), read_each(json, "others", read_text)};
+  Remedy remedy{*kind, read_text(json.at("node")), read_each(json, "others", read_text),
+                read_each(json, "rebake", read_text), std::string(json.string_or("keeps", ""))};
   if (const auto amount = json.find("amount")) {
     const std::vector<double> xyz = amount->numbers(3);
     remedy.amount = Vec3{xyz[0], xyz[1], xyz[2]};
@@ -68,6 +69,7 @@ Finding read_finding(JsonValue json) {
   finding.value = json.at("value").number();
   finding.limit = json.at("limit").number();
   finding.unit = json.at("unit").string();
+  if (const auto displacement = json.find("displacement")) finding.displacement = displacement->number();
   finding.message = json.at("message").string();
   finding.fix = json.at("fix").string();
   finding.remedies = read_each(json, "remedies", read_remedy);

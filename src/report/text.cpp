@@ -6,6 +6,7 @@
 #include <map>
 
 #include "checks/registry.hpp"
+#include "report/entries.hpp"
 #include "report/report.hpp"
 #include "report/sparkline.hpp"
 #include "report/wording.hpp"
@@ -67,36 +68,47 @@ class TextWriter {
   /// Where many causes share one remedy, the worst shows it, and the others get a line each.
   void write_findings(const FileResult& file) {
     constexpr std::size_t most_in_full = 3;
-    std::vector<std::vector<const Finding*>> groups = group_by_cause(file.findings);
-    std::erase_if(groups, [&](const auto& group) { return group.front()->quiet && !options_.quiet_notes; });
-    std::map<RemedyKey, std::vector<const std::vector<const Finding*>*>> by_remedy;
-    for (const auto& group : groups) by_remedy[remedy_of(*group.front())].push_back(&group);
-    for (const auto& group : groups) {
-      const auto& alike = by_remedy[remedy_of(*group.front())];
+    std::vector<ReportEntry> entries = entries_of(file.findings);
+    std::erase_if(entries, [&](const ReportEntry& entry) {
+      return entry.head.front()->quiet && !options_.quiet_notes;
+    });
+    std::map<RemedyKey, std::vector<const ReportEntry*>> by_remedy;
+    for (const ReportEntry& entry : entries) by_remedy[remedy_of(*entry.head.front())].push_back(&entry);
+    for (const ReportEntry& entry : entries) {
+      const std::vector<const ReportEntry*>& alike = by_remedy[remedy_of(*entry.head.front())];
       const bool folds = alike.size() > most_in_full && !options_.quiet_notes;
-      if (!folds || alike.front() == &group) write_cause(file, group);
-      if (!folds || alike.front() != &group) continue;
+      if (!folds || alike.front() == &entry) write_entry(file, entry);
+      if (!folds || alike.front() != &entry) continue;
       line(4, "likewise", dim,
            fmt::format("for {} (--verbose shows each in full):", counted(alike.size() - 1, "more cause")));
-      for (const auto* other : std::span(alike).subspan(1)) write_in_brief(*other);
+      for (const ReportEntry* other : std::span(alike).subspan(1)) {
+        write_in_brief(6, other->head);
+        for (const CauseFindings& below : other->below) write_in_brief(8, below);
+      }
     }
   }
 
-  void write_in_brief(const std::vector<const Finding*>& group) {
-    const Finding& worst = *group.front();
-    const std::string where =
-        worst.clip_index ? fmt::format("{}, frame {}", worst.clip, worst.worst_frame) : "the rest pose";
-    line(6, severity_name(worst.severity), color_of(worst),
-         fmt::format("{}: {}{} in {}{}", worst.cause, value_text(worst),
-                     worst.node == worst.cause ? "" : " on " + worst.node, where,
-                     group.size() > 1 ? ", and in " + counted(group.size() - 1, "more clip") : ""));
+  void write_entry(const FileResult& file, const ReportEntry& entry) {
+    write_cause(file, entry.head);
+    if (!entry.below.empty() && !options_.quiet_notes) {
+      line(4, "below it:", dim,
+           fmt::format("{}, which may follow from this one; mend it first, and lint again:",
+                       counted(entry.below.size(), "more cause")));
+    }
+    for (const CauseFindings& below : entry.below) {
+      options_.quiet_notes ? write_cause(file, below) : write_in_brief(6, below);
+    }
+  }
+
+  void write_in_brief(std::size_t indent, const CauseFindings& cause) {
+    line(indent, severity_name(cause.front()->severity), color_of(*cause.front()), brief_text(cause));
   }
 
   static std::string_view color_of(const Finding& finding) {
     return finding.severity == Severity::error ? red : finding.severity == Severity::warning ? yellow : cyan;
   }
 
-  void write_cause(const FileResult& file, const std::vector<const Finding*>& group) {
+  void write_cause(const FileResult& file, const CauseFindings& group) {
     const Finding& worst = *group.front();
     line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
          fmt::format("{}: {}", when_text(worst), worst.message));

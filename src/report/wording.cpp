@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <tuple>
 
 #include "support/text.hpp"
 
@@ -85,20 +84,6 @@ std::string summary_text(const RunResult& run) {
   std::string text = totals_text(run);
   for (const std::string& sentence : skipped_sentences(run)) text += '\n' + sentence;
   return text;
-}
-
-std::vector<std::vector<const Finding*>> group_by_cause(std::span<const Finding> findings) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>,
-           std::size_t>
-      places;
-  std::vector<std::vector<const Finding*>> groups;
-  for (const Finding& finding : findings) {
-    const auto [place, is_new] = places.try_emplace(
-        {finding.check, finding.kind, finding.cause_type, finding.cause_path, finding.quiet}, groups.size());
-    if (is_new) groups.emplace_back();
-    groups[place->second].push_back(&finding);
-  }
-  return groups;
 }
 
 }  // namespace riglint

@@ -25,7 +25,4 @@ std::vector<std::string> skipped_sentences(const RunResult& run);
 /// The totals, and then what was not checked.
 std::string summary_text(const RunResult& run);
 
-/// A file's findings by check, kind and cause: the same fault in several clips. Both levels are worst first.
-std::vector<std::vector<const Finding*>> group_by_cause(std::span<const Finding> findings);
-
 }  // namespace riglint

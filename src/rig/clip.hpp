@@ -60,6 +60,9 @@ struct Clip {
   int step = 1;
 };
 
+/// Whether the file, the configuration or its name says that a clip repeats.
+bool is_known_loop(const Clip& clip);
+
 /// Frames of the artist's timeline, both ends included.
 struct FrameRange {
   int first = 0;

@@ -22,6 +22,8 @@ struct Parameter {
   std::string owner;
   std::string name;
   double rest = 0;
+  std::string label;      // what the artist calls it, where `name` is only a number
+  bool is_weight = true;  // false for one that only counts through a sequence of drawings
 };
 
 /// All that riglint knows of a file. Whatever differs by format travels here as data, so no measurement

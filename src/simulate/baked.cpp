@@ -32,12 +32,6 @@ bool runs_in(const Deformer& deformer, const Clip* clip) {
   return deformer.clips.empty() || (clip != nullptr && any_name_matches(deformer.clips, clip->name));
 }
 
-bool is_known_loop(const Clip& clip) {
-  if (clip.loops) return *clip.loops;
-  const std::string name = ascii_lower(clip.name);
-  return name.find("loop") != std::string::npos || name.find("cycle") != std::string::npos;
-}
-
 bool needs_baking(const Rig& rig, const Clip& clip) {
   return std::ranges::any_of(rig.deformers, [&](const Deformer& each) { return has_state_in(each, clip); });
 }

@@ -35,9 +35,6 @@ struct Baked {
 /// Whether a deformer runs in a clip, or with none, in the rest pose.
 bool runs_in(const Deformer& deformer, const Clip* clip);
 
-/// Whether the file, the configuration or its name says that a clip repeats.
-bool is_known_loop(const Clip& clip);
-
 /// Whether any deformer that has state runs in the clip.
 bool needs_baking(const Rig& rig, const Clip& clip);
 

@@ -11,16 +11,19 @@ namespace riglint {
 
 /// Something that makes scale, and so can be the cause of a finding.
 struct ScaleSource {
-  enum class Type : std::uint8_t { node, deformer, constraint };
+  enum class Type : std::uint8_t { node, deformer, constraint, morph };
   Type type = Type::node;
-  std::uint32_t index = no_id;  // into the rig's nodes, deformers or constraints
+  std::uint32_t index = no_id;  // into the rig's nodes, deformers, constraints or parameters
   auto operator<=>(const ScaleSource&) const = default;
 };
 
 const std::string& source_name(const Rig& rig, ScaleSource source);
 
+struct Channels;
+
 /// The scale sources that a pose keeps at rest: a node has its rest scale, mirrored as its keys say, a
-/// deformer is off, and a constraint moves and turns its nodes without scaling them.
+/// deformer is off, and a constraint moves and turns its nodes without scaling them. Most morphs are
+/// drawing and not scale, so one is held only where it is named.
 class Held {
  public:
   static Held nothing() { return {}; }
@@ -28,14 +31,21 @@ class Held {
 
   /// Takes sources in any order.
   static Held only(std::vector<ScaleSource> sources);
-  static Held all_but(std::vector<ScaleSource> sources);
+  static Held all_but(std::vector<ScaleSource> sources, std::vector<ParameterId> morphs_held = {});
+  /// Holds nodes and morphs at these values, which must outlive it, and not at rest.
+  static Held as_in(const Channels& values, std::vector<ScaleSource> sources);
 
   [[nodiscard]] bool holds(ScaleSource source) const;
   [[nodiscard]] bool holds_nothing() const { return !inverted_ && sorted_.empty(); }
+  [[nodiscard]] const std::vector<ParameterId>& morphs() const { return morphs_; }
+  /// Null where they are held at rest.
+  [[nodiscard]] const Channels* values() const { return values_; }
 
  private:
   std::vector<ScaleSource> sorted_;
   bool inverted_ = false;
+  std::vector<ParameterId> morphs_;
+  const Channels* values_ = nullptr;
 };
 
 /// Every value that a clip can key.

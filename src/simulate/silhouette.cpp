@@ -105,10 +105,9 @@ void Silhouette::add_finite_contour(const WeldedMesh& mesh, std::span<const Floa
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();
 }
 
-std::array<std::span<ContourEdge>, 3> Silhouette::contours(const PosedMesh& posed, const PartSet& left_out) {
+std::array<std::span<ContourEdge>, 3> Silhouette::contours(const PosedMesh& posed) {
   edge_counts_ = {};
   for (const PosedMesh::Piece& piece : posed.pieces()) {
-    if (piece.is_in(left_out)) continue;
     if (posed.all_finite()) {
       add_contour(*piece.mesh, posed.points(piece));
     } else {
@@ -119,10 +118,10 @@ std::array<std::span<ContourEdge>, 3> Silhouette::contours(const PosedMesh& pose
           std::span(edges_[2].data(), edge_counts_[2])};
 }
 
-ViewAreas Silhouette::areas(const PosedMesh& posed, const PartSet& left_out) {
+ViewAreas Silhouette::areas(const PosedMesh& posed) {
   ViewAreas areas{};
   if (posed.empty()) return areas;
-  const std::array<std::span<ContourEdge>, 3> edges = contours(posed, left_out);
+  const std::array<std::span<ContourEdge>, 3> edges = contours(posed);
   const Vec3 size = posed.high() - posed.low();
   for (std::size_t view = 0; view < 3; ++view) {
     if (size[view_axes[view][0]] > 0 && size[view_axes[view][1]] > 0) {

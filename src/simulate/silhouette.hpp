@@ -22,10 +22,10 @@ using ViewAreas = std::array<double, 3>;
 /// silhouette. This holds for any triangle soup. Keeps its working memory from call to call.
 class Silhouette {
  public:
-  ViewAreas areas(const PosedMesh& posed, const PartSet& left_out = {});
+  ViewAreas areas(const PosedMesh& posed);
 
   /// The edges that remain in each view, relative to the posed mesh's origin. Valid until the next call.
-  std::array<std::span<ContourEdge>, 3> contours(const PosedMesh& posed, const PartSet& left_out = {});
+  std::array<std::span<ContourEdge>, 3> contours(const PosedMesh& posed);
 
  private:
   void add_contour(const WeldedMesh& mesh, std::span<const Float4> points);

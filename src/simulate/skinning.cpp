@@ -73,18 +73,24 @@ double morph_weight(const Morph& morph, double amount) {
 bool is_shown(const Part& part, const Pose& pose, Opacity opacity) {
   constexpr double invisible = 0.01;
   const std::vector<double>& parameters = pose.values.parameters;
+  if (opacity == Opacity::even_swapped_out) return true;
   if (part.shown_by != no_id && parameters[part.shown_by] != part.shown_at) return false;
   return opacity == Opacity::any ||
          part.opacity * (part.faded_by == no_id ? 1 : parameters[part.faded_by]) > invisible;
 }
 
 void PosedMesh::skin(const Surface& surface, const Pose& pose, Opacity opacity) {
+  skin(surface, pose, surface.drawn_parts, opacity);
+}
+
+void PosedMesh::skin(const Surface& surface, const Pose& pose, const PartList& parts, Opacity opacity) {
   pieces_.clear();
   std::size_t count = 0;
-  for (const Part& part : surface.rig.parts) {
+  for (const std::uint32_t index : parts) {
+    const Part& part = surface.rig.parts[index];
     const WeldedMesh& mesh = surface.meshes[part.mesh];
     if (mesh.vertex_count == 0 || !is_shown(part, pose, opacity)) continue;
-    pieces_.push_back({&part, &mesh, count, static_cast<std::size_t>(&part - surface.rig.parts.data())});
+    pieces_.push_back({&part, &mesh, count, index});
     count += mesh.vertex_count;
   }
   if (points_.size() < count) points_.resize(count);

@@ -8,11 +8,8 @@
 
 namespace riglint {
 
-/// Which parts count. One that is swapped out never does.
-enum class Opacity : std::uint8_t { any, visible };
-
-/// Some of a rig's parts, marked by index. An empty list marks none.
-using PartSet = std::vector<bool>;
+/// Which parts count: those that are swapped in, those of them that can be seen, or all.
+enum class Opacity : std::uint8_t { any, visible, even_swapped_out };
 
 /// A rig's vertices in one pose. Reuse one from frame to frame, and skinning allocates nothing.
 class PosedMesh {
@@ -22,12 +19,11 @@ class PosedMesh {
     const WeldedMesh* mesh;
     std::size_t first_point;
     std::size_t part_index;
-
-    [[nodiscard]] bool is_in(const PartSet& parts) const { return !parts.empty() && parts[part_index]; }
   };
 
   /// Morphs, then skins.
   void skin(const Surface& surface, const Pose& pose, Opacity opacity = Opacity::visible);
+  void skin(const Surface& surface, const Pose& pose, const PartList& parts, Opacity opacity);
 
   [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
   /// Relative to `origin`, which follows the rig so that floats keep their precision far out in the world.
@@ -35,6 +31,11 @@ class PosedMesh {
     return {points_.data() + piece.first_point, piece.mesh->vertex_count};
   }
   [[nodiscard]] const Vec3& origin() const { return origin_; }
+  /// In the world.
+  [[nodiscard]] Vec3 point(const Piece& piece, std::size_t vertex) const {
+    const Float4 p = points_[piece.first_point + vertex];
+    return origin_ + Vec3{p[0], p[1], p[2]};
+  }
 
   /// No finite vertex is shown, and the bounds mean nothing.
   [[nodiscard]] bool empty() const { return !(low_.x <= high_.x); }

@@ -31,13 +31,19 @@ void run_stages(const Moment& moment, Pose& out) {
   out.nodes.resize(rig.nodes.size());
   out.passes.clear();
   out.deformers.assign(rig.deformers.size(), {});
+  const Channels* const held_at = moment.held.values();
+  for (const ParameterId weight : moment.held.morphs()) {
+    out.values.parameters[weight] =
+        held_at != nullptr ? held_at->parameters[weight] : rig.parameters[weight].rest;
+  }
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     const ScaleSource own_keys{ScaleSource::Type::node, id};
     out.nodes[id].scaled_by = own_keys;
     Transform& own = out.values.nodes[id];
     own.inherit = moment.rules.inherit(own.inherit);
     if (!moment.held.holds_nothing() && moment.held.holds(own_keys)) {
-      own.scale = held_scale(own.scale, rig.nodes[id].rest_scale());
+      own.scale =
+          held_scale(own.scale, held_at != nullptr ? held_at->nodes[id].scale : rig.nodes[id].rest_scale());
     }
   }
   place_all_nodes(rig, out);

@@ -195,7 +195,15 @@ WeldedMesh weld(const Mesh& mesh) {
   return out;
 }
 
-Surface::Surface(const Rig& of) : rig(of), meshes(of.meshes.size()) {
+PartList find_drawn_parts(const Rig& rig) {
+  PartList parts;
+  for (std::uint32_t index = 0; index < rig.parts.size(); ++index) {
+    if (!rig.meshes[rig.parts[index].mesh].triangles.empty()) parts.push_back(index);
+  }
+  return parts;
+}
+
+Surface::Surface(const Rig& of) : rig(of), meshes(of.meshes.size()), drawn_parts(find_drawn_parts(of)) {
   std::vector<bool> shown(rig.meshes.size());
   for (const Part& part : rig.parts) shown[part.mesh] = true;
   for (std::size_t i = 0; i < meshes.size(); ++i) {

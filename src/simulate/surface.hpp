@@ -48,12 +48,19 @@ void for_each_influence(const Part& part, const WeldedMesh& mesh, std::size_t ve
   }
 }
 
+/// Some of a rig's parts, by rising index.
+using PartList = std::vector<std::uint32_t>;
+
+/// Those that have triangles.
+PartList find_drawn_parts(const Rig& rig);
+
 /// All of a rig's geometry. Made once, and then only read.
 struct Surface {
   explicit Surface(const Rig& of);
 
   const Rig& rig;
   std::vector<WeldedMesh> meshes;  // as `Rig::meshes`
+  PartList drawn_parts;
 };
 
 }  // namespace riglint

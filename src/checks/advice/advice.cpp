@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/describe.hpp"
+#include "measure/displacement.hpp"
 
 namespace riglint {
 
@@ -42,17 +43,25 @@ Outcome WorstFindings::outcome(std::string skipped_because) && {
   return outcome;
 }
 
+Outcome with_displacements(const ClipRun& run, Outcome outcome) {
+  Snapshot played = run.snapshot();
+  Snapshot without = run.snapshot();
+  for (Finding& note : outcome.findings) {
+    const double time_s =
+        run.timeline.time_s(std::min(run.timeline.index_of(note.worst_frame), run.timeline.size() - 1));
+    played.take(time_s, Held::nothing());
+    without.take(time_s, Held::only({note.cause_id}));
+    if (const auto moved = displacement(played, without)) note.displacement = moved->share_of_height;
+  }
+  return outcome;
+}
+
 std::string why_no_landings(const ClipRun& run) {
   if (run.facts.has_geometry()) return "";
   const bool sizeless = std::ranges::any_of(run.motion().body_motions(),
                                             [](const BodyMotion& a) { return a.path.height == 0; });
   return sizeless ? "no mesh or skeleton to give it a size; lint the mesh's file with --clips-from this one"
                   : "";
-}
-
-std::string cause_text(const Finding& note) {
-  return (note.cause_id.type == ScaleSource::Type::node ? "the scale of" : "the " + note.cause_type) + " " +
-         note.cause;
 }
 
 }  // namespace riglint

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "checks/check.hpp"
+#include "checks/describe.hpp"
 #include "measure/motion/clip_motion.hpp"
 
 namespace riglint {
@@ -41,14 +42,15 @@ class WorstFindings {
 /// Why a clip's landings and take-offs cannot be looked for, or nothing.
 std::string why_no_landings(const ClipRun& run);
 
-/// "the scale of Body", or "the deformer landing".
-std::string cause_text(const Finding& note);
+/// Advice has no one right pose to compare with, so this is how far the scale that it speaks of moves the
+/// picture.
+Outcome with_displacements(const ClipRun& run, Outcome outcome);
 
 template <auto advise>
 struct WholeClipCheck final : ClipCheck {
   WholeClipCheck(const ClipRun& of, const Limits& within) : run(of), limits(within) {}
   void observe(Frame& /*frame*/) override {}
-  Outcome finish() override { return advise(run, limits); }
+  Outcome finish() override { return with_displacements(run, advise(run, limits)); }
 
   const ClipRun& run;
   const Limits& limits;

@@ -52,11 +52,13 @@ class StrobingAdvice {
 
   Outcome advise() {
     choose_parts();
-    Snapshot rest(run_), even(run_), odd(run_);
+    Snapshot rest = run_.snapshot();
+    Snapshot even = run_.snapshot();
+    Snapshot odd = run_.snapshot();
     for (std::size_t i = 0; i < drawings_.size(); ++i) {
       Snapshot& played = i % 2 == 0 ? even : odd;
-      rest.take_at(drawings_.time_s(i), run_.rest_scale());
-      played.take_at(drawings_.time_s(i), Held::nothing());
+      rest.take(drawings_.time_s(i), run_.rest_scale());
+      played.take(drawings_.time_s(i), Held::nothing());
       if (!move_parts(rest.pose(), i)) continue;
       measure(rest, &Move::rest_length);
       measure(played, &Move::length);

@@ -1,52 +1,32 @@
-#include <fmt/format.h>
-
+// A ball squashed about its centre floats, on the very frame that should sell its weight. Each anchor
+// (measure/anchors) is watched while it is in contact. Frames on which it is too far from home make a slip,
+// and slips with one cause make a finding.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
-#include <set>
-#include <utility>
 
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
 #include "checks/remedy_words.hpp"
-#include "measure/find_cause.hpp"
-#include "simulate/coverage.hpp"
-#include "simulate/deformers.hpp"
+#include "measure/floor.hpp"
+#include "measure/overshoots.hpp"
+#include "measure/pops.hpp"
+#include "measure/scale_sources.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// The share of a figure's area that a node source or a constraint scales.
-double share_scaled_by(const Rig& rig, ScaleSource source, Snapshot& snapshot) {
-  std::vector<double> shares;
-  measure_coverage(snapshot.mesh(), snapshot.areas(), rig.nodes.size(), shares);
-  std::vector<bool> is_under(rig.nodes.size());
-  is_under[scaled_node(rig, source)] = true;
-  if (source.type == ScaleSource::Type::constraint) {
-    for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
-  }
-  mark_descendants(rig, is_under);
-  double under = 0;
-  double all = 0;
-  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    under += is_under[id] ? shares[id] : 0;
-    all += shares[id];
-  }
-  return all > 0 ? under / all : 1;
-}
+/// Offsets within this share of each other are equal, so that noise does not choose between two feet or
+/// frames.
+constexpr double offset_noise = 1e-4;
+/// Where the lowest vertex is only near the floor, it may be a tail or a wing. It is then taken for a foot
+/// only under a scale that reaches this share of the figure's area.
+constexpr double body_share = 0.6;
 
-bool copies_scale(const Rig& rig, ScaleSource source, NodeId from) {
-  if (source.type != ScaleSource::Type::constraint) return false;
-  const auto* copy = std::get_if<TransformConstraint>(&rig.constraints[source.index].rule);
-  return copy != nullptr && is_within(rig, copy->source, from);
-}
-
-void excuse(const Rig& rig, Finding& finding) {
-  finding.severity = Severity::note;
-  finding.quiet = true;
-  set_remedies(finding, rig, {{Remedy::Kind::mark_contact, finding.cause}});
+double limit_of(const Anchor& anchor, const Limits& limits) {
+  return anchor.height * limits.at(anchor.limit_name());
 }
 
 class AnchorDisplacement final : public ClipCheck {
@@ -54,81 +34,43 @@ class AnchorDisplacement final : public ClipCheck {
   AnchorDisplacement(ClipRun& run, const Limits& limits)
       : run_(run),
         limits_(limits),
-        anchors_(Anchor::all_in(run)),
-        open_(anchors_.size(), no_id),
-        shown_(run),
-        rest_(run) {
-    run.curves["anchor_offset"].assign(run.timeline.size(), 0);
-  }
+        anchors_(find_anchors(run)),
+        slips_(anchors_.size()),
+        pops_(run),
+        worst_frame_(run),
+        offsets_(run.curves["anchor_offset"] = std::vector<double>(run.timeline.size())) {}
 
   void observe(Frame& frame) override {
-    if (run_.scale_sources().empty()) return;
-    if (frame.is_scaled()) {
-      constexpr double pause_s = 0.25;
-      const double time_s = run_.timeline.time_s(frame.index());
-      episode_ += time_s - std::exchange(last_scaled_s_, time_s) > pause_s ? 1 : 0;
-      watch_for_popping_nodes(frame.pose());
-    }
+    pops_.observe(frame);
     for (std::size_t i = 0; i < anchors_.size(); ++i) {
-      const std::optional<double> offset = anchors_[i].offset(frame);
-      any_contact_ |= offset.has_value();
-      if (!offset || !std::isfinite(*offset) || !frame.is_scaled()) continue;
-      double& worst = run_.curves["anchor_offset"][frame.index()];
-      if (std::abs(*offset) > std::abs(worst)) worst = *offset;
-      if (std::abs(*offset) > limit_of(anchors_[i])) record(i, frame, *offset);
-      if (anchors_[i].kind == Anchor::Kind::inferred) {
-        const auto extent = [&](Snapshot& snapshot) {
-          const Vec2 span = snapshot.vertical_span(run_.bystanders().apart).value_or(Vec2{0.0});
-          return span.y - span.x;
-        };
-        if (extent(frame.unsmeared()) < 0.1 * extent(frame.at_rest_scale())) {
-          pops_.emplace(episode_, whole_rig);
-        }
+      Anchor& anchor = *anchors_[i];
+      // With no scale off rest, only a promise can be broken.
+      if (!anchor.is_promised && !frame.is_scaled()) continue;
+      if (!anchor.holds_on(frame)) continue;
+      any_contact_ = true;
+      const Anchor::Gap gap = anchor.gap(frame);
+      if (std::abs(gap.offset) > std::abs(offsets_[frame.index()]) && std::isfinite(gap.offset))
+        offsets_[frame.index()] = gap.offset;
+      if (std::abs(gap.offset) > limit_of(anchor, limits_) && std::isfinite(gap.offset)) {
+        extend(slips_[i], {&anchor, {frame.number(), frame.number()}, frame.index(), gap});
       }
     }
   }
 
   Outcome finish() override {
-    if (anchors_.empty()) {
+    if (anchors_.empty() && !run_.facts.has_geometry()) {
       return {.skipped_because =
                   "no mesh and no declared contact; lint the mesh's file with --clips-from this one"};
     }
-    if (!any_contact_ && !run_.scale_sources().empty()) return {.skipped_because = "no contact"};
+    if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere())
+      return {.skipped_because = "no contact"};
 
-    // Worst first, so that the first excursion of each cause is the one described.
-    std::ranges::stable_sort(excursions_, {}, [&](const Excursion& excursion) {
-      return std::pair<double, std::string_view>(
-          -std::round(1e5 * std::abs(excursion.offset) / run_.facts.height()),
-          anchors_[excursion.anchor].name);
-    });
-    std::map<std::pair<ScaleSource, Anchor::Kind>, Finding> by_cause;
-    for (const Excursion& excursion : excursions_) {
-      const Anchor& anchor = anchors_[excursion.anchor];
-      // A rig that spawns or vanishes about its middle has no footing to keep.
-      if (anchor.kind == Anchor::Kind::inferred && pops_.contains({excursion.episode, whole_rig})) continue;
-      const ScaleSource cause = cause_of(excursion);
-      const bool is_guarded =
-          cause.type == ScaleSource::Type::deformer && run_.rig.deformers[cause.index].contact;
-      if (anchor.kind != Anchor::Kind::deformer && is_guarded && has_own_excursion(cause.index)) continue;
-      const auto [entry, is_new] = by_cause.try_emplace({cause, anchor.kind});
-      Finding& finding = entry->second;
-      if (is_new) finding = anchor_finding(run_, anchor, excursion, cause, limit_of(anchor));
-      if (is_new && anchor.kind == Anchor::Kind::inferred && !is_footing(excursion, cause)) {
-        excuse(run_.rig, finding);
-      }
-      finding.frames.push_back(excursion.frames);
-      if (anchor.point.node == no_id || anchor.point.node == finding.node_id) continue;
-      const std::string& name = run_.rig.nodes[anchor.point.node].name;
-      if (std::ranges::find(finding.affected, name) == finding.affected.end()) {
-        finding.affected.push_back(name);
-      }
-    }
+    for (const Slip& slip : worst_first()) add_to_finding(slip);
     Outcome outcome;
-    for (auto& [key, finding] : by_cause) {
+    for (auto& [key, finding] : by_cause_) {
       // The declared contact's finding has the same fix.
-      if (key.second == Anchor::Kind::inferred && by_cause.contains({key.first, Anchor::Kind::floor})) {
+      if (key.second == Anchor::Kind::inferred && by_cause_.contains({key.first, Anchor::Kind::floor}))
         continue;
-      }
       merge_frames(finding.frames);
       outcome.findings.push_back(std::move(finding));
     }
@@ -136,111 +78,106 @@ class AnchorDisplacement final : public ClipCheck {
   }
 
  private:
-  [[nodiscard]] double limit_of(const Anchor& anchor) const {
-    return run_.facts.height() * limits_.at(anchor.limit_name());
+  static void extend(std::vector<Slip>& slips, const Slip& now) {
+    if (slips.empty() || slips.back().frames.last + 1 != now.frames.first) return slips.push_back(now);
+    const int first = slips.back().frames.first;
+    if (std::abs(now.worst.offset) > std::abs(slips.back().worst.offset) * (1 + offset_noise))
+      slips.back() = now;
+    slips.back().frames = {first, now.frames.last};
   }
 
-  [[nodiscard]] bool has_own_excursion(std::uint32_t deformer) const {
-    for (std::size_t i = 0; i < anchors_.size(); ++i) {
-      if (anchors_[i].deformer == deformer) return open_[i] != no_id;
+  /// A contact on a frame with no scale shows that there was something to check.
+  bool touches_anywhere() {
+    for (std::size_t index = 0; index < run_.timeline.size() && !any_contact_; ++index) {
+      worst_frame_.seek(index);
+      any_contact_ = !worst_frame_.is_scaled() && std::ranges::any_of(anchors_, [&](const auto& anchor) {
+        return anchor->holds_on(worst_frame_);
+      });
     }
-    return false;
+    return any_contact_;
   }
 
-  void record(std::size_t anchor, const Frame& frame, double offset) {
-    const Excursion now{anchor, {frame.number(), frame.number()}, frame.index(),
-                        offset, anchors_[anchor].began,           episode_};
-    if (open_[anchor] == no_id || excursions_[open_[anchor]].frames.last + 1 != frame.number()) {
-      open_[anchor] = static_cast<std::uint32_t>(excursions_.size());
-      return excursions_.push_back(now);
-    }
-    Excursion& excursion = excursions_[open_[anchor]];
-    const int first = excursion.frames.first;
-    if (std::abs(offset) > std::abs(excursion.offset) * (1 + 1e-4)) excursion = now;
-    excursion.frames = {first, frame.number()};
-  }
-
-  ScaleSource cause_of(const Excursion& excursion) {
-    const Rig& rig = run_.rig;
-    const Anchor& anchor = anchors_[excursion.anchor];
-    if (anchor.kind == Anchor::Kind::deformer) return {ScaleSource::Type::deformer, anchor.deformer};
-    shown_.take(excursion.worst_index, run_.smears_and({}));
-    rest_.take(excursion.worst_index, run_.rest_scale());
-    std::vector<ScaleSource> candidates = run_.scale_sources();
-    std::erase_if(candidates, [&](ScaleSource source) {
-      return source.type == ScaleSource::Type::node &&
-             !is_off_rest(shown_.pose().values.nodes[source.index].scale,
-                          rig.nodes[source.index].rest_scale());
+  /// So that the first slip of each cause is the one described.
+  [[nodiscard]] std::vector<Slip> worst_first() const {
+    std::vector<Slip> all;
+    for (const std::vector<Slip>& slips : slips_) all.insert(all.end(), slips.begin(), slips.end());
+    std::ranges::stable_sort(all, {}, [](const Slip& slip) {
+      return std::pair<double, std::string_view>(
+          -std::round(std::abs(slip.worst.offset) / slip.anchor->height / offset_noise), slip.anchor->name);
     });
-    if (candidates.empty()) candidates = run_.scale_sources();
-    // Where holding a source makes no difference, prefer one that at least reaches the point.
-    std::vector<bool> is_above(rig.nodes.size());
-    for (NodeId node = anchor.point.node; node != no_id; node = rig.nodes[node].parent) is_above[node] = true;
-    std::stable_partition(candidates.begin(), candidates.end(), [&](ScaleSource source) {
-      return source.type == ScaleSource::Type::node && is_above[source.index];
-    });
-    const auto fault_with = [&](const Held& held) {
-      shown_.take(excursion.worst_index, held);
-      const double offset = anchor.offset_of(shown_, rest_, excursion.began);
-      // A floor offset has a side, so that a part which sinks is not blamed for a rig that floats.
-      return anchor.kind == Anchor::Kind::pinned ? std::abs(offset) : excursion.offset < 0 ? -offset : offset;
-    };
-    const ScaleSource cause = find_cause(run_, candidates, fault_with);
-    if (cause.type != ScaleSource::Type::node || is_above[cause.index] ||
-        run_.facts.moves_geometry(cause.index)) {
-      return cause;
+    return all;
+  }
+
+  /// Whether another finding tells this slip better, or it is no fault.
+  [[nodiscard]] bool is_left_out(const Slip& slip, const SlipCause& cause) const {
+    if (!cause.is_scale || slip.anchor->kind == Anchor::Kind::deformer) return false;
+    for (std::size_t i = 0; i < anchors_.size() && cause.source.type == ScaleSource::Type::deformer; ++i) {
+      if (anchors_[i]->deformer == cause.source.index && !slips_[i].empty()) return true;
     }
-    // A control's own pivot does not matter: a constraint that copies its scale applies it about another.
-    std::erase_if(candidates, [&](ScaleSource source) { return !copies_scale(rig, source, cause.index); });
-    return candidates.empty() ? cause : find_cause(run_, candidates, fault_with);
+    if (!slip.anchor->is_promised && is_overshooting(run_, cause.source, worst_frame_.time_s())) return true;
+    // What spawns or vanishes about its middle has no footing to keep.
+    return slip.anchor->kind == Anchor::Kind::inferred &&
+           pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source));
   }
 
-  void watch_for_popping_nodes(const Pose& pose) {
-    for (const ScaleSource source : run_.scale_sources()) {
-      if (source.type != ScaleSource::Type::node) continue;
-      const Vec3 share =
-          share_of_rest(pose.values.nodes[source.index].scale, run_.rig.nodes[source.index].rest_scale());
-      if (smallest_size(share, run_.rig.dimensions) < 0.1) pops_.emplace(episode_, source);
+  /// A kicking leg or a swelling tail may well cross the floor, and its pivot does not belong there.
+  void excuse_if_no_footing(const Slip& slip, Finding& finding) {
+    Anchor& anchor = *slip.anchor;
+    if (anchor.of == nullptr) return;
+    const bool touches = is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
+                                     anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
+    const double least_share = std::max(limits_.at("inferred_share"), touches ? 0 : body_share);
+    if (least_share == 0 ||
+        share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share)
+      return;
+    finding.severity = Severity::note;
+    finding.quiet = true;
+    set_remedies(finding, run_.rig, {{Remedy::Kind::mark_contact, finding.cause}});
+  }
+
+  void add_to_finding(const Slip& slip) {
+    const Anchor& anchor = *slip.anchor;
+    const double limit = limit_of(anchor, limits_);
+    worst_frame_.seek(slip.worst_index);
+    const SlipCause cause = find_slip_cause(run_, worst_frame_, slip, limit);
+    if (is_left_out(slip, cause)) return;
+    const auto [entry, is_new] = by_cause_.try_emplace({cause.source, anchor.kind});
+    Finding& finding = entry->second;
+    if (is_new) {
+      finding = anchor_finding(run_, worst_frame_, slip, cause, limit);
+      excuse_if_no_footing(slip, finding);
     }
+    finding.frames.push_back(slip.frames);
+    if (anchor.point.node == no_id || anchor.point.node == finding.node_id) return;
+    const std::string& name = run_.rig.nodes[anchor.point.node].name;
+    if (std::ranges::count(finding.affected, name) == 0) finding.affected.push_back(name);
   }
 
-  /// An effect that pops in, or a kicking leg, may well cross the floor, and its pivot does not belong there.
-  bool is_footing(const Excursion& excursion, ScaleSource cause) {
-    if (pops_.contains({excursion.episode, cause})) return false;
-    const double least_share = limits_.at("inferred_share");
-    if (least_share == 0 || cause.type == ScaleSource::Type::deformer) return true;
-    rest_.take(excursion.worst_index, run_.rest_scale());
-    return share_scaled_by(run_.rig, cause, rest_) >= least_share;
-  }
-
-  ClipRun& run_;
+  const ClipRun& run_;
   const Limits& limits_;
-  std::vector<Anchor> anchors_;
-  std::vector<Excursion> excursions_;
-  std::vector<std::uint32_t> open_;  // each anchor's latest excursion
+  std::vector<std::unique_ptr<Anchor>> anchors_;
+  std::vector<std::vector<Slip>> slips_;  // by anchor
+  Pops pops_;
+  Frame worst_frame_;
+  std::vector<double>& offsets_;
   bool any_contact_ = false;
-  int episode_ = 0;
-  double last_scaled_s_ = 0;
-  static constexpr ScaleSource whole_rig{};
-  std::set<std::pair<int, ScaleSource>> pops_;  // what shrinks below a tenth, by episode
-  Snapshot shown_;
-  Snapshot rest_;
+  std::map<std::pair<ScaleSource, Anchor::Kind>, Finding> by_cause_;
 };
 
 constexpr std::array anchor_limits{
-    Limit{"declared", 0.005, "share of the rig's height by which a declared or marked contact may move"},
-    Limit{"inferred", 0.02, "share of the rig's height by which its lowest vertex may leave the floor"},
-    Limit{"inferred_share", 0,
-          "share of the rig's area that a scale must reach for an inferred contact to be more than a note"},
-    Limit{"deformer", 1e-6, "share of the rig's height by which a deformer may move its own contact"},
+    Limit{"declared", 0.005, "share of the figure's height by which a declared or marked contact may move"},
+    Limit{"inferred", 0.02, "share of the figure's height by which its lowest vertex may leave the floor"},
+    Limit{
+        "inferred_share", 0,
+        "share of the figure's area that a scale must reach for an inferred contact to be more than a note"},
+    Limit{"deformer", 1e-6, "share of the figure's height by which a deformer may move its own contact"},
 };
 
 /// At the tightest limit of the clip's contacts.
 std::vector<LimitLine> offset_lines(const ClipRun& run, const Limits& limits) {
   double limit = HUGE_VAL;
-  for (const Anchor& anchor : Anchor::all_in(run)) {
-    limit = std::min(limit, run.facts.height() * limits.at(anchor.limit_name()));
-  }
+  for (const std::unique_ptr<Anchor>& anchor : find_anchors(run))
+    limit = std::min(limit, limit_of(*anchor, limits));
   if (std::isinf(limit)) return {};
   return {{limit, "limit ±" + rounded(limit)}, {-limit}};
 }
@@ -262,14 +199,17 @@ extern const Check anchor_displacement_check{
         "How far scale moves a contact. A `floor` contact must keep the floor's height, and may slide or "
         "roll; a `pinned` one must stay where it is; a deformer must not move its own. Declare contacts in "
         "riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). Where none touches, one is "
-        "`inferred` wherever the lowest vertex is on the floor at rest scale, and the finding is a warning. "
-        "A clip with no scale off rest has nothing to move a contact.",
+        "`inferred` wherever a figure's lowest vertex, at rest scale, comes to the floor and stays or turns "
+        "back; that finding is a warning. A figure within 10% of the floor at rest stands on it, and shadows "
+        "are left out. A shape key that squashes the figure counts as scale. A contact declared with frames "
+        "must hold whatever moves it.",
     .why =
         "A ball squashed to 0.7 about its centre floats by 0.15 of its height on the very frame that should "
         "sell its weight. Stretched, it sinks into the floor.",
     .fix =
         "Move the pivot to the contact: the ball's underside, the point between the feet, the rope's hook. "
-        "Keying the position to make up for it also passes, as long as both curves have the same shape.",
+        "Where the cause is a hip or another joint that turns, key its position to make up for the scale "
+        "instead.",
     .limits = anchor_limits,
     .kinds = {contact_kind("deformer", "a deformer moves its own contact"),
               contact_kind("pinned", "a pinned contact leaves its place"),

@@ -2,90 +2,135 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
-#include "measure/find_cause.hpp"
+#include "measure/scale_sources.hpp"
+#include "simulate/deformers.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// The way from a cause's pivot to the contact. To a floor, only the height matters.
-struct PivotGap {
-  double length = 0;
-  bool to_floor = false;
-  bool vertical = false;
-  bool downwards = false;
-  Vec3 way{0.0};
-};
-
-PivotGap pivot_gap(const Rig& rig, const Pose& rest, const Anchor& anchor, ScaleSource cause) {
-  const bool inferred = anchor.kind == Anchor::Kind::inferred;
-  const bool to_floor = inferred || anchor.kind == Anchor::Kind::floor;
-  const Vec3 way =
-      (inferred ? rig.up * rig.floor_height : rest.drawn(anchor.point)) - pivot_of(rig, rest, cause);
-  const double rise = glm::dot(way, rig.up);
-  const double length = to_floor ? std::abs(rise) : glm::length(way);
-  return {length, to_floor, std::abs(rise) >= length / 2, rise < 0, to_floor ? rig.up * rise : way};
+bool is_mostly_vertical(const Rig& rig, const Vec3& way) {
+  return std::abs(glm::dot(way, rig.up)) >= glm::length(way) / 2;
 }
 
 /// "float 0.2 above the floor".
-std::string movement_text(const PivotGap& gap, double offset) {
-  const std::string distance = rounded(std::abs(offset));
-  if (gap.to_floor) {
-    return offset < 0 ? "sink " + distance + " into the floor" : "float " + distance + " above the floor";
+std::string movement_text(const Rig& rig, const Slip& slip) {
+  const std::string distance = rounded(std::abs(slip.worst.offset));
+  const bool sinks = slip.worst.offset < 0;
+  if (slip.anchor->is_on_a_floor()) {
+    return sinks ? "sink " + distance + " into the floor" : "float " + distance + " above the floor";
   }
-  if (!gap.vertical) return "slide by " + distance;
-  return (offset < 0 ? "sink by " : "float by ") + distance;
+  if (!is_mostly_vertical(rig, slip.worst.at - slip.worst.home)) return "slide by " + distance;
+  return (sinks ? "sink by " : "float by ") + distance;
 }
 
-void add_pivot_advice(const Rig& rig, const PivotGap& gap, Finding& finding) {
-  if (gap.length <= finding.limit) {
-    finding.message += "; its pivot is on the contact already";
-    return set_remedies(finding, rig, {{Remedy::Kind::check_chain, finding.cause}});
+/// From the cause's pivot to the contact, at rest scale. To a floor, only the height matters.
+Vec3 way_from_pivot(const ClipRun& run, Frame& frame, Anchor& anchor, ScaleSource cause) {
+  Snapshot& rest = frame.at_rest_scale();
+  const Vec3 way = anchor.place(frame, rest) - pivot_of(run.facts, rest.pose(), cause);
+  return anchor.is_on_a_floor() ? run.rig.up * glm::dot(way, run.rig.up) : way;
+}
+
+bool carries_whole_figure(const RigFacts& facts, NodeId node, const ScaledFigure* scaled) {
+  const Figure* figure = facts.figures().of(node);
+  if (figure == nullptr) return true;
+  const Rig& rig = facts.rig();
+  if (scaled != nullptr && !scaled->scaled_parts.empty() && !facts.skins(node)) {
+    return std::ranges::all_of(
+        scaled->scaled_parts, [&](std::uint32_t part) { return is_within(rig, rig.parts[part].node, node); });
   }
-  const std::string_view side = gap.downwards ? "above" : "below";
-  finding.message += fmt::format("; its pivot is {} {} the contact, and should be on it", rounded(gap.length),
-                                 gap.vertical ? side : "from");
-  const ScaleSource cause = finding.cause_id;
-  std::vector<Remedy> remedies{
-      cause.type == ScaleSource::Type::deformer
-          ? Remedy{Remedy::Kind::move_deformer_pivot, finding.cause}
-          : Remedy{Remedy::Kind::move_pivot, rig.nodes[scaled_node(rig, cause)].name}};
-  remedies[0].amount = gap.way;
-  if (!gap.to_floor) remedies[0].others = {finding.node};
-  if (cause.type == ScaleSource::Type::node) remedies.push_back({Remedy::Kind::key_position, finding.cause});
-  set_remedies(finding, rig, std::move(remedies));
+  std::vector<bool> is_under(rig.nodes.size());
+  is_under[node] = true;
+  mark_descendants(rig, is_under);
+  return std::ranges::all_of(figure->nodes, [&](NodeId each) -> bool { return is_under[each]; });
+}
+
+/// Moving a pivot changes every turn about it, and a hip joint does not belong on the floor.
+bool can_move_pivot(const RigFacts& facts, NodeId node) {
+  const bool is_joint_with_limbs = facts.branches(node) > (facts.skins(node) ? 0 : 1);
+  return !facts.is_turned(node) && !is_joint_with_limbs;
+}
+
+std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const SlipCause& cause,
+                                 const Finding& finding, const std::optional<Vec3>& pivot_way) {
+  using enum Remedy::Kind;
+  const Remedy put_back{.kind = key_position,
+                        .node = finding.cause,
+                        .amount = slip.worst.home - slip.worst.at,
+                        .frame = finding.worst_frame};
+  const auto put_back_by = [&](Remedy::Kind kind, const std::string& node) {
+    Remedy remedy = put_back;
+    remedy.kind = kind;
+    remedy.node = node;
+    return remedy;
+  };
+  if (!cause.is_scale) return {put_back};
+  if (cause.source.type == ScaleSource::Type::morph) return {put_back_by(reshape, finding.cause)};
+  const NodeId node = scaled_node(run.facts, cause.source);
+  if (cause.source.type == ScaleSource::Type::deformer && (pivot_way || node == no_id)) {
+    return {
+        {.kind = move_deformer_pivot, .node = finding.cause, .amount = pivot_way.value_or(*put_back.amount)}};
+  }
+  const std::string& name = run.rig.nodes[node].name;
+  if (!pivot_way) return {put_back_by(key_position, name)};
+  // A limb that is moved to suit its foot comes off the body.
+  if (!carries_whole_figure(run.facts, node, slip.anchor->of)) {
+    return {{.kind = ease_scale, .node = finding.cause, .frame = finding.worst_frame},
+            {waive, finding.cause}};
+  }
+  if (can_move_pivot(run.facts, node)) {
+    return {{.kind = move_pivot, .node = name, .amount = pivot_way}, put_back_by(key_position, name)};
+  }
+  if (cause.source.type == ScaleSource::Type::constraint) return {put_back_by(key_position, name)};
+  return {put_back, {scale_from_contact, name}};
 }
 
 }  // namespace
 
-Finding anchor_finding(const ClipRun& run, const Anchor& anchor, const Excursion& excursion,
-                       ScaleSource cause, double limit) {
+Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const SlipCause& cause,
+                       double limit) {
   constexpr std::string_view kind_names[] = {"deformer", "pinned", "floor", "inferred"};
-  const bool inferred = anchor.kind == Anchor::Kind::inferred;
-  const bool is_node = cause.type == ScaleSource::Type::node;
-  const NodeId node = anchor.point.node == no_id && is_node ? cause.index : anchor.point.node;
-  Finding finding = new_finding(run, kind_names[static_cast<std::size_t>(anchor.kind)], cause, node);
-  finding.severity = inferred ? Severity::warning : Severity::error;
-  finding.worst_frame = run.timeline.frame(excursion.worst_index);
-  finding.value = std::abs(excursion.offset);
+  const Rig& rig = run.rig;
+  Anchor& anchor = *slip.anchor;
+  const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
+  const ScaleSource::Type type = cause.source.type;
+  const bool scales_a_node = type == ScaleSource::Type::node || type == ScaleSource::Type::morph;
+  const NodeId node =
+      anchor.point.node == no_id && scales_a_node ? scaled_node(run.facts, cause.source) : anchor.point.node;
+  Finding finding = new_finding(run, kind_names[static_cast<std::size_t>(anchor.kind)], cause.source, node);
+  finding.severity = is_inferred ? Severity::warning : Severity::error;
+  finding.worst_frame = frame.number();
+  finding.value = std::abs(slip.worst.offset);
   finding.limit = limit;
   finding.unit = "length";
+  if (run.facts.has_geometry()) finding.displacement = finding.value / anchor.height;
 
-  const double time_s = run.timeline.time_s(excursion.worst_index);
-  const PivotGap gap = pivot_gap(run.rig, run.player.pose(time_s, run.rest_scale()), anchor, cause);
-  const std::string subject =
-      is_node ? fmt::format("the scale of {} {}", finding.cause,
-                            vector_text(run.rig, run.player.pose(time_s).values.nodes[cause.index].scale))
-              : fmt::format("the {} {}", finding.cause_type, finding.cause);
-  finding.message =
-      fmt::format("{} makes {} {} ({}% of the rig's height){}", subject, inferred ? "the rig" : anchor.name,
-                  movement_text(gap, excursion.offset), rounded(100 * finding.value / run.facts.height()),
-                  at_frame(run, finding.worst_frame));
-  add_pivot_advice(run.rig, gap, finding);
+  std::string subject = cause_text(finding) + " makes";
+  if (!cause.is_scale) {
+    subject = fmt::format("the keys of {} make", finding.cause);
+  } else if (type == ScaleSource::Type::node) {
+    subject = fmt::format("{} {} makes", cause_text(finding),
+                          vector_text(rig, frame.pose().values.nodes[cause.source.index].scale));
+  }
+  finding.message = fmt::format("{} {} {}{}", subject, is_inferred ? "the rig" : anchor.name,
+                                movement_text(rig, slip), at_frame(run, finding.worst_frame));
+  std::optional<Vec3> pivot_way;
+  if (cause.is_scale && type != ScaleSource::Type::morph) {
+    const Vec3 way = way_from_pivot(run, frame, anchor, cause.source);
+    if (glm::length(way) > limit) pivot_way = way;
+    const std::string_view side = !is_mostly_vertical(rig, way) ? "from"
+                                  : glm::dot(way, rig.up) < 0   ? "above"
+                                                                : "below";
+    finding.message += pivot_way
+                           ? fmt::format(", about a pivot {} {} the contact", rounded(glm::length(way)), side)
+                           : ", though its pivot is on the contact";
+  }
+  set_remedies(finding, rig, remedies_for(run, slip, cause, finding, pivot_way));
   return finding;
 }
 

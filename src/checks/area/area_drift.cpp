@@ -1,8 +1,14 @@
+// Faults of size. Each kind has a file of its own in this folder.
 #include <array>
 
 #include "checks/area/double_scale.hpp"
 #include "checks/area/drift.hpp"
+#include "checks/area/held.hpp"
+#include "checks/area/ignored_scale.hpp"
+#include "checks/area/overshoot.hpp"
 #include "checks/check.hpp"
+#include "measure/overshoots.hpp"
+#include "measure/size_ratio.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -11,20 +17,24 @@ namespace {
 class AreaDrift final : public ClipCheck {
  public:
   AreaDrift(ClipRun& run, const Limits& limits)
-      : run_(run),
-        drift_(limits.at("drift")),
-        double_scale_(run, limits.at("double_scale"), limits.at("double_scale_match"),
-                      limits.at("double_scale_error") != 0) {}
+      : run_(run), limits_(limits), double_scale_(run, limits), held_(run, limits) {}
 
-  void observe(Frame& frame) override { double_scale_.observe(frame); }
+  void observe(Frame& frame) override {
+    double_scale_.observe(frame);
+    held_.observe(frame);
+  }
 
   Outcome finish() override {
-    Outcome outcome{double_scale_.findings()};
+    if (run_.clip == nullptr) return {find_ignored_scales(run_)};
+    Outcome outcome;
+    for (const std::vector<Finding>& found :
+         {double_scale_.findings(), overshoot_findings(run_, limits_.at("overshoot")), held_.findings(),
+          find_drift(run_, limits_.at("drift"))}) {
+      outcome.findings.insert(outcome.findings.end(), found.begin(), found.end());
+    }
     if (!run_.facts.has_geometry()) {
       outcome.skipped_because =
-          "no mesh, so only double-scale ran; lint the mesh's file with --clips-from this one";
-    } else if (std::optional<Finding> drift = find_drift(run_, drift_)) {
-      outcome.findings.push_back(std::move(*drift));
+          "no mesh, so only double-scale and overshoot ran; lint the mesh's file with --clips-from this one";
     }
     if (!outcome.findings.empty()) measure_area_curves(run_);  // reports draw them under the finding
     return outcome;
@@ -32,8 +42,9 @@ class AreaDrift final : public ClipCheck {
 
  private:
   ClipRun& run_;
-  double drift_;
+  const Limits& limits_;
   DoubleScale double_scale_;
+  HeldSize held_;
 };
 
 constexpr std::array area_drift_limits{
@@ -44,6 +55,11 @@ constexpr std::array area_drift_limits{
           "share of the stronger route's amount that the weaker must reach to count as the same scale"},
     Limit{"double_scale_error", 1,
           "1 makes it an error when both routes carry the same amount; 0 keeps it a warning"},
+    Limit{"held", 1.2,
+          "times its rest length above which a figure that a whole clip holds large is a warning"},
+    Limit{"held_error", 10, "times its rest length from which that is an error; unless set, at least held",
+          "held"},
+    Limit{"overshoot", least_overshoot, "share by which a scale curve may swing between two equal keys"},
 };
 
 std::vector<LimitLine> drift_lines(const ClipRun& run, const Limits& limits) {
@@ -73,19 +89,25 @@ extern const Check area_drift_check{
     .id = "area-drift",
     .summary = "The silhouette's size creeps over a clip, or one scale is applied twice.",
     .what =
-        "The size ratio: the silhouette's area over its area on the same frame at rest scale, so that a "
+        "The size ratio: each figure's silhouette area over its area on the same frame at rest scale, so "
+        "that a "
         "crouch or a turn counts for nothing. In 3D it is the geometric mean over three views. `drift` is a "
         "ratio that ends away from where it began, and farther from 1; it is an error in a loop, and "
         "otherwise a warning. A declared loop that ends nearer to 1 pops too, and gets a warning. Spawning "
         "and vanishing are exempt. `double-scale` is one scale that reaches a part by two routes: a node and "
         "its ancestor, or the hierarchy and a final pass. It is an error when both carry the same amount, "
-        "within 10%.",
+        "within 10%. `held` is a clip that keeps a figure over 1.2 times its size throughout; from 10 times "
+        "it is an error, and a mistake of units. `overshoot` is a scale curve that swings by over 2% between "
+        "equal keys. `ignored-scale` notes a static scale that does nothing, or misses a part. A shape key "
+        "that resizes most of a figure counts as scale. What moves the picture by under 1% of the height is "
+        "a note, and so is drift in a clip that ends in another pose.",
     .why =
         "A loop that creeps pops each time it repeats. A squash to 0.7 that is applied twice is a squash to "
         "0.49, and since it can keep its area all the while, nothing looks wrong in the curves.",
     .fix =
         "For drift, give the last frame the first frame's scale. For double-scale, keep the scale on one "
-        "route: delete the child's keys, or the constraint or final pass that repeats them.",
+        "route: delete the child's keys, or the constraint or final pass that repeats them. For held, key "
+        "the clip in the rig's units. For overshoot, flatten the tangents.",
     .limits = area_drift_limits,
     .kinds = {{.name = "drift",
                .meaning = "the size ratio ends away from where it began",
@@ -95,8 +117,19 @@ extern const Check area_drift_check{
               {.name = "double-scale",
                .meaning = "one scale reaches a part by two routes",
                .curve = "size_ratio",
-               .message_names_affected = true}},
+               .message_names_affected = true},
+              {.name = "held",
+               .meaning = "a whole clip keeps a figure larger than at rest",
+               .curve = "size_ratio",
+               .highlight = Highlight::nothing},
+              {.name = "overshoot",
+               .meaning = "tangents swing a scale between two equal keys",
+               .curve = "size_ratio",
+               .chains = true},
+              {.name = "ignored-scale",
+               .meaning = "a static scale that the format does not apply, or that misses a part"}},
     .curves = area_curves,
+    .checks_rest_pose = true,
     .start = start_check<AreaDrift>};
 
 }  // namespace riglint

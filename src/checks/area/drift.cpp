@@ -6,109 +6,209 @@
 #include <cmath>
 
 #include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
+#include "measure/displacement.hpp"
 #include "measure/find_cause.hpp"
-#include "measure/frame.hpp"
 #include "measure/loops.hpp"
-#include "simulate/baked.hpp"
+#include "measure/scale_sources.hpp"
+#include "measure/size_ratio.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// Splits the clip's scale sources into nodes that are switched on or off by its ends, and the rest. A
-/// stretch that follows motion goes with the first, since it ends when the motion does.
-std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> popping_and_steady(const ClipRun& run,
-                                                                                 const Pose& first,
-                                                                                 const Pose& last) {
-  std::pair<std::vector<ScaleSource>, std::vector<ScaleSource>> split;
-  for (const ScaleSource source : run.scale_sources()) {
-    const auto size_in = [&](const Pose& pose) {
-      return smallest_size(
-          share_of_rest(pose.values.nodes[source.index].scale, run.rig.nodes[source.index].rest_scale()),
-          run.rig.dimensions);
-    };
-    // Full size is the largest that it has, since a file may well be exported in the middle of a spawn.
-    const bool pops = source.type == ScaleSource::Type::node &&
-                      std::min(size_in(first), size_in(last)) <
-                          popping_share * std::max({1.0, size_in(first), size_in(last)});
-    const bool follows_motion =
-        source.type == ScaleSource::Type::deformer && run.rig.deformers[source.index].follows_motion();
-    (pops || follows_motion ? split.first : split.second).push_back(source);
+/// A pose that ends this far from where it began, as a share of the height, is another pose. An idle sways by
+/// a few percent.
+constexpr double another_pose_share = 0.1;
+/// So is one whose drawings were swapped for others this much larger or smaller.
+constexpr double another_drawing_ratio = 1.25;
+
+struct Drift {
+  const Figure* figure;
+  double first_ratio;
+  Finding finding;
+};
+
+class DriftFinder {
+ public:
+  DriftFinder(const ClipRun& run, double limit)
+      : run_(run),
+        limit_(limit),
+        must_close_(is_known_loop(*run.clip)),
+        first_(run),
+        last_(run),
+        trial_(run.snapshot()) {
+    first_.seek(0);
+    last_.seek(run.timeline.size() - 1);
   }
-  return split;
-}
+
+  std::vector<Finding> find() {
+    // A clip that is meant to repeat pops whichever of its ends is off rest.
+    if (!last_.is_scaled() && !(must_close_ && first_.is_scaled())) return {};
+    std::vector<Drift> drifts;
+    for (const ScaledFigure& scaled : run_.scaled_figures()) {
+      if (std::optional<Drift> drift = drift_of(scaled)) drifts.push_back(std::move(*drift));
+    }
+    find_starts(drifts);
+    std::vector<Finding> findings;
+    findings.reserve(drifts.size());
+    for (Drift& drift : drifts) findings.push_back(std::move(drift.finding));
+    return findings;
+  }
+
+ private:
+  /// A prop that is put away by scale has not drifted, and a stretch that follows motion ends when that does.
+  [[nodiscard]] bool comes_or_goes(ScaleSource source) const {
+    if (source.type == ScaleSource::Type::deformer) return run_.rig.deformers[source.index].follows_motion();
+    if (source.type != ScaleSource::Type::node) return false;
+    const double at_first = least_share_of_rest(run_.rig, first_.pose(), source.index);
+    const double at_last = least_share_of_rest(run_.rig, last_.pose(), source.index);
+    // Full size is the largest that it has, since a file may well be exported in the middle of a spawn.
+    return is_popping(std::min(at_first, at_last), std::max({1.0, at_first, at_last}));
+  }
+
+  [[nodiscard]] bool ends_as_it_began(ScaleSource source) const {
+    return source.type == ScaleSource::Type::node &&
+           !is_off_rest(last_.pose().values.nodes[source.index].scale,
+                        first_.pose().values.nodes[source.index].scale);
+  }
+
+  ViewAreas areas_with(const Frame& frame, const Held& held, const Figure& figure) {
+    trial_.take(frame.time_s(), held);
+    return trial_.areas(figure.parts);
+  }
+
+  bool loops() {
+    if (!loops_) loops_ = is_loop(run_);
+    return *loops_;
+  }
+
+  std::optional<Drift> drift_of(const ScaledFigure& scaled) {
+    const Figure& figure = *scaled.figure;
+    std::vector<ScaleSource> passing;
+    std::vector<ScaleSource> steady;
+    for (const ScaleSource source : scaled.sources)
+      (comes_or_goes(source) ? passing : steady).push_back(source);
+    if (std::ranges::all_of(steady, [&](ScaleSource source) { return ends_as_it_began(source); }))
+      return std::nullopt;
+    for (Frame* end : {&first_, &last_}) {
+      if (end->unsmeared().bounds(figure.parts).empty() || is_popping(size_ratio(*end, figure)))
+        return std::nullopt;
+    }
+    // What comes or goes is measured as it plays, on both sides of the ratio.
+    const auto rest_areas = [&](Frame& end) {
+      return passing.empty() ? end.at_rest_scale().areas(figure.parts)
+                             : areas_with(end, run_.rest_scale_but(passing), figure);
+    };
+    const ViewAreas first_rest = rest_areas(first_);
+    const ViewAreas last_rest = rest_areas(last_);
+    const double first_ratio = size_ratio(first_.unsmeared().areas(figure.parts), first_rest);
+    const double last_ratio = size_ratio(last_.unsmeared().areas(figure.parts), last_rest);
+    const double change = last_ratio / first_ratio;
+    // From 0.64 to 1.44 is farther by difference, and the way back is farther by factor.
+    const bool recovers = std::abs(last_ratio - 1) <= std::abs(first_ratio - 1) &&
+                          std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio));
+    if (!std::isnormal(change) || std::abs(change - 1) <= limit_ || (recovers && !must_close_) ||
+        (figure.is_scenery && !loops())) {
+      return std::nullopt;
+    }
+
+    const ScaleSource cause = find_cause(run_, steady, [&](const Held& held) {
+      const double ratio = size_ratio(areas_with(last_, held, figure), last_rest) /
+                           size_ratio(areas_with(first_, held, figure), first_rest);
+      return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
+    });
+    Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
+    finding.displacement = size_jump(steady, figure);
+    if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
+    if (!loops() && ends_in_another_pose(figure)) {
+      mitigate(finding, {Severity::note, "the clip ends in another pose, as a fall or a death does"});
+    }
+    mitigate(finding, by_sight(finding.displacement));
+    return Drift{&figure, first_ratio, std::move(finding)};
+  }
+
+  /// How far the last frame is from itself with the first frame's scale. A deformer or a constraint can only
+  /// be switched off, so for those it is the first frame that may show the difference.
+  double size_jump(const std::vector<ScaleSource>& sources, const Figure& figure) {
+    const auto with_values_of = [&](Frame& end, const Frame& other) {
+      trial_.take(end.time_s(), Held::as_in(other.pose().values, sources));
+      return displacement(end.played(), trial_, figure).share_of_height;
+    };
+    const double at_last = with_values_of(last_, first_);
+    return at_last < least_plain_displacement ? std::max(at_last, with_values_of(first_, last_)) : at_last;
+  }
+
+  /// At rest scale, and leaving aside travel along the floor.
+  bool ends_in_another_pose(const Figure& figure) {
+    Snapshot& began = first_.at_rest_scale();
+    Snapshot& ended = last_.at_rest_scale();
+    const Box from = began.bounds(figure.parts);
+    const Box to = ended.bounds(figure.parts);
+    const Vec3 travel = (to.low + to.high - from.low - from.high) / 2.0 * (1.0 - glm::abs(run_.rig.up));
+    Pose in_place = ended.pose();
+    for (NodePose& node : in_place.nodes) node.world.translation -= travel;
+    trial_.take(in_place);
+    return displacement(began, trial_, figure).share_of_height > another_pose_share ||
+           std::abs(std::log(size_ratio(ended.areas(figure.parts), began.areas(figure.parts)))) >
+               std::log(another_drawing_ratio);
+  }
+
+  Finding describe(ScaleSource cause, double change, Severity severity) {
+    Finding finding = new_finding(run_, "drift", cause, scaled_node(run_.facts, cause));
+    finding.severity = severity;
+    finding.value = change;
+    finding.limit = change > 1 ? 1 + limit_ : 1 - limit_;
+    finding.unit = "ratio";
+    finding.worst_frame = last_.number();
+    finding.frames = {{last_.number(), last_.number()}};
+    std::string how = cause_text(finding);
+    if (cause.type == ScaleSource::Type::node) {
+      how += fmt::format(" goes from {} to {}, and",
+                         vector_text(run_.rig, first_.pose().values.nodes[cause.index].scale),
+                         vector_text(run_.rig, last_.pose().values.nodes[cause.index].scale));
+    }
+    finding.message = fmt::format("{} leaves the silhouette {}% {} than it began{}", how,
+                                  rounded(100 * std::abs(change - 1)), change > 1 ? "larger" : "smaller",
+                                  loops() ? ", so the loop pops when it repeats" : "");
+    std::vector<Remedy> remedies{{Remedy::Kind::close_loop, finding.cause}};
+    if (severity != Severity::error) remedies.push_back({Remedy::Kind::waive, finding.cause});
+    set_remedies(finding, run_.rig, std::move(remedies));
+    return finding;
+  }
+
+  /// Walks back from the end, for as long as each figure is still past the limit.
+  void find_starts(std::vector<Drift>& drifts) {
+    bool any_open = !drifts.empty();
+    for (std::size_t index = last_.index(); any_open && index-- > 1;) {
+      last_.seek(index);
+      any_open = false;
+      for (Drift& drift : drifts) {
+        int& start = drift.finding.frames.front().first;
+        if (start != last_.number() + 1 ||
+            std::abs(size_ratio(last_, *drift.figure) / drift.first_ratio - 1) <= limit_)
+          continue;
+        start = last_.number();
+        any_open = true;
+      }
+    }
+  }
+
+  const ClipRun& run_;
+  double limit_;
+  bool must_close_;
+  std::optional<bool> loops_;
+  Frame first_;
+  Frame last_;
+  Snapshot trial_;
+};
 
 }  // namespace
 
-std::optional<Finding> find_drift(ClipRun& run, double limit) {
-  const std::size_t last_index = run.timeline.size() - 1;
-  if (last_index == 0 || run.scale_sources().empty()) return std::nullopt;
-  Frame first(run);
-  Frame last(run);
-  first.seek(0);
-  last.seek(last_index);
-  // A clip that is meant to repeat pops whichever of its ends is off rest.
-  const bool must_close = is_known_loop(*run.clip);
-  if (!(last.is_scaled() || (must_close && first.is_scaled())) ||
-      std::min(first.size_ratio(), last.size_ratio()) < popping_share) {
-    return std::nullopt;
-  }
-
-  // A prop that is put away by scale has not drifted: measure with such parts as they play, on both sides.
-  const auto split = popping_and_steady(run, first.pose(), last.pose());
-  Snapshot snapshot(run);
-  const auto areas_with = [&](std::size_t index, const Held& held) {
-    snapshot.take(index, held);
-    return snapshot.own_areas();
-  };
-  const Held rest_scale = run.rest_scale_but(split.first);
-  const ViewAreas first_rest =
-      split.first.empty() ? first.at_rest_scale().own_areas() : areas_with(0, rest_scale);
-  const ViewAreas last_rest =
-      split.first.empty() ? last.at_rest_scale().own_areas() : areas_with(last_index, rest_scale);
-  const double first_ratio = Frame::size_ratio_of(first.unsmeared().own_areas(), first_rest);
-  const double last_ratio = Frame::size_ratio_of(last.unsmeared().own_areas(), last_rest);
-  const double change = last_ratio / first_ratio;
-  // From 0.64 to 1.44 is farther by difference, and the way back is farther by factor.
-  const bool recovers = std::abs(last_ratio - 1) <= std::abs(first_ratio - 1) &&
-                        std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio));
-  if (split.second.empty() || !std::isnormal(change) || std::abs(change - 1) <= limit ||
-      (recovers && !must_close)) {
-    return std::nullopt;
-  }
-
-  const ScaleSource cause = find_cause(run, split.second, [&](const Held& held) {
-    const double ratio = Frame::size_ratio_of(areas_with(last_index, held), last_rest) /
-                         Frame::size_ratio_of(areas_with(0, held), first_rest);
-    return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
-  });
-  Finding finding = new_finding(run, "drift", cause, scaled_node(run.rig, cause));
-  const bool is_loop = riglint::is_loop(run);
-  finding.severity = is_loop && !recovers ? Severity::error : Severity::warning;
-  finding.value = change;
-  finding.limit = change > 1 ? 1 + limit : 1 - limit;
-  finding.unit = "ratio";
-  finding.worst_frame = last.number();
-
-  measure_area_curves(run);
-  std::size_t since = last_index;
-  while (since > 1 && std::abs(run.curves["size_ratio"][since - 1] / first_ratio - 1) > limit) --since;
-  finding.frames = {{run.timeline.frame(since), last.number()}};
-
-  std::string how = fmt::format("the {} {}", finding.cause_type, finding.cause);
-  if (cause.type == ScaleSource::Type::node) {
-    how = fmt::format("the scale of {} goes from {} to {}, and", finding.cause,
-                      vector_text(run.rig, first.pose().values.nodes[cause.index].scale),
-                      vector_text(run.rig, last.pose().values.nodes[cause.index].scale));
-  }
-  finding.message =
-      fmt::format("{} leaves the silhouette {}% {} than it began{}", how, rounded(100 * std::abs(change - 1)),
-                  change > 1 ? "larger" : "smaller", is_loop ? ", so the loop pops when it repeats" : "");
-  std::vector<Remedy> remedies{{Remedy::Kind::close_loop, finding.cause}};
-  if (finding.severity != Severity::error) remedies.push_back({Remedy::Kind::waive, finding.cause});
-  set_remedies(finding, run.rig, std::move(remedies));
-  return finding;
+std::vector<Finding> find_drift(const ClipRun& run, double limit) {
+  if (run.timeline.size() == 1 || run.scale_sources().empty()) return {};
+  return DriftFinder(run, limit).find();
 }
 
 }  // namespace riglint

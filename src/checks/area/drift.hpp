@@ -1,14 +1,15 @@
+// A figure that ends a clip at another size than it began has drifted, and in a loop it pops at the seam.
+// Only the first and last frames need a silhouette, unless there is a finding.
 #pragma once
 
-#include <optional>
+#include <vector>
 
-#include "checks/describe.hpp"
+#include "checks/finding.hpp"
 #include "measure/clip_run.hpp"
 
 namespace riglint {
 
-/// A clip whose size ratio ends more than `limit` from where it began, and farther from 1. Only the first and
-/// last frames need a silhouette, unless there is a finding.
-std::optional<Finding> find_drift(ClipRun& run, double limit);
+/// `limit` is the share by which the size ratio may change.
+std::vector<Finding> find_drift(const ClipRun& run, double limit);
 
 }  // namespace riglint

@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rig/scale.hpp"
+
 namespace riglint {
 namespace {
 
-constexpr double even = 2e-4;  // as the log of the longest axis over the shortest
+/// A scale is even where its longest and shortest axes differ by no more than noise on each.
+constexpr double even = 2 * rest_scale_noise;
+/// Keyed skew below this is rounding, and so is a difference between two suspects.
+constexpr double rounding_deg = 1e-3;
 
 double unevenness(const Vec3& scale, int dimensions) {
   const double ratio = largest_size(scale, dimensions) / std::max(smallest_size(scale, dimensions), 1e-100);
@@ -18,7 +23,7 @@ Vec3 unflattened(const Vec3& scale, int dimensions) {
   Vec3 size = glm::abs(scale);
   if (dimensions == 2) return size;
   const double most = largest(size);
-  for (int axis = 0; axis < 3; ++axis) size[axis] = size[axis] <= 0.002 * most ? most : size[axis];
+  for (int axis = 0; axis < 3; ++axis) size[axis] = size[axis] <= hiding_scale * most ? most : size[axis];
   return size;
 }
 
@@ -47,7 +52,7 @@ bool SkewBlamer::turns_back(const Pose& pose, NodeId id) const {
       is_no_turn(pose.nodes[id].local_turn)) {
     return false;
   }
-  if (skews_deg_[id] < 0.01) return false;  // quarter turns aim no stretch along a diagonal
+  if (skews_deg_[id] < skew_noise_deg) return false;  // quarter turns aim no stretch along a diagonal
   const Mat3 net = pose.nodes[scaler].local_turn * pose.nodes[id].local_turn;
   const NodeId aimer = rig_.nodes[scaler].parent;
   return is_no_turn(net) || (aimer != no_id && is_no_turn(pose.nodes[scaler].local_turn) &&
@@ -71,7 +76,7 @@ void SkewBlamer::trace(const Pose& pose, NodeId id) {
       newest.kind = SkewKind::directional;
     }
   }
-  if (const double keyed_deg = std::abs(own.skew_deg.y - own.skew_deg.x); keyed_deg > 1e-3) {
+  if (const double keyed_deg = std::abs(own.skew_deg.y - own.skew_deg.x); keyed_deg > rounding_deg) {
     here.of_axes.add({id, id, SkewKind::authored, to_radians(keyed_deg)});
   }
   if (node.baked_axes) here.of_axes.add({id, id, SkewKind::baked, to_radians(skew_deg(*node.baked_axes))});
@@ -83,7 +88,7 @@ void SkewBlamer::trace(const Pose& pose, NodeId id) {
   if (strength == 0) return;
   const double before = unevenness(column_lengths(placed.unscaled), rig_.dimensions);
   const double after = unevenness(column_lengths(placed.world.linear), rig_.dimensions);
-  if (after == 0 && skews_deg_[id] < 0.01) {
+  if (after == 0 && skews_deg_[id] < skew_noise_deg) {
     here.of_matrix = {};  // it cancels all that came from above
   } else if (after >= before || here.of_axes.count == 0) {
     // A scale that evens the axes out is an exporter's or a rigger's answer to the one above, and no culprit
@@ -106,11 +111,9 @@ double SkewBlamer::skew_alone_deg(const Pose& pose, const Suspect& suspect, Node
 void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
   const Suspects& suspects = traces_[id].of_axes;
   const double whole_deg = skews_deg_[id];
-  if (suspects.count == 0) return blames_.push_back({id, id, SkewKind::inherited, whole_deg});
+  if (suspects.count == 0)
+    return blames_.push_back({id, id, SkewKind::inherited, whole_deg, whole_deg, whole_deg});
 
-  const auto is_meant = [](SkewKind kind) {
-    return kind == SkewKind::authored || kind == SkewKind::directional;
-  };
   std::array<double, 4> alone_deg{};
   std::size_t main = 0;
   double meant_deg = 0;
@@ -121,7 +124,7 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
     (is_meant(suspects.items[i].kind) ? meant_deg : unmeant_deg) += alone_deg[i];
     const Vec3& scale = pose.nodes[suspects.items[i].node].total_scale;
     any_flat |= unflattened(scale, rig_.dimensions) != glm::abs(scale);
-    if (alone_deg[i] > alone_deg[main] + 1e-3) main = i;
+    if (alone_deg[i] > alone_deg[main] + rounding_deg) main = i;
   }
   for (std::size_t i = 0; i < suspects.count; ++i) {
     const Suspect& suspect = suspects.items[i];
@@ -129,7 +132,8 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
     if (!is_meant(suspect.kind) && (meant_deg > least_deg || any_flat)) {
       share_deg = std::min(share_deg, unmeant_deg);
     }
-    if (share_deg > least_deg) blames_.push_back({id, suspect.culprit, suspect.kind, share_deg});
+    if (share_deg > least_deg)
+      blames_.push_back({id, suspect.culprit, suspect.kind, share_deg, whole_deg, alone_deg[i]});
   }
 }
 

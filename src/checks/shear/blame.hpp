@@ -1,3 +1,5 @@
+// A node is skewed where it turns under an ancestor's uneven scale. Several ancestors may be uneven, so each
+// is asked how far it would skew the node if all the others were even.
 #pragma once
 
 #include <array>
@@ -15,12 +17,19 @@ enum class SkewKind : std::uint8_t {
   directional,  // turn, scale, turn back: a stretch along a diagonal
 };
 
-/// One node's skew, or part of it, laid at an ancestor's door.
+inline bool is_meant(SkewKind kind) { return kind == SkewKind::authored || kind == SkewKind::directional; }
+
+/// Angles this near are the same.
+constexpr double skew_noise_deg = 0.01;
+
+/// One node's skew, or part of it, and the ancestor that brings it.
 struct Blame {
   NodeId node;
   NodeId culprit;  // whose own values bring the skew in
   SkewKind kind;
-  double skew_deg;
+  double skew_deg;  // what is put down to the culprit: for the main one, the whole
+  double whole_deg;
+  double alone_deg;  // if every other scale were even
 };
 
 /// Finds the skewed nodes of a pose, and why each is skewed, in one pass down the hierarchy. Each node

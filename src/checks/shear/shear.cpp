@@ -1,3 +1,5 @@
+// Under a scale of (2, 1), a child turned by 45 degrees slants like a parallelogram. Each frame's skewed
+// nodes are blamed on their ancestors (blame), gathered by cause (tally), and judged (verdict).
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +8,8 @@
 #include <tuple>
 
 #include "checks/check.hpp"
-#include "checks/shear/tally.hpp"
+#include "checks/remedy_words.hpp"
+#include "checks/shear/verdict.hpp"
 #include "measure/frame.hpp"
 #include "simulate/coverage.hpp"
 #include "support/text.hpp"
@@ -18,13 +21,13 @@ class Shear final : public ClipCheck {
  public:
   Shear(ClipRun& run, const Limits& limits)
       : run_(run),
-        error_deg_(limits.at("error")),
-        warn_deg_(std::min(limits.at("warn"), error_deg_)),
+        limits_(limits),
+        warn_deg_(std::min(limits.at("warn"), limits.at("error"))),
         min_share_(limits.at("min_share")),
         pop_scale_(limits.at("pop_scale")),
         blamer_(run.facts),
-        tally_(run, limits.at("foreshortening")),
-        engine_tally_(run) {}
+        pops_(run),
+        plain_player_(run.player.with(PoseRules::plain_products())) {}
 
   void observe(Frame& frame) override {
     const std::span<const Blame> blames = blamer_.blame(frame.pose(), warn_deg_);
@@ -34,15 +37,23 @@ class Shear final : public ClipCheck {
     if (by_coverage) measure_seen_shares(frame, blames);
     for (std::size_t i = 0; i < blames.size(); ++i) {
       Excuse excuse = run_.facts.moves_geometry(blames[i].node) ? Excuse::none : Excuse::no_geometry;
-      if (excuse == Excuse::none && by_coverage && seen_shares_[i] <= min_share_) excuse = Excuse::small_part;
+      if (excuse == Excuse::none && by_coverage && seen_shares_[i] <= min_share_ &&
+          !run_.facts.is_socket(blames[i].node)) {
+        excuse = Excuse::small_part;
+      }
       tally_.add(blames[i], excuse, frame.pose(), frame.number());
     }
+    pops_.observe(frame);
     if (pop_scale_ > 0) watch_for_pops(frame.pose());
     observe_in_plain_engine(frame);
   }
 
   Outcome finish() override {
-    Outcome outcome{tally_.findings(warn_deg_, error_deg_, pops_)};
+    Outcome outcome;
+    ShearJudge judge(run_, run_.player, limits_, pops_);
+    for (const SkewCause& cause : tally_.causes(run_.facts, excused_as_popping_)) {
+      if (!judge.repeats_rest_pose(cause)) outcome.findings.push_back(judge.judge(cause));
+    }
     if (std::optional<Finding> note = engine_note()) outcome.findings.push_back(std::move(*note));
     return outcome;
   }
@@ -65,7 +76,8 @@ class Shear final : public ClipCheck {
       const std::size_t i = by_cause_[at];
       if (at > 0 && cause_of(by_cause_[at - 1]) != cause_of(i)) total = 0;
       const auto is_as_skewed = [&](std::size_t other) {
-        return cause_of(other) == cause_of(i) && blames[other].skew_deg >= blames[i].skew_deg - 0.01;
+        return cause_of(other) == cause_of(i) &&
+               blames[other].skew_deg >= blames[i].skew_deg - skew_noise_deg;
       };
       for (; next < by_cause_.size() && is_as_skewed(by_cause_[next]); ++next) {
         total += shares_[blames[by_cause_[next]].node];
@@ -74,20 +86,21 @@ class Shear final : public ClipCheck {
     }
   }
 
-  /// A node pops if it, or one whose scale it inherits, gets very small, or passes through zero between
-  /// frames.
+  /// The stronger excuse that `pop_scale` gives: the node, or one whose scale it inherits, gets very small,
+  /// or passes through zero between frames.
   void watch_for_pops(const Pose& pose) {
     const std::size_t count = run_.rig.nodes.size();
-    const bool first = pops_.empty();
-    pops_.resize(count);
+    const bool first = excused_as_popping_.empty();
+    excused_as_popping_.resize(count);
     last_scales_.resize(count);
     for (NodeId id = 0; id < count; ++id) {
       const Vec3& scale = pose.values.nodes[id].scale;
       const NodeId above = pose.nodes[id].scale_parent;
       const double full = largest_size(run_.rig.nodes[id].rest_scale(), run_.rig.dimensions);
-      if (smallest_size(scale, run_.rig.dimensions) < pop_scale_ * full || (above != no_id && pops_[above]) ||
+      if (smallest_size(scale, run_.rig.dimensions) < pop_scale_ * full ||
+          (above != no_id && excused_as_popping_[above]) ||
           (!first && signs(scale) != signs(last_scales_[id]))) {
-        pops_[id] = true;
+        excused_as_popping_[id] = true;
       }
       last_scales_[id] = scale;
     }
@@ -100,9 +113,7 @@ class Shear final : public ClipCheck {
         std::ranges::none_of(nodes, is_uneven)) {
       return;
     }
-    run_.player.with(PoseRules::plain_products())
-        .pose(run_.timeline.time_s(frame.index()),
-              run_.clip != nullptr ? Held::nothing() : run_.facts.rest_pose_held(), engine_pose_);
+    plain_player_.pose(frame.time_s(), run_.as_played(), engine_pose_);
     for (const Blame& blame : blamer_.blame(engine_pose_, warn_deg_)) {
       const bool is_new = blame.skew_deg > skew_deg(frame.pose().nodes[blame.node].world.linear) + warn_deg_;
       if (is_new && run_.facts.moves_geometry(blame.node)) {
@@ -112,33 +123,38 @@ class Shear final : public ClipCheck {
   }
 
   [[nodiscard]] std::optional<Finding> engine_note() const {
-    std::vector<Finding> found = engine_tally_.findings(warn_deg_, error_deg_, pops_);
-    std::erase_if(found, [](const Finding& finding) { return finding.quiet; });
-    if (found.empty()) return std::nullopt;
-    Finding note = std::ranges::max(found, {}, &Finding::value);
+    std::vector<SkewCause> causes = engine_tally_.causes(run_.facts, excused_as_popping_);
+    std::erase_if(
+        causes, [](const SkewCause& cause) { return cause.excuse != Excuse::none || is_meant(cause.kind); });
+    if (causes.empty()) return std::nullopt;
+    const auto worst_deg = [](const SkewCause& cause) { return cause.worst().worst.skew_deg; };
+    Finding note =
+        ShearJudge(run_, plain_player_, limits_, pops_).judge(std::ranges::max(causes, {}, worst_deg));
+    std::erase_if(note.remedies,
+                  [](const Remedy& remedy) { return remedy.kind == Remedy::Kind::stop_inheriting; });
+    set_remedies(note, run_.rig, note.remedies);
     note.kind = "engine";
     note.severity = Severity::note;
     note.message = fmt::format(
         "in an engine that ignores segment scale compensate and inherits all scale, {}", note.message);
-    note.fix = fmt::format(
-        "none is needed if your engine honours the setting; otherwise put the scale on a childless joint "
-        "under {}",
-        note.cause);
+    note.fix.insert(0, "none is needed if your engine honours the setting; otherwise ");
     return note;
   }
 
   ClipRun& run_;
-  double error_deg_;
+  const Limits& limits_;
   double warn_deg_;
   double min_share_;
   double pop_scale_;
   SkewBlamer blamer_;
+  Pops pops_;
+  Player plain_player_;
   ShearTally tally_;
   ShearTally engine_tally_;
   std::vector<double> shares_;       // by node
   std::vector<double> seen_shares_;  // by blame
   std::vector<std::size_t> by_cause_;
-  std::vector<bool> pops_;
+  std::vector<bool> excused_as_popping_;
   std::vector<Vec3> last_scales_;
   Pose engine_pose_;
 };
@@ -153,6 +169,7 @@ constexpr std::array shear_limits{
     Limit{"foreshortening", 0,
           "share of its size below which a bone is foreshortening its own mesh; skew within that mesh is "
           "then at most a warning"},
+    Limit{"weighted_error", 1, "1 lets skew within a weighted mesh be an error; 0 keeps it a warning"},
 };
 
 std::vector<LimitLine> skew_lines(const ClipRun& /*run*/, const Limits& limits) {
@@ -165,7 +182,12 @@ constexpr std::array shear_curves{
     CheckCurve{.name = "skew", .label = "skew", .unit = "degrees", .lines = skew_lines}};
 
 constexpr FindingKind skew_kind(std::string_view name, std::string_view meaning) {
-  return {name, meaning, "skew", Highlight::part_and_axes, "also skewed"};
+  return {.name = name,
+          .meaning = meaning,
+          .curve = "skew",
+          .highlight = Highlight::part_and_axes,
+          .affected_heading = "also skewed",
+          .chains = true};
 }
 
 }  // namespace
@@ -178,14 +200,18 @@ extern const Check shear_check{
         "Under a scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose uneven "
         "scale brings the skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as such are "
         "no fault. Skew that was keyed as skew, a deliberate stretch along a diagonal, and nodes that move "
-        "no geometry are only notes.",
+        "no geometry are only notes. Past the limits in degrees, the pose is squared to see how far the skew "
+        "moves the picture: below 1% of the height it is a note, and below 2% at most a warning. So is a "
+        "squash keyed on a control with no geometry of its own, and a part that pops in or out. A socket is "
+        "judged by its angle.",
     .why =
         "The part slants like a parallelogram and changes shape as it turns. Engines that store only "
         "position, rotation and scale cannot hold the skew at all, and show a pose that the animator never "
         "saw.",
     .fix =
-        "Put the scale on a childless bone that carries the skin, take the turning part out of the chain, or "
-        "apply the object's scale. In native and Spine rigs, stop the part from inheriting scale, or squash "
+        "Put the scale on a childless bone that carries the skin, and rebake the positions of the other "
+        "children, or the squash is lost. Apply a scale that is never keyed. In native and Spine rigs, stop "
+        "the part from inheriting scale, or squash "
         "in a final pass. An inverse scale on the part that turns cancels nothing, and Blender's Inherit "
         "Scale setting is not exported.",
     .limits = shear_limits,

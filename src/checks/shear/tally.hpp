@@ -1,51 +1,43 @@
+// A squashed torso skews twenty bones on twenty frames, and that is one fault. The tally gathers a clip's
+// blames by cause, and keeps each node's worst frame.
 #pragma once
 
 #include <map>
-#include <span>
 #include <vector>
 
-#include "checks/describe.hpp"
 #include "checks/shear/blame.hpp"
-#include "measure/clip_run.hpp"
 
 namespace riglint {
 
-/// Why inherited skew is only worth a note.
+/// Why a node's skew is only worth a note, weakest first.
 enum class Excuse : std::uint8_t { none, popping, small_part, no_geometry };
 
-/// Gathers a clip's blames into one finding per cause and kind.
+struct SkewedNode {
+  Blame worst{};
+  int worst_frame = 0;
+  Vec3 culprit_scale{1.0};  // on that frame
+  std::vector<FrameRange> frames;
+};
+
+/// All that one cause skews in one way.
+struct SkewCause {
+  ScaleSource source;
+  SkewKind kind;
+  Excuse excuse;
+  std::vector<const SkewedNode*> nodes;  // those with the weakest excuse, worst first
+
+  [[nodiscard]] const SkewedNode& worst() const { return *nodes.front(); }
+};
+
 class ShearTally {
  public:
-  /// `foreshortening` is the check's limit of that name.
-  explicit ShearTally(const ClipRun& run, double foreshortening = 0)
-      : run_(run), foreshortening_(foreshortening) {}
-
   void add(const Blame& blame, Excuse excuse, const Pose& pose, int frame);
 
-  /// `pops` marks the nodes that appear, vanish or flip somewhere in the clip; it may be empty.
-  [[nodiscard]] std::vector<Finding> findings(double warn_deg, double error_deg,
-                                              const std::vector<bool>& pops) const;
+  /// `pops` marks the nodes that have that excuse; it may be empty.
+  [[nodiscard]] std::vector<SkewCause> causes(const RigFacts& facts, const std::vector<bool>& pops) const;
 
  private:
-  struct Record {
-    NodeId node = no_id;
-    Excuse excuse = Excuse::none;
-    std::vector<FrameRange> frames;
-    double worst_deg = 0;
-    int worst_frame = 0;
-    NodeId culprit = no_id;
-    Vec3 culprit_scale{1.0};
-  };
-  using Cause = std::pair<ScaleSource, SkewKind>;
-
-  [[nodiscard]] bool is_foreshortened(const Record& record) const;
-  [[nodiscard]] Finding describe(const Cause& cause, std::vector<const Record*> records, Excuse excuse) const;
-  [[nodiscard]] std::vector<Remedy> remedies_for(const Finding& finding, const Record& worst,
-                                                 std::span<const Record* const> records) const;
-
-  const ClipRun& run_;
-  double foreshortening_;
-  std::map<Cause, std::map<std::pair<NodeId, Excuse>, Record>> records_;
+  std::map<std::pair<ScaleSource, SkewKind>, std::map<std::pair<NodeId, Excuse>, SkewedNode>> by_cause_;
 };
 
 }  // namespace riglint

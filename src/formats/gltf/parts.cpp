@@ -5,6 +5,7 @@
 
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/meshes.hpp"
+#include "support/text.hpp"
 
 namespace riglint::gltf {
 namespace {
@@ -45,6 +46,15 @@ void set_rest_weights(const JsonValue& node, const JsonValue& mesh, const NodeLi
   const JsonValue weights = (node.find("weights") ? node : mesh).array_or_empty("weights");
   for (std::size_t i = 0; i < std::min(weights.size(), link.weight_count); ++i) {
     rig.parameters[link.first_weight + i].rest = weights[i].number();
+  }
+  // Exporters agree on this place for the names, but anything may stand in `extras`.
+  const std::optional<JsonValue> extras = mesh.find("extras");
+  const std::optional<JsonValue> names =
+      extras && extras->is_object() ? extras->find("targetNames") : std::nullopt;
+  for (std::size_t i = 0; i < link.weight_count; ++i) {
+    const bool is_named = names && names->is_array() && i < names->size() && (*names)[i].is_string();
+    rig.parameters[link.first_weight + i].label =
+        is_named ? valid_utf8((*names)[i].string()) : fmt::format("{}#{}", rig.nodes[link.id].name, i);
   }
 }
 

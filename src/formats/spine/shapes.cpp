@@ -193,6 +193,7 @@ std::optional<Track> Shapes::add_deform(const Address& address, const Timeline& 
   if (shape.deform == no_id) {
     shape.deform = add_parameter(skeleton_.rig, {std::string(skeleton_.slots[address.slot].name),
                                                  fmt::format("deform {}", address.key)});
+    skeleton_.rig.parameters[shape.deform].is_weight = false;
   }
   Track track{.property = Property::parameter, .target = shape.deform, .curve = empty_curve()};
   std::optional<Stretch> before;

@@ -56,9 +56,9 @@ std::vector<Bodies::Visibility> Bodies::find_movement(const Drawings& drawings) 
 void Bodies::weigh_parts(const Drawings& drawings, const std::vector<Visibility>& visibilities) {
   std::set<std::size_t> first_drawings;
   for (const Visibility& visibility : visibilities) first_drawings.insert(visibility.first);
-  Snapshot snapshot(run_);
+  Snapshot snapshot = run_.snapshot();
   for (const std::size_t index : first_drawings) {
-    snapshot.take_at(drawings.time_s(index), run_.rest_scale());
+    snapshot.take(drawings.time_s(index), run_.rest_scale());
     for (const PosedMesh::Piece& piece : snapshot.mesh().pieces()) {
       const Visibility& visibility = visibilities[piece.part_index];
       if (visibility.first == index) {

@@ -103,12 +103,12 @@ std::vector<BodyPath> trace_paths(const ClipRun& run, const Drawings& drawings, 
   const bool is_scaled = !run.scale_sources().empty();
   const Vec3& up = run.rig.up;
   const Held unsmeared = run.smears_and({});
-  Snapshot snapshot(run);
+  Snapshot snapshot = run.snapshot();
   StretchBlame blame;
   for (std::size_t i = 0; i < drawings.size() && !paths.empty(); ++i) {
-    snapshot.take_at(drawings.time_s(i), run.rest_scale());
+    snapshot.take(drawings.time_s(i), run.rest_scale());
     const std::vector<BodyBounds> rest = measure_bounds(run, bodies, snapshot);
-    if (is_scaled) snapshot.take_at(drawings.time_s(i), unsmeared);
+    if (is_scaled) snapshot.take(drawings.time_s(i), unsmeared);
     const std::vector<BodyBounds> played = is_scaled ? measure_bounds(run, bodies, snapshot) : rest;
     for (std::size_t body = 0; body < paths.size(); ++body) {
       const NodeId top = paths[body].top = bodies.tops()[body];

@@ -12,8 +12,8 @@ namespace riglint {
 namespace {
 
 std::vector<std::string_view> settings_keys_and(std::vector<std::string_view> keys) {
-  keys.insert(keys.end(),
-              {"select", "extend_select", "ignore", "checks", "fps", "skin", "floor", "loops", "one_shots"});
+  keys.insert(keys.end(), {"select", "extend_select", "ignore", "checks", "fps", "skin", "floor", "loops",
+                           "one_shots", "scenery", "sockets", "severity_by"});
   return keys;
 }
 
@@ -75,6 +75,11 @@ RigSettings read_settings(const TomlValue& table) {
   if (const auto floor = table.find("floor")) read_floor(*floor, settings);
   settings.loops = table.strings_at("loops");
   settings.one_shots = table.strings_at("one_shots");
+  if (const auto scenery = table.find("scenery")) settings.scenery = scenery->strings();
+  if (const auto sockets = table.find("sockets")) settings.sockets = sockets->strings();
+  if (const auto by = table.find("severity_by")) {
+    settings.severity_by = static_cast<SeverityBy>(by->choice({"picture", "limits"}));
+  }
   settings.clips_from = table.strings_at("clips_from");
   return settings;
 }

@@ -6,6 +6,7 @@
 
 #include "checks/registry.hpp"
 #include "playback/playback.hpp"
+#include "report/entries.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/report.hpp"

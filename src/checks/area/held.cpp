@@ -1,0 +1,122 @@
+#include "checks/area/held.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
+#include "checks/remedy_words.hpp"
+#include "measure/displacement.hpp"
+#include "measure/find_cause.hpp"
+#include "measure/scale_sources.hpp"
+#include "measure/size_ratio.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// A ratio of areas is true to 0.5%, and a clip at exactly ten times its size must count as that.
+constexpr double measuring_error = 1.005;
+
+}  // namespace
+
+/// Held small, it is a state, such as a light that is off, and is only worth a word at the size of a slip in
+/// units.
+bool HeldSize::is_off_size(double length_ratio) const {
+  return length_ratio > warn_ratio_ * measuring_error ||
+         (length_ratio > 0 && length_ratio * error_ratio_ <= measuring_error);
+}
+
+/// From the nodes alone, which spares nearly every clip a silhouette.
+bool HeldSize::may_be_off_size(Frame& frame, const ScaledFigure& scaled) const {
+  if (scaled.sources.back().type == ScaleSource::Type::morph) return true;
+  return std::ranges::any_of(scaled.figure->nodes, [&](NodeId node) {
+    const Vec3 share = share_of_rest(column_lengths(frame.unsmeared().pose().drawn(node).linear),
+                                     column_lengths(frame.at_rest_scale().pose().drawn(node).linear));
+    return is_off_size(largest_size(share, run_.rig.dimensions));
+  });
+}
+
+void HeldSize::observe(Frame& frame) {
+  if (!frame.is_scaled()) return suspects_.clear();
+  if (frame.index() == 0) {
+    for (const ScaledFigure& scaled : run_.scaled_figures()) {
+      if (may_be_off_size(frame, scaled)) suspects_.push_back({&scaled, 1, 0});
+    }
+  }
+  for (Suspect& suspect : suspects_) {
+    const Figure& figure = *suspect.scaled->figure;
+    const double ratio =
+        frame.unsmeared().bounds(figure.parts).empty() ? 1 : std::sqrt(size_ratio(frame, figure));
+    if (frame.index() == 0 || (suspect.length_ratio > 1 ? ratio * measuring_error < suspect.length_ratio
+                                                        : ratio > suspect.length_ratio)) {
+      const bool has_crossed = frame.index() > 0 && (ratio > 1) != (suspect.length_ratio > 1);
+      suspect = {suspect.scaled, has_crossed ? 1 : ratio, frame.index()};
+    }
+  }
+  std::erase_if(suspects_, [&](const Suspect& suspect) { return !is_off_size(suspect.length_ratio); });
+}
+
+/// Whether some clip takes the node from its rest size to this one, which makes it a state that is meant.
+bool HeldSize::is_grown_into(NodeId node, double length_ratio) const {
+  const auto grows = [&](const Track& track) {
+    if (track.property != Property::scale || track.target != node) return false;
+    const Curve& curve = track.curve;
+    const double rest = std::abs(run_.rig.nodes[node].rest_scale()[static_cast<int>(track.first_component)]);
+    const double first = std::abs(curve.values.front());
+    const double last = std::abs(curve.values[curve.values.size() - curve.width]);
+    return first <= warn_ratio_ * rest && last > warn_ratio_ * rest &&
+           last * warn_ratio_ >= length_ratio * rest;
+  };
+  return std::ranges::any_of(run_.rig.clips,
+                             [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, grows); });
+}
+
+Finding HeldSize::describe(const Suspect& suspect) const {
+  const Figure& figure = *suspect.scaled->figure;
+  const bool is_large = suspect.length_ratio > 1;
+  Frame frame(run_);
+  frame.seek(suspect.index);
+  const ViewAreas rest = frame.at_rest_scale().areas(figure.parts);
+  Snapshot trial = run_.snapshot();
+  const ScaleSource cause = find_cause(run_, suspect.scaled->sources, [&](const Held& held) {
+    trial.take(frame.time_s(), held);
+    const double ratio = size_ratio(trial.areas(figure.parts), rest);
+    return std::isnormal(ratio) ? std::log(ratio) * (is_large ? 1 : -1) : 0;
+  });
+
+  Finding finding = new_finding(run_, "held", cause, scaled_node(run_.facts, cause));
+  const bool is_error = suspect.length_ratio * measuring_error >= error_ratio_;
+  finding.severity = !is_large ? Severity::note : is_error ? Severity::error : Severity::warning;
+  finding.quiet = !is_large;
+  finding.frames = {{run_.timeline.frame(0), run_.timeline.frame(run_.timeline.size() - 1)}};
+  finding.worst_frame = frame.number();
+  finding.value = suspect.length_ratio;
+  finding.limit = !is_large ? 1 / error_ratio_ : is_error ? error_ratio_ : warn_ratio_;
+  finding.unit = "ratio";
+  finding.displacement = displacement(frame.unsmeared(), frame.at_rest_scale(), figure).share_of_height;
+  const bool is_node = cause.type == ScaleSource::Type::node;
+  finding.message = fmt::format(
+      "{}{} holds {} at {} times its size from the first frame to the last{}", cause_text(finding),
+      is_node ? " " + vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale) : "",
+      figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value),
+      is_error ? ", which looks like a mistake of units" : "");
+  if (is_node && is_large && is_grown_into(cause.index, finding.value)) {
+    mitigate(finding, {Severity::note, "another clip grows it to that size"});
+  }
+  std::vector<Remedy> remedies{{Remedy::Kind::reset_scale, finding.cause}};
+  if (!is_error) remedies.push_back({Remedy::Kind::waive, finding.cause});
+  set_remedies(finding, run_.rig, std::move(remedies));
+  return finding;
+}
+
+std::vector<Finding> HeldSize::findings() const {
+  std::vector<Finding> found;
+  found.reserve(suspects_.size());
+  for (const Suspect& suspect : suspects_) found.push_back(describe(suspect));
+  return found;
+}
+
+}  // namespace riglint

@@ -1,0 +1,43 @@
+// A clip that keeps a figure too large from its first frame to its last has no drift, and yet the figure
+// jumps as the clip starts. It was keyed in other units, or its scale was baked into the mesh and left in the
+// keys.
+#pragma once
+
+#include <vector>
+
+#include "checks/check.hpp"
+#include "measure/frame.hpp"
+
+namespace riglint {
+
+class HeldSize {
+ public:
+  HeldSize(const ClipRun& run, const Limits& limits)
+      : run_(run),
+        warn_ratio_(std::min(limits.at("held"), limits.at("held_error"))),
+        error_ratio_(limits.at("held_error")) {}
+
+  /// Frames must come in order.
+  void observe(Frame& frame);
+  [[nodiscard]] std::vector<Finding> findings() const;
+
+ private:
+  /// A figure that has been off size on every frame so far, and the frame on which it was least so.
+  struct Suspect {
+    const ScaledFigure* scaled;
+    double length_ratio;
+    std::size_t index;
+  };
+
+  [[nodiscard]] bool is_off_size(double length_ratio) const;
+  bool may_be_off_size(Frame& frame, const ScaledFigure& scaled) const;
+  [[nodiscard]] bool is_grown_into(NodeId node, double length_ratio) const;
+  [[nodiscard]] Finding describe(const Suspect& suspect) const;
+
+  const ClipRun& run_;
+  double warn_ratio_;
+  double error_ratio_;
+  std::vector<Suspect> suspects_;
+};
+
+}  // namespace riglint

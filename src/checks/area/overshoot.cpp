@@ -1,0 +1,69 @@
+#include "checks/area/overshoot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
+#include "checks/remedy_words.hpp"
+#include "measure/displacement.hpp"
+#include "measure/overshoots.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+int nearest_frame(const Timeline& timeline, double time_s) {
+  const double index = std::round((time_s - timeline.time_s(0)) * timeline.fps());
+  return timeline.frame(
+      static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(timeline.size() - 1))));
+}
+
+Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings, double limit) {
+  const Overshoot worst =
+      std::ranges::max(swings, {}, [](const Overshoot& swing) { return std::abs(swing.ratio - 1); });
+  const ScaleSource cause{ScaleSource::Type::node, worst.node};
+  Finding finding = new_finding(run, "overshoot", cause, worst.node);
+  for (const Overshoot& swing : swings) {
+    finding.frames.push_back(
+        {nearest_frame(run.timeline, swing.start_s), nearest_frame(run.timeline, swing.end_s)});
+  }
+  merge_frames(finding.frames);
+  finding.worst_frame = nearest_frame(run.timeline, worst.peak_s);
+  finding.value = worst.ratio;
+  finding.limit = worst.ratio > 1 ? 1 + limit : 1 - limit;
+  finding.unit = "ratio";
+  finding.message =
+      fmt::format("the tangents swing the scale of {} by {}%{}, between two equal keys", finding.cause,
+                  rounded(100 * std::abs(worst.ratio - 1)), at_frame(run, finding.worst_frame));
+
+  const Pose on_key = run.player.pose(worst.start_s);
+  Snapshot played = run.snapshot();
+  Snapshot steady = run.snapshot();
+  played.take(worst.peak_s, Held::nothing());
+  steady.take(worst.peak_s, Held::as_in(on_key.values, {cause}));
+  if (const auto moved = displacement(played, steady)) finding.displacement = moved->share_of_height;
+  mitigate(finding, by_sight(finding.displacement));
+  set_remedies(finding, run.rig,
+               {{.kind = Remedy::Kind::flatten_tangents, .node = finding.cause, .frame = finding.worst_frame},
+                {Remedy::Kind::waive, finding.cause}});
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> overshoot_findings(const ClipRun& run, double limit) {
+  std::map<NodeId, std::vector<Overshoot>> by_node;
+  for (const Overshoot& swing : find_overshoots(run, limit)) {
+    if (run.facts.moves_geometry(swing.node)) by_node[swing.node].push_back(swing);
+  }
+  std::vector<Finding> found;
+  found.reserve(by_node.size());
+  for (const auto& [node, swings] : by_node) found.push_back(overshoot_finding(run, swings, limit));
+  return found;
+}
+
+}  // namespace riglint

@@ -1,0 +1,31 @@
+#include "checks/mitigation.hpp"
+
+#include <fmt/format.h>
+
+#include "support/text.hpp"
+
+namespace riglint {
+
+void mitigate(Finding& finding, const Mitigation& mitigation) {
+  if (mitigation.at_most < finding.mitigation.at_most) finding.mitigation = mitigation;
+}
+
+Mitigation by_sight(std::optional<double> displacement) {
+  if (!displacement || !(*displacement < least_plain_displacement)) return {};
+  return *displacement < least_seen_displacement ? Mitigation{Severity::note, "that is too little to see"}
+                                                 : Mitigation{Severity::warning, "that is hard to see"};
+}
+
+void conclude(Finding& finding) {
+  constexpr double least_told = 5e-5;
+  if (finding.displacement.value_or(0) >= least_told) {
+    finding.message +=
+        fmt::format("; it moves the picture by {}% of its height", rounded(100 * *finding.displacement));
+  }
+  if (finding.mitigation.at_most >= finding.severity) return;
+  finding.severity = finding.mitigation.at_most;
+  finding.quiet = finding.severity == Severity::note;
+  finding.message += fmt::format(", but {}", finding.mitigation.because);
+}
+
+}  // namespace riglint

@@ -1,0 +1,157 @@
+#include "checks/shear/shear_finding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks/describe.hpp"
+#include "checks/remedy_words.hpp"
+
+namespace riglint {
+namespace {
+
+/// A share that is this near the whole is not worth telling apart from it.
+constexpr double least_told_deg = 1;
+
+std::string_view kind_name(SkewKind kind) {
+  constexpr std::string_view names[] = {"inherited", "baked", "authored", "directional"};
+  return names[static_cast<int>(kind)];
+}
+
+std::string_view remark(const SkewCause& cause) {
+  if (cause.kind == SkewKind::directional) return ", which reads as a deliberate stretch along a diagonal";
+  constexpr std::string_view excuses[] = {"", ", but it is appearing, vanishing or flipping in this clip",
+                                          ", but little or nothing of it is seen",
+                                          ", but it moves no geometry"};
+  return excuses[static_cast<int>(cause.excuse)];
+}
+
+std::string shares_text(const Blame& blame) {
+  if (blame.whole_deg - blame.skew_deg >= least_told_deg) {
+    return fmt::format(" (its own share; the whole skew there is {:.1f}°)", blame.whole_deg);
+  }
+  if (blame.skew_deg - blame.alone_deg >= least_told_deg) {
+    return fmt::format(" (the whole skew there; its own share is {:.1f}°)", blame.alone_deg);
+  }
+  return "";
+}
+
+std::string message_of(const ClipRun& run, const SkewCause& cause, const Finding& finding) {
+  const SkewedNode& worst = cause.worst();
+  const std::string& culprit = run.rig.nodes[worst.worst.culprit].name;
+  const std::string scale = vector_text(run.rig, worst.culprit_scale);
+  std::string subject = fmt::format("{} {}", cause_text(finding), scale);
+  if (cause.kind == SkewKind::authored) {
+    subject = fmt::format("the skew set on {}", culprit);
+  } else if (cause.kind == SkewKind::baked) {
+    subject = fmt::format("the shear baked into the matrix of {}", finding.cause);
+  } else if (cause.source.type != ScaleSource::Type::node) {
+    subject = fmt::format("{} scales {} to {}, which", cause_text(finding), culprit, scale);
+  }
+  return fmt::format("{} skews {} by {:.1f}°{}{}{}", subject, finding.node, finding.value,
+                     at_frame(run, worst.worst_frame), shares_text(worst.worst), remark(cause));
+}
+
+bool is_keyed(const ClipRun& run, const SkewCause& cause) {
+  return is_off_rest(cause.worst().culprit_scale, run.rig.nodes[cause.worst().worst.culprit].rest_scale());
+}
+
+/// The highest skewed nodes. All the others only follow them.
+std::vector<std::string> highest_skewed(const Rig& rig, const SkewCause& cause) {
+  std::vector<NodeId> skewed;
+  skewed.reserve(cause.nodes.size());
+  for (const SkewedNode* each : cause.nodes) skewed.push_back(each->worst.node);
+  std::ranges::sort(skewed);
+  std::vector<std::string> names;
+  for (const SkewedNode* each : cause.nodes) {
+    const Node& node = rig.nodes[each->worst.node];
+    if (!std::ranges::binary_search(skewed, node.parent)) names.push_back(node.name);
+  }
+  return names;
+}
+
+/// The children that a node's scale moves, and that would stop moving without it.
+std::vector<std::string> children_moved(const RigFacts& facts, NodeId parent) {
+  std::vector<std::string> names;
+  for (const NodeId child : facts.children(parent)) {
+    const Node& node = facts.rig().nodes[child];
+    const bool is_away =
+        node.rest.translation != Vec3{0.0} || facts.is_animated(child) || facts.branches(child) > 0;
+    if (is_away && facts.moves_geometry(child)) names.push_back(node.name);
+  }
+  return names;
+}
+
+std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, const Finding& finding) {
+  using enum Remedy::Kind;
+  if (cause.kind == SkewKind::baked) return {{apply_transform, finding.cause}};
+  if (cause.kind != SkewKind::inherited) return {};
+  const RigFacts& facts = run.facts;
+  const NodeId culprit = cause.worst().worst.culprit;
+  const Program program = run.rig.origin.program;
+  const std::vector<std::string> highest = highest_skewed(run.rig, cause);
+  const auto with_rebake = [&](Remedy::Kind kind) {
+    return Remedy{.kind = kind, .node = finding.cause, .rebake = children_moved(facts, culprit)};
+  };
+  // Only these formats carry the setting to the game.
+  const bool can_stop_inheriting = program == Program::spine || program == Program::text_editor;
+  const bool is_control = is_squash_control(run, cause);
+
+  std::vector<Remedy> remedies;
+  if (cause.source.type == ScaleSource::Type::deformer) {
+    remedies.push_back({squash_last, finding.cause});
+  } else if (cause.source.type == ScaleSource::Type::node && !is_keyed(run, cause)) {
+    remedies.push_back({apply_scale, finding.cause});
+  }
+  // Under a control, that would take the squash off all that it is there to squash.
+  if (can_stop_inheriting && !is_control) remedies.push_back(remedy_for_all(stop_inheriting, highest));
+  if (cause.source.type == ScaleSource::Type::constraint) remedies.push_back({scale_evenly, finding.cause});
+  if (cause.source.type != ScaleSource::Type::node || !is_keyed(run, cause)) return remedies;
+
+  const bool skews_only_props =
+      facts.skins(culprit) && std::ranges::none_of(cause.nodes, [&](const SkewedNode* each) {
+        return facts.skins(each->worst.node);
+      });
+  if (program == Program::text_editor) {
+    remedies.push_back({squash_last, finding.cause});
+  } else if (skews_only_props) {
+    remedies.push_back(remedy_for_all(reparent, highest));
+    remedies.back().rebake = highest;
+  } else if (is_control) {
+    remedies.push_back(with_rebake(bake_scale));
+  } else {
+    remedies.push_back(
+        with_rebake(facts.skins(culprit) || !facts.has_geometry() ? scale_a_leaf : scale_the_mesh));
+    if (program == Program::maya) remedies.push_back(remedy_for_all(stop_inheriting, highest));
+  }
+  if (finding.frames.front().first == finding.frames.back().last && run.timeline.size() > 1) {
+    remedies.push_back({.kind = delete_key, .node = finding.cause, .frame = finding.worst_frame});
+  }
+  if (is_control) remedies.push_back({waive, finding.cause});
+  return remedies;
+}
+
+}  // namespace
+
+bool is_squash_control(const ClipRun& run, const SkewCause& cause) {
+  return cause.kind == SkewKind::inherited && is_keyed(run, cause) &&
+         !run.facts.has_own_geometry(cause.worst().worst.culprit);
+}
+
+Finding shear_finding(const ClipRun& run, const SkewCause& cause) {
+  const SkewedNode& worst = cause.worst();
+  Finding finding = new_finding(run, kind_name(cause.kind), cause.source, worst.worst.node);
+  for (const SkewedNode* skewed : cause.nodes) {
+    finding.frames.insert(finding.frames.end(), skewed->frames.begin(), skewed->frames.end());
+    if (skewed != &worst) finding.affected.push_back(run.rig.nodes[skewed->worst.node].name);
+  }
+  merge_frames(finding.frames);
+  finding.worst_frame = worst.worst_frame;
+  finding.value = worst.worst.skew_deg;
+  finding.unit = "degrees";
+  finding.message = message_of(run, cause, finding);
+  set_remedies(finding, run.rig, remedies_for(run, cause, finding));
+  return finding;
+}
+
+}  // namespace riglint

@@ -1,0 +1,185 @@
+// Parts are joined in two steps. Those that share a joint, or hang from one another, are one piece. A cut-out
+// character is many such pieces under a bare root, and so is a crowd, so then each piece joins the larger one
+// that it lies on.
+#include "measure/figures.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "measure/floor.hpp"
+#include "measure/rest_bounds.hpp"
+#include "support/disjoint_sets.hpp"
+
+namespace riglint {
+namespace {
+
+/// Pieces of like size are one figure only if they touch, give or take this share of the larger.
+constexpr double touching_gap = 0.05;
+/// A piece below this share of another's size may float beside it, as a hand or a spark does...
+constexpr double accessory_size = 0.5;
+/// ...at up to this share of the larger's size.
+constexpr double accessory_gap = 1;
+
+struct Piece {
+  PartList parts;
+  Box box;
+  NodeId top = no_id;  // the top-level node that it is under
+  bool moves = false;
+};
+
+std::vector<NodeId> nodes_followed_by(const RigFacts& facts, std::uint32_t part_index) {
+  const Part& part = facts.rig().parts[part_index];
+  const WeldedMesh& mesh = facts.surface().meshes[part.mesh];
+  std::vector<NodeId> nodes;
+  if (!part.joints.empty()) {
+    for (const std::uint32_t slot : mesh.used_joints) nodes.push_back(part.joints[slot - 1].node);
+  }
+  if (nodes.empty() || std::ranges::count(mesh.influences, 0U, &Influence::joint) > 0)
+    nodes.push_back(part.node);
+  return nodes;
+}
+
+/// `followed` has each part's nodes. Scenery is left out.
+std::vector<Piece> find_pieces(const RigFacts& facts, const std::vector<std::vector<NodeId>>& followed) {
+  const Rig& rig = facts.rig();
+  DisjointSets joined(rig.nodes.size());
+  std::vector<NodeId> holder(rig.nodes.size(),
+                             no_id);  // the node itself or its nearest ancestor with vertices
+  for (const std::uint32_t part : facts.drawn_parts()) {
+    if (facts.is_scenery(part)) continue;
+    for (const NodeId node : followed[part]) {
+      holder[node] = node;
+      joined.join(followed[part].front(), node);
+    }
+  }
+  std::vector<NodeId> top(rig.nodes.size());
+  std::vector<bool> moves(rig.nodes.size());
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    const NodeId parent = rig.nodes[id].parent;
+    top[id] = parent == no_id ? id : top[parent];
+    moves[id] = facts.is_animated(id) || (parent != no_id && moves[parent]);
+    if (parent == no_id || holder[parent] == no_id) continue;
+    joined.join(holder[parent], id);
+    if (holder[id] == no_id) holder[id] = holder[parent];
+  }
+  std::map<std::uint32_t, Piece> by_set;
+  for (const std::uint32_t part : facts.drawn_parts()) {
+    if (facts.is_scenery(part)) continue;
+    Piece& piece = by_set[joined.find(followed[part].front())];
+    piece.parts.push_back(part);
+    piece.top = top[followed[part].front()];
+    piece.moves |= !rig.parts[part].morph_parameters.empty() ||
+                   std::ranges::any_of(followed[part], [&](NodeId node) -> bool { return moves[node]; });
+  }
+  std::vector<Piece> pieces;
+  pieces.reserve(by_set.size());
+  for (auto& [set, piece] : by_set) pieces.push_back(std::move(piece));
+  return pieces;
+}
+
+bool stands(const Rig& rig, const Box& box) {
+  return !box.empty() &&
+         std::abs(box.bottom(rig.up) - rig.floor_height) <= standing_share * box.extent(rig.up);
+}
+
+bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
+  // What moves is no part of the ground or the wall behind it.
+  if (lesser.top != larger.top || (lesser.moves && !larger.moves)) return false;
+  const Vec3 middle = (lesser.box.low + lesser.box.high) / 2.0;
+  const Vec3 beside =
+      (middle - glm::clamp(middle, larger.box.low, larger.box.high)) * (1.0 - glm::abs(rig.up));
+  if (stands(rig, lesser.box) && stands(rig, larger.box) && beside != Vec3{0.0}) return false;
+  const bool is_accessory = lesser.box.size() < accessory_size * larger.box.size();
+  return lesser.box.gap_to(larger.box) <= (is_accessory ? accessory_gap : touching_gap) * larger.box.size();
+}
+
+/// Each piece joins one other at most, so that a ball between two players does not make them one.
+std::vector<PartList> join_pieces(const Rig& rig, std::vector<Piece> pieces) {
+  // A sweep along x, so that a level of many props is not compared pair by pair.
+  const auto reach_x = [](const Piece& piece, double side) {
+    return (side < 0 ? piece.box.low.x : piece.box.high.x) + side * accessory_gap * piece.box.size();
+  };
+  std::ranges::stable_sort(pieces, {},
+                           [&](const Piece& piece) { return std::pair(piece.top, reach_x(piece, -1)); });
+  std::vector<std::uint32_t> host(pieces.size(), no_id);
+  const auto claim = [&](std::uint32_t lesser, std::uint32_t larger) {
+    return std::pair(-pieces[lesser].box.gap_to(pieces[larger].box), pieces[larger].box.size());
+  };
+  for (std::uint32_t a = 0; a < pieces.size(); ++a) {
+    for (std::uint32_t b = a + 1; b < pieces.size() && pieces[b].top == pieces[a].top &&
+                                  reach_x(pieces[b], -1) <= reach_x(pieces[a], 1);
+         ++b) {
+      const auto [lesser, larger] =
+          pieces[a].box.size() < pieces[b].box.size() ? std::pair(a, b) : std::pair(b, a);
+      if (may_belong_to(rig, pieces[lesser], pieces[larger]) &&
+          (host[lesser] == no_id || claim(lesser, larger) > claim(lesser, host[lesser]))) {
+        host[lesser] = larger;
+      }
+    }
+  }
+  DisjointSets joined(pieces.size());
+  for (std::uint32_t i = 0; i < pieces.size(); ++i) joined.join(host[i] == no_id ? i : host[i], i);
+  std::vector<PartList> lists(pieces.size());
+  for (std::uint32_t i = 0; i < pieces.size(); ++i) {
+    std::ranges::copy(pieces[i].parts, std::back_inserter(lists[joined.find(i)]));
+  }
+  std::erase(lists, PartList{});
+  for (PartList& parts : lists) std::ranges::sort(parts);
+  std::ranges::sort(lists);
+  return lists;
+}
+
+void assign_nodes(const Rig& rig, Figures& figures) {
+  figures.by_node.assign(rig.nodes.size(), no_id);
+  const auto offer = [&](NodeId node, std::uint32_t index) {
+    const auto rank = [&](std::uint32_t i) {
+      return std::pair(!figures.all[i].is_scenery, figures.all[i].height);
+    };
+    std::uint32_t& chosen = figures.by_node[node];
+    if (index != no_id && (chosen == no_id || rank(index) > rank(chosen))) chosen = index;
+  };
+  for (std::uint32_t index = 0; index < figures.all.size(); ++index) {
+    for (const NodeId node : figures.all[index].nodes) offer(node, index);
+  }
+  for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
+    if (rig.nodes[id].parent != no_id) offer(rig.nodes[id].parent, figures.by_node[id]);
+  }
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    const NodeId parent = rig.nodes[id].parent;
+    if (figures.by_node[id] == no_id && parent != no_id) figures.by_node[id] = figures.by_node[parent];
+  }
+}
+
+}  // namespace
+
+Figures find_figures(const RigFacts& facts) {
+  const Rig& rig = facts.rig();
+  std::vector<std::vector<NodeId>> followed(rig.parts.size());
+  for (const std::uint32_t part : facts.drawn_parts()) followed[part] = nodes_followed_by(facts, part);
+  RestBounds bounds(facts);
+  std::vector<Piece> pieces = find_pieces(facts, followed);
+  for (Piece& piece : pieces) piece.box = bounds.of(piece.parts);
+
+  Figures figures{.by_part = std::vector(rig.parts.size(), no_id)};
+  for (PartList& parts : join_pieces(rig, pieces)) figures.all.push_back({std::move(parts)});
+  for (const std::uint32_t part : facts.drawn_parts()) {
+    if (facts.is_scenery(part)) figures.all.push_back({.parts = {part}, .is_scenery = true});
+  }
+  for (std::uint32_t index = 0; index < figures.all.size(); ++index) {
+    Figure& figure = figures.all[index];
+    for (const std::uint32_t part : figure.parts) {
+      figures.by_part[part] = index;
+      std::ranges::copy(followed[part], std::back_inserter(figure.nodes));
+    }
+    std::ranges::sort(figure.nodes);
+    figure.nodes.erase(std::unique(figure.nodes.begin(), figure.nodes.end()), figure.nodes.end());
+    const Box box = bounds.of(figure.parts);
+    if (box.size() > 0) figure.height = figure.is_scenery ? box.size() : box.height(rig.up);
+    figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : rig.floor_height;
+  }
+  assign_nodes(rig, figures);
+  return figures;
+}
+
+}  // namespace riglint

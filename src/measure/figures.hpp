@@ -1,0 +1,35 @@
+// A figure is one character or prop. Judged together, a crowd would water down the one that creeps, and a
+// shadow would keep the floor for a body that has left it. So height, floor, size and lowest point are each
+// figure's own.
+#pragma once
+
+#include <vector>
+
+#include "simulate/skinning.hpp"
+
+namespace riglint {
+
+class RigFacts;
+
+struct Figure {
+  PartList parts;
+  std::vector<NodeId> nodes;  // that its vertices follow; sorted
+  bool is_scenery = false;
+  double height = 1;       // in the rest pose; for scenery, which is often flat, its largest extent
+  double floor_level = 0;  // along the up axis: its lowest point if it stands at rest, else the rig's floor
+};
+
+struct Figures {
+  std::vector<Figure> all;
+  std::vector<std::uint32_t> by_part;  // `no_id` for a part with no triangles
+  std::vector<std::uint32_t> by_node;
+
+  /// The figure that a node moves, or the tallest of several; else its parent's. Null if there is none.
+  [[nodiscard]] const Figure* of(NodeId node) const {
+    return node == no_id || by_node[node] == no_id ? nullptr : &all[by_node[node]];
+  }
+};
+
+Figures find_figures(const RigFacts& facts);
+
+}  // namespace riglint

@@ -1,0 +1,65 @@
+#include "measure/keys_off_rest.hpp"
+
+#include <cmath>
+
+#include "rig/scale.hpp"
+
+namespace riglint {
+namespace {
+
+/// Exporters round positions and turns, as a share of their size or of 1.
+constexpr double rounding_share = 1e-4;
+
+/// Whether `is_off(component, value)` holds for any key or handle.
+template <typename IsOff>
+bool any_value(const Curve& curve, IsOff is_off) {
+  for (std::size_t i = 0; i < curve.values.size(); ++i) {
+    const std::size_t component = i % curve.width;
+    if (is_off(component, curve.values[i])) return true;
+    if (is_cubic_after(curve, i / curve.width) &&
+        (is_off(component, curve.handles[i].out_value) || is_off(component, curve.handles[i].in_value))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool leaves_rest(const Rig& rig, const Track& track) {
+  const Node& node = rig.nodes[track.target];
+  const auto leaves = [&](const auto& rest, double sign = 1) {
+    const double noise = rounding_share * std::max(1.0, glm::length(rest));
+    return any_value(track.curve, [&](std::size_t component, double value) {
+      return std::abs(sign * value - rest[static_cast<int>(track.first_component + component)]) > noise;
+    });
+  };
+  switch (track.property) {
+    case Property::translation: return leaves(node.rest.translation);
+    case Property::euler_deg: return leaves(node.rest.euler_deg);
+    case Property::rotation: return leaves(node.rest.rotation) && leaves(node.rest.rotation, -1);
+    case Property::scale:
+      return any_value(track.curve, [&](std::size_t component, double value) {
+        const double rest = node.rest_scale()[static_cast<int>(track.first_component + component)];
+        return is_off_rest(value, rest) || value * rest < 0;  // between opposite signs it passes through zero
+      });
+    default: return true;
+  }
+}
+
+void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool>& marked) {
+  const auto mark = [&](const std::vector<Track>& tracks) {
+    for (const Track& track : tracks) {
+      if (track.property != Property::parameter) continue;
+      any_value(track.curve, [&](std::size_t component, double value) {
+        const std::size_t parameter = track.target + component;
+        if (std::abs(value - rig.parameters[parameter].rest) > rest_weight_noise) marked[parameter] = true;
+        return false;
+      });
+    }
+  };
+  mark(clip.tracks);
+  for (const Layer& layer : clip.layers) mark(layer.tracks);
+}
+
+}  // namespace riglint

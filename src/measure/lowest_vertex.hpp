@@ -1,0 +1,14 @@
+// Where nobody has declared a contact, a figure's lowest vertex stands in for one. Its level at rest scale,
+// frame by frame, is the path that the animator keyed. The figure is in contact where that path comes to the
+// floor and stays or turns back. A path that only passes through, or only leaves, makes no contact.
+#pragma once
+
+#include "measure/anchors.hpp"
+
+namespace riglint {
+
+/// It gives way on any frame on which one of `declared` holds.
+std::unique_ptr<Anchor> lowest_vertex_anchor(const ClipRun& run, const ScaledFigure& scaled,
+                                             std::vector<Anchor*> declared);
+
+}  // namespace riglint

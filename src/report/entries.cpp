@@ -1,0 +1,74 @@
+#include "report/entries.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <tuple>
+
+#include "checks/registry.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+
+std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>,
+           std::size_t>
+      places;
+  std::vector<CauseFindings> groups;
+  for (const Finding& finding : findings) {
+    const auto [place, is_new] = places.try_emplace(
+        {finding.check, finding.kind, finding.cause_type, finding.cause_path, finding.quiet}, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&finding);
+  }
+  return groups;
+}
+
+std::vector<ReportEntry> entries_of(std::span<const Finding> findings) {
+  std::vector<CauseFindings> groups = group_by_cause(findings);
+  using Place =
+      std::tuple<std::string_view, std::string_view, bool, std::optional<std::size_t>, std::string_view>;
+  const auto place_of = [](const Finding& finding, std::string_view path) {
+    return Place{finding.check, finding.kind, finding.quiet, finding.clip_index, path};
+  };
+  std::map<Place, std::size_t> group_at;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (const Finding* finding : groups[i]) group_at.emplace(place_of(*finding, finding->cause_path), i);
+  }
+  // Each group's topmost cause above it, or itself.
+  std::vector<std::size_t> heads(groups.size());
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Finding& worst = *groups[i].front();
+    const std::string_view path = worst.cause_path;
+    heads[i] = i;
+    for (std::size_t end = path.find('/', 1);
+         kind_of(worst).chains && end != std::string::npos && heads[i] == i; end = path.find('/', end + 1)) {
+      const auto above = group_at.find(place_of(worst, path.substr(0, end)));
+      if (above != group_at.end() && groups[above->second].front()->severity >= worst.severity)
+        heads[i] = above->second;
+    }
+  }
+  std::vector<ReportEntry> entries;
+  std::map<std::size_t, std::size_t> entry_of;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    std::size_t head = i;
+    while (heads[head] != head) head = heads[head];
+    const auto [entry, is_new] = entry_of.try_emplace(head, entries.size());
+    if (is_new) entries.push_back({groups[head]});
+    if (head != i) entries[entry->second].below.push_back(groups[i]);
+  }
+  return entries;
+}
+
+std::string brief_text(const CauseFindings& cause) {
+  const Finding& worst = *cause.front();
+  return fmt::format(
+      "{}: {}{} in {}{}{}", worst.cause, value_text(worst),
+      worst.node == worst.cause ? "" : " on " + worst.node,
+      worst.clip_index ? fmt::format("{}, frame {}", worst.clip, worst.worst_frame) : "the rest pose",
+      worst.displacement ? fmt::format(", moving {}%", rounded(100 * *worst.displacement)) : "",
+      cause.size() > 1 ? ", and in " + counted(cause.size() - 1, "more clip") : "");
+}
+
+}  // namespace riglint

@@ -1,0 +1,29 @@
+// People read causes, not findings. One cause in ten clips is one entry, and so is a chain of causes: a
+// squash at the hips is often the reason for the scale of every bone below them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "checks/finding.hpp"
+
+namespace riglint {
+
+/// One cause's findings of one kind, worst first.
+using CauseFindings = std::vector<const Finding*>;
+
+/// In the order of each one's first finding.
+std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings);
+
+struct ReportEntry {
+  CauseFindings head;
+  std::vector<CauseFindings> below;  // causes under the head's, in a clip that they share, and no graver
+};
+
+std::vector<ReportEntry> entries_of(std::span<const Finding> findings);
+
+/// "Arm: 12.5° on Hand in Land, frame 3, moving 4.1%".
+std::string brief_text(const CauseFindings& cause);
+
+}  // namespace riglint
