@@ -112,6 +112,13 @@ ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::si
   return out;
 }
 
+/// With no mesh, a node whose static scale is only a frame of a clip has no rest pose to be at fault in. The
+/// clip shows what its scale does.
+bool blames_a_posed_node(const RigFacts& facts, const Finding& finding) {
+  return !facts.has_geometry() && finding.cause_id.type == ScaleSource::Type::node &&
+         facts.rig().nodes[finding.cause_id.index].bind_scale.has_value();
+}
+
 /// Its findings and statuses are not yet settled.
 RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const LintJob& job,
                      const Workers& workers) {
@@ -131,6 +138,9 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
     outcomes[i] = lint_clip(run, checks, reported, job.curves);
     workers.advance(1.0 / static_cast<double>(outcomes.size()));
   });
+
+  std::erase_if(outcomes.back().findings,
+                [&](const Finding& finding) { return blames_a_posed_node(facts, finding); });
 
   RigResult result;
   for (ClipOutcome& outcome : outcomes) {

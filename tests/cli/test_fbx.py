@@ -3,6 +3,7 @@ import math
 import sys
 
 from harness import ROOT, SHARED, CliTest, needs_shared
+from rigs import skew_at_45
 
 sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
 from fbx_writer import Fbx, Record, arm  # noqa: E402
@@ -135,6 +136,18 @@ class Findings(FbxTest):
         self.assertEqual((finding["check"], finding["worst_frame"]), ("anchor-displacement", 15))
         self.assertAlmostEqual(finding["value"], 0.25, places=3)
 
+    def test_clusters_that_are_also_linked_to_the_geometry_are_known(self):
+        scene = arm()
+        plain = self.pose(scene, "--clip", "Reach", "--frame", 30)
+        (strip,) = [record for record in scene.objects if (record.name, record.values[-1]) == ("Geometry", "Mesh")]
+        for record in scene.objects:
+            if record.values[-1] == "Cluster":
+                scene.link(record, strip)
+        self.assertEqual(self.pose(scene, "--clip", "Reach", "--frame", 30), plain)
+        self.assertEqual(plain["unsimulated"], [])
+        scene.add("Deformer", "Stray", "Cluster", strip)
+        self.assertEqual(self.pose(scene)["unsimulated"], ["unknown deformers (Strip)"])
+
     def test_a_bad_key_is_reported_and_the_rest_is_linted(self):
         scene = arm(take=False)
         scene.key(scene.take("Bad"), scene.objects[0], "Lcl Scaling", X=[(0, 1), (0.5, math.nan), (1, 1)])
@@ -153,3 +166,32 @@ class Findings(FbxTest):
         files = self.report(SHARED / "corpus" / "fbx", "--no-config")["files"]
         count = len(list(SHARED.glob("corpus/fbx/*/*.fbx")))
         self.assertEqual([file["error"] for file in files], [None] * count)
+
+
+class ClipFileRest(FbxTest):
+    def take(self, static, widths, height=1):
+        """No mesh. Body was saved `static` wide, and has these widths on frames 0, 15 and 30, over a turned Arm."""
+        scene = Fbx()
+        body = scene.node("Body", Lcl_Scaling=(static, height, height))
+        scene.node("Arm", body, Lcl_Translation=(0, 1, 0), Lcl_Rotation=(0, 0, 45))
+        scene.key(scene.take("Land"), body, "Lcl Scaling", X=list(zip((0, 0.5, 1), widths)))
+        return self.write("take.fbx", scene.binary())
+
+    def assert_rest(self, path, remark, clip, ratio):
+        self.assertIn(f"- Body{remark}\n", self.riglint("inspect", path).stdout)
+        (finding,) = self.findings(path, "--select", "shear", notes=True)
+        self.assertEqual(finding["clip"], clip)
+        self.assertAlmostEqual(finding["value"], skew_at_45(ratio), delta=0.01)
+
+    def test_a_take_saved_mid_squash_rests_where_it_starts(self):
+        self.assert_rest(self.take(2, (1, 2, 1)), "", "Land", 2)
+        self.assert_rest(self.take(150, (100, 200, 100), height=100), "  [scale (100, 100, 100)]", "Land", 2)
+
+    def test_a_take_cut_mid_squash_rests_where_it_passes_1(self):
+        self.assert_rest(self.take(2, (2, 0.8, 2)), "", "Land", 2)
+
+    def test_a_take_that_is_never_even_has_its_finding_in_the_clip(self):
+        self.assert_rest(self.take(3, (3, 2, 1.5)), "  [scale (1.5, 1, 1)]", "Land", 3)
+
+    def test_a_scale_that_no_key_changes_is_still_a_fault_of_the_rest_pose(self):
+        self.assert_rest(self.take(2, (2, 2, 2)), "  [scale (2, 1, 1)]", None, 2)

@@ -1,13 +1,23 @@
 // A node's static values are those of the frame that was on screen at export, which may be mid-squash. The
-// skin remembers the pose that it was bound in, and so which scale counts as unscaled.
+// skin remembers the pose that it was bound in, and so which scale counts as unscaled. A file of takes alone
+// may have no such record, and then the takes themselves must tell.
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <span>
+#include <utility>
 
 #include "formats/fbx/import.hpp"
+#include "rig/scale.hpp"
 
 namespace riglint::fbx {
 namespace {
+
+/// Keys come to a scale if they get within this factor of it: a curve may peak between two of them.
+constexpr double reach_slack = 1.02;
+/// A Blender bone this many times off 1 has had its units changed, and is not just posed.
+constexpr double blender_slack = 10;
 
 bool is_near(const Vec3& a, const Vec3& b, double share) {
   return glm::length(a - b) <= share * glm::length(b);
@@ -97,11 +107,53 @@ std::vector<Reach> scale_reaches(const Rig& rig) {
   return reaches;
 }
 
+/// For each node, its scale on the first and last frame of each take that keys it.
+std::vector<std::vector<Vec3>> scales_at_ends(const Rig& rig) {
+  std::vector<std::vector<Vec3>> ends(rig.nodes.size());
+  for (const Clip& clip : rig.clips) {
+    for (const double time_s : {clip.start_s, clip.end_s}) {
+      std::map<NodeId, Vec3> scales;
+      for (const Track& track : clip.tracks) {
+        if (track.property != Property::scale) continue;
+        Vec3& scale = scales.try_emplace(track.target, rig.nodes[track.target].rest.scale).first->second;
+        evaluate(track.curve, time_s,
+                 std::span(&scale.x, 3).subspan(track.first_component, track.curve.width));
+      }
+      for (const auto& [node, scale] : scales) ends[node].push_back(glm::abs(scale));
+    }
+  }
+  return ends;
+}
+
+/// Whether the keys change the scale, and pass through the static one as they do.
+bool is_frame_of_take(const Vec3& on_screen, const Reach& reach) {
+  return reach.covers(on_screen, reach_slack) && is_off_rest(reach.least, reach.most);
+}
+
+/// An animator squashes away from rest and back, so rest is where a take starts or ends unsquashed: at 1,
+/// or else the first. One that was cut mid-squash at both ends rests at 1 if it comes there, and else at its
+/// less squashed end.
+std::optional<Vec3> rest_scale_in_takes(std::vector<Vec3> ends, const Reach& reach) {
+  const auto is_shown = [&](const Vec3& scale) {
+    return !is_popping(largest(scale), largest(reach.most)) && smallest_size(scale, 3) > 0;
+  };
+  const auto squash = [](const Vec3& scale) {
+    return is_off_rest(scale, Vec3{scale.x}) ? largest(scale) / smallest_size(scale, 3) : 1;
+  };
+  const bool comes_to_one = is_shown(Vec3{1.0}) && reach.covers(Vec3{1.0}, reach_slack);
+  std::erase_if(ends, [&](const Vec3& scale) { return !is_finite(scale) || !is_shown(scale); });
+  const auto best = std::ranges::min_element(
+      ends, {}, [&](const Vec3& scale) { return std::pair(squash(scale), is_off_rest(scale, Vec3{1.0})); });
+  if (comes_to_one && (best == ends.end() || squash(*best) > 1)) return Vec3{1.0};
+  return best == ends.end() ? std::nullopt : std::optional(*best);
+}
+
 }  // namespace
 
 void find_bind_scales(Import& import) {
   const std::vector<std::optional<Mat3>> axes = bind_axes(import);
   const std::vector<Reach> reaches = scale_reaches(import.rig);
+  const std::vector<std::vector<Vec3>> ends = scales_at_ends(import.rig);
   std::vector<Bound> bounds;
   for (NodeId id = 0; id < axes.size(); ++id) {
     Node& node = import.rig.nodes[id];
@@ -109,15 +161,27 @@ void find_bind_scales(Import& import) {
     // A Blender bone has no scale at rest, so needs no skin to say so.
     const bool is_blender_bone =
         import.writer == Program::blender && import.models[id]->subtype.starts_with("Limb");
+    const Vec3 on_screen = glm::abs(node.rest.scale);
     std::optional<Vec3> scale = is_blender_bone ? Vec3{1.0} : bounds.back().own_scale;
-    if (!scale || is_near(*scale, glm::abs(node.rest.scale), 1e-4)) continue;
-    if (is_near(*scale, Vec3{1.0}, 1e-4)) scale = Vec3{1.0};
+    const auto is_on_screen = [&] { return scale && is_near(*scale, on_screen, rest_scale_noise); };
+    const bool is_squashed = is_off_rest(on_screen, Vec3{on_screen.x});
+    if (is_on_screen()) {
+      // Where nothing was bound, a squashed "bind pose" may be just the frame on screen again.
+      if (!is_squashed) continue;
+      scale.reset();
+    }
     // A scale that the keys never come to is not their rest: the skeleton was resized after it was bound. In
     // Blender that is a pose like any other, unless it is so far off as to be a change of units.
-    const Vec3 on_screen = glm::abs(node.rest.scale);
     const Reach reach =
         is_blender_bone && import.rig.clips.empty() ? Reach{on_screen, on_screen} : reaches[id];
-    if (reach.covers(*scale, is_blender_bone ? 10 : 1.02)) node.bind_scale = *scale * signs(node.rest.scale);
+    if (scale && !reach.covers(*scale, is_blender_bone ? blender_slack : reach_slack)) scale.reset();
+    if (!scale && import.rig.parts.empty() && is_off_rest(on_screen, Vec3{1.0}) &&
+        is_frame_of_take(on_screen, reach)) {
+      scale = rest_scale_in_takes(ends[id], reach);
+    }
+    if (!scale || (is_on_screen() && !is_squashed)) continue;
+    node.bind_scale =
+        (is_near(*scale, Vec3{1.0}, rest_scale_noise) ? Vec3{1.0} : *scale) * signs(node.rest.scale);
   }
 }
 

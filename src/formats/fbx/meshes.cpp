@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "formats/fbx/deformers.hpp"
 
 namespace riglint::fbx {
@@ -31,6 +33,18 @@ Affine geometric_transform(const Object& model) {
           properties.vector("GeometricTranslation", 0)};
 }
 
+/// Less those that are pieces of another deformer: Mixamo links a skin's clusters to the geometry as well.
+std::vector<const Object*> deformers_of(Import& import, const Object& holder) {
+  std::vector<const Object*> deformers = holder.sources("Deformer");
+  std::erase_if(deformers, [&](const Object* piece) {
+    if (piece->subtype != "Cluster" && piece->subtype != "BlendShapeChannel") return false;
+    import.count_steps(piece->outputs.size());
+    return std::ranges::any_of(piece->outputs,
+                               [](const Link& link) { return link.destination->type == "Deformer"; });
+  });
+  return deformers;
+}
+
 /// Adds the mesh to the rig, and returns a part that lacks only the geometric transform.
 Part read_geometry(Import& import, const Object& geometry, NodeId node) {
   const Object& model = *import.models[node];
@@ -41,8 +55,8 @@ Part read_geometry(Import& import, const Object& geometry, NodeId node) {
   mesh.triangles = read_triangles((*geometry.record)["PolygonVertexIndex"], mesh.positions);
   read_inline_shapes(import, geometry, mesh, part);
 
-  std::vector<const Object*> deformers = geometry.sources("Deformer");
-  if (deformers.empty()) deformers = model.sources("Deformer");
+  std::vector<const Object*> deformers = deformers_of(import, geometry);
+  if (deformers.empty()) deformers = deformers_of(import, model);
   for (const Object* deformer : deformers) {
     if (deformer->subtype == "BlendShape") {
       read_blend_shape(import, *deformer, mesh, part);
