@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checks/describe.hpp"
+#include "report/wording.hpp"
 #include "rig/scale.hpp"
 #include "support/text.hpp"
 
@@ -56,8 +57,8 @@ void add_tree(const Rig& rig, const Inspection& found, std::vector<std::string>&
 }
 
 std::string clip_line(std::size_t index, const Clip& clip, const Inspection::ClipSpan& span) {
-  return fmt::format("#{} {}: frames {}-{} at {} fps{}{}", index, clip.name, span.frames.first,
-                     span.frames.last, rounded(span.fps, 5), clip.loops == true ? ", loops" : "",
+  return fmt::format("#{} {}: frames {} at {} fps{}{}", index, clip.name, range_text(span.frames),
+                     rounded(span.fps, 5), clip.loops == true ? ", loops" : "",
                      span.scaled_nodes.empty() ? "" : "; scales " + listed(span.scaled_nodes, 12));
 }
 

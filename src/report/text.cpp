@@ -154,8 +154,9 @@ class TextWriter {
 
   void write_clip_curves(const ClipResult& clip) {
     line(2, "clip", dim,
-         fmt::format("{}, frames {}-{} at {} fps", clip.name, clip.first_frame,
-                     clip.first_frame + static_cast<int>(clip.frames) - 1, rounded(clip.fps, 5)));
+         fmt::format("{}, frames {} at {} fps", clip.name,
+                     range_text({clip.first_frame, clip.first_frame + static_cast<int>(clip.frames) - 1}),
+                     rounded(clip.fps, 5)));
     for (const auto& [check, curve] : all_curves()) write_curve(*curve, clip.curves, true);
   }
 

@@ -31,14 +31,16 @@ std::vector<std::string> skipped_sentences(const RunResult& run) {
   return sentences;
 }
 
+std::string range_text(const FrameRange& range) {
+  return fmt::format("{}{}{}", range.first, range.first < 0 ? " to " : "-", range.last);
+}
+
 std::string when_text(const Finding& finding) {
   if (!finding.clip_index) return "rest pose";
   if (finding.frames.empty()) return finding.clip;
   std::vector<std::string> ranges;
   for (const FrameRange& range : finding.frames) {
-    ranges.push_back(range.first == range.last
-                         ? std::to_string(range.first)
-                         : fmt::format("{}{}{}", range.first, range.first < 0 ? " to " : "-", range.last));
+    ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
   }
   const bool single = finding.frames.front().first == finding.frames.back().last;
   return fmt::format("{}, frame{} {}", finding.clip, single ? "" : "s", listed(ranges));

@@ -8,6 +8,9 @@
 
 namespace riglint {
 
+/// "5-20", or "-5 to 20", where a dash would read as a sign.
+std::string range_text(const FrameRange& range);
+
 /// "Land, frames 5-20", or "rest pose".
 std::string when_text(const Finding& finding);
 

@@ -12,7 +12,9 @@ Timeline::Timeline(const Clip& clip, std::optional<double> fps) : fps_(fps.value
   const double hair = std::clamp(1e-4 * fps_, 0.001, 0.1);
   const double first = std::floor(clip.start_s * fps_ + hair);
   const double count = std::max(std::ceil(clip.end_s * fps_ - hair) - first, 0.0) + 1;
-  const std::string place = fmt::format("clip \"{}\", which ends at {:g} s", clip.name, clip.end_s);
+  const std::string place =
+      fmt::format("clip \"{}\", which {}ends at {:g} s", clip.name,
+                  clip.start_s < 0 ? fmt::format("starts at {:g} s and ", clip.start_s) : "", clip.end_s);
   capacity::require(count, capacity::clip_frames, place);
   if (std::abs(first) > 1e9) fail(ErrorCode::too_large, "{}: its frame numbers are past a billion", place);
 

@@ -98,6 +98,15 @@ Curve make_curve(const std::vector<double>& times_s, std::vector<double> output,
   return curve;
 }
 
+/// From 0, or from a key before it, to the last key.
+void set_span(const KeyTimes& key_times, Clip& clip) {
+  if (!key_times.empty()) clip.end_s = key_times.front().back();
+  for (const std::span<const double> times_s : key_times) {
+    clip.start_s = std::min(clip.start_s, times_s.front());
+    clip.end_s = std::max(clip.end_s, times_s.back());
+  }
+}
+
 class AnimationReader {
  public:
   AnimationReader(Buffers& buffers, std::span<NodeLink> links, Rig& rig)
@@ -123,9 +132,9 @@ class AnimationReader {
       if (key_times.empty() || !std::ranges::equal(key_times.back(), times_s)) {
         key_times.emplace_back(times_s);
       }
-      clip.end_s = std::max(clip.end_s, times_s.back());
       if (link.id != no_id) add_track(sampler, times_s, *property, link, clip);
     }
+    set_span(key_times, clip);
     return clip;
   }
 

@@ -13,6 +13,7 @@ using Names = std::set<std::string_view>;
 
 /// Read, or reported on, where they are met.
 constexpr auto handled = std::to_array<std::string_view>({
+    "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
@@ -23,7 +24,6 @@ constexpr auto handled = std::to_array<std::string_view>({
 /// They move, copy or hide nodes at run time, on top of a pose that is still worth checking.
 constexpr auto unsimulated = std::to_array<std::string_view>({
     "AGI_articulations",
-    "EXT_mesh_gpu_instancing",
     "KHR_interactivity",
     "KHR_node_visibility",
     "KHR_physics_rigid_bodies",
@@ -76,11 +76,14 @@ Names extensions_in(const JsonValue& root, std::span<const std::string_view> arr
   return names;
 }
 
-bool is_known(std::string_view name) {
+bool is_harmless(std::string_view name) {
   const std::string lower = ascii_lower(name);
-  return is_among(name, handled) || is_among(name, unsimulated) ||
-         std::ranges::any_of(harmless_words,
+  return std::ranges::any_of(harmless_words,
                              [&](std::string_view word) { return lower.find(word) != std::string::npos; });
+}
+
+bool is_known(std::string_view name) {
+  return is_among(name, handled) || is_among(name, unsimulated) || is_harmless(name);
 }
 
 void refuse_unknown_required(const JsonValue& root) {
@@ -108,6 +111,10 @@ std::optional<JsonValue> extension(const JsonValue& owner, std::string_view name
   return all && all->is_object() ? all->find(name) : std::nullopt;
 }
 
+void leave_out(std::string_view name, Rig& rig) {
+  if (std::ranges::count(rig.unsimulated, name) == 0) rig.unsimulated.emplace_back(name);
+}
+
 void check_extensions(const JsonValue& root, Rig& rig) {
   refuse_unknown_required(root);
   Names used;
@@ -115,7 +122,7 @@ void check_extensions(const JsonValue& root, Rig& rig) {
     for (const JsonValue name : root.array_or_empty(key)) used.insert(name.string());
   }
   for (const std::string_view name : unsimulated) {
-    if (used.contains(name)) rig.unsimulated.emplace_back(name);
+    if (used.contains(name)) leave_out(name, rig);
   }
 }
 

@@ -32,7 +32,9 @@ class Keys {
       if (i + 1 == times_s_.size() || times_s_[i + 1] - times_s_[i] > 0.002) times_s_[kept++] = times_s_[i];
     }
     times_s_.resize(kept);
-    const auto is_whole_ms = [](double t) { return std::abs(t - std::round(t * 1000) / 1000) <= 2e-7 * t; };
+    const auto is_whole_ms = [](double t) {
+      return std::abs(t - std::round(t * 1000) / 1000) <= 2e-7 * std::abs(t);
+    };
     rounding_s_ = std::ranges::all_of(times_s_, is_whole_ms) ? 1.01e-3 : 1.1e-4;
   }
 

@@ -5,6 +5,7 @@
 #include "formats/gltf/animations.hpp"
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/glb.hpp"
+#include "formats/gltf/instances.hpp"
 #include "formats/gltf/nodes.hpp"
 #include "formats/gltf/parts.hpp"
 #include "formats/gltf/uri.hpp"
@@ -50,6 +51,7 @@ Rig read_document(const Source& source, const JsonValue& root, const std::option
   Buffers buffers(source, root, binary_chunk);
   std::vector<NodeLink> links = read_nodes(root, rig);
   read_parts(buffers, links, rig);
+  read_instances(buffers, rig);
   read_animations(buffers, links, rig);
   return rig;
 }

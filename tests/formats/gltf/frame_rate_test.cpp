@@ -48,6 +48,16 @@ TEST_CASE("the frame rate survives rounding to milliseconds, and an end between 
   }
 }
 
+TEST_CASE("keys before time 0 give their frame rate, even rounded to milliseconds") {
+  for (const double fps : {24.0, 25.0, 30.0, 60.0}) {
+    Times times_s = baked(fps, 40, -25 / fps);
+    CHECK(rate_of(times_s) == fps);
+    for (double& time_s : times_s) time_s = static_cast<float>(std::round(time_s * 1000) / 1000);
+    CHECK(rate_of(times_s) == fps);
+  }
+  CHECK(rate_of({-0.292, -0.125, 0}) == 24);  // frames -7, -3 and 0
+}
+
 TEST_CASE("sparse keys give the most common frame rate that fits") {
   CHECK(rate_of({0, 0.5, 1}) == 30);
   CHECK(rate_of({0, 0.25, 1}) == 24);

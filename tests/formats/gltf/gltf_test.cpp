@@ -311,7 +311,16 @@ TEST_CASE("gltf features that are left out are named") {
   CHECK(left_out("/nodes/0/scale") == std::vector<std::string>{"KHR_animation_pointer"});
   CHECK(left_out("/nodes/12/weights/1").size() == 1);
   CHECK(left_out("/materials/0/normalTexture/scale").empty());
-  CHECK(GltfDocument().read(R"("extensionsUsed":["EXT_mesh_gpu_instancing"])").unsimulated.size() == 1);
+  CHECK(GltfDocument().read(R"("extensionsUsed":["MSFT_lod"])").unsimulated ==
+        std::vector<std::string>{"MSFT_lod"});
+}
+
+TEST_CASE("a gltf clip starts at a key before 0, and ends at its last key even before 0") {
+  GltfDocument file;
+  const Rig rig = file.data("SCALAR", {-2, -1}).data("VEC3", {2, 0, 0, 6, 0, 0}).read(keying("translation"));
+  CHECK(rig.clips[0].start_s == -2);
+  CHECK(rig.clips[0].end_s == -1);
+  CHECK(world_at(rig, -1.75).translation.x == 3);  // a quarter of the way from 2 to 6
 }
 
 TEST_CASE("a small gltf file cannot claim a large machine") {
