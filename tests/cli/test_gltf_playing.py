@@ -1,4 +1,4 @@
-"""Keys before time 0 and instances, through each command."""
+"""Keys before time 0, animation pointers and instances, through each command."""
 import base64
 import math
 import struct
@@ -51,8 +51,9 @@ class Playing(CliTest):
         for moment, width in (((), 1), (("--frame", -7), 2), (("--time", -10.5 / 24), 1.5)):
             self.assertAlmostEqual(self.sample(path, "--clip", "land", *moment)["nodes"][0]["world"][0], width, 5)
 
-    def test_a_clip_file_brings_its_keys_before_zero(self):
-        clips = self.write("clips.gltf", stretching((-14, -7, -1)))
+    def test_a_clip_file_brings_its_pointers_and_its_keys_before_zero(self):
+        pointer = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/0/scale"}}}
+        clips = self.write("clips.gltf", stretching((-14, -7, -1), pointer))
         self.assert_shear("arm", -7, clips)
         self.assert_shear("arm", -7, self.write("rig.gltf", {**stretching(), "animations": []}), "--clips-from", clips)
 

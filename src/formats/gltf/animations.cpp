@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <map>
+#include <utility>
 
 #include "formats/gltf/accessors.hpp"
-#include "formats/gltf/extensions.hpp"
 #include "formats/gltf/frame_rate.hpp"
+#include "formats/gltf/targets.hpp"
+#include "support/text.hpp"
 
 namespace riglint::gltf {
 namespace {
-
-std::optional<Property> property_of(std::string_view path) {
-  if (path == "translation") return Property::translation;
-  if (path == "rotation") return Property::rotation;
-  if (path == "scale") return Property::scale;
-  if (path == "weights") return Property::parameter;
-  return std::nullopt;
-}
 
 std::string_view accessor_type_of(Property property) {
   if (property == Property::parameter) return "SCALAR";
@@ -29,16 +25,6 @@ Interpolation interpolation_of(const JsonValue& sampler) {
   if (name == "STEP") return Interpolation::step;
   if (name == "CUBICSPLINE") return Interpolation::cubic;
   sampler.at("interpolation").fail(fmt::format("unknown interpolation \"{}\"", name));
-}
-
-/// Whether a KHR_animation_pointer target moves geometry, as against a colour or a camera's lens.
-bool points_at_pose(const JsonValue& target) {
-  const std::optional<JsonValue> pointer = extension(target, "KHR_animation_pointer");
-  if (!pointer) return false;
-  std::string_view path = pointer->string_or("pointer", "");
-  if (!path.starts_with("/nodes/") && !path.starts_with("/meshes/")) return false;
-  for (int segment = 0; segment < 2; ++segment) path.remove_prefix(std::min(path.find('/', 1), path.size()));
-  return path.size() > 1 && property_of(path.substr(1, path.find('/', 1) - 1));
 }
 
 void normalise_quaternions(std::vector<double>& values) {
@@ -98,6 +84,14 @@ Curve make_curve(const std::vector<double>& times_s, std::vector<double> output,
   return curve;
 }
 
+/// An animation's channels. Until `bind_weights`, the target of a track of morph weights is the node's index
+/// in the file.
+struct Keyed {
+  std::vector<Track> of_meshes;  // these play first, so that a node's own keys win
+  std::vector<Track> of_nodes;
+  KeyTimes key_times;
+};
+
 /// From 0, or from a key before it, to the last key.
 void set_span(const KeyTimes& key_times, Clip& clip) {
   if (!key_times.empty()) clip.end_s = key_times.front().back();
@@ -109,38 +103,54 @@ void set_span(const KeyTimes& key_times, Clip& clip) {
 
 class AnimationReader {
  public:
-  AnimationReader(Buffers& buffers, std::span<NodeLink> links, Rig& rig)
+  AnimationReader(Buffers& buffers, std::span<const NodeLink> links, Rig& rig)
       : buffers_(buffers), links_(links), rig_(rig), times_by_accessor_(buffers.accessors().size()) {}
 
   /// Also gives the distinct lists of key times that the clip uses.
   Clip read_clip(const JsonValue& animation, KeyTimes& key_times) {
-    Clip clip{.name = std::string(name_of(animation)), .float32_times = true};
+    Keyed keyed;
     const JsonValue samplers = animation.array_or_empty("samplers");
     for (const JsonValue channel : animation.array_or_empty("channels")) {
-      const JsonValue target = channel.at("target");
-      const std::optional<JsonValue> node = target.find("node");
-      const std::optional<Property> property = property_of(target.string_or("path", ""));
-      if (!node || !property) {
-        skipped_pointer_ = skipped_pointer_ || points_at_pose(target);
-        continue;
+      if (const std::optional<Target> target = read_target(buffers_.root(), channel.at("target"), rig_)) {
+        add_channel(item_of(samplers, channel.at("sampler"), "sampler"), *target, keyed);
       }
-      NodeLink& link = links_[node->index(links_.size(), "node")];
-      const JsonValue sampler = item_of(samplers, channel.at("sampler"), "sampler");
-      const std::vector<double>& times_s = read_times(sampler.at("input"));
-      if (times_s.empty()) continue;
-      buffers_.budget().spend(times_s.size(), sizeof(double), sampler);
-      if (key_times.empty() || !std::ranges::equal(key_times.back(), times_s)) {
-        key_times.emplace_back(times_s);
-      }
-      if (link.id != no_id) add_track(sampler, times_s, *property, link, clip);
     }
+    Clip clip{
+        .name = std::string(name_of(animation)), .float32_times = true, .tracks = std::move(keyed.of_meshes)};
+    std::ranges::move(keyed.of_nodes, std::back_inserter(clip.tracks));
+    key_times = std::move(keyed.key_times);
     set_span(key_times, clip);
     return clip;
   }
 
-  [[nodiscard]] bool skipped_pointer() const { return skipped_pointer_; }
-
  private:
+  void add_channel(const JsonValue& sampler, const Target& target, Keyed& out) {
+    const std::vector<double>& times_s = read_times(sampler.at("input"));
+    if (times_s.empty()) return;
+    buffers_.budget().spend(times_s.size(), sizeof(double), sampler);
+    if (out.key_times.empty() || !std::ranges::equal(out.key_times.back(), times_s)) {
+      out.key_times.emplace_back(times_s);
+    }
+    if (!target.is_mesh) return add_track(sampler, times_s, target, target.index, out.of_nodes);
+    for (const std::size_t node : nodes_with_weights_of(target.index)) {
+      buffers_.budget().spend(1, sizeof(Track), sampler);
+      add_track(sampler, times_s, target, node, out.of_meshes);
+    }
+  }
+
+  /// The nodes that show a mesh, and have no weights of their own in place of its.
+  const std::vector<std::size_t>& nodes_with_weights_of(std::size_t mesh) {
+    if (nodes_by_mesh_.empty()) {
+      nodes_by_mesh_.resize(buffers_.root().array_or_empty("meshes").size());
+      const JsonValue nodes = buffers_.root().array_or_empty("nodes");
+      for (std::size_t node = 0; node < links_.size(); ++node) {
+        if (links_[node].weight_count == 0 || nodes[node].find("weights")) continue;
+        nodes_by_mesh_[nodes[node].at("mesh").index(nodes_by_mesh_.size(), "mesh")].push_back(node);
+      }
+    }
+    return nodes_by_mesh_[mesh];
+  }
+
   const std::vector<double>& read_times(const JsonValue& reference) {
     std::vector<double>& times_s = times_by_accessor_[reference.index(times_by_accessor_.size(), "accessor")];
     if (!times_s.empty()) return times_s;
@@ -153,20 +163,22 @@ class AnimationReader {
     return times_s;
   }
 
-  void add_track(const JsonValue& sampler, const std::vector<double>& times_s, Property property,
-                 NodeLink& link, Clip& clip) {
-    const Accessor output = open_accessor(buffers_, sampler.at("output"), accessor_type_of(property));
+  void add_track(const JsonValue& sampler, const std::vector<double>& times_s, const Target& target,
+                 std::size_t node, std::vector<Track>& out) {
+    const NodeLink& link = links_[node];
+    if (link.id == no_id) return;
+    const Accessor output = open_accessor(buffers_, sampler.at("output"), accessor_type_of(target.property));
     Curve curve{.width = output.elements.width,
                 .interpolation = interpolation_of(sampler),
-                .is_quaternion = property == Property::rotation};
+                .is_quaternion = target.property == Property::rotation};
     const std::size_t slots = times_s.size() * (curve.interpolation == Interpolation::cubic ? 3 : 1);
-    if (property == Property::parameter) {
-      // A file of clips alone has no mesh to say how many weights there are.
-      if (link.weight_count == 0) {
-        add_weights(rig_, link, output.elements.count / slots, buffers_.budget(), sampler);
-      }
-      curve.width = link.weight_count;
+    const bool is_weights = target.property == Property::parameter;
+    if (is_weights && !target.weight) {
+      curve.width = link.weight_count != 0 ? link.weight_count : output.elements.count / slots;
       if (curve.width == 0) return;
+    } else if (is_weights && link.weight_count != 0 && *target.weight >= link.weight_count) {
+      sampler.fail(fmt::format("it keys weight {} of \"{}\", which has {}", *target.weight,
+                               rig_.nodes[link.id].name, counted(link.weight_count, "morph target")));
     }
     const std::size_t needed = slots * curve.width / output.elements.width;
     if (output.elements.count != needed) {
@@ -175,19 +187,42 @@ class AnimationReader {
     }
     key_values_ += static_cast<double>(slots * curve.width);
     require_capacity(key_values_, capacity::key_values, sampler);
-    clip.tracks.push_back(
-        {.property = property,
-         .target = property == Property::parameter ? link.first_weight : link.id,
+    out.push_back(
+        {.property = target.property,
+         .target = is_weights ? static_cast<std::uint32_t>(node) : link.id,
+         .first_component = static_cast<std::uint32_t>(target.weight.value_or(0)),
          .curve = make_curve(times_s, read_numbers<double>(output, buffers_.budget()), std::move(curve))});
   }
 
   Buffers& buffers_;
-  std::span<NodeLink> links_;
+  std::span<const NodeLink> links_;
   Rig& rig_;
   std::vector<std::vector<double>> times_by_accessor_;
+  std::vector<std::vector<std::size_t>> nodes_by_mesh_;
   double key_values_ = 0;
-  bool skipped_pointer_ = false;
 };
+
+/// Points each track of morph weights at its parameters. A file of clips alone has no mesh to say how many
+/// weights a node has, so it gets as many as its keys reach.
+void bind_weights(Buffers& buffers, std::span<NodeLink> links, Rig& rig) {
+  std::vector<Track*> tracks;
+  std::map<std::uint32_t, std::size_t> counts;  // by the node's index in the file
+  for (Clip& clip : rig.clips) {
+    for (Track& track : clip.tracks) {
+      if (track.property != Property::parameter) continue;
+      tracks.push_back(&track);
+      std::size_t& count = counts[track.target];
+      count = std::max(count, std::size_t{track.first_component} + track.curve.width);
+    }
+  }
+  const JsonValue nodes = buffers.root().array_or_empty("nodes");
+  for (const auto& [node, count] : counts) {
+    if (links[node].weight_count == 0) add_weights(rig, links[node], count, buffers.budget(), nodes[node]);
+  }
+  for (Track* track : tracks) {
+    track->target = links[track->target].first_weight + std::exchange(track->first_component, 0);
+  }
+}
 
 }  // namespace
 
@@ -198,9 +233,9 @@ void read_animations(Buffers& buffers, std::span<NodeLink> links, Rig& rig) {
   for (const JsonValue animation : animations) {
     rig.clips.push_back(reader.read_clip(animation, key_times.emplace_back()));
   }
+  bind_weights(buffers, links, rig);
   const std::vector<double> rates = infer_frame_rates(key_times);
   for (std::size_t i = 0; i < rates.size(); ++i) rig.clips[i].fps = rates[i];
-  if (reader.skipped_pointer()) rig.unsimulated.emplace_back("KHR_animation_pointer");
 }
 
 }  // namespace riglint::gltf

@@ -111,6 +111,25 @@ std::optional<JsonValue> extension(const JsonValue& owner, std::string_view name
   return all && all->is_object() ? all->find(name) : std::nullopt;
 }
 
+std::vector<std::string_view> pointer_steps(std::string_view pointer) {
+  std::vector<std::string_view> steps;
+  while (pointer.starts_with('/')) {
+    steps.push_back(pointer.substr(1, pointer.find('/', 1) - 1));
+    pointer.remove_prefix(1 + steps.back().size());
+  }
+  return steps;
+}
+
+bool could_change_shape(std::string_view pointer) {
+  const std::vector<std::string_view> steps = pointer_steps(pointer);
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i] == "extras" || (i > 0 && steps[i - 1] == "extensions" && is_harmless(steps[i]))) {
+      return false;
+    }
+  }
+  return steps.empty() || !is_among(steps[0], arrays_of_looks);
+}
+
 void leave_out(std::string_view name, Rig& rig) {
   if (std::ranges::count(rig.unsimulated, name) == 0) rig.unsimulated.emplace_back(name);
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "rig/rig.hpp"
 #include "support/json.hpp"
@@ -10,6 +11,12 @@ namespace riglint::gltf {
 
 /// The object of the extension `name` on `owner`.
 std::optional<JsonValue> extension(const JsonValue& owner, std::string_view name);
+
+/// "nodes", "3" and "scale" for "/nodes/3/scale".
+std::vector<std::string_view> pointer_steps(std::string_view pointer);
+
+/// Whether what a JSON pointer leads to could move or hide geometry, as against a colour or a camera's lens.
+bool could_change_shape(std::string_view pointer);
 
 /// Lists an extension in `rig.unsimulated`, once.
 void leave_out(std::string_view name, Rig& rig);

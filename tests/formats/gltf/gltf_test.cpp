@@ -301,16 +301,6 @@ TEST_CASE("a required gltf extension stops a lint only if it could change pose o
 }
 
 TEST_CASE("gltf features that are left out are named") {
-  const auto left_out = [](std::string_view pointer) {
-    return GltfDocument()
-        .read(fmt::format(R"("animations":[{{"channels":[{{"target":{{"path":"pointer",
-        "extensions":{{"KHR_animation_pointer":{{"pointer":"{}"}}}}}}}}]}}])",
-                          pointer))
-        .unsimulated;
-  };
-  CHECK(left_out("/nodes/0/scale") == std::vector<std::string>{"KHR_animation_pointer"});
-  CHECK(left_out("/nodes/12/weights/1").size() == 1);
-  CHECK(left_out("/materials/0/normalTexture/scale").empty());
   CHECK(GltfDocument().read(R"("extensionsUsed":["MSFT_lod"])").unsimulated ==
         std::vector<std::string>{"MSFT_lod"});
 }
