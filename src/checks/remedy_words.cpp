@@ -28,10 +28,13 @@ constexpr auto make_wordings() {
       {scale_a_leaf, max,
        "move the Scale keys of {node} to a new childless bone linked to it, and put that bone in the Skin "
        "modifier in its place"},
+      {scale_a_leaf, motion_builder,
+       "move the Scaling (Lcl) keys of {node} to a new childless skeleton node under it that carries its "
+       "skin, and plot the take again"},
       {scale_a_leaf, spine,
        "move the Scale keys of {node} to a new childless bone under it, with its slots and weights"},
       {scale_a_leaf, unknown,
-       "move the scale keys of {node} to a new childless joint under it, and give that joint its skin "
+       "move the scale keys of {node} to a new childless bone under it, and give that bone its skin "
        "weights"},
       {scale_the_mesh, spine,
        "move the Scale keys of {node} to a new childless bone under it, with its slots"},

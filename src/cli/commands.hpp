@@ -21,6 +21,7 @@ struct RigArguments {
 
   [[nodiscard]] ConfigFinder config_finder() const;
   [[nodiscard]] LintOptions lint_options() const;
+  [[nodiscard]] RigSettings settings_of(const std::string& file) const;
   /// One rig, as `check` would have it but for the choice of skin. Errors name the file.
   [[nodiscard]] Rig load(const std::string& file, bool fullest_skin) const;
 };

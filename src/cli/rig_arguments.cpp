@@ -28,6 +28,11 @@ LintOptions RigArguments::lint_options() const {
   return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(expand_wildcards(clips_from))};
 }
 
+RigSettings RigArguments::settings_of(const std::string& file) const {
+  const Path path = path_from_utf8(file);
+  return settings_for({path, true, config_finder().for_file(path)}, lint_options());
+}
+
 Rig RigArguments::load(const std::string& file, bool fullest_skin) const {
   const Path path = path_from_utf8(file);
   const Target target{path, true, config_finder().for_file(path)};

@@ -6,11 +6,15 @@
 
 namespace riglint {
 
-Inspection inspect_rig(const Rig& rig) {
-  const RigFacts facts(rig);
+Inspection inspect_rig(const Rig& rig, const Roles& roles) {
+  const RigFacts facts(rig, roles);
   Inspection found{facts.height()};
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     found.nodes.push_back({facts.depth(id), facts.holds_geometry(id), facts.skins(id)});
+  }
+  for (const Figure& figure : facts.figures().all) {
+    found.figures.push_back({{}, figure.is_scenery, figure.height, figure.floor_level});
+    for (const std::uint32_t part : figure.parts) found.figures.back().parts.push_back(rig.parts[part].name);
   }
   ThreadPool pool(1);
   for (std::size_t index = 0; index < rig.clips.size(); ++index) {
@@ -18,7 +22,7 @@ Inspection inspect_rig(const Rig& rig) {
     found.clips.push_back(
         {{run.timeline.frame(0), run.timeline.frame(run.timeline.size() - 1)}, run.timeline.fps()});
     for (const ScaleSource source : run.scale_sources()) {
-      if (source.type == ScaleSource::Type::node) {
+      if (source.type == ScaleSource::Type::node || source.type == ScaleSource::Type::morph) {
         found.clips.back().scaled_nodes.push_back(source_name(rig, source));
       }
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/roles.hpp"
 #include "rig/rig.hpp"
 
 namespace riglint {
@@ -20,12 +21,19 @@ struct Inspection {
     double fps = 0;
     std::vector<std::string> scaled_nodes;
   };
+  struct FigureSize {
+    std::vector<std::string> parts;
+    bool is_scenery = false;
+    double height = 0;
+    double floor_level = 0;
+  };
   double height = 0;
+  std::vector<FigureSize> figures;
   std::vector<NodeRole> nodes;
   std::vector<ClipSpan> clips;
 };
 
-Inspection inspect_rig(const Rig& rig);
+Inspection inspect_rig(const Rig& rig, const Roles& roles);
 
 struct PoseSample {
   std::vector<Affine> world;      // by node

@@ -16,7 +16,7 @@ namespace {
 
 /// Pieces of like size are one figure only if they touch, give or take this share of the larger.
 constexpr double touching_gap = 0.05;
-/// A piece below this share of another's size may float beside it, as a hand or a spark does...
+/// A piece that one node moves with another, or that is below this share of its size, may float beside it...
 constexpr double accessory_size = 0.5;
 /// ...at up to this share of the larger's size.
 constexpr double accessory_gap = 1;
@@ -24,7 +24,8 @@ constexpr double accessory_gap = 1;
 struct Piece {
   PartList parts;
   Box box;
-  NodeId top = no_id;  // the top-level node that it is under
+  NodeId top = no_id;    // the top-level node that it is under
+  NodeId mover = no_id;  // the topmost animated node that it is under
   bool moves = false;
 };
 
@@ -54,11 +55,13 @@ std::vector<Piece> find_pieces(const RigFacts& facts, const std::vector<std::vec
     }
   }
   std::vector<NodeId> top(rig.nodes.size());
-  std::vector<bool> moves(rig.nodes.size());
+  std::vector<NodeId> mover(rig.nodes.size());
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     const NodeId parent = rig.nodes[id].parent;
     top[id] = parent == no_id ? id : top[parent];
-    moves[id] = facts.is_animated(id) || (parent != no_id && moves[parent]);
+    mover[id] = parent != no_id && mover[parent] != no_id ? mover[parent]
+                : facts.is_animated(id)                   ? id
+                                                          : no_id;
     if (parent == no_id || holder[parent] == no_id) continue;
     joined.join(holder[parent], id);
     if (holder[id] == no_id) holder[id] = holder[parent];
@@ -69,8 +72,9 @@ std::vector<Piece> find_pieces(const RigFacts& facts, const std::vector<std::vec
     Piece& piece = by_set[joined.find(followed[part].front())];
     piece.parts.push_back(part);
     piece.top = top[followed[part].front()];
+    piece.mover = mover[followed[part].front()];
     piece.moves |= !rig.parts[part].morph_parameters.empty() ||
-                   std::ranges::any_of(followed[part], [&](NodeId node) -> bool { return moves[node]; });
+                   std::ranges::any_of(followed[part], [&](NodeId node) { return mover[node] != no_id; });
   }
   std::vector<Piece> pieces;
   pieces.reserve(by_set.size());
@@ -90,7 +94,8 @@ bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
   const Vec3 beside =
       (middle - glm::clamp(middle, larger.box.low, larger.box.high)) * (1.0 - glm::abs(rig.up));
   if (stands(rig, lesser.box) && stands(rig, larger.box) && beside != Vec3{0.0}) return false;
-  const bool is_accessory = lesser.box.size() < accessory_size * larger.box.size();
+  const bool is_accessory = lesser.box.size() < accessory_size * larger.box.size() ||
+                            (lesser.mover != no_id && lesser.mover == larger.mover);
   return lesser.box.gap_to(larger.box) <= (is_accessory ? accessory_gap : touching_gap) * larger.box.size();
 }
 
@@ -177,6 +182,7 @@ Figures find_figures(const RigFacts& facts) {
     const Box box = bounds.of(figure.parts);
     if (box.size() > 0) figure.height = figure.is_scenery ? box.size() : box.height(rig.up);
     figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : rig.floor_height;
+    figure.is_sunk = !box.empty() && box.bottom(rig.up) < figure.floor_level;
   }
   assign_nodes(rig, figures);
   return figures;

@@ -12,10 +12,8 @@ namespace {
 constexpr double staying_share_per_s = 0.1;
 /// A landing that is keyed down by hand dips by what its squash lifts: at most half the height.
 constexpr double deepest_dip_share = 0.5;
-/// A dip answers a scale only if that moves the foot by this share of the height, and the dip is no more than
-/// so many times that. Any other is the pose's own, as when a body lies half sunk and breathes.
+/// A dip can answer only a scale that moves the foot by this share of the height.
 constexpr double least_answered_share = 0.02;
-constexpr double dip_over_scale = 5;
 
 class LowestVertexAnchor final : public Anchor {
  public:
@@ -72,8 +70,7 @@ class LowestVertexAnchor final : public Anchor {
     const double by_scale = level - keyed_level;
     const double sunk = floor_low_ - level;
     const bool is_keyed_down = floor_low_ - keyed_level > touching_share * height;
-    if (is_keyed_down && sunk > 0 &&
-        std::abs(by_scale) > std::max(least_answered_share * height, sunk / dip_over_scale)) {
+    if (is_keyed_down && sunk > 0 && std::abs(by_scale) > least_answered_share * height) {
       return at + run_.rig.up * sunk;
     }
     // Position keys may aim at either floor, the figure's own or the rig's.
@@ -91,15 +88,16 @@ class LowestVertexAnchor final : public Anchor {
   }
 
   [[nodiscard]] bool is_near_floor(double level) const {
-    return level >= floor_low_ - deepest_dip_share * height &&
-           level <= floor_high_ + landing_reach_share * height;
+    const double dip_share = of->figure->is_sunk ? touching_share : deepest_dip_share;
+    return level >= floor_low_ - dip_share * height && level <= floor_high_ + landing_reach_share * height;
   }
 
   /// Still legs under a squashed body count. Still parts go only where the scaled ones stand by themselves.
   [[nodiscard]] Foot measure(Snapshot& at_rest_scale) const {
     if (!of->scaled_parts.empty()) {
       const double level = level_of(at_rest_scale, of->scaled_parts);
-      if (level <= floor_high_ + touching_share * height) return {&of->scaled_parts, level};
+      if (level <= floor_high_ + touching_share * height && is_near_floor(level))
+        return {&of->scaled_parts, level};
     }
     return {&of->figure->parts, level_of(at_rest_scale, of->figure->parts)};
   }

@@ -99,7 +99,10 @@ void RigFacts::find_animated_nodes() {
     for (const Layer& layer : clip.layers) read(layer.tracks);
   }
   for (const Constraint& constraint : rig_.constraints) {
-    for (const NodeId node : constraint.nodes) nodes_[node].is_animated = nodes_[node].is_turned = true;
+    for (const NodeId node : constraint.nodes) {
+      nodes_[node].is_animated = true;
+      nodes_[node].is_turned |= !std::holds_alternative<TransformConstraint>(constraint.rule);
+    }
   }
   for (const Deformer& deformer : rig_.deformers) {
     if (deformer.node != no_id) nodes_[deformer.node].is_animated = true;

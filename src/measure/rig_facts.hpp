@@ -40,7 +40,7 @@ class RigFacts {
   [[nodiscard]] std::uint32_t depth(NodeId node) const { return nodes_[node].depth; }
   /// Whether a clip, a constraint or a deformer ever takes its own transform off rest.
   [[nodiscard]] bool is_animated(NodeId node) const { return nodes_[node].is_animated; }
-  /// Whether a clip ever turns it.
+  /// Whether keys, IK or a path ever turn it.
   [[nodiscard]] bool is_turned(NodeId node) const { return nodes_[node].is_turned; }
   [[nodiscard]] bool is_socket(NodeId node) const { return nodes_[node].is_socket; }
 

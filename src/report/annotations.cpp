@@ -44,6 +44,7 @@ void annotate_entries(const FileResult& file, std::vector<Annotation>& out) {
   for (const ReportEntry& entry : entries_of(file.findings)) {
     if (entry.head.front()->quiet) continue;
     std::vector<std::string>& text = out.emplace_back(finding_annotation(file, entry.head)).text;
+    out.back().severity = entry.severity;
     std::vector<std::string> causes;
     causes.reserve(entry.below.size());
     for (const CauseFindings& below : entry.below) causes.push_back(below.front()->cause);

@@ -39,14 +39,15 @@ std::vector<ReportEntry> entries_of(std::span<const Finding> findings) {
   // Each group's topmost cause above it, or itself.
   std::vector<std::size_t> heads(groups.size());
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    const Finding& worst = *groups[i].front();
-    const std::string_view path = worst.cause_path;
+    const std::string_view path = groups[i].front()->cause_path;
+    const bool chains = kind_of(*groups[i].front()).chains;
     heads[i] = i;
-    for (std::size_t end = path.find('/', 1);
-         kind_of(worst).chains && end != std::string::npos && heads[i] == i; end = path.find('/', end + 1)) {
-      const auto above = group_at.find(place_of(worst, path.substr(0, end)));
-      if (above != group_at.end() && groups[above->second].front()->severity >= worst.severity)
-        heads[i] = above->second;
+    for (std::size_t end = path.find('/', 1); chains && end != std::string::npos && heads[i] == i;
+         end = path.find('/', end + 1)) {
+      for (const Finding* finding : groups[i]) {
+        const auto above = group_at.find(place_of(*finding, path.substr(0, end)));
+        if (above != group_at.end()) heads[i] = above->second;
+      }
     }
   }
   std::vector<ReportEntry> entries;
@@ -55,7 +56,7 @@ std::vector<ReportEntry> entries_of(std::span<const Finding> findings) {
     std::size_t head = i;
     while (heads[head] != head) head = heads[head];
     const auto [entry, is_new] = entry_of.try_emplace(head, entries.size());
-    if (is_new) entries.push_back({groups[head]});
+    if (is_new) entries.push_back({groups[head], {}, groups[i].front()->severity});
     if (head != i) entries[entry->second].below.push_back(groups[i]);
   }
   return entries;

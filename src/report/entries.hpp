@@ -18,7 +18,8 @@ std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings);
 
 struct ReportEntry {
   CauseFindings head;
-  std::vector<CauseFindings> below;  // causes under the head's, in a clip that they share, and no graver
+  std::vector<CauseFindings> below;    // causes under the head's, in a clip that they share
+  Severity severity = Severity::note;  // the gravest of them all
 };
 
 std::vector<ReportEntry> entries_of(std::span<const Finding> findings);

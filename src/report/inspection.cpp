@@ -97,6 +97,16 @@ std::string inspection_text(const Rig& rig, const Inspection& found, std::string
     if (!lines.empty()) out += fmt::format("\n{}\n", title);
     for (const std::string& line : lines) out += fmt::format("  {}\n", printable(line));
   };
+  std::vector<std::string> figures;
+  figures.reserve(found.figures.size());
+  for (const Inspection::FigureSize& figure : found.figures) {
+    figures.push_back(fmt::format(
+        "- {}: {}", listed(figure.parts),
+        figure.is_scenery
+            ? "scenery"
+            : fmt::format("height {}, floor at {}", rounded(figure.height), rounded(figure.floor_level))));
+  }
+  section("figures", figures);
   const auto names_of = [](const auto& items) {
     std::vector<std::string> names(items.size());
     std::ranges::transform(items, names.begin(), [](const auto& item) { return "- " + item.name; });

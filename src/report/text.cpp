@@ -89,34 +89,39 @@ class TextWriter {
   }
 
   void write_entry(const FileResult& file, const ReportEntry& entry) {
-    write_cause(file, entry.head);
-    if (!entry.below.empty() && !options_.quiet_notes) {
-      line(4, "below it:", dim,
-           fmt::format("{}, which may follow from this one; mend it first, and lint again:",
-                       counted(entry.below.size(), "more cause")));
-    }
+    const Finding& head = *entry.head.front();
+    if (entry.below.empty()) return write_cause(2, file, entry.head);
+    line(2, fmt::format("{}[{}]", severity_name(entry.severity), head.check), color_of(entry.severity),
+         fmt::format(
+             "a chain of {} starts at {}; the others may follow from it, so mend it first and lint again",
+             counted(entry.below.size() + 1, "cause"), head.cause));
+    write_cause(4, file, entry.head);
     for (const CauseFindings& below : entry.below) {
-      options_.quiet_notes ? write_cause(file, below) : write_in_brief(6, below);
+      // A cause that is graver than the head needs its own fix, in case the head is meant.
+      const bool in_full =
+          options_.quiet_notes || (&below == &entry.below.front() && entry.severity > head.severity);
+      in_full ? write_cause(4, file, below) : write_in_brief(4, below);
     }
   }
 
   void write_in_brief(std::size_t indent, const CauseFindings& cause) {
-    line(indent, severity_name(cause.front()->severity), color_of(*cause.front()), brief_text(cause));
+    line(indent, severity_name(cause.front()->severity), color_of(cause.front()->severity),
+         brief_text(cause));
   }
 
-  static std::string_view color_of(const Finding& finding) {
-    return finding.severity == Severity::error ? red : finding.severity == Severity::warning ? yellow : cyan;
+  static std::string_view color_of(Severity severity) {
+    return severity == Severity::error ? red : severity == Severity::warning ? yellow : cyan;
   }
 
-  void write_cause(const FileResult& file, const CauseFindings& group) {
+  void write_cause(std::size_t indent, const FileResult& file, const CauseFindings& group) {
     const Finding& worst = *group.front();
-    line(2, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst),
+    line(indent, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst.severity),
          fmt::format("{}: {}", when_text(worst), worst.message));
     if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
-      line(4, fmt::format("{}:", kind.affected_heading), dim, listed(worst.affected));
+      line(indent + 2, fmt::format("{}:", kind.affected_heading), dim, listed(worst.affected));
     }
     const std::vector<std::string> others = other_clips(group);
-    if (!others.empty()) line(4, "also in:", dim, listed(others));
+    if (!others.empty()) line(indent + 2, "also in:", dim, listed(others));
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
     for (const auto& [check, curve] : all_curves()) {
@@ -124,7 +129,7 @@ class TextWriter {
         write_curve(*curve, clip->curves, false);
       }
     }
-    line(4, "fix:", green, worst.fix);
+    line(indent + 2, "fix:", green, worst.fix);
   }
 
   void write_sparkline(std::string_view name, std::span<const double> values) {

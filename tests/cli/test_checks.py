@@ -230,7 +230,7 @@ class AnchorDisplacement(CheckTest):
     def test_inferred(self):
         finding = self.only(floating_ball(), kind="inferred", severity="warning", cause="ball", worst_frame=5)
         self.assertAlmostEqual(finding["value"], 0.2, places=5)
-        self.assertRegex(finding["message"], "float.*20% of.*pivot is 0.5 above")
+        self.assertRegex(finding["message"], "float.*pivot 0.5 above.*20% of")
 
     def test_a_stretch_sinks(self):
         document = floating_ball()
@@ -298,8 +298,8 @@ class AnchorDisplacement(CheckTest):
         self.assertEqual((finding["worst_frame"], finding["value"]), (4, 0.08))
 
     def test_scale_elsewhere_is_not_blamed(self):
-        document = rig([node("ball", position=[0, 0.55], shape=box()), node("eye", "ball", shape=box(0.1, 0.1))],
-                       pulse("eye", (1, 0.2)), contacts=[{**self.underside, "frames": [[0, 10]]}])
+        document = rig([node("ball", position=[0, 0.508], shape=box()), node("eye", "ball", shape=box(0.1, 0.1))],
+                       pulse("eye", (1, 0.2)), contacts=[self.underside])
         self.assertEqual(self.found(document), [])
 
     def test_a_vanishing_rig_is_exempt(self):

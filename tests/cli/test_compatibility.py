@@ -1,6 +1,8 @@
 """Files of earlier releases keep their meaning. A release may add fields, but not drop or change any."""
+import functools
 import json
 import math
+import operator
 import shutil
 import sys
 
@@ -12,10 +14,22 @@ import frozen  # noqa: E402
 RELEASES = sorted(path.parent for path in (ROOT / "tests" / "compat").glob("*/runs.json"))
 # For people, and so free to be reworded.
 PROSE = {"message", "fix", "reason", "notices", "unused", "error", "error_if_empty", "version"}
+# Lists of findings, whose order is a ranking and no promise.
+RANKED = {"findings", "waived", "baselined"}
 
 
 def load(path):
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def corrected(release, name):
+    """A frozen output, with the wrong results that tests/compat/corrections.json lists put right."""
+    document = load(release / name)
+    for correction in load(release.parent / "corrections.json").get(f"{release.name}/{name}", []):
+        for place, value in correction["values"].items():
+            *way, last = (int(step) if step.isdigit() else step for step in place.split("/")[1:])
+            functools.reduce(operator.getitem, way, document)[last] = value
+    return document
 
 
 def breaks(old, new, place="", key=""):
@@ -24,6 +38,8 @@ def breaks(old, new, place="", key=""):
         for name, value in old.items():
             yield from breaks(value, new[name], f"{place}/{name}", name) if name in new else [f"{place}/{name} is gone"]
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        if key in RANKED:
+            old, new = (sorted(each, key=lambda finding: finding["fingerprint"]) for each in (old, new))
         for i, pair in enumerate(zip(old, new)):
             yield from breaks(*pair, f"{place}/{i}", key)
     elif {type(old), type(new)} in ({float}, {float, int}):
@@ -48,7 +64,7 @@ class Compatibility(CliTest):
             for name, command in frozen.commands(release).items():
                 with self.subTest(release=release.name, output=name):
                     now = json.loads(frozen.output_of(RIGLINT, release, command))
-                    self.assertEqual(list(breaks(load(release / name), now)), [])
+                    self.assertEqual(list(breaks(corrected(release, name), now)), [])
 
     def test_old_files_fit_the_schemas(self):
         for release in RELEASES:

@@ -120,12 +120,15 @@ class Defaults(CliTest):
             rig["skins"][0]["attachments"][name] = {"link": {"width": 40, "height": 14}}
         self.assertEqual(self.severities("shear", rig), ["error"])
 
-    def test_only_foreshortening_within_one_mesh_is_eased_to_a_warning(self):
+    def test_skew_within_a_weighted_mesh_is_eased_to_a_warning(self):
         thin = there_and_back(1, 0.4)
         self.assertEqual(self.severities("shear", figure({"body": thin}, art=self.ONE_MESH)), ["warning"])
         self.assertEqual(self.severities("shear", figure({"body": thin})), ["error"])
         squashed = figure({"body": self.SQUASH}, art=self.ONE_MESH)
+        self.assertEqual(self.severities("shear", squashed), ["warning"])
+        self.write("riglint.toml", "checks.shear.weighted_error = 1")
         self.assertEqual(self.severities("shear", squashed), ["error"])
+        self.assertEqual(self.severities("shear", figure({"body": thin}, art=self.ONE_MESH)), ["warning"])
 
     def test_scale_applied_twice_is_a_warning_where_the_amounts_are_alike_and_can_be_seen(self):
         for body, limb, expected in (1.3, 1.3, ["warning"]), (1.04, 1.04, []), (1.1, 1.5, []):
@@ -140,7 +143,7 @@ class Defaults(CliTest):
         self.assertEqual(self.severities("anchor-displacement", kick), ["note"])
         art = {"body": {"y": 50, "width": 60, "height": 100}, "limb": {"width": 200, "height": 200}}
         blast = figure({"limb": [(0, 0), (2, 2), (0, 0)]}, limb={"y": 100, "rotation": 0}, art=art)
-        self.assertEqual(self.severities("anchor-displacement", blast), ["note"])
+        self.assertEqual(self.severities("anchor-displacement", blast), [])
 
 
 class RoundedKeyTimes(CliTest):

@@ -1,7 +1,7 @@
 """Each folder here holds one release's inputs, and its outputs for the commands in runs.json.
 
-Never edit a released folder. To add one, copy the last, use the new fields in it, and run
-`frozen.py RIGLINT FOLDER`.
+Never edit a released folder: a result that was wrong goes in corrections.json, with the reason. To add one,
+copy the last, use the new fields in it, and run `frozen.py RIGLINT FOLDER`.
 """
 import json
 import shutil

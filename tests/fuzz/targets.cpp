@@ -79,7 +79,7 @@ void run_checks(Rig& rig, RigSettings settings) {
   FileResult file{.path = "input", .clips = std::move(result.clips), .findings = std::move(result.findings)};
   file.playback = std::make_shared<Playback>(play_back(rig, settings, file, pool));
   render_reports({.files = {file}});
-  inspection_text(rig, inspect_rig(rig), file.path);
+  inspection_text(rig, inspect_rig(rig, {}), file.path);
   pose_json(rig, sample_pose(rig, nullptr, 0));
   suggest_contacts(rig);
 }

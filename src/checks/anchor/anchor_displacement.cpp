@@ -109,15 +109,28 @@ class AnchorDisplacement final : public ClipCheck {
   }
 
   /// Whether another finding tells this slip better, or it is no fault.
-  [[nodiscard]] bool is_left_out(const Slip& slip, const SlipCause& cause) const {
+  bool is_left_out(const Slip& slip, const SlipCause& cause) {
     if (!cause.is_scale || slip.anchor->kind == Anchor::Kind::deformer) return false;
     for (std::size_t i = 0; i < anchors_.size() && cause.source.type == ScaleSource::Type::deformer; ++i) {
       if (anchors_[i]->deformer == cause.source.index && !slips_[i].empty()) return true;
     }
     if (!slip.anchor->is_promised && is_overshooting(run_, cause.source, worst_frame_.time_s())) return true;
+    if (slip.anchor->kind != Anchor::Kind::inferred) return false;
     // What spawns or vanishes about its middle has no footing to keep.
-    return slip.anchor->kind == Anchor::Kind::inferred &&
-           pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source));
+    return pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source)) ||
+           lies_sunk(*slip.anchor, cause.source);
+  }
+
+  /// Whether the figure is deeper in the floor, at rest scale, than keys that answer this scale would take
+  /// it.
+  bool lies_sunk(Anchor& anchor, ScaleSource cause) {
+    if (cause.type != ScaleSource::Type::node) return false;
+    const Rig& rig = run_.rig;
+    const Vec3 share = share_of_rest(worst_frame_.pose().values.nodes[cause.index].scale,
+                                     rig.nodes[cause.index].rest_scale());
+    const double level = glm::dot(anchor.place(worst_frame_, worst_frame_.at_rest_scale()), rig.up);
+    return std::min(anchor.of->figure->floor_level, rig.floor_height) - level >
+           (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
   }
 
   /// A kicking leg or a swelling tail may well cross the floor, and its pivot does not belong there.

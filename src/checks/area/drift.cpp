@@ -18,9 +18,9 @@
 namespace riglint {
 namespace {
 
-/// A pose that ends this far from where it began, as a share of the height, is another pose. An idle sways by
-/// a few percent.
-constexpr double another_pose_share = 0.1;
+/// A pose that ends this far from where it began, as a share of the height, is another pose. A sway or a lean
+/// stays below it.
+constexpr double another_pose_share = 0.25;
 /// So is one whose drawings were swapped for others this much larger or smaller.
 constexpr double another_drawing_ratio = 1.25;
 

@@ -21,11 +21,19 @@ bool follows(const Part& part, NodeId node) {
 /// Keeps the node's origin and the lengths of its axes, and turns those to the nearest square set.
 void square(Pose& pose, NodeId node) {
   Affine& world = pose.nodes[node].world;
-  const std::optional<Mat3> turn = polar_turn(world.linear);
-  const std::optional<Affine> node_from_world = inverse(world);
-  if (!turn || !node_from_world) return;
-  world.linear = scale_columns(*turn, column_lengths(world.linear));
-  if (!pose.passes.empty()) pose.after_passes[node] = pose.after_passes[node] * *node_from_world * world;
+  const Affine before = world;
+  // A card has no thickness, and so no nearest turn, until it is given a little along its normal.
+  const Mat3& m = before.linear;
+  const Mat3 normals{glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])};
+  const Vec3 lengths = column_lengths(m);
+  std::optional<Mat3> turn = polar_turn(m);
+  if (!turn) turn = polar_turn(m + normals * (hiding_scale / largest(lengths)));
+  if (!turn) return;
+  world.linear = scale_columns(*turn, lengths);
+  if (pose.passes.empty()) return;
+  if (const auto node_from_world = inverse(before)) {
+    pose.after_passes[node] = pose.after_passes[node] * *node_from_world * world;
+  }
 }
 
 /// Each node's worst frame, from the top of the hierarchy, where parts are large; then the middle of the
