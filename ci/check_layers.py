@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "project", "playback",
-          "report", "cli"]
+LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "repair", "project",
+          "playback", "report", "cli"]
 # What differs by format travels as data in the rig.
 BLIND_TO_FORMATS = {"measure", "checks", "report"}
 # A rig and its settings are all that these take, so no header that they reach may lead to a disk or a process.

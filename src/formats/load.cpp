@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/editor.hpp"
 #include "formats/foreign.hpp"
 #include "formats/registry.hpp"
 #include "formats/rig_text.hpp"
@@ -97,6 +98,23 @@ Rig load_rig(const Files& files, const Path& path, const ReadOptions& options) {
   file.text().add_notice(rig);
   finish_rig(rig);
   return rig;
+}
+
+EditKinds edit_kinds(FileFormat format) {
+  const Editor* editor = editor_of(format);
+  return editor == nullptr ? EditKinds{} : editor->kinds;
+}
+
+EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, std::span<const Edit> edits,
+                         const ReadOptions& options) {
+  if (edits.empty()) return {};
+  const EditKinds kinds = edit_kinds(rig.origin.format);
+  for (const Edit& edit : edits) {
+    if (!kinds.has(edit.kind()))
+      return EditRefusal{EditRefusal::Kind::format, "this format offers no way to " + edit.text};
+  }
+  const OpenFile file(files, path, options);
+  return editor_of(rig.origin.format)->apply(file.source(), rig, edits);
 }
 
 Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options) {

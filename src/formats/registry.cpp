@@ -21,4 +21,14 @@ std::span<const Format* const> all_formats() {
   return formats;
 }
 
+const Editor* editor_of(FileFormat format) {
+  switch (format) {
+    case FileFormat::gltf: return nullptr;
+    case FileFormat::fbx:
+    case FileFormat::native:
+    case FileFormat::spine: break;
+  }
+  return nullptr;
+}
+
 }  // namespace riglint

@@ -1,0 +1,94 @@
+// Findings in, edits out. A repair only proposes: whether the animation survived is for the proof to say, by
+// the bounds that come with the edits.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "checks/finding.hpp"
+#include "lint/settings.hpp"
+#include "rig/edits.hpp"
+#include "rig/rig.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+enum class RepairStage : std::uint8_t {
+  static_scale,
+  double_scale,
+  drift,
+  held,
+  overshoot,
+  pivot,
+  shear,      // also what an engine would draw differently
+  rest_keys,  // for an engine that leaves one clip's scale on in the next
+};
+
+/// The rig is linted again after each. A pivot's keys answer the scale, so that must be final by then. Shear
+/// comes after both, since it bakes scale into positions, where no check can see it.
+constexpr std::array repair_stages{RepairStage::static_scale, RepairStage::double_scale, RepairStage::drift,
+                                   RepairStage::held,         RepairStage::overshoot,    RepairStage::pivot,
+                                   RepairStage::shear,        RepairStage::rest_keys};
+
+/// Whether `fix` tries a finding. A note is never tried.
+enum class Fixable : std::uint8_t {
+  no,
+  with_all,  // it may be meant
+  yes,
+};
+
+/// From the finding alone, in a format that takes these edits.
+Fixable fixable(const Finding& finding, EditKinds kinds);
+
+/// Why `fixable` is not `yes`: a clause for the user.
+std::string why_not_tried(const Finding& finding, EditKinds kinds);
+
+/// The rig as it was linted, with its contacts and borrowed clips.
+struct RepairInput {
+  const Rig& rig;
+  const RigSettings& settings;
+  EditKinds kinds;
+  ThreadPool& pool;
+};
+
+/// Findings that are repaired together or not at all.
+using FindingGroup = std::vector<Finding>;
+
+/// Of the findings that are to be tried, those that this stage repairs. A static scale that its own stage
+/// leaves comes up again under shear. Node ids hold only until an edit is applied, so lint again after each
+/// group that is taken.
+std::vector<FindingGroup> groups_in_stage(const Rig& rig, RepairStage stage,
+                                          std::span<const Finding> findings);
+
+/// How far a repair may move things, on any frame, as shares of the height.
+struct Allowance {
+  static constexpr double any = std::numeric_limits<double>::infinity();
+
+  std::vector<std::size_t> clips;  // those that may move, sorted; every other must play as it did
+  bool moves_rest_pose = false;
+  double vertices = any;
+  double joints = any;    // the origins of the rig's own nodes
+  double contacts = any;  // declared contacts, and the lowest vertex, while they touch
+};
+
+struct Proposal {
+  std::string summary;  // one clause for the whole list: "move the squash of Spine to 3 leaves, in Land"
+  std::vector<Edit> edits;
+  Allowance allowance;
+};
+
+struct Declined {
+  std::string reason;  // a clause for the user
+};
+
+/// At least one proposal, best first: the first that the proof accepts is taken.
+using Proposals = std::variant<std::vector<Proposal>, Declined>;
+
+Proposals propose(const RepairInput& input, RepairStage stage, const FindingGroup& group);
+
+}  // namespace riglint

@@ -1,0 +1,113 @@
+// A `Rig` is lossy, so a repair never writes one back out. It says what must change as plain data, and each
+// format's editor patches its own document to match.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "rig/clip.hpp"
+#include "rig/deformer.hpp"
+
+namespace riglint {
+
+/// Keys for a node's translation, rotation or scale. They take the place of the clip's keys for the same
+/// components, if it has any. Where a repair only changes values, the track keeps the components, times and
+/// interpolation of the one that was read, so that an editor can leave the other keys as they are written.
+struct SetTrack {
+  std::size_t clip = 0;
+  Track track;
+};
+
+/// Takes away all of a clip's keys for a node's property, or for one parameter, which is then at rest.
+struct RemoveTrack {
+  std::size_t clip = 0;
+  Property property = Property::scale;
+  std::uint32_t target = 0;  // as in `Track`
+};
+
+/// A node's static values. Shear that was baked into its matrix goes.
+struct SetRest {
+  NodeId node = no_id;
+  std::optional<Vec3> translation;
+  std::optional<Quat> rotation;
+  std::optional<Vec3> scale;
+};
+
+/// A new last child at its parent's origin, which takes over all that the parent draws: its slot in each
+/// skin, its mesh, and the keys of that mesh's morphs. The parent stays a joint, with no weights. Later edits
+/// of the same list know the leaves by the ids that follow the rig's own, in the order of their adding.
+struct AddLeaf {
+  NodeId parent = no_id;
+  std::string name;
+  Quat rotation{1, 0, 0, 0};
+  Vec3 scale{1.0};
+};
+
+/// Premultiplies the inverse bind matrix of a joint, in every skin. A leaf that takes its slot has the
+/// result.
+struct ChangeInverseBinds {
+  NodeId node = no_id;
+  Mat3 new_from_old{1.0};
+};
+
+struct SetInherit {
+  NodeId node = no_id;
+  Inherit inherit = Inherit::full;
+};
+
+/// A squash that moves to the world stage keeps its node, as the top of what it moves.
+struct SetDeformerStage {
+  std::uint32_t deformer = 0;
+  Deformer::Stage stage = Deformer::Stage::world;
+  Vec3 axis{0, 1, 0};  // as in `Deformer`, for the new stage
+};
+
+struct SetDeformerPivot {
+  std::uint32_t deformer = 0;
+  NodePoint pivot;
+};
+
+/// Ids are those of the rig as it was read. A list of edits is applied in order, and whole or not at all.
+struct Edit {
+  /// In the order of `Change`.
+  enum class Kind : std::uint8_t {
+    set_track,
+    remove_track,
+    set_rest,
+    add_leaf,
+    change_inverse_binds,
+    set_inherit,
+    set_deformer_stage,
+    set_deformer_pivot,
+  };
+  using Change = std::variant<SetTrack, RemoveTrack, SetRest, AddLeaf, ChangeInverseBinds, SetInherit,
+                              SetDeformerStage, SetDeformerPivot>;
+
+  Change change;
+  std::string text;  // for reports: "key the position of Hips in Land"
+
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(change.index()); }
+};
+
+/// The kinds of edit that a format can take, so that a repair can choose its means.
+class EditKinds {
+ public:
+  constexpr EditKinds() = default;
+  constexpr EditKinds(std::initializer_list<Edit::Kind> kinds) {
+    for (const Edit::Kind kind : kinds) bits_ |= bit(kind);
+  }
+
+  [[nodiscard]] constexpr bool has(Edit::Kind kind) const { return (bits_ & bit(kind)) != 0; }
+  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+
+ private:
+  static constexpr unsigned bit(Edit::Kind kind) { return 1U << static_cast<unsigned>(kind); }
+
+  unsigned bits_ = 0;
+};
+
+}  // namespace riglint
