@@ -23,6 +23,9 @@ struct Mitigation {
   std::string_view because;  // follows "but"
 };
 
+/// Whether `riglint fix` will try to repair a finding. What may be meant, it tries only with --all.
+enum class Fixable : std::uint8_t { no, with_all, yes };
+
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
 /// to be read.
 struct Finding {
@@ -60,6 +63,7 @@ struct Finding {
   std::vector<Remedy> remedies;  // best first; advice has only its sentence
   std::string fix;
   std::string fingerprint;
+  Fixable fixable = Fixable::no;
 };
 
 /// How far a finding's value is from sound: a ratio of 1/2 is as bad as one of 2.
