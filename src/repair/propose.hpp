@@ -35,13 +35,6 @@ constexpr std::array repair_stages{RepairStage::static_scale, RepairStage::doubl
                                    RepairStage::held,         RepairStage::overshoot,    RepairStage::pivot,
                                    RepairStage::shear,        RepairStage::rest_keys};
 
-/// Whether `fix` tries a finding. A note is never tried.
-enum class Fixable : std::uint8_t {
-  no,
-  with_all,  // it may be meant
-  yes,
-};
-
 /// From the finding alone, in a format that takes these edits.
 Fixable fixable(const Finding& finding, EditKinds kinds);
 
