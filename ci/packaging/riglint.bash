@@ -33,7 +33,7 @@ _riglint() {
     --select | --extend-select | --ignore)
       _riglint_offer "$(_riglint_checks) default advice all" "${word##*,}" "${word%"${word##*,}"}"
       ;;
-    --changed)
+    --changed | --baseline-ref)
       # Not through compgen -W, which would expand a $(...) in a branch's name.
       mapfile -t COMPREPLY < <(git for-each-ref --format='%(refname:short)' 2>/dev/null |
         while read -r ref; do [[ $ref == "$word"* ]] && printf '%q\n' "$ref"; done)
@@ -43,7 +43,7 @@ _riglint() {
       case $command in
         check)
           flags="$output $rig --clip --select --extend-select --ignore --skip-non-rigs --baseline"
-          flags+=' --write-baseline --changed --files-from --shard --as -j --jobs'
+          flags+=' --baseline-ref --write-baseline --changed --files-from --shard --as -j --jobs'
           ;;
         merge) flags=$output ;;
         sample) flags="$rig --clip --time --frame" ;;

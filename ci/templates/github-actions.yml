@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           lfs: true # the files themselves, not their pointers
-          fetch-depth: 0 # --changed needs the commit that the branch started from
+          fetch-depth: 0 # riglint reads the commit that the branch started from
 
       - name: Fetch riglint
         id: source
@@ -54,6 +54,18 @@ jobs:
           path: ${{ runner.temp }}/riglint-build/riglint
           key: ${{ steps.cache.outputs.cache-primary-key }}
 
+      - name: Fetch the old rigs
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+          BEFORE: ${{ github.event.before }}
+        run: |
+          # Where the pull request or the push started. A first or a forced push may have no such commit.
+          for ref in "$BASE" "$BEFORE" HEAD^ HEAD; do
+            if old=$(git merge-base "$ref" HEAD 2>/dev/null); then break; fi
+          done
+          git lfs fetch origin "$old"
+          echo "OLD=$old" >>"$GITHUB_ENV"
+
       - name: Lint the rigs
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
@@ -61,7 +73,12 @@ jobs:
           # A pull request lints what it changes, and a push lints everything.
           flags=()
           if [ -n "$BASE" ]; then flags+=(--changed "$BASE"); fi
-          if [ -f riglint-baseline.json ]; then flags+=(--baseline riglint-baseline.json); fi
+          # Only what is new or worse fails.
+          if [ -f riglint-baseline.json ]; then
+            flags+=(--baseline riglint-baseline.json)
+          else
+            flags+=(--baseline-ref "$OLD")
+          fi
           "$RUNNER_TEMP/riglint-build/riglint" check . "${flags[@]}" --format github \
             --report html="$RUNNER_TEMP/riglint.html" --report sarif="$RUNNER_TEMP/riglint.sarif"
 
@@ -74,7 +91,8 @@ jobs:
             ${{ runner.temp }}/riglint.sarif
 
       # For code scanning, add `security-events: write` to the permissions above, and this step. It is for
-      # pushes only, because the report of a change would close the alerts of every other file.
+      # pushes only, because the report of a change would close the alerts of every other file. Keep a
+      # baseline file with it, even one with no findings, or each push would close the alerts of the one before.
       # - uses: github/codeql-action/upload-sarif@v3
       #   if: ${{ !cancelled() && github.event_name == 'push' }}
       #   with:

@@ -6,7 +6,7 @@
 riglint:
   image: debian:12
   variables:
-    GIT_DEPTH: "0" # --changed needs the commit that the branch started from
+    GIT_DEPTH: "0" # riglint reads the commit that the branch started from
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
@@ -37,10 +37,21 @@ riglint:
       fi
   script:
     - |
+      # Where the merge request or the push started. A first or a forced push may have no such commit.
+      for ref in "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" "${CI_COMMIT_BEFORE_SHA:-}" HEAD^ HEAD; do
+        if old=$(git merge-base "$ref" HEAD 2>/dev/null); then break; fi
+      done
+      git lfs fetch origin "$old"
+    - |
       # A merge request lints what it changes, and the default branch lints everything.
       set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html
       if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then set -- "$@" --changed "$CI_MERGE_REQUEST_DIFF_BASE_SHA"; fi
-      if [ -f riglint-baseline.json ]; then set -- "$@" --baseline riglint-baseline.json; fi
+      # Only what is new or worse fails.
+      if [ -f riglint-baseline.json ]; then
+        set -- "$@" --baseline riglint-baseline.json
+      else
+        set -- "$@" --baseline-ref "$old"
+      fi
       "$riglint" check . "$@"
   artifacts:
     when: always

@@ -5,6 +5,8 @@ repos:
       - id: riglint
         name: riglint
         entry: riglint check --skip-non-rigs
+        # To pass the faults that a rig already has, one of:
+        # args: [--baseline-ref, HEAD]
         # args: [--baseline, riglint-baseline.json]
         language: system
         files: (?i)\.(glb|gltf|vrm|fbx|json)$

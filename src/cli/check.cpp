@@ -9,6 +9,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/wildcards.hpp"
 #include "playback/record_playbacks.hpp"
+#include "project/baseline_ref.hpp"
 #include "project/changed.hpp"
 #include "project/lint_files.hpp"
 #include "project/shards.hpp"
@@ -42,7 +43,7 @@ std::vector<Path> paths_to_search(const CheckArguments& arguments, const Outputs
     outputs.keep_off(path_from_utf8(*arguments.files_from));
     std::ranges::move(read_file_list(*arguments.files_from), std::back_inserter(names));
   } else if (names.empty()) {
-    if (!arguments.changed) {
+    if (!arguments.changed && !arguments.baseline_ref) {
       fail(ErrorCode::usage, "name the files or folders to lint, as in `riglint .`; see --help");
     }
     names.emplace_back(".");
@@ -65,8 +66,9 @@ std::string deciding_flags(const CheckArguments& arguments) {
 Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {
   std::error_code ignored;
   if (paths.size() != 1 || std::filesystem::is_directory(paths[0], ignored) || arguments.changed ||
-      arguments.shard) {
-    fail(ErrorCode::usage, "--as takes the place of one file, and goes with neither --changed nor --shard");
+      arguments.shard || arguments.baseline_ref) {
+    fail(ErrorCode::usage,
+         "--as takes the place of one file, and goes with none of --changed, --baseline-ref and --shard");
   }
   const Path project = paths_from({*arguments.as}).front();
   return {.path = project, .named = true, .config = configs.for_file(project), .export_file = paths[0]};
@@ -74,7 +76,8 @@ Target export_target(const CheckArguments& arguments, std::span<const Path> path
 
 /// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
 std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<const Path> paths,
-                                   const LintOptions& options, ThreadPool& pool, RunResult& run) {
+                                   const std::optional<OldVersions>& old_versions, const LintOptions& options,
+                                   ThreadPool& pool, RunResult& run) {
   if (arguments.shard) run.shard = parse_shard(*arguments.shard);
   ConfigFinder configs = arguments.rig.config_finder();
   std::vector<Target> targets = arguments.as ? std::vector{export_target(arguments, paths, configs)}
@@ -84,11 +87,12 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
                   !arguments.rig.config && !arguments.rig.no_config, pool);
   }
   if (!lints_a_change(arguments)) {
-    run.error_if_empty = valid_utf8("no rig was found in " + listed(arguments.paths));
+    run.error_if_empty =
+        valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
   run.notices = entries_without_files(targets);
   if (run.shard) {
-    run.shard->of = deciding_flags(arguments);
+    run.shard->of = deciding_flags(arguments) + (old_versions ? old_versions->commits() : "");
     keep_shard(targets, *run.shard, pool);
   }
   return targets;
@@ -101,13 +105,16 @@ ExitStatus run_check(const CheckArguments& arguments) {
   const LintOptions options = lint_options(arguments, outputs);
   const std::vector<Path> paths = paths_to_search(arguments, outputs);
   BaselineFile baseline(arguments, outputs, paths);
+  std::optional<OldVersions> old_versions;
+  if (arguments.baseline_ref) old_versions.emplace(paths, "--baseline-ref", *arguments.baseline_ref);
 
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
   RunResult run;
-  const std::vector<Target> targets = choose_targets(arguments, paths, options, pool, run);
+  const std::vector<Target> targets = choose_targets(arguments, paths, old_versions, options, pool, run);
   run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress()).files;
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
   baseline.apply(run, targets, options);
+  if (old_versions) apply_baseline_ref(run, targets, *old_versions, options, pool);
   if (outputs.need_playback()) record_playbacks(run, targets, options, pool);
   return outputs.deliver(run);
 }

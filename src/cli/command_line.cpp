@@ -53,9 +53,12 @@ void add_library_flags(CLI::App& app, CheckArguments& arguments) {
   CLI::Option* baseline =
       app.add_option("--baseline", arguments.baseline, "Pass the findings in this file, unless clearly worse")
           ->type_name("FILE");
+  CLI::Option* baseline_ref = app.add_option("--baseline-ref", arguments.baseline_ref,
+                                             "Pass the findings that the rigs had at the git REF")
+                                  ->type_name("REF");
   app.add_option("--write-baseline", arguments.write_baseline, "Record this run's findings as known")
       ->type_name("FILE")
-      ->excludes(baseline);
+      ->excludes(baseline, baseline_ref);
   app.add_option("--changed", arguments.changed, "Only rigs touched since this branch left the git REF")
       ->type_name("REF");
   app.add_option("--files-from", arguments.files_from, "Lint the paths listed here; - is standard input")

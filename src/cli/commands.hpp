@@ -48,6 +48,7 @@ struct CheckArguments {
   bool skip_non_rigs = false;
   unsigned jobs = 0;
   std::optional<std::string> baseline;
+  std::optional<std::string> baseline_ref;
   std::optional<std::string> write_baseline;
   std::optional<std::string> as;
   std::optional<std::string> changed;

@@ -18,13 +18,6 @@ namespace {
 using Identity = decltype(BaselineEntry().identity());
 using EntryMap = std::map<Identity, BaselineEntry>;
 
-/// Through any link on the way to the folder, so that two routes to it agree.
-Path real_folder(const Path& folder) {
-  std::error_code error;
-  const Path real = std::filesystem::weakly_canonical(folder, error);
-  return error ? folder : real;
-}
-
 std::string path_from_root(const Path& file, const Path& root) {
   // The root as the file's own path names it, so that links below the root stay as they are.
   const Path whole = absolute_path(file);
@@ -35,6 +28,20 @@ std::string path_from_root(const Path& file, const Path& root) {
     if (std::filesystem::equivalent(above, root, ignored)) start = above;
   }
   return valid_utf8(path_text(whole.lexically_proximate(start)));
+}
+
+BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& skin) {
+  return {file,
+          finding.check,
+          finding.kind,
+          finding.clip_index ? std::optional(valid_utf8(finding.clip)) : std::nullopt,
+          finding.cause_type,
+          valid_utf8(finding.cause_path),
+          skin,
+          finding.severity,
+          finding.value,
+          finding.unit,
+          finding.fingerprint};
 }
 
 /// A file that was linted, as a baseline sees it.
@@ -53,17 +60,7 @@ class SeenFile {
   [[nodiscard]] const std::string& path() const { return path_; }
 
   [[nodiscard]] BaselineEntry entry_for(const Finding& finding) const {
-    return {path_,
-            finding.check,
-            finding.kind,
-            finding.clip_index ? std::optional(valid_utf8(finding.clip)) : std::nullopt,
-            finding.cause_type,
-            valid_utf8(finding.cause_path),
-            skin_,
-            finding.severity,
-            finding.value,
-            finding.unit,
-            finding.fingerprint};
+    return baseline_entry(finding, path_, skin_);
   }
 
   [[nodiscard]] bool could_show(const BaselineEntry& entry) const {
@@ -127,14 +124,16 @@ std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& 
   return gone;
 }
 
-void set_known_findings_aside(FileResult& file, const EntryMap& entries, const SeenFile& seen) {
+void set_known_findings_aside(FileResult& file, const EntryMap& entries, const std::string& path,
+                              std::string_view source) {
   std::vector<Finding> failing;
   for (Finding& finding : file.findings) {
-    const auto known = finding.quiet ? entries.end() : entries.find(seen.entry_for(finding).identity());
+    const auto known =
+        finding.quiet ? entries.end() : entries.find(baseline_entry(finding, path, "").identity());
     const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
     if (is_worse) {
       finding.message +=
-          fmt::format("; worse than the baseline's {} of {}", severity_name(known->second.severity),
+          fmt::format("; worse than {}'s {} of {}", source, severity_name(known->second.severity),
                       value_text(known->second.unit, known->second.value));
     }
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
@@ -155,7 +154,7 @@ Path baseline_root(const Path& baseline, std::span<const Path> art) {
   const Path folder = absolute_path(baseline).parent_path();
   std::optional<Path> root = work_tree_of(folder);
   if (!root) root = work_tree_of(art.empty() ? Path(".") : art.front());
-  return real_folder(root.value_or(folder));
+  return real_path(root.value_or(folder));
 }
 
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope) {
@@ -167,13 +166,21 @@ void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, c
           "stale baseline entry: {} from {} in {} is no longer found; --write-baseline removes it",
           entry.check, entry.cause_path, entry.clip.value_or("the rest pose")));
     }
-    set_known_findings_aside(file, known, seen);
+    set_known_findings_aside(file, known, seen.path(), "the baseline");
   }
   for (const auto& [file, count] : gone_files(entries, scope.root)) {
     run.notices.push_back(fmt::format("stale baseline entry: {} is gone; --write-baseline removes its {}",
                                       file, counted(count, "finding")));
   }
   std::ranges::sort(run.notices);
+}
+
+void set_aside(FileResult& file, std::span<const Finding> known, std::string_view source) {
+  std::vector<BaselineEntry> entries;
+  for (const Finding& finding : known) {
+    if (!finding.quiet) entries.push_back(baseline_entry(finding, "", ""));
+  }
+  set_known_findings_aside(file, by_identity(entries), "", source);
 }
 
 BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineEntry>& old,

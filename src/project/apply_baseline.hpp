@@ -26,6 +26,9 @@ struct BaselineScope {
 /// entry that the run could have found and did not.
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope);
 
+/// The same for one file, given the findings of another version of it, which `source` names in messages.
+void set_aside(FileResult& file, std::span<const Finding> known, std::string_view source);
+
 struct BaselineUpdate {
   std::vector<BaselineEntry> entries;  // sorted
   std::size_t added = 0;

@@ -14,13 +14,6 @@
 namespace riglint {
 namespace {
 
-/// Through links, as far as the path exists.
-Path resolved(const Path& path) {
-  std::error_code error;
-  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return absolute_path(error ? path : real);
-}
-
 bool is_missing(const Path& path) {
   std::error_code ignored;
   return !std::filesystem::exists(path, ignored);
@@ -29,12 +22,12 @@ bool is_missing(const Path& path) {
 class Changes {
  public:
   explicit Changes(std::span<const Path> changed) {
-    for (const Path& path : changed) paths_.insert(resolved(path));
+    for (const Path& path : changed) paths_.insert(real_path(path));
   }
 
   /// A changed folder, such as a submodule, stands for all that is in it.
   [[nodiscard]] bool include(const Path& file) const {
-    for (Path path = resolved(file); path.has_relative_path(); path = path.parent_path()) {
+    for (Path path = real_path(file); path.has_relative_path(); path = path.parent_path()) {
       if (paths_.contains(path)) return true;
     }
     return false;
@@ -60,7 +53,7 @@ class Changes {
   /// For one `clips_from` pattern of a configuration in `folder`. Deleted files count.
   [[nodiscard]] bool reach_clips(const Path& folder, const std::string& pattern) const {
     if (pattern.find_first_of("*?") == std::string::npos) return reach(folder / path_from_utf8(pattern));
-    const Path real = resolved(folder);
+    const Path real = real_path(folder);
     const auto was_a_match = [&](const Path& path) {
       return path_matches(pattern, path_text(path.lexically_relative(real))) && is_missing(path);
     };
@@ -94,17 +87,8 @@ std::vector<char> with_changed_clips(std::span<const Target> targets, const Chan
 }  // namespace
 
 std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref) {
-  std::set<Path> work_trees;
-  for (const Path& path : paths) {
-    std::optional<Path> work_tree = work_tree_of(resolved(path));
-    if (!work_tree) work_tree = work_tree_of(path);
-    if (!work_tree) {
-      fail(ErrorCode::usage, "--changed: {} is not in a git repository", path_text(absolute_path(path)));
-    }
-    work_trees.insert(*work_tree);
-  }
   std::vector<Path> changed;
-  for (const Path& work_tree : work_trees) {
+  for (const Path& work_tree : work_trees_of(paths, "--changed")) {
     std::ranges::move(changed_since(work_tree, ref), std::back_inserter(changed));
   }
   return changed;

@@ -26,6 +26,13 @@ std::vector<Clip> clips_in(const Files& files, const Path& file, Rig& rig) {
   }
 }
 
+std::vector<ClipFile> clip_files_to_read(const Target& target, const LintOptions& options) {
+  if (target.clip_files) return *target.clip_files;
+  std::vector<ClipFile> files;
+  for (const Path& file : clip_files_for(target, options)) files.push_back({file, file});
+  return files;
+}
+
 }  // namespace
 
 std::vector<Path> clip_files_for(const Target& target, const LintOptions& options) {
@@ -55,8 +62,8 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
   for (const Clip& own : rig.clips) {
     if (options.clips_from.empty()) taken.insert(own.name);
   }
-  for (const Path& file : clip_files_for(target, options)) {
-    std::vector<Clip> clips = clips_in(*target.files, file, rig);
+  for (const auto& [file, read_from] : clip_files_to_read(target, options)) {
+    std::vector<Clip> clips = clips_in(*target.files, read_from, rig);
     // Mixamo gives the take in every file the same name.
     for (Clip& clip : clips) {
       if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));

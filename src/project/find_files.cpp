@@ -148,6 +148,12 @@ std::vector<Path> files_matching(const Files& files, const Path& folder, std::st
   return found;
 }
 
+Path real_path(const Path& path) {
+  std::error_code error;
+  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return absolute_path(error ? path : real);
+}
+
 std::optional<Path> work_tree_of(const Path& path) {
   std::error_code ignored;
   for (Path folder = absolute_path(path);; folder = folder.parent_path()) {

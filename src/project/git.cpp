@@ -1,76 +1,152 @@
 #include "project/git.hpp"
 
 #include <algorithm>
+#include <sstream>
 
-#include "project/process.hpp"
+#include "project/find_files.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-std::string first_line(const std::string& text) { return text.substr(0, text.find_first_of("\r\n")); }
+/// Either keeps a partial clone from fetching. The first is quicker, and the second is known to older gits.
+const Variables no_network{{"GIT_NO_LAZY_FETCH", "1"}, {"GIT_ALLOW_PROTOCOL", "none"}};
 
-class Git {
- public:
-  explicit Git(const Path& work_tree) : work_tree_(path_text(work_tree)) {}
+std::vector<std::string> split_at(const std::string& text, char end) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, end);) parts.push_back(part);
+  return parts;
+}
 
-  [[nodiscard]] ProcessResult attempt(std::vector<std::string> command, Stream kept = Stream::output) const {
-    command.insert(command.begin(), {"git", "--no-optional-locks", "-C", work_tree_});
-    std::optional<ProcessResult> result = run_process(command, kept);
-    if (!result) fail(ErrorCode::usage, "--changed needs git, which is not on the PATH");
-    return std::move(*result);
-  }
+/// A "did you mean" for the name in a revision such as `mian~2`.
+std::string nearest_ref(const Git& git, const std::string& ref) {
+  const std::string name = ref.substr(0, std::min(ref.find_first_of("~^"), ref.find("@{")));
+  std::vector<std::string> names =
+      split_at(git.attempt({"for-each-ref", "--format=%(refname:short)"}).output, '\n');
+  names.emplace_back("HEAD");
+  if (std::ranges::count(names, name) > 0) return "";
+  // In CI, a branch is often there only as a remote's.
+  const auto remote =
+      std::ranges::find_if(names, [&](const std::string& other) { return other.ends_with('/' + name); });
+  return remote != names.end() ? fmt::format("; did you mean \"{}\"?", *remote) : did_you_mean(name, names);
+}
 
-  [[nodiscard]] std::string output(const std::vector<std::string>& command) const {
-    ProcessResult result = attempt(command);
-    if (result.succeeded) return std::move(result.output);
-    // Asked again for its reason, which spares reading two pipes at once.
-    std::string reason = attempt(command, Stream::errors).output;
-    std::erase(reason, '\r');
-    std::ranges::replace_if(
-        reason, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-    fail(ErrorCode::usage, "--changed: git {} failed: {}", command.front(),
-         reason.substr(0, reason.find_last_not_of(' ') + 1));
-  }
-
- private:
-  std::string work_tree_;
-};
-
-std::string merge_base(const Git& git, const std::string& ref) {
-  const bool shallow = first_line(git.output({"rev-parse", "--is-shallow-repository"})) == "true";
-  constexpr std::string_view deepen =
-      "this clone is shallow, so run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub "
-      "or `GIT_DEPTH: 0` on GitLab";
-  const ProcessResult commit = git.attempt({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
-  if (!commit.succeeded) {
-    fail(ErrorCode::usage, "--changed {}: git knows no such commit; {}", ref,
-         shallow ? deepen : "fetch it first, and name a remote's branch in full, as in origin/main");
-  }
-  const ProcessResult base = git.attempt({"merge-base", first_line(commit.output), "HEAD"});
-  if (!base.succeeded) {
-    fail(ErrorCode::usage, "--changed {}: it shares no history with HEAD; {}", ref,
-         shallow ? deepen : "name the branch that this one started from");
-  }
-  return first_line(base.output);
+/// What a git diff command lists, and the untracked files that are not ignored.
+std::vector<Path> differing_files(const Git& git, const std::string& command, const std::string& commit) {
+  std::vector<std::string> names =
+      git.records({command, "--name-only", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"},
+                  partial_clone_advice(commit));
+  std::ranges::move(git.records({"ls-files", "-z", "--others", "--exclude-standard"}),
+                    std::back_inserter(names));
+  std::vector<Path> paths;
+  paths.reserve(names.size());
+  for (const std::string& name : names) paths.push_back(absolute_path(git.folder() / path_from_utf8(name)));
+  return paths;
 }
 
 }  // namespace
 
-std::vector<Path> changed_since(const Path& work_tree, const std::string& ref) {
+Git::Git(Path folder, std::string flag)
+    : folder_(std::move(folder)), flag_(std::move(flag)), variables_(no_network) {
+  // A hook sets these for its own repository, which a submodule is not.
+  variables_.insert({{"GIT_DIR", ""}, {"GIT_WORK_TREE", ""}, {"GIT_INDEX_FILE", ""}});
+}
+
+Git Git::in_store(const Path& git_folder) const {
+  Git git = in(git_folder);
+  git.variables_["GIT_DIR"] = git.variables_["GIT_WORK_TREE"] = ".";
+  return git;
+}
+
+void Git::allow_fetching() {
+  for (const auto& [name, value] : no_network) variables_.erase(name);
+}
+
+std::vector<std::string> Git::in_full(std::vector<std::string> command) const {
+  command.insert(command.begin(), {"git", "--no-optional-locks", "-C", path_text(folder_)});
+  return command;
+}
+
+ProcessResult Git::attempt(const std::vector<std::string>& command, Stream kept) const {
+  std::optional<ProcessResult> result = run_process(in_full(command), kept, variables_);
+  if (!result) fail(ErrorCode::usage, "{} needs git, which is not on the PATH", flag_);
+  return std::move(*result);
+}
+
+std::string Git::answer(const std::vector<std::string>& command) const {
+  const ProcessResult result = attempt(command);
+  return result.succeeded ? result.output.substr(0, result.output.find_first_of("\r\n")) : "";
+}
+
+std::vector<std::string> Git::records(const std::vector<std::string>& command,
+                                      std::string_view advice) const {
+  const ProcessResult result = attempt(command);
+  if (result.succeeded) return split_at(result.output, '\0');
+  // Asked again for its reason, which spares reading two pipes at once.
+  std::string reason = attempt(command, Stream::errors).output;
+  std::erase(reason, '\r');
+  std::ranges::replace_if(
+      reason, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  fail(ErrorCode::usage, "{}: git {} failed: {}{}", flag_, command.front(),
+       reason.substr(0, reason.find_last_not_of(' ') + 1), advice);
+}
+
+std::unique_ptr<Conversation> Git::converse(const std::vector<std::string>& command) const {
+  return std::make_unique<Conversation>(in_full(command), variables_);
+}
+
+std::string Git::merge_base(const std::string& ref) const {
   if (ref.empty() || ref.starts_with('-')) {
-    fail(ErrorCode::usage, "--changed \"{}\": expected a branch, tag or commit, such as origin/main", ref);
+    fail(ErrorCode::usage, "{} \"{}\": expected a branch, tag or commit, such as origin/main", flag_, ref);
   }
-  const Git git(work_tree);
-  const std::string base = merge_base(git, ref);
-  const std::string names =
-      git.output({"diff", "--name-only", "-z", "--no-renames", "--ignore-submodules=none", base, "--"}) +
-      git.output({"ls-files", "-z", "--others", "--exclude-standard"});
-  std::vector<Path> paths;
-  for (std::size_t at = 0, end = 0; (end = names.find('\0', at)) != std::string::npos; at = end + 1) {
-    paths.push_back(absolute_path(work_tree / path_from_utf8(names.substr(at, end - at))));
+  const bool shallow = records({"rev-parse", "--is-shallow-repository"}).at(0).starts_with("true");
+  constexpr std::string_view deepen =
+      "this clone is shallow, so run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub "
+      "or `GIT_DEPTH: 0` on GitLab";
+  const std::string commit = answer({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
+  if (commit.empty()) {
+    fail(ErrorCode::usage, "{} {}: git knows no such commit; {}{}", flag_, ref,
+         shallow ? deepen : "fetch it first, and name a remote's branch in full, as in origin/main",
+         nearest_ref(*this, ref));
   }
-  return paths;
+  std::string base = answer({"merge-base", commit, "HEAD"});
+  if (base.empty()) {
+    fail(ErrorCode::usage, "{} {}: it shares no history with HEAD; {}", flag_, ref,
+         shallow ? deepen : "name the branch that this one started from");
+  }
+  return base;
+}
+
+std::string short_hash(const std::string& commit) { return commit.substr(0, 12); }
+
+std::string partial_clone_advice(const std::string& commit) {
+  return fmt::format("; in a partial clone, run `git diff --stat {}` to fetch the old files",
+                     short_hash(commit));
+}
+
+std::set<Path> work_trees_of(std::span<const Path> paths, std::string_view flag) {
+  std::set<Path> work_trees;
+  for (const Path& path : paths) {
+    std::optional<Path> work_tree = work_tree_of(real_path(path));
+    if (!work_tree) work_tree = work_tree_of(path);
+    if (!work_tree) {
+      fail(ErrorCode::usage, "{}: {} is not in a git repository", flag, path_text(absolute_path(path)));
+    }
+    work_trees.insert(real_path(*work_tree));
+  }
+  return work_trees;
+}
+
+std::vector<Path> changed_since(const Path& work_tree, const std::string& ref) {
+  Git git(work_tree, "--changed");
+  git.allow_fetching();
+  return differing_files(git, "diff", git.merge_base(ref));
+}
+
+std::vector<Path> touched_since(const Git& git, const std::string& commit) {
+  return differing_files(git, "diff-index", commit);
 }
 
 }  // namespace riglint

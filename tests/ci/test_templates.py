@@ -1,4 +1,4 @@
-"""The hook through pre-commit itself, and the lint step of each CI template in a shell."""
+"""The hook through pre-commit itself, and the steps of each CI template in a shell."""
 import json
 import os
 import shutil
@@ -10,6 +10,7 @@ from harness import RIGLINT, ROOT
 from repository import GIT_ENVIRONMENT, RepositoryTest, hero_glb
 
 TEMPLATES = ROOT / "ci" / "templates"
+GITLAB = yaml.safe_load((TEMPLATES / "gitlab-ci.yml").read_text())["riglint"]
 
 
 class Templates(RepositoryTest):
@@ -19,6 +20,9 @@ class Templates(RepositoryTest):
         (self.outside / "riglint-build").mkdir()
         self.program = self.outside / "riglint-build" / "riglint"
         self.program.symlink_to(RIGLINT)
+        # In place of git-lfs, which would need a server.
+        self.lfs_log = self.outside / "lfs.log"
+        self.write(self.program.parent / "git-lfs", f'#!/bin/sh\necho "$@" >"{self.lfs_log}"\n').chmod(0o755)
 
     def run_tool(self, *command, **variables):
         environment = {**GIT_ENVIRONMENT, "PRE_COMMIT_HOME": str(self.outside / "cache"), **variables,
@@ -49,37 +53,60 @@ class Templates(RepositoryTest):
         self.write(".pre-commit-config.yaml", {"repos": [hook]})
         self.assert_hook_guards_commits()
 
-    def branch_with_a_new_fault(self):
+    def changes(self):
+        """Commits a faulty rig and then another, and yields each way that CI is told of that: the base of a pull
+        request, and the commit before a push."""
         self.write("old.glb", hero_glb())
-        self.riglint(".", "--write-baseline", "riglint-baseline.json", status=0)
-        base = self.commit()
+        old = self.commit()
         self.write("new.glb", hero_glb())
         self.commit()
-        return base
+        for base, before in [(old, "0" * 40), ("", old), ("", "0" * 40), ("", "1" * 40)]:
+            yield base, before
+            self.assertEqual(self.lfs_log.read_text(), f"fetch origin {old}\n")
+        # A baseline file takes the place of the revision, which has both faults by now.
+        self.riglint("old.glb", "--write-baseline", "riglint-baseline.json", status=0)
+        before = self.git("rev-parse", "HEAD")
+        self.commit()
+        yield "", before
 
-    def test_the_github_step(self):
+    def github_job(self, base, before):
+        """Runs the steps that use the rigs, and gives the result of each by its name."""
         steps = yaml.safe_load((TEMPLATES / "github-actions.yml").read_text())["jobs"]["lint"]["steps"]
         self.assertTrue(steps[0]["with"]["lfs"])
-        script = next(step["run"] for step in steps if step.get("name") == "Lint the rigs")
-        for base in (self.branch_with_a_new_fault(), ""):
-            done = self.run_tool("bash", "-ec", script, BASE=base, RUNNER_TEMP=str(self.outside))
+        shared = self.write(self.outside / "variables", "")
+        return {step["name"]: self.run_tool("bash", "-ec", step["run"], BASE=base, BEFORE=before,
+                                            RUNNER_TEMP=str(self.outside), GITHUB_ENV=str(shared),
+                                            **dict(line.split("=") for line in shared.read_text().split()))
+                for step in steps if "rigs" in step.get("name", "")}
+
+    def gitlab_job(self, base, before):
+        return self.run_tool("sh", "-ec", "\n".join(GITLAB["script"]), riglint=RIGLINT,
+                             CI_MERGE_REQUEST_DIFF_BASE_SHA=base, CI_COMMIT_BEFORE_SHA=before)
+
+    def test_the_first_day_is_green(self):
+        self.write("old.glb", hero_glb())
+        for _ in range(2):
+            self.commit()
+            for done in [*self.github_job("", "0" * 40).values(), self.gitlab_job("", "0" * 40)]:
+                self.assertEqual(done.returncode, 0, done.stdout)
+
+    def test_the_github_steps(self):
+        for base, before in self.changes():
+            done = self.github_job(base, before)["Lint the rigs"]
             self.assertEqual(done.returncode, 1, done.stdout)
             self.assertIn("::error file=new.glb", done.stdout)
             self.assertNotIn("old.glb", done.stdout)
             self.assertTrue((self.outside / "riglint.html").exists())
 
     def test_the_gitlab_job(self):
-        job = yaml.safe_load((TEMPLATES / "gitlab-ci.yml").read_text())["riglint"]
-        whole = self.outside / "job.sh"
-        whole.write_text("\n".join(job["before_script"] + job["script"]))
+        whole = self.write(self.outside / "job.sh", "\n".join(GITLAB["before_script"] + GITLAB["script"]))
         checked = self.run_tool("shellcheck", "--shell=sh", whole)
         self.assertEqual(checked.returncode, 0, checked.stdout)
-        reports = job["artifacts"]["reports"]
-        for base in (self.branch_with_a_new_fault(), ""):
-            done = self.run_tool("sh", "-ec", "\n".join(job["script"]), riglint=RIGLINT,
-                                 CI_MERGE_REQUEST_DIFF_BASE_SHA=base)
+        reports = GITLAB["artifacts"]["reports"]
+        for base, before in self.changes():
+            done = self.gitlab_job(base, before)
             self.assertEqual(done.returncode, 1, done.stdout)
             issues = json.loads((self.dir / reports["codequality"]).read_text())
             self.assertEqual({i["location"]["path"] for i in issues if i["severity"] != "info"}, {"new.glb"})
-            for name in job["artifacts"]["paths"] + list(reports.values()):
+            for name in GITLAB["artifacts"]["paths"] + list(reports.values()):
                 self.assertTrue((self.dir / name).exists(), name)

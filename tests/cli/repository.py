@@ -1,6 +1,8 @@
 """A scratch git repository, and rigs to put in it."""
+import hashlib
 import os
 import runpy
+import struct
 import subprocess
 import tempfile
 from pathlib import Path
@@ -32,6 +34,19 @@ def hero_with_clips(*names):
     return pack_glb(document, data)
 
 
+def squashed_further(document, data):
+    """A glTF's buffer with every scale key squared, which changes nothing in the document."""
+    data = bytearray(data)
+    for clip in document["animations"]:
+        for channel in clip["channels"]:
+            if channel["target"]["path"] == "scale":
+                keys = document["accessors"][clip["samplers"][channel["sampler"]]["output"]]
+                start = document["bufferViews"][keys["bufferView"]].get("byteOffset", 0) + keys.get("byteOffset", 0)
+                layout = f"<{3 * keys['count']}f"
+                struct.pack_into(layout, data, start, *(v * v for v in struct.unpack_from(layout, data, start)))
+    return bytes(data)
+
+
 class RepositoryTest(CliTest):
     def setUp(self):
         super().setUp()
@@ -48,12 +63,24 @@ class RepositoryTest(CliTest):
 
     def git(self, *args, cwd=None):
         return subprocess.run(["git", *map(str, args)], cwd=cwd or self.dir, env=GIT_ENVIRONMENT, check=True,
-                              capture_output=True, encoding="utf-8").stdout.strip()
+                              capture_output=True, encoding="utf-8", errors="replace").stdout.strip()
 
     def commit(self, cwd=None):
         self.git("add", "-A", cwd=cwd)
         self.git("commit", "--allow-empty", "-m", "Change the art", cwd=cwd)
         return self.git("rev-parse", "HEAD", cwd=cwd)
+
+    def commit_in_lfs(self, name, content):
+        """Commits a pointer and stores its object as git-lfs would. Returns the object's path."""
+        data = self.write(name, content).read_bytes()
+        oid = hashlib.sha256(data).hexdigest()
+        self.write(name, f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(data)}\n")
+        self.commit()
+        return self.write(f".git/lfs/objects/{oid[:2]}/{oid[2:4]}/{oid}", data)
+
+    def snapshot(self):
+        """Every file's bytes and time, those in .git too."""
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in self.dir.rglob("*") if path.is_file()}
 
     def linted(self, *args):
         return [file["path"] for file in self.report(*args)["files"]]

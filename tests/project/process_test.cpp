@@ -27,5 +27,20 @@ TEST_CASE("a program that fails, is killed or is missing did not succeed") {
   CHECK(result_of({"riglint-no-such-program"}).output == "not started");
 }
 
+TEST_CASE("a program's variables can be set and removed") {
+  const auto shown = run_process({"sh", "-c", "echo $ADDED ${HOME-unset}"}, Stream::output,
+                                 {{"ADDED", "a=é"}, {"HOME", ""}});
+  CHECK(shown.value_or(ProcessResult()).output == "a=é unset\n");
+}
+
+TEST_CASE("a conversation goes on until its program ends") {
+  Conversation echo({"sh", "-c", R"(read a; echo "<$a>"; printf 'x\0y'; read b; printf half)"}, {});
+  CHECK(echo.ask("one") == "<one>");
+  CHECK(echo.read(3) == "x\0y"s);
+  CHECK_FALSE(echo.ask("two"));
+  CHECK_FALSE(echo.read(1));
+  CHECK_FALSE(Conversation({"riglint-no-such-program"}, {}).ask("one"));
+}
+
 }  // namespace
 }  // namespace riglint

@@ -1,0 +1,169 @@
+#include "project/old_versions.hpp"
+
+#include <algorithm>
+
+#include "formats/load.hpp"
+#include "project/clip_files.hpp"
+#include "project/prepare.hpp"
+#include "support/error.hpp"
+
+namespace riglint {
+namespace {
+
+std::optional<File> if_readable(const Files& files, const Path& path) try {
+  return files.open(path);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+Path from_working_folder(const Path& path) {
+  return absolute_path(path).lexically_proximate(absolute_path("."));
+}
+
+}  // namespace
+
+const RevisionFiles& OldVersions::Repository::files() const {
+  return files_.get([&] { return RevisionFiles(git, commit); });
+}
+
+const Renames& OldVersions::Repository::renames() const {
+  return renames_.get([&] { return find_renames(files()); });
+}
+
+const Files& OldVersions::Repository::deleted() const {
+  return deleted_.get([&] {
+    MemoryFiles names;
+    for (const Path& path : renames().deleted) names.add(path, "");
+    return names;
+  });
+}
+
+std::optional<Path> OldVersions::Repository::old_path(const Path& path) const {
+  if (files().has(path)) return path;
+  const Path real = real_path(path);
+  if (files().has(real)) return from_working_folder(real);
+  const auto renamed = renames().old_by_new.find(real);
+  if (renamed == renames().old_by_new.end()) return std::nullopt;
+  return from_working_folder(renamed->second);
+}
+
+OldVersions::OldVersions(std::span<const Path> paths, const std::string& flag, std::string ref) {
+  for (const Path& work_tree : work_trees_of(paths, flag))
+    repositories_.emplace_front(Git(work_tree, flag), ref);
+  name_ = !repositories_.empty() && ref.size() == repositories_.front().commit.size() &&
+                  ref.find_first_not_of("0123456789abcdef") == std::string::npos
+              ? short_hash(ref)
+              : std::move(ref);
+}
+
+std::string OldVersions::commits() const {
+  std::string all;
+  for (const Repository& repository : repositories_) all += repository.commit;
+  return all;
+}
+
+const OldVersions::Repository* OldVersions::repository_of(const Path& path) const {
+  for (const Path& whole : {real_path(path), absolute_path(path)}) {
+    for (const Repository& repository : repositories_) {
+      if (is_within(whole, repository.git.folder())) return &repository;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<ClipFile> OldVersions::old_clip_files(const Repository& repository, const Target& target,
+                                                  const LintOptions& options, bool& came_or_went) {
+  std::vector<Path> today;
+  try {
+    today = clip_files_for(target, options);
+  } catch (const InputError&) {
+    came_or_went = true;  // a pattern has lost its last file, which linting today's rig will report
+  }
+  std::vector<ClipFile> old;
+  for (const Path& file : today) {
+    const std::optional<Path> stored = repository.files().is_outside(file) ? file : repository.old_path(file);
+    if (stored) old.push_back({file, *stored});
+    came_or_went |= !stored;
+  }
+  if (!options.clips_from.empty()) return old;
+  for (const std::string& pattern : settings_for(target, options).clips_from) {
+    if (pattern.find_first_of("*?") == std::string::npos) continue;
+    for (const Path& match :
+         files_matching(repository.deleted(), real_path(target.config->folder), pattern)) {
+      const Path file = from_working_folder(match);
+      if (match == real_path(target.path) || std::ranges::count(old, file, &ClipFile::path) > 0) continue;
+      // In its place by name, which decides which of two clips of one name keeps it.
+      old.insert(std::ranges::find_if(old, [&](const ClipFile& other) { return file < other.path; }),
+                 {file, file});
+      came_or_went = true;
+    }
+  }
+  return old;
+}
+
+bool OldVersions::differs(const RevisionFiles& files, const Path& old, const Path& now) const {
+  const auto file_differs = [&](const Path& old_file, const Path& new_file) {
+    std::optional<File> stored;
+    try {
+      stored = files.open(old_file);
+    } catch (const InputError& error) {
+      if (files.has(old_file)) fail(error.code(), "{} at {}: {}", path_text(old_file), name_, error.what());
+    }
+    const std::optional<File> current = if_readable(disk_files(), new_file);
+    return stored && current ? !have_same_bytes(*stored, *current) : stored || current;
+  };
+  // Every old file is opened, so that a missing object never passes for a broken rig.
+  bool any = file_differs(old, now);
+  const std::vector<Path> old_names = files_named_by(files, old);
+  const std::vector<Path> new_names = any ? std::vector<Path>() : files_named_by(disk_files(), now);
+  for (std::size_t i = 0; i < old_names.size(); ++i) {
+    any |= file_differs(old_names[i], i < new_names.size() ? new_names[i] : Path());
+  }
+  return any;
+}
+
+std::optional<OldVersion> OldVersions::of(const Target& target, const LintOptions& options) const {
+  const Repository* repository = repository_of(target.path);
+  const std::optional<Path> stored = repository != nullptr ? repository->old_path(target.path) : std::nullopt;
+  if (!stored) return std::nullopt;
+  const RevisionFiles& files = repository->files();
+  OldVersion old{target, differs(files, *stored, target.path)};
+  std::vector<ClipFile> clip_files = old_clip_files(*repository, target, options, old.differs);
+  for (const ClipFile& file : clip_files) old.differs |= differs(files, file.read_from, file.path);
+  old.target.named = true;
+  old.target.export_file = stored;
+  old.target.files = &files;
+  old.target.clip_files = std::move(clip_files);
+  return old;
+}
+
+std::vector<Path> OldVersions::touched_files() const {
+  std::vector<Path> touched;
+  for (const Repository& repository : repositories_) {
+    std::ranges::move(touched_since(repository.git, repository.commit), std::back_inserter(touched));
+  }
+  return touched;
+}
+
+std::vector<Path> OldVersions::deleted_under(const Path& path) const {
+  const Repository* repository = repository_of(path);
+  if (repository == nullptr) return {};
+  const Path real = real_path(path);
+  if (repository->renames().deleted.contains(real)) return {path};
+  std::vector<Path> files = files_matching(repository->deleted(), real, "*");
+  for (Path& file : files) file = (path / file.lexically_relative(real)).lexically_normal();
+  return files;
+}
+
+bool OldVersions::was_rig(const Path& file) const {
+  const Repository* repository = repository_of(file);
+  return repository != nullptr && repository->files().has(file) &&
+         (may_be_rig(file) || if_readable(repository->files(), file)) &&
+         is_rig_file(repository->files(), file);
+}
+
+}  // namespace riglint
