@@ -15,7 +15,9 @@ def skew_at_45_deg(width, height):
     return math.degrees(math.asin((width**2 - height**2) / (width**2 + height**2)))
 
 
-# Every fault here is an error. None is a rig with no finding, not even a note.
+# Every other fault here is an error.
+SEVERITIES = {"loose_tangents.json": "warning", "big_head.json": "note", "jelly_floats.json": "warning"}
+# None is a rig with no finding, not even a note.
 EXPECTED = {
     # The underside is 0.5 below the pivot, and rises by 0.5 * (1 - scale).
     "ball_floats.json": Finding("anchor-displacement", "floor", "ball", "ball", "land", 12, 0.5 * (1 - 0.7)),
@@ -27,6 +29,15 @@ EXPECTED = {
     # Two routes leave the body 0.8^2 of its height, where one leaves 0.8.
     "double_squash.json": Finding("area-drift", "double-scale", "landing", "body", "land", 6, 0.8),
     "double_squash_fixed.json": None,
+    "wrong_units.json": Finding("area-drift", "held", "crate", "crate", "slide", 0, 100),
+    "wrong_units_fixed.json": None,
+    # Midway, a Bezier curve is 3/4 of the way from its keys to its handles.
+    "loose_tangents.json": Finding("area-drift", "overshoot", "crate", "crate", "idle", 12, 1 + 0.75 * 0.2),
+    "loose_tangents_fixed.json": None,
+    "big_head.json": Finding("area-drift", "ignored-scale", "body", "head", None, 0, 0.5),
+    "big_head_fixed.json": None,
+    "jelly_floats.json": Finding("anchor-displacement", "inferred", "squash", "jelly", "land", 6, 0.15),
+    "jelly_floats_fixed.json": None,
     "raised_arm.json":
         Finding("shear", "inherited", "body", "right_arm", "cheer", 6, skew_at_45_deg(1.25, 0.8)),
     "raised_arm_fixed.json": None,
@@ -69,8 +80,9 @@ class Samples(CliTest):
                 continue
             with self.subTest(name):
                 self.assertIsNone(EXPECTED[name.replace(".json", "_fixed.json")])
-                findings = self.report(SAMPLES / name, status=1)["files"][0]["findings"]
-                self.assertEqual([finding["severity"] for finding in findings], ["error"])
+                severity = SEVERITIES.get(name, "error")
+                findings = self.report(SAMPLES / name, status=int(severity == "error"))["files"][0]["findings"]
+                self.assertEqual([finding["severity"] for finding in findings], [severity])
                 found = Finding(*(findings[0][field] for field in Finding._fields))
                 self.assertEqual(found._replace(value=None), expected._replace(value=None))
                 self.assertAlmostEqual(found.value, expected.value, delta=0.005 * expected.value)

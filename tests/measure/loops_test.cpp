@@ -21,5 +21,14 @@ TEST_CASE("a clip loops if it is named a loop, or moves and comes back") {
   CHECK_FALSE(loops_when_turned("wave", {{0, 0}, {10, 0}}));
 }
 
+TEST_CASE("loop and cycle count as words of a name") {
+  for (const char* name : {"WalkCycle", "idle_loop", "Armature|LOOP02", "IKLoop", "run looping"}) {
+    CHECK_MESSAGE(is_known_loop({.name = name}), name);
+  }
+  for (const char* name : {"MotorcycleGrow", "recycle", "Sloop", "die_no_loop", "Loophole"}) {
+    CHECK_FALSE_MESSAGE(is_known_loop({.name = name}), name);
+  }
+}
+
 }  // namespace
 }  // namespace riglint
