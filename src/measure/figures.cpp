@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+#include <tuple>
 
 #include "measure/floor.hpp"
 #include "measure/rest_bounds.hpp"
@@ -27,6 +27,9 @@ struct Piece {
   NodeId top = no_id;    // the top-level node that it is under
   NodeId mover = no_id;  // the topmost animated node that it is under
   bool moves = false;
+  bool is_shown = true;  // at rest; an effect or a spare prop is not
+
+  [[nodiscard]] auto rank() const { return std::pair(is_shown, box.size()); }
 };
 
 std::vector<NodeId> nodes_followed_by(const RigFacts& facts, std::uint32_t part_index) {
@@ -88,6 +91,7 @@ bool stands(const Rig& rig, const Box& box) {
 }
 
 bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
+  if (lesser.top == larger.top && !lesser.is_shown) return true;
   // What moves is no part of the ground or the wall behind it.
   if (lesser.top != larger.top || (lesser.moves && !larger.moves)) return false;
   const Vec3 middle = (lesser.box.low + lesser.box.high) / 2.0;
@@ -109,14 +113,14 @@ std::vector<PartList> join_pieces(const Rig& rig, std::vector<Piece> pieces) {
                            [&](const Piece& piece) { return std::pair(piece.top, reach_x(piece, -1)); });
   std::vector<std::uint32_t> host(pieces.size(), no_id);
   const auto claim = [&](std::uint32_t lesser, std::uint32_t larger) {
-    return std::pair(-pieces[lesser].box.gap_to(pieces[larger].box), pieces[larger].box.size());
+    return std::tuple(pieces[larger].is_shown, -pieces[lesser].box.gap_to(pieces[larger].box),
+                      pieces[larger].box.size());
   };
   for (std::uint32_t a = 0; a < pieces.size(); ++a) {
     for (std::uint32_t b = a + 1; b < pieces.size() && pieces[b].top == pieces[a].top &&
                                   reach_x(pieces[b], -1) <= reach_x(pieces[a], 1);
          ++b) {
-      const auto [lesser, larger] =
-          pieces[a].box.size() < pieces[b].box.size() ? std::pair(a, b) : std::pair(b, a);
+      const auto [lesser, larger] = pieces[a].rank() < pieces[b].rank() ? std::pair(a, b) : std::pair(b, a);
       if (may_belong_to(rig, pieces[lesser], pieces[larger]) &&
           (host[lesser] == no_id || claim(lesser, larger) > claim(lesser, host[lesser]))) {
         host[lesser] = larger;
@@ -164,7 +168,10 @@ Figures find_figures(const RigFacts& facts) {
   for (const std::uint32_t part : facts.drawn_parts()) followed[part] = nodes_followed_by(facts, part);
   RestBounds bounds(facts);
   std::vector<Piece> pieces = find_pieces(facts, followed);
-  for (Piece& piece : pieces) piece.box = bounds.of(piece.parts);
+  for (Piece& piece : pieces) {
+    piece.is_shown = bounds.shows(piece.parts);
+    piece.box = bounds.of(piece.parts);
+  }
 
   Figures figures{.by_part = std::vector(rig.parts.size(), no_id)};
   for (PartList& parts : join_pieces(rig, pieces)) figures.all.push_back({std::move(parts)});

@@ -14,6 +14,8 @@ class RestBounds {
 
   /// Empty where no way of showing the parts gives them a size.
   Box of(const PartList& parts);
+  /// Whether the file shows any of them.
+  bool shows(const PartList& parts) { return showings_[0].bounds(parts).size() > 0; }
 
  private:
   Player player_;

@@ -26,6 +26,20 @@ bool matches_in_any_case(std::span<const std::string> patterns, std::string_view
   });
 }
 
+/// All that an artist may have named for a part: itself, its node, its slot, and a node that only holds that
+/// one.
+std::vector<std::string_view> names_of_part(const RigFacts& facts, const Part& part) {
+  const Rig& rig = facts.rig();
+  std::vector<std::string_view> names{part.name, rig.nodes[part.node].name};
+  if (part.shown_by != no_id) names.emplace_back(rig.parameters[part.shown_by].owner);
+  const NodeId parent = rig.nodes[part.node].parent;
+  if (part.joints.empty() && parent != no_id && facts.children(parent).size() == 1 &&
+      facts.children(part.node).empty()) {
+    names.emplace_back(rig.nodes[parent].name);
+  }
+  return names;
+}
+
 /// Round what each node and its descendants move in the rest pose; round the nodes themselves with no mesh.
 std::vector<Box> subtree_boxes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
@@ -63,9 +77,9 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles)
     nodes_[id].is_socket = matches_in_any_case(roles.sockets, rig.nodes[id].name);
   }
   for (const std::uint32_t index : drawn_parts_) {
-    const Part& part = rig.parts[index];
-    is_scenery_[index] = matches_in_any_case(roles.scenery, part.name) ||
-                         matches_in_any_case(roles.scenery, rig.nodes[part.node].name);
+    is_scenery_[index] =
+        std::ranges::any_of(names_of_part(*this, rig.parts[index]),
+                            [&](std::string_view name) { return matches_in_any_case(roles.scenery, name); });
   }
   // Scenery is scenery to something. A character whose name has "shadow" in it is a figure like any other.
   if (std::ranges::all_of(drawn_parts_, [&](std::uint32_t index) { return is_scenery(index); })) {

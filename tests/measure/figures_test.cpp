@@ -40,6 +40,13 @@ TEST_CASE("a ball between two players does not make them one, and the ground is 
   CHECK(parts_by_figure(swaying(rig, {"left", "right", "ball"})) == std::vector<PartList>{{0, 2}, {1}, {3}});
 }
 
+TEST_CASE("an effect that is switched off at rest belongs to the figure beside it") {
+  RigBuilder rig;
+  standing_box(standing_box(rig.bone("root"), "body", 0, "root"), "dust", 1.5, "root").scale(0, 0);
+  CHECK(parts_by_figure(rig.clip("land").key_scale("dust", {{0, 0, 0}, {10, 1, 1}})) ==
+        std::vector<PartList>{{0, 1}});
+}
+
 TEST_CASE("a figure's height and floor leave out its scenery") {
   const Rig rig =
       RigBuilder{}.bone("body").box(-1, -0.1F, 1, 1.9F).bone("shadow", "body").box(-3, -0.5, 3, 0.5).build();

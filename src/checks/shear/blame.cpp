@@ -27,6 +27,19 @@ Vec3 unflattened(const Vec3& scale, int dimensions) {
   return size;
 }
 
+/// From the nodes' own values, which is far quicker than from their matrices. No chain can gather more skew,
+/// in radians, than the unevenness of all scales adds up to.
+bool is_surely_square(const Rig& rig, const Pose& pose) {
+  if (!rig.constraints.empty()) return false;  // they may set a world matrix directly
+  double most_skew = 0;
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    const Transform& own = pose.values.nodes[id];
+    if (own.skew_deg != Vec2{0.0} || rig.nodes[id].baked_axes) return false;
+    most_skew += largest_size(own.scale, rig.dimensions) / smallest_size(own.scale, rig.dimensions) - 1;
+  }
+  return most_skew < to_radians(skew_noise_deg);
+}
+
 bool is_no_turn(const Mat3& rotation) {
   constexpr double half_degree = 7.6e-5;  // the trace is 1 + 2 cos(angle)
   return rotation[0].x + rotation[1].y + rotation[2].z > 3 - half_degree;
@@ -140,9 +153,10 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
 std::span<const Blame> SkewBlamer::blame(const Pose& pose, double least_deg) {
   const std::size_t count = rig_.nodes.size();
   blames_.clear();
+  worst_deg_ = 0;
+  if (least_deg >= skew_noise_deg && is_surely_square(rig_, pose)) return blames_;
   skews_deg_.resize(count);
   facts_.find_hidden(pose, hidden_);
-  worst_deg_ = 0;
   bool any_past_limit = false;
   for (NodeId id = 0; id < count; ++id) {
     skews_deg_[id] = hidden_[id] != 0 ? 0 : skew_deg(pose.nodes[id].world.linear);
