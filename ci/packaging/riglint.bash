@@ -14,7 +14,7 @@ _riglint() {
   local commands='check merge sample inspect explain init'
   local formats='text json html sarif junit github gitlab'
   local output='--format -o --output --report --curves -v --verbose --fail-on --color'
-  local rig='--clips-from --skin --fps --config --no-config'
+  local rig='--clips-from --skin --fps --engine --config --no-config'
   COMPREPLY=()
   # Bash splits --flag=value into three words.
   if [[ $word == = ]]; then
@@ -29,6 +29,7 @@ _riglint() {
     --format) _riglint_offer "$formats" "$word" ;;
     --report) _riglint_offer "${formats// /= }=" "$word" && compopt -o nospace 2>/dev/null ;;
     --fail-on) _riglint_offer 'error warning never' "$word" ;;
+    --engine) _riglint_offer 'unreal unity unity-humanoid godot none' "$word" ;;
     --color) _riglint_offer 'auto always never' "$word" ;;
     --select | --extend-select | --ignore)
       _riglint_offer "$(_riglint_checks) default advice all" "${word##*,}" "${word%"${word##*,}"}"

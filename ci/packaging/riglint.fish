@@ -41,6 +41,7 @@ set -l rig complete -c riglint -n '__riglint_runs check sample inspect'
 $rig -l clips-from -r -d 'Take the clips from this file'
 $rig -l skin -x -d 'The Spine skin to wear'
 $rig -l fps -x -d 'Sample at this rate'
+$rig -l engine -x -a 'unreal unity unity-humanoid godot none' -d 'The engine that will draw it'
 $rig -l config -r -d 'Use this riglint.toml'
 $rig -l no-config -d 'Use no riglint.toml'
 

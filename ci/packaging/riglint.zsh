@@ -41,6 +41,7 @@ local -a rig=(
   '*--clips-from=[take the clips from this file]:file:_files'
   '--skin=[the Spine skin to wear]:skin: '
   '--fps=[sample at this rate]:rate: '
+  '--engine=[the engine that will draw it]:engine:(unreal unity unity-humanoid godot none)'
   '(--no-config)--config=[use this riglint.toml]:file:_files'
   '(--config)--no-config[use no riglint.toml]'
 )

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <memory>
@@ -11,12 +12,14 @@
 #include <vector>
 
 #include "checks/finding.hpp"
+#include "simulate/engine.hpp"
 
 namespace riglint {
 
 class ClipRun;
 class Frame;
 class RigFacts;
+class Snapshot;
 class ThreadPool;
 
 /// A number that `riglint.toml` can set under `[checks.ID]`. None is negative.
@@ -66,6 +69,12 @@ inline constexpr CheckGroup advice_group{"advice", "Advice, with --select advice
 /// What the HTML report's picture picks out, beside the finding's node and its cause's pivot.
 enum class Highlight : std::uint8_t { nothing, part, part_and_axes };
 
+/// Another picture of the same clip, which a finding measures the file's against.
+struct SecondPose {
+  std::string label;  // for the legend: "In Unreal"
+  std::function<void(double time_s, Snapshot& out)> take;
+};
+
 /// One way to fail a check.
 struct FindingKind {
   std::string_view name;
@@ -76,6 +85,9 @@ struct FindingKind {
   bool message_names_affected = false;  // so the text report does not list them again
   bool once_per_file = false;           // only the file's worst is kept
   bool chains = false;                  // a cause below another in the same clip is told with it
+  /// The HTML report draws it over the file's pose, and plots how far apart they are. The run must outlive
+  /// it.
+  SecondPose (*second_pose)(const ClipRun& run, const Finding& finding) = nullptr;
 };
 
 /// A level drawn across a plot.
@@ -110,6 +122,8 @@ struct Check {
   std::span<const CheckCurve> curves;
   const CheckGroup* group = &default_group;
   bool checks_rest_pose = false;
+  /// Why it has nothing to say of this rig, if so. It is then left out, unless it was selected by its id.
+  std::string_view (*idle_because)(const Rig& rig, Engine engine) = nullptr;
   /// A check has either or both. Where `check_rig` is skipped, it is skipped in every clip.
   std::unique_ptr<ClipCheck> (*start)(ClipRun& run, const Limits& limits) = nullptr;
   Outcome (*check_rig)(const RigRun& run, const Limits& limits) = nullptr;

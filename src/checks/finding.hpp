@@ -50,6 +50,7 @@ struct Finding {
   /// The same two in the rig that was linted.
   ScaleSource cause_id;
   NodeId node_id = no_id;
+  std::size_t other_clip_index = 0;  // where the fault takes two clips
 
   std::vector<FrameRange> frames;
   int worst_frame = 0;
@@ -57,9 +58,10 @@ struct Finding {
   double limit = 0;
   /// How far it moves the picture on its worst frame, as a share of the height. None where there is no mesh.
   std::optional<double> displacement;
-  std::string unit;  // "degrees", "ratio", "length", or a plain count's noun
+  std::string unit;  // "degrees", "ratio", "length", "share" of the height, or a plain count's noun
 
   std::string message;
+  std::string aside;             // lint ends the message with it
   std::vector<Remedy> remedies;  // best first; advice has only its sentence
   std::string fix;
   std::string fingerprint;

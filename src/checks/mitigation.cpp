@@ -22,10 +22,12 @@ void conclude(Finding& finding) {
     finding.message +=
         fmt::format("; it moves the picture by {}% of its height", rounded(100 * *finding.displacement));
   }
-  if (finding.mitigation.at_most >= finding.severity) return;
-  finding.severity = finding.mitigation.at_most;
-  finding.quiet = finding.severity == Severity::note;
-  finding.message += fmt::format(", but {}", finding.mitigation.because);
+  if (finding.mitigation.at_most < finding.severity) {
+    finding.severity = finding.mitigation.at_most;
+    finding.quiet = finding.severity == Severity::note;
+    finding.message += fmt::format(", but {}", finding.mitigation.because);
+  }
+  if (!finding.aside.empty()) finding.message += "; " + finding.aside;
 }
 
 }  // namespace riglint

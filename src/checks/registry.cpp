@@ -10,15 +10,23 @@
 
 namespace riglint {
 
-extern const Check shear_check, area_drift_check, anchor_displacement_check;
+extern const Check shear_check, area_drift_check, anchor_displacement_check, engine_difference_check;
 extern const Check volume_check, squash_hold_check, rebound_check, impact_check, anticipation_check,
     strobing_check, axis_jitter_check, line_weight_check;
 
 std::span<const Check* const> all_checks() {
-  static constexpr std::array checks{&shear_check,       &area_drift_check,   &anchor_displacement_check,
-                                     &volume_check,      &squash_hold_check,  &rebound_check,
-                                     &impact_check,      &anticipation_check, &strobing_check,
-                                     &axis_jitter_check, &line_weight_check};
+  static constexpr std::array checks{&shear_check,
+                                     &area_drift_check,
+                                     &anchor_displacement_check,
+                                     &engine_difference_check,
+                                     &volume_check,
+                                     &squash_hold_check,
+                                     &rebound_check,
+                                     &impact_check,
+                                     &anticipation_check,
+                                     &strobing_check,
+                                     &axis_jitter_check,
+                                     &line_weight_check};
   return checks;
 }
 

@@ -41,6 +41,13 @@ struct Remedy {
     reshape,
     ease_scale,
     mark_contact,
+    // For engines
+    import_as_fbx,
+    import_as_generic,
+    animate_without_scale,
+    stop_compensating,
+    key_rest_scale,
+    end_at_rest_scale,
     // For any
     waive,
   };

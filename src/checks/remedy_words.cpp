@@ -144,6 +144,26 @@ constexpr auto make_wordings() {
       {ease_scale, unknown, "ease off the scale of {node} around frame {frame}, while it bears weight"},
       {mark_contact, unknown,
        "none is needed unless the rig stands on what {node} scales; if it does, mark a contact there"},
+      {import_as_fbx, unknown, "give Unreal the rig as FBX, whose importer keeps each joint in its place"},
+      {import_as_generic, unknown,
+       "in the model's import settings, set Rig > Animation Type to Generic, if it shares no clips by "
+       "retargeting"},
+      {animate_without_scale, blender,
+       "turn off the stretch that scales {node} (in Rigify, set IK Stretch to 0) or clear its scale keys, "
+       "and pose the clip again without it"},
+      {animate_without_scale, unknown,
+       "turn off the stretch that scales {node}, or clear its scale keys, and pose the clip again without "
+       "it"},
+      {stop_compensating, maya,
+       "turn off Segment Scale Compensate for {node}, so that Maya shows what the engine will, and pose the "
+       "clip again"},
+      {stop_compensating, unknown,
+       "let {node} inherit scale in full, so that the file shows what the engine will, and pose the clip "
+       "again"},
+      {key_rest_scale, unknown,
+       "key {node} at rest scale in this clip, and untick Remove Immutable Tracks in Godot's import settings "
+       "so that the key is kept"},
+      {end_at_rest_scale, unknown, "end the other clip with {node} back at rest scale"},
       {waive, unknown, "If it is meant, add an [[allow]] to riglint.toml"},
   });
 }

@@ -58,9 +58,10 @@ bool lints_a_change(const CheckArguments& arguments) {
 
 /// The flags that all shards of a run must agree on.
 std::string deciding_flags(const CheckArguments& arguments) {
-  return fmt::format("{}|{}|{}|{}|{}|{}|{}", join(arguments.select, ","), join(arguments.extend_select, ","),
-                     join(arguments.ignore, ","), join(arguments.clips, ","), arguments.rig.fps.value_or(0),
-                     arguments.rig.skin.value_or(""), arguments.baseline.has_value());
+  return fmt::format(
+      "{}|{}|{}|{}|{}|{}|{}{}", join(arguments.select, ","), join(arguments.extend_select, ","),
+      join(arguments.ignore, ","), join(arguments.clips, ","), arguments.rig.fps.value_or(0),
+      arguments.rig.skin.value_or(""), arguments.baseline.has_value(), arguments.rig.engine.value_or(""));
 }
 
 Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {

@@ -24,10 +24,13 @@ void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   app.add_option("--skin", arguments.skin, "The Spine skin to wear; check also takes \"all\"")
       ->type_name("NAME");
   app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
+  app.add_option("--engine", arguments.engine, "unreal, unity, unity-humanoid, godot or none")
+      ->type_name("NAME");
   CLI::Option* config =
       app.add_option("--config", arguments.config, "Use this file instead of the nearest riglint.toml")
           ->type_name("FILE");
-  app.add_flag("--no-config", arguments.no_config, "Use no riglint.toml")->excludes(config);
+  app.add_flag("--no-config", arguments.no_config, "Use no riglint.toml, and look for no engine's project")
+      ->excludes(config);
 }
 
 void add_output_flags(CLI::App& app, OutputArguments& arguments) {
@@ -73,7 +76,7 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   add_repeatable(app, "--clip", arguments.clips, "NAME",
                  "Only this clip: an exact name, else #INDEX or a glob");
   add_repeatable(app, "--select", arguments.select, "ID",
-                 "Run these checks instead of the three; \"advice\" and \"all\" are groups")
+                 "Run these checks instead of the defaults; \"advice\" and \"all\" are groups")
       ->delimiter(',');
   add_repeatable(app, "--extend-select", arguments.extend_select, "ID", "Run these checks too")
       ->delimiter(',');

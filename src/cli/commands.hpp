@@ -18,9 +18,11 @@ struct RigArguments {
   std::vector<std::string> clips_from;
   std::optional<std::string> skin;
   std::optional<double> fps;
+  std::optional<std::string> engine;
 
   [[nodiscard]] ConfigFinder config_finder() const;
   [[nodiscard]] LintOptions lint_options() const;
+  [[nodiscard]] Target target_of(const std::string& file) const;
   [[nodiscard]] RigSettings settings_of(const std::string& file) const;
   /// One rig, as `check` would have it but for the choice of skin. Errors name the file.
   [[nodiscard]] Rig load(const std::string& file, bool fullest_skin) const;

@@ -4,6 +4,7 @@
 #include "cli/wildcards.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 
@@ -25,17 +26,27 @@ LintOptions RigArguments::lint_options() const {
   if (fps && !(*fps > 0 && std::isfinite(*fps))) {
     fail(ErrorCode::usage, "--fps: the rate must be a number above 0");
   }
-  return {.settings = {.fps = fps, .skin = skin}, .clips_from = paths_from(expand_wildcards(clips_from))};
+  const std::optional<Engine> named = engine ? engine_named(*engine) : std::nullopt;
+  if (engine && !named) {
+    fail(ErrorCode::usage, "--engine: \"{}\" is not one of {}{}", *engine,
+         join(std::vector<std::string>(engine_names.begin(), engine_names.end()), ", "),
+         did_you_mean(*engine, engine_names));
+  }
+  return {.settings = {.engine = named, .fps = fps, .skin = skin},
+          .clips_from = paths_from(expand_wildcards(clips_from))};
+}
+
+Target RigArguments::target_of(const std::string& file) const {
+  const Path path = path_from_utf8(file);
+  return {path, true, config_finder().for_file(path)};
 }
 
 RigSettings RigArguments::settings_of(const std::string& file) const {
-  const Path path = path_from_utf8(file);
-  return settings_for({path, true, config_finder().for_file(path)}, lint_options());
+  return settings_for(target_of(file), lint_options());
 }
 
 Rig RigArguments::load(const std::string& file, bool fullest_skin) const {
-  const Path path = path_from_utf8(file);
-  const Target target{path, true, config_finder().for_file(path)};
+  const Target target = target_of(file);
   const LintOptions options = lint_options();
   std::optional<std::string> chosen = settings_for(target, options).skin;
   if (!skin && chosen == every_skin) chosen.reset();

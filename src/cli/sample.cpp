@@ -55,7 +55,10 @@ ExitStatus run_sample(const SampleArguments& arguments) {
     print_diagnostic(fmt::format("{}: {}", arguments.file, notice));
   }
   const Clip* clip = arguments.clip ? &chosen_clip(rig, arguments) : nullptr;
-  print_output(pose_json(rig, sample_pose(rig, clip, clip != nullptr ? chosen_time_s(*clip, arguments) : 0)));
+  const double time_s = clip != nullptr ? chosen_time_s(*clip, arguments) : 0;
+  // Only the flag counts: a script that asks for the file's pose gets it in any project.
+  const Engine engine = arguments.rig.lint_options().settings.engine.value_or(Engine::none);
+  print_output(pose_json(rig, sample_pose(rig, clip, time_s, engine)));
   return exit_passed;
 }
 

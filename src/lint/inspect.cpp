@@ -30,8 +30,8 @@ Inspection inspect_rig(const Rig& rig, const Roles& roles) {
   return found;
 }
 
-PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s) {
-  const Pose pose = Player(rig, clip).pose(time_s);
+PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s, Engine engine) {
+  const Pose pose = Player(rig, clip, rules_of(engine, rig)).pose(time_s);
   PoseSample sample;
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     sample.world.push_back(pose.nodes[id].world);

@@ -7,6 +7,7 @@
 
 #include "measure/roles.hpp"
 #include "rig/rig.hpp"
+#include "simulate/engine.hpp"
 
 namespace riglint {
 
@@ -42,6 +43,6 @@ struct PoseSample {
 };
 
 /// `clip` is null for the rest pose.
-PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s);
+PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s, Engine engine = Engine::none);
 
 }  // namespace riglint

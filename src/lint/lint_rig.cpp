@@ -131,7 +131,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
     if (std::ranges::count(checks, plotted.check, &ActiveCheck::check) == 0) checks.push_back(plotted);
   }
 
-  const RigFacts facts(rig, job.settings.roles());
+  const RigFacts facts(rig, job.settings.roles(), job.settings.engine.value_or(Engine::none));
   std::vector<ClipOutcome> outcomes(clips.size() + 1);  // the rest pose is last
   workers.pool.for_each(outcomes.size(), [&](std::size_t i) {
     ClipRun run(facts, i < clips.size() ? std::optional(clips[i]) : std::nullopt, fps, workers.pool);

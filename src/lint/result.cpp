@@ -41,6 +41,7 @@ std::string_view status_name(Status status) {
 std::string value_text(std::string_view unit, double value) {
   if (unit == "degrees") return fmt::format("{:.1f}°", value);
   if (unit == "ratio") return "×" + rounded(value);
+  if (unit == "share") return rounded(100 * value) + "%";
   return unit == "length" ? rounded(value) : fmt::format("{} {}", rounded(value), unit);
 }
 
@@ -48,6 +49,10 @@ Summary summarise(const RunResult& run) {
   Summary summary{.files = run.files.size()};
   for (const FileResult& file : run.files) {
     summary.unreadable += file.error ? 1 : 0;
+    if (file.engine.engine != Engine::none) {
+      ++summary.engines[file.engine.engine].files;
+      summary.engines[file.engine.engine].sources.insert(file.engine.source);
+    }
     summary.clips += file.clips.size();
     summary.waived += file.waived.size();
     summary.baselined += file.baselined.size();

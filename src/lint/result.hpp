@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +58,12 @@ struct EntryUse {
   bool required = false;  // the run has fallen short if it applies to no file
 };
 
+/// The engine that a file was linted for.
+struct EngineUse {
+  Engine engine = Engine::none;
+  std::string source;  // the file or the flag that names it
+};
+
 struct Playback;
 
 struct FileResult {
@@ -65,6 +73,7 @@ struct FileResult {
   std::string format;
   std::optional<FileError> error;
   FailOn fail_on = Severity::error;
+  EngineUse engine;
   std::vector<std::string> unsimulated;
   std::vector<std::string> notices;
   std::vector<ClipResult> clips;
@@ -90,6 +99,12 @@ struct RunResult {
   std::optional<Shard> shard;
 };
 
+/// One engine, over a run.
+struct EngineTally {
+  std::size_t files = 0;
+  std::set<std::string> sources;
+};
+
 struct Summary {
   std::size_t files = 0;
   std::size_t unreadable = 0;
@@ -100,6 +115,7 @@ struct Summary {
   std::size_t notes = 0;
   std::size_t waived = 0;
   std::size_t baselined = 0;
+  std::map<Engine, EngineTally> engines;
 };
 
 Summary summarise(const RunResult& run);

@@ -19,6 +19,13 @@ std::set<const Check*> checks_in(const std::vector<std::string>& names) {
   return checks;
 }
 
+bool is_idle(const Check& check, const Rig& rig, const RigSettings& settings) {
+  const bool is_asked_for = std::ranges::count(settings.extend_select, check.id) > 0 ||
+                            (settings.select && std::ranges::count(*settings.select, check.id) > 0);
+  return check.idle_because != nullptr && !is_asked_for &&
+         !check.idle_because(rig, settings.engine.value_or(Engine::none)).empty();
+}
+
 }  // namespace
 
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
@@ -43,7 +50,7 @@ std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settin
   const std::set<const Check*> ignored = checks_in(settings.ignore);
   std::vector<ActiveCheck> active;
   for (const Check* check : all_checks()) {
-    if (selected.contains(check) && !ignored.contains(check)) {
+    if (selected.contains(check) && !ignored.contains(check) && !is_idle(*check, rig, settings)) {
       active.push_back(activate(*check, rig, settings));
     }
   }

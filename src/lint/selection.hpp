@@ -19,7 +19,7 @@ struct ActiveCheck {
 /// Each limit is the settings', else the rig's format's, else the check's own.
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings);
 
-/// The selected checks.
+/// The selected checks, less those that are idle: see `Check::idle_because`.
 std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings);
 
 /// The checks whose curves reports give: the default ones, selected or not, and any other that is selected.

@@ -28,6 +28,7 @@ void RigSettings::overlay(const RigSettings& later) {
     for (const auto& [name, value] : settings.limits) checks[id].limits[name] = value;
     replace_if_set(checks[id].severity, settings.severity);
   }
+  replace_if_set(engine, later.engine);
   replace_if_set(fps, later.fps);
   replace_if_set(skin, later.skin);
   replace_if_set(floor_height, later.floor_height);

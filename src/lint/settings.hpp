@@ -25,6 +25,8 @@ struct RigSettings {
   std::vector<std::string> extend_select;
   std::vector<std::string> ignore;
   std::map<std::string_view, CheckSettings> checks;  // by id
+  /// Unset, it is looked for in the project around the rig: see `settings_for`.
+  std::optional<Engine> engine;
   std::optional<double> fps;
   std::optional<std::string> skin;
   std::optional<double> floor_height;

@@ -4,8 +4,8 @@
 
 namespace riglint {
 
-ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
-                       const std::function<double(const Held&)>& fault_with) {
+ScaleSource most_to_blame(std::vector<ScaleSource> candidates,
+                          const std::function<double(const std::vector<ScaleSource>&)>& blame_of) {
   constexpr std::size_t tried_singly = 8;
   constexpr double blame_noise = 1e-3;
   while (candidates.size() > 1) {
@@ -15,7 +15,7 @@ ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
     for (std::size_t first = 0; first < candidates.size(); first += group_size) {
       const std::vector<ScaleSource> group(
           candidates.data() + first, candidates.data() + std::min(first + group_size, candidates.size()));
-      const double blame = fault_with(run.rest_scale_but(group)) - fault_with(run.smears_and(group));
+      const double blame = blame_of(group);
       if (best.empty() || blame > best_blame + blame_noise * std::abs(best_blame)) {
         best = group;
         best_blame = blame;
@@ -24,6 +24,13 @@ ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
     candidates = std::move(best);
   }
   return candidates.front();
+}
+
+ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
+                       const std::function<double(const Held&)>& fault_with) {
+  return most_to_blame(std::move(candidates), [&](const std::vector<ScaleSource>& group) {
+    return fault_with(run.rest_scale_but(group)) - fault_with(run.smears_and(group));
+  });
 }
 
 }  // namespace riglint

@@ -8,9 +8,13 @@
 
 namespace riglint {
 
-/// The candidate most to blame for a fault, whose size with given sources held is `fault_with`. Long lists
-/// are halved, so that the search costs a few poses however many bones are scaled. Of equals, the earliest
-/// wins. There must be a candidate.
+/// The candidate most to blame, where `blame_of` weighs a group of them. Long lists are halved, so that the
+/// search costs a few poses however many bones are scaled. Of equals, the earliest wins. There must be a
+/// candidate.
+ScaleSource most_to_blame(std::vector<ScaleSource> candidates,
+                          const std::function<double(const std::vector<ScaleSource>&)>& blame_of);
+
+/// The same for a fault whose size with given sources held at rest is `fault_with`.
 ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
                        const std::function<double(const Held&)>& fault_with);
 

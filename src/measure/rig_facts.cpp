@@ -64,8 +64,9 @@ std::vector<Box> subtree_boxes(const RigFacts& facts) {
 
 }  // namespace
 
-RigFacts::RigFacts(const Rig& rig, const Roles& roles)
+RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
     : rig_(rig),
+      engine_(engine),
       nodes_(rig.nodes.size()),
       drawn_parts_(find_drawn_parts(rig)),
       is_scenery_(rig.parts.size()) {

@@ -9,6 +9,7 @@
 #include "measure/resizing_shapes.hpp"
 #include "measure/roles.hpp"
 #include "rig/rig.hpp"
+#include "simulate/engine.hpp"
 #include "simulate/skinning.hpp"
 #include "support/lazy.hpp"
 
@@ -20,9 +21,11 @@ constexpr double hiding_scale = 0.002;
 /// Threads can share one.
 class RigFacts {
  public:
-  explicit RigFacts(const Rig& rig, const Roles& roles = {});
+  explicit RigFacts(const Rig& rig, const Roles& roles = {}, Engine engine = Engine::none);
 
   [[nodiscard]] const Rig& rig() const { return rig_; }
+  /// The one that will draw it, where that is known.
+  [[nodiscard]] Engine engine() const { return engine_; }
   [[nodiscard]] const Surface& surface() const;
   [[nodiscard]] const Figures& figures() const;
   [[nodiscard]] const std::vector<ResizingShape>& resizing_shapes() const;
@@ -99,6 +102,7 @@ class RigFacts {
   void find_hidden_nodes();
 
   const Rig& rig_;
+  Engine engine_;
   std::vector<NodeFacts> nodes_;
   PartList drawn_parts_;
   std::vector<bool> is_scenery_;

@@ -109,7 +109,7 @@ class Recorder {
     settings_ = settings_for(*target->second, options_);
     const std::optional<std::string> usual = settings_.skin == every_skin ? std::nullopt : settings_.skin;
     rig_ = prepare_rig(*target->second, options_, {.skin = request.skin ? request.skin : usual}).rig;
-    facts_ = std::make_unique<RigFacts>(rig_, settings_.roles());
+    facts_ = std::make_unique<RigFacts>(rig_, settings_.roles(), settings_.engine.value_or(Engine::none));
     file_ = request.file;
     has_usual_skin_ = !request.skin;
   }

@@ -28,6 +28,9 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   file.format = format_name(rig.origin.format);
   file.unsimulated = rig.unsimulated;
   file.notices = rig.notices;
+  const FoundEngine found = engine_for(target, options);
+  file.engine = {found.engine, found.source};
+  if (!found.notice.empty()) file.notices.push_back(found.notice);
   file.entry_uses = std::move(prepared.entry_uses);
   for (const std::string& pattern : options.clips) {
     const std::vector<std::string_view> names = names_of(rig.clips);

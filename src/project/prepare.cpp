@@ -40,9 +40,19 @@ void note_loop_names(Rig& rig, const RigSettings& settings, std::string_view pla
 
 }  // namespace
 
+FoundEngine engine_for(const Target& target, const LintOptions& options) {
+  if (options.settings.engine) return {*options.settings.engine, "--engine"};
+  const Config& config = *target.config;
+  if (const std::optional<Engine> engine = config.settings_for(config.relative(target.path)).engine) {
+    return {*engine, valid_utf8(path_text(config.path))};
+  }
+  return config.engines ? config.engines->for_file(target.path) : FoundEngine{};
+}
+
 RigSettings settings_for(const Target& target, const LintOptions& options) {
   RigSettings settings = target.config->settings_for(target.config->relative(target.path));
   settings.overlay(options.settings);
+  if (!settings.engine) settings.engine = engine_for(target, options).engine;
   return settings;
 }
 

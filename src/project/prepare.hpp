@@ -4,12 +4,16 @@
 
 #include "formats/source.hpp"
 #include "lint/result.hpp"
+#include "project/config/engine_finder.hpp"
 #include "project/find_files.hpp"
 #include "project/options.hpp"
 
 namespace riglint {
 
-/// The configuration's settings for a file, under the command line's.
+/// By the command line, else the configuration, else the project around the file.
+FoundEngine engine_for(const Target& target, const LintOptions& options);
+
+/// The configuration's settings for a file, under the command line's. Their engine is always set.
 RigSettings settings_for(const Target& target, const LintOptions& options);
 
 struct PreparedRig {

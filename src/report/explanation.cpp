@@ -37,7 +37,7 @@ std::string explanation_text(const Check& check) {
   out += paragraph("What it measures", check.what) + paragraph("Why it matters", check.why) +
          paragraph("How to fix it", check.fix);
   out += "\nKinds of finding\n";
-  for (const FindingKind& kind : check.kinds) out += fmt::format("  {:<17}{}\n", kind.name, kind.meaning);
+  for (const FindingKind& kind : check.kinds) out += fmt::format("  {:<19}{}\n", kind.name, kind.meaning);
   out += fmt::format("\nLimits, in riglint.toml (a format may have defaults of its own)\n  [checks.{}]\n",
                      check.id);
   for (const Limit& limit : check.limits) {

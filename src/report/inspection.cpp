@@ -86,13 +86,17 @@ std::vector<std::string> contact_lines(const Rig& rig) {
 
 }  // namespace
 
-std::string inspection_text(const Rig& rig, const Inspection& found, std::string_view path) {
+std::string inspection_text(const Rig& rig, const Inspection& found, std::string_view path,
+                            const EngineUse& engine) {
   std::size_t triangles = 0;
   for (const Part& part : rig.parts) triangles += rig.meshes[part.mesh].triangles.size();
   std::string out = fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}, floor at {}\n", printable(path),
                                 format_name(rig.origin.format), rig.dimensions,
                                 counted(rig.nodes.size(), "node"), counted(triangles, "triangle"),
                                 axis_name(rig.up), rounded(found.height), rounded(rig.floor_height));
+  if (engine.engine != Engine::none) {
+    out += fmt::format("engine {}, from {}\n", engine_name(engine.engine), printable(engine.source));
+  }
   const auto section = [&](std::string_view title, const std::vector<std::string>& lines) {
     if (!lines.empty()) out += fmt::format("\n{}\n", title);
     for (const std::string& line : lines) out += fmt::format("  {}\n", printable(line));

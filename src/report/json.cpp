@@ -106,6 +106,9 @@ Json file_json(const FileResult& file) {
   out["format"] = file.format.empty() ? Json() : Json(file.format);
   out["error"] = file.error ? Json{{"code", file.error->code}, {"message", file.error->message}} : Json();
   out["fail_on"] = file.fail_on ? severity_name(*file.fail_on) : "never";
+  if (file.engine.engine != Engine::none) {
+    out["engine"] = {{"name", engine_name(file.engine.engine)}, {"source", file.engine.source}};
+  }
   out["unsimulated"] = file.unsimulated;
   out["notices"] = file.notices;
   out["clips"] = array_of(file.clips, clip_json);
@@ -127,6 +130,10 @@ Json summary_json(const Summary& summary) {
   out["notes"] = summary.notes;
   out["waived"] = summary.waived;
   out["baselined"] = summary.baselined;
+  for (const auto& [engine, tally] : summary.engines) {
+    out["engines"].push_back(
+        {{"name", engine_name(engine)}, {"files", tally.files}, {"sources", tally.sources}});
+  }
   return out;
 }
 

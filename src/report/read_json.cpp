@@ -123,6 +123,11 @@ FileResult read_file_result(JsonValue json) {
     file.error = FileError{read_text(error->at("code")), read_text(error->at("message"))};
   }
   file.fail_on = json.at("fail_on").string() == "never" ? FailOn() : read_severity(json.at("fail_on"));
+  if (const auto use = json.find("engine")) {
+    const std::optional<Engine> engine = engine_named(use->at("name").string());
+    if (!engine) use->at("name").fail("this riglint knows no such engine; update riglint");
+    file.engine = {*engine, read_text(use->at("source"))};
+  }
   file.unsimulated = read_each(json, "unsimulated", read_text);
   file.notices = read_each(json, "notices", read_text);
   file.clips = read_each(json, "clips", read_clip_result);

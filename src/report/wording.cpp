@@ -84,6 +84,14 @@ std::string totals_text(const RunResult& run) {
 
 std::string summary_text(const RunResult& run) {
   std::string text = totals_text(run);
+  const Summary summary = summarise(run);
+  for (const auto& [engine, tally] : summary.engines) {
+    const std::vector<std::string> sources(tally.sources.begin(), tally.sources.end());
+    text += fmt::format(
+        "\nEngine{}: {}, from {}.",
+        tally.files == summary.files - summary.unreadable ? "" : " of " + counted(tally.files, "file"),
+        engine_title(engine), printable(listed(sources)));
+  }
   for (const std::string& sentence : skipped_sentences(run)) text += '\n' + sentence;
   return text;
 }

@@ -1,6 +1,7 @@
 #include "simulate/hierarchy.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace riglint {
 namespace {
@@ -52,6 +53,24 @@ void inherit_axes(NodePose& placed, const NodePose& parent, NodeId parent_id, In
   placed.scale_parent = no_id;
 }
 
+/// Where either scale has a mirror, the turn comes from the matrix product instead: its unit columns, each
+/// with the sign of that axis of the new scale. An uneven scale leaves those askew, and a turn cannot be, so
+/// the nearest is taken.
+void inherit_per_axis(NodePose& placed, const NodePose& parent, NodeId parent_id, const Vec3& own_scale) {
+  placed.received_scale = parent.total_scale;
+  placed.scale_parent = parent_id;
+  placed.turn = parent.unscaled * placed.local_turn;
+  const Vec3 mirror = signs(parent.total_scale);
+  if (mirror != Vec3{1.0} || signs(own_scale) != Vec3{1.0}) {
+    // The node's own scale cancels out of that, so a zero in it does no harm.
+    const Mat3 product = parent.world.linear * placed.local_turn;
+    placed.turn =
+        polar_turn(scale_columns(product, mirror / column_lengths(product)))
+            .value_or(scale_columns(scale_columns(parent.unscaled, mirror) * placed.local_turn, mirror));
+  }
+  placed.unscaled = placed.turn;
+}
+
 /// Keeps the polar decomposition's turn, and the diagonal of its stretch.
 void discard_shear(NodePose& placed, const Vec3& own_scale) {
   const Vec3 mirror = signs(own_scale);
@@ -65,6 +84,18 @@ void discard_shear(NodePose& placed, const Vec3& own_scale) {
 }
 
 }  // namespace
+
+Mat3 squared_axes(const Mat3& axes) {
+  if (skew_deg(axes) == 0) return axes;
+  // A card has no thickness, and so no nearest turn, until it is given a little along its normal.
+  constexpr double card_thickness_share = 0.002;
+  const Mat3 normals{glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]),
+                     glm::cross(axes[0], axes[1])};
+  const Vec3 lengths = column_lengths(axes);
+  std::optional<Mat3> turn = polar_turn(axes);
+  if (!turn) turn = polar_turn(axes + normals * (card_thickness_share / largest(lengths)));
+  return turn ? scale_columns(*turn, lengths) : axes;
+}
 
 Mat3 scale_without_turn(const Mat3& parent) {
   const double length = glm::length(parent[0]);
@@ -106,11 +137,16 @@ void place_node(const Rig& rig, Pose& pose, NodeId id) {
 
   const Local local = unskewed_local(rig, pose.values, id);
   placed.local_turn = local.turn;
-  inherit_axes(placed, parent, node.parent, own.inherit);
+  const bool per_axis = pose.shear == ShearRule::per_axis;
+  if (per_axis && own.inherit == Inherit::full) {
+    inherit_per_axis(placed, parent, node.parent, own.scale);
+  } else {
+    inherit_axes(placed, parent, node.parent, own.inherit);
+  }
   placed.total_scale = placed.received_scale * own.scale;
   if (own.inherit == Inherit::decompose) discard_shear(placed, own.scale);
-  if (own.skew_deg != Vec2{0.0}) placed.unscaled *= skewed_axes(own.skew_deg);
-  if (node.baked_axes) placed.unscaled *= *node.baked_axes;
+  if (own.skew_deg != Vec2{0.0} && !per_axis) placed.unscaled *= skewed_axes(own.skew_deg);
+  if (node.baked_axes && !per_axis) placed.unscaled *= *node.baked_axes;
   placed.turn = scale_columns(placed.turn, signs(placed.total_scale));
   placed.world = {scale_columns(placed.unscaled, placed.total_scale), parent.world * local.origin};
 }

@@ -26,6 +26,9 @@ void place_node(const Rig& rig, Pose& pose, NodeId id);
 
 void place_all_nodes(const Rig& rig, Pose& pose);
 
+/// Axes of the same lengths, turned to the nearest square set. Those with no such set stay as they are.
+Mat3 squared_axes(const Mat3& axes);
+
 /// What `Inherit::no_rotation` takes from a parent: its scale along its own x and across it, with its turn
 /// and mirror taken back out.
 Mat3 scale_without_turn(const Mat3& parent);

@@ -1,6 +1,7 @@
 #include "simulate/player.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "simulate/stages.hpp"
 
@@ -17,13 +18,14 @@ double drawing_time_s(const Clip& clip, double time_s) {
 
 }  // namespace
 
-Player::Player(const Rig& rig, const Clip* clip, PoseRules rules) : rig_(rig), clip_(clip), rules_(rules) {
+Player::Player(const Rig& rig, const Clip* clip, PoseRules rules)
+    : rig_(rig), clip_(clip), rules_(std::move(rules)) {
   if (clip != nullptr && needs_baking(rig, *clip)) baked_ = std::make_shared<const Baked>(bake(rig, *clip));
 }
 
 Player Player::with(PoseRules rules) const {
   Player other = *this;
-  other.rules_ = rules;
+  other.rules_ = std::move(rules);
   return other;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rig/rig.hpp"
+#include "simulate/pose_rules.hpp"
 
 namespace riglint {
 
@@ -87,7 +88,8 @@ struct DeformerPose {
 
 /// The rig at one moment. Reuse one from frame to frame, and posing allocates nothing.
 struct Pose {
-  Channels values;  // after keys, layers, node deformers and constraints
+  Channels values;                    // after keys, layers, node deformers and constraints
+  ShearRule shear = ShearRule::kept;  // by which `nodes` are placed
   std::vector<NodePose> nodes;
   std::vector<DeformerPose> deformers;  // one for each of the rig's
   std::vector<WorldPass> passes;

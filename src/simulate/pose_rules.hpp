@@ -2,6 +2,10 @@
 // by each one's rules shows how far apart they are.
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <vector>
+
 #include "rig/node.hpp"
 
 namespace riglint {
@@ -11,12 +15,26 @@ inline bool compensates_scale(Inherit mode) {
   return mode == Inherit::skip_parent || mode == Inherit::own_axes;
 }
 
+/// What becomes of an uneven scale above a turned node.
+enum class ShearRule : std::uint8_t {
+  kept,
+  per_axis,  // turns multiply, and scales multiply axis by axis, so the node takes it along its own axes
+  squared,   // the node keeps its place and the lengths of its axes, and loses only its shear
+};
+
 /// How transforms compose. The default is what the file says.
 struct PoseRules {
   bool honours_scale_compensate = true;
+  ShearRule shear = ShearRule::kept;
+  /// By node: it keeps its rest scale, whatever a clip says. Null where none does.
+  std::shared_ptr<const std::vector<bool>> loses_scale_keys;
 
   /// Plain matrix products: all of a parent's scale reaches its children, and may shear them.
-  static constexpr PoseRules plain_products() { return {.honours_scale_compensate = false}; }
+  static PoseRules plain_products() { return {.honours_scale_compensate = false}; }
+
+  [[nodiscard]] bool drops_scale_keys(NodeId node) const {
+    return loses_scale_keys && (*loses_scale_keys)[node];
+  }
 
   /// The mode that takes the place of the file's.
   [[nodiscard]] Inherit inherit(Inherit in_file) const {

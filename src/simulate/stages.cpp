@@ -29,6 +29,7 @@ void run_stages(const Moment& moment, Pose& out) {
   set_rest_values(rig, out.values);
   if (moment.clip != nullptr) apply_keys(rig, *moment.clip, moment.time_s, out.values);
   out.nodes.resize(rig.nodes.size());
+  out.shear = moment.rules.shear;
   out.passes.clear();
   out.deformers.assign(rig.deformers.size(), {});
   const Channels* const held_at = moment.held.values();
@@ -41,6 +42,7 @@ void run_stages(const Moment& moment, Pose& out) {
     out.nodes[id].scaled_by = own_keys;
     Transform& own = out.values.nodes[id];
     own.inherit = moment.rules.inherit(own.inherit);
+    if (moment.rules.drops_scale_keys(id)) own.scale = rig.nodes[id].rest_scale();
     if (!moment.held.holds_nothing() && moment.held.holds(own_keys)) {
       own.scale =
           held_scale(own.scale, held_at != nullptr ? held_at->nodes[id].scale : rig.nodes[id].rest_scale());
@@ -51,6 +53,9 @@ void run_stages(const Moment& moment, Pose& out) {
 #if RIGLINT_SPINE
   apply_constraints(rig, moment.held, out);
 #endif
+  if (out.shear == ShearRule::squared) {
+    for (NodePose& placed : out.nodes) placed.world.linear = squared_axes(placed.world.linear);
+  }
   apply_springs(moment, out);
   apply_world_passes(moment, out);
 }

@@ -65,9 +65,10 @@ class Check(CliTest):
         self.write("arm.json", raised_arm())
 
     def test_the_text_report(self):
+        # Unreal stretches the arm along its own x. That puts each corner 0.5 away, and the rig is sqrt(2) high.
         self.assertEqual(self.riglint("arm.json", status=1).stdout.splitlines()[:2], [
             "arm.json", "  error[shear] move, frames 1-9: the scale of body (2, 1) skews arm by 36.9° at frame 5; "
-                        "it moves the picture by 29.1% of its height"])
+                        "it moves the picture by 29.1% of its height; Unreal would be off by 35%"])
 
     def test_good_art_gets_one_line(self):
         self.write("good.json", rig([node("a", shape=box(offset=(0, 0.5)))], pulse("a", (2, 0.5))))

@@ -67,7 +67,9 @@ Rig tower_scaled_by(double factor) {
 TEST_CASE("lint passes no check on a clip with a frame that overflows") {
   // 1e30^12 overflows a double. 1e4^12 does not, but it overflows the floats that hold vertices.
   for (const double factor : {1e30, 1e4}) {
-    const RigResult result = linted(tower_scaled_by(factor), selecting("all"));
+    LintJob job = selecting("all");
+    job.settings.engine = Engine::unreal;
+    const RigResult result = linted(tower_scaled_by(factor), job);
     REQUIRE(result.clips.at(0).checks.size() == all_checks().size());
     for (const CheckResult& check : result.clips[0].checks) {
       CHECK(check.status != Status::passed);
@@ -120,6 +122,7 @@ TEST_CASE("lint measures each declared curve when asked, whichever checks are se
   LintJob job = selecting("volume");
   CHECK(linted(rig, job).clips.at(0).curves.empty());
   job.curves = true;
+  job.settings.engine = Engine::unreal;
   const Curves curves = linted(rig, job).clips.at(0).curves;
   for (const auto& [check, curve] : all_curves()) {
     if (check->group == &default_group) CHECK(curves.at(keys_of(*curve).back()).size() == 11);

@@ -8,6 +8,7 @@
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
+#include "measure/another_pose.hpp"
 #include "measure/displacement.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/loops.hpp"
@@ -17,12 +18,6 @@
 
 namespace riglint {
 namespace {
-
-/// A pose that ends this far from where it began, as a share of the height, is another pose. A sway or a lean
-/// stays below it.
-constexpr double another_pose_share = 0.25;
-/// So is one whose drawings were swapped for others this much larger or smaller.
-constexpr double another_drawing_ratio = 1.25;
 
 struct Drift {
   const Figure* figure;
@@ -122,7 +117,7 @@ class DriftFinder {
     Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
     finding.displacement = size_jump(steady, figure);
     if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
-    if (!loops() && ends_in_another_pose(figure)) {
+    if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {
       mitigate(finding, {Severity::note, "the clip ends in another pose, as a fall or a death does"});
     }
     mitigate(finding, by_sight(finding.displacement));
@@ -138,21 +133,6 @@ class DriftFinder {
     };
     const double at_last = with_values_of(last_, first_);
     return at_last < least_plain_displacement ? std::max(at_last, with_values_of(first_, last_)) : at_last;
-  }
-
-  /// At rest scale, and leaving aside travel along the floor.
-  bool ends_in_another_pose(const Figure& figure) {
-    Snapshot& began = first_.at_rest_scale();
-    Snapshot& ended = last_.at_rest_scale();
-    const Box from = began.bounds(figure.parts);
-    const Box to = ended.bounds(figure.parts);
-    const Vec3 travel = (to.low + to.high - from.low - from.high) / 2.0 * (1.0 - glm::abs(run_.rig.up));
-    Pose in_place = ended.pose();
-    for (NodePose& node : in_place.nodes) node.world.translation -= travel;
-    trial_.take(in_place);
-    return displacement(began, trial_, figure).share_of_height > another_pose_share ||
-           std::abs(std::log(size_ratio(ended.areas(figure.parts), began.areas(figure.parts)))) >
-               std::log(another_drawing_ratio);
   }
 
   Finding describe(ScaleSource cause, double change, Severity severity) {

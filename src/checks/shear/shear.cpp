@@ -45,14 +45,17 @@ class Shear final : public ClipCheck {
     }
     pops_.observe(frame);
     if (pop_scale_ > 0) watch_for_pops(frame.pose());
-    observe_in_plain_engine(frame);
+    // Where the engine is known, `engine-difference` measures what this can only guess at.
+    if (run_.facts.engine() == Engine::none) observe_in_plain_engine(frame);
   }
 
   Outcome finish() override {
     Outcome outcome;
     ShearJudge judge(run_, run_.player, limits_, pops_);
     for (const SkewCause& cause : tally_.causes(run_.facts, excused_as_popping_)) {
-      if (!judge.repeats_rest_pose(cause)) outcome.findings.push_back(judge.judge(cause));
+      if (judge.repeats_rest_pose(cause)) continue;
+      outcome.findings.push_back(judge.judge(cause));
+      judge.tell_of_unreal(cause, outcome.findings.back());
     }
     if (std::optional<Finding> note = engine_note()) outcome.findings.push_back(std::move(*note));
     return outcome;
@@ -221,7 +224,8 @@ extern const Check shear_check{
               skew_kind("directional", "turn, scale, turn back: a stretch along a diagonal"),
               // No axes are drawn, since it is about a pose that the file does not have.
               {.name = "engine",
-               .meaning = "a rig that is square only thanks to segment scale compensate",
+               .meaning =
+                   "with no engine known, a rig that is square only thanks to segment scale compensate",
                .curve = "skew",
                .affected_heading = "also skewed",
                .once_per_file = true}},

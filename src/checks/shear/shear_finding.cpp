@@ -70,18 +70,6 @@ std::vector<std::string> highest_skewed(const Rig& rig, const SkewCause& cause) 
   return names;
 }
 
-/// The children that a node's scale moves, and that would stop moving without it.
-std::vector<std::string> children_moved(const RigFacts& facts, NodeId parent) {
-  std::vector<std::string> names;
-  for (const NodeId child : facts.children(parent)) {
-    const Node& node = facts.rig().nodes[child];
-    const bool is_away =
-        node.rest.translation != Vec3{0.0} || facts.is_animated(child) || facts.branches(child) > 0;
-    if (is_away && facts.moves_geometry(child)) names.push_back(node.name);
-  }
-  return names;
-}
-
 std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, const Finding& finding) {
   using enum Remedy::Kind;
   if (cause.kind == SkewKind::baked) return {{apply_transform, finding.cause}};
@@ -132,6 +120,17 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, con
 }
 
 }  // namespace
+
+std::vector<std::string> children_moved(const RigFacts& facts, NodeId parent) {
+  std::vector<std::string> names;
+  for (const NodeId child : facts.children(parent)) {
+    const Node& node = facts.rig().nodes[child];
+    const bool is_away =
+        node.rest.translation != Vec3{0.0} || facts.is_animated(child) || facts.branches(child) > 0;
+    if (is_away && facts.moves_geometry(child)) names.push_back(node.name);
+  }
+  return names;
+}
 
 bool is_squash_control(const ClipRun& run, const SkewCause& cause) {
   return cause.kind == SkewKind::inherited && is_keyed(run, cause) &&

@@ -10,6 +10,9 @@ namespace riglint {
 /// With no severity yet.
 Finding shear_finding(const ClipRun& run, const SkewCause& cause);
 
+/// The children that a node's scale moves, and that would stop moving without it.
+std::vector<std::string> children_moved(const RigFacts& facts, NodeId parent);
+
 /// A keyed node with no geometry of its own. It draws the same picture as a final pass, which is a cure.
 bool is_squash_control(const ClipRun& run, const SkewCause& cause);
 

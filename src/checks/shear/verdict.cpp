@@ -7,6 +7,8 @@
 #include "checks/mitigation.hpp"
 #include "checks/shear/shear_finding.hpp"
 #include "measure/displacement.hpp"
+#include "simulate/hierarchy.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -22,14 +24,7 @@ bool follows(const Part& part, NodeId node) {
 void square(Pose& pose, NodeId node) {
   Affine& world = pose.nodes[node].world;
   const Affine before = world;
-  // A card has no thickness, and so no nearest turn, until it is given a little along its normal.
-  const Mat3& m = before.linear;
-  const Mat3 normals{glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])};
-  const Vec3 lengths = column_lengths(m);
-  std::optional<Mat3> turn = polar_turn(m);
-  if (!turn) turn = polar_turn(m + normals * (hiding_scale / largest(lengths)));
-  if (!turn) return;
-  world.linear = scale_columns(*turn, lengths);
+  world.linear = squared_axes(before.linear);
   if (pose.passes.empty()) return;
   if (const auto node_from_world = inverse(before)) {
     pose.after_passes[node] = pose.after_passes[node] * *node_from_world * world;
@@ -94,12 +89,17 @@ bool ShearJudge::repeats_rest_pose(const SkewCause& cause) {
   });
 }
 
+double ShearJudge::play(int frame) {
+  const double time_s = run_.timeline.time_s(run_.timeline.index_of(frame));
+  if (played_frame_ != frame) played_.take(time_s, run_.as_played());
+  played_frame_ = frame;
+  return time_s;
+}
+
 std::optional<double> ShearJudge::displacement_on(int frame, const SkewCause& cause) {
   if (!run_.facts.has_geometry()) return std::nullopt;
   if (cause.excuse == Excuse::no_geometry) return 0;
-  if (played_frame_ != frame)
-    played_.take(run_.timeline.time_s(run_.timeline.index_of(frame)), run_.as_played());
-  played_frame_ = frame;
+  play(frame);
   Pose pose = played_.pose();
   for (const SkewedNode* skewed : cause.nodes) square(pose, skewed->worst.node);
   squared_.take(pose);
@@ -132,6 +132,20 @@ void ShearJudge::look_at(const SkewCause& cause, Finding& finding) {
   mitigate(finding, seen);
 }
 
+void ShearJudge::tell_of_unreal(const SkewCause& cause, Finding& finding) {
+  if (run_.facts.engine() != Engine::none || brings_its_runtime(run_.rig) || !run_.facts.has_geometry() ||
+      mitigated_severity(finding) == Severity::note) {
+    return;
+  }
+  if (!in_unreal_) in_unreal_.emplace(run_, rules_of(Engine::unreal, run_.rig));
+  const double time_s = play(finding.worst_frame);
+  const double share =
+      in_unreal_->from(played_, time_s, run_.as_played(), cause.worst().worst.culprit).share_of_height;
+  if (share > least_plain_displacement) {
+    finding.aside = fmt::format("Unreal would be off by {}%", rounded(100 * share, 2));
+  }
+}
+
 Finding ShearJudge::judge(const SkewCause& cause) {
   const RigFacts& facts = run_.facts;
   Finding finding = shear_finding(run_, cause);
@@ -150,6 +164,11 @@ Finding ShearJudge::judge(const SkewCause& cause) {
     mitigate(finding, {Severity::note, "it skews only scenery"});
   }
   if (is_squash_control(run_, cause)) {
+    if (keeps_shear(facts.engine(), run_.rig)) {
+      mitigate(finding,
+               {Severity::note,
+                "the cause has no geometry of its own, and the engine draws this squash as the file has it"});
+    }
     mitigate(finding, {Severity::warning,
                        "the cause has no geometry of its own, so this may be a squash that is meant"});
   }

@@ -12,6 +12,7 @@
 
 namespace riglint {
 
+class EngineFinder;
 class JsonDocument;
 
 /// What every repeated table has.
@@ -52,15 +53,30 @@ struct Waiver : Entry {
   [[nodiscard]] bool allows(const Finding& finding) const;
 };
 
+/// A name or a glob, with where it stands: "12:9".
+struct LocatedName {
+  std::string text;
+  std::string line_and_column;
+};
+
+/// A `[[mix]]` table: clips that the game plays together.
+struct MixEntry : Entry {
+  std::vector<LocatedName> clips;
+  LocatedName over;
+  std::optional<LocatedName> from;
+};
+
 struct Config {
   Path path;    // as it is shown; empty where there is no file
   Path folder;  // absolute
   std::vector<std::string> exclude;
   FailOn fail_on = Severity::error;
   RigSettings settings;
+  std::shared_ptr<EngineFinder> engines;  // for rigs whose settings name none; null for no search
   std::vector<RigEntry> rigs;
   std::vector<ContactEntry> contacts;
   std::vector<DeformerEntry> deformers;
+  std::vector<MixEntry> mixes;
   std::vector<Waiver> waivers;
 
   /// A file's path as the globs see it.

@@ -1,9 +1,19 @@
 #include "project/config/config_finder.hpp"
 
+#include <utility>
+
+#include "project/config/engine_finder.hpp"
+
 namespace riglint {
 
 ConfigFinder::ConfigFinder(const std::optional<Path>& named, bool disabled) {
-  if (named || disabled) only_ = std::make_shared<Config>(named ? load_config(*named) : Config{});
+  if (!disabled) engines_ = std::make_shared<EngineFinder>();
+  if (named || disabled) only_ = shared(named ? load_config(*named) : Config{});
+}
+
+std::shared_ptr<const Config> ConfigFinder::shared(Config config) const {
+  config.engines = engines_;
+  return std::make_shared<Config>(std::move(config));
 }
 
 std::shared_ptr<const Config> ConfigFinder::for_folder(const Path& folder) {
@@ -14,9 +24,9 @@ std::shared_ptr<const Config> ConfigFinder::for_folder(const Path& folder) {
   std::shared_ptr<const Config> config;
   if (const Path file = whole / config_file_name;
       std::filesystem::exists(std::filesystem::symlink_status(file, ignored))) {
-    config = std::make_shared<Config>(load_config(file.lexically_proximate(absolute_path("."))));
+    config = shared(load_config(file.lexically_proximate(absolute_path("."))));
   } else {
-    config = whole.has_relative_path() ? for_folder(whole.parent_path()) : std::make_shared<Config>();
+    config = whole.has_relative_path() ? for_folder(whole.parent_path()) : shared({});
   }
   return by_folder_[whole] = config;
 }

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<std::string_view> settings_keys_and(std::vector<std::string_view> keys) {
   keys.insert(keys.end(), {"select", "extend_select", "ignore", "checks", "fps", "skin", "floor", "loops",
-                           "one_shots", "scenery", "sockets", "severity_by"});
+                           "one_shots", "scenery", "sockets", "severity_by", "engine"});
   return keys;
 }
 
@@ -67,6 +67,9 @@ RigSettings read_settings(const TomlValue& table) {
   settings.extend_select = check_names(table.items_at("extend_select"));
   settings.ignore = check_names(table.items_at("ignore"));
   if (const auto checks = table.find("checks")) read_checks(*checks, settings);
+  if (const auto engine = table.find("engine")) {
+    settings.engine = static_cast<Engine>(engine->choice({engine_names.begin(), engine_names.end()}));
+  }
   if (const auto fps = table.find("fps")) {
     settings.fps = fps->number();
     if (*settings.fps <= 0) fps->fail("the rate must be above 0");

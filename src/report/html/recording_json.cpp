@@ -87,7 +87,8 @@ Json plots_json(const Recording& recording) {
   out["indices"] = recording.plots.indices;
   for (const auto& [check, curve] : all_curves()) {
     const std::vector<std::string> keys = keys_of(*curve);
-    if (check->group != &default_group && !curves.contains(keys.front())) continue;
+    const bool always_runs = check->group == &default_group && check->idle_because == nullptr;
+    if (!always_runs && !curves.contains(keys.front())) continue;
     Json& series = out["curves"][std::string(curve->name)] = Json::array();
     for (const std::size_t view : curve->per_view ? recording.area_views : std::vector<std::size_t>{0}) {
       const auto found = curves.find(keys[view]);

@@ -1,0 +1,25 @@
+#include "measure/another_pose.hpp"
+
+#include <cmath>
+
+#include "measure/displacement.hpp"
+#include "measure/size_ratio.hpp"
+
+namespace riglint {
+
+bool is_another_pose(Snapshot& began, Snapshot& ended, const Figure& figure, Snapshot& scratch) {
+  // Drawings that were swapped for others this much larger or smaller are another pose too.
+  constexpr double another_drawing_ratio = 1.25;
+  const Box from = began.bounds(figure.parts);
+  const Box to = ended.bounds(figure.parts);
+  const Vec3 travel =
+      (to.low + to.high - from.low - from.high) / 2.0 * (1.0 - glm::abs(began.facts().rig().up));
+  Pose in_place = ended.pose();
+  for (NodePose& node : in_place.nodes) node.world.translation -= travel;
+  scratch.take(in_place);
+  return displacement(began, scratch, figure).share_of_height > another_pose_share ||
+         std::abs(std::log(size_ratio(ended.areas(figure.parts), began.areas(figure.parts)))) >
+             std::log(another_drawing_ratio);
+}
+
+}  // namespace riglint

@@ -1,0 +1,35 @@
+// A rig lies inside its game's project, and each engine marks its project's folder with a file. So a studio
+// need not say which engine it uses.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "simulate/engine.hpp"
+#include "support/files.hpp"
+
+namespace riglint {
+
+struct FoundEngine {
+  Engine engine = Engine::none;
+  std::string source;  // the file or the flag that says so, as it is shown
+  std::string notice;  // what could not be read, and might have said otherwise
+};
+
+/// Looks on disk, even for a rig that is read from a git revision. It looks at each folder once, and threads
+/// can share it.
+class EngineFinder {
+ public:
+  /// By the nearest project at or above the file's folder.
+  FoundEngine for_file(const Path& file);
+
+ private:
+  FoundEngine for_folder(const Path& folder);
+
+  std::mutex mutex_;
+  std::map<Path, FoundEngine> by_folder_;
+  std::map<Path, FoundEngine> by_unity_model_;
+};
+
+}  // namespace riglint
