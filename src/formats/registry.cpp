@@ -3,6 +3,7 @@
 #include <array>
 
 #include "formats/fbx/fbx.hpp"
+#include "formats/gltf/editor.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/native/native.hpp"
 #include "formats/spine/spine.hpp"
@@ -23,7 +24,7 @@ std::span<const Format* const> all_formats() {
 
 const Editor* editor_of(FileFormat format) {
   switch (format) {
-    case FileFormat::gltf: return nullptr;
+    case FileFormat::gltf: return &gltf_editor;
     case FileFormat::fbx:
     case FileFormat::native:
     case FileFormat::spine: break;

@@ -1,6 +1,8 @@
 #include "formats/gltf/glb.hpp"
 
 #include <cstdint>
+#include <limits>
+#include <utility>
 
 #include "support/error.hpp"
 
@@ -59,6 +61,36 @@ Glb split_glb(const File& file) {
   }
   if (!json) fail(ErrorCode::malformed, "the file has no JSON chunk");
   return {*json, binary};
+}
+
+std::string little_endian(std::uint32_t word) {
+  std::string bytes;
+  for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift & 0xFF);
+  return bytes;
+}
+
+std::string replace_chunks(const File& file, std::string_view json, std::optional<std::string_view> binary) {
+  const std::string old = file.read(0, stated_length(file));
+  std::string bytes = old.substr(0, header_bytes);
+  std::optional<std::string_view> new_json = json;
+  std::size_t at = header_bytes;
+  // `split_glb` has checked the chunks as far as these two.
+  while ((new_json || binary) && at + chunk_header_bytes <= old.size()) {
+    const std::string_view type = std::string_view(old).substr(at + 4, 4);
+    std::string_view content = std::string_view(old).substr(at + chunk_header_bytes, word_at(old, at));
+    at += chunk_header_bytes + content.size();
+    if (type == "JSON") content = std::exchange(new_json, std::nullopt).value_or(content);
+    if (type == binary_type) content = std::exchange(binary, std::nullopt).value_or(content);
+    const std::size_t padding = (4 - content.size() % 4) % 4;
+    bytes.append(little_endian(static_cast<std::uint32_t>(content.size() + padding)))
+        .append(type)
+        .append(content);
+    bytes.append(padding, type == "JSON" ? ' ' : '\0');
+  }
+  bytes.append(old, at);
+  if (bytes.size() > std::numeric_limits<std::uint32_t>::max())
+    fail(ErrorCode::too_large, "the result would be past the 4 GB that a GLB can hold");
+  return bytes.replace(8, 4, little_endian(static_cast<std::uint32_t>(bytes.size())));
 }
 
 void refuse_version(std::string_view version) {

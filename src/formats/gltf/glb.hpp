@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "support/file_source.hpp"
@@ -17,6 +19,11 @@ struct Glb {
 bool is_glb(std::string_view bytes);
 
 Glb split_glb(const File& file);
+
+/// The same file with a new JSON chunk, and a new binary chunk if one is given. Any other chunk stays.
+std::string replace_chunks(const File& file, std::string_view json, std::optional<std::string_view> binary);
+
+std::string little_endian(std::uint32_t word);
 
 [[noreturn]] void refuse_version(std::string_view version);
 

@@ -1,5 +1,8 @@
 #include "formats/gltf/uri.hpp"
 
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -66,6 +69,14 @@ std::optional<std::string> data_uri_content(std::string_view uri) {
   if (!ascii_lower(uri.substr(0, comma)).ends_with(";base64")) return percent_decoded(content);
   if (content.find('%') != std::string::npos) return base64_decoded(percent_decoded(content));
   return base64_decoded(content);
+}
+
+std::string data_uri_of(std::string_view content) {
+  namespace iterators = boost::archive::iterators;
+  using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  return "data:application/octet-stream;base64," +
+         std::string(Base64(content.data()), Base64(content.data() + content.size())) +
+         std::string((3 - content.size() % 3) % 3, '=');
 }
 
 }  // namespace riglint::gltf

@@ -14,4 +14,6 @@ bool is_data_uri(std::string_view uri);
 /// The content of a data URI of any media type, or nothing where it is damaged.
 std::optional<std::string> data_uri_content(std::string_view uri);
 
+std::string data_uri_of(std::string_view content);
+
 }  // namespace riglint::gltf

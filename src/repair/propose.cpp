@@ -1,0 +1,132 @@
+#include "repair/propose.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "repair/repairs/repairs.hpp"
+
+namespace riglint {
+namespace {
+
+/// Shear with a static cause is tried in that stage first.
+std::optional<RepairStage> stage_of(const Finding& finding) {
+  const std::string& kind = finding.kind;
+  if (finding.check == "anchor-displacement") return RepairStage::pivot;
+  if (finding.check == "shear" && (kind == "inherited" || kind == "baked")) return RepairStage::shear;
+  if (is_engine_difference(finding) && kind == "scale-composition") return RepairStage::shear;
+  if (is_engine_difference(finding) && kind == "left-over") return RepairStage::rest_keys;
+  if (finding.check != "area-drift") return std::nullopt;
+  if (kind == "double-scale") return RepairStage::double_scale;
+  if (kind == "drift") return RepairStage::drift;
+  if (kind == "held") return RepairStage::held;
+  if (kind == "overshoot") return RepairStage::overshoot;
+  return std::nullopt;
+}
+
+struct Fixability {
+  Fixable fixable = Fixable::yes;
+  std::string_view reason;
+};
+
+Fixability never(std::string_view reason) { return {Fixable::no, reason}; }
+
+Fixability unless_meant(bool may_be_meant) {
+  return may_be_meant ? Fixability{Fixable::with_all, "it may be meant; --all repairs it too"} : Fixability{};
+}
+
+Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
+  const bool has_own_cures = kinds.has(Edit::Kind::set_inherit);
+  if (!has_own_cures && !kinds.has(Edit::Kind::add_leaf))
+    return never("shear takes more than keys to repair, and only keys are edited in this format");
+  if (!has_own_cures && finding.cause_id.type != ScaleSource::Type::node)
+    return never("its cause is not in the rig's own file");
+  if (!is_engine_difference(finding)) return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
+  return has_own_cures ? never("this format has no leaves to which the scale could move") : Fixability{};
+}
+
+Fixability pivot_fixability(const Finding& finding, EditKinds kinds) {
+  if (remedy_of(finding, Remedy::Kind::ease_scale) != nullptr)
+    return never("the cause is one limb, which would come off the body if it were moved to suit its contact");
+  if (remedy_of(finding, Remedy::Kind::move_deformer_pivot) != nullptr &&
+      !kinds.has(Edit::Kind::set_deformer_pivot))
+    return never("its cause is not in the rig's own file");
+  return {};
+}
+
+Fixability fixability(const Finding& finding, EditKinds kinds) {
+  using Cause = ScaleSource::Type;
+  const Cause cause = finding.cause_id.type;
+  const std::optional<RepairStage> stage = stage_of(finding);
+  if (kinds.empty()) return never("this format is not rewritten");
+  if (finding.severity == Severity::note) return never("it is only a note");
+  if (is_engine_difference(finding) && finding.kind == "scale-dropped")
+    return never("the engine plays no scale keys on these joints, so no edit could keep the squash");
+  if (!stage) return never("there is no repair for this kind of finding");
+  if (cause == Cause::constraint) return never("its cause is a constraint, and constraints are not edited");
+  switch (*stage) {
+    case RepairStage::static_scale:
+    case RepairStage::shear: return shear_fixability(finding, kinds);
+    case RepairStage::pivot: return pivot_fixability(finding, kinds);
+    case RepairStage::double_scale: return unless_meant(finding.severity != Severity::error);
+    case RepairStage::drift:
+    case RepairStage::held:
+      if (cause == Cause::morph)
+        return never("its cause is a shape key, whose weights draw a shape as well as a size");
+      if (cause == Cause::deformer) return never("its cause is a deformer, whose amounts are not rewritten");
+      return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
+    case RepairStage::overshoot:
+    case RepairStage::rest_keys: break;
+  }
+  return {};
+}
+
+}  // namespace
+
+Fixable fixable(const Finding& finding, EditKinds kinds) { return fixability(finding, kinds).fixable; }
+
+std::string why_not_tried(const Finding& finding, EditKinds kinds) {
+  return std::string(fixability(finding, kinds).reason);
+}
+
+std::vector<FindingGroup> groups_in_stage(const Rig& rig, RepairStage stage,
+                                          std::span<const Finding> findings) {
+  const bool is_static = stage == RepairStage::static_scale;
+  std::vector<Finding> own;
+  std::ranges::copy_if(findings, std::back_inserter(own), [&](const Finding& finding) {
+    return is_static ? stage_of(finding) == RepairStage::shear && has_static_cause(rig, finding)
+                     : stage_of(finding) == stage;
+  });
+  if (stage == RepairStage::shear) return shear_groups(rig, own);
+  return grouped_by(own, [&](const Finding& finding) {
+    // These edit the rig, and so every clip at once.
+    const bool spans_clips = is_static || remedy_of(finding, Remedy::Kind::move_deformer_pivot) != nullptr;
+    if (stage == RepairStage::rest_keys) return std::pair(std::optional<std::size_t>(), ScaleSource{});
+    return std::pair(spans_clips ? std::nullopt : finding.clip_index, finding.cause_id);
+  });
+}
+
+Proposals propose(const RepairInput& input, RepairStage stage, const FindingGroup& group) {
+  for (const Finding& finding : group) {
+    if (fixable(finding, input.kinds) == Fixable::no) return Declined{why_not_tried(finding, input.kinds)};
+  }
+  const bool edits_one_clip =
+      stage != RepairStage::static_scale && stage != RepairStage::shear && stage != RepairStage::rest_keys;
+  if (edits_one_clip && !group.front().clip_index)
+    return Declined{"it is in the rest pose, which has no keys"};
+  switch (stage) {
+    case RepairStage::static_scale: return repair_static_scale(input, group);
+    case RepairStage::double_scale: return repair_double_scale(input, group);
+    case RepairStage::drift: return repair_drift(input, group);
+    case RepairStage::held: return repair_held(input, group);
+    case RepairStage::overshoot: return repair_overshoot(input, group);
+    case RepairStage::pivot: return repair_pivot(input, group);
+    case RepairStage::shear: return repair_shear(input, group);
+    case RepairStage::rest_keys: break;
+  }
+  return repair_rest_keys(input, group);
+}
+
+}  // namespace riglint

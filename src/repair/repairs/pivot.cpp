@@ -1,0 +1,231 @@
+// A scale about the wrong pivot is the right scale plus a shift, so position keys on the cause can take the
+// shift back, and no joint has to move at rest. They do so on every frame: a pivot is wrong in mid-air too,
+// and keys on the contact frames alone would make the figure jump. A deformer has a pivot of its own, which
+// is simply moved.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "measure/anchors.hpp"
+#include "measure/floor.hpp"
+#include "measure/scale_sources.hpp"
+#include "repair/repairs/clip_keys.hpp"
+#include "repair/repairs/repairs.hpp"
+#include "simulate/deformers.hpp"
+
+namespace riglint {
+namespace {
+
+/// The move in the world that puts the contact right.
+using ShiftAt = std::function<Vec3(double time_s)>;
+
+/// Drops each key that lies on the line between its neighbours, for files that people read.
+void drop_idle_keys(std::vector<double>& times_s, std::vector<Vec3>& values, double tolerance) {
+  std::size_t kept = 1;
+  for (std::size_t key = 1; key < values.size(); ++key) {
+    if (key + 1 < values.size()) {
+      const double share = (times_s[key] - times_s[kept - 1]) / (times_s[key + 1] - times_s[kept - 1]);
+      if (glm::distance(glm::mix(values[kept - 1], values[key + 1], share), values[key]) <= tolerance)
+        continue;
+    }
+    times_s[kept] = times_s[key];
+    values[kept++] = values[key];
+  }
+  times_s.resize(kept);
+  values.resize(kept);
+}
+
+/// Keys one node's position in one clip, to keep the anchors of one kind that it carries.
+class PositionKeyer {
+ public:
+  PositionKeyer(const ClipRun& run, const Finding& finding, NodeId node, Anchor::Kind kind)
+      : run_(run),
+        node_(node),
+        anchors_(find_anchors(run)),
+        frame_(run),
+        played_(run.snapshot()),
+        unscaled_(run.snapshot()) {
+    std::erase_if(anchors_, [&](const std::unique_ptr<Anchor>& anchor) {
+      if (anchor->kind != kind) return true;
+      if (anchor->of != nullptr) return std::ranges::count(anchor->of->sources, finding.cause_id) == 0;
+      // One shift can keep one pin.
+      return kind == Anchor::Kind::floor ? !is_within(run.rig, anchor->point.node, node)
+                                         : anchor->point.node != finding.node_id;
+    });
+  }
+
+  /// Best first.
+  void add_proposals(std::vector<Proposal>& proposals) {
+    if (anchors_.empty()) return;
+    if (!is_compensated())
+      proposals.push_back(keys_for([&](double time_s) { return back_to_rest_scale(time_s); }));
+    const Curve gaps = closing_shifts();
+    proposals.push_back(keys_for([&](double time_s) {
+      Vec3 shift{0.0};
+      evaluate(gaps, time_s, {&shift.x, 3});
+      return shift;
+    }));
+  }
+
+ private:
+  /// Whether position keys already answer the scale, in part. Going back to rest scale would answer it twice.
+  bool is_compensated() {
+    for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
+      frame_.seek(index);
+      for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+        if (!frame_.is_scaled() || !anchor->holds_on(frame_)) continue;
+        const Anchor::Gap gap = anchor->gap(frame_);
+        const double unscaled_gap =
+            glm::length(held_part(anchor->place(frame_, frame_.at_rest_scale()) - gap.home));
+        if (unscaled_gap > std::abs(gap.offset) + touching_share * anchor->height) return true;
+      }
+    }
+    return false;
+  }
+
+  /// What is on a floor may slide.
+  [[nodiscard]] Vec3 held_part(const Vec3& way) const {
+    return anchors_.front()->is_on_a_floor() ? run_.rig.up * glm::dot(way, run_.rig.up) : way;
+  }
+
+  Vec3 lowest_place(Snapshot& posed) {
+    Vec3 lowest = anchors_.front()->place(frame_, posed);
+    for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+      const Vec3 place = anchor->place(frame_, posed);
+      if (glm::dot(place - lowest, run_.rig.up) < 0) lowest = place;
+    }
+    return lowest;
+  }
+
+  Vec3 back_to_rest_scale(double time_s) {
+    const Timeline& timeline = run_.timeline;
+    const double index = std::round((time_s - timeline.time_s(0)) * timeline.fps());
+    frame_.seek(static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(timeline.size() - 1))));
+    played_.take(time_s, run_.smears_and({}));
+    unscaled_.take(time_s, run_.rest_scale());
+    return held_part(lowest_place(unscaled_) - lowest_place(played_));
+  }
+
+  /// Closes the widest gap on each frame in contact, and fades out by the next frame with no scale.
+  Curve closing_shifts() {
+    Curve shifts{.width = 3};
+    for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
+      frame_.seek(index);
+      bool is_known = !frame_.is_scaled();
+      Vec3 shift{0.0};
+      for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+        if (!anchor->holds_on(frame_)) continue;
+        is_known = true;
+        const Anchor::Gap gap = anchor->gap(frame_);
+        if (std::abs(gap.offset) > glm::length(shift)) shift = gap.home - gap.at;
+      }
+      if (!is_known) continue;
+      shifts.times_s.push_back(frame_.time_s());
+      shifts.values.insert(shifts.values.end(), {shift.x, shift.y, shift.z});
+    }
+    return shifts.times_s.empty() ? constant_curve({0, 0, 0}) : shifts;
+  }
+
+  [[nodiscard]] Vec3 in_parent_space(const Vec3& shift, double time_s) const {
+    const NodeId parent = run_.rig.nodes[node_].parent;
+    if (!is_finite(shift)) return Vec3{0.0};  // nothing is drawn
+    if (parent == no_id) return shift;
+    const std::optional<Affine> parent_from_world = inverse(run_.player.pose(time_s).nodes[parent].world);
+    return parent_from_world ? parent_from_world->linear * shift : Vec3{0.0};
+  }
+
+  Proposal keys_for(const ShiftAt& shift_at) {
+    constexpr double idle_share = 1e-9;
+    const Rig& rig = run_.rig;
+    const ClipKeys keys(rig, run_.clip);
+    std::vector<NodeId> every_node(rig.nodes.size());
+    std::iota(every_node.begin(), every_node.end(), 0);
+    std::vector<double> times_s = keys.sample_times_s(every_node);
+    std::vector<Vec3> positions;
+    positions.reserve(times_s.size());
+    for (const double time_s : times_s)
+      positions.push_back(keys.at(node_, time_s).translation + in_parent_space(shift_at(time_s), time_s));
+    // Elsewhere the keys are what tells the frame rate.
+    if (!run_.clip->float32_times) drop_idle_keys(times_s, positions, idle_share * anchors_.front()->height);
+
+    const std::size_t clip = run_.clip_index.value_or(0);
+    Edit edit =
+        track_edit(rig, clip, linear_track(Property::translation, node_, times_s, positions, rig.dimensions),
+                   "key", rig.nodes[node_].name);
+    return {edit.text + ", to keep the contact in place", {std::move(edit)}, {.clips = {clip}}};
+  }
+
+  const ClipRun& run_;
+  NodeId node_;
+  std::vector<std::unique_ptr<Anchor>> anchors_;
+  Frame frame_;
+  Snapshot played_;
+  Snapshot unscaled_;
+};
+
+bool carries_figure(const RigFacts& facts, NodeId top) {
+  const Figure* figure = facts.figures().of(top);
+  return figure != nullptr &&
+         std::ranges::all_of(figure->nodes, [&](NodeId node) { return is_within(facts.rig(), node, top); });
+}
+
+Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, const Finding& finding,
+                              const Vec3& way) {
+  const std::uint32_t index = finding.cause_id.index;
+  const Deformer& deformer = input.rig.deformers[index];
+  if (deformer.line == 0)
+    return Declined{fmt::format("the deformer {} is not in the rig's own file", deformer.name)};
+  NodePoint pivot = deformer.pivot;
+  if (deformer.contact) {
+    pivot = *deformer.contact;
+  } else if (pivot.node == no_id) {
+    pivot.offset += way;
+  } else {
+    const double time_s = run.timeline.time_s(run.timeline.index_of(finding.worst_frame));
+    const Affine world_from_node = run.player.pose(time_s, run.rest_scale()).nodes[pivot.node].world;
+    pivot.offset += inverse(world_from_node).value_or(Affine{}).linear * way;
+  }
+  const std::string text = fmt::format("move the pivot of {} to the contact", deformer.name);
+  return std::vector<Proposal>{{text,
+                                {{SetDeformerPivot{index, pivot}, text}},
+                                wherever_scaled_by(input, run.facts, finding.cause_id)}};
+}
+
+}  // namespace
+
+Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
+  constexpr std::pair<std::string_view, Anchor::Kind> strictest_first[] = {
+      {"deformer", Anchor::Kind::deformer},
+      {"pinned", Anchor::Kind::pinned},
+      {"floor", Anchor::Kind::floor},
+      {"inferred", Anchor::Kind::inferred}};
+  const RigFacts facts(input.rig, input.settings.roles());
+  std::vector<Proposal> proposals;
+  for (const auto& [name, kind] : strictest_first) {
+    const auto finding = std::ranges::find(group, name, &Finding::kind);
+    if (finding == group.end()) continue;
+    const ClipRun run(facts, finding->clip_index, input.settings.fps, input.pool);
+    if (const Remedy* remedy = remedy_of(*finding, Remedy::Kind::move_deformer_pivot))
+      return move_deformer_pivot(input, run, *finding, remedy->amount.value_or(Vec3{0.0}));
+    const NodeId node = scaled_node(facts, finding->cause_id);
+    if (node == no_id) continue;
+    if (finding->cause_id.type == ScaleSource::Type::morph && !carries_figure(facts, node))
+      return Declined{
+          fmt::format("the shape key {} has no one node that could be moved to suit it", finding->cause)};
+    // A point on a ball that rolls says nothing once it has left the floor; the lowest vertex then does.
+    const std::size_t known = proposals.size();
+    PositionKeyer(run, *finding, node, kind).add_proposals(proposals);
+    if (kind == Anchor::Kind::floor && proposals.size() > known)
+      PositionKeyer(run, *finding, node, Anchor::Kind::inferred).add_proposals(proposals);
+  }
+  if (proposals.empty())
+    return Declined{fmt::format("moving {} would not move the contact", group.front().cause)};
+  return proposals;
+}
+
+}  // namespace riglint

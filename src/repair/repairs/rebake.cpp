@@ -1,0 +1,241 @@
+#include "repair/repairs/rebake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "repair/repairs/clip_keys.hpp"
+#include "repair/repairs/square_basis.hpp"
+#include "rig/scale.hpp"
+
+namespace riglint {
+namespace {
+
+/// A flat axis keeps this much, so that it still has a direction.
+constexpr double least_axis_share = 1e-6;
+constexpr std::array baked_properties{Property::translation, Property::rotation, Property::scale};
+
+bool is_same_value(Property property, const Transform& a, const Transform& b) {
+  if (property == Property::rotation)
+    return is_same_basis(rotation_from_quat(a.rotation), rotation_from_quat(b.rotation));
+  if (property == Property::translation)
+    return is_same_basis({a.translation, Vec3{0.0}, Vec3{0.0}}, {b.translation, Vec3{0.0}, Vec3{0.0}});
+  return is_same_basis(scale_columns(Mat3{1.0}, a.scale), scale_columns(Mat3{1.0}, b.scale));
+}
+
+Track baked_track(Property property, NodeId node, std::span<const double> times_s,
+                  std::span<const Transform> values) {
+  const bool is_constant = std::ranges::all_of(
+      values, [&](const Transform& each) { return is_same_value(property, each, values[0]); });
+  Track track = rest_track(property, node, values[0]);
+  Curve& curve = track.curve;
+  curve.times_s = {times_s[0]};
+  Quat previous = values[0].rotation;
+  for (std::size_t key = 1; key < values.size() && !is_constant; ++key) {
+    Transform value = values[key];
+    // Not every player takes the shorter arc.
+    if (glm::dot(value.rotation, previous) < 0) value.rotation = -value.rotation;
+    previous = value.rotation;
+    std::ranges::copy(rest_track(property, node, value).curve.values, std::back_inserter(curve.values));
+    curve.times_s.push_back(times_s[key]);
+  }
+  return track;
+}
+
+/// One node at each sample time.
+struct BakedNode {
+  std::vector<Transform> old_values;
+  std::vector<Transform> values;
+  /// Its old axes in its new ones. The diagonal is its stretch, and the rest is the shear that goes.
+  std::vector<Mat3> left_over;
+};
+
+class Rebaker {
+ public:
+  Rebaker(const RigFacts& facts, std::span<const NodeId> tops)
+      : facts_(facts), rig_(facts.rig()), baked_(rig_.nodes.size()), new_rest_(rig_.nodes.size()) {
+    std::vector<bool> is_under(rig_.nodes.size());
+    for (const NodeId top : tops) is_under[top] = true;
+    mark_descendants(rig_, is_under);
+    for (NodeId node = 0; node < rig_.nodes.size(); ++node) {
+      new_rest_[node] = rig_.nodes[node].rest;
+      if (!is_under[node] || is_skinned_mesh(facts, node)) continue;
+      nodes_.push_back(node);
+      axes_[node] = bone_axis(facts, node);
+    }
+  }
+
+  void square_rest_pose() {
+    bake(ClipKeys(rig_, nullptr), std::array{0.0});
+    for (const NodeId node : nodes_) {
+      const Transform& now = baked_[node].values[0];
+      const auto changes = [&](Property property) {
+        return !is_same_value(property, now, rig_.nodes[node].rest);
+      };
+      if (std::ranges::any_of(baked_properties, changes) || rig_.nodes[node].baked_axes) {
+        new_rest_[node] = now;
+        rig_edits_.push_back({SetRest{node, now.translation, now.rotation, now.scale},
+                              fmt::format("square the rest pose of {}", rig_.nodes[node].name)});
+      }
+      if (needs_leaf(node)) add_leaf(node, diagonal_of(baked_[node].left_over[0]));
+    }
+  }
+
+  void rebake_clip(std::size_t clip) {
+    const ClipKeys keys(rig_, &rig_.clips[clip]);
+    const std::vector<double> times_s = keys.sample_times_s(nodes_);
+    bake(keys, times_s);
+    for (const NodeId node : nodes_) {
+      const BakedNode& baked = baked_[node];
+      for (const Property property : baked_properties) {
+        const bool is_keyed = keys.has(node, property);
+        bool changes = false;
+        for (std::size_t i = 0; i < times_s.size() && !changes; ++i)
+          changes =
+              !is_same_value(property, baked.values[i], is_keyed ? baked.old_values[i] : new_rest_[node]);
+        if (changes)
+          set_track(clip, baked_track(property, node, times_s, baked.values), rig_.nodes[node].name,
+                    is_keyed);
+      }
+      if (needs_leaf(node) && !leaves_.contains(node)) add_leaf(node, Vec3{1.0});
+      if (const auto leaf = leaves_.find(node); leaf != leaves_.end())
+        key_leaf(clip, times_s, baked, leaf->second);
+    }
+  }
+
+  /// Some engines leave alone what a clip has no track for, so each clip gets every track that is new.
+  /// Without a leaf the rig is as it was, and the other clips are left so too.
+  std::vector<Edit> finish() {
+    for (std::size_t clip = 0; clip < rig_.clips.size() && !leaves_.empty(); ++clip) {
+      const ClipKeys keys(rig_, &rig_.clips[clip]);
+      for (const auto& [channel, track] : new_tracks_) {
+        const auto [node, property] = channel;
+        if (track.clips.contains(clip) || (node < rig_.nodes.size() && keys.has(node, property))) continue;
+        add_rest_key(rig_, clip, rest_track(property, node, new_rest_[node]), track.node_name, track_edits_);
+      }
+    }
+    std::ranges::move(track_edits_, std::back_inserter(rig_edits_));
+    return std::move(rig_edits_);
+  }
+
+ private:
+  struct Leaf {
+    NodeId id;
+    std::string name;
+  };
+  /// A property that some clip did not key before.
+  struct NewTrack {
+    std::string node_name;
+    std::set<std::size_t> clips;  // that key it now
+  };
+
+  void bake(const ClipKeys& keys, std::span<const double> times_s) {
+    for (const NodeId node : nodes_) {
+      BakedNode& baked = baked_[node] = {};
+      for (const double time_s : times_s) baked.old_values.push_back(keys.at(node, time_s));
+      const bool is_uneven = keys.is_uneven(node);
+      const std::optional<double> held_size = size_to_hold(node);
+      for (std::size_t i = 0; i < times_s.size(); ++i) bake_sample(node, i, is_uneven, held_size);
+    }
+  }
+
+  /// The even scale that an uneven node keeps. Keyed, it would read as a second squash; but one that hides
+  /// the node must go on hiding all below it, and then there is none to hold.
+  [[nodiscard]] std::optional<double> size_to_hold(NodeId node) const {
+    const double size = even_part(rig_.nodes[node].rest_scale());
+    const bool pops = std::ranges::any_of(baked_[node].old_values, [&](const Transform& values) {
+      return is_popping(largest_size(values.scale, 3), size);
+    });
+    return pops || size == 0 ? std::nullopt : std::optional(size);
+  }
+
+  void bake_sample(NodeId id, std::size_t sample, bool is_uneven, std::optional<double> held_size) {
+    const Node& node = rig_.nodes[id];
+    BakedNode& baked = baked_[id];
+    Transform values = baked.old_values[sample];
+    const bool is_top = node.parent == no_id || baked_[node.parent].left_over.empty();
+    const Mat3 from_parent = is_top ? Mat3{1.0} : baked_[node.parent].left_over[sample];
+
+    const Vec3 mirror = signs(values.scale);
+    const double size = held_size.value_or(largest_size(values.scale, 3));
+    Vec3 uneven{1.0};
+    if (is_uneven && size > 0) {
+      uneven = glm::max(glm::abs(values.scale) / size, least_axis_share);
+      values.scale = mirror * size;
+    }
+    const Mat3 axes =
+        scale_columns(from_parent * rotation_from_quat(values.rotation) * node.baked_axes.value_or(Mat3{1.0}),
+                      mirror * uneven);
+    const Mat3 square = square_basis(axes, axes_.at(id));
+    const Mat3 left_over = glm::transpose(square) * axes;
+    values.translation = from_parent * values.translation;
+    values.rotation = quat_from_rotation(scale_columns(square, mirror));
+    if (facts_.children(id).empty()) values.scale *= diagonal_of(left_over);
+    baked.values.push_back(values);
+    baked.left_over.push_back(left_over);
+  }
+
+  [[nodiscard]] bool needs_leaf(NodeId node) const {
+    return (facts_.skins(node) || facts_.holds_rigidly(node)) && !facts_.children(node).empty() &&
+           std::ranges::any_of(baked_[node].left_over, [](const Mat3& left_over) {
+             return is_off_rest(diagonal_of(left_over), Vec3{1.0});
+           });
+  }
+
+  void add_leaf(NodeId parent, const Vec3& scale) {
+    const Leaf& leaf = leaves_[parent] = {static_cast<NodeId>(new_rest_.size()), leaf_name(rig_, parent)};
+    new_rest_.push_back({.scale = scale});
+    rig_edits_.push_back(
+        {AddLeaf{.parent = parent, .name = leaf.name, .scale = scale},
+         fmt::format("move the geometry of {} to the new leaf {}", rig_.nodes[parent].name, leaf.name)});
+  }
+
+  void key_leaf(std::size_t clip, std::span<const double> times_s, const BakedNode& parent,
+                const Leaf& leaf) {
+    std::vector<Transform> values;
+    values.reserve(times_s.size());
+    for (const Mat3& left_over : parent.left_over) values.push_back({.scale = diagonal_of(left_over)});
+    const auto is_at_rest = [&](const Transform& each) {
+      return is_same_value(Property::scale, each, new_rest_[leaf.id]);
+    };
+    if (!std::ranges::all_of(values, is_at_rest))
+      set_track(clip, baked_track(Property::scale, leaf.id, times_s, values), leaf.name, false);
+  }
+
+  void set_track(std::size_t clip, Track track, const std::string& node_name, bool was_keyed) {
+    if (!was_keyed) {
+      NewTrack& added = new_tracks_[{track.target, track.property}];
+      added.node_name = node_name;
+      added.clips.insert(clip);
+    }
+    track_edits_.push_back(track_edit(rig_, clip, std::move(track), "bake", node_name));
+  }
+
+  const RigFacts& facts_;
+  const Rig& rig_;
+  std::vector<NodeId> nodes_;  // parents first
+  std::map<NodeId, int> axes_;
+  std::vector<BakedNode> baked_;     // by node, for the latest clip; empty outside `nodes_`
+  std::vector<Transform> new_rest_;  // by node, then by leaf
+  std::map<NodeId, Leaf> leaves_;    // by parent
+  std::map<std::pair<NodeId, Property>, NewTrack> new_tracks_;
+  std::vector<Edit> rig_edits_;
+  std::vector<Edit> track_edits_;
+};
+
+}  // namespace
+
+std::vector<Edit> rebake(const RigFacts& facts, std::span<const NodeId> tops,
+                         std::optional<std::size_t> clip) {
+  Rebaker rebaker(facts, tops);
+  if (!clip) rebaker.square_rest_pose();
+  for (const std::size_t each : clip ? std::vector{*clip} : all_clips(facts.rig())) rebaker.rebake_clip(each);
+  return rebaker.finish();
+}
+
+}  // namespace riglint

@@ -1,0 +1,22 @@
+// Shear needs a turn under an uneven scale. So in the subtree, every node that has children keeps only a turn
+// and an even scale, and each position is keyed where the old scale had put it. The stretch of each node goes
+// where nothing turns below it: on the node if it is childless, and else on a new leaf that takes its
+// geometry. What is left composes alike by matrices and axis by axis, and so in every engine.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "measure/rig_facts.hpp"
+#include "rig/edits.hpp"
+
+namespace riglint {
+
+/// Re-bakes the subtrees under `tops` in one clip, or with none, in the rest pose and every clip. Nothing
+/// above a top may be unevenly scaled there. Nodes turn by quaternions, and inherit in full.
+std::vector<Edit> rebake(const RigFacts& facts, std::span<const NodeId> tops,
+                         std::optional<std::size_t> clip);
+
+}  // namespace riglint

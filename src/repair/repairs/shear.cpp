@@ -1,0 +1,193 @@
+// Chooses the cure for shear. A format that can say "scale without shear" is told so, which leaves every key
+// as it is. Any other has the subtree re-baked (rebake.hpp), in the faulty clip alone where that is enough.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "repair/repairs/clip_keys.hpp"
+#include "repair/repairs/rebake.hpp"
+#include "repair/repairs/repairs.hpp"
+#include "simulate/player.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// Re-baked joints are exact on their keys, and stray by less than this share of the height between them.
+constexpr double most_rebaked_joint_share = 0.01;
+
+/// For each node, its topmost ancestor, or itself, that is unevenly scaled in the clip; else none. With no
+/// clip, in the rest pose or in any.
+std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip) {
+  std::vector<bool> is_uneven(rig.nodes.size());
+  const auto mark = [&](const Clip* each) {
+    const ClipKeys keys(rig, each);
+    for (NodeId node = 0; node < rig.nodes.size(); ++node)
+      is_uneven[node] = is_uneven[node] || keys.is_uneven(node);
+  };
+  if (!clip) mark(nullptr);
+  for (const std::size_t index : clip ? std::vector{*clip} : all_clips(rig)) mark(&rig.clips[index]);
+  std::vector<NodeId> tops(rig.nodes.size(), no_id);
+  for (NodeId node = 0; node < rig.nodes.size(); ++node) {
+    if (rig.nodes[node].parent != no_id) tops[node] = tops[rig.nodes[node].parent];
+    if (tops[node] == no_id && is_uneven[node]) tops[node] = node;
+  }
+  return tops;
+}
+
+/// An engine's difference names only its largest cause, and so calls for every top that has a child.
+std::vector<NodeId> tops_to_rebake(const RigFacts& facts, const FindingGroup& group,
+                                   std::optional<std::size_t> clip) {
+  const std::vector<NodeId> tops = uneven_tops(facts.rig(), clip);
+  std::set<NodeId> chosen;
+  for (const Finding& finding : group) {
+    if (finding.cause_id.type == ScaleSource::Type::node) chosen.insert(tops[finding.cause_id.index]);
+  }
+  if (std::ranges::any_of(group, is_engine_difference)) {
+    for (NodeId node = 0; node < tops.size(); ++node) {
+      if (tops[node] == node && facts.branches(node) > 0) chosen.insert(node);
+    }
+  }
+  chosen.erase(no_id);
+  return {chosen.begin(), chosen.end()};
+}
+
+Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
+                         std::optional<std::size_t> clip) {
+  const Rig& rig = facts.rig();
+  std::vector<Edit> edits = rebake(facts, tops, clip);
+  std::vector<std::string> names;
+  for (const NodeId top : tops) names.push_back(rig.nodes[top].name);
+  const auto leaves = std::ranges::count(edits, Edit::Kind::add_leaf, &Edit::kind);
+  return {.summary = fmt::format(
+              "bake the scale of {} into the joints below, in {}{}", listed(names),
+              clip ? rig.clips[*clip].name : "the rest pose and every clip",
+              leaves == 0 ? ""
+                          : fmt::format(", with {} for the stretch",
+                                        counted(static_cast<std::size_t>(leaves), "new leaf node"))),
+          .edits = std::move(edits),
+          .allowance = {.clips = clip ? std::vector{*clip} : all_clips(rig),
+                        .moves_rest_pose = !clip,
+                        .vertices = most_unsheared_vertex_share,
+                        .joints = most_rebaked_joint_share,
+                        .contacts = most_unsheared_contact_share}};
+}
+
+Proposals rebakes(const RigFacts& facts, const FindingGroup& group) {
+  const Rig& rig = facts.rig();
+  if (!facts.has_geometry())
+    return Declined{
+        "the file has no mesh, and the repair must add joints to the skin; repair the mesh's file with this "
+        "clip in it"};
+  const std::optional<std::size_t> clip = group.front().clip_index;
+  const bool is_one_clip =
+      clip && std::ranges::all_of(group, [&](const Finding& each) { return each.clip_index == clip; });
+  const std::vector<NodeId> tops = tops_to_rebake(facts, group, is_one_clip ? clip : std::nullopt);
+  if (tops.empty()) return Declined{"the uneven scale does not come from the keys of a node"};
+
+  bool has_baked_shear = false;
+  bool is_uneven_at_rest = false;
+  for (const NodeId top : tops) {
+    for (const NodeId node : subtree(rig, top)) {
+      has_baked_shear |= rig.nodes[node].baked_axes.has_value();
+      is_uneven_at_rest |= !facts.children(node).empty() && !is_even(rig.nodes[node].rest.scale, 3);
+    }
+  }
+  std::vector<Proposal> proposals;
+  if (is_one_clip && !has_baked_shear) proposals.push_back(rebake_proposal(facts, tops, clip));
+  if (proposals.empty() || is_uneven_at_rest)
+    proposals.push_back(rebake_proposal(facts, tops_to_rebake(facts, group, std::nullopt), std::nullopt));
+  return proposals;
+}
+
+Allowance own_cure_allowance(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
+  const ScaleSource cause = group.front().cause_id;
+  Allowance allowance = wherever_scaled_by(input, facts, cause);
+  if (cause.type == ScaleSource::Type::node &&
+      !is_even(input.rig.nodes[cause.index].rest.scale, input.rig.dimensions))
+    allowance = {.clips = all_clips(input.rig), .moves_rest_pose = true};
+  allowance.vertices = most_unsheared_vertex_share;
+  allowance.contacts = most_unsheared_contact_share;
+  return allowance;
+}
+
+/// As a last pass, a squash draws the same picture, and no node holds its scale.
+Proposal squash_last(const Rig& rig, std::uint32_t index) {
+  const Deformer& deformer = rig.deformers[index];
+  const Vec3 axis = Player(rig, nullptr).pose(0).nodes[deformer.node].turn * deformer.axis;
+  const std::string text = fmt::format("apply {} as a last pass over the vertices", deformer.name);
+  return {.summary = text, .edits = {{SetDeformerStage{index, Deformer::Stage::world, axis}, text}}};
+}
+
+Proposal inherit_without_shear(const Rig& rig, const FindingGroup& group) {
+  std::set<NodeId> skewed;
+  for (const Finding& finding : group) {
+    skewed.insert(finding.node_id);
+    for (const std::string& name : finding.affected)
+      std::ranges::copy(find_nodes(rig, name), std::inserter(skewed, skewed.end()));
+  }
+  Proposal proposal;
+  std::vector<std::string> names;
+  for (const NodeId node : skewed) {
+    if (node == no_id || rig.nodes[node].rest.inherit != Inherit::full) continue;
+    names.push_back(rig.nodes[node].name);
+    proposal.edits.push_back({SetInherit{node, Inherit::decompose},
+                              fmt::format("let {} inherit scale without shear", names.back())});
+  }
+  proposal.summary = fmt::format("let {} inherit scale without shear", listed(names));
+  return proposal;
+}
+
+Proposals own_cures(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
+  const ScaleSource cause = group.front().cause_id;
+  std::vector<Proposal> proposals;
+  if (cause.type == ScaleSource::Type::deformer && input.rig.deformers[cause.index].line != 0 &&
+      input.rig.deformers[cause.index].stage == Deformer::Stage::node) {
+    proposals.push_back(squash_last(input.rig, cause.index));
+  }
+  proposals.push_back(inherit_without_shear(input.rig, group));
+  if (proposals.back().edits.empty()) proposals.pop_back();
+  if (proposals.empty()) return Declined{"the skewed nodes already have an inherit mode of their own"};
+  const Allowance allowance = own_cure_allowance(input, facts, group);
+  for (Proposal& proposal : proposals) proposal.allowance = allowance;
+  return proposals;
+}
+
+}  // namespace
+
+std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> findings) {
+  using ClipIndex = std::optional<std::size_t>;
+  std::map<ClipIndex, std::vector<NodeId>> tops_by_clip;
+  const auto top_of = [&](const Finding& finding, ClipIndex clip) {
+    const auto [entry, is_new] = tops_by_clip.try_emplace(clip);
+    if (is_new) entry->second = uneven_tops(rig, clip);
+    return ScaleSource{ScaleSource::Type::node, entry->second[finding.cause_id.index]};
+  };
+  std::set<ScaleSource> sheared_at_rest;
+  std::set<ClipIndex> drawn_differently;
+  for (const Finding& finding : findings) {
+    if (finding.cause_id.type != ScaleSource::Type::node) continue;
+    if (!finding.clip_index) sheared_at_rest.insert(top_of(finding, std::nullopt));
+    if (is_engine_difference(finding)) drawn_differently.insert(finding.clip_index);
+  }
+  const auto key_of = [&](const Finding& finding) -> std::pair<ClipIndex, ScaleSource> {
+    if (finding.cause_id.type != ScaleSource::Type::node) return {std::nullopt, finding.cause_id};
+    if (!sheared_at_rest.empty() && sheared_at_rest.contains(top_of(finding, std::nullopt)))
+      return {std::nullopt, top_of(finding, std::nullopt)};
+    return {finding.clip_index, drawn_differently.contains(finding.clip_index)
+                                    ? ScaleSource{}
+                                    : top_of(finding, finding.clip_index)};
+  };
+  return grouped_by(findings, key_of);
+}
+
+Proposals repair_shear(const RepairInput& input, const FindingGroup& group) {
+  const RigFacts facts(input.rig, input.settings.roles());
+  return input.kinds.has(Edit::Kind::set_inherit) ? own_cures(input, facts, group) : rebakes(facts, group);
+}
+
+}  // namespace riglint
