@@ -180,6 +180,7 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
     }
     declared.push_back(anchors.back().get());
   }
+  const auto lookahead = std::make_shared<Frame>(run);
   for (const ScaledFigure& scaled : run.scaled_figures()) {
     std::vector<Anchor*> own = declared;
     std::erase_if(own, [&](const Anchor* anchor) {
@@ -191,7 +192,7 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
       return anchor->kind == Anchor::Kind::pinned || anchor->is_promised;
     });
     if (!scaled.figure->is_scenery && !is_settled && has_unguarded_scale(rig, scaled)) {
-      anchors.push_back(lowest_vertex_anchor(run, scaled, std::move(own)));
+      anchors.push_back(lowest_vertex_anchor(run, scaled, std::move(own), lookahead));
     }
   }
   return anchors;

@@ -7,6 +7,7 @@
 namespace riglint {
 
 void Frame::seek(std::size_t index) {
+  if (index == index_) return;
   index_ = index;
   has_rest_scale_ = has_unsmeared_ = false;
   played_.take(time_s(), run_.as_played());

@@ -30,7 +30,7 @@ class Frame {
 
  private:
   const ClipRun& run_;
-  std::size_t index_ = 0;
+  std::size_t index_ = no_id;
   bool is_scaled_ = false;
   bool has_rest_scale_ = false;
   bool has_unsmeared_ = false;

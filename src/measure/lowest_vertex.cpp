@@ -17,13 +17,14 @@ constexpr double least_answered_share = 0.02;
 
 class LowestVertexAnchor final : public Anchor {
  public:
-  LowestVertexAnchor(const ClipRun& run, const ScaledFigure& scaled, std::vector<Anchor*> declared)
+  LowestVertexAnchor(const ClipRun& run, const ScaledFigure& scaled, std::vector<Anchor*> declared,
+                     std::shared_ptr<Frame> lookahead)
       : Anchor(run, Kind::inferred),
         declared_(std::move(declared)),
         floor_low_(std::min(scaled.figure->floor_level, run.rig.floor_height)),
         floor_high_(std::max(scaled.figure->floor_level, run.rig.floor_height)),
         feet_(run.timeline.size()),
-        neighbour_(run.snapshot()) {
+        lookahead_(std::move(lookahead)) {
     name = "lowest point";
     of = &scaled;
     height = scaled.figure->height;
@@ -111,11 +112,9 @@ class LowestVertexAnchor final : public Anchor {
   /// NaN outside the clip.
   double level_at(std::size_t index) {
     if (index >= feet_.size()) return std::nan("");
-    if (feet_[index].parts == nullptr) {
-      neighbour_.take(run_.timeline.time_s(index), run_.rest_scale());
-      feet_[index] = measure(neighbour_);
-    }
-    return feet_[index].level;
+    if (feet_[index].parts != nullptr) return feet_[index].level;
+    lookahead_->seek(index);
+    return foot_on(*lookahead_).level;
   }
 
   /// Whether the path stays on this frame, or turns back up.
@@ -149,14 +148,15 @@ class LowestVertexAnchor final : public Anchor {
   double floor_low_;  // the figure's own floor and the rig's, in order
   double floor_high_;
   std::vector<Foot> feet_;  // by frame
-  Snapshot neighbour_;
+  std::shared_ptr<Frame> lookahead_;
 };
 
 }  // namespace
 
 std::unique_ptr<Anchor> lowest_vertex_anchor(const ClipRun& run, const ScaledFigure& scaled,
-                                             std::vector<Anchor*> declared) {
-  return std::make_unique<LowestVertexAnchor>(run, scaled, std::move(declared));
+                                             std::vector<Anchor*> declared,
+                                             std::shared_ptr<Frame> lookahead) {
+  return std::make_unique<LowestVertexAnchor>(run, scaled, std::move(declared), std::move(lookahead));
 }
 
 }  // namespace riglint

@@ -7,8 +7,9 @@
 
 namespace riglint {
 
-/// It gives way on any frame on which one of `declared` holds.
+/// It gives way on any frame on which one of `declared` holds. It looks at other frames through `lookahead`,
+/// which all figures share, so that a crowd is posed once for them all.
 std::unique_ptr<Anchor> lowest_vertex_anchor(const ClipRun& run, const ScaledFigure& scaled,
-                                             std::vector<Anchor*> declared);
+                                             std::vector<Anchor*> declared, std::shared_ptr<Frame> lookahead);
 
 }  // namespace riglint
