@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "repair", "project",
-          "playback", "report", "cli"]
+LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "compare", "repair",
+          "project", "playback", "report", "cli"]
 # What differs by format travels as data in the rig.
-BLIND_TO_FORMATS = {"measure", "checks", "report"}
+BLIND_TO_FORMATS = {"measure", "checks", "compare", "report"}
 # A rig and its settings are all that these take, so no header that they reach may lead to a disk or a process.
-OFF_DISK = {"measure", "checks", "lint"}
+OFF_DISK = {"measure", "checks", "lint", "compare"}
 DISK_HEADERS = re.compile(r"support/files\.hpp|formats/.*|filesystem|fstream|cstdio|unistd\.h|boost/process.*")
 # Reports word what others have measured. Of the layers that play a rig, they take only plain data.
-PLAYING_LAYERS = {"simulate", "measure", "lint", "playback"}
-PLAIN_DATA = {"measure/curves.hpp", "lint/result.hpp", "lint/inspect.hpp", "playback/playback.hpp"}
+PLAYING_LAYERS = {"simulate", "measure", "lint", "compare", "playback"}
+PLAIN_DATA = {"measure/curves.hpp", "lint/result.hpp", "lint/inspect.hpp", "compare/difference.hpp",
+              "compare/diff_run.hpp", "playback/playback.hpp"}
 PLAYING_TYPES = re.compile(r"\b(Player|ClipRun|RigFacts)\b")
 
 

@@ -11,9 +11,11 @@ _riglint_checks() {
 
 _riglint() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=check flags
-  local commands='check merge sample inspect explain init'
+  local commands='check diff merge sample inspect explain init'
   local formats='text json html sarif junit github gitlab'
-  local output='--format -o --output --report --curves -v --verbose --fail-on --color'
+  local report='--format -o --output --report -v --verbose --color'
+  local output="$report --curves --fail-on"
+  local choice='--clip --select --extend-select --ignore --as -j --jobs'
   local rig='--clips-from --skin --fps --engine --config --no-config'
   COMPREPLY=()
   # Bash splits --flag=value into three words.
@@ -23,6 +25,7 @@ _riglint() {
     before=${COMP_WORDS[COMP_CWORD - 2]}
   fi
   ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=${COMP_WORDS[1]}
+  [[ $command == diff ]] && formats='text json html github'
 
   # Where nothing is offered, bash completes file names.
   case $before in
@@ -39,13 +42,14 @@ _riglint() {
       mapfile -t COMPREPLY < <(git for-each-ref --format='%(refname:short)' 2>/dev/null |
         while read -r ref; do [[ $ref == "$word"* ]] && printf '%q\n' "$ref"; done)
       ;;
-    --clip | --skin | --fps | --time | --frame | --shard | -j | --jobs) compopt +o default 2>/dev/null ;;
+    --clip | --skin | --fps | --time | --frame | --tolerance | --shard | -j | --jobs) compopt +o default 2>/dev/null ;;
     *)
       case $command in
         check)
-          flags="$output $rig --clip --select --extend-select --ignore --skip-non-rigs --baseline"
-          flags+=' --baseline-ref --write-baseline --changed --files-from --shard --as -j --jobs'
+          flags="$output $rig $choice --skip-non-rigs --baseline"
+          flags+=' --baseline-ref --write-baseline --changed --files-from --shard'
           ;;
+        diff) flags="$report $rig $choice --tolerance" ;;
         merge) flags=$output ;;
         sample) flags="$rig --clip --time --frame" ;;
         inspect) flags=$rig ;;

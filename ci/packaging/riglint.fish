@@ -3,7 +3,7 @@
 # Whether the line runs one of these commands. A line that names none runs `check`.
 function __riglint_runs
     set -l command (commandline -opc)[2]
-    contains -- "$command" merge sample inspect explain init; or set command check
+    contains -- "$command" diff merge sample inspect explain init; or set command check
     contains -- $command $argv
 end
 
@@ -20,6 +20,7 @@ set -l formats text json html sarif junit github gitlab
 
 set -l first complete -c riglint -n 'test (count (commandline -opc)) = 1'
 $first -a check -d 'Lint rigs and folders of them'
+$first -a diff -d 'Show what changed between two versions of a rig'
 $first -a merge -d 'Join the JSON reports of several runs'
 $first -a sample -d 'Print one pose as JSON'
 $first -a inspect -d 'Show the nodes, clips and contacts of a rig'
@@ -28,16 +29,18 @@ $first -a init -d 'Write a commented riglint.toml'
 $first -l version -d 'Print the version'
 complete -c riglint -s h -l help -d 'Print help'
 
+set -l report complete -c riglint -n '__riglint_runs check diff merge'
+$report -s o -l output -r -d 'Write the report here'
+$report -s v -l verbose -d 'Show every finding in full, and notes'
+$report -l color -x -a 'auto always never' -d 'Colour the text'
+
 set -l output complete -c riglint -n '__riglint_runs check merge'
 $output -l format -x -a "$formats" -d 'Kind of report'
-$output -s o -l output -r -d 'Write the report here'
 $output -l report -r -a (string join ' ' $formats=) -d 'Also write this report'
 $output -l curves -d 'Add the measures of each frame'
-$output -s v -l verbose -d 'Show every finding in full, and notes'
 $output -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
-$output -l color -x -a 'auto always never' -d 'Colour the text'
 
-set -l rig complete -c riglint -n '__riglint_runs check sample inspect'
+set -l rig complete -c riglint -n '__riglint_runs check diff sample inspect'
 $rig -l clips-from -r -d 'Take the clips from this file'
 $rig -l skin -x -d 'The Spine skin to wear'
 $rig -l fps -x -d 'Sample at this rate'
@@ -45,20 +48,28 @@ $rig -l engine -x -a 'unreal unity unity-humanoid godot none' -d 'The engine tha
 $rig -l config -r -d 'Use this riglint.toml'
 $rig -l no-config -d 'Use no riglint.toml'
 
+set -l choice complete -c riglint -n '__riglint_runs check diff'
+$choice -l clip -x -d 'Only this clip'
+$choice -l select -x -a '(__riglint_check_list)' -d 'Run these checks instead'
+$choice -l extend-select -x -a '(__riglint_check_list)' -d 'Run these checks too'
+$choice -l ignore -x -a '(__riglint_check_list)' -d 'Leave these checks out'
+$choice -l as -r -d 'Report one export as if it were this path'
+$choice -s j -l jobs -x -d 'Threads to use'
+
 set -l check complete -c riglint -n '__riglint_runs check'
-$check -l clip -x -d 'Only this clip'
-$check -l select -x -a '(__riglint_check_list)' -d 'Run these checks instead'
-$check -l extend-select -x -a '(__riglint_check_list)' -d 'Run these checks too'
-$check -l ignore -x -a '(__riglint_check_list)' -d 'Leave these checks out'
 $check -l skip-non-rigs -d 'Pass over named files that are no rig'
-$check -l as -r -d 'Report one export as if it were this path'
 $check -l baseline -r -d 'Pass the findings in this file'
 $check -l baseline-ref -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Pass the findings of this git ref'
 $check -l write-baseline -r -d 'Record the findings as known'
 $check -l changed -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Only rigs touched since'
 $check -l files-from -r -d 'Lint the paths listed here'
 $check -l shard -x -d 'Lint part I of N'
-$check -s j -l jobs -x -d 'Threads to use'
+
+set -l diff_formats text json html github
+set -l diff complete -c riglint -n '__riglint_runs diff'
+$diff -l format -x -a "$diff_formats" -d 'Kind of report'
+$diff -l report -r -a (string join ' ' $diff_formats=) -d 'Also write this report'
+$diff -l tolerance -x -d 'Share of the height that counts as no move'
 
 set -l sample complete -c riglint -n '__riglint_runs sample'
 $sample -l clip -x -d 'The clip'

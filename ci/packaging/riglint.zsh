@@ -20,6 +20,7 @@ _riglint_refs() {
 
 local -a verbs=(
   'check:lint rigs and folders of them'
+  'diff:show what changed between two versions of a rig'
   'merge:join the JSON reports of several runs'
   'sample:print one pose as JSON'
   'inspect:show the nodes, clips and contacts of a rig'
@@ -28,14 +29,24 @@ local -a verbs=(
 )
 local -a formats=(text json html sarif junit github gitlab)
 local -a flags=({-h,--help}'[print help]')
-local -a output=(
-  "--format=[kind of report]:format:($formats)"
+local -a report=(
   {-o+,--output=}'[write the report here]:file:_files'
   '*--report=[also write this report]:report:_riglint_report'
-  '--curves[add the measures of each frame]'
   {-v,--verbose}'[show every finding in full, and notes]'
-  '--fail-on=[fail on findings this severe]:severity:(error warning never)'
   '--color=[colour the text]:when:(auto always never)'
+)
+local -a output=($report
+  "--format=[kind of report]:format:($formats)"
+  '--curves[add the measures of each frame]'
+  '--fail-on=[fail on findings this severe]:severity:(error warning never)'
+)
+local -a choice=(
+  '*--clip=[only this clip]:clip: '
+  '*--select=[run these checks instead]:check:_riglint_check_list'
+  '*--extend-select=[run these checks too]:check:_riglint_check_list'
+  '*--ignore=[leave these checks out]:check:_riglint_check_list'
+  '--as=[report one export as if it were this path]:path:_files'
+  {-j+,--jobs=}'[threads to use]:threads: '
 )
 local -a rig=(
   '*--clips-from=[take the clips from this file]:file:_files'
@@ -58,21 +69,21 @@ fi
 
 case $command in
   check)
-    flags+=($output $rig
-      '*--clip=[only this clip]:clip: '
-      '*--select=[run these checks instead]:check:_riglint_check_list'
-      '*--extend-select=[run these checks too]:check:_riglint_check_list'
-      '*--ignore=[leave these checks out]:check:_riglint_check_list'
+    flags+=($output $rig $choice
       '--skip-non-rigs[pass over named files that are no rig]'
-      '--as=[report one export as if it were this path]:path:_files'
       '(--write-baseline)--baseline=[pass the findings in this file]:file:_files'
       '(--write-baseline)--baseline-ref=[pass the findings of this git ref]:ref:_riglint_refs'
       '(--baseline --baseline-ref)--write-baseline=[record the findings as known]:file:_files'
       '--changed=[only rigs touched since this git ref]:ref:_riglint_refs'
       '--files-from=[lint the paths listed here]:file:_files'
       '--shard=[lint part I of N]:I/N: '
-      {-j+,--jobs=}'[threads to use]:threads: '
       '*:path:_files') ;;
+  diff)
+    formats=(text json html github)
+    flags+=($report $rig $choice
+      "--format=[kind of report]:format:($formats)"
+      '--tolerance=[share of the height that counts as no move]:share: '
+      '*:rig:_files') ;;
   merge) flags+=($output '*:report:_files') ;;
   sample)
     flags+=($rig

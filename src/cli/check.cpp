@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "checks/registry.hpp"
 #include "cli/baseline_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/file_list.hpp"
@@ -19,20 +18,10 @@
 namespace riglint {
 namespace {
 
-const std::vector<std::string>& known_checks(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (checks_named(name).empty()) throw InputError(ErrorCode::usage, unknown_check_message(name));
-  }
-  return names;
-}
-
 LintOptions lint_options(const CheckArguments& arguments, const Outputs& outputs) {
   LintOptions options = arguments.rig.lint_options();
-  if (!arguments.select.empty()) options.settings.select = known_checks(arguments.select);
-  options.settings.extend_select = known_checks(arguments.extend_select);
-  options.settings.ignore = known_checks(arguments.ignore);
+  arguments.choice.apply_to(options);
   options.fail_on = outputs.fail_on();
-  options.clips = arguments.clips;
   options.curves = arguments.output.curves;
   return options;
 }
@@ -59,8 +48,8 @@ bool lints_a_change(const CheckArguments& arguments) {
 /// The flags that all shards of a run must agree on.
 std::string deciding_flags(const CheckArguments& arguments) {
   return fmt::format(
-      "{}|{}|{}|{}|{}|{}|{}{}", join(arguments.select, ","), join(arguments.extend_select, ","),
-      join(arguments.ignore, ","), join(arguments.clips, ","), arguments.rig.fps.value_or(0),
+      "{}|{}|{}|{}|{}|{}|{}{}", join(arguments.choice.select, ","), join(arguments.choice.extend_select, ","),
+      join(arguments.choice.ignore, ","), join(arguments.choice.clips, ","), arguments.rig.fps.value_or(0),
       arguments.rig.skin.value_or(""), arguments.baseline.has_value(), arguments.rig.engine.value_or(""));
 }
 

@@ -4,7 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <sstream>
 
+#include "cli/diff.hpp"
+#include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
+#include "report/diff/diff_report.hpp"
 #include "report/report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -21,7 +24,7 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
 void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
                  "Take the clips from this file, bound by node name");
-  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check also takes \"all\"")
+  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check and diff also take \"all\"")
       ->type_name("NAME");
   app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
   app.add_option("--engine", arguments.engine, "unreal, unity, unity-humanoid, godot or none")
@@ -33,23 +36,25 @@ void add_rig_flags(CLI::App& app, RigArguments& arguments) {
       ->excludes(config);
 }
 
-void add_output_flags(CLI::App& app, OutputArguments& arguments) {
-  std::vector<std::string> formats;
-  for (const ReportFormat& format : all_report_formats()) formats.emplace_back(format.name);
+void add_report_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
   app.add_option("--format", arguments.format, join(formats, ", ") + "; text by default")
       ->type_name("FORMAT");
   app.add_option("-o,--output", arguments.output, "Write the report here instead of to standard output")
       ->type_name("FILE");
   add_repeatable(app, "--report", arguments.reports, "FORMAT=FILE", "Also write this report");
+  app.add_option("--color", arguments.color, "Colour the text; auto honours NO_COLOR")
+      ->type_name("")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+}
+
+void add_output_flags(CLI::App& app, OutputArguments& arguments) {
+  add_report_flags(app, arguments, names_of_formats(all_report_formats()));
   app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
   app.add_flag("-v,--verbose", arguments.notes,
                "Show every finding in full, and notes on what is probably meant");
   app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
       ->type_name("")
       ->check(CLI::IsMember({"error", "warning", "never"}));
-  app.add_option("--color", arguments.color, "Colour the text; auto honours NO_COLOR")
-      ->type_name("")
-      ->check(CLI::IsMember({"auto", "always", "never"}));
 }
 
 void add_library_flags(CLI::App& app, CheckArguments& arguments) {
@@ -70,9 +75,7 @@ void add_library_flags(CLI::App& app, CheckArguments& arguments) {
       ->type_name("I/N");
 }
 
-void add_check_flags(CLI::App& app, CheckArguments& arguments) {
-  app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
-  add_output_flags(app, arguments.output);
+void add_choice_flags(CLI::App& app, ChoiceArguments& arguments) {
   add_repeatable(app, "--clip", arguments.clips, "NAME",
                  "Only this clip: an exact name, else #INDEX or a glob");
   add_repeatable(app, "--select", arguments.select, "ID",
@@ -81,15 +84,39 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   add_repeatable(app, "--extend-select", arguments.extend_select, "ID", "Run these checks too")
       ->delimiter(',');
   add_repeatable(app, "--ignore", arguments.ignore, "ID", "Leave these checks out")->delimiter(',');
+}
+
+void add_jobs_flag(CLI::App& app, unsigned& jobs) {
+  app.add_option("-j,--jobs", jobs, "Threads to use; one per core by default")
+      ->type_name("")
+      ->check(CLI::Range(1, 1024));
+}
+
+void add_check_flags(CLI::App& app, CheckArguments& arguments) {
+  app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
+  add_output_flags(app, arguments.output);
+  add_choice_flags(app, arguments.choice);
   add_rig_flags(app, arguments.rig);
   app.add_option("--as", arguments.as, "Configure and report one temporary export as if it were PATH")
       ->type_name("PATH");
   app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
                "Pass over named files that are no rig, or are excluded");
   add_library_flags(app, arguments);
-  app.add_option("-j,--jobs", arguments.jobs, "Threads to use; one per core by default")
-      ->type_name("")
-      ->check(CLI::Range(1, 1024));
+  add_jobs_flag(app, arguments.jobs);
+}
+
+void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
+  app.add_option("PATH", arguments.paths, "The old rig, and then the new one")->type_name("");
+  app.add_option("--tolerance", arguments.tolerance,
+                 "A move of up to this share of the height is none; 0.005 by default")
+      ->type_name("SHARE");
+  add_report_flags(app, arguments.output, names_of_formats(all_diff_formats()));
+  app.add_flag("-v,--verbose", arguments.output.notes, "List every clip, node and finding that differs");
+  add_choice_flags(app, arguments.choice);
+  add_rig_flags(app, arguments.rig);
+  app.add_option("--as", arguments.as, "Configure and report both files as versions of PATH")
+      ->type_name("PATH");
+  add_jobs_flag(app, arguments.jobs);
 }
 
 void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
@@ -155,6 +182,10 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   };
   CheckArguments check;
   add_check_flags(command("check", "Lint rigs and folders of them", [&] { return run_check(check); }), check);
+  DiffArguments diff;
+  add_diff_flags(
+      command("diff", "Show what changed between two versions of a rig", [&] { return run_diff(diff); }),
+      diff);
   MergeArguments merge;
   CLI::App& merging =
       command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });

@@ -39,14 +39,22 @@ struct OutputArguments {
   std::optional<std::string> fail_on;
 };
 
-struct CheckArguments {
-  std::vector<std::string> paths;
-  RigArguments rig;
-  OutputArguments output;
+/// The flags that choose clips and checks.
+struct ChoiceArguments {
   std::vector<std::string> clips;
   std::vector<std::string> select;
   std::vector<std::string> extend_select;
   std::vector<std::string> ignore;
+
+  /// Fails on an unknown check.
+  void apply_to(LintOptions& options) const;
+};
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  RigArguments rig;
+  OutputArguments output;
+  ChoiceArguments choice;
   bool skip_non_rigs = false;
   unsigned jobs = 0;
   std::optional<std::string> baseline;

@@ -23,7 +23,8 @@ void refuse_to_overwrite_input(const Path& file) {
 
 }  // namespace
 
-Outputs::Outputs(const OutputArguments& arguments) : arguments_(arguments) {
+Outputs::Outputs(const OutputArguments& arguments, std::span<const std::string> formats)
+    : arguments_(arguments), formats_(formats.begin(), formats.end()) {
   add(arguments.format, arguments.output.value_or("-"));
   for (const std::string_view report : arguments.reports) {
     const std::size_t equals = report.find('=');
@@ -35,11 +36,10 @@ Outputs::Outputs(const OutputArguments& arguments) : arguments_(arguments) {
 }
 
 void Outputs::add(std::string_view format, std::string_view file) {
-  Output output{find_report_format(format)};
-  if (output.format == nullptr) {
-    std::vector<std::string> names;
-    for (const ReportFormat& known : all_report_formats()) names.emplace_back(known.name);
-    fail(ErrorCode::usage, "no report format \"{}\"; there are {}", format, listed(names, names.size()));
+  Output output{static_cast<std::size_t>(std::ranges::find(formats_, format) - formats_.begin())};
+  if (output.format == formats_.size()) {
+    fail(ErrorCode::usage, "no report format \"{}\"; there are {}", format,
+         listed(formats_, formats_.size()));
   }
   if (file.empty()) fail(ErrorCode::usage, "the {} report's file has no name", format);
   if (file != "-") output.file = path_from_utf8(file);
@@ -57,8 +57,15 @@ std::optional<FailOn> Outputs::fail_on() const {
   return std::make_optional(severity_named(*arguments_.fail_on));
 }
 
+bool Outputs::wants(std::string_view format) const {
+  return std::ranges::any_of(outputs_,
+                             [&](const Output& output) { return formats_[output.format] == format; });
+}
+
 bool Outputs::need_playback() const {
-  return std::ranges::any_of(outputs_, [](const Output& output) { return output.format->needs_playback; });
+  return std::ranges::any_of(all_report_formats(), [&](const ReportFormat& format) {
+    return format.needs_playback && wants(format.name);
+  });
 }
 
 void Outputs::keep_off(const Path& file) const {
@@ -72,7 +79,8 @@ void Outputs::keep_off(const Path& file) const {
   }
 }
 
-ExitStatus Outputs::deliver(const RunResult& run) const {
+bool Outputs::write(
+    const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const {
   bool trouble = false;
   for (const Output& output : outputs_) {
     const ReportOptions options{
@@ -81,13 +89,20 @@ ExitStatus Outputs::deliver(const RunResult& run) const {
         .curves = arguments_.curves,
         .file_errors = output.file.has_value()};
     try {
-      const std::string report = output.format->render(run, options);
+      const std::string report = render(output.format, options);
       output.file ? write_file(*output.file, report) : print_output(report);
     } catch (const InputError& error) {
       print_diagnostic(error.what());
       trouble = true;
     }
   }
+  return !trouble;
+}
+
+ExitStatus Outputs::deliver(const RunResult& run) const {
+  bool trouble = !write([&](std::size_t format, const ReportOptions& options) {
+    return all_report_formats()[format].render(run, options);
+  });
   for (const FileResult& file : run.files) {
     if (file.error) print_diagnostic(fmt::format("{}: {}", file.path, file.error->message));
     trouble |= file.error.has_value();

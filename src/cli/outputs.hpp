@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/commands.hpp"
@@ -8,29 +12,45 @@
 
 namespace riglint {
 
+template <typename Format>
+std::vector<std::string> names_of_formats(std::span<const Format> formats) {
+  std::vector<std::string> names;
+  for (const Format& format : formats) names.emplace_back(format.name);
+  return names;
+}
+
 /// The reports that one run writes.
 class Outputs {
  public:
   /// Fails on an unknown format, or a file that cannot be a report's, before any work is done.
-  explicit Outputs(const OutputArguments& arguments);
+  explicit Outputs(const OutputArguments& arguments,
+                   std::span<const std::string> formats = names_of_formats(all_report_formats()));
 
   [[nodiscard]] std::optional<FailOn> fail_on() const;
+  [[nodiscard]] bool wants(std::string_view format) const;
+  /// Of the reports of `check`.
   [[nodiscard]] bool need_playback() const;
 
   /// Fails where a report would be written over this file, which the run reads or writes itself.
   void keep_off(const Path& file) const;
 
-  /// Writes every report, even if one fails; then says what could not be linted.
+  /// Writes every report, even if one fails. Returns whether all were written. `format` is an index into the
+  /// constructor's.
+  [[nodiscard]] bool write(
+      const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const;
+
+  /// Writes the reports of `check`; then says what could not be linted.
   [[nodiscard]] ExitStatus deliver(const RunResult& run) const;
 
  private:
   struct Output {
-    const ReportFormat* format;
+    std::size_t format;
     std::optional<Path> file;  // else standard output
   };
   void add(std::string_view format, std::string_view file);
 
   const OutputArguments& arguments_;
+  std::vector<std::string> formats_;
   std::vector<Output> outputs_;
 };
 

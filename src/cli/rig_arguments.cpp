@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "checks/registry.hpp"
 #include "cli/commands.hpp"
 #include "cli/wildcards.hpp"
 #include "project/prepare.hpp"
@@ -7,6 +8,16 @@
 #include "support/text.hpp"
 
 namespace riglint {
+namespace {
+
+const std::vector<std::string>& known_checks(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (checks_named(name).empty()) throw InputError(ErrorCode::usage, unknown_check_message(name));
+  }
+  return names;
+}
+
+}  // namespace
 
 std::vector<Path> paths_from(const std::vector<std::string>& arguments) {
   std::vector<Path> paths;
@@ -43,6 +54,13 @@ Target RigArguments::target_of(const std::string& file) const {
 
 RigSettings RigArguments::settings_of(const std::string& file) const {
   return settings_for(target_of(file), lint_options());
+}
+
+void ChoiceArguments::apply_to(LintOptions& options) const {
+  if (!select.empty()) options.settings.select = known_checks(select);
+  options.settings.extend_select = known_checks(extend_select);
+  options.settings.ignore = known_checks(ignore);
+  options.clips = clips;
 }
 
 Rig RigArguments::load(const std::string& file, bool fullest_skin) const {

@@ -41,7 +41,7 @@ Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const st
 std::size_t weight_of(const Picture& picture) {
   // The constants stand for the names and brackets round the numbers.
   std::size_t weight = 30 + outline_weight(picture.played) + 3 * picture.joints.size();
-  if (picture.at_rest_scale) weight += outline_weight(*picture.at_rest_scale);
+  if (picture.ghost) weight += outline_weight(*picture.ghost);
   for (const Gap& gap : picture.gaps) weight += 50 + gap.name.size();
   for (const Mark& mark : picture.marks) weight += 80 + outline_weight(mark.part);
   return weight;

@@ -52,7 +52,7 @@ struct Mark {
 struct Picture {
   std::size_t index = 0;
   Outlines played;
-  std::optional<Outlines> at_rest_scale;  // none where that is the same
+  std::optional<Outlines> ghost;  // at rest scale, where that differs; in a diff, the old version
   std::vector<StagePoint> joints;
   std::vector<Gap> gaps;    // worst first
   std::vector<Mark> marks;  // as `Recording::marked`
@@ -90,5 +90,15 @@ struct Playback {
   std::vector<Recording> recordings;
   std::string failure;  // why the file could not be played a second time
 };
+
+/// What the page of a diff draws of one file. A recording plays the new version, with the old as its ghost,
+/// and its one gap is the farthest move.
+struct DiffPlayback {
+  /// By place in `RigDifference::clips`; the rest pose comes after them all.
+  std::map<std::size_t, Recording> recordings;
+};
+
+/// The one curve of a diff's recordings.
+constexpr std::string_view displacement_curve = "displacement";
 
 }  // namespace riglint

@@ -7,15 +7,14 @@
 #include "checks/registry.hpp"
 #include "lint/lint_rig.hpp"
 #include "measure/anchors.hpp"
+#include "playback/drawing.hpp"
 #include "playback/marker.hpp"
 
 namespace riglint {
 namespace {
 
 constexpr std::size_t most_marks = 48;
-constexpr std::size_t most_joints = 600;
 constexpr std::size_t most_gaps = 6;
-constexpr std::size_t most_pictures = 600;
 
 std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
   return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
@@ -27,31 +26,24 @@ class PictureMaker {
       : contact_limits_(activate(contact_check(), run.rig, settings).limits),
         anchors_(find_anchors(run)),
         frame_(run),
-        stage_(run.facts, starting_place(run)) {
+        stage_(run.facts, starting_place(run)),
+        skeleton_(drawn_skeleton(run.facts)) {
     for (const Finding* finding : findings) {
       frame_.seek(worst_index_of(run, *finding));
       markers_.emplace_back(run, *finding, frame_.pose());
     }
-    std::vector<int> joint_of(run.rig.nodes.size(), -1);
-    for (NodeId id = 0; id < run.rig.nodes.size() && joints_.size() < most_joints; ++id) {
-      if (!run.facts.moves_geometry(id)) continue;
-      const NodeId parent = run.rig.nodes[id].parent;
-      joint_parents_.push_back(parent == no_id ? -1 : joint_of[parent]);
-      joint_of[id] = static_cast<int>(joints_.size());
-      joints_.push_back(id);
-    }
   }
 
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
-  [[nodiscard]] const std::vector<int>& joint_parents() const { return joint_parents_; }
+  [[nodiscard]] const std::vector<int>& joint_parents() const { return skeleton_.parents; }
 
   /// Without gaps.
   Picture draw(std::size_t index) {
     frame_.seek(index);
-    Picture picture{index, outlines_of(frame_.played())};
-    if (frame_.is_scaled()) picture.at_rest_scale = outlines_of(frame_.at_rest_scale());
-    if (picture.at_rest_scale == picture.played) picture.at_rest_scale.reset();
-    for (const NodeId id : joints_) {
+    Picture picture{index, outlines_of(frame_.played(), stage_, silhouette_)};
+    if (frame_.is_scaled()) picture.ghost = outlines_of(frame_.at_rest_scale(), stage_, silhouette_);
+    if (picture.ghost == picture.played) picture.ghost.reset();
+    for (const NodeId id : skeleton_.nodes) {
       picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
     }
     for (Marker& marker : markers_) picture.marks.push_back(marker.mark(frame_, stage_));
@@ -71,11 +63,6 @@ class PictureMaker {
   static Vec3 starting_place(const ClipRun& run) {
     const Pose pose = run.player.pose(run.timeline.time_s(0));
     return pose.nodes.empty() ? Vec3{0.0} : pose.nodes.back().world.translation;
-  }
-
-  Outlines outlines_of(Snapshot& snapshot) {
-    const PosedMesh& posed = snapshot.mesh();
-    return posed.empty() ? Outlines{} : stage_.outlines(silhouette_.contours(posed), posed.origin());
   }
 
   std::vector<Gap> gaps() {
@@ -99,8 +86,7 @@ class PictureMaker {
   StageView stage_;
   Silhouette silhouette_;
   std::vector<Marker> markers_;
-  std::vector<NodeId> joints_;
-  std::vector<int> joint_parents_;
+  DrawnSkeleton skeleton_;
 };
 
 /// The frames to draw. The worst ones and the clip's middle show what a picture weighs.
@@ -108,11 +94,7 @@ std::set<std::size_t> chosen_frames(PictureMaker& maker, std::size_t frames, std
                                     std::size_t budget) {
   std::size_t heaviest = weight_of(maker.draw(frames / 2));
   if (!chosen.empty()) heaviest = std::max(heaviest, weight_of(maker.draw(*chosen.begin())));
-  const std::size_t count = std::clamp<std::size_t>(budget / heaviest, 2, most_pictures);
-  const std::size_t stride = (frames + count - 1) / count;
-  for (std::size_t index = 0; index < frames; index += stride) chosen.insert(index);
-  chosen.insert(frames - 1);
-  return chosen;
+  return frames_to_draw(frames, std::move(chosen), budget / heaviest);
 }
 
 }  // namespace

@@ -35,6 +35,18 @@ StageView::StageView(const RigFacts& facts, const Vec3& near) {
   if (is_flat) area_views_.resize(1);
 }
 
+StageView StageView::for_other_world(const Mat3& world_from_other) const {
+  const double unit = glm::length(world_from_other[0]);
+  StageView other = *this;
+  other.stage_from_world_ = stage_from_world_ * world_from_other / unit;
+  other.middle_ = glm::inverse(world_from_other) * middle_;
+  other.step_ = step_ / unit;
+  const Mat3 axes = glm::transpose(other.stage_from_world_);
+  other.area_views_ = {view_along(axes[2]), view_along(axes[0]), view_along(axes[1])};
+  other.area_views_.resize(area_views_.size());
+  return other;
+}
+
 StagePoint StageView::point(const Vec3& in_world) const {
   const Vec3 steps = direction(in_world - middle_) / step_;
   return {whole_steps(steps.x), whole_steps(steps.y), whole_steps(steps.z)};

@@ -18,6 +18,9 @@ class StageView {
   /// The stage's middle is on the floor under `near`, so that a rig far out in the world keeps its detail.
   StageView(const RigFacts& facts, const Vec3& near);
 
+  /// The same stage, for a rig whose world has other units or axes.
+  [[nodiscard]] StageView for_other_world(const Mat3& world_from_other) const;
+
   /// See `Recording::area_views`.
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return area_views_; }
 

@@ -33,27 +33,35 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   if (!found.notice.empty()) file.notices.push_back(found.notice);
   file.entry_uses = std::move(prepared.entry_uses);
   for (const std::string& pattern : options.clips) {
-    const std::vector<std::string_view> names = names_of(rig.clips);
-    const bool matches = !find_clips(rig, pattern).empty();
-    file.entry_uses.push_back({"--clip " + valid_utf8(pattern),
-                               matches ? "" : "no such clip" + did_you_mean(pattern, names), true});
+    file.entry_uses.push_back(
+        clip_pattern_use(pattern, !find_clips(rig, pattern).empty(), names_of(rig.clips)));
   }
 
   const RigInSkin in_skin = [&](const std::string& skin) {
     return prepare_rig(target, options, {.skin = skin}).rig;
   };
-  RigResult result =
-      lint_rig(rig, {settings, options.clips, options.curves}, workers, all_skins ? in_skin : nullptr);
+  add_findings(rig, target, options, workers, all_skins ? in_skin : nullptr, file);
+  if (!settings.skin) note_skins_left_out(rig, file);
+}
+
+}  // namespace
+
+EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<const std::string_view> clips) {
+  return {"--clip " + valid_utf8(pattern), matches ? "" : "no such clip" + did_you_mean(pattern, clips),
+          true};
+}
+
+void add_findings(const Rig& rig, const Target& target, const LintOptions& options, const Workers& workers,
+                  const RigInSkin& in_skin, FileResult& file) {
+  const RigSettings settings = settings_for(target, options);
+  RigResult result = lint_rig(rig, {settings, options.clips, options.curves}, workers, in_skin);
   file.clips = std::move(result.clips);
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
-  if (!settings.skin) note_skins_left_out(rig, file);
   file.repository_path = repository_path(target.path, *target.config);
   add_fingerprints(rig, file);
   apply_waivers(target, active_checks(rig, settings), options.clips.empty(), file);
 }
-
-}  // namespace
 
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options,
                                     const Workers& workers) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include "lint/lint_rig.hpp"
 #include "lint/result.hpp"
@@ -12,5 +15,13 @@ namespace riglint {
 /// Nothing for a file that was not named and is no rig. Bad input comes back in the result, never as an
 /// exception.
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Workers& workers);
+
+/// Lints a target's rig once it is prepared: gives `file` its clips and findings, with fingerprints and
+/// waivers. Throws `InputError`.
+void add_findings(const Rig& rig, const Target& target, const LintOptions& options, const Workers& workers,
+                  const RigInSkin& in_skin, FileResult& file);
+
+/// What one `--clip` made of a file that has these clips.
+EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<const std::string_view> clips);
 
 }  // namespace riglint

@@ -1,9 +1,10 @@
 // GitHub Actions workflow commands, which the runner turns into annotations.
+#include "report/github.hpp"
+
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "report/annotations.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -20,6 +21,8 @@ std::string command_escaped(std::string_view text, std::string_view special) {
   return printable(out);
 }
 
+}  // namespace
+
 std::string workflow_command(const Annotation& annotation) {
   constexpr std::string_view in_message = "%\r\n";
   constexpr std::string_view in_property = "%\r\n:,";
@@ -34,8 +37,6 @@ std::string workflow_command(const Annotation& annotation) {
                      place, command_escaped("riglint " + annotation.rule, in_property),
                      command_escaped(prefix + join(annotation.text, "\n"), in_message));
 }
-
-}  // namespace
 
 std::string github_report(const RunResult& run, const ReportOptions& /*options*/) {
   // GitHub shows ten annotations of each severity, so a cause gets one, and all skipped checks share one.

@@ -1,16 +1,10 @@
+#include "report/json.hpp"
+
 #include "checks/registry.hpp"
-#include "report/json_text.hpp"
 #include "report/report.hpp"
 
 namespace riglint {
 namespace {
-
-template <typename Items, typename Convert>
-Json array_of(const Items& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json numbers_json(const std::vector<double>& values) {
   return array_of(values, [](double value) { return json_number(value); });
@@ -52,36 +46,6 @@ Json remedy_json(const Remedy& remedy) {
   if (!remedy.keeps.empty()) out["keeps"] = remedy.keeps;
   if (remedy.amount) out["amount"] = numbers_json({remedy.amount->x, remedy.amount->y, remedy.amount->z});
   if (remedy.frame) out["frame"] = *remedy.frame;
-  return out;
-}
-
-Json finding_json(const Finding& finding) {
-  Json out;
-  out["check"] = finding.check;
-  out["kind"] = finding.kind;
-  out["severity"] = severity_name(finding.severity);
-  if (finding.quiet) out["quiet"] = true;
-  out["clip"] = finding.clip_index ? Json(finding.clip) : Json();
-  out["clip_index"] = finding.clip_index ? Json(*finding.clip_index) : Json();
-  if (!finding.skin.empty()) out["skin"] = finding.skin;
-  out["cause"] = finding.cause;
-  out["cause_type"] = finding.cause_type;
-  out["cause_path"] = finding.cause_path;
-  if (finding.line > 0) out["line"] = finding.line;
-  out["node"] = finding.node;
-  out["affected"] = finding.affected;
-  out["frames"] = array_of(finding.frames, [](const FrameRange& range) {
-    return Json::array({range.first, range.last});
-  });
-  out["worst_frame"] = finding.worst_frame;
-  out["value"] = json_number(finding.value);
-  out["limit"] = json_number(finding.limit);
-  out["unit"] = finding.unit;
-  out["displacement"] = finding.displacement ? json_number(*finding.displacement) : Json();
-  out["message"] = finding.message;
-  out["fix"] = finding.fix;
-  out["remedies"] = array_of(finding.remedies, remedy_json);
-  out["fingerprint"] = finding.fingerprint;
   return out;
 }
 
@@ -147,6 +111,36 @@ Json shard_json(const Shard& shard, const std::string& error_if_empty) {
 }
 
 }  // namespace
+
+Json finding_json(const Finding& finding) {
+  Json out;
+  out["check"] = finding.check;
+  out["kind"] = finding.kind;
+  out["severity"] = severity_name(finding.severity);
+  if (finding.quiet) out["quiet"] = true;
+  out["clip"] = finding.clip_index ? Json(finding.clip) : Json();
+  out["clip_index"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  if (!finding.skin.empty()) out["skin"] = finding.skin;
+  out["cause"] = finding.cause;
+  out["cause_type"] = finding.cause_type;
+  out["cause_path"] = finding.cause_path;
+  if (finding.line > 0) out["line"] = finding.line;
+  out["node"] = finding.node;
+  out["affected"] = finding.affected;
+  out["frames"] = array_of(finding.frames, [](const FrameRange& range) {
+    return Json::array({range.first, range.last});
+  });
+  out["worst_frame"] = finding.worst_frame;
+  out["value"] = json_number(finding.value);
+  out["limit"] = json_number(finding.limit);
+  out["unit"] = finding.unit;
+  out["displacement"] = finding.displacement ? json_number(*finding.displacement) : Json();
+  out["message"] = finding.message;
+  out["fix"] = finding.fix;
+  out["remedies"] = array_of(finding.remedies, remedy_json);
+  out["fingerprint"] = finding.fingerprint;
+  return out;
+}
 
 std::string json_report(const RunResult& run, const ReportOptions& /*options*/) {
   Json out;

@@ -9,6 +9,7 @@
 #include "report/entries.hpp"
 #include "report/report.hpp"
 #include "report/sparkline.hpp"
+#include "report/text_lines.hpp"
 #include "report/wording.hpp"
 
 namespace riglint {
@@ -29,35 +30,26 @@ class TextWriter {
   std::string write(const RunResult& run) {
     for (const FileResult& file : run.files) write_file(file);
     const std::vector<std::string> notices = all_notices(run);
-    for (const std::string& notice : notices) line(0, "note:", cyan, notice);
+    for (const std::string& notice : notices) line(0, "note:", ansi::cyan, notice);
     if (!notices.empty()) out_ += '\n';
     return out_ + summary_text(run) + '\n';
   }
 
  private:
-  static constexpr std::string_view bold = "1", dim = "2", red = "1;31", green = "32", yellow = "1;33",
-                                    cyan = "36";
-
-  /// Every piece of a file's own text goes through here, and so through `printable`.
   void line(std::size_t indent, std::string_view label, std::string_view color, std::string_view text) {
-    out_.append(indent, ' ');
-    out_ += options_.color ? fmt::format("\x1b[{}m{}\x1b[0m", color, printable(label)) : printable(label);
-    if (!text.empty()) out_ += ' ' + printable(text);
-    out_ += '\n';
+    out_ += text_line(indent, label, options_.color ? color : "", text);
   }
 
   void write_file(const FileResult& file) {
     const std::size_t start = out_.size();
-    // A CI runner takes a line that starts with :: or ## for a command.
-    const bool is_command = file.path.find_first_of(" :#") == 0;
-    line(0, is_command ? "./" + file.path : file.path, bold, "");
+    line(0, path_to_start_a_line(file.path), ansi::bold, "");
     const std::size_t body = out_.size();
     if (file.error && options_.file_errors) {
-      line(2, fmt::format("error[{}]", file.error->code), red, file.error->message);
+      line(2, fmt::format("error[{}]", file.error->code), ansi::red, file.error->message);
     }
     write_findings(file);
-    if (!file.unsimulated.empty()) line(2, "not simulated:", cyan, join(file.unsimulated, "; "));
-    for (const std::string& notice : file.notices) line(2, "note:", cyan, notice);
+    if (!file.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(file.unsimulated, "; "));
+    for (const std::string& notice : file.notices) line(2, "note:", ansi::cyan, notice);
     for (const ClipResult& clip : file.clips) {
       if (options_.curves) write_clip_curves(clip);
     }
@@ -79,7 +71,7 @@ class TextWriter {
       const bool folds = alike.size() > most_in_full && !options_.quiet_notes;
       if (!folds || alike.front() == &entry) write_entry(file, entry);
       if (!folds || alike.front() != &entry) continue;
-      line(4, "likewise", dim,
+      line(4, "likewise", ansi::dim,
            fmt::format("for {} (--verbose shows each in full):", counted(alike.size() - 1, "more cause")));
       for (const ReportEntry* other : std::span(alike).subspan(1)) {
         write_in_brief(6, other->head);
@@ -110,7 +102,9 @@ class TextWriter {
   }
 
   static std::string_view color_of(Severity severity) {
-    return severity == Severity::error ? red : severity == Severity::warning ? yellow : cyan;
+    return severity == Severity::error     ? ansi::red
+           : severity == Severity::warning ? ansi::yellow
+                                           : ansi::cyan;
   }
 
   void write_cause(std::size_t indent, const FileResult& file, const CauseFindings& group) {
@@ -118,10 +112,10 @@ class TextWriter {
     line(indent, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst.severity),
          fmt::format("{}: {}", when_text(worst), worst.message));
     if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
-      line(indent + 2, fmt::format("{}:", kind.affected_heading), dim, listed(worst.affected));
+      line(indent + 2, fmt::format("{}:", kind.affected_heading), ansi::dim, listed(worst.affected));
     }
     const std::vector<std::string> others = other_clips(group);
-    if (!others.empty()) line(indent + 2, "also in:", dim, listed(others));
+    if (!others.empty()) line(indent + 2, "also in:", ansi::dim, listed(others));
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
     for (const auto& [check, curve] : all_curves()) {
@@ -129,14 +123,14 @@ class TextWriter {
         write_curve(*curve, clip->curves, false);
       }
     }
-    line(indent + 2, "fix:", green, worst.fix);
+    line(indent + 2, "fix:", ansi::green, worst.fix);
   }
 
   void write_sparkline(std::string_view name, std::span<const double> values) {
     const auto [low, high] = std::ranges::minmax(values);
     const std::string range =
         rounded(low) == rounded(high) ? rounded(low) : fmt::format("{} to {}", rounded(low), rounded(high));
-    line(4, fmt::format("{:<13}", name), dim, fmt::format("{} {}", sparkline(values), range));
+    line(4, fmt::format("{:<13}", name), ansi::dim, fmt::format("{} {}", sparkline(values), range));
   }
 
   /// Of a curve with views: every view in which it is not zero, or only the one in which it changes most.
@@ -158,7 +152,7 @@ class TextWriter {
   }
 
   void write_clip_curves(const ClipResult& clip) {
-    line(2, "clip", dim,
+    line(2, "clip", ansi::dim,
          fmt::format("{}, frames {} at {} fps", clip.name,
                      range_text({clip.first_frame, clip.first_frame + static_cast<int>(clip.frames) - 1}),
                      rounded(clip.fps, 5)));

@@ -1,5 +1,6 @@
 #include "project/config/baseline.hpp"
 
+#include "checks/worsening.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -50,8 +51,7 @@ std::vector<BaselineEntry> parse_baseline(std::string_view text) {
 }
 
 bool BaselineEntry::is_exceeded_by(const Finding& finding) const {
-  constexpr double slack = 1.1;  // a re-export, or a touch to the timing, moves a value a little
-  return finding.severity > severity || magnitude(finding) > slack * magnitude(unit, value);
+  return is_clearly_worse(finding, severity, magnitude(unit, value));
 }
 
 std::vector<BaselineEntry> load_baseline(const Path& path) {

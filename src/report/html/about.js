@@ -1,11 +1,11 @@
 import { byId, capitalised, counted, fill, html, numberText, sentence, symbol } from "./dom.js";
 
-const heading = (level, title, ...places) => [
-  html("h2", {}, html("span", { class: `badge ${level}` }, symbol(level), level), title),
+export const heading = (level, title, ...places) => [
+  html("h2", {}, html("span", { class: `badge ${level}` }, symbol(level), level.replace("-", " ")), title),
   html("p", { class: "place" }, places.filter(Boolean).join(" · ")),
 ];
 
-const fact = (name, ...text) => html("p", { class: "fact" }, html("b", {}, name), html("span", {}, text));
+export const fact = (name, ...text) => html("p", { class: "fact" }, html("b", {}, name), html("span", {}, text));
 
 function aboutFinding({ file, finding, level }) {
   const place = finding.line > 0 ? `${file.path}:${finding.line}` : file.path;

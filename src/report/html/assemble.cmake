@@ -1,5 +1,5 @@
-# cmake -DOUTPUT=FILE.cpp -P assemble.cmake: puts the styles and the script into page.html, allows just those
-# two in its Content-Security-Policy, and writes the result as C++.
+# cmake -DNAME=PAGE -DSCRIPT=FILE.js -DOUTPUT=FILE.cpp -P assemble.cmake: puts the styles and the script into
+# page.html, allows just those two in its Content-Security-Policy, and writes the result as C++.
 cmake_minimum_required(VERSION 3.20)
 
 # A browser hashes the text after it has made every line end a line feed.
@@ -42,14 +42,14 @@ endfunction()
 
 read_source(page.html page)
 read_source(page.css style)
-add_module(main.js)
+add_module(${SCRIPT})
 policy_hash("${style}" style_hash)
 policy_hash("${script}" script_hash)
 
 string(REPLACE "style-src 'self'" "style-src ${style_hash}" page "${page}")
 string(REPLACE "script-src 'self'" "script-src ${script_hash}" page "${page}")
-string(REPLACE "{\"data\": null}" ")page\";\nconst std::string_view page_after_data = R\"page(" page "${page}")
+string(REPLACE "{\"data\": null}" ")page\",\nR\"page(" page "${page}")
 string(REPLACE "<link rel=\"stylesheet\" href=\"page.css\">" "<style>${style}</style>" page "${page}")
 string(REPLACE " src=\"main.js\">" ">${script}" page "${page}")
 file(WRITE ${OUTPUT} "#include \"report/html/page.hpp\"\nnamespace riglint {\n"
-                     "const std::string_view page_before_data = R\"page(${page})page\";\n}\n")
+                     "const Page ${NAME}{R\"page(${page})page\"};\n}\n")

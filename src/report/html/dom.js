@@ -31,11 +31,16 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export const numberText = (value, digits = 3) => String(Number(value.toPrecision(digits))).replace("-", "−");
 
+export const percentText = (share) => `${numberText(100 * share)}%`;
+
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
 
-const SYMBOLS = { error: "✕", warning: "▲", note: "●", quiet: "○", waived: "◇", passed: "✓", skipped: "–" };
+const SYMBOLS = {
+  error: "✕", warning: "▲", note: "●", quiet: "○", waived: "◇", passed: "✓", skipped: "–",
+  changed: "≠", added: "+", removed: "−", renamed: "→", same: "=", unrelated: "✕", "not-compared": "?",
+};
 
 /** Each level has a shape of its own, so that none is told by colour alone. */
 export const symbol = (level) =>

@@ -1,9 +1,17 @@
-# CMake itself assembles the page, so that no program has to be built and run on the host.
+# CMake itself assembles the pages, so that no program has to be built and run on the host.
 set(html_dir ${CMAKE_CURRENT_LIST_DIR})
-set(html_page ${CMAKE_CURRENT_BINARY_DIR}/generated/html_page.cpp)
 file(GLOB html_sources CONFIGURE_DEPENDS ${html_dir}/*.html ${html_dir}/*.css ${html_dir}/*.js)
-add_custom_command(OUTPUT ${html_page}
-                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${html_page} -P ${html_dir}/assemble.cmake
-                   DEPENDS ${html_sources} ${html_dir}/assemble.cmake
-                   COMMENT "Embedding the HTML report's page" VERBATIM)
-target_sources(riglint_core PRIVATE ${html_page})
+
+# The pages share page.html and page.css, and differ in the script that they start from.
+function(embed_page name script)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}.cpp)
+  add_custom_command(OUTPUT ${output}
+                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSCRIPT=${script} -DOUTPUT=${output}
+                             -P ${html_dir}/assemble.cmake
+                     DEPENDS ${html_sources} ${html_dir}/assemble.cmake
+                     COMMENT "Embedding ${name}" VERBATIM)
+  target_sources(riglint_core PRIVATE ${output})
+endfunction()
+
+embed_page(check_page main.js)
+embed_page(diff_page diff_main.js)

@@ -231,12 +231,7 @@ class PageData {
 }  // namespace
 
 std::string html_report(const RunResult& run, const ReportOptions& /*options*/) {
-  std::string page(page_before_data);
-  // With no "<" in it, the data can neither end its element nor open a comment.
-  for (const char c : PageData(run).json().dump(-1, ' ', true, Json::error_handler_t::replace)) {
-    c == '<' ? page += "\\u003c" : page += c;
-  }
-  return page += page_after_data;
+  return filled_page(check_page, PageData(run).json());
 }
 
 }  // namespace riglint

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+
+#include "report/json_text.hpp"
 
 namespace riglint {
 
-/// The page with its styles and script, cut where the data goes. assemble.cmake defines them.
-extern const std::string_view page_before_data;
-extern const std::string_view page_after_data;
+/// A page with its styles and script, cut where the data goes.
+struct Page {
+  std::string_view before_data;
+  std::string_view after_data;
+};
+
+/// assemble.cmake defines them.
+extern const Page check_page;
+extern const Page diff_page;
+
+std::string filled_page(const Page& page, const Json& data);
 
 }  // namespace riglint

@@ -1,5 +1,5 @@
 import { Camera, VIEW_NAMES } from "./camera.js";
-import { byId, clamp, fill, html, svg } from "./dom.js";
+import { byId, clamp, fill, html, numberText, svg } from "./dom.js";
 import { Plots } from "./plots.js";
 import { nearest, unpackPictures } from "./recording.js";
 import { bestView, drawStage } from "./stage.js";
@@ -20,7 +20,7 @@ function shortfallOf({ file, clip }, recording, pictures) {
 function legendOf(finding, pictures) {
   const any = (test) => pictures.some(test);
   const hasAxes = any((picture) => picture.mark?.axes);
-  const entries = [
+  return [
     ["played", "As played", any((picture) => picture.played[0].length > 0)],
     ["ghost", "At rest scale", any((picture) => picture.ghost)],
     ["part", finding?.node, any((picture) => picture.mark?.part[0].length > 0)],
@@ -28,10 +28,14 @@ function legendOf(finding, pictures) {
     ["contact", "Contact", !hasAxes && any((picture) => picture.gaps.length > 0)],
     ["bones", "No mesh is shown: bones only", !any((picture) => picture.played[0].length > 0)],
   ];
-  return entries
-    .filter(([, , isDrawn]) => isDrawn)
-    .map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name));
 }
+
+/** The legend's kinds, names and whether each is drawn; what is missing from the pictures; and a gap's label. */
+const FINDING_WORDS = {
+  legend: legendOf,
+  shortfall: shortfallOf,
+  gap: ({ name, offset }) => `${name}: ${offset < 0 ? "−" : "+"}${numberText(Math.abs(offset))}`,
+};
 
 /** The stage, the scrubber and the plots, kept on one frame. */
 export class Player {
@@ -41,8 +45,9 @@ export class Player {
   stops = [0]; // the frames that can be shown, as indices
 
   /** `curves` has the check, label and unit of each curve, by name. */
-  constructor(curves) {
+  constructor(curves, words = FINDING_WORDS) {
     this.curves = curves;
+    this.words = words;
     for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
     byId("play").addEventListener("click", () => this.playOrPause());
     byId("speed").addEventListener("click", () => this.changeSpeed());
@@ -73,8 +78,9 @@ export class Player {
     byId("worst").hidden = !finding;
     byId("close-up").hidden = !finding;
     byId("scrubber").max = clip ? clip.frames - 1 : 0;
-    byId("player-note").textContent = shortfallOf(item, this.recording, this.pictures);
-    fill(byId("legend"), legendOf(finding, this.pictures));
+    byId("player-note").textContent = this.words.shortfall(item, this.recording, this.pictures);
+    const legend = this.words.legend(finding, this.pictures).filter(([, , isDrawn]) => isDrawn);
+    fill(byId("legend"), legend.map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name)));
     this.addViewButtons();
     this.layOut();
   }
@@ -104,7 +110,7 @@ export class Player {
     const { clip, finding } = this.item;
     const picture = this.pictures[this.place];
     if (picture) {
-      const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause };
+      const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause, gapText: this.words.gap };
       drawStage(byId("stage"), picture, { ...show, view: this.view, camera: this.camera });
       for (const { chart, view, camera } of this.thumbnails) {
         drawStage(chart, picture, { ...show, view, camera, isSmall: true, bones: picture.played[view].length === 0 });

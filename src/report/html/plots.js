@@ -1,5 +1,5 @@
 import { VIEW_NAMES } from "./camera.js";
-import { capitalised, fill, html, numberText, pathThrough, svg, svgPath } from "./dom.js";
+import { capitalised, fill, html, numberText, pathThrough, percentText, svg, svgPath } from "./dom.js";
 import { nearest } from "./recording.js";
 
 /** Half the width of the scrubber's thumb, so that a frame is at the same place on both. */
@@ -14,6 +14,7 @@ const peak = (values) => values.reduce((most, value) => Math.max(most, Math.abs(
 const UNITS = {
   area: { least: (values) => 0.1 * peak(values) },
   ratio: { text: (value) => `×${numberText(value)}`, least: () => 0.1, linesAt: null },
+  share: { text: (value) => percentText(value < 5e-6 ? 0 : value), least: (values, limit) => 4 * limit, zero: true, linesAt: null },
   degrees: {
     text: (value) => `${value.toFixed(1)}°`,
     least: () => 1,

@@ -73,7 +73,7 @@ Json picture_json(const Picture& picture) {
   Json out;
   out["index"] = picture.index;
   out["played"] = outlines_json(picture.played);
-  if (picture.at_rest_scale) out["ghost"] = outlines_json(*picture.at_rest_scale);
+  if (picture.ghost) out["ghost"] = outlines_json(*picture.ghost);
   out["joints"] = packed(picture.joints);
   for (const Gap& gap : picture.gaps) out["gaps"].push_back(gap_json(gap));
   for (const Mark& mark : picture.marks) out["marks"].push_back(mark_json(mark));

@@ -1,5 +1,5 @@
 import { project } from "./camera.js";
-import { clamp, fill, numberText, pathThrough, svg, svgPath, svgText } from "./dom.js";
+import { clamp, fill, pathThrough, svg, svgPath, svgText } from "./dom.js";
 
 const along = ([x, y], [dx, dy], length) => [x + dx * length, y + dy * length];
 
@@ -105,19 +105,18 @@ class Painter {
     ];
   }
 
-  gap({ name, at, home, offset, limit }, isLabelled) {
+  gap({ at, home, offset, limit }, text) {
     const [from, to] = [this.place(home), this.place(at)];
     if (Math.abs(offset) <= limit) return svgPath("contact", circleAt(to, 4));
-    const text = `${name}: ${offset < 0 ? "−" : "+"}${numberText(Math.abs(offset))}`;
     return [
       svgPath("gap", `${pathThrough([from, to])}M${from[0] - 8} ${from[1]}h16`),
       svgPath("contact off", circleAt(to, 4.5)),
-      isLabelled && this.label("fault", [to[0], (from[1] + to[1]) / 2], text),
+      text && this.label("fault", [to[0], (from[1] + to[1]) / 2], text),
     ];
   }
 }
 
-/** `show` has the view, its camera, the joints' parents, the cause's name, and which layers are on. */
+/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words, and which layers are on. */
 export function drawStage(element, picture, show) {
   const { width, height } = element.getBoundingClientRect();
   const toPixels = show.camera.aim(picture, width, height, show.isSmall ? 6 : 26);
@@ -132,7 +131,7 @@ export function drawStage(element, picture, show) {
   ];
   const marks = !show.isSmall && [
     painter.pivot(show.cause),
-    !picture.mark?.axes && picture.gaps.map((gap, i) => painter.gap(gap, i === 0)),
+    !picture.mark?.axes && picture.gaps.map((gap, i) => painter.gap(gap, i === 0 && show.gapText(gap))),
     painter.axes(clamp(height / 5, 40, 70)),
     svg("g", { class: "true-angle" }, painter.trueAngle()),
   ];

@@ -49,12 +49,6 @@ std::optional<double> as_unit_ratio(double ratio) {
   return std::nullopt;
 }
 
-Basis world_basis(const Rig& rig, const Rig& donor) {
-  const auto axes = [](const Rig& r) { return Mat3{glm::cross(r.up, r.front), r.up, r.front}; };
-  const Mat3 turn = axes(donor) * glm::transpose(axes(rig));
-  return {glm::determinant(turn) > 0.5 ? turn : Mat3{1.0}, rig.metres_per_unit / donor.metres_per_unit};
-}
-
 /// What we work out once about each file.
 struct Skeleton {
   explicit Skeleton(const AnimatedRig& side)
@@ -278,6 +272,12 @@ class Binder {
 };
 
 }  // namespace
+
+Basis world_basis(const Rig& rig, const Rig& donor) {
+  const auto axes = [](const Rig& r) { return Mat3{glm::cross(r.up, r.front), r.up, r.front}; };
+  const Mat3 turn = axes(donor) * glm::transpose(axes(rig));
+  return {glm::determinant(turn) > 0.5 ? turn : Mat3{1.0}, rig.metres_per_unit / donor.metres_per_unit};
+}
 
 Binding bind(const AnimatedRig& ours, const AnimatedRig& theirs, std::span<const NodeId> matches) {
   return Binder(ours, theirs, matches).run();

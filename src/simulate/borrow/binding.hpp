@@ -16,6 +16,9 @@ struct Basis {
   [[nodiscard]] bool is_identity() const { return donor_from_rig == Mat3{1.0} && size == 1; }
 };
 
+/// Between the two files' worlds, by the units and axes that they declare.
+Basis world_basis(const Rig& rig, const Rig& donor);
+
 /// A node that both files have, under the same matched ancestor.
 struct NodePair {
   NodeId donor_node = no_id;

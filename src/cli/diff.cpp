@@ -1,0 +1,105 @@
+#include "cli/diff.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <span>
+#include <thread>
+
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
+#include "playback/record_difference.hpp"
+#include "project/diff_files.hpp"
+#include "report/diff/diff_report.hpp"
+#include "support/error.hpp"
+
+namespace riglint {
+namespace {
+
+/// What git gives a diff tool for the version that an added or deleted file lacks.
+bool is_no_file(const std::string& name) { return name == "/dev/null" || name == "nul"; }
+
+/// A copy kept outside the project is still that rig, with its engine, deformers, contacts and waivers.
+void share_project(Target& before, Target& after) {
+  if (!before.config->path.empty() && !after.config->path.empty()) return;
+  Target& copy = before.config->path.empty() ? before : after;
+  const Path file = copy.export_file.value_or(copy.path);
+  copy = &copy == &before ? after : before;
+  copy.export_file = file;
+}
+
+VersionPair named_versions(const DiffArguments& arguments) {
+  const std::vector<std::string>& names = arguments.paths;
+  if (names.size() != 2 || std::ranges::all_of(names, is_no_file)) {
+    fail(ErrorCode::usage, "name two rigs, as in `riglint diff old.glb new.glb`; see --help");
+  }
+  ConfigFinder configs = arguments.rig.config_finder();
+  const auto version = [&](const std::string& name, std::string_view role) -> std::optional<FileVersion> {
+    if (is_no_file(name)) return std::nullopt;
+    const Path file = paths_from({name}).front();
+    if (!arguments.as) return FileVersion{{file, true, configs.for_file(file)}, name};
+    const Path project = paths_from({*arguments.as}).front();
+    return FileVersion{
+        {.path = project, .named = true, .config = configs.for_file(project), .export_file = file},
+        *arguments.as + std::string(role)};
+  };
+  VersionPair pair{version(names[0], " (old)"), version(names[1], "")};
+  if (pair.before && pair.after) share_project(pair.before->target, pair.after->target);
+  return pair;
+}
+
+/// One pair after another, so that only two rigs are in memory at once.
+DiffRun compare_pairs(std::span<const VersionPair> pairs, const LintOptions& options, double tolerance,
+                      bool draws, ThreadPool& pool) {
+  DiffRun run{tolerance};
+  std::size_t budget = diff_page_budget;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const OnCompared record = [&](const RigFacts* old_facts, const RigFacts* new_facts, FileDiff& file) {
+      if (!draws) return;
+      file.playback = std::make_shared<DiffPlayback>(record_difference(
+          old_facts, new_facts, file.difference, tolerance, budget / (pairs.size() - i), pool));
+      for (const auto& [place, recording] : file.playback->recordings)
+        budget -= std::min(budget, weight_of(recording));
+    };
+    std::ranges::move(diff_files(pairs[i], options, tolerance, pool, record), std::back_inserter(run.files));
+  }
+  return run;
+}
+
+/// Two named files with nothing in common are most likely a slip of the hand.
+void refuse_unrelated(DiffRun& run) {
+  for (FileDiff& file : run.files) {
+    if (file.difference.are_related) continue;
+    file.error = {"unrelated", fmt::format("{} and {} have nothing in common: no vertices, and too few nodes",
+                                           file.old_path.value_or(""), file.path())};
+  }
+}
+
+ExitStatus deliver_diff(const DiffRun& run, const Outputs& outputs) {
+  const bool written = outputs.write([&](std::size_t format, const ReportOptions& options) {
+    return all_diff_formats()[format].render(run, options);
+  });
+  const std::vector<std::string> problems = problems_of(run);
+  for (const std::string& problem : problems) print_diagnostic(problem);
+  return !written || !problems.empty() ? exit_could_not_lint : differs(run) ? exit_findings : exit_passed;
+}
+
+}  // namespace
+
+ExitStatus run_diff(const DiffArguments& arguments) {
+  if (!(arguments.tolerance >= 0 && std::isfinite(arguments.tolerance))) {
+    fail(ErrorCode::usage, "--tolerance: expected a share of the height from 0 up, such as 0.005");
+  }
+  const Outputs outputs(arguments.output, names_of_formats(all_diff_formats()));
+  LintOptions options = arguments.rig.lint_options();
+  arguments.choice.apply_to(options);
+  const std::vector<VersionPair> pairs{named_versions(arguments)};
+  for (const Path& path : paths_from(arguments.paths)) outputs.keep_off(path);
+
+  ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
+  DiffRun run = compare_pairs(pairs, options, arguments.tolerance, outputs.wants("html"), pool);
+  refuse_unrelated(run);
+  return deliver_diff(run, outputs);
+}
+
+}  // namespace riglint

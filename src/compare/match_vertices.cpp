@@ -1,0 +1,260 @@
+#include "compare/match_vertices.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compare/point_grid.hpp"
+
+namespace riglint {
+namespace {
+
+/// How far a partner may lie, as a share of the scene's size. They take in single precision, 14-bit positions
+/// (gltfpack, and Blender's Draco) and 10-bit ones. The tightest that serves is used, so that neighbours in a
+/// dense mesh do not pass for partners.
+constexpr std::array partner_radii{1e-5, 2e-4, 2e-3};
+/// More than this in one place is a collapsed mesh, which says nothing of which vertex is which.
+constexpr std::size_t most_partners = 64;
+/// A few vertices in common are chance.
+constexpr double least_common_share = 0.1;
+/// This many are tried before a whole part is.
+constexpr std::size_t trial_vertices = 200;
+
+/// All of one rig's vertices in one pose, in the old rig's world.
+struct Cloud {
+  Cloud(const Versions& versions, std::size_t side, const Pose& pose)
+      : first_of(versions.rig(side).parts.size()) {
+    PosedMesh posed;
+    posed.skin(versions.facts(side).surface(), pose, Opacity::even_swapped_out);
+    if (!posed.empty()) size = largest(glm::abs(versions.to_old(side) * (posed.high() - posed.low())));
+    for (const PosedMesh::Piece& piece : posed.pieces()) {
+      first_of[piece.part_index] = points.size();
+      for (std::uint32_t v = 0; v < piece.mesh->vertex_count; ++v) {
+        points.push_back(versions.to_old(side) * posed.point(piece, v));
+        vertices.push_back({static_cast<std::uint32_t>(piece.part_index), v});
+      }
+    }
+  }
+
+  std::vector<Vec3> points;
+  std::vector<VertexId> vertices;
+  std::vector<std::size_t> first_of;  // by part
+  double size = 0;
+};
+
+/// The best match so far for one part.
+struct PartSearch {
+  PartMatch match;
+  std::size_t vertex_count = 0;
+  std::size_t matched_count = 0;
+  bool is_reshaped = false;
+
+  [[nodiscard]] bool is_whole() const { return matched_count == vertex_count; }
+};
+
+class VertexMatcher {
+ public:
+  VertexMatcher(const Versions& versions, const NodeMatch& nodes) : versions_(versions), nodes_(nodes) {
+    for (const std::size_t side : both_sides) {
+      searches_[side].resize(versions.rig(side).parts.size());
+      for (const std::uint32_t part : versions.facts(side).drawn_parts()) {
+        searches_[side][part] = {{part}, mesh_of(side, part).vertex_count};
+      }
+    }
+  }
+
+  VertexMatch match(std::span<const MeetingPose> poses) {
+    const std::vector<Both<std::uint32_t>> twins = parts_under_one_node();
+    // An untouched mesh on a node of the same name is the same however it is now turned, even if symmetric.
+    for (const auto& pair : twins) {
+      const NodeId node = versions_.rig(old_side).parts[pair[old_side]].node;
+      if (nodes_.is_by_name[node] && have_one_shape(pair)) match_in_order(pair);
+    }
+    for (const MeetingPose& pose : poses) match_places(pose);
+    for (const auto& pair : twins) {
+      if (is_wanting(pair) && have_one_shape(pair)) match_in_order(pair);
+    }
+    // A sculpted part keeps its triangles, and they say which vertex went where.
+    const bool any_in_common = std::ranges::any_of(searches_[old_side], &PartSearch::matched_count);
+    for (const auto& pair : twins) {
+      if (!any_in_common || !is_wanting(pair) || !have_one_topology(pair)) continue;
+      match_in_order(pair);
+      searches_[new_side][pair[new_side]].is_reshaped = true;
+    }
+    return result();
+  }
+
+ private:
+  [[nodiscard]] const WeldedMesh& mesh_of(std::size_t side, std::uint32_t part) const {
+    return versions_.facts(side).surface().meshes[versions_.rig(side).parts[part].mesh];
+  }
+
+  /// Pairs of parts that have the same node, and among several on it, the same name or else the same place.
+  [[nodiscard]] std::vector<Both<std::uint32_t>> parts_under_one_node() const {
+    std::map<std::pair<NodeId, std::string_view>, Both<PartList>> groups;
+    for (const std::size_t side : both_sides) {
+      for (const std::uint32_t index : versions_.facts(side).drawn_parts()) {
+        const Part& part = versions_.rig(side).parts[index];
+        if (nodes_.partner[side][part.node] == no_id) continue;
+        const bool has_own_name = part.name != versions_.rig(side).nodes[part.node].name;
+        groups[{nodes_.in_old(side, part.node), has_own_name ? part.name : std::string_view()}][side]
+            .push_back(index);
+      }
+    }
+    std::vector<Both<std::uint32_t>> pairs;
+    for (const auto& [key, parts] : groups) {
+      if (parts[old_side].size() != parts[new_side].size()) continue;
+      for (std::size_t i = 0; i < parts[old_side].size(); ++i)
+        pairs.push_back({parts[old_side][i], parts[new_side][i]});
+    }
+    return pairs;
+  }
+
+  [[nodiscard]] bool have_one_topology(const Both<std::uint32_t>& pair) const {
+    const WeldedMesh& before = mesh_of(old_side, pair[old_side]);
+    const WeldedMesh& after = mesh_of(new_side, pair[new_side]);
+    return before.vertex_count > 0 && before.vertex_count == after.vertex_count &&
+           before.triangles == after.triangles;
+  }
+
+  [[nodiscard]] bool have_one_shape(const Both<std::uint32_t>& pair) const {
+    return have_one_topology(pair) &&
+           std::ranges::equal(mesh_of(old_side, pair[old_side]).positions,
+                              mesh_of(new_side, pair[new_side]).positions,
+                              [](const Float4& a, const Float4& b) { return lane_bits(a == b) == 15; });
+  }
+
+  [[nodiscard]] bool is_wanting(const Both<std::uint32_t>& pair) const {
+    return !searches_[old_side][pair[old_side]].is_whole() || !searches_[new_side][pair[new_side]].is_whole();
+  }
+
+  void match_in_order(const Both<std::uint32_t>& pair) {
+    for (const std::size_t side : both_sides) {
+      PartSearch& search = searches_[side][pair[side]];
+      search.match = {pair[side], pair[other_side(side)]};
+      search.matched_count = search.vertex_count;
+    }
+  }
+
+  void match_places(const MeetingPose& pose) {
+    const auto is_done = [&](std::size_t side) {
+      return std::ranges::all_of(searches_[side], &PartSearch::is_whole);
+    };
+    if (is_done(old_side) && is_done(new_side)) return;
+    const Both<Cloud> clouds{Cloud(versions_, old_side, pose[old_side]),
+                             Cloud(versions_, new_side, pose[new_side])};
+    const double size = std::min(clouds[old_side].size, clouds[new_side].size);
+    for (const std::size_t side : both_sides) {
+      for (const double share : partner_radii) {
+        if (is_done(side) || size == 0) break;
+        const PointGrid grid(clouds[other_side(side)].points, share * size);
+        for (PartSearch& search : searches_[side]) {
+          if (!search.is_whole()) try_part(side, clouds, grid, search);
+        }
+      }
+    }
+  }
+
+  void try_part(std::size_t side, const Both<Cloud>& clouds, const PointGrid& grid, PartSearch& best) const {
+    const std::uint32_t part = best.match.part;
+    const auto points =
+        std::span(clouds[side].points).subspan(clouds[side].first_of[part], best.vertex_count);
+    std::vector<std::uint32_t> near;
+    const auto has_partners = [&](std::size_t v) {
+      return grid.find_near(points[v], most_partners, near) && !near.empty();
+    };
+    const auto is_chance = [](std::size_t found, std::size_t of) {
+      return static_cast<double>(found) < least_common_share * static_cast<double>(of);
+    };
+    const std::size_t trials = std::min(points.size(), trial_vertices);
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < trials; ++i) found += has_partners(i * points.size() / trials) ? 1 : 0;
+    if (is_chance(found, trials)) return;
+
+    PartSearch search{{.part = part, .starts = {0}}, points.size()};
+    for (std::size_t v = 0; v < points.size(); ++v) {
+      if (has_partners(v)) {
+        for (const std::uint32_t i : near)
+          search.match.partners.push_back(clouds[other_side(side)].vertices[i]);
+        ++search.matched_count;
+      }
+      search.match.starts.push_back(static_cast<std::uint32_t>(search.match.partners.size()));
+    }
+    if (!search.is_whole()) drop_mere_neighbours(side, search);
+    if (search.matched_count > best.matched_count && !is_chance(search.matched_count, points.size())) {
+      best = std::move(search);
+    }
+  }
+
+  /// Where a part has changed, some of its vertices may just touch another part. A true partner follows one
+  /// of the same nodes.
+  void drop_mere_neighbours(std::size_t side, PartSearch& search) const {
+    const auto for_each_node = [&](std::size_t of, VertexId vertex, const auto& visit) {
+      for_each_influence(versions_.rig(of).parts[vertex.part], mesh_of(of, vertex.part), vertex.index,
+                         [&](NodeId node, double /*weight*/) { visit(nodes_.in_old(of, node)); });
+    };
+    PartMatch kept{.part = search.match.part, .starts = {0}};
+    search.matched_count = 0;
+    std::vector<NodeId> own;
+    for (std::uint32_t v = 0; v < search.vertex_count; ++v) {
+      own.clear();
+      for_each_node(side, {kept.part, v}, [&](NodeId node) { own.push_back(node); });
+      for (const VertexId partner : search.match.partners_of(v)) {
+        bool shares = false;
+        for_each_node(other_side(side), partner,
+                      [&](NodeId node) { shares |= std::ranges::count(own, node) > 0; });
+        if (shares) kept.partners.push_back(partner);
+      }
+      search.matched_count += kept.partners.size() > kept.starts.back() ? 1 : 0;
+      kept.starts.push_back(static_cast<std::uint32_t>(kept.partners.size()));
+    }
+    search.match = std::move(kept);
+  }
+
+  void mark_unmatched(std::size_t side, const PartSearch& search, std::vector<bool>& moves_unmatched) const {
+    const std::uint32_t part = search.match.part;
+    for (std::uint32_t v = 0; v < search.vertex_count && !search.is_whole(); ++v) {
+      if (search.matched_count > 0 && !search.match.partners_of(v).empty()) continue;
+      for_each_influence(versions_.rig(side).parts[part], mesh_of(side, part), v,
+                         [&](NodeId node, double /*weight*/) { moves_unmatched[node] = true; });
+    }
+  }
+
+  VertexMatch result() {
+    VertexMatch out;
+    std::set<std::string> changed;
+    for (const std::size_t side : both_sides) {
+      out.moves_unmatched[side].resize(versions_.rig(side).nodes.size());
+      for (PartSearch& search : searches_[side]) {
+        mark_unmatched(side, search, out.moves_unmatched[side]);
+        (side == old_side ? out.difference.removed : out.difference.added) +=
+            search.vertex_count - search.matched_count;
+        if (side == old_side) out.difference.common += search.matched_count;
+        if (!search.is_whole() || search.is_reshaped)
+          changed.insert(part_name(versions_.rig(side), search.match.part));
+        if (search.matched_count > 0 && (side == old_side || search.match.in_order_with == no_id)) {
+          out.parts[side].push_back(std::move(search.match));
+        }
+      }
+    }
+    out.difference.parts.assign(changed.begin(), changed.end());
+    return out;
+  }
+
+  const Versions& versions_;
+  const NodeMatch& nodes_;
+  Both<std::vector<PartSearch>> searches_;  // by part
+};
+
+}  // namespace
+
+VertexMatch match_vertices(const Versions& versions, const NodeMatch& nodes,
+                           std::span<const MeetingPose> poses) {
+  return VertexMatcher(versions, nodes).match(poses);
+}
+
+const std::string& part_name(const Rig& rig, std::uint32_t part) {
+  return rig.parts[part].name.empty() ? rig.nodes[rig.parts[part].node].name : rig.parts[part].name;
+}
+
+}  // namespace riglint

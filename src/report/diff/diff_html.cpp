@@ -1,0 +1,88 @@
+// The data that diff_main.js reads.
+#include "playback/playback.hpp"
+#include "report/diff/diff_report.hpp"
+#include "report/diff/diff_wording.hpp"
+#include "report/html/page.hpp"
+#include "report/html/recording_json.hpp"
+#include "report/json.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+constexpr std::size_t most_names_on_page = 40;
+
+Json page_line_json(const DiffLine& line) { return Json::array({line.label, printable(line.text)}); }
+
+Json onion_skin_json(const Recording& recording, double tolerance) {
+  Json out = recording_json(recording);
+  Json& plots = out["plots"] = {{"indices", recording.plots.indices}, {"curves", Json::object()}};
+  for (const auto& [name, values] : recording.plots.curves) {
+    plots["curves"][name].push_back(array_of(values, [](double value) { return json_number(value, 4); }));
+    plots["lines"][name].push_back(
+        Json::array({json_number(tolerance), "tolerance " + share_text(tolerance)}));
+  }
+  return out;
+}
+
+Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
+  const RigDifference& difference = file.difference;
+  const bool is_rest = place == difference.clips.size();
+  const ClipDifference& clip = is_rest ? difference.rest_pose : difference.clips[place];
+  Json out;
+  out["name"] = is_rest ? "Rest pose" : printable(clip.name);
+  out["oldName"] = printable(clip.old_name);
+  out["isRest"] = is_rest;
+  out["isLargest"] = &clip == largest_change(difference);
+  out["status"] = clip_status_name(clip.status);
+  out["displacement"] = clip.displacement ? json_number(*clip.displacement) : Json();
+  out["message"] = printable(change_text(clip, difference));
+  out["fps"] = json_number(clip.shared.fps);
+  out["first"] = clip.shared.first;
+  out["frames"] = clip.shared.count;
+  const bool only_switches = clip.part_switch && clip.displacement <= tolerance;
+  out["worst"] = only_switches ? clip.part_switch->frame : clip.worst_frame;
+  out["differing"] = array_of(clip.frames, [](const FrameRange& range) {
+    return Json::array({range.first, range.last});
+  });
+  if (file.playback && file.playback->recordings.contains(place)) {
+    out["recording"] = onion_skin_json(file.playback->recordings.at(place), tolerance);
+  }
+  return out;
+}
+
+Json page_file_json(const FileDiff& file, double tolerance) {
+  Json out;
+  out["path"] = printable(file.path());
+  out["title"] = printable(file_title(file));
+  out["skin"] = printable(file.skin);
+  out["status"] = file_status_name(status_of(file));
+  out["error"] = file.error ? Json(printable(file.error->message)) : Json();
+  out["byJoints"] = !file.difference.measured_vertices();
+  out["clips"] = out["facts"] = Json::array();
+  if (file.error) return out;
+  for (const std::vector<DiffLine>& lines :
+       {findings_lines(file.difference.findings, most_names_on_page), rig_lines(file, most_names_on_page)}) {
+    for (const DiffLine& line : lines) out["facts"].push_back(page_line_json(line));
+  }
+  for (std::size_t place = 0; file.difference.are_related && place <= file.difference.clips.size(); ++place) {
+    out["clips"].push_back(page_clip_json(file, place, tolerance));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string diff_html_report(const DiffRun& run, const ReportOptions& /*options*/) {
+  Json out;
+  out["version"] = RIGLINT_VERSION;
+  out["summary"] = diff_totals_text(run);
+  out["tolerance"] = json_number(run.tolerance);
+  out["notices"] = array_of(run.notices, printable);
+  for (const std::string& problem : problems_of(run)) out["notices"].push_back(printable(problem));
+  out["files"] =
+      array_of(run.files, [&](const FileDiff& file) { return page_file_json(file, run.tolerance); });
+  return filled_page(diff_page, out);
+}
+
+}  // namespace riglint

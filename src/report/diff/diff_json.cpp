@@ -1,0 +1,104 @@
+#include "report/diff/diff_report.hpp"
+#include "report/json.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+Json name_or_null(const std::string& name) { return name.empty() ? Json() : Json(name); }
+
+void add_measurements(const ClipDifference& clip, Json& out) {
+  out["status"] = clip_status_name(clip.status);
+  if (!clip.reason.empty()) out["reason"] = clip.reason;
+  out["displacement"] = clip.displacement ? json_number(*clip.displacement) : Json();
+  out["worst_frame"] = clip.displacement ? Json(clip.worst_frame) : Json();
+  out["node"] = name_or_null(clip.node);
+  out["frames"] = array_of(clip.frames, [](const FrameRange& range) {
+    return Json::array({range.first, range.last});
+  });
+  if (!clip.part_switch) return;
+  out["part_switch"] = {{"part", clip.part_switch->part},
+                        {"frame", clip.part_switch->frame},
+                        {"drawn_in", clip.part_switch->is_drawn_in_new ? "new" : "old"}};
+}
+
+Json clip_difference_json(const ClipDifference& clip) {
+  Json out;
+  out["name"] = clip.name;
+  out["old_name"] = name_or_null(clip.old_name);
+  add_measurements(clip, out);
+  out["fps"] = json_number(clip.shared.fps);
+  out["old_seconds"] = clip.old_index ? json_number(clip.old_length_s) : Json();
+  out["new_seconds"] = clip.new_index ? json_number(clip.new_length_s) : Json();
+  return out;
+}
+
+Json nodes_json(const NodeDifferences& nodes) {
+  Json out;
+  out["added"] = nodes.added;
+  out["removed"] = nodes.removed;
+  out["renamed"] = array_of(nodes.renamed, [](const NodeRename& node) {
+    return Json{{"name", node.name}, {"old_name", node.old_name}};
+  });
+  out["reparented"] = array_of(nodes.reparented, [](const NodeMove& node) {
+    return Json{{"name", node.name},
+                {"old_parent", name_or_null(node.old_parent)},
+                {"parent", name_or_null(node.parent)}};
+  });
+  out["packaging"] = nodes.packaging;
+  return out;
+}
+
+Json findings_json(const FindingDifferences& findings) {
+  Json out;
+  out["new"] = array_of(findings.added, finding_json);
+  out["worse"] = array_of(findings.worse, [](const WorseFinding& worse) {
+    Json finding = finding_json(worse.finding);
+    finding["old_severity"] = severity_name(worse.old_severity);
+    finding["old_value"] = json_number(worse.old_value);
+    return finding;
+  });
+  out["mended"] = array_of(findings.mended, finding_json);
+  return out;
+}
+
+Json file_diff_json(const FileDiff& file) {
+  const RigDifference& difference = file.difference;
+  const bool was_compared = !file.error && file.old_path && file.new_path && difference.are_related;
+  Json out;
+  out["old"] = file.old_path ? Json(*file.old_path) : Json();
+  out["new"] = file.new_path ? Json(*file.new_path) : Json();
+  if (!file.skin.empty()) out["skin"] = file.skin;
+  out["status"] = file_status_name(status_of(file));
+  out["error"] = file.error ? Json{{"code", file.error->code}, {"message", file.error->message}} : Json();
+  out["measured_on"] = !was_compared ? Json() : Json(difference.measured_vertices() ? "vertices" : "joints");
+  out["mesh"] = out["rest_pose"] = nullptr;
+  if (was_compared) {
+    out["mesh"] = {{"changed_parts", difference.mesh.parts},
+                   {"vertices_in_common", difference.mesh.common},
+                   {"vertices_added", difference.mesh.added},
+                   {"vertices_removed", difference.mesh.removed}};
+    add_measurements(difference.rest_pose, out["rest_pose"]);
+  }
+  out["nodes"] = nodes_json(difference.nodes);
+  out["clips"] = array_of(difference.clips, clip_difference_json);
+  out["findings"] = findings_json(difference.findings);
+  out["notices"] = difference.notices;
+  return out;
+}
+
+}  // namespace
+
+std::string diff_json_report(const DiffRun& run, const ReportOptions& /*options*/) {
+  Json out;
+  out["schema_version"] = 1;
+  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  if (const std::vector<std::string> problems = problems_of(run); !problems.empty())
+    out["error"] = join(problems, "; ");
+  out["tolerance"] = json_number(run.tolerance);
+  out["files"] = array_of(run.files, file_diff_json);
+  out["notices"] = run.notices;
+  return json_text(out);
+}
+
+}  // namespace riglint

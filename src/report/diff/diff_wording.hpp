@@ -1,0 +1,43 @@
+// The words of a diff, which the text, the annotations and the page all use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compare/diff_run.hpp"
+
+namespace riglint {
+
+/// "21%", of the height.
+std::string share_text(double share);
+
+/// "old.glb → new.glb".
+std::string file_title(const FileDiff& file);
+
+/// "moves 21% at Head on frame 3; frames 2-9 differ". It does not name the clip.
+std::string change_text(const ClipDifference& clip, const RigDifference& difference);
+
+/// One thing to tell of a file.
+struct DiffLine {
+  enum class Tone : std::uint8_t { plain, change, bad, good, note };
+
+  std::string_view label;
+  std::string text;
+  Tone tone = Tone::plain;
+  const ClipDifference* clip = nullptr;  // that changed
+  const Finding* finding = nullptr;      // that is new or worse
+};
+
+/// Each list is cut short after about `most` entries.
+std::vector<DiffLine> clip_lines(const RigDifference& difference, std::size_t most);
+/// Nodes, the mesh, and what was not compared.
+std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most);
+std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::size_t most);
+
+/// "1 file: 2 clips changed, 74 the same; 1 new finding."
+std::string diff_totals_text(const DiffRun& run);
+
+}  // namespace riglint

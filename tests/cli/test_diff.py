@@ -1,0 +1,199 @@
+"""`riglint diff` on two files: exit statuses, findings, reports and bad input."""
+import json
+import math
+import unittest
+
+from harness import ROOT, SAMPLES, SHARED, CliTest, needs_shared, validate
+from rigs import box, floating_ball, node, pulse, raised_arm, rig, skew_at_45
+
+HERO = SAMPLES / "glb" / "hero.glb"
+
+
+def stretched(width, clip="move", body="body"):
+    return rig([node(body, position=[0, 5], shape=box()), node("arm", body, rotation=45, shape=box())],
+               pulse(body, (width, 1)), clip=clip)
+
+
+class DiffTest(CliTest):
+    def diff(self, old, new, *flags, status=None):
+        """The one file of the JSON report. A rig may be a path, or its content."""
+        paths = [self.write(name, each) if isinstance(each, dict) else each
+                 for name, each in (("old.json", old), ("new.json", new))]
+        report = json.loads(self.riglint("diff", *paths, *flags, "--format", "json", status=status).stdout)
+        validate(report, "diff")
+        [file] = report["files"]
+        return file
+
+
+class Comparing(DiffTest):
+    def test_a_change_is_measured_over_the_old_height(self):
+        # The turned arm is the tallest and widest part: sqrt(2) either way. Its corner is at x = sqrt(2) / 2.
+        [clip] = self.diff(stretched(2), stretched(3), status=1)["clips"]
+        self.assertEqual((clip["status"], clip["worst_frame"], clip["node"]), ("changed", 5, "arm"))
+        self.assertAlmostEqual(clip["displacement"], math.sqrt(2) / 2 / math.sqrt(2), places=5)
+        self.diff(stretched(2), stretched(3), "--tolerance", "0.51", status=0)
+
+    def test_compressed_copies_are_the_same(self):
+        copies = sorted((ROOT / "tests" / "data" / "gltf").glob("hero_*.glb"))
+        self.assertTrue(copies)
+        for copy in copies:
+            with self.subTest(copy.name):
+                file = self.diff(HERO, copy, status=0)
+                self.assertEqual((file["status"], file["measured_on"]), ("same", "vertices"))
+
+    def test_a_repair_of_a_compressed_copy_is_measured_as_of_the_original(self):
+        fixed = HERO.with_name("hero_fixed.glb")
+        plain, packed = (self.diff(old, fixed, status=1)["clips"][0]["displacement"]
+                         for old in (HERO, ROOT / "tests" / "data" / "gltf" / "hero_meshopt.glb"))
+        self.assertAlmostEqual(plain, packed, delta=0.002)
+
+    def test_rigs_with_no_mesh_are_compared_by_joints(self):
+        def bones(reach):
+            return rig([node("hip"), node("head", "hip", position=[0, 2])], pulse("hip", (1, reach)))
+        file = self.diff(bones(1), bones(1.5), status=1)
+        # The head rises by 1, and the point a tenth of the height above it by 1.1.
+        self.assertEqual(file["measured_on"], "joints")
+        self.assertAlmostEqual(file["clips"][0]["displacement"], 1.1 / 2)
+
+    def test_a_new_mesh_is_told_of(self):
+        remodelled = floating_ball()
+        remodelled["nodes"][0]["shape"] = {"polygon": [[-0.4, -0.5], [0.4, -0.5], [0, 0.5]]}
+        self.assertEqual(self.diff(floating_ball(), remodelled, status=0)["status"], "changed")
+        text = self.riglint("diff", "old.json", "new.json").stdout
+        self.assertIn("move, by joints alone", text)
+        self.assertIn("no vertex in common", text)
+
+    def test_a_clip_is_chosen_by_either_name(self):
+        file = self.diff(stretched(2, "Land"), stretched(2, "Rig|Land"), "--clip", "Land", status=0)
+        self.assertEqual([clip["old_name"] for clip in file["clips"]], ["Land"])
+        self.assertEqual(file["findings"], {"new": [], "worse": [], "mended": []})
+
+    def test_each_skin(self):
+        outfits = ROOT / "tests" / "data" / "spine" / "outfits.json"
+        if "unsupported" in self.riglint(outfits, "--format", "json").stdout:
+            self.skipTest("built without Spine")
+        self.assertIn("--skin all compares each", self.diff(outfits, outfits, status=0)["notices"][-1])
+        report = json.loads(self.riglint("diff", outfits, outfits, "--skin", "all", "--format", "json").stdout)
+        skins = [file["skin"] for file in report["files"]]
+        self.assertGreater(len(skins), 1)
+        self.assertEqual(len(skins), len(set(skins)))
+
+    def test_the_same_bytes_at_any_number_of_threads(self):
+        for kind in ("json", "html"):
+            one, many = (self.riglint("diff", HERO, HERO.with_name("hero_fixed.glb"), "--format", kind, "-j", jobs).stdout
+                         for jobs in (1, 4))
+            self.assertEqual(one, many)
+
+    @needs_shared
+    def test_blender_exports_one_scene_alike_in_two_formats(self):
+        for glb in sorted((SHARED / "faults" / "blender").glob("*_fixed.glb")):
+            with self.subTest(glb.name):
+                self.assertEqual(self.diff(glb, glb.with_suffix(".fbx"), status=0)["status"], "same")
+
+
+class Findings(DiffTest):
+    def changes(self, old, new, *flags):
+        findings = self.diff(old, new, *flags)["findings"]
+        return {group: [finding["check"] for finding in each] for group, each in findings.items() if each}
+
+    def test_new_worse_and_mended(self):
+        self.assertEqual(self.changes(stretched(1), stretched(2)), {"new": ["shear"]})
+        self.assertEqual(self.changes(stretched(2), stretched(1)), {"mended": ["shear"]})
+        self.assertEqual(self.changes(stretched(2), stretched(2.02)), {})
+        self.assertEqual(self.changes(stretched(1), stretched(2), "--ignore", "shear"), {})
+        [worse] = self.diff(stretched(2), stretched(3))["findings"]["worse"]
+        self.assertAlmostEqual(worse["old_value"], skew_at_45(2), places=3)
+        self.assertAlmostEqual(worse["value"], skew_at_45(3), places=3)
+
+    def test_a_finding_follows_a_renamed_clip_and_node(self):
+        self.assertEqual(self.changes(stretched(2), stretched(2, "thud", "torso")), {})
+
+    def test_removing_a_clip_mends_nothing(self):
+        self.assertEqual(self.changes(raised_arm(), {**raised_arm(), "clips": []}), {})
+
+    def test_waiving_mends_nothing(self):
+        self.write("riglint.toml", '[[allow]]\nfiles = ["new.json"]\ncheck = "shear"\nreason = "meant"\n')
+        self.assertEqual(self.changes(stretched(2), stretched(2)), {})
+
+    def test_a_copy_outside_the_project_takes_its_configuration(self):
+        self.write("art/riglint.toml", 'ignore = ["shear"]\n')
+        hero = self.write("art/hero.json", stretched(2))
+        self.assertEqual(self.changes(stretched(2), hero), {})
+        self.assertEqual(self.changes(hero, stretched(2)), {})
+
+
+class AsADiffTool(DiffTest):
+    def test_temporary_files_stand_for_a_path(self):
+        self.write("art/riglint.toml", 'ignore = ["shear"]\n')
+        file = self.diff(stretched(1), stretched(2), "--as", "art/hero.json", status=1)
+        self.assertEqual((file["new"], file["findings"]["new"]), ("art/hero.json", []))
+
+    def test_an_added_and_a_deleted_file(self):
+        added = self.diff("/dev/null", raised_arm(), status=1)
+        self.assertEqual((added["status"], added["old"], added["clips"][0]["status"]), ("added", None, "added"))
+        self.assertEqual([finding["check"] for finding in added["findings"]["new"]], ["shear"])
+        self.assertEqual(self.diff(raised_arm(), "/dev/null", "--report", "html=page.html", status=1)["status"], "removed")
+
+
+class Reports(DiffTest):
+    def test_text(self):
+        self.diff(stretched(1), stretched(2))
+        lines = self.riglint("diff", "old.json", "new.json").stdout.splitlines()
+        self.assertEqual(lines[:2], ["old.json → new.json", "  changed  move: moves 50% at arm on frame 5; frames 1-9 differ"])
+        self.assertIn("  new      error[shear] body: 36.9° on arm in move, frame 5", lines[3])
+        self.assertEqual(lines[-1], "Rigs: 1 changed. Clips: 1 changed. Findings: 1 new.")
+
+    def test_text_fits_a_screen_unless_verbose(self):
+        def many(width):
+            return {**stretched(1), "clips": [stretched(width + i / 100, f"clip{i}")["clips"][0] for i in range(80)]}
+        self.diff(many(1), many(2))
+        self.assertLessEqual(len(self.riglint("diff", "old.json", "new.json").stdout.splitlines()), 24)
+        self.assertEqual(self.riglint("diff", "old.json", "new.json", "-v").stdout.count("  changed "), 80)
+
+    def test_github(self):
+        self.diff(stretched(1), stretched(2))
+        error, notice, _ = self.riglint("diff", "old.json", "new.json", "--format", "github").stdout.splitlines()
+        self.assertRegex(error, r"^::error file=new\.json,line=\d+,title=riglint shear \(new\)::")
+        self.assertRegex(notice, r"^::notice file=new\.json,.*%0Achanged: move: moves 50%25 at arm")
+
+    def test_names_stay_text(self):
+        name = "</script>\n::error::x\x1b[31m"
+        self.diff(stretched(1, name), stretched(2, name, name))
+        for kind in ("text", "github", "html", "json"):
+            out = self.riglint("diff", "old.json", "new.json", "--format", kind).stdout
+            self.assertNotIn("\x1b", out)
+            self.assertNotIn("\n::error::x", out)
+            if kind == "html":
+                self.assertEqual(out.count("</script>"), 2)
+
+
+class BadInput(DiffTest):
+    def complaint(self, *args):
+        return self.riglint("diff", *args, status=2).stderr
+
+    def test_usage(self):
+        self.assertIn("name two rigs", self.complaint(HERO))
+        self.assertIn("--tolerance", self.complaint(HERO, HERO, "--tolerance", "-1"))
+        self.assertIn("text, json, html and github", self.complaint(HERO, HERO, "--format", "sarif"))
+        self.assertIn('did you mean "Land"?', self.complaint(HERO, HERO, "--clip", "Lamd"))
+        self.assertIn('did you mean "shear"?', self.complaint(HERO, HERO, "--select", "sheer"))
+
+    def test_a_broken_version_is_named(self):
+        self.write("cut.glb", HERO.read_bytes()[:200])
+        for paths in (("cut.glb", HERO), (HERO, "cut.glb")):
+            self.assertRegex(self.complaint(*paths), "^riglint: cut.glb: ")
+        self.assertEqual(self.diff("absent.glb", HERO, status=2)["error"]["code"], "unreadable")
+
+    def test_nothing_in_common(self):
+        file = self.diff(floating_ball(), HERO, status=2)
+        self.assertEqual((file["status"], file["measured_on"], file["clips"]), ("unrelated", None, []))
+        self.assertIn("nothing in common", self.complaint("old.json", HERO))
+
+    def test_a_report_never_replaces_a_rig(self):
+        self.diff(stretched(1), stretched(2))
+        self.assertIn("will not write", self.complaint("old.json", "new.json", "-o", "old.json"))
+        self.assertEqual(json.loads((self.dir / "old.json").read_text()), stretched(1))
+
+
+if __name__ == "__main__":
+    unittest.main()
