@@ -43,14 +43,23 @@ class GltfDocument {
   /// The corners (0, 0, 0), (1, 0, 0) and (0, 1, 0).
   GltfDocument& triangle() { return data("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0}); }
 
-  [[nodiscard]] Rig read(std::string_view members) const {
-    const std::string json = fmt::format(
-        R"({{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":{}}}],"bufferViews":[{}],"accessors":[{}],{}}})",
-        binary_.size(), views_, accessors_, members);
-    const std::string chunks =
-        word(json.size()) + "JSON" + json + word(binary_.size()) + std::string("BIN\0", 4) + binary_;
-    return read_rig("glTF" + word(2) + word(12 + chunks.size()) + chunks, "test.glb");
+  [[nodiscard]] std::string json(std::string_view members, std::string_view more_of_buffer = "") const {
+    const auto list = [](const std::string& items) { return items.substr(0, items.rfind(',')); };
+    return fmt::format(
+        R"({{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":{}{}}}],"bufferViews":[{}],"accessors":[{}],{}}})",
+        binary_.size(), more_of_buffer, list(views_), list(accessors_), members);
   }
+
+  [[nodiscard]] const std::string& binary() const { return binary_; }
+
+  [[nodiscard]] std::string glb(std::string_view members) const {
+    const std::string text = json(members);
+    const std::string chunks =
+        word(text.size()) + "JSON" + text + word(binary_.size()) + std::string("BIN\0", 4) + binary_;
+    return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+  }
+
+  [[nodiscard]] Rig read(std::string_view members) const { return read_rig(glb(members), "test.glb"); }
 
   [[nodiscard]] std::string error(std::string_view members) const {
     return error_of([&] { return read(members); });

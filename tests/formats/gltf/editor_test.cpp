@@ -1,0 +1,192 @@
+#include "formats/editor.hpp"
+
+#include <doctest/doctest.h>
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "formats/gltf/document.hpp"
+#include "formats/gltf/glb.hpp"
+
+namespace riglint {
+namespace {
+
+using testing::GltfDocument;
+using Numbers = std::vector<double>;
+
+EditResult edit_glb(const std::string& bytes, const std::vector<Edit::Change>& changes) {
+  MemoryFiles files;
+  files.add("test.glb", bytes);
+  std::vector<Edit> edits;
+  for (const Edit::Change& change : changes) edits.push_back({change, "edit"});
+  return edit_rig_file(files, "test.glb", load_rig(files, "test.glb"), edits);
+}
+
+struct EditedGlb {
+  EditedGlb(const std::string& old, const std::vector<Edit::Change>& changes)
+      : bytes(std::get<0>(edit_glb(old, changes)).at(0).bytes),
+        json(gltf::split_glb(File(bytes)).json.read()),
+        rig(read_rig(bytes, "test.glb")) {}
+
+  [[nodiscard]] bool has(std::string_view text) const { return json.find(text) != std::string::npos; }
+
+  std::string bytes;
+  std::string json;
+  Rig rig;
+};
+
+SetTrack scale_keys_of(NodeId node, Numbers times_s, Numbers values) {
+  return {
+      0,
+      {Property::scale, node, 0, {.width = 3, .times_s = std::move(times_s), .values = std::move(values)}}};
+}
+
+/// Accessors 0 and 1: a scale that goes from 1 to 2 in a second.
+GltfDocument growing() { return GltfDocument().data("SCALAR", {0, 1}).data("VEC3", {1, 1, 1, 2, 2, 2}); }
+
+constexpr std::string_view two_nodes_on_one_sampler = R"("nodes":[{"name":"a"},{"name":"b"}],
+  "animations":[{"samplers":[{"input":0,"output":1}],"channels":[
+    {"sampler":0,"target":{"node":0,"path":"scale"}},{"sampler":0,"target":{"node":1,"path":"scale"}}]}])";
+
+TEST_CASE("glTF editor: a sampler that is shared keeps its keys for the other channel") {
+  const EditedGlb edited(growing().glb(two_nodes_on_one_sampler),
+                         {scale_keys_of(0, {0, 1}, {1, 1, 1, 3, 4, 5})});
+  CHECK(edited.rig.clips[0].tracks.at(0).curve.values == Numbers{1, 1, 1, 3, 4, 5});
+  CHECK(edited.rig.clips[0].tracks.at(1).curve.values == Numbers{1, 1, 1, 2, 2, 2});
+}
+
+TEST_CASE("glTF editor: all else stays, in its order") {
+  const std::string others =
+      R"("extras":{"z":9007199254740993,"a":[0.1,1.0,"é"]},"materials":[{"name":"m"}])";
+  const std::string unknown_chunk = gltf::little_endian(4) + "MINEdata";
+  std::string old = growing().glb(others + "," + std::string(two_nodes_on_one_sampler)) + unknown_chunk;
+  old.replace(8, 4, gltf::little_endian(static_cast<std::uint32_t>(old.size())));
+  const EditedGlb edited(old, {scale_keys_of(0, {0, 1}, {1, 1, 1, 3, 4, 5})});
+  CHECK(edited.has(others));
+  CHECK(gltf::split_glb(File(edited.bytes)).binary->read().starts_with(growing().binary()));
+  CHECK(edited.bytes.ends_with(unknown_chunk));
+  CHECK(edited.bytes.size() % 4 == 0);
+}
+
+TEST_CASE("glTF editor: a clip keeps its span, before time 0 too, when its only keys go or shrink") {
+  const std::string old =
+      GltfDocument().data("SCALAR", {-1, 2}).data("VEC3", {1, 1, 1, 2, 2, 2}).glb(two_nodes_on_one_sampler);
+  const Clip gone =
+      EditedGlb(old, {RemoveTrack{0, Property::scale, 0}, RemoveTrack{0, Property::scale, 1}}).rig.clips[0];
+  CHECK(gone.tracks.at(0).curve.values == Numbers{1, 1, 1});
+  CHECK(gone.start_s == -1);
+  CHECK(gone.end_s == 2);
+  const Clip shrunk = EditedGlb(old, {scale_keys_of(0, {0, 1}, {1, 1, 1, 3, 3, 3})}).rig.clips[0];
+  CHECK(shrunk.tracks.at(0).curve.times_s == Numbers{-1, 0, 1, 2});
+}
+
+TEST_CASE("glTF editor: a spline's handles come back as they were given") {
+  SetTrack edit = scale_keys_of(0, {0, 3}, {1, 1, 1, 2, 2, 2});
+  edit.track.curve.interpolation = Interpolation::cubic;
+  edit.track.curve.handles.assign(6, {.out_value = 1.5, .in_value = 2.25});
+  const Curve curve =
+      EditedGlb(growing().glb(two_nodes_on_one_sampler), {edit}).rig.clips[0].tracks.at(0).curve;
+  CHECK(curve.handles.at(2).out_value == 1.5);
+  CHECK(curve.handles.at(2).in_value == 2.25);
+}
+
+TEST_CASE("glTF editor: a matrix is split before its node is keyed, unless it holds shear") {
+  const auto with_y_axis = [](std::string_view axis) {
+    return growing().glb(fmt::format(R"("nodes":[{{}},{{"name":"b","matrix":[1,0,0,0,{},0,0,0,1,0,4,5,6,1]}}],
+      "animations":[{{"samplers":[{{"input":0,"output":1}}],"channels":[{{"sampler":0,"target":{{"node":0,"path":"scale"}}}}]}}])",
+                                     axis));
+  };
+  const SetTrack keys = scale_keys_of(1, {0}, {2, 2, 2});
+  const EditedGlb edited(with_y_axis("0,3,0"), {keys});
+  CHECK_FALSE(edited.has("matrix"));
+  CHECK(edited.rig.nodes[1].rest.translation == Vec3{4, 5, 6});
+  CHECK(edited.rig.nodes[1].rest.scale == Vec3{1, 3, 1});
+  CHECK(std::get<EditRefusal>(edit_glb(with_y_axis("1,1,0"), {keys})).reason ==
+        "b cannot be keyed while its matrix holds shear");
+  CHECK_FALSE(EditedGlb(with_y_axis("1,1,0"), {SetRest{.node = 1}, keys}).rig.nodes[1].baked_axes);
+}
+
+TEST_CASE("glTF editor: a leaf takes its parent's slot in every skin, with its changed inverse bind") {
+  const std::string old = GltfDocument()
+                              .triangle()
+                              .data<std::uint8_t>("VEC4", std::vector<std::uint8_t>(12))
+                              .data("VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0})
+                              .data("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -3, 0, 1})
+                              .glb(R"("scenes":[{"nodes":[1,2,3,4]}],
+    "nodes":[{"name":"outside"},{"name":"arm"},{"name":"hip"},{"mesh":0,"skin":0},{"mesh":0,"skin":1}],
+    "skins":[{"joints":[1],"inverseBindMatrices":3},{"joints":[2,1]}],
+    "meshes":[{"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2}}]}])");
+  const EditedGlb edited(old, {AddLeaf{0, "leaf"}, ChangeInverseBinds{0, Mat3{2.0}}});
+  CHECK(edited.has(R"("name":"arm","children":[5])"));
+  CHECK(edited.has(R"("joints":[5,1])"));
+  CHECK(edited.has(R"("joints":[2,5,1])"));
+  const std::vector<Joint>& first = edited.rig.parts.at(0).joints;
+  CHECK(first.at(0).node_from_mesh.translation == Vec3{0, -6, 0});
+  CHECK(first.at(1).node_from_mesh.translation == Vec3{0, -6, 0});
+  const std::vector<Joint>& second = edited.rig.parts.at(1).joints;
+  CHECK(second.at(0).node_from_mesh.linear == Mat3{1.0});
+  CHECK(second.at(1).node_from_mesh.linear == Mat3{2.0});
+}
+
+std::string morphing(std::string_view target) {
+  return GltfDocument()
+      .triangle()
+      .data("SCALAR", {0, 1})
+      .data("SCALAR", {0, 0, 1, 0.5})
+      .glb(fmt::format(
+          R"("nodes":[{{"name":"face","mesh":0,"weights":[0.25,0]}}],
+      "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"targets":[{{"POSITION":0}},{{"POSITION":0}}]}}]}}],
+      "animations":[{{"samplers":[{{"input":1,"output":2}}],"channels":[{{"sampler":0,"target":{}}}]}}])",
+          target));
+}
+
+TEST_CASE("glTF editor: a mesh takes its weights and their keys to the leaf") {
+  for (const std::string_view target :
+       {R"({"node":0,"path":"weights"})",
+        R"({"path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":"/nodes/0/weights"}}})"}) {
+    const Rig rig = EditedGlb(morphing(target), {AddLeaf{0, "leaf"}}).rig;
+    CHECK(rig.nodes[rig.parts.at(0).node].name == "leaf");
+    REQUIRE(rig.parameters.size() == 2);
+    CHECK(rig.parameters[0].rest == 0.25);
+    CHECK(rig.clips[0].tracks.at(0).target == rig.parts[0].morph_parameters.at(0));
+  }
+}
+
+TEST_CASE("glTF editor: one morph weight goes to rest, and the other keeps its keys") {
+  const EditedGlb edited(morphing(R"({"node":0,"path":"weights"})"),
+                         {RemoveTrack{0, Property::parameter, 0}});
+  CHECK(edited.rig.clips[0].tracks.at(0).curve.values == Numbers{0.25, 0, 0.25, 0.5});
+}
+
+TEST_CASE("glTF editor: a GPU instance is refused") {
+  const std::string old =
+      GltfDocument().triangle().glb(R"("meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],
+    "nodes":[{"name":"tree","mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}])");
+  CHECK(std::get<EditRefusal>(edit_glb(old, {SetRest{.node = 1, .scale = Vec3{2.0}}})).reason ==
+        "tree (instance 0) is drawn by GPU instancing, and has no node to edit");
+}
+
+TEST_CASE("glTF editor: an external buffer is left alone, and later edits share one embedded buffer") {
+  MemoryFiles files;
+  files.add("rig.bin", growing().binary());
+  std::string text = growing().json(two_nodes_on_one_sampler, R"(,"uri":"rig.bin")");
+  for (const NodeId node : {0U, 1U, 0U}) {
+    MemoryFiles version = files;
+    version.add("rig.gltf", text);
+    const std::vector<Edit> edits{
+        {scale_keys_of(node, {0, 0.5, 1}, {1, 1, 1, 7, 7, 7, 3, 4, 5.0 + node}), "edit"}};
+    const auto changed =
+        std::get<0>(edit_rig_file(version, "rig.gltf", load_rig(version, "rig.gltf"), edits));
+    REQUIRE(changed.size() == 1);
+    text = changed[0].bytes;
+  }
+  files.add("rig.gltf", text);
+  const Clip clip = load_rig(files, "rig.gltf").clips.at(0);
+  CHECK(clip.tracks.at(0).curve.values.back() == 5);
+  CHECK(clip.tracks.at(1).curve.values.back() == 6);
+  CHECK(JsonDocument(text).root().at("buffers").size() == 2);
+}
+
+}  // namespace
+}  // namespace riglint
