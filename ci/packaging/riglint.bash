@@ -37,7 +37,7 @@ _riglint() {
     --select | --extend-select | --ignore)
       _riglint_offer "$(_riglint_checks) default advice all" "${word##*,}" "${word%"${word##*,}"}"
       ;;
-    --changed | --baseline-ref)
+    --changed | --baseline-ref | --against)
       # Not through compgen -W, which would expand a $(...) in a branch's name.
       mapfile -t COMPREPLY < <(git for-each-ref --format='%(refname:short)' 2>/dev/null |
         while read -r ref; do [[ $ref == "$word"* ]] && printf '%q\n' "$ref"; done)
@@ -49,7 +49,7 @@ _riglint() {
           flags="$output $rig $choice --skip-non-rigs --baseline"
           flags+=' --baseline-ref --write-baseline --changed --files-from --shard'
           ;;
-        diff) flags="$report $rig $choice --tolerance" ;;
+        diff) flags="$report $rig $choice --tolerance --against" ;;
         merge) flags=$output ;;
         sample) flags="$rig --clip --time --frame" ;;
         inspect) flags=$rig ;;

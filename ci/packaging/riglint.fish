@@ -69,6 +69,7 @@ set -l diff_formats text json html github
 set -l diff complete -c riglint -n '__riglint_runs diff'
 $diff -l format -x -a "$diff_formats" -d 'Kind of report'
 $diff -l report -r -a (string join ' ' $diff_formats=) -d 'Also write this report'
+$diff -l against -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Compare with this git ref'
 $diff -l tolerance -x -d 'Share of the height that counts as no move'
 
 set -l sample complete -c riglint -n '__riglint_runs sample'

@@ -82,6 +82,7 @@ case $command in
     formats=(text json html github)
     flags+=($report $rig $choice
       "--format=[kind of report]:format:($formats)"
+      '--against=[compare each changed rig with this git ref]:ref:_riglint_refs'
       '--tolerance=[share of the height that counts as no move]:share: '
       '*:rig:_files') ;;
   merge) flags+=($output '*:report:_files') ;;

@@ -66,6 +66,12 @@ jobs:
           git lfs fetch origin "$old"
           echo "OLD=$old" >>"$GITHUB_ENV"
 
+      - name: Show what changed in the rigs
+        run: |
+          # This is for the reviewer to read. The next step decides.
+          "$RUNNER_TEMP/riglint-build/riglint" diff --against "$OLD" --format github \
+            --report html="$RUNNER_TEMP/riglint-diff.html" || true
+
       - name: Lint the rigs
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
@@ -88,6 +94,7 @@ jobs:
           name: riglint
           path: |
             ${{ runner.temp }}/riglint.html
+            ${{ runner.temp }}/riglint-diff.html
             ${{ runner.temp }}/riglint.sarif
 
       # For code scanning, add `security-events: write` to the permissions above, and this step. It is for

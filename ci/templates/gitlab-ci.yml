@@ -43,6 +43,9 @@ riglint:
       done
       git lfs fetch origin "$old"
     - |
+      # This is for the reviewer to read. The next command decides.
+      "$riglint" diff --against "$old" --report html=riglint-diff.html || true
+    - |
       # A merge request lints what it changes, and the default branch lints everything.
       set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html
       if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then set -- "$@" --changed "$CI_MERGE_REQUEST_DIFF_BASE_SHA"; fi
@@ -56,7 +59,7 @@ riglint:
   artifacts:
     when: always
     expose_as: riglint report
-    paths: [riglint.html]
+    paths: [riglint.html, riglint-diff.html]
     reports:
       junit: riglint-junit.xml
       codequality: riglint-quality.json

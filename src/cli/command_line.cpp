@@ -106,7 +106,11 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
 }
 
 void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
-  app.add_option("PATH", arguments.paths, "The old rig, and then the new one")->type_name("");
+  app.add_option("PATH", arguments.paths, "The old rig and the new one; with --against, where to search")
+      ->type_name("");
+  CLI::Option* against = app.add_option("--against", arguments.against,
+                                        "Compare each changed rig with its version at the git REF")
+                             ->type_name("REF");
   app.add_option("--tolerance", arguments.tolerance,
                  "A move of up to this share of the height is none; 0.005 by default")
       ->type_name("SHARE");
@@ -115,7 +119,8 @@ void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
   add_choice_flags(app, arguments.choice);
   add_rig_flags(app, arguments.rig);
   app.add_option("--as", arguments.as, "Configure and report both files as versions of PATH")
-      ->type_name("PATH");
+      ->type_name("PATH")
+      ->excludes(against);
   add_jobs_flag(app, arguments.jobs);
 }
 

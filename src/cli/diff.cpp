@@ -8,7 +8,10 @@
 
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
+#include "cli/wildcards.hpp"
+#include "formats/load.hpp"
 #include "playback/record_difference.hpp"
+#include "project/changed_rigs.hpp"
 #include "project/diff_files.hpp"
 #include "report/diff/diff_report.hpp"
 #include "support/error.hpp"
@@ -31,7 +34,8 @@ void share_project(Target& before, Target& after) {
 VersionPair named_versions(const DiffArguments& arguments) {
   const std::vector<std::string>& names = arguments.paths;
   if (names.size() != 2 || std::ranges::all_of(names, is_no_file)) {
-    fail(ErrorCode::usage, "name two rigs, as in `riglint diff old.glb new.glb`; see --help");
+    fail(ErrorCode::usage,
+         "name two rigs, as in `riglint diff old.glb new.glb`, or give --against REF; see --help");
   }
   ConfigFinder configs = arguments.rig.config_finder();
   const auto version = [&](const std::string& name, std::string_view role) -> std::optional<FileVersion> {
@@ -75,6 +79,18 @@ void refuse_unrelated(DiffRun& run) {
   }
 }
 
+/// git gives a diff tool a copy of one file, which is no use where that is a buffer, or a rig that has some.
+void point_to_against(DiffRun& run, const DiffArguments& arguments) {
+  const auto is_a_part = [](const Path& copy) { return !files_named_by(disk_files(), copy).empty(); };
+  if (extension_of(path_from_utf8(arguments.as.value_or(""))) != ".bin" &&
+      std::ranges::none_of(paths_from(arguments.paths), is_a_part)) {
+    return;
+  }
+  for (FileDiff& file : run.files) {
+    if (file.error) file.error->message += "; for a rig in several files, use `riglint diff --against REF`";
+  }
+}
+
 ExitStatus deliver_diff(const DiffRun& run, const Outputs& outputs) {
   const bool written = outputs.write([&](std::size_t format, const ReportOptions& options) {
     return all_diff_formats()[format].render(run, options);
@@ -93,12 +109,22 @@ ExitStatus run_diff(const DiffArguments& arguments) {
   const Outputs outputs(arguments.output, names_of_formats(all_diff_formats()));
   LintOptions options = arguments.rig.lint_options();
   arguments.choice.apply_to(options);
-  const std::vector<VersionPair> pairs{named_versions(arguments)};
   for (const Path& path : paths_from(arguments.paths)) outputs.keep_off(path);
-
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
-  DiffRun run = compare_pairs(pairs, options, arguments.tolerance, outputs.wants("html"), pool);
+  const auto compare = [&](std::span<const VersionPair> pairs) {
+    return compare_pairs(pairs, options, arguments.tolerance, outputs.wants("html"), pool);
+  };
+
+  if (arguments.against) {
+    std::vector<Path> paths = paths_from(expand_wildcards(arguments.paths));
+    if (paths.empty()) paths.emplace_back(".");
+    const OldVersions old_versions(paths, "--against", *arguments.against);
+    ConfigFinder configs = arguments.rig.config_finder();
+    return deliver_diff(compare(changed_rigs(paths, configs, old_versions, options, pool)), outputs);
+  }
+  DiffRun run = compare(std::vector{named_versions(arguments)});
   refuse_unrelated(run);
+  if (arguments.as) point_to_against(run, arguments);
   return deliver_diff(run, outputs);
 }
 

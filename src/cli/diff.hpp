@@ -16,6 +16,7 @@ struct DiffArguments {
   ChoiceArguments choice;
   double tolerance = default_tolerance;
   std::optional<std::string> as;
+  std::optional<std::string> against;
   unsigned jobs = 0;
 };
 

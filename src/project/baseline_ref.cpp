@@ -2,28 +2,55 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "project/apply_baseline.hpp"
+#include "project/diff_files.hpp"
 #include "project/lint_file.hpp"
+#include "project/prepare.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-/// What is known of a file: the findings of its old version, waived or not.
-std::vector<Finding> old_findings(FileResult& file, const Target& target, const OldVersions& old_versions,
+/// The file's findings that go on from old ones under another name, as when a clip or a bone was renamed.
+std::vector<Finding> carried_over(const FileResult& file, const Target& old, const Target& target,
                                   const LintOptions& options, ThreadPool& pool) {
+  if (settings_for(target, options).skin == every_skin) return {};  // a new skin would not be compared
+  const std::vector<FileDiff> diffs =
+      diff_files({FileVersion{old}, FileVersion{target}}, options, default_tolerance, pool);
+  if (diffs.size() != 1 || diffs[0].error || !diffs[0].difference.are_related) return {};
+  std::set<std::string_view> failing;
+  for (const Finding& added : diffs[0].difference.findings.added) failing.insert(added.fingerprint);
+  for (const WorseFinding& worse : diffs[0].difference.findings.worse)
+    failing.insert(worse.finding.fingerprint);
+  std::vector<Finding> carried = file.findings;
+  std::erase_if(carried, [&](const Finding& finding) { return failing.contains(finding.fingerprint); });
+  return carried;
+}
+
+std::size_t count_of(std::span<const Finding> findings) {
+  return static_cast<std::size_t>(std::ranges::count(findings, false, &Finding::quiet));
+}
+
+void set_old_findings_aside(FileResult& file, const Target& target, const OldVersions& old_versions,
+                            const LintOptions& options, ThreadPool& pool) {
   const std::optional<OldVersion> old = old_versions.of(target, options);
-  if (!old) return {};
-  if (!old->differs) return file.findings;
-  FileResult was = lint_file(old->target, options, {pool}).value_or(FileResult());
+  if (!old) return;
+  if (old->missing) throw InputError(*old->missing);
+  const std::string revision = valid_utf8(old_versions.name());
+  const FileResult was = old->differs ? lint_file(old->target, options, {pool}).value_or(FileResult()) : file;
   if (was.error) {
     file.notices.push_back(fmt::format("no finding counts as known, since it could not be linted at {}: {}",
-                                       valid_utf8(old_versions.name()), was.error->message));
+                                       revision, was.error->message));
   }
-  for (Waived& waived : was.waived) was.findings.push_back(std::move(waived.finding));
-  return std::move(was.findings);
+  const std::size_t known_before = file.baselined.size();
+  set_aside(file, was.findings, revision);
+  // The rigs are compared in full only where an old finding is left over that a new one could be.
+  if (count_of(file.findings) > 0 && count_of(was.findings) > file.baselined.size() - known_before) {
+    set_aside(file, carried_over(file, old->target, target, options, pool), revision);
+  }
 }
 
 }  // namespace
@@ -42,10 +69,9 @@ void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const O
   plain.curves = false;
   pool.for_each(run.files.size(), [&](std::size_t i) {
     FileResult& file = run.files[i];
-    if (std::ranges::all_of(file.findings, &Finding::quiet)) return;
+    if (count_of(file.findings) == 0) return;
     try {
-      set_aside(file, old_findings(file, *target_of[i], old_versions, plain, pool),
-                valid_utf8(old_versions.name()));
+      set_old_findings_aside(file, *target_of[i], old_versions, plain, pool);
     } catch (const InputError& error) {
       file = {file.path, file.repository_path, file.format,
               FileError{std::string(error_code_name(error.code())), valid_utf8(error.what())}, file.fail_on};

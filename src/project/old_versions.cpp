@@ -105,25 +105,30 @@ std::vector<ClipFile> OldVersions::old_clip_files(const Repository& repository, 
   return old;
 }
 
-bool OldVersions::differs(const RevisionFiles& files, const Path& old, const Path& now) const {
-  const auto file_differs = [&](const Path& old_file, const Path& new_file) {
+void OldVersions::compare(const RevisionFiles& files, const Path& old, const Path& now,
+                          OldVersion& version) const {
+  const auto compare_file = [&](const Path& old_file, const Path& new_file) {
     std::optional<File> stored;
     try {
       stored = files.open(old_file);
     } catch (const InputError& error) {
-      if (files.has(old_file)) fail(error.code(), "{} at {}: {}", path_text(old_file), name_, error.what());
+      if (!version.missing && files.has(old_file)) {
+        version.missing.emplace(error.code(),
+                                fmt::format("{} at {}: {}", path_text(old_file), name_, error.what()));
+        version.differs = true;
+      }
     }
+    if (version.differs) return;
     const std::optional<File> current = if_readable(disk_files(), new_file);
-    return stored && current ? !have_same_bytes(*stored, *current) : stored || current;
+    version.differs = stored && current ? !have_same_bytes(*stored, *current) : stored || current;
   };
   // Every old file is opened, so that a missing object never passes for a broken rig.
-  bool any = file_differs(old, now);
+  compare_file(old, now);
   const std::vector<Path> old_names = files_named_by(files, old);
-  const std::vector<Path> new_names = any ? std::vector<Path>() : files_named_by(disk_files(), now);
-  for (std::size_t i = 0; i < old_names.size(); ++i) {
-    any |= file_differs(old_names[i], i < new_names.size() ? new_names[i] : Path());
-  }
-  return any;
+  std::vector<Path> new_names;
+  if (!version.differs) new_names = files_named_by(disk_files(), now);
+  new_names.resize(old_names.size());
+  for (std::size_t i = 0; i < old_names.size(); ++i) compare_file(old_names[i], new_names[i]);
 }
 
 std::optional<OldVersion> OldVersions::of(const Target& target, const LintOptions& options) const {
@@ -131,9 +136,10 @@ std::optional<OldVersion> OldVersions::of(const Target& target, const LintOption
   const std::optional<Path> stored = repository != nullptr ? repository->old_path(target.path) : std::nullopt;
   if (!stored) return std::nullopt;
   const RevisionFiles& files = repository->files();
-  OldVersion old{target, differs(files, *stored, target.path)};
+  OldVersion old{target};
+  compare(files, *stored, target.path, old);
   std::vector<ClipFile> clip_files = old_clip_files(*repository, target, options, old.differs);
-  for (const ClipFile& file : clip_files) old.differs |= differs(files, file.read_from, file.path);
+  for (const ClipFile& file : clip_files) compare(files, file.read_from, file.path, old);
   old.target.named = true;
   old.target.export_file = stored;
   old.target.files = &files;

@@ -9,13 +9,16 @@
 #include "project/find_files.hpp"
 #include "project/options.hpp"
 #include "project/renames.hpp"
+#include "support/error.hpp"
 
 namespace riglint {
 
 /// A rig as it was: its old bytes, buffers and clip files, under today's name and configuration.
 struct OldVersion {
   Target target;
-  bool differs = true;  // in any byte of any of those files
+  bool differs = false;  // in any byte of any of those files
+  /// The first of them whose object is not at hand, by its name at the revision.
+  std::optional<InputError> missing;
 };
 
 /// The rigs as they were where this branch left a git revision. Several threads may use it at once, and it
@@ -30,7 +33,7 @@ class OldVersions {
   /// The hashes that the revision stands for.
   [[nodiscard]] std::string commits() const;
 
-  /// Nothing for a file that is new. Throws if the old version needs an object that is not at hand.
+  /// Nothing for a file that is new.
   [[nodiscard]] std::optional<OldVersion> of(const Target& target, const LintOptions& options) const;
 
   /// At least every file that differs from its old version, or is new, or is gone.
@@ -66,7 +69,7 @@ class OldVersions {
                                                             const Target& target, const LintOptions& options,
                                                             bool& came_or_went);
   /// Compares a rig or clip file, and the files that it names.
-  [[nodiscard]] bool differs(const RevisionFiles& files, const Path& old, const Path& now) const;
+  void compare(const RevisionFiles& files, const Path& old, const Path& now, OldVersion& version) const;
 
   std::string name_;
   std::list<Repository> repositories_;  // the innermost first

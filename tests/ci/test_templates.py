@@ -69,6 +69,9 @@ class Templates(RepositoryTest):
         self.commit()
         yield "", before
 
+    def has_baseline(self):
+        return (self.dir / "riglint-baseline.json").exists()
+
     def github_job(self, base, before):
         """Runs the steps that use the rigs, and gives the result of each by its name."""
         steps = yaml.safe_load((TEMPLATES / "github-actions.yml").read_text())["jobs"]["lint"]["steps"]
@@ -92,7 +95,10 @@ class Templates(RepositoryTest):
 
     def test_the_github_steps(self):
         for base, before in self.changes():
-            done = self.github_job(base, before)["Lint the rigs"]
+            fetch, review, done = self.github_job(base, before).values()
+            self.assertEqual((fetch.returncode, review.returncode), (0, 0), fetch.stdout + review.stdout)
+            self.assertIn("No rig changed" if self.has_baseline() else "new.glb, added", review.stdout)
+            self.assertTrue((self.outside / "riglint-diff.html").exists())
             self.assertEqual(done.returncode, 1, done.stdout)
             self.assertIn("::error file=new.glb", done.stdout)
             self.assertNotIn("old.glb", done.stdout)
@@ -106,6 +112,7 @@ class Templates(RepositoryTest):
         for base, before in self.changes():
             done = self.gitlab_job(base, before)
             self.assertEqual(done.returncode, 1, done.stdout)
+            self.assertIn("No rig changed" if self.has_baseline() else "new.glb, added", done.stdout)
             issues = json.loads((self.dir / reports["codequality"]).read_text())
             self.assertEqual({i["location"]["path"] for i in issues if i["severity"] != "info"}, {"new.glb"})
             for name in GITLAB["artifacts"]["paths"] + list(reports.values()):

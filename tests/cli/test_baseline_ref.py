@@ -157,6 +157,17 @@ class Renames(RevisionTest):
             "1.json": "known", "2.json": "known", "3.json": "known", "4/kept.json": "known", "5.json": "known",
             "3_copy.json": "new", "other.json": "new"})
 
+    def test_a_renamed_clip_or_node_adds_no_fault(self):
+        now = {"exported": arm(clips=["Armature|move"]), "bone": arm(body="torso"), "worse": arm(3, body="torso"),
+               "more": arm(clips=["move", "hop"], body="torso")}
+        for name in now:
+            self.write(f"{name}.json", arm())
+        self.commit()
+        for name, document in now.items():
+            self.write(f"{name}.json", document)
+        self.assertEqual(self.verdicts(), {"exported.json": "known", "bone.json": "known", "worse.json": "new",
+                                           "more.json": "new"})
+
     def test_folders_tell_namesakes_apart(self):
         for name in ("cat", "dog"):
             self.write(f"art/{name}/scene.json", arm(clips=[name]))
