@@ -185,10 +185,9 @@ std::string remedy_text(const Rig& rig, const Remedy& remedy) {
   });
   std::vector<std::string> names{remedy.node};
   names.insert(names.end(), remedy.others.begin(), remedy.others.end());
-  const std::string edit =
-      fmt::format(fmt::runtime(wording.words), fmt::arg("node", listed(names)),
-                  fmt::arg("keeps", remedy.keeps), fmt::arg("frame", remedy.frame.value_or(0)),
-                  fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
+  std::string edit = fmt::format(fmt::runtime(wording.words), fmt::arg("node", listed(names)),
+                                 fmt::arg("keeps", remedy.keeps), fmt::arg("frame", remedy.frame.value_or(0)),
+                                 fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
   if (remedy.rebake.empty()) return edit;
   return fmt::format("{}; then rebake the position keys of {}, so that {} where {} now", edit,
                      listed(remedy.rebake), remedy.rebake.size() == 1 ? "it goes" : "they go",

@@ -164,8 +164,9 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
   std::vector<std::unique_ptr<Anchor>> anchors;
   if (run.clip == nullptr) return anchors;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (const auto& contact = rig.deformers[i].contact)
+    if (const auto& contact = rig.deformers[i].contact) {
       anchors.push_back(std::make_unique<DeformerAnchor>(run, i, *contact));
+    }
   }
   std::vector<Anchor*> declared;
   for (const Contact& contact : rig.contacts) {

@@ -100,8 +100,9 @@ class FarthestVertex {
         if (squared <= farthest.distance_squared) break;
       }
       if (!is_drawn && !a_.is_hidden(piece, v)) worst_.only_in_a = match.part;
-      if (nearest.other != nullptr && nearest.distance_squared > farthest.distance_squared)
+      if (nearest.other != nullptr && nearest.distance_squared > farthest.distance_squared) {
         farthest = nearest;
+      }
     }
     offer(piece, farthest, height);
   }

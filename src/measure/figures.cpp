@@ -39,8 +39,9 @@ std::vector<NodeId> nodes_followed_by(const RigFacts& facts, std::uint32_t part_
   if (!part.joints.empty()) {
     for (const std::uint32_t slot : mesh.used_joints) nodes.push_back(part.joints[slot - 1].node);
   }
-  if (nodes.empty() || std::ranges::count(mesh.influences, 0U, &Influence::joint) > 0)
+  if (nodes.empty() || std::ranges::count(mesh.influences, 0U, &Influence::joint) > 0) {
     nodes.push_back(part.node);
+  }
   return nodes;
 }
 

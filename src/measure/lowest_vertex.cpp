@@ -97,8 +97,9 @@ class LowestVertexAnchor final : public Anchor {
   [[nodiscard]] Foot measure(Snapshot& at_rest_scale) const {
     if (!of->scaled_parts.empty()) {
       const double level = level_of(at_rest_scale, of->scaled_parts);
-      if (level <= floor_high_ + touching_share * height && is_near_floor(level))
+      if (level <= floor_high_ + touching_share * height && is_near_floor(level)) {
         return {&of->scaled_parts, level};
+      }
     }
     return {&of->figure->parts, level_of(at_rest_scale, of->figure->parts)};
   }
@@ -137,8 +138,9 @@ class LowestVertexAnchor final : public Anchor {
     double highest = level_at(index);
     for (index += step; is_near_floor(level_at(index)); index += step) {
       const double level = level_at(index);
-      if (rests_at(index))
+      if (rests_at(index)) {
         return highest <= std::max(level, of->figure->floor_level) + touching_share * height;
+      }
       highest = std::max(highest, level);
     }
     return false;

@@ -55,8 +55,9 @@ void add_overshoots(const Clip& clip, const Track& track, double least_share, st
 std::vector<Overshoot> find_overshoots(const ClipRun& run, double least_share) {
   std::vector<Overshoot> found;
   for (const Track& track : run.clip->tracks) {
-    if (track.property == Property::scale && run.may_scale(track.target))
+    if (track.property == Property::scale && run.may_scale(track.target)) {
       add_overshoots(*run.clip, track, least_share, found);
+    }
   }
   return found;
 }

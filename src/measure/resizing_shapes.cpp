@@ -109,8 +109,9 @@ std::vector<std::pair<ParameterId, std::uint32_t>> keyed_shapes(const RigFacts& 
   std::vector<std::pair<ParameterId, std::uint32_t>> keyed;
   for (const std::uint32_t part : facts.drawn_parts()) {
     for (const ParameterId parameter : rig.parts[part].morph_parameters) {
-      if (parameter != no_id && is_keyed[parameter] && rig.parameters[parameter].is_weight)
+      if (parameter != no_id && is_keyed[parameter] && rig.parameters[parameter].is_weight) {
         keyed.emplace_back(parameter, part);
+      }
     }
   }
   return keyed;

@@ -18,8 +18,9 @@ std::vector<ScaledFigure> find_scaled_figures(const RigFacts& facts, std::span<c
   const auto nearest_above = [&](NodeId node) {
     return rig.nodes[node].parent == no_id ? no_id : nearest[rig.nodes[node].parent];
   };
-  for (NodeId id = 0; id < rig.nodes.size(); ++id)
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     nearest[id] = by_node.contains(id) ? id : nearest_above(id);
+  }
   std::vector<bool> is_constrained(rig.nodes.size());
   for (const Constraint& constraint : rig.constraints) {
     for (const NodeId node : constraint.nodes) is_constrained[node] = true;
@@ -51,8 +52,9 @@ std::vector<ScaledFigure> find_scaled_figures(const RigFacts& facts, std::span<c
       const Part& part = rig.parts[index];
       return !part.joints.empty() || nearest[part.node] != no_id || is_constrained[part.node];
     });
-    if (by_node.contains(no_id) || scaled.scaled_parts.size() == figure.parts.size())
+    if (by_node.contains(no_id) || scaled.scaled_parts.size() == figure.parts.size()) {
       scaled.scaled_parts.clear();
+    }
     found.push_back(std::move(scaled));
   }
   return found;

@@ -36,8 +36,9 @@ bool is_known_loop(const Clip& clip) {
   constexpr std::array<std::string_view, 3> denials{"no", "non", "not"};
   const std::vector<std::string> words = words_of(clip.name);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (std::ranges::count(loop_words, words[i]) > 0)
+    if (std::ranges::count(loop_words, words[i]) > 0) {
       return i == 0 || std::ranges::count(denials, words[i - 1]) == 0;
+    }
   }
   return false;
 }

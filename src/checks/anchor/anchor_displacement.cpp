@@ -49,8 +49,9 @@ class AnchorDisplacement final : public ClipCheck {
       if (!anchor.holds_on(frame)) continue;
       any_contact_ = true;
       const Anchor::Gap gap = anchor.gap(frame);
-      if (std::abs(gap.offset) > std::abs(offsets_[frame.index()]) && std::isfinite(gap.offset))
+      if (std::abs(gap.offset) > std::abs(offsets_[frame.index()]) && std::isfinite(gap.offset)) {
         offsets_[frame.index()] = gap.offset;
+      }
       if (std::abs(gap.offset) > limit_of(anchor, limits_) && std::isfinite(gap.offset)) {
         extend(slips_[i], {&anchor, {frame.number(), frame.number()}, frame.index(), gap});
       }
@@ -62,15 +63,17 @@ class AnchorDisplacement final : public ClipCheck {
       return {.skipped_because =
                   "no mesh and no declared contact; lint the mesh's file with --clips-from this one"};
     }
-    if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere())
+    if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere()) {
       return {.skipped_because = "no contact"};
+    }
 
     for (const Slip& slip : worst_first()) add_to_finding(slip);
     Outcome outcome;
     for (auto& [key, finding] : by_cause_) {
       // The declared contact's finding has the same fix.
-      if (key.second == Anchor::Kind::inferred && by_cause_.contains({key.first, Anchor::Kind::floor}))
+      if (key.second == Anchor::Kind::inferred && by_cause_.contains({key.first, Anchor::Kind::floor})) {
         continue;
+      }
       merge_frames(finding.frames);
       outcome.findings.push_back(std::move(finding));
     }
@@ -81,8 +84,9 @@ class AnchorDisplacement final : public ClipCheck {
   static void extend(std::vector<Slip>& slips, const Slip& now) {
     if (slips.empty() || slips.back().frames.last + 1 != now.frames.first) return slips.push_back(now);
     const int first = slips.back().frames.first;
-    if (std::abs(now.worst.offset) > std::abs(slips.back().worst.offset) * (1 + offset_noise))
+    if (std::abs(now.worst.offset) > std::abs(slips.back().worst.offset) * (1 + offset_noise)) {
       slips.back() = now;
+    }
     slips.back().frames = {first, now.frames.last};
   }
 
@@ -141,8 +145,9 @@ class AnchorDisplacement final : public ClipCheck {
                                      anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
     const double least_share = std::max(limits_.at("inferred_share"), touches ? 0 : body_share);
     if (least_share == 0 ||
-        share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share)
+        share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share) {
       return;
+    }
     finding.severity = Severity::note;
     finding.quiet = true;
     set_remedies(finding, run_.rig, {{Remedy::Kind::mark_contact, finding.cause}});
@@ -189,8 +194,9 @@ constexpr std::array anchor_limits{
 /// At the tightest limit of the clip's contacts.
 std::vector<LimitLine> offset_lines(const ClipRun& run, const Limits& limits) {
   double limit = HUGE_VAL;
-  for (const std::unique_ptr<Anchor>& anchor : find_anchors(run))
+  for (const std::unique_ptr<Anchor>& anchor : find_anchors(run)) {
     limit = std::min(limit, limit_of(*anchor, limits));
+  }
   if (std::isinf(limit)) return {};
   return {{limit, "limit ±" + rounded(limit)}, {-limit}};
 }

@@ -62,8 +62,10 @@ SlipCause find_slip_cause(const ClipRun& run, Frame& frame, const Slip& slip, do
     return off_home(trial);
   };
   const ScaleSource cause = find_cause(run, candidates, fault_with);
-  if (cause.type != ScaleSource::Type::node || is_above[cause.index] || run.facts.moves_geometry(cause.index))
+  if (cause.type != ScaleSource::Type::node || is_above[cause.index] ||
+      run.facts.moves_geometry(cause.index)) {
     return {cause};
+  }
   // A control's own pivot does not matter: a constraint that copies its scale applies it about another.
   std::erase_if(candidates, [&](ScaleSource source) { return !copies_scale(rig, source, cause.index); });
   return {candidates.empty() ? cause : find_cause(run, candidates, fault_with)};

@@ -59,8 +59,9 @@ void DoubleScale::compare(const RoutePair& pair, const Frame& frame, bool is_und
     likeness.strongest_product = product;
     likeness.strongest_index = frame.index();
   }
-  if (product > 0 && std::min(first.peak, second.peak) > least_log_)
+  if (product > 0 && std::min(first.peak, second.peak) > least_log_) {
     add_frame(likeness.frames, frame.number());
+  }
 }
 
 bool DoubleScale::is_doubled(const Likeness& likeness) const {

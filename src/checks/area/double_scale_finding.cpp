@@ -42,8 +42,9 @@ class ChainReader {
     const auto overshoots = [&](std::uint32_t route) {
       return is_overshooting(run_, routes_[route].source, frame_.time_s());
     };
-    if (overshoots(worst.top) || overshoots(worst.second) || !compounds_in_the_world(worst))
+    if (overshoots(worst.top) || overshoots(worst.second) || !compounds_in_the_world(worst)) {
       return std::nullopt;
+    }
 
     // Where a squash and its widening are equally far off, the squash is what the animator set.
     constexpr double squash_preference = 1.01;
@@ -83,8 +84,9 @@ class ChainReader {
                                   at_frame(run_, finding.worst_frame), name_of(worst.top), rounded(once));
     Snapshot single = run_.snapshot();
     single.take(frame_.time_s(), run_.smears_and(repeats));
-    if (const auto moved = displacement(frame_.unsmeared(), single))
+    if (const auto moved = displacement(frame_.unsmeared(), single)) {
       finding.displacement = moved->share_of_height;
+    }
     if (!reaches_a_socket) mitigate(finding, by_sight(finding.displacement));
 
     Remedy remedy = remedy_for_all(Remedy::Kind::remove_scale, repeat_names);
@@ -146,8 +148,9 @@ class ChainReader {
       branch.extra += routes_.stretch(route).log;
       const double gain =
           worst == nullptr ? 1 : inner(branch.extra, branch.extra) - inner(worst->extra, worst->extra);
-      if (worst == nullptr || gain > noise || (gain > -noise && name_of(route) < name_of(worst->end)))
+      if (worst == nullptr || gain > noise || (gain > -noise && name_of(route) < name_of(worst->end))) {
         worst = &branch;
+      }
     }
     return worst != nullptr ? *worst : Branch{};
   }

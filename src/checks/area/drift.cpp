@@ -83,13 +83,16 @@ class DriftFinder {
     const Figure& figure = *scaled.figure;
     std::vector<ScaleSource> passing;
     std::vector<ScaleSource> steady;
-    for (const ScaleSource source : scaled.sources)
+    for (const ScaleSource source : scaled.sources) {
       (comes_or_goes(source) ? passing : steady).push_back(source);
-    if (std::ranges::all_of(steady, [&](ScaleSource source) { return ends_as_it_began(source); }))
+    }
+    if (std::ranges::all_of(steady, [&](ScaleSource source) { return ends_as_it_began(source); })) {
       return std::nullopt;
+    }
     for (Frame* end : {&first_, &last_}) {
-      if (end->unsmeared().bounds(figure.parts).empty() || is_popping(size_ratio(*end, figure)))
+      if (end->unsmeared().bounds(figure.parts).empty() || is_popping(size_ratio(*end, figure))) {
         return std::nullopt;
+      }
     }
     // What comes or goes is measured as it plays, on both sides of the ratio.
     const auto rest_areas = [&](Frame& end) {
@@ -167,8 +170,9 @@ class DriftFinder {
       for (Drift& drift : drifts) {
         int& start = drift.finding.frames.front().first;
         if (start != last_.number() + 1 ||
-            std::abs(size_ratio(last_, *drift.figure) / drift.first_ratio - 1) <= limit_)
+            std::abs(size_ratio(last_, *drift.figure) / drift.first_ratio - 1) <= limit_) {
           continue;
+        }
         start = last_.number();
         any_open = true;
       }

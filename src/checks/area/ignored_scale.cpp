@@ -122,10 +122,12 @@ std::vector<Finding> find_ignored_scales(const ClipRun& run) {
     const Part& part = rig.parts[index];
     const Vec3& scale = rig.nodes[part.node].rest_scale();
     if (part.joints.empty() || rig.meshes[part.mesh].position_per_influence ||
-        is_same_size(scale, Vec3{1.0}, rig.dimensions))
+        is_same_size(scale, Vec3{1.0}, rig.dimensions)) {
       continue;
-    if (std::optional<Finding> finding = on_skinned_node(run, rest, index))
+    }
+    if (std::optional<Finding> finding = on_skinned_node(run, rest, index)) {
       found.push_back(std::move(*finding));
+    }
   }
   for (const auto& [root, missed] : missed_by_roots(run.facts, rest.pose())) {
     found.push_back(on_missed_nodes(run, rest, root, missed));

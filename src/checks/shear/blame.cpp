@@ -124,8 +124,9 @@ double SkewBlamer::skew_alone_deg(const Pose& pose, const Suspect& suspect, Node
 void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
   const Suspects& suspects = traces_[id].of_axes;
   const double whole_deg = skews_deg_[id];
-  if (suspects.count == 0)
+  if (suspects.count == 0) {
     return blames_.push_back({id, id, SkewKind::inherited, whole_deg, whole_deg, whole_deg});
+  }
 
   std::array<double, 4> alone_deg{};
   std::size_t main = 0;
@@ -145,8 +146,9 @@ void SkewBlamer::blame_node(const Pose& pose, NodeId id, double least_deg) {
     if (!is_meant(suspect.kind) && (meant_deg > least_deg || any_flat)) {
       share_deg = std::min(share_deg, unmeant_deg);
     }
-    if (share_deg > least_deg)
+    if (share_deg > least_deg) {
       blames_.push_back({id, suspect.culprit, suspect.kind, share_deg, whole_deg, alone_deg[i]});
+    }
   }
 }
 

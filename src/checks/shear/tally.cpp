@@ -10,8 +10,8 @@ namespace riglint {
 void ShearTally::add(const Blame& blame, Excuse excuse, const Pose& pose, int frame) {
   SkewedNode& skewed = by_cause_[{pose.nodes[blame.culprit].scaled_by, blame.kind}][{blame.node, excuse}];
   add_frame(skewed.frames, frame);
-  constexpr double rounding_deg = 1e-4;  // of equal frames, keep the first
-  if (skewed.worst.skew_deg > 0 && blame.skew_deg <= skewed.worst.skew_deg + rounding_deg) return;
+  constexpr double same_frame_deg = 1e-4;  // of equal frames, keep the first
+  if (skewed.worst.skew_deg > 0 && blame.skew_deg <= skewed.worst.skew_deg + same_frame_deg) return;
   skewed = {blame, frame, pose.values.nodes[blame.culprit].scale, std::move(skewed.frames)};
 }
 

@@ -36,8 +36,9 @@ void square(Pose& pose, NodeId node) {
 std::vector<int> other_frames(const SkewCause& cause, const Finding& finding) {
   std::vector<int> frames;
   const auto add = [&](int frame, std::size_t most) {
-    if (frames.size() < most && frame != finding.worst_frame && std::ranges::count(frames, frame) == 0)
+    if (frames.size() < most && frame != finding.worst_frame && std::ranges::count(frames, frame) == 0) {
       frames.push_back(frame);
+    }
   };
   for (const SkewedNode* skewed : cause.nodes) add(skewed->worst_frame, frames_looked_at - 1);
   const FrameRange longest =
@@ -119,8 +120,9 @@ void ShearJudge::look_at(const SkewCause& cause, Finding& finding) {
     finding.worst_frame = frame;
     if (is_seen_in_full()) break;
   }
-  if (finding.worst_frame != most_skewed)
+  if (finding.worst_frame != most_skewed) {
     finding.message += fmt::format(", and shows most at frame {}", finding.worst_frame);
+  }
 
   // What a socket will carry is not here to be measured, so its angle speaks for it.
   Mitigation seen = by_sight(finding.displacement);
