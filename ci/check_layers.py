@@ -14,9 +14,9 @@ BLIND_TO_FORMATS = {"measure", "checks", "compare", "report"}
 OFF_DISK = {"measure", "checks", "lint", "compare"}
 DISK_HEADERS = re.compile(r"support/files\.hpp|formats/.*|filesystem|fstream|cstdio|unistd\.h|boost/process.*")
 # Reports word what others have measured. Of the layers that play a rig, they take only plain data.
-PLAYING_LAYERS = {"simulate", "measure", "lint", "compare", "playback"}
+PLAYING_LAYERS = {"simulate", "measure", "lint", "compare", "repair", "playback"}
 PLAIN_DATA = {"measure/curves.hpp", "lint/result.hpp", "lint/inspect.hpp", "compare/difference.hpp",
-              "compare/diff_run.hpp", "playback/playback.hpp"}
+              "compare/diff_run.hpp", "repair/outcome.hpp", "playback/playback.hpp"}
 PLAYING_TYPES = re.compile(r"\b(Player|ClipRun|RigFacts)\b")
 
 

@@ -11,11 +11,11 @@ _riglint_checks() {
 
 _riglint() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command=check flags
-  local commands='check diff merge sample inspect explain init'
+  local commands='check diff fix merge sample inspect explain init'
   local formats='text json html sarif junit github gitlab'
   local report='--format -o --output --report -v --verbose --color'
   local output="$report --curves --fail-on"
-  local choice='--clip --select --extend-select --ignore --as -j --jobs'
+  local choice='--clip --select --extend-select --ignore -j --jobs'
   local rig='--clips-from --skin --fps --engine --config --no-config'
   COMPREPLY=()
   # Bash splits --flag=value into three words.
@@ -26,6 +26,7 @@ _riglint() {
   fi
   ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=${COMP_WORDS[1]}
   [[ $command == diff ]] && formats='text json html github'
+  [[ $command == fix ]] && formats='text json html'
 
   # Where nothing is offered, bash completes file names.
   case $before in
@@ -42,14 +43,17 @@ _riglint() {
       mapfile -t COMPREPLY < <(git for-each-ref --format='%(refname:short)' 2>/dev/null |
         while read -r ref; do [[ $ref == "$word"* ]] && printf '%q\n' "$ref"; done)
       ;;
-    --clip | --skin | --fps | --time | --frame | --tolerance | --shard | -j | --jobs) compopt +o default 2>/dev/null ;;
+    --clip | --cause | --skin | --fps | --time | --frame | --tolerance | --shard | -j | --jobs)
+      compopt +o default 2>/dev/null
+      ;;
     *)
       case $command in
         check)
-          flags="$output $rig $choice --skip-non-rigs --baseline"
+          flags="$output $rig $choice --as --skip-non-rigs --baseline"
           flags+=' --baseline-ref --write-baseline --changed --files-from --shard'
           ;;
-        diff) flags="$report $rig $choice --tolerance --against" ;;
+        diff) flags="$report $rig $choice --as --tolerance --against" ;;
+        fix) flags="$report $rig $choice --in-place --dry-run --all --cause --fail-on --skip-non-rigs --baseline" ;;
         merge) flags=$output ;;
         sample) flags="$rig --clip --time --frame" ;;
         inspect) flags=$rig ;;

@@ -3,7 +3,7 @@
 # Whether the line runs one of these commands. A line that names none runs `check`.
 function __riglint_runs
     set -l command (commandline -opc)[2]
-    contains -- "$command" diff merge sample inspect explain init; or set command check
+    contains -- "$command" diff fix merge sample inspect explain init; or set command check
     contains -- $command $argv
 end
 
@@ -21,6 +21,7 @@ set -l formats text json html sarif junit github gitlab
 set -l first complete -c riglint -n 'test (count (commandline -opc)) = 1'
 $first -a check -d 'Lint rigs and folders of them'
 $first -a diff -d 'Show what changed between two versions of a rig'
+$first -a fix -d 'Repair a rig, and prove that its animation survived'
 $first -a merge -d 'Join the JSON reports of several runs'
 $first -a sample -d 'Print one pose as JSON'
 $first -a inspect -d 'Show the nodes, clips and contacts of a rig'
@@ -40,7 +41,7 @@ $output -l report -r -a (string join ' ' $formats=) -d 'Also write this report'
 $output -l curves -d 'Add the measures of each frame'
 $output -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
 
-set -l rig complete -c riglint -n '__riglint_runs check diff sample inspect'
+set -l rig complete -c riglint -n '__riglint_runs check diff fix sample inspect'
 $rig -l clips-from -r -d 'Take the clips from this file'
 $rig -l skin -x -d 'The Spine skin to wear'
 $rig -l fps -x -d 'Sample at this rate'
@@ -48,12 +49,12 @@ $rig -l engine -x -a 'unreal unity unity-humanoid godot none' -d 'The engine tha
 $rig -l config -r -d 'Use this riglint.toml'
 $rig -l no-config -d 'Use no riglint.toml'
 
-set -l choice complete -c riglint -n '__riglint_runs check diff'
+set -l choice complete -c riglint -n '__riglint_runs check diff fix'
 $choice -l clip -x -d 'Only this clip'
 $choice -l select -x -a '(__riglint_check_list)' -d 'Run these checks instead'
 $choice -l extend-select -x -a '(__riglint_check_list)' -d 'Run these checks too'
 $choice -l ignore -x -a '(__riglint_check_list)' -d 'Leave these checks out'
-$choice -l as -r -d 'Report one export as if it were this path'
+complete -c riglint -n '__riglint_runs check diff' -l as -r -d 'Report one export as if it were this path'
 $choice -s j -l jobs -x -d 'Threads to use'
 
 set -l check complete -c riglint -n '__riglint_runs check'
@@ -71,6 +72,20 @@ $diff -l format -x -a "$diff_formats" -d 'Kind of report'
 $diff -l report -r -a (string join ' ' $diff_formats=) -d 'Also write this report'
 $diff -l against -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Compare with this git ref'
 $diff -l tolerance -x -d 'Share of the height that counts as no move'
+
+set -l fix complete -c riglint -n '__riglint_runs fix'
+$fix -s o -l output -r -d 'Write the repaired rig here'
+$fix -l in-place -d 'Replace each rig that is repaired'
+$fix -l dry-run -d 'Write no rig'
+$fix -l all -d 'Also repair what may be meant'
+$fix -l cause -x -d 'Only this cause'
+$fix -l format -x -a 'text json html' -d 'Kind of report'
+$fix -l report -r -a 'text= json= html=' -d 'Also write this report'
+$fix -s v -l verbose -d 'List every edit, and the notes'
+$fix -l color -x -a 'auto always never' -d 'Colour the text'
+$fix -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
+$fix -l skip-non-rigs -d 'Pass over named files that are no rig'
+$fix -l baseline -r -d 'Pass the findings in this file'
 
 set -l sample complete -c riglint -n '__riglint_runs sample'
 $sample -l clip -x -d 'The clip'

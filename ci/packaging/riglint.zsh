@@ -21,6 +21,7 @@ _riglint_refs() {
 local -a verbs=(
   'check:lint rigs and folders of them'
   'diff:show what changed between two versions of a rig'
+  'fix:repair a rig, and prove that its animation survived'
   'merge:join the JSON reports of several runs'
   'sample:print one pose as JSON'
   'inspect:show the nodes, clips and contacts of a rig'
@@ -85,6 +86,19 @@ case $command in
       '--against=[compare each changed rig with this git ref]:ref:_riglint_refs'
       '--tolerance=[share of the height that counts as no move]:share: '
       '*:rig:_files') ;;
+  fix)
+    formats=(text json html)
+    flags+=(${report:#(-o+|--output=)*} $rig ${choice:#--as=*}
+      {-o+,--output=}'[write the repaired rig here]:file:_files'
+      '(-o --output)--in-place[replace each rig that is repaired]'
+      '--dry-run[write no rig]'
+      '--all[also repair what may be meant]'
+      '*--cause=[only this cause]:cause: '
+      "--format=[kind of report]:format:($formats)"
+      '--fail-on=[fail on findings this severe]:severity:(error warning never)'
+      '--skip-non-rigs[pass over named files that are no rig]'
+      '--baseline=[pass the findings in this file]:file:_files'
+      '*:path:_files') ;;
   merge) flags+=($output '*:report:_files') ;;
   sample)
     flags+=($rig

@@ -5,9 +5,11 @@
 #include <sstream>
 
 #include "cli/diff.hpp"
+#include "cli/fix.hpp"
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
 #include "report/diff/diff_report.hpp"
+#include "report/fix/fix_report.hpp"
 #include "report/report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -24,7 +26,7 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
 void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
                  "Take the clips from this file, bound by node name");
-  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check and diff also take \"all\"")
+  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check, diff and fix also take \"all\"")
       ->type_name("NAME");
   app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
   app.add_option("--engine", arguments.engine, "unreal, unity, unity-humanoid, godot or none")
@@ -36,15 +38,25 @@ void add_rig_flags(CLI::App& app, RigArguments& arguments) {
       ->excludes(config);
 }
 
-void add_report_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
+void add_format_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
   app.add_option("--format", arguments.format, join(formats, ", ") + "; text by default")
       ->type_name("FORMAT");
-  app.add_option("-o,--output", arguments.output, "Write the report here instead of to standard output")
-      ->type_name("FILE");
   add_repeatable(app, "--report", arguments.reports, "FORMAT=FILE", "Also write this report");
   app.add_option("--color", arguments.color, "Colour the text; auto honours NO_COLOR")
       ->type_name("")
       ->check(CLI::IsMember({"auto", "always", "never"}));
+}
+
+void add_report_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
+  add_format_flags(app, arguments, formats);
+  app.add_option("-o,--output", arguments.output, "Write the report here instead of to standard output")
+      ->type_name("FILE");
+}
+
+void add_fail_on_flag(CLI::App& app, OutputArguments& arguments) {
+  app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
+      ->type_name("")
+      ->check(CLI::IsMember({"error", "warning", "never"}));
 }
 
 void add_output_flags(CLI::App& app, OutputArguments& arguments) {
@@ -52,9 +64,7 @@ void add_output_flags(CLI::App& app, OutputArguments& arguments) {
   app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
   app.add_flag("-v,--verbose", arguments.notes,
                "Show every finding in full, and notes on what is probably meant");
-  app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
-      ->type_name("")
-      ->check(CLI::IsMember({"error", "warning", "never"}));
+  add_fail_on_flag(app, arguments);
 }
 
 void add_library_flags(CLI::App& app, CheckArguments& arguments) {
@@ -124,6 +134,27 @@ void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
   add_jobs_flag(app, arguments.jobs);
 }
 
+void add_fix_flags(CLI::App& app, FixArguments& arguments) {
+  CheckArguments& check = arguments.check;
+  app.add_option("PATH", check.paths, "Rigs, and folders to search for them")->type_name("")->required();
+  CLI::Option* output =
+      app.add_option("-o,--output", arguments.output, "Write the repaired rig here")->type_name("FILE");
+  app.add_flag("--in-place", arguments.in_place, "Replace each rig that is repaired")->excludes(output);
+  app.add_flag("--dry-run", arguments.dry_run, "Repair and report, but write no rig");
+  app.add_flag("--all", arguments.all, "Also repair what may be meant");
+  add_repeatable(app, "--cause", arguments.causes, "NAME", "Only this cause: a name, a path or a glob");
+  add_format_flags(app, check.output, names_of_formats(all_fix_formats()));
+  app.add_flag("-v,--verbose", check.output.notes, "List every edit, and the notes");
+  add_fail_on_flag(app, check.output);
+  add_choice_flags(app, check.choice);
+  add_rig_flags(app, check.rig);
+  app.add_flag("--skip-non-rigs", check.skip_non_rigs,
+               "Pass over named files that are no rig, or are excluded");
+  app.add_option("--baseline", check.baseline, "Pass the findings in this file that are left")
+      ->type_name("FILE");
+  add_jobs_flag(app, check.jobs);
+}
+
 void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
   app.add_option("FILE", arguments.file, "A rig")->type_name("")->required();
   CLI::Option* clip =
@@ -191,6 +222,10 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   add_diff_flags(
       command("diff", "Show what changed between two versions of a rig", [&] { return run_diff(diff); }),
       diff);
+  FixArguments fix;
+  add_fix_flags(
+      command("fix", "Repair a rig, and prove that its animation survived", [&] { return run_fix(fix); }),
+      fix);
   MergeArguments merge;
   CLI::App& merging =
       command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });

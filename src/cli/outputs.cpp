@@ -100,9 +100,13 @@ bool Outputs::write(
 }
 
 ExitStatus Outputs::deliver(const RunResult& run) const {
-  bool trouble = !write([&](std::size_t format, const ReportOptions& options) {
-    return all_report_formats()[format].render(run, options);
-  });
+  return conclude_run(run, write([&](std::size_t format, const ReportOptions& options) {
+                        return all_report_formats()[format].render(run, options);
+                      }));
+}
+
+ExitStatus conclude_run(const RunResult& run, bool reports_were_written) {
+  bool trouble = !reports_were_written;
   for (const FileResult& file : run.files) {
     if (file.error) print_diagnostic(fmt::format("{}: {}", file.path, file.error->message));
     trouble |= file.error.has_value();

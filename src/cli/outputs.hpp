@@ -54,4 +54,7 @@ class Outputs {
   std::vector<Output> outputs_;
 };
 
+/// Says what could not be linted, and gives the exit status of `check`.
+ExitStatus conclude_run(const RunResult& run, bool reports_were_written);
+
 }  // namespace riglint

@@ -136,6 +136,12 @@ std::optional<std::vector<Clip>> load_clip_file(const Files& files, const Path& 
   return file.format().read_clips(file.source(), rig);
 }
 
+std::string relink_rig_file(const Files& files, const Path& path, const Relink& relink) {
+  const OpenFile file(files, path);
+  return file.format().relinked == nullptr ? file.source().file.read()
+                                           : file.format().relinked(file.source(), relink);
+}
+
 std::vector<Path> files_named_by(const Files& files, const Path& path) try {
   const OpenFile file(files, path);
   if (file.format().needed_files == nullptr) return {};

@@ -26,4 +26,7 @@ std::optional<std::vector<Clip>> load_clip_file(const Files& files, const Path& 
 /// broken or no rig.
 std::vector<Path> files_named_by(const Files& files, const Path& path);
 
+/// A rig file's bytes, with its paths to buffers, images and clip files passed through `relink`.
+std::string relink_rig_file(const Files& files, const Path& path, const Relink& relink);
+
 }  // namespace riglint

@@ -5,7 +5,9 @@
 #include "formats/fbx/fbx.hpp"
 #include "formats/gltf/editor.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/native/editor.hpp"
 #include "formats/native/native.hpp"
+#include "formats/spine/editor.hpp"
 #include "formats/spine/spine.hpp"
 
 namespace riglint {
@@ -25,9 +27,13 @@ std::span<const Format* const> all_formats() {
 const Editor* editor_of(FileFormat format) {
   switch (format) {
     case FileFormat::gltf: return &gltf_editor;
-    case FileFormat::fbx:
-    case FileFormat::native:
-    case FileFormat::spine: break;
+    case FileFormat::fbx: break;
+    case FileFormat::native: return &native_editor;
+    case FileFormat::spine:
+#if RIGLINT_SPINE
+      return &spine_editor;
+#endif
+      break;
   }
   return nullptr;
 }

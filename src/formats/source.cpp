@@ -17,6 +17,15 @@ std::optional<Path> Source::path_beside(std::string relative) const {
   return path.parent_path() / path_from_utf8(relative);
 }
 
+std::optional<std::string> Source::new_link(std::string relative, const Relink& relink) const {
+  if (relative.empty() || !path_beside(relative)) return std::nullopt;
+  std::ranges::replace(relative, '\\', '/');
+  const Path link = path_from_utf8(relative);
+  const Path changed = relink(link);
+  return changed.lexically_normal() == link.lexically_normal() ? std::nullopt
+                                                               : std::optional(path_text(changed));
+}
+
 File Source::open_beside(const std::string& relative) const {
   const std::optional<Path> beside = path_beside(relative);
   if (!beside) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,9 @@ struct ReadOptions {
 /// How much of a file's start is enough to tell its format, unless it is JSON.
 constexpr std::size_t head_bytes = 4096;
 
+/// Gives the relative path that is to stand in a rig's file in place of this one.
+using Relink = std::function<Path(const Path& link)>;
+
 /// A file as a reader is given it.
 struct Source {
   const Files& files;
@@ -35,6 +39,8 @@ struct Source {
   [[nodiscard]] std::optional<Path> path_beside(std::string relative) const;
   /// That file. Refuses a Git LFS pointer. Errors name `relative`.
   [[nodiscard]] File open_beside(const std::string& relative) const;
+  /// What `relink` makes of that path. Nothing where it stays, as a URL or an absolute path does.
+  [[nodiscard]] std::optional<std::string> new_link(std::string relative, const Relink& relink) const;
 };
 
 /// One file format. A reader throws `InputError` on bad input, and leaves `finish_rig` to its caller.
@@ -49,6 +55,8 @@ struct Format {
   std::optional<std::vector<Clip>> (*read_clips)(const Source& source, Rig& rig) = nullptr;
   /// The relative paths of the other files that `read` may open. May be null.
   std::vector<std::string> (*needed_files)(const Source& source) = nullptr;
+  /// The file's bytes, with its path to each other file passed through `relink`. Null where it keeps none.
+  std::string (*relinked)(const Source& source, const Relink& relink) = nullptr;
 };
 
 }  // namespace riglint

@@ -55,8 +55,10 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
   return files;
 }
 
-void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
+ClipHomes add_clips(Rig& rig, const Target& target, const LintOptions& options) {
   std::vector<Clip> added;
+  ClipHomes homes{.count = options.clips_from.empty() ? rig.clips.size() : 0};
+  homes.hides_own = homes.count < rig.clips.size();
   bool any_other_file = false;
   std::set<std::string> taken;
   for (const Clip& own : rig.clips) {
@@ -66,6 +68,7 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     std::vector<Clip> clips = clips_in(*target.files, read_from, rig);
     // Mixamo gives the take in every file the same name.
     for (Clip& clip : clips) {
+      homes.borrowed[homes.count++] = {file, clip.name};
       if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));
     }
     for (Clip& clip : clips) {
@@ -86,6 +89,7 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     finish_clip(rig, clip, rig.clips.size());
     rig.clips.push_back(std::move(clip));
   }
+  return homes;
 }
 
 }  // namespace riglint

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "project/find_files.hpp"
@@ -11,7 +13,18 @@ namespace riglint {
 /// The files whose clips a rig takes, by the command line or else by the configuration.
 std::vector<Path> clip_files_for(const Target& target, const LintOptions& options);
 
+/// Where a rig's clips are written.
+struct ClipHomes {
+  struct Borrowed {
+    Path file;
+    std::string name;  // in that file
+  };
+  std::map<std::size_t, Borrowed> borrowed;  // by the rig's index; the others are in its own file
+  std::size_t count = 0;                     // its own and the borrowed
+  bool hides_own = false;                    // whether it has clips that these took the place of
+};
+
 /// Gives the rig the clips of those files. Those of the command line replace its own.
-void add_clips(Rig& rig, const Target& target, const LintOptions& options);
+ClipHomes add_clips(Rig& rig, const Target& target, const LintOptions& options);
 
 }  // namespace riglint

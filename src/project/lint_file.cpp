@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "formats/editor.hpp"
 #include "project/fingerprints.hpp"
 #include "project/prepare.hpp"
 #include "project/waivers.hpp"
+#include "repair/propose.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -19,19 +21,20 @@ void note_skins_left_out(const Rig& rig, FileResult& file) {
       fmt::format("linted the skin {}, and left out {}; --skin all lints each", rig.skin, listed(others, 6)));
 }
 
-void lint_into(FileResult& file, const Target& target, const LintOptions& options, const Workers& workers) {
-  if (!target.unreadable_because.empty()) throw InputError(ErrorCode::unreadable, target.unreadable_because);
+FileResult blank_result(const Target& target, const LintOptions& options) {
+  return {.path = valid_utf8(path_text(target.path)),
+          .fail_on = options.fail_on.value_or(target.config->fail_on)};
+}
+
+void lint_into(FileResult& file, const Rig& rig, const Target& target, const LintOptions& options,
+               const Workers& workers) {
   const RigSettings settings = settings_for(target, options);
-  const bool all_skins = settings.skin == every_skin;
-  PreparedRig prepared = prepare_rig(target, options, {.skin = all_skins ? std::nullopt : settings.skin});
-  const Rig& rig = prepared.rig;
   file.format = format_name(rig.origin.format);
   file.unsimulated = rig.unsimulated;
   file.notices = rig.notices;
   const FoundEngine found = engine_for(target, options);
   file.engine = {found.engine, found.source};
   if (!found.notice.empty()) file.notices.push_back(found.notice);
-  file.entry_uses = std::move(prepared.entry_uses);
   for (const std::string& pattern : options.clips) {
     file.entry_uses.push_back(
         clip_pattern_use(pattern, !find_clips(rig, pattern).empty(), names_of(rig.clips)));
@@ -40,7 +43,7 @@ void lint_into(FileResult& file, const Target& target, const LintOptions& option
   const RigInSkin in_skin = [&](const std::string& skin) {
     return prepare_rig(target, options, {.skin = skin}).rig;
   };
-  add_findings(rig, target, options, workers, all_skins ? in_skin : nullptr, file);
+  add_findings(rig, target, options, workers, settings.skin == every_skin ? in_skin : nullptr, file);
   if (!settings.skin) note_skins_left_out(rig, file);
 }
 
@@ -60,19 +63,31 @@ void add_findings(const Rig& rig, const Target& target, const LintOptions& optio
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
   file.repository_path = repository_path(target.path, *target.config);
   add_fingerprints(rig, file);
+  for (Finding& finding : file.findings) finding.fixable = fixable(finding, edit_kinds(rig.origin.format));
   apply_waivers(target, active_checks(rig, settings), options.clips.empty(), file);
+}
+
+FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions& options,
+                         const Workers& workers) {
+  FileResult file = blank_result(target, options);
+  lint_into(file, rig, target, options, workers);
+  return file;
 }
 
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options,
                                     const Workers& workers) {
-  FileResult file{.path = valid_utf8(path_text(target.path)),
-                  .fail_on = options.fail_on.value_or(target.config->fail_on)};
+  FileResult file = blank_result(target, options);
   const auto failed = [&](ErrorCode code, std::string_view message) {
     return FileResult{file.path, repository_path(target.path, *target.config), file.format,
                       FileError{std::string(error_code_name(code)), valid_utf8(message)}, file.fail_on};
   };
   try {
-    lint_into(file, target, options, workers);
+    if (!target.unreadable_because.empty())
+      throw InputError(ErrorCode::unreadable, target.unreadable_because);
+    const std::optional<std::string> skin = settings_for(target, options).skin;
+    PreparedRig prepared = prepare_rig(target, options, {.skin = skin == every_skin ? std::nullopt : skin});
+    file.entry_uses = std::move(prepared.entry_uses);
+    lint_into(file, prepared.rig, target, options, workers);
     return file;
   } catch (const InputError& error) {
     if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;

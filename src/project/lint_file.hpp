@@ -16,6 +16,10 @@ namespace riglint {
 /// exception.
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Workers& workers);
 
+/// The same for a rig that is already prepared, less that step's `entry_uses`. Throws `InputError`.
+FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions& options,
+                         const Workers& workers);
+
 /// Lints a target's rig once it is prepared: gives `file` its clips and findings, with fingerprints and
 /// waivers. Throws `InputError`.
 void add_findings(const Rig& rig, const Target& target, const LintOptions& options, const Workers& workers,

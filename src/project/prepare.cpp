@@ -73,7 +73,7 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   for (const DeformerEntry& entry : config.deformers) {
     if (entry.covers(relative)) deformers.emplace_back(config, entry).attach(rig);
   }
-  add_clips(rig, target, options);
+  prepared.clip_homes = add_clips(rig, target, options);
   adopt_shown_scales(rig);
   mark_loops(rig, settings);
   note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);

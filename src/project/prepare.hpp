@@ -4,6 +4,7 @@
 
 #include "formats/source.hpp"
 #include "lint/result.hpp"
+#include "project/clip_files.hpp"
 #include "project/config/engine_finder.hpp"
 #include "project/find_files.hpp"
 #include "project/options.hpp"
@@ -19,6 +20,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options);
 struct PreparedRig {
   Rig rig;
   std::vector<EntryUse> entry_uses;
+  ClipHomes clip_homes;
 };
 
 /// Reads a rig, and gives it the clips, floor, loops and contacts that the configuration and the command line

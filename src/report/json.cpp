@@ -138,6 +138,8 @@ Json finding_json(const Finding& finding) {
   out["message"] = finding.message;
   out["fix"] = finding.fix;
   out["remedies"] = array_of(finding.remedies, remedy_json);
+  out["fixable"] = finding.fixable != Fixable::no;
+  if (finding.fixable == Fixable::with_all) out["needs_all"] = true;
   out["fingerprint"] = finding.fingerprint;
   return out;
 }

@@ -73,6 +73,9 @@ Finding read_finding(JsonValue json) {
   finding.message = json.at("message").string();
   finding.fix = json.at("fix").string();
   finding.remedies = read_each(json, "remedies", read_remedy);
+  if (json.boolean_or("fixable", false)) {
+    finding.fixable = json.boolean_or("needs_all", false) ? Fixable::with_all : Fixable::yes;
+  }
   finding.fingerprint = json.at("fingerprint").string();
   return finding;
 }

@@ -23,6 +23,23 @@ RemedyKey remedy_of(const Finding& finding) {
           finding.remedies.empty() ? std::nullopt : std::optional(finding.remedies.front().kind)};
 }
 
+/// "Up to", since a repair can still fail its proof. Nothing where there are none.
+std::string fixable_line(const RunResult& run) {
+  std::size_t fixable = 0;
+  std::size_t with_all = 0;
+  for (const FileResult& file : run.files) {
+    for (const Finding& finding : file.findings) {
+      fixable += finding.fixable != Fixable::no ? 1 : 0;
+      with_all += finding.fixable == Fixable::with_all ? 1 : 0;
+    }
+  }
+  if (fixable == 0) return "";
+  return fmt::format(
+      "`riglint fix{}` can repair up to {}{}.\n", with_all == fixable ? " --all" : "",
+      counted(fixable, "finding"),
+      with_all == 0 || with_all == fixable ? "" : fmt::format(", {} of them only with --all", with_all));
+}
+
 class TextWriter {
  public:
   explicit TextWriter(const ReportOptions& options) : options_(options) {}
@@ -32,7 +49,7 @@ class TextWriter {
     const std::vector<std::string> notices = all_notices(run);
     for (const std::string& notice : notices) line(0, "note:", ansi::cyan, notice);
     if (!notices.empty()) out_ += '\n';
-    return out_ + summary_text(run) + '\n';
+    return out_ + summary_text(run) + '\n' + fixable_line(run);
   }
 
  private:

@@ -7,13 +7,16 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <deque>
 #include <fstream>
 #include <random>
+#include <vector>
 
 #include "support/capacity.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/uninterrupted.hpp"
+#include "support/write_files.hpp"
 
 namespace riglint {
 namespace {
@@ -68,21 +71,91 @@ Path end_of_links(Path path, std::error_code& error) {
   return path;
 }
 
-std::error_code replace_whole(const Path& path, const fs::file_status& old, std::string_view content) {
-  std::error_code error;
-  const Path target = end_of_links(path, error);
-  // A rename would get round the file's own permissions, by which Perforce says that it is not checked out.
-  if (!error && fs::exists(old)) error = append_whole(target, "");
-  if (error) return error;
-  const Uninterrupted until_the_draft_is_gone;
-  const Path draft = target.parent_path() / fmt::format(".riglint-{:08x}.tmp", std::random_device{}());
-  std::error_code ignored;
-  error = append_whole(draft, content);
-  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (!error) fs::rename(draft, target, error);
-  if (error) fs::remove(draft, ignored);
-  return error;
+void require_written(const Path& path, const std::error_code& error) {
+  if (error) fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(path), error.message());
 }
+
+/// New content for one file, which waits beside it under a hidden name. It leaves nothing behind.
+class Draft {
+ public:
+  explicit Draft(Path path) : path_(std::move(path)) {
+    std::error_code error;
+    target_ = end_of_links(path_, error);
+    require_written(path_, error);
+    draft_ = target_.parent_path() / fmt::format(".riglint-{:08x}.tmp", std::random_device{}());
+    old_ = Path(draft_).replace_extension(".old");
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+    if (!is_only_copy_) fs::remove(old_, ignored);
+  }
+
+  void write(std::string_view content) {
+    std::error_code ignored;
+    const fs::file_status old = fs::status(target_, ignored);
+    existed_ = fs::exists(old);
+    if (existed_) {
+      // A rename would get round the file's own permissions, by which Perforce says that it is not checked
+      // out.
+      require_written(path_, append_whole(target_, ""));
+    }
+    require_written(path_, append_whole(draft_, content));
+    if (existed_) fs::permissions(draft_, old.permissions(), ignored);
+  }
+
+  /// So that `undo` can work.
+  void keep_old() const {
+    std::error_code error;
+    if (existed_) fs::copy_file(target_, old_, error);
+    require_written(path_, error);
+  }
+
+  void replace() const {
+    std::error_code error;
+    fs::rename(draft_, target_, error);
+    require_written(path_, error);
+  }
+
+  void undo() {
+    std::error_code error;
+    existed_ ? fs::rename(old_, target_, error) : static_cast<void>(fs::remove(target_, error));
+    is_only_copy_ = static_cast<bool>(error);
+  }
+
+ private:
+  Path path_;
+  Path target_;
+  Path draft_;
+  Path old_;
+  bool existed_ = false;
+  bool is_only_copy_ = false;  // of the old content, at `old_`
+};
+
+/// Folders that are made for some drafts. Those that end up empty go again.
+class NewFolders {
+ public:
+  NewFolders() = default;
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders() {
+    std::error_code not_empty;
+    for (auto folder = made_.rbegin(); folder != made_.rend(); ++folder) fs::remove(*folder, not_empty);
+  }
+
+  /// A failure shows when the draft is written.
+  void make(const Path& folder) {
+    std::error_code ignored;
+    if (!folder.has_relative_path() || fs::exists(folder, ignored)) return;
+    make(folder.parent_path());
+    if (fs::create_directory(folder, ignored)) made_.push_back(folder);
+  }
+
+ private:
+  std::vector<Path> made_;
+};
 
 }  // namespace
 
@@ -144,10 +217,35 @@ void write_file(const Path& path, std::string_view content) {
   if (ascii_lower(path_text(path)) == "nul") return;  // its /dev/null, which has no status to ask for
 #endif
   std::error_code ignored;
-  const fs::file_status old = fs::status(path, ignored);
-  const std::error_code error =
-      is_stream(path, old) ? append_whole(path, content) : replace_whole(path, old, content);
-  if (error) fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(path), error.message());
+  if (is_stream(path, fs::status(path, ignored))) return require_written(path, append_whole(path, content));
+  const Uninterrupted until_the_draft_is_gone;
+  Draft draft(path);
+  draft.write(content);
+  draft.replace();
+}
+
+void write_files(const std::map<Path, std::string>& contents) {
+  const Uninterrupted until_the_drafts_are_gone;
+  NewFolders folders;
+  std::deque<Draft> drafts;
+  for (const auto& [path, content] : contents) {
+    std::error_code ignored;
+    if (is_stream(path, fs::status(path, ignored))) {
+      fail(ErrorCode::unreadable, "{}: cannot be written: not a regular file", path_text(path));
+    }
+    folders.make(path.parent_path());
+    drafts.emplace_back(path).write(content);
+    // Even a rename can fail, as when Windows has the file open elsewhere. After the last, nothing can.
+    if (drafts.size() < contents.size()) drafts.back().keep_old();
+  }
+  if (Uninterrupted::signal_is_waiting()) fail(ErrorCode::unreadable, "interrupted, so nothing was written");
+  std::size_t replaced = 0;
+  try {
+    for (; replaced < drafts.size(); ++replaced) drafts[replaced].replace();
+  } catch (const InputError&) {
+    while (replaced-- > 0) drafts[replaced].undo();
+    throw;
+  }
 }
 
 void refuse_lfs_pointer(std::string_view bytes) {

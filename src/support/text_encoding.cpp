@@ -10,6 +10,7 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/text_units.hpp"
 #include "support/windows_api.hpp"
 
 #ifndef _WIN32
@@ -34,18 +35,11 @@ std::string from_units(std::string_view bytes, bool big_endian) {
 
 /// Drops a byte order mark, and converts UTF-16 and UTF-32. Other bytes stay as they are.
 std::string from_unicode(std::string&& bytes) {
-  const std::string_view view = bytes;
-  if (view.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  if (view.starts_with({"\xFF\xFE\0\0", 4})) return from_units<char32_t>(view.substr(4), false);
-  if (view.starts_with({"\0\0\xFE\xFF", 4})) return from_units<char32_t>(view.substr(4), true);
-  if (view.starts_with("\xFF\xFE")) return from_units<char16_t>(view.substr(2), false);
-  if (view.starts_with("\xFE\xFF")) return from_units<char16_t>(view.substr(2), true);
-  // Our text formats open with ASCII, so every other byte being zero gives UTF-16 away.
-  if (view.size() >= 4 && (view[0] == 0) != (view[1] == 0) && (view[0] == 0) == (view[2] == 0) &&
-      (view[1] == 0) == (view[3] == 0)) {
-    return from_units<char16_t>(view, view[0] == 0);
-  }
-  return std::move(bytes);
+  const TextUnits units = units_of_text(bytes);
+  bytes.erase(0, units.mark_bytes);
+  if (units.width == 1) return std::move(bytes);
+  return units.width == 2 ? from_units<char16_t>(bytes, units.big_endian)
+                          : from_units<char32_t>(bytes, units.big_endian);
 }
 
 /// The characters of the bytes from 0x80 up. One that the code page leaves undefined stands for itself.
@@ -102,6 +96,20 @@ std::string with_stray_bytes_as(char32_t (*character_for)(char), std::string_vie
 }
 
 }  // namespace
+
+TextUnits units_of_text(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return {3, 1};
+  if (bytes.starts_with({"\xFF\xFE\0\0", 4})) return {4, 4, false};
+  if (bytes.starts_with({"\0\0\xFE\xFF", 4})) return {4, 4, true};
+  if (bytes.starts_with("\xFF\xFE")) return {2, 2, false};
+  if (bytes.starts_with("\xFE\xFF")) return {2, 2, true};
+  // Our text formats open with ASCII, so every other byte being zero gives UTF-16 away.
+  if (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0) == (bytes[2] == 0) &&
+      (bytes[1] == 0) == (bytes[3] == 0)) {
+    return {0, 2, bytes[0] == 0};
+  }
+  return {};
+}
 
 std::string decode_text(std::string bytes, bool* had_windows_1252) {
   std::string text = from_unicode(std::move(bytes));

@@ -30,6 +30,26 @@ class InterruptionTest(CliTest):
         self.addCleanup(child.kill)
         return child
 
+    def freeze_while_writing(self, *args, before_each_try=lambda: None):
+        """A run, stopped while it has a draft or a lock in the folder. Missing that moment only costs a try."""
+        def is_writing():
+            return any(name.startswith(".") for name in os.listdir(self.dir))
+
+        for _ in range(200):
+            before_each_try()
+            child = self.start(*args, stdout=subprocess.DEVNULL,
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            while child.poll() is None and not is_writing():
+                time.sleep(0)
+            child.send_signal(signal.SIGSTOP)
+            if child.returncode is None:
+                os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+                if is_writing():
+                    return child
+            child.send_signal(signal.SIGCONT)
+            child.communicate()
+        self.skipTest("no run was caught while it wrote")
+
 
 class Writing(InterruptionTest):
     def test_a_disk_that_fills_leaves_the_old_file(self):
@@ -78,25 +98,6 @@ class Writing(InterruptionTest):
 
 
 class Signals(InterruptionTest):
-    def freeze_while_writing(self, flags):
-        """A run, stopped while it has a draft or a lock in the folder. Missing that moment only costs a try."""
-        def is_writing():
-            return any(name.startswith(".") for name in os.listdir(self.dir))
-
-        for _ in range(200):
-            child = self.start("rig.json", *flags, stdout=subprocess.DEVNULL,
-                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-            while child.poll() is None and not is_writing():
-                time.sleep(0)
-            child.send_signal(signal.SIGSTOP)
-            if child.returncode is None:
-                os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-                if is_writing():
-                    return child
-            child.send_signal(signal.SIGCONT)
-            child.communicate()
-        self.skipTest("no run was caught while it wrote")
-
     def test_a_signal_during_a_write_leaves_a_whole_file_and_nothing_else(self):
         rig = raised_arm()
         self.write("rig.json", {**rig, "clips": [{**rig["clips"][0], "name": str(i)} for i in range(100)]})
@@ -104,7 +105,7 @@ class Signals(InterruptionTest):
             with self.subTest(flags=flags):
                 self.riglint("rig.json", *flags)
                 before = self.contents()
-                child = self.freeze_while_writing(flags)
+                child = self.freeze_while_writing("rig.json", *flags)
                 child.send_signal(number)
                 child.send_signal(signal.SIGCONT)
                 self.assertEqual(child.wait(), -number)

@@ -13,8 +13,10 @@
 #include "playback/record_clip.hpp"
 #include "project/config/baseline.hpp"
 #include "project/config/deformer_table.hpp"
+#include "project/fix_file.hpp"
 #include "project/shards.hpp"
 #include "report/baseline_json.hpp"
+#include "report/fix/fix_report.hpp"
 #include "report/inspection.hpp"
 #include "report/pose_json.hpp"
 #include "report/read_json.hpp"
@@ -93,8 +95,45 @@ void lend_clips(Rig rig) {
   borrow_clips(rig, std::move(donor), "donor");
 }
 
+/// A repair reads the rig afresh, at its own rate, so only a small one can be afforded.
+bool is_cheap_to_repair(const Rig& rig) {
+  constexpr double most_steps = 100'000;
+  constexpr double most_node_frames = 2'000;
+  double steps = 0;
+  double frames = 1;
+  for (const Clip& clip : rig.clips) {
+    const double its_frames = 2 + (clip.end_s - clip.start_s) * clip.fps;
+    steps += its_frames * (1 + steps_per_frame(rig) + steps_per_frame(clip));
+    frames += its_frames;
+  }
+  return steps + steps_per_frame(rig) <= most_steps &&
+         frames * static_cast<double>(rig.nodes.size()) <= most_node_frames;
+}
+
+/// Whatever comes of a repair must load, and leave a second repair nothing to do.
+void repair_twice(std::string bytes) {
+  ThreadPool pool(1);
+  for (const bool is_second : {false, true}) {
+    MemoryFiles files;
+    files.add(nowhere, bytes);
+    const riglint::Target target{
+        .path = nowhere, .named = true, .config = std::make_shared<Config>(), .files = &files};
+    const OnFixed keep = [&](const RepairedVersion& /*before*/, const RepairedVersion& after,
+                             FileFix& /*fix*/) {
+      bytes = after.files.open(nowhere).read();
+      relink_rig_file(after.files, nowhere, [](const Path& link) { return ".." / link; });
+    };
+    const FileFix fix = fix_file(target, {.all = true}, pool, keep).value_or(FileFix{});
+    for (const FixFormat& format : all_fix_formats()) format.render({.files = {fix}}, {.quiet_notes = true});
+    if (is_second && fix.result.error) throw std::logic_error("a repaired rig cannot be read");
+    if (fix.log.repairs.empty()) return;
+    if (is_second) throw std::logic_error("a second repair changes the rig");
+  }
+}
+
 void fuzz_rig(const std::string& bytes) {
   Rig rig = read_rig(bytes, nowhere);
+  if (is_cheap_to_repair(rig)) repair_twice(bytes);
   run_checks(rig, {});
   lend_clips(std::move(rig));
 }

@@ -8,6 +8,7 @@
 #include "formats/gltf/instances.hpp"
 #include "formats/gltf/nodes.hpp"
 #include "formats/gltf/parts.hpp"
+#include "formats/gltf/relink.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/rig_text.hpp"
 #include "support/text.hpp"
@@ -89,6 +90,7 @@ std::vector<std::string> buffer_files(const Source& source) {
 const Format gltf_format{.extensions = gltf::file_extensions,
                          .recognises = gltf::recognises,
                          .read = gltf::read,
-                         .needed_files = gltf::buffer_files};
+                         .needed_files = gltf::buffer_files,
+                         .relinked = gltf::relinked};
 
 }  // namespace riglint

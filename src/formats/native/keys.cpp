@@ -89,6 +89,8 @@ std::vector<Key> read_keys(JsonValue list, const ValueForm& form) {
 
 }  // namespace
 
+Handles easing_shares(JsonValue easing) { return read_easing(easing).shares; }
+
 Curve read_curve(JsonValue track, const ValueForm& form, double fps) {
   const JsonValue list = track.at("keys");
   const std::vector<Key> keys = read_keys(list, form);

@@ -18,4 +18,7 @@ struct ValueForm {
 /// The curve through a track's "keys".
 Curve read_curve(JsonValue track, const ValueForm& form, double fps);
 
+/// The handles of a named or a Bezier easing, with values as shares of the change.
+Handles easing_shares(JsonValue easing);
+
 }  // namespace riglint::native

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/json_patch.hpp"
 #include "formats/native/clips.hpp"
 #include "formats/native/deformers.hpp"
 #include "formats/native/fields.hpp"
@@ -179,12 +180,22 @@ std::vector<std::string> clip_files(const Source& source) {
   return names;
 }
 
+std::string relinked(const Source& source, const Relink& relink) {
+  JsonPatch patch(source.file.read());
+  for (const JsonValue name : patch.root().array_or_empty("clip_files")) {
+    if (const auto link = source.new_link(std::string(name.string()), relink))
+      patch.replace(name, json_quoted(*link));
+  }
+  return patch.bytes();
+}
+
 }  // namespace
 }  // namespace native
 
 const Format native_format{.recognises = native::recognises,
                            .read = native::read,
                            .read_clips = native::read_clips,
-                           .needed_files = native::clip_files};
+                           .needed_files = native::clip_files,
+                           .relinked = native::relinked};
 
 }  // namespace riglint

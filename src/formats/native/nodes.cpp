@@ -10,9 +10,6 @@
 namespace riglint::native {
 namespace {
 
-constexpr Choices<Inherit, 3> inherit_modes{
-    {{"full", Inherit::full}, {"none", Inherit::no_scale}, {"decompose", Inherit::decompose}}};
-
 constexpr Choices<EulerOrder, 6> euler_orders{{{"xyz", EulerOrder::xyz},
                                                {"xzy", EulerOrder::xzy},
                                                {"yzx", EulerOrder::yzx},

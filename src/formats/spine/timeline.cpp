@@ -1,15 +1,12 @@
 #include "formats/spine/timeline.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "support/text.hpp"
 
 namespace riglint::spine {
 namespace {
-
-using Cubic = std::array<Vec2, 4>;
 
 /// Spine plays a curve as this many straight pieces. The true curve would put bones visibly elsewhere.
 constexpr int pieces = 10;
@@ -20,6 +17,23 @@ Vec2 point_on(const Cubic& p, double t) {
   const double u = 1 - t;
   return u * u * u * p[0] + 3 * u * t * (u * p[1] + t * p[2]) + t * t * t * p[3];
 }
+
+Cubic cubic_of(JsonValue key, Version version, std::size_t channel, const Vec2& from, const Vec2& to) {
+  const JsonValue curve = key.at("curve");
+  const auto pair = [&](double time, double value) {
+    return Vec2{to_float(time, curve), to_float(value, curve)};
+  };
+  if (version == Version::v3_8) {
+    return {from, from + (to - from) * pair(curve.number(), key.number_or("c2", 0)),
+            from + (to - from) * pair(key.number_or("c3", 1), key.number_or("c4", 1)), to};
+  }
+  const auto handle = [&](std::size_t first) {
+    return pair(curve[first].number(), curve[first + 1].number());
+  };
+  return {from, handle(4 * channel), handle(4 * channel + 2), to};
+}
+
+}  // namespace
 
 /// Each time belongs to the first piece that reaches it, which also settles a curve that doubles back.
 std::vector<Vec2> polyline(const Cubic& cubic) {
@@ -39,23 +53,6 @@ std::vector<Vec2> polyline(const Cubic& cubic) {
   }
   return corners;
 }
-
-Cubic cubic_of(JsonValue key, Version version, std::size_t channel, const Vec2& from, const Vec2& to) {
-  const JsonValue curve = key.at("curve");
-  const auto pair = [&](double time, double value) {
-    return Vec2{to_float(time, curve), to_float(value, curve)};
-  };
-  if (version == Version::v3_8) {
-    return {from, from + (to - from) * pair(curve.number(), key.number_or("c2", 0)),
-            from + (to - from) * pair(key.number_or("c3", 1), key.number_or("c4", 1)), to};
-  }
-  const auto handle = [&](std::size_t first) {
-    return pair(curve[first].number(), curve[first + 1].number());
-  };
-  return {from, handle(4 * channel), handle(4 * channel + 2), to};
-}
-
-}  // namespace
 
 Timeline::Timeline(JsonValue keys, Version version) : keys_(keys), version_(version) {
   for (const JsonValue item : keys) {

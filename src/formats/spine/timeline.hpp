@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 #include <vector>
@@ -9,6 +10,12 @@
 #include "math/curve.hpp"
 
 namespace riglint::spine {
+
+/// A Bezier segment's four points, each a time and a value.
+using Cubic = std::array<Vec2, 4>;
+
+/// The corners of the straight pieces that Spine plays in its place.
+std::vector<Vec2> polyline(const Cubic& cubic);
 
 /// A list of keys, and the curves between them as they play back.
 class Timeline {
@@ -20,6 +27,7 @@ class Timeline {
 
   [[nodiscard]] std::size_t size() const { return times_s_.size(); }
   [[nodiscard]] JsonValue key(std::size_t index) const { return keys_[index]; }
+  [[nodiscard]] double key_time_s(std::size_t index) const { return times_s_[index]; }
 
   /// The corners (time, value) of one channel's way from key `index` to the next. The first is at the key. It
   /// is the only one where the value is held; otherwise the last is at the next key.

@@ -46,11 +46,12 @@ class PositionKeyer {
   PositionKeyer(const ClipRun& run, const Finding& finding, NodeId node, Anchor::Kind kind)
       : run_(run),
         node_(node),
-        anchors_(find_anchors(run)),
+        all_anchors_(find_anchors(run)),
         frame_(run),
         played_(run.snapshot()),
         unscaled_(run.snapshot()) {
-    std::erase_if(anchors_, [&](const std::unique_ptr<Anchor>& anchor) {
+    for (const std::unique_ptr<Anchor>& anchor : all_anchors_) anchors_.push_back(anchor.get());
+    std::erase_if(anchors_, [&](const Anchor* anchor) {
       if (anchor->kind != kind) return true;
       if (anchor->of != nullptr) return std::ranges::count(anchor->of->sources, finding.cause_id) == 0;
       // One shift can keep one pin.
@@ -77,7 +78,7 @@ class PositionKeyer {
   bool is_compensated() {
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
       frame_.seek(index);
-      for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+      for (Anchor* anchor : anchors_) {
         if (!frame_.is_scaled() || !anchor->holds_on(frame_)) continue;
         const Anchor::Gap gap = anchor->gap(frame_);
         const double unscaled_gap =
@@ -95,7 +96,7 @@ class PositionKeyer {
 
   Vec3 lowest_place(Snapshot& posed) {
     Vec3 lowest = anchors_.front()->place(frame_, posed);
-    for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+    for (Anchor* anchor : anchors_) {
       const Vec3 place = anchor->place(frame_, posed);
       if (glm::dot(place - lowest, run_.rig.up) < 0) lowest = place;
     }
@@ -118,7 +119,7 @@ class PositionKeyer {
       frame_.seek(index);
       bool is_known = !frame_.is_scaled();
       Vec3 shift{0.0};
-      for (const std::unique_ptr<Anchor>& anchor : anchors_) {
+      for (Anchor* anchor : anchors_) {
         if (!anchor->holds_on(frame_)) continue;
         is_known = true;
         const Anchor::Gap gap = anchor->gap(frame_);
@@ -162,7 +163,8 @@ class PositionKeyer {
 
   const ClipRun& run_;
   NodeId node_;
-  std::vector<std::unique_ptr<Anchor>> anchors_;
+  std::vector<std::unique_ptr<Anchor>> all_anchors_;  // a lowest vertex points to the declared ones
+  std::vector<Anchor*> anchors_;
   Frame frame_;
   Snapshot played_;
   Snapshot unscaled_;

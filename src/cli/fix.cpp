@@ -1,0 +1,138 @@
+#include "cli/fix.hpp"
+
+#include <algorithm>
+#include <map>
+#include <thread>
+
+#include "cli/baseline_file.hpp"
+#include "cli/outputs.hpp"
+#include "cli/wildcards.hpp"
+#include "playback/record_difference.hpp"
+#include "project/clip_files.hpp"
+#include "project/fix_file.hpp"
+#include "project/lint_files.hpp"
+#include "project/rig_copy.hpp"
+#include "repair/proof.hpp"
+#include "report/fix/fix_report.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "support/write_files.hpp"
+
+namespace riglint {
+namespace {
+
+std::vector<Path> paths_to_fix(const FixArguments& arguments) {
+  std::vector<Path> paths = paths_from(expand_wildcards(arguments.check.paths));
+  if (!arguments.output && !arguments.in_place && !arguments.dry_run) {
+    fail(ErrorCode::usage, "say where the repaired rig goes: -o FILE, --in-place or --dry-run");
+  }
+  std::error_code ignored;
+  if (arguments.output && (paths.size() != 1 || std::filesystem::is_directory(paths[0], ignored))) {
+    fail(ErrorCode::usage, "-o takes the repair of one file; for several, use --in-place");
+  }
+  if (arguments.output && (arguments.output->empty() || arguments.output == "-"))
+    fail(ErrorCode::usage, "-o needs the name of a file");
+  return paths;
+}
+
+/// Repairs files one after another, since rigs may share a clip file or a buffer.
+class FixCommand {
+ public:
+  FixCommand(const FixArguments& arguments, const Outputs& outputs, const FixOptions& options,
+             std::size_t file_count)
+      : arguments_(arguments),
+        outputs_(outputs),
+        options_(options),
+        file_count_(file_count),
+        pool_(arguments.check.jobs > 0 ? arguments.check.jobs : std::thread::hardware_concurrency()) {}
+
+  std::optional<FileFix> fix(const Target& target) {
+    std::optional<FileFix> fixed =
+        fix_file(target, options_, pool_,
+                 [&](const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
+                   // A slip in a name is better told before anything is written.
+                   const std::string slip = file_count_ == 1 ? shortfall({.files = {fix.result}}) : "";
+                   if (!slip.empty()) throw InputError(ErrorCode::usage, slip);
+                   if (outputs_.wants("html")) record(before, after, fix);
+                   write(target, after, fix);
+                 });
+    if (!fixed) return fixed;
+    FileDiff& diff = fixed->diff;
+    diff.old_path = fixed->result.path;
+    diff.new_path = fixed->output && arguments_.output ? *fixed->output : fixed->result.path + " (repaired)";
+    diff.error = fixed->result.error;
+    return fixed;
+  }
+
+ private:
+  void record(const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
+    RigDifference& difference = fix.diff.difference;
+    if (&before == &after) difference = compare_versions(before, after, options_.lint.settings.fps, pool_);
+    fix.diff.playback = std::make_shared<DiffPlayback>(record_difference(
+        &before.facts, &after.facts, difference, default_tolerance, diff_page_budget / file_count_, pool_));
+  }
+
+  [[nodiscard]] std::map<Path, std::string> files_to_write(const Target& target,
+                                                           const RepairedVersion& after) const {
+    if (arguments_.output) {
+      return files_of_copy(after.files, target.path, path_from_utf8(*arguments_.output),
+                           clip_files_for(target, options_.lint));
+    }
+    std::map<Path, std::string> files;
+    for (const auto& [path, file] : after.files.changed())
+      files[path.lexically_proximate(absolute_path("."))] = file.read();
+    return files;
+  }
+
+  void write(const Target& target, const RepairedVersion& after, FileFix& fix) const {
+    const std::map<Path, std::string> files = files_to_write(target, after);
+    for (const auto& [path, bytes] : files) outputs_.keep_off(path);
+    if (arguments_.dry_run) return;
+    write_files(files);
+    fix.output = arguments_.output ? valid_utf8(*arguments_.output) : fix.result.path;
+    for (const auto& [path, bytes] : files) fix.written.push_back(valid_utf8(path_text(path)));
+  }
+
+  const FixArguments& arguments_;
+  const Outputs& outputs_;
+  const FixOptions& options_;
+  std::size_t file_count_;
+  ThreadPool pool_;
+};
+
+}  // namespace
+
+ExitStatus run_fix(const FixArguments& arguments) {
+  const CheckArguments& check = arguments.check;
+  const Outputs outputs(check.output, names_of_formats(all_fix_formats()));
+  FixOptions options{check.rig.lint_options(), arguments.all, arguments.causes, !arguments.output};
+  check.choice.apply_to(options.lint);
+  options.lint.fail_on = outputs.fail_on();
+  const std::vector<Path> paths = paths_to_fix(arguments);
+  if (arguments.output) {
+    require_fit_output(paths[0], path_from_utf8(*arguments.output));
+    outputs.keep_off(path_from_utf8(*arguments.output));
+  }
+  BaselineFile baseline(check, outputs, paths);
+  ConfigFinder configs = check.rig.config_finder();
+  const std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
+
+  FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = entries_without_files(targets)}};
+  if (!check.skip_non_rigs)
+    run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));
+  FixCommand command(arguments, outputs, options, targets.size());
+  for (const Target& target : targets) {
+    std::optional<FileFix> fixed = command.fix(target);
+    if (!fixed) continue;
+    run.checked.files.push_back(fixed->result);
+    run.files.push_back(std::move(*fixed));
+  }
+  if (check.skip_non_rigs) excuse_shared_entries(run.checked, targets);
+  baseline.apply(run.checked, targets, options.lint);
+  const bool written = outputs.write([&](std::size_t format, const ReportOptions& report_options) {
+    return all_fix_formats()[format].render(run, report_options);
+  });
+  return conclude_run(run.checked, written);
+}
+
+}  // namespace riglint

@@ -1,0 +1,72 @@
+// Edits to a JSON file that someone has written, or keeps under version control. Each replaces a stretch of
+// the file's own bytes, so comments, layout, line endings and the encoding stay as they were.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/json.hpp"
+
+namespace riglint {
+
+/// `text` as a JSON string.
+std::string json_quoted(std::string_view text);
+
+/// To seven significant digits, and to no more places than that of `size`, the largest number of its kind.
+std::string json_decimal(double value, double size = 1);
+
+/// Values are those of `root()`, which always shows the file as it came. No two edits may overlap. New text
+/// is JSON; its line breaks take the file's line ending, and the indent of the line on which it lands.
+class JsonPatch {
+ public:
+  explicit JsonPatch(std::string bytes);
+
+  [[nodiscard]] JsonValue root() const { return document_.root(); }
+  [[nodiscard]] std::string_view text_of(JsonValue value) const;
+  /// Whether the file puts a space after a colon, as a minified one does not.
+  [[nodiscard]] bool is_spaced() const { return is_spaced_; }
+
+  void replace(JsonValue value, std::string text);
+  /// Replaces a member, or adds it at the end.
+  void set(JsonValue object, std::string_view key, std::string text);
+  /// Adds an item before the one now at `position`, laid out as its neighbours are. An object's has a key.
+  void insert(JsonValue container, std::size_t position, std::string text);
+  void append(JsonValue container, std::string text) { insert(container, container.size(), std::move(text)); }
+  void remove(JsonValue container, JsonValue item);
+
+  /// A member, an array and an object, spaced as the file is.
+  [[nodiscard]] std::string member(std::string_view key, std::string_view text) const;
+  [[nodiscard]] std::string array(std::span<const std::string> items) const;
+  [[nodiscard]] std::string object(std::span<const std::string> members) const;
+
+  [[nodiscard]] bool is_changed() const { return !splices_.empty() || !lists_.empty(); }
+  [[nodiscard]] std::string bytes() const;
+
+ private:
+  struct Splice {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::string text;
+  };
+  /// What comes to and goes from one container, which decides its commas.
+  struct ListEdit {
+    JsonValue container;
+    std::multimap<std::size_t, std::string> inserted;
+    std::vector<std::size_t> removed;  // by offset
+  };
+
+  ListEdit& edit_of(JsonValue container);
+  void add_splices(const ListEdit& edit, std::vector<Splice>& splices) const;
+
+  std::string bytes_;
+  std::string text_;
+  JsonDocument document_;
+  bool is_spaced_;
+  std::vector<Splice> splices_;
+  std::map<std::size_t, ListEdit> lists_;
+};
+
+}  // namespace riglint

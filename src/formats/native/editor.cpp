@@ -1,0 +1,211 @@
+#include "formats/native/editor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <set>
+
+#include "formats/native/edit_keys.hpp"
+#include "formats/native/fields.hpp"
+#include "formats/native/keys.hpp"
+#include "formats/native/node_names.hpp"
+#include "formats/native/nodes.hpp"
+
+namespace riglint {
+namespace native {
+namespace {
+
+std::optional<JsonValue> find_named(JsonValue file, std::string_view list, std::string_view name) {
+  for (const JsonValue item : file.array_or_empty(list)) {
+    if (item.at("name").string() == name) return item;
+  }
+  return std::nullopt;
+}
+
+class RigEditor {
+ public:
+  RigEditor(const Source& source, const Rig& rig) : rig_(rig), names_(rig, NodeNames::Namespaces::ignored) {
+    files_.emplace_back(source.path, source.file.read());
+    for (const JsonValue name : source.json->array_or_empty("clip_files")) {
+      const std::string relative(name.string());
+      const File file = source.open_beside(relative);
+      files_.emplace_back(source.path_beside(relative).value_or(""), file.read());
+    }
+  }
+
+  std::vector<EditedFile> apply(std::span<const Edit> edits) {
+    for (const auto& [keyed, wanted] : wanted_keys(rig_, edits)) set_keys(keyed, wanted);
+    for (const Edit& edit : edits) {
+      if (const auto* change = std::get_if<RemoveTrack>(&edit.change)) remove_keys(*change);
+      if (const auto* change = std::get_if<SetInherit>(&edit.change)) set_inherit(*change);
+      if (const auto* change = std::get_if<SetDeformerStage>(&edit.change)) set_stage(*change);
+      if (const auto* change = std::get_if<SetDeformerPivot>(&edit.change)) set_pivot(*change);
+    }
+    for (const std::size_t clip : thinned_clips_) keep_span(clip);
+    std::vector<EditedFile> edited;
+    for (const auto& [path, patch] : files_) {
+      if (patch.is_changed()) edited.push_back({path, patch.bytes()});
+    }
+    return edited;
+  }
+
+ private:
+  struct Written {
+    JsonPatch& patch;
+    JsonValue json;
+  };
+
+  Written written(std::string_view list, std::string_view name) {
+    for (auto& [path, patch] : files_) {
+      if (const auto json = find_named(patch.root(), list, name)) return {patch, *json};
+    }
+    fail(ErrorCode::unsupported, "{} is not written in this file", name);
+  }
+
+  static std::string_view name_of(Property property) {
+    return property == Property::scale ? "scale" : "position";
+  }
+
+  /// Which components of a node's property a track keys, if any.
+  [[nodiscard]] std::optional<Components> keyed_by(JsonValue track, NodeId node, Property property) const {
+    const std::string_view name = track.at("property").string();
+    if (!name.starts_with(name_of(property)) || names_.find(track.at("target").string(), track) != node)
+      return std::nullopt;
+    return name == name_of(property) ? Components{0, rig_.dimensions} : Components{name.back() - 'x', 1};
+  }
+
+  void set_keys(const KeyedProperty& keyed, const WantedKeys& wanted) {
+    const auto [index, node, property] = keyed;
+    const Clip& clip = rig_.clips[index];
+    const auto [patch, json] = written("clips", clip.name);
+    std::vector<bool> has_keys(rig_.dimensions);
+    for (const JsonValue track : json.array_or_empty("tracks")) {
+      const std::optional<Components> components = keyed_by(track, node, property);
+      if (!components) continue;
+      std::fill_n(has_keys.begin() + components->first, components->width, true);
+      const ValueForm form{components->width, [&](JsonValue value) {
+                             return value.is_number() ? Vec3{value.number()}
+                                                      : read_vector(value, components->width);
+                           }};
+      if (wanted.changes(*components))
+        edit_keys(patch, track, read_curve(track, form, clip.fps), *components, clip.fps, wanted);
+    }
+    for (int axis = 0; axis < rig_.dimensions; ++axis) {
+      if (has_keys[axis] || !wanted.changes({axis})) continue;
+      const auto tracks = json.find("tracks");
+      if (!tracks) fail(ErrorCode::unsupported, "{} has no \"tracks\" to add to", clip.name);
+      patch.append(
+          *tracks,
+          patch.object(std::vector{
+              patch.member("target", json_quoted(rig_.nodes[node].name)),
+              patch.member("property", json_quoted(fmt::format("{}.{}", name_of(property), "xyz"[axis]))),
+              patch.member("keys", new_keys_text(patch, {axis}, clip.fps, wanted))}));
+    }
+  }
+
+  [[nodiscard]] bool is_removed_by(const RemoveTrack& change, JsonValue track) const {
+    if (change.property == Property::scale || change.property == Property::translation) {
+      return keyed_by(track, change.target, change.property).has_value();
+    }
+    if (change.property != Property::parameter) return false;
+    const Parameter& parameter = rig_.parameters[change.target];
+    const std::string_view property = track.at("property").string();
+    return track.at("target").string() == parameter.owner &&
+           (property == parameter.name || property == "morph." + parameter.name);
+  }
+
+  void remove_keys(const RemoveTrack& change) {
+    const auto [patch, json] = written("clips", rig_.clips[change.clip].name);
+    for (const JsonValue track : json.array_or_empty("tracks")) {
+      if (!is_removed_by(change, track)) continue;
+      patch.remove(json.at("tracks"), track);
+      removed_tracks_.emplace(change.clip, track.offset());
+      thinned_clips_.insert(change.clip);
+    }
+  }
+
+  /// A clip with no "length" ends on its last key, which may have gone.
+  void keep_span(std::size_t index) {
+    const Clip& clip = rig_.clips[index];
+    const auto [patch, json] = written("clips", clip.name);
+    if (json.find("length")) return;
+    double first = 0;
+    double last = -HUGE_VAL;
+    for (const JsonValue track : json.at("tracks")) {
+      if (removed_tracks_.contains({index, track.offset()})) continue;
+      const JsonValue keys = track.at("keys");
+      first = std::min(first, std::floor(keys[0][0].number()));
+      last = std::max(last, keys[keys.size() - 1][0].number());
+    }
+    if (last / clip.fps == clip.end_s && (json.find("start") || first / clip.fps == clip.start_s)) return;
+    // After the name, where people write them.
+    if (!json.find("start") && clip.start_s != 0)
+      patch.insert(json, 1, patch.member("start", json_decimal(clip.start_s * clip.fps)));
+    patch.insert(json, 1, patch.member("length", json_decimal((clip.end_s - clip.start_s) * clip.fps)));
+  }
+
+  void set_inherit(const SetInherit& change) {
+    const auto* mode =
+        std::ranges::find(inherit_modes, change.inherit, [](const auto& choice) { return choice.second; });
+    if (mode == inherit_modes.end())
+      fail(ErrorCode::unsupported, "the format has no such way to inherit scale");
+    const auto [patch, json] = written("nodes", rig_.nodes[change.node].name);
+    patch.set(json, "inherit_scale", json_quoted(mode->first));
+  }
+
+  void set_stage(const SetDeformerStage& change) {
+    const Deformer& deformer = rig_.deformers[change.deformer];
+    const auto [patch, json] = written("deformers", deformer.name);
+    patch.set(json, "apply", json_quoted(change.stage == Deformer::Stage::world ? "world" : "node"));
+    if (deformer.node != no_id && !json.find("node"))
+      patch.set(json, "node", json_quoted(rig_.nodes[deformer.node].name));
+    if (deformer.type == Deformer::Type::squash && change.axis != deformer.axis) {
+      patch.set(json, "axis", vector_text(patch, change.axis, {0, rig_.dimensions}, 1));
+    }
+  }
+
+  void set_pivot(const SetDeformerPivot& change) {
+    const Deformer& deformer = rig_.deformers[change.deformer];
+    const auto [patch, json] = written("deformers", deformer.name);
+    const NodePoint& pivot = change.pivot;
+    const std::string offset =
+        vector_text(patch, pivot.offset, {0, rig_.dimensions}, glm::length(pivot.offset));
+    const std::string_view key = pivot.node == no_id ? "world" : "offset";
+    if (const auto old = json.find("pivot"); old && old->is_object() && pivot.node == deformer.pivot.node) {
+      return patch.set(*old, key, offset);
+    }
+    std::vector<std::string> members{patch.member(key, offset)};
+    if (pivot.node != no_id)
+      members.insert(members.begin(), patch.member("node", json_quoted(rig_.nodes[pivot.node].name)));
+    patch.set(json, "pivot", patch.object(members));
+    // These two default to the pivot's node.
+    const auto keep = [&, &patch = patch, json = json](std::string_view name, NodeId node) {
+      if (pivot.node != deformer.pivot.node && node != no_id && !json.find(name))
+        patch.set(json, name, json_quoted(rig_.nodes[node].name));
+    };
+    keep("node", deformer.node);
+    keep("follows", deformer.follows.node);
+  }
+
+  const Rig& rig_;
+  NodeNames names_;
+  std::list<std::pair<Path, JsonPatch>> files_;
+  std::set<std::size_t> thinned_clips_;
+  std::set<std::pair<std::size_t, std::size_t>> removed_tracks_;  // by clip and offset
+};
+
+EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edit> edits) try {
+  return RigEditor(source, rig).apply(edits);
+} catch (const InputError& error) {
+  if (error.code() != ErrorCode::unsupported) throw;
+  return EditRefusal{EditRefusal::Kind::format, error.what()};
+}
+
+}  // namespace
+}  // namespace native
+
+const Editor native_editor{{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_inherit,
+                            Edit::Kind::set_deformer_stage, Edit::Kind::set_deformer_pivot},
+                           native::apply_edits};
+
+}  // namespace riglint

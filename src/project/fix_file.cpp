@@ -1,0 +1,164 @@
+#include "project/fix_file.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "lint/selection.hpp"
+#include "project/lint_file.hpp"
+#include "project/prepare.hpp"
+#include "project/route_edits.hpp"
+#include "repair/propose.hpp"
+#include "repair/repair_rig.hpp"
+#include "support/glob.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+bool is_caused_by(const Finding& finding, const std::string& pattern) {
+  return pattern == finding.cause || pattern == finding.cause_path || name_matches(pattern, finding.cause);
+}
+
+class FileFixer {
+ public:
+  FileFixer(const Target& target, const FixOptions& options, ThreadPool& pool)
+      : target_(target),
+        options_(options),
+        pool_(pool),
+        settings_(settings_for(target, options.lint)),
+        read_options_{.skin = settings_.skin == every_skin ? std::nullopt : settings_.skin},
+        proving_(options.lint) {
+    // The command line chooses what is repaired. The proof still looks at every clip, with the project's
+    // checks.
+    proving_.clips.clear();
+    std::ranges::copy(proving_.settings.select.value_or(std::vector<std::string>()),
+                      std::back_inserter(proving_.settings.extend_select));
+    proving_.settings.select.reset();
+    proving_.settings.ignore.clear();
+  }
+
+  void fix(FileFix& fix, const OnFixed& on_fixed) {
+    if (!target_.unreadable_because.empty())
+      throw InputError(ErrorCode::unreadable, target_.unreadable_because);
+    PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
+    const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
+                                                            std::move(prepared.rig), settings_.roles());
+    original->linted = lint(*original, proving_);
+    note_choice(original->rig);
+
+    const EditRoutes routes{target_.path, read_options_, std::move(prepared.clip_homes),
+                            options_.writes_clip_files};
+    const RepairSubject subject{
+        .settings = settings_,
+        .read =
+            [&](const Files& files) { return prepare_rig(reading(files), options_.lint, read_options_).rig; },
+        .lint = [&](const RepairedVersion& version) { return lint(version, proving_); },
+        .edit =
+            [&](const RepairedVersion& version, std::span<const Edit> edits) {
+              return route_edits(version.files, routes, version.rig, edits);
+            },
+        .why_left = [&](const Finding& finding) { return why_left(original->rig, finding); },
+        .first_made_clip = routes.clips.count};
+    RepairResult repaired = repair_rig(subject, original, pool_);
+
+    fix.log = std::move(repaired.log);
+    std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
+      return !outcome.repair && !is_chosen(outcome.finding);
+    });
+    fix.is_rewritable = !edit_kinds(original->rig.origin.format).empty();
+    fix.diff.difference = std::move(repaired.difference);
+    fix.diff.skin = original->rig.skin;
+    const bool chooses_all =
+        options_.lint.clips.empty() &&
+        chosen_checks_.size() == active_checks(original->rig, settings_for(target_, proving_)).size();
+    fix.result = chooses_all ? repaired.version->linted : lint(*repaired.version, options_.lint);
+    fix.result.entry_uses.insert(fix.result.entry_uses.begin(), prepared.entry_uses.begin(),
+                                 prepared.entry_uses.end());
+    note_cause_uses(*original, fix.result);
+    if (on_fixed) on_fixed(*original, *repaired.version, fix);
+  }
+
+ private:
+  [[nodiscard]] Target reading(const Files& files) const {
+    Target target = target_;
+    target.files = &files;
+    return target;
+  }
+
+  [[nodiscard]] FileResult lint(const RepairedVersion& version, const LintOptions& options) const {
+    return lint_prepared(version.rig, reading(version.files), options, {pool_});
+  }
+
+  void note_choice(const Rig& rig) {
+    for (const ActiveCheck& active : active_checks(rig, settings_)) chosen_checks_.insert(active.check->id);
+    for (const std::string& pattern : options_.lint.clips) {
+      for (const std::size_t clip : find_clips(rig, pattern)) chosen_clips_.insert(clip);
+    }
+  }
+
+  /// Whether `check` would report it, with the same flags.
+  [[nodiscard]] bool is_chosen(const Finding& finding) const {
+    return chosen_checks_.contains(finding.check) && (options_.lint.clips.empty() || !finding.clip_index ||
+                                                      chosen_clips_.contains(*finding.clip_index));
+  }
+
+  [[nodiscard]] std::string why_left(const Rig& rig, const Finding& finding) const {
+    if (!is_chosen(finding)) return "its clip or its check was not chosen";
+    const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
+    if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it))
+      return "--cause does not name its cause";
+    if (finding.fixable == Fixable::with_all && !options_.all)
+      return why_not_tried(finding, edit_kinds(rig.origin.format));
+    return "";
+  }
+
+  /// A name that the rig has is no slip, even with no finding: a second run must pass as the first did.
+  void note_cause_uses(const RepairedVersion& original, FileResult& result) const {
+    const Rig& rig = original.rig;
+    std::vector<std::string_view> names;
+    for (const Finding& finding : original.linted.findings) names.push_back(finding.cause);
+    for (const auto& more : {names_of(rig.nodes), names_of(rig.deformers)})
+      names.insert(names.end(), more.begin(), more.end());
+    for (const std::string& pattern : options_.causes) {
+      const bool is_known =
+          !find_nodes(rig, pattern).empty() || std::ranges::any_of(names, [&](std::string_view name) {
+            return name == pattern || name_matches(pattern, name);
+          });
+      result.entry_uses.push_back({"--cause " + valid_utf8(pattern),
+                                   is_known ? "" : "no such cause" + did_you_mean(pattern, names), true});
+    }
+  }
+
+  const Target& target_;
+  const FixOptions& options_;
+  ThreadPool& pool_;
+  RigSettings settings_;
+  ReadOptions read_options_;
+  LintOptions proving_;
+  std::set<std::string_view> chosen_checks_;
+  std::set<std::size_t> chosen_clips_;
+};
+
+}  // namespace
+
+std::optional<FileFix> fix_file(const Target& target, const FixOptions& options, ThreadPool& pool,
+                                const OnFixed& on_fixed) {
+  const auto failed = [&](ErrorCode code, std::string_view message) {
+    return FileFix{.result = {.path = valid_utf8(path_text(target.path)),
+                              .repository_path = repository_path(target.path, *target.config),
+                              .error = FileError{std::string(error_code_name(code)), valid_utf8(message)}}};
+  };
+  try {
+    FileFix fix;
+    FileFixer(target, options, pool).fix(fix, on_fixed);
+    return fix;
+  } catch (const InputError& error) {
+    if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;
+    return failed(error.code(), error.what());
+  } catch (const std::bad_alloc&) {
+    return failed(ErrorCode::too_large, "there is not enough memory to repair it");
+  }
+}
+
+}  // namespace riglint

@@ -1,0 +1,22 @@
+// A repair sees one rig with all its clips. Its edits go to the files that those came from.
+#pragma once
+
+#include <span>
+
+#include "formats/editor.hpp"
+#include "project/clip_files.hpp"
+
+namespace riglint {
+
+struct EditRoutes {
+  Path rig_file;
+  ReadOptions read_options;
+  ClipHomes clips;
+  bool writes_clip_files = false;  // else the edits to them are refused
+};
+
+/// `rig` is as prepared, from `files`. Throws `InputError`.
+EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& rig,
+                       std::span<const Edit> edits);
+
+}  // namespace riglint

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "repair/outcome.hpp"
+#include "report/report.hpp"
+
+namespace riglint {
+
+struct FixFormat {
+  std::string_view name;
+  std::string (*render)(const FixRun& run, const ReportOptions& options);
+};
+
+std::span<const FixFormat> all_fix_formats();
+
+/// With `quiet_notes`, it lists every edit, and the notes.
+std::string fix_text_report(const FixRun& run, const ReportOptions& options);
+std::string fix_json_report(const FixRun& run, const ReportOptions& options);
+
+/// Of errors and warnings.
+struct FixTotals {
+  std::size_t repaired = 0;
+  std::size_t declined = 0;
+  std::size_t failed_files = 0;
+};
+
+FixTotals totals_of(const FixRun& run);
+
+}  // namespace riglint

@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "report/diff/diff_wording.hpp"
+#include "report/fix/fix_report.hpp"
+#include "report/text_lines.hpp"
+#include "report/wording.hpp"
+
+namespace riglint {
+namespace {
+
+std::string movement_text(const Movement& moved) {
+  if (moved.share_of_height == 0) return "nothing";
+  return fmt::format(
+      "at most {} of the height, at {} {}", share_text(moved.share_of_height), moved.node,
+      moved.clip ? fmt::format("on frame {} of {}", moved.frame, *moved.clip) : "in the rest pose");
+}
+
+/// With no list cut short, for someone who must carry it out by hand.
+std::string remedy_in_full(const Remedy& remedy) {
+  std::string text = fmt::format("{} on {}", remedy_name(remedy.kind), remedy.node);
+  for (const std::string& other : remedy.others) text += ", " + other;
+  if (const auto& by = remedy.amount)
+    text += fmt::format(", by ({}, {}, {}) in the world", rounded(by->x, 5), rounded(by->y, 5),
+                        rounded(by->z, 5));
+  if (remedy.frame) text += fmt::format(", on frame {}", *remedy.frame);
+  if (!remedy.keeps.empty()) text += fmt::format("; the scale of {} stays", remedy.keeps);
+  if (!remedy.rebake.empty())
+    text += fmt::format("; first bake the positions of {}", join(remedy.rebake, ", "));
+  return text;
+}
+
+class FixWriter {
+ public:
+  explicit FixWriter(const ReportOptions& options) : options_(options) {}
+
+  std::string write(const FixRun& run) {
+    for (const FileFix& file : run.files) write_file(file);
+    for (const std::string& notice : all_notices(run.checked)) line(0, "note:", ansi::cyan, notice);
+    const FixTotals totals = totals_of(run);
+    std::string text =
+        totals.repaired + totals.declined == 0
+            ? "nothing to repair"
+            : fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined);
+    if (const std::size_t waived = summarise(run.checked).waived; waived > 0)
+      text += fmt::format(", {} waived", waived);
+    std::vector<std::string> sentences;
+    const std::size_t done = run.files.size() - totals.failed_files;
+    if (done > 0 || totals.failed_files == 0)
+      sentences.push_back(fmt::format("{}: {}.", counted(done, "file"), text));
+    if (totals.failed_files > 0)
+      sentences.push_back(counted(totals.failed_files, "file") + " could not be repaired.");
+    if (run.is_dry) sentences.emplace_back("This was a dry run: no rig was written.");
+    out_ += join(sentences, " ") + '\n';
+    for (const std::string& sentence : skipped_sentences(run.checked)) out_ += sentence + '\n';
+    return out_;
+  }
+
+ private:
+  void line(std::size_t indent, std::string_view label, std::string_view color, std::string_view text) {
+    out_ += text_line(indent, label, options_.color ? color : "", text);
+  }
+
+  void write_file(const FileFix& file) {
+    const std::size_t start = out_.size();
+    const FileResult& result = file.result;
+    line(0, path_to_start_a_line(result.path), ansi::bold, "");
+    const std::size_t body = out_.size();
+    if (result.error && options_.file_errors)
+      line(2, fmt::format("error[{}]", result.error->code), ansi::red, result.error->message);
+    for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
+    for (const FindingOutcome& outcome : file.log.outcomes) {
+      if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.quiet_notes)) continue;
+      write_declined(outcome, !file.is_rewritable);
+    }
+    if (!file.is_rewritable && (out_.size() > body || !file.written.empty())) {
+      line(
+          2, "note:", ansi::cyan,
+          fmt::format("{} is not rewritten; mend the scene that it came from, or export glTF and repair that",
+                      ascii_upper(result.format)));
+    }
+    if (file.log.repairs.size() > 1) line(2, "moved in all:", ansi::dim, movement_text(file.log.moved));
+    if (!result.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(result.unsimulated, "; "));
+    for (const std::string& notice : result.notices) line(2, "note:", ansi::cyan, notice);
+    if (!file.written.empty())
+      line(2, "wrote:", ansi::dim,
+           listed(file.written, 6) + (file.log.repairs.empty() ? ", with no repair" : ""));
+    out_.size() == body ? out_.resize(start) : out_.push_back('\n');
+  }
+
+  static std::string ascii_upper(std::string text) {
+    for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+    return text;
+  }
+
+  void write_repair(const RepairLog& log, std::size_t index) {
+    constexpr std::size_t most_findings = 6;
+    const Repair& repair = log.repairs[index];
+    line(2, "repaired:", ansi::green, repair.summary);
+    std::size_t count = 0;
+    for (const FindingOutcome& outcome : log.outcomes) {
+      if (outcome.repair != index || (++count > most_findings && !options_.quiet_notes)) continue;
+      const Finding& finding = outcome.finding;
+      line(4, "was:", ansi::dim,
+           fmt::format("{}[{}] {}: {} ({})", severity_name(finding.severity), finding.check,
+                       when_text(finding), finding.cause, value_text(finding)));
+    }
+    if (count > most_findings && !options_.quiet_notes) {
+      line(4, "was:", ansi::dim,
+           fmt::format("{} more (--verbose lists them, and each edit)", count - most_findings));
+    }
+    for (const MadeEdit& edit : repair.edits) {
+      if (options_.quiet_notes) line(4, "edit:", ansi::dim, edit.text);
+    }
+    line(4, "moved:", ansi::dim, movement_text(repair.moved));
+  }
+
+  void write_declined(const FindingOutcome& outcome, bool in_full) {
+    const Finding& finding = outcome.finding;
+    line(2, "declined:", finding.severity == Severity::error ? ansi::red : ansi::yellow,
+         fmt::format("{}[{}] {}: {}", severity_name(finding.severity), finding.check, when_text(finding),
+                     finding.message));
+    if (!in_full) line(4, "because:", ansi::dim, outcome.reason);
+    line(4, "by hand:", ansi::green, finding.fix);
+    if (!in_full) return;
+    std::vector<std::string> ranges;
+    for (const FrameRange& range : finding.frames) ranges.push_back(range_text(range));
+    if (finding.clip_index)
+      line(4, "frames:", ansi::dim, fmt::format("{}; worst on {}", join(ranges, ", "), finding.worst_frame));
+    if (!finding.affected.empty()) line(4, "nodes:", ansi::dim, join(finding.affected, ", "));
+    for (const Remedy& remedy : finding.remedies) line(4, "remedy:", ansi::dim, remedy_in_full(remedy));
+  }
+
+  const ReportOptions& options_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string fix_text_report(const FixRun& run, const ReportOptions& options) {
+  return FixWriter(options).write(run);
+}
+
+}  // namespace riglint

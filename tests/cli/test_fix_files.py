@@ -1,0 +1,204 @@
+"""Nothing is lost: `riglint fix` replaces only what it was told to, whole, and its output finds its files."""
+import json
+import os
+import resource
+import signal
+import stat
+import struct
+
+from fixing import FixTest
+from harness import SAMPLES
+from rigs import floating_ball
+from test_interruptions import InterruptionTest
+
+HERO = (SAMPLES / "glb" / "hero.glb").read_bytes()
+FOOT = [{"node": "ball", "offset": [0, -0.5]}]
+
+
+def unpacked(glb, buffer, image="maps/skin tone.png"):
+    """A GLB as a .gltf that names a buffer and an image, and that buffer's bytes."""
+    (length,) = struct.unpack_from("<I", glb, 12)
+    document = json.loads(glb[20:20 + length])
+    document["buffers"][0]["uri"] = buffer
+    document["images"] = [{"uri": image.replace(" ", "%20")}]
+    return document, glb[28 + length:]
+
+
+def write_rig_with_two_clip_files(test, padding=0):
+    """Both need repair."""
+    ball = floating_ball(contacts=FOOT)
+    test.write("rig.json", {**ball, "clips": [], "clip_files": ["a.json", "b.json"]})
+    for name, description in (("a", ""), ("b", "x" * padding)):
+        test.write(f"{name}.json", {"riglint": 1, "description": description,
+                                    "clips": [{**ball["clips"][0], "name": name}]})
+
+
+class GltfWithFiles(FixTest):
+    def setUp(self):
+        super().setUp()
+        document, buffer = unpacked(HERO, "data.bin")
+        self.write("art/hero.gltf", document)
+        self.write("art/data.bin", buffer)
+        self.write("art/maps/skin tone.png", b"pixels")
+        (self.dir / "out").mkdir()
+        self.before = self.contents()
+
+    def assert_repaired(self, name):
+        self.assertEqual(self.findings(name), [])
+        uri = json.loads(self.contents()[name])["images"][0]["uri"]
+        self.assertEqual(((self.dir / name).parent / uri.replace("%20", " ")).read_bytes(), b"pixels")
+
+    def assert_nothing_lost(self):
+        self.assertLessEqual(self.before.items(), self.contents().items())
+
+    def test_beside_the_input_and_elsewhere(self):
+        for name in ("art/fixed.gltf", "art/data.gltf", "out/hero.gltf", "art/maps/hero.gltf"):
+            with self.subTest(name):
+                self.fix("art/hero.gltf", "-o", name, status=0)
+                self.assert_repaired(name)
+                self.assert_nothing_lost()
+
+    def test_the_same_command_again_writes_the_same_files(self):
+        self.fix("art/hero.gltf", "-o", "out/hero.gltf")
+        first = self.contents()
+        self.fix("art/hero.gltf", "-o", "out/hero.gltf")
+        self.assertEqual(self.contents(), first)
+
+    def test_files_in_the_way_are_spared(self):
+        self.write("out/data.bin", b"another model's")
+        self.write("out/maps/skin tone.png", b"other pixels")
+        self.before = self.contents()
+        self.fix("art/hero.gltf", "-o", "out/hero.gltf", status=0)
+        self.assert_repaired("out/hero.gltf")
+        self.assert_nothing_lost()
+
+    def test_with_no_repair_it_is_the_same_bytes_in_another_folder(self):
+        self.fix("art/hero.gltf", "-o", "out/hero.gltf", "--ignore", "shear", status=0)
+        copies = {name.replace("art/", "out/"): content for name, content in self.before.items()}
+        self.assertEqual(self.contents(), self.before | copies)
+
+    def test_a_glb_keeps_an_image_that_lies_above_it(self):
+        document, buffer = unpacked(HERO, None, "../art/maps/skin tone.png")
+        del document["buffers"][0]["uri"]
+        text = json.dumps(document).encode()
+        text += b" " * (-len(text) % 4)
+        body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN") + buffer
+        self.write("out/hero.glb", struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
+        self.fix("out/hero.glb", "-o", "top.glb", status=0)
+        self.assertEqual(self.findings("top.glb"), [])
+        self.assertIn(b'"art/maps/skin%20tone.png"', self.contents()["top.glb"])
+
+    def test_in_place(self):
+        self.assertEqual(self.fix("art", "--in-place", status=0)["written"], ["art/hero.gltf"])
+        self.assert_repaired("art/hero.gltf")
+        self.assertEqual(self.contents().keys(), self.before.keys())
+
+    def test_two_models_that_share_a_buffer(self):
+        self.write("art/twin.gltf", self.before["art/hero.gltf"])
+        self.fix_all("art", "--in-place", status=0)
+        self.assert_repaired("art/hero.gltf")
+        self.assert_repaired("art/twin.gltf")
+
+    def test_a_disk_that_fills_between_the_buffer_and_the_model_changes_neither(self):
+        most = 200_000
+        document = json.loads(self.before["art/hero.gltf"])
+        self.write("art/hero.gltf", {**document, "extras": "x" * most})
+        self.before = self.contents()
+        self.assertLess(2 * len(self.before["art/data.bin"]), most)
+        for flags in (("--in-place",), ("-o", "out/hero.gltf")):
+            done = self.riglint("fix", "art/hero.gltf", *flags, status=2,
+                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+            self.assertIn("hero.gltf: cannot be written", done.stderr)
+            self.assertEqual(self.contents(), self.before)
+            self.assertEqual(os.listdir(self.dir / "out"), [])
+
+    def test_refused_outputs(self):
+        self.write("notes.gltf", "my notes")
+        (self.dir / "link.gltf").symlink_to("art/hero.gltf")
+        os.link(self.dir / "art/hero.gltf", self.dir / "hard.gltf")
+        self.before = self.contents()
+        for name in ("art/hero.gltf", "out/../art/hero.gltf", "link.gltf", "hard.gltf", "art/data.bin", "notes.gltf",
+                     "art/maps/skin tone.png", "out"):
+            with self.subTest(name):
+                self.assertIn(name, self.riglint("fix", "art/hero.gltf", "-o", name, status=2).stderr)
+                self.assertEqual(self.contents(), self.before)
+
+
+class InPlace(FixTest):
+    def test_it_keeps_the_mode_and_follows_a_link(self):
+        real = self.write("store/hero.glb", HERO)
+        real.chmod(0o640)
+        (self.dir / "hero.glb").symlink_to(real)
+        self.fix("hero.glb", "--in-place", status=0)
+        self.assertTrue((self.dir / "hero.glb").is_symlink())
+        self.assertEqual((stat.S_IMODE(real.stat().st_mode), self.findings(real)), (0o640, []))
+
+    def test_a_sound_file_is_not_touched(self):
+        path = self.write("hero.glb", (SAMPLES / "glb" / "hero_fixed.glb").read_bytes())
+        inode = path.stat().st_ino
+        self.assertEqual(self.fix("hero.glb", "--in-place", "--all", status=0)["written"], [])
+        self.assertEqual(path.stat().st_ino, inode)
+
+
+class ClipFiles(FixTest):
+    def setUp(self):
+        super().setUp()
+        self.ball = floating_ball(contacts=FOOT)
+        self.write("clips/move.json", {"riglint": 1, "clips": self.ball["clips"]})
+        self.write("bare.json", {**self.ball, "clips": []})
+
+    def test_a_listed_one_is_copied_for_an_output_and_edited_in_place(self):
+        self.write("rig.json", {**self.ball, "clips": [], "clip_files": ["clips/move.json"]})
+        before = self.contents()
+        self.assertEqual(self.fix("rig.json", "-o", "out.json", status=0)["written"], ["out-move.json", "out.json"])
+        self.assertLessEqual(before.items(), self.contents().items())
+        self.assertEqual(self.findings("out.json"), [])
+        self.assertEqual(self.fix("rig.json", "--in-place", status=0)["written"], ["clips/move.json"])
+        self.assertEqual(self.findings("rig.json"), [])
+
+    def test_a_disk_that_fills_at_the_second_file_changes_neither(self):
+        most = 10_000
+        write_rig_with_two_clip_files(self, padding=most)
+        before = self.contents()
+        done = self.riglint("fix", "rig.json", "--in-place", status=2,
+                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+        self.assertIn("b.json: cannot be written", done.stderr)
+        self.assertEqual(self.contents(), before)
+        self.assertEqual(self.fix("rig.json", "--in-place", status=0)["written"], ["a.json", "b.json"])
+
+    def test_a_borrowed_one_is_edited_only_in_place(self):
+        self.write("donor.json", self.ball)
+        for name in ("clips/move.json", "donor.json"):
+            with self.subTest(name):
+                flags = ("bare.json", "--clips-from", name)
+                self.assertIn("--in-place", self.fix(*flags, "-o", "out.json", status=1)["findings"][0]["reason"])
+                self.assertEqual(self.fix(*flags, "--in-place", status=0)["written"], [name])
+                self.assertEqual(self.findings(*flags), [])
+
+    def test_an_output_may_not_be_the_clip_file(self):
+        self.write("donor.json", self.ball)
+        done = self.riglint("fix", "bare.json", "--clips-from", "donor.json", "-o", "donor.json", status=2)
+        self.assertIn("the rig uses that file", done.stderr)
+
+    def test_a_skeleton_does_not_change_under_borrowed_clips(self):
+        self.write("hero.glb", HERO)
+        self.write("moves.glb", HERO)
+        file = self.fix("hero.glb", "--clips-from", "moves.glb", "--in-place", status=1)
+        self.assertIn("under the clips in moves.glb", file["findings"][0]["reason"])
+        self.assertEqual(file["written"], [])
+
+
+class Signals(InterruptionTest):
+    def test_a_signal_during_the_write_leaves_both_old_files_or_both_new(self):
+        def put_back():
+            write_rig_with_two_clip_files(self)
+
+        put_back()
+        old = self.contents()
+        self.riglint("fix", "rig.json", "--in-place", status=0)
+        new = self.contents()
+        child = self.freeze_while_writing("fix", "rig.json", "--in-place", before_each_try=put_back)
+        child.send_signal(signal.SIGINT)
+        child.send_signal(signal.SIGCONT)
+        self.assertEqual(child.wait(), -signal.SIGINT)
+        self.assertIn(self.contents(), (old, new))
