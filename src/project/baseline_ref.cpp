@@ -23,8 +23,9 @@ std::vector<Finding> carried_over(const FileResult& file, const Target& old, con
   if (diffs.size() != 1 || diffs[0].error || !diffs[0].difference.are_related) return {};
   std::set<std::string_view> failing;
   for (const Finding& added : diffs[0].difference.findings.added) failing.insert(added.fingerprint);
-  for (const WorseFinding& worse : diffs[0].difference.findings.worse)
+  for (const WorseFinding& worse : diffs[0].difference.findings.worse) {
     failing.insert(worse.finding.fingerprint);
+  }
   std::vector<Finding> carried = file.findings;
   std::erase_if(carried, [&](const Finding& finding) { return failing.contains(finding.fingerprint); });
   return carried;
@@ -62,8 +63,9 @@ void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const O
   for (const Target& target : targets) by_path.emplace(valid_utf8(path_text(target.path)), &target);
   std::vector<const Target*> target_of;
   target_of.reserve(run.files.size());
-  for (const FileResult& file : run.files)
+  for (const FileResult& file : run.files) {
     target_of.push_back(by_path.extract(by_path.lower_bound(file.path)).mapped());
+  }
 
   LintOptions plain = options;
   plain.curves = false;

@@ -16,8 +16,9 @@ std::vector<Target> candidates(std::span<const Path> paths, ConfigFinder& config
                                ThreadPool& pool) {
   std::vector<Target> named;
   std::vector<Target> found;
-  for (Target& target : find_files(paths, configs, false))
+  for (Target& target : find_files(paths, configs, false)) {
     (target.named ? named : found).push_back(std::move(target));
+  }
   keep_affected(found, old_versions.touched_files(), options, false, pool);
   for (Target& target : named) {
     std::error_code ignored;
@@ -48,8 +49,9 @@ std::vector<Target> deleted_rigs(std::span<const Path> paths, ConfigFinder& conf
 std::optional<VersionPair> pair_for(const Target& target, bool is_deleted, const OldVersions& old_versions,
                                     const LintOptions& options) {
   const bool is_rig = !is_deleted && (target.named || is_rig_file(disk_files(), target.path));
-  if (!is_rig && !is_deleted && !(may_be_rig(target.path) && old_versions.was_rig(target.path)))
+  if (!is_rig && !is_deleted && !(may_be_rig(target.path) && old_versions.was_rig(target.path))) {
     return std::nullopt;
+  }
   VersionPair pair;
   if (is_rig) pair.after = {target, path_text(target.path)};
   if (std::optional<OldVersion> old = old_versions.of(target, options)) {
@@ -76,8 +78,9 @@ std::vector<VersionPair> changed_rigs(std::span<const Path> paths, ConfigFinder&
 
   std::map<Path, VersionPair> by_path;  // the paths given may overlap
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (std::optional<VersionPair>& pair = found[i])
+    if (std::optional<VersionPair>& pair = found[i]) {
       by_path.emplace(absolute_path(targets[i].path), std::move(*pair));
+    }
   }
   std::vector<VersionPair> pairs;
   pairs.reserve(by_path.size());

@@ -52,8 +52,9 @@ std::optional<Path> OldVersions::Repository::old_path(const Path& path) const {
 }
 
 OldVersions::OldVersions(std::span<const Path> paths, const std::string& flag, std::string ref) {
-  for (const Path& work_tree : work_trees_of(paths, flag))
+  for (const Path& work_tree : work_trees_of(paths, flag)) {
     repositories_.emplace_front(Git(work_tree, flag), ref);
+  }
   name_ = !repositories_.empty() && ref.size() == repositories_.front().commit.size() &&
                   ref.find_first_not_of("0123456789abcdef") == std::string::npos
               ? short_hash(ref)

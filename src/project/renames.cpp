@@ -118,13 +118,15 @@ class RenameSearch {
       try {
         const File stored = revision_.open(old);
         std::vector<Path> alike;
-        for (auto [at, end] = by_size.equal_range(stored.size()); at != end; ++at)
+        for (auto [at, end] = by_size.equal_range(stored.size()); at != end; ++at) {
           alike.push_back(at->second);
+        }
         std::stable_partition(alike.begin(), alike.end(),
                               [&](const Path& now) { return now.filename() == old.filename(); });
         for (const Path& now : alike) {
-          if (added_.contains(now) && have_same_bytes(stored, disk_files().open(now)) && pair(old, now))
+          if (added_.contains(now) && have_same_bytes(stored, disk_files().open(now)) && pair(old, now)) {
             break;
+          }
         }
       } catch (const InputError&) {
         continue;  // a file that is gone need not be at hand
