@@ -79,8 +79,7 @@ class FixCommand {
                            clip_files_for(target, options_.lint));
     }
     std::map<Path, std::string> files;
-    for (const auto& [path, file] : after.files.changed())
-      files[path.lexically_proximate(absolute_path("."))] = file.read();
+    for (const auto& [absolute, change] : after.files.changed()) files[change.path] = change.file.read();
     return files;
   }
 

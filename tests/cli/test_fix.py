@@ -4,7 +4,7 @@ import shutil
 
 from fixing import FixTest
 from harness import ROOT, SAMPLES, validate
-from rigs import box, floating_ball, node, pulse, rig, track
+from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
 
 REPAIRED = None
 # Each faulty sample under --all: repaired, or some words of the reason why not.
@@ -115,6 +115,36 @@ class Choosing(FixTest):
             with self.subTest(args=args):
                 self.riglint("fix", *args, status=2)
                 self.assertEqual(list(self.contents()), ["rig.json"])
+
+
+class Proof(FixTest):
+    def declined(self, document, *flags):
+        path = self.write("rig.json", document)
+        file = self.fix(path, "--in-place", "--all", *flags)
+        self.assertEqual(file["written"], [])
+        return " ".join(finding["reason"] for finding in file["findings"])
+
+    def test_a_cure_for_one_clip_may_not_move_another(self):
+        # To stop inheriting scale would cure `move`, but in `grow` the arm must grow with the body.
+        document = raised_arm()
+        document["clips"].append({"name": "grow", "tracks": [pulse("body", (1.5, 1.5))]})
+        self.write("old.json", document)
+        self.fix("old.json", "-o", "new.json", "--all")
+        (file,) = json.loads(self.riglint("diff", "old.json", "new.json", "--format", "json").stdout)["files"]
+        self.assertLess(file["clips"][1]["displacement"], 1e-5)
+
+    def test_a_shear_that_is_the_whole_picture_is_declined(self):
+        # Under (4, 1), an arm twice as long as the body is tall has no square shape near the skewed one.
+        nodes = [node("body", position=[0, 5], shape=box()), node("arm", "body", rotation=45, shape=box(2, 2))]
+        self.assertIn("it would move vertices by", self.declined(rig(nodes, pulse("body", (4, 1)))))
+
+    def test_one_clip_that_cannot_be_repaired_stops_no_other(self):
+        document = two_balls()
+        self.write("moves.json", {"riglint": 1, "clips": [document["clips"].pop()]})
+        self.write("riglint.toml", '[[rig]]\nfiles = ["rig.json"]\nclips_from = ["moves.json"]\n')
+        file = self.fix(self.write("rig.json", document), "-o", "out.json", status=1)
+        self.assertEqual([(finding["clip"], finding["status"]) for finding in file["findings"]],
+                         [("left_lands", "repaired"), ("right_lands", "declined")])
 
 
 class Reports(FixTest):

@@ -99,7 +99,7 @@ class GltfWithFiles(FixTest):
         self.assert_repaired("art/hero.gltf")
         self.assert_repaired("art/twin.gltf")
 
-    def test_a_disk_that_fills_between_the_buffer_and_the_model_changes_neither(self):
+    def test_a_disk_that_fills_at_the_model_leaves_no_copy_of_its_buffer(self):
         most = 200_000
         document = json.loads(self.before["art/hero.gltf"])
         self.write("art/hero.gltf", {**document, "extras": "x" * most})
@@ -165,6 +165,13 @@ class ClipFiles(FixTest):
         self.assertIn("b.json: cannot be written", done.stderr)
         self.assertEqual(self.contents(), before)
         self.assertEqual(self.fix("rig.json", "--in-place", status=0)["written"], ["a.json", "b.json"])
+
+    def test_one_above_a_linked_folder_is_written_where_it_was_read(self):
+        self.write("clips/deep/rig.json", {**self.ball, "clips": [], "clip_files": ["../move.json"]})
+        (self.dir / "link").symlink_to("clips/deep")
+        namesake = self.write("move.json", "another file")
+        self.fix("link/rig.json", "--in-place", status=0)
+        self.assertEqual((self.findings("link/rig.json"), namesake.read_bytes()), ([], b"another file"))
 
     def test_a_borrowed_one_is_edited_only_in_place(self):
         self.write("donor.json", self.ball)

@@ -39,7 +39,8 @@ def faulty_rig(seed):
     for i in range(dice.randint(1, 3)):
         faults, peak = dice.sample(FAULTS, dice.randint(1, 2)), squash()
         scaled = ["root", "body"] if "double" in faults else ["body" if "pivot" in faults else "root"]
-        tracks = [keys(name, "scale", 1, peak, 1.2 if "drift" in faults and name == scaled[0] else 1) for name in scaled]
+        tracks = [keys(name, "scale", 1, peak, 1.2 if "drift" in faults and name == scaled[0] else 1)
+                  for name in scaled]
         tracks += [keys("limb0", "rotation", turn(0), turn(40), turn(0))] * ("shear" in faults)
         clips.append({"name": f"clip{i}", "loop": True, "tracks": tracks})
     contacts = [{"node": "body", "offset": up(-1), "kind": dice.choice(["floor", "pinned"])}]
@@ -76,7 +77,8 @@ class Invariants(FixTest):
         self.assertEqual(self.contents(), once)
 
     def assert_same_animation(self, name, fixed, faulty_clips):
-        (difference,) = json.loads(self.riglint("diff", f"old/{name}", f"rigs/{name}", "--format", "json").stdout)["files"]
+        done = self.riglint("diff", f"old/{name}", f"rigs/{name}", "--format", "json")
+        (difference,) = json.loads(done.stdout)["files"]
         self.assertEqual([difference["nodes"][key] for key in ("added", "removed", "reparented")], [[], [], []])
         self.assertEqual([difference["findings"][key] for key in ("new", "worse")], [[], []])
         for clip in difference["clips"]:
