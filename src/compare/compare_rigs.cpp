@@ -1,5 +1,7 @@
 #include "compare/compare_rigs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -13,6 +15,9 @@
 
 namespace riglint {
 namespace {
+
+/// The nearest two units of length, inches and centimetres, are a little further apart than this.
+constexpr double unit_slip_factor = 2.5;
 
 using ChosenClips = Both<std::set<std::size_t>>;
 
@@ -103,13 +108,23 @@ void compare_rest(const ClipComparer& comparer, RigDifference& out) {
   }
 }
 
-std::vector<std::string> gaps_in_comparison(const Versions& versions) {
+std::vector<std::string> notices_on(const Versions& versions) {
+  std::vector<std::string> notices;
+  const double growth =
+      versions.facts(new_side).height() * glm::length(versions.to_old(new_side)[0]) / versions.height();
+  if (std::max(growth, 1 / growth) > unit_slip_factor) {
+    notices.push_back(fmt::format(
+        "the new rig is {} times as tall as the old; check the unit scale of the export", rounded(growth)));
+  }
   std::set<std::string> features;
   for (const std::size_t side : both_sides) {
     features.insert(versions.rig(side).unsimulated.begin(), versions.rig(side).unsimulated.end());
   }
-  if (features.empty()) return {};
-  return {"not simulated, and so not compared: " + join(std::vector(features.begin(), features.end()), "; ")};
+  if (!features.empty()) {
+    notices.push_back("not simulated, and so not compared: " +
+                      join(std::vector(features.begin(), features.end()), "; "));
+  }
+  return notices;
 }
 
 RigDifference lone_rig(const Rig& rig, std::size_t side, const CompareOptions& options) {
@@ -145,7 +160,7 @@ RigDifference compare_rigs(const RigFacts& old_facts, const RigFacts& new_facts,
   RigDifference out{.mesh = vertices.difference,
                     .nodes = node_differences(versions, nodes, vertices),
                     .clips = clip_differences(clips, comparer, chosen, pool),
-                    .notices = gaps_in_comparison(versions),
+                    .notices = notices_on(versions),
                     .old_from_new = versions.to_old(new_side),
                     .new_node_of = nodes.partner[old_side]};
   compare_rest(comparer, out);

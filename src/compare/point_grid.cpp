@@ -22,7 +22,7 @@ PointGrid::PointGrid(std::span<const Vec3> points, double radius)
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   members_.resize(buckets.size());
-  for (auto at = buckets.rbegin(); at != buckets.rend(); ++at) members_[--starts_[at->first]] = at->second;
+  for (const auto& [bucket, point] : buckets) members_[--starts_[bucket]] = point;
 }
 
 Vec3 PointGrid::cell_of(const Vec3& place) const {

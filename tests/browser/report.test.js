@@ -32,11 +32,13 @@ after(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-async function openReport(...paths) {
+async function openPage(...command) {
   const file = join(scratch, `${reports++}.html`);
-  spawnSync(process.env.RIGLINT, ["check", ...paths, "--format", "html", "-o", file], { cwd: samples });
+  spawnSync(process.env.RIGLINT, [...command, "--format", "html", "-o", file], { cwd: samples });
   await page.goto(pathToFileURL(file).href);
 }
+
+const openReport = (...paths) => openPage("check", ...paths);
 
 const textOf = (selector) => page.locator(selector).first().textContent();
 const boxOf = (selector) =>
@@ -110,5 +112,55 @@ test("names stay text, and an unreadable file says why", async () => {
   assert.equal(await page.locator("img").count(), 0);
   await page.getByRole("button", { name: "Could not be linted" }).click();
   assert.match(await textOf("#about"), /broken\.glb/);
+  assert.ok(await page.locator("#player").isHidden());
+});
+
+/** A unit box on the floor that each clip lifts to a height, on frame 6 of 12. */
+function writeLifts(file, lifts) {
+  const lift = (height) => ({ target: "box", property: "position", keys: [[0, [0, 0.5]], [6, [0, 0.5 + height]], [12, [0, 0.5]]] });
+  const clips = Object.entries(lifts).map(([name, height]) => ({ name, tracks: [lift(height)] }));
+  const nodes = [{ name: "box", position: [0, 0.5], shape: { box: [1, 1] } }];
+  writeFileSync(join(scratch, file), JSON.stringify({ riglint: 1, nodes, clips }));
+  return join(scratch, file);
+}
+
+test("a diff opens on its largest change, with the new version over the old", async () => {
+  await openPage("diff", writeLifts("old.json", { nod: 0.1, hop: 0.2 }), writeLifts("new.json", { nod: 0.2, hop: 0.7 }));
+  assert.equal(await textOf(".row[aria-current] .name"), "hop");
+  assert.equal(await textOf("#frame"), "frame 6");
+  const [played, ghost] = await Promise.all(["played", "ghost"].map((kind) => boxOf(`#stage .${kind}`)));
+  assertNear((ghost.bottom - played.bottom) / ghost.height, 0.5);
+  assert.equal(await textOf("#stage .label.fault"), "50%");
+  await page.keyboard.press("Home");
+  assert.equal(await textOf(".plot.own .readout"), "0%");
+  await page.keyboard.press("g");
+  assert.equal(await page.locator("#stage .ghost").count(), 0);
+  await page.keyboard.press("j");
+  assert.equal(await textOf("#stage .label.fault"), "10%");
+});
+
+test("a diff shows clips of every status, and names stay text", async () => {
+  const name = "</script><img src=x>";
+  const versions = [{ idle: 0, gone: 0.3, was: 0.5 }, { idle: 0, [name]: 0.9, is: 0.5 }];
+  await openPage("diff", writeLifts("old.json", versions[0]), writeLifts("new.json", versions[1]));
+  const shown = [];
+  for (const row of await page.locator(".row").all()) {
+    await row.click();
+    const layers = await Promise.all(["played", "ghost"].map((kind) => page.locator(`#stage .${kind}:visible`).count()));
+    shown.push([await row.locator(".name").textContent(), await row.locator(".value").textContent(), ...layers]);
+  }
+  assert.deepEqual(shown, [
+    [name, "added", 1, 0],
+    ["gone", "removed", 0, 1],
+    ["is", "renamed", 0, 0],
+    ["idle", "same", 0, 0],
+    ["Rest pose", "same", 0, 0],
+  ]);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a diff of rigs with nothing in common says so", async () => {
+  await openPage("diff", "ball_floats.json", "glb/hero.glb");
+  assert.match(await textOf("#about"), /nothing in common/);
   assert.ok(await page.locator("#player").isHidden());
 });

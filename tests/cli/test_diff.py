@@ -80,8 +80,8 @@ class Comparing(DiffTest):
 
     def test_the_same_bytes_at_any_number_of_threads(self):
         for kind in ("json", "html"):
-            one, many = (self.riglint("diff", HERO, HERO.with_name("hero_fixed.glb"), "--format", kind, "-j", jobs).stdout
-                         for jobs in (1, 4))
+            command = "diff", HERO, HERO.with_name("hero_fixed.glb"), "--format", kind
+            one, many = (self.riglint(*command, "-j", jobs).stdout for jobs in (1, 4))
             self.assertEqual(one, many)
 
     @needs_shared
@@ -132,14 +132,16 @@ class AsADiffTool(DiffTest):
         added = self.diff("/dev/null", raised_arm(), status=1)
         self.assertEqual((added["status"], added["old"], added["clips"][0]["status"]), ("added", None, "added"))
         self.assertEqual([finding["check"] for finding in added["findings"]["new"]], ["shear"])
-        self.assertEqual(self.diff(raised_arm(), "/dev/null", "--report", "html=page.html", status=1)["status"], "removed")
+        removed = self.diff(raised_arm(), "/dev/null", "--report", "html=page.html", status=1)
+        self.assertEqual((removed["status"], removed["new"]), ("removed", None))
 
 
 class Reports(DiffTest):
     def test_text(self):
         self.diff(stretched(1), stretched(2))
         lines = self.riglint("diff", "old.json", "new.json").stdout.splitlines()
-        self.assertEqual(lines[:2], ["old.json → new.json", "  changed  move: moves 50% at arm on frame 5; frames 1-9 differ"])
+        self.assertEqual(lines[0], "old.json → new.json")
+        self.assertEqual(lines[1], "  changed  move: moves 50% at arm on frame 5; frames 1-9 differ")
         self.assertIn("  new      error[shear] body: 36.9° on arm in move, frame 5", lines[3])
         self.assertEqual(lines[-1], "Rigs: 1 changed. Clips: 1 changed. Findings: 1 new.")
 

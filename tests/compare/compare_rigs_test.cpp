@@ -142,7 +142,9 @@ TEST_CASE("compare goes by each rig's units and axes") {
   CHECK_FALSE(differs(compared(waving(70), other)));
   CHECK(compared(other, waving(10)).clips[0].displacement == doctest::Approx(arm_turned_60));
   other.metres_per_unit = 1;
-  CHECK(differs(compared(waving(70), other)));
+  const RigDifference undeclared = compared(waving(70), other);
+  CHECK(differs(undeclared));
+  CHECK(undeclared.notices.at(0).starts_with("the new rig is 100 times as tall"));
 }
 
 TEST_CASE("compare measures a repair that adds a bone by its vertices") {

@@ -33,7 +33,6 @@ Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
   out["name"] = is_rest ? "Rest pose" : printable(clip.name);
   out["oldName"] = printable(clip.old_name);
   out["isRest"] = is_rest;
-  out["isLargest"] = &clip == largest_change(difference);
   out["status"] = clip_status_name(clip.status);
   out["displacement"] = clip.displacement ? json_number(*clip.displacement) : Json();
   out["message"] = printable(change_text(clip, difference));
@@ -67,6 +66,12 @@ Json page_file_json(const FileDiff& file, double tolerance) {
   }
   for (std::size_t place = 0; file.difference.are_related && place <= file.difference.clips.size(); ++place) {
     out["clips"].push_back(page_clip_json(file, place, tolerance));
+  }
+  if (const ClipDifference* largest = largest_change(file.difference)) {
+    const std::vector<ClipDifference>& clips = file.difference.clips;
+    const bool is_rest = largest == &file.difference.rest_pose;
+    out["clips"][is_rest ? clips.size() : static_cast<std::size_t>(largest - clips.data())]["isLargest"] =
+        true;
   }
   return out;
 }

@@ -111,7 +111,7 @@ class Painter {
     return [
       svgPath("gap", `${pathThrough([from, to])}M${from[0] - 8} ${from[1]}h16`),
       svgPath("contact off", circleAt(to, 4.5)),
-      text && this.label("fault", [to[0], (from[1] + to[1]) / 2], text),
+      text && this.label("fault", [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], text),
     ];
   }
 }
