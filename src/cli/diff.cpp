@@ -62,8 +62,9 @@ DiffRun compare_pairs(std::span<const VersionPair> pairs, const LintOptions& opt
       if (!draws) return;
       file.playback = std::make_shared<DiffPlayback>(record_difference(
           old_facts, new_facts, file.difference, tolerance, budget / (pairs.size() - i), pool));
-      for (const auto& [place, recording] : file.playback->recordings)
+      for (const auto& [place, recording] : file.playback->recordings) {
         budget -= std::min(budget, weight_of(recording));
+      }
     };
     std::ranges::move(diff_files(pairs[i], options, tolerance, pool, record), std::back_inserter(run.files));
   }

@@ -131,8 +131,9 @@ std::vector<SharedClock> clocks_for(const ClipComparer& comparer, const Both<con
   const Both<double> stated_s{clips[old_side]->start_s, clips[new_side]->start_s};
   const Both<double> keyed_s{first_key_s(*clips[old_side]), first_key_s(*clips[new_side])};
   std::vector<SharedClock> clocks{{clips, stated_s, comparer.fps}};
-  if (!comparer.versions.share_format() && keyed_s != stated_s)
+  if (!comparer.versions.share_format() && keyed_s != stated_s) {
     clocks.emplace_back(clips, keyed_s, comparer.fps);
+  }
   return clocks;
 }
 

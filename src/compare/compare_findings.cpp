@@ -57,8 +57,9 @@ class FindingMatcher {
   [[nodiscard]] FaultKey key_of(std::size_t side, const Finding& finding, bool by_cause) const {
     const NodeId cause = finding.cause_id.type == ScaleSource::Type::node ? finding.cause_id.index : no_id;
     NodeId node = by_cause ? cause : finding.node_id;
-    if (side == old_side)
+    if (side == old_side) {
       node = node < difference_.new_node_of.size() ? difference_.new_node_of[node] : no_id;
+    }
     const std::string_view name = by_cause ? finding.cause : finding.node;
     return {finding.check, finding.kind, clip_of(side, finding), node, node == no_id ? name : ""};
   }

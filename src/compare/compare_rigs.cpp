@@ -42,8 +42,9 @@ bool have_something_in_common(const ClipComparer& comparer) {
 void match_by_content(ClipMatcher& matcher, const ClipComparer& comparer, const ChosenClips& chosen) {
   Both<std::map<std::size_t, ClipComparer::Summary>> summaries;
   const auto summary = [&](std::size_t side, const ClipPair& pair) -> const ClipComparer::Summary& {
-    if (!summaries[side].contains(pair[side]))
+    if (!summaries[side].contains(pair[side])) {
       summaries[side][pair[side]] = comparer.summarise(side, pair[side]);
+    }
     return summaries[side].at(pair[side]);
   };
   matcher.match_the_rest(
@@ -80,13 +81,15 @@ std::vector<ClipDifference> clip_differences(ClipMatcher& matcher, const ClipCom
   std::vector<ClipDifference> clips(pairs.size());
   pool.for_each(pairs.size(), [&](std::size_t i) {
     clips[i] = comparer.compare(pairs[i]);
-    if (clips[i].status == ClipStatus::same && matcher.is_renamed(pairs[i]))
+    if (clips[i].status == ClipStatus::same && matcher.is_renamed(pairs[i])) {
       clips[i].status = ClipStatus::renamed;
+    }
   });
   for (const std::size_t side : both_sides) {
     for (const std::size_t index : matcher.unmatched(side)) {
-      if (chosen[side].contains(index))
+      if (chosen[side].contains(index)) {
         clips.push_back(lone_clip(comparer.versions.rig(side), side, index, comparer.fps));
+      }
     }
   }
   std::ranges::stable_sort(
@@ -129,10 +132,12 @@ std::vector<std::string> notices_on(const Versions& versions) {
 
 RigDifference lone_rig(const Rig& rig, std::size_t side, const CompareOptions& options) {
   RigDifference out{.rest_pose = {.status = side == new_side ? ClipStatus::added : ClipStatus::removed}};
-  for (const Node& node : rig.nodes)
+  for (const Node& node : rig.nodes) {
     (side == new_side ? out.nodes.added : out.nodes.removed).push_back(node.name);
-  for (const std::size_t clip : choose_clips(rig, options))
+  }
+  for (const std::size_t clip : choose_clips(rig, options)) {
     out.clips.push_back(lone_clip(rig, side, clip, options.fps));
+  }
   return out;
 }
 

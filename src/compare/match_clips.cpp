@@ -16,8 +16,9 @@ std::string_view bare_clip_name(std::string_view name, const std::set<std::strin
   if (!name.ends_with('|')) name.remove_prefix(name.rfind('|') + 1);
   for (const std::string_view object : objects) {
     const std::size_t cut = name.size() - object.size() - 1;
-    if (name.size() > object.size() + 1 && name.ends_with(object) && name[cut] == '_')
+    if (name.size() > object.size() + 1 && name.ends_with(object) && name[cut] == '_') {
       return name.substr(0, cut);
+    }
   }
   return name;
 }

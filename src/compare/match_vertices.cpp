@@ -104,8 +104,9 @@ class VertexMatcher {
     std::vector<Both<std::uint32_t>> pairs;
     for (const auto& [key, parts] : groups) {
       if (parts[old_side].size() != parts[new_side].size()) continue;
-      for (std::size_t i = 0; i < parts[old_side].size(); ++i)
+      for (std::size_t i = 0; i < parts[old_side].size(); ++i) {
         pairs.push_back({parts[old_side][i], parts[new_side][i]});
+      }
     }
     return pairs;
   }
@@ -174,8 +175,9 @@ class VertexMatcher {
     PartSearch search{{.part = part, .starts = {0}}, points.size()};
     for (std::size_t v = 0; v < points.size(); ++v) {
       if (has_partners(v)) {
-        for (const std::uint32_t i : near)
+        for (const std::uint32_t i : near) {
           search.match.partners.push_back(clouds[other_side(side)].vertices[i]);
+        }
         ++search.matched_count;
       }
       search.match.starts.push_back(static_cast<std::uint32_t>(search.match.partners.size()));
@@ -230,8 +232,9 @@ class VertexMatcher {
         (side == old_side ? out.difference.removed : out.difference.added) +=
             search.vertex_count - search.matched_count;
         if (side == old_side) out.difference.common += search.matched_count;
-        if (!search.is_whole() || search.is_reshaped)
+        if (!search.is_whole() || search.is_reshaped) {
           changed.insert(part_name(versions_.rig(side), search.match.part));
+        }
         if (search.matched_count > 0 && (side == old_side || search.match.in_order_with == no_id)) {
           out.parts[side].push_back(std::move(search.match));
         }

@@ -55,8 +55,9 @@ class PairDiffer {
       naming_the_file(*versions_[side], [&] {
         const Target& target = versions_[side]->target;
         try {
-          if (!target.unreadable_because.empty())
+          if (!target.unreadable_because.empty()) {
             throw InputError(ErrorCode::unreadable, target.unreadable_because);
+          }
           loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], options_, skin);
         } catch (const InputError& error) {
           if (error.code() != ErrorCode::not_a_rig || target.named) throw;
@@ -188,8 +189,9 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
     if (!usual[old_side] && !usual[new_side]) return {};
     compare(usual);
     if (!files.front().difference.are_related) return files;
-    for (const std::string& skin : other_skins(usual, files.front().difference.notices))
+    for (const std::string& skin : other_skins(usual, files.front().difference.notices)) {
       compare(differ.load(skin));
+    }
   } catch (const InputError& error) {
     files.push_back(differ.failed(error.code(), error.what()));
   } catch (const std::bad_alloc&) {

@@ -46,8 +46,9 @@ std::string diff_github_report(const DiffRun& run, const ReportOptions& /*option
       annotate_file_diff(file, annotations);
     }
   }
-  for (const std::string& notice : run.notices)
+  for (const std::string& notice : run.notices) {
     annotations.push_back({.rule = "notice", .text = {printable(notice)}});
+  }
   std::ranges::stable_sort(annotations, std::ranges::greater{}, &Annotation::severity);
   std::string out;
   for (const Annotation& annotation : annotations) out += workflow_command(annotation);

@@ -93,8 +93,9 @@ std::string diff_json_report(const DiffRun& run, const ReportOptions& /*options*
   Json out;
   out["schema_version"] = 1;
   out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
-  if (const std::vector<std::string> problems = problems_of(run); !problems.empty())
+  if (const std::vector<std::string> problems = problems_of(run); !problems.empty()) {
     out["error"] = join(problems, "; ");
+  }
   out["tolerance"] = json_number(run.tolerance);
   out["files"] = array_of(run.files, file_diff_json);
   out["notices"] = run.notices;

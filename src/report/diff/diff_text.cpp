@@ -65,8 +65,9 @@ std::string diff_text_report(const DiffRun& run, const ReportOptions& options) {
     const bool is_idle = status_of(file) == FileStatus::same && file.difference.notices.empty();
     if (!is_idle || run.files.size() == 1 || options.quiet_notes) out += file_diff_text(file, options);
   }
-  for (const std::string& notice : run.notices)
+  for (const std::string& notice : run.notices) {
     out += text_line(0, "note:", options.color ? ansi::cyan : "", notice);
+  }
   return out + diff_totals_text(run) + '\n';
 }
 

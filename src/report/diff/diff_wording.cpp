@@ -42,8 +42,9 @@ std::string listed_as(const Items& items, std::size_t most, Word word) {
 
 std::string mesh_text(const MeshDifference& mesh, std::size_t most) {
   const std::string parts = listed(mesh.parts, most);
-  if (mesh.common == 0)
+  if (mesh.common == 0) {
     return fmt::format("{} changed, with no vertex in common, so only joints were compared", parts);
+  }
   if (mesh.added + mesh.removed == 0) return parts + " changed shape";
   return fmt::format("{} changed; joints stand in for the vertices that came ({}) or went ({})", parts,
                      mesh.added, mesh.removed);
@@ -54,8 +55,9 @@ template <typename Line>
 void add_causes(std::span<const Finding> findings, std::size_t most, std::vector<DiffLine>& lines,
                 Line line) {
   const std::vector<CauseFindings> causes = group_by_cause(findings);
-  for (const CauseFindings& cause : std::span(causes).first(std::min(most, causes.size())))
+  for (const CauseFindings& cause : std::span(causes).first(std::min(most, causes.size()))) {
     lines.push_back(line(cause));
+  }
   if (causes.size() > most) {
     lines.push_back(
         {lines.back().label, "and " + counted(causes.size() - most, "more cause"), lines.back().tone});
@@ -146,8 +148,9 @@ std::vector<DiffLine> clip_lines(const RigDifference& difference, std::size_t mo
 std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most) {
   const RigDifference& difference = file.difference;
   const NodeDifferences& nodes = difference.nodes;
-  if (!difference.are_related)
+  if (!difference.are_related) {
     return {{"unrelated", "the two versions have nothing in common", Tone::change}};
+  }
   std::vector<DiffLine> lines;
   const auto add = [&](std::string_view verb, const std::string& names) {
     if (!names.empty()) lines.push_back({"nodes", fmt::format("{} {}", verb, names), Tone::change});
