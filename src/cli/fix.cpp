@@ -30,8 +30,9 @@ std::vector<Path> paths_to_fix(const FixArguments& arguments) {
   if (arguments.output && (paths.size() != 1 || std::filesystem::is_directory(paths[0], ignored))) {
     fail(ErrorCode::usage, "-o takes the repair of one file; for several, use --in-place");
   }
-  if (arguments.output && (arguments.output->empty() || arguments.output == "-"))
+  if (arguments.output && (arguments.output->empty() || arguments.output == "-")) {
     fail(ErrorCode::usage, "-o needs the name of a file");
+  }
   return paths;
 }
 
@@ -117,8 +118,9 @@ ExitStatus run_fix(const FixArguments& arguments) {
   const std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
 
   FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = entries_without_files(targets)}};
-  if (!check.skip_non_rigs)
+  if (!check.skip_non_rigs) {
     run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));
+  }
   FixCommand command(arguments, outputs, options, targets.size());
   for (const Target& target : targets) {
     std::optional<FileFix> fixed = command.fix(target);

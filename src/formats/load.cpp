@@ -110,8 +110,9 @@ EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, s
   if (edits.empty()) return {};
   const EditKinds kinds = edit_kinds(rig.origin.format);
   for (const Edit& edit : edits) {
-    if (!kinds.has(edit.kind()))
+    if (!kinds.has(edit.kind())) {
       return EditRefusal{EditRefusal::Kind::format, "this format offers no way to " + edit.text};
+    }
   }
   const OpenFile file(files, path, options);
   return editor_of(rig.origin.format)->apply(file.source(), rig, edits);

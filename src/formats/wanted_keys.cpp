@@ -154,8 +154,9 @@ std::vector<StraightKey> WantedKeys::keys_before(double time_s, const Vec3& held
   std::vector<StraightKey> keys = straight_keys(clip_.start_s, time_s, components);
   keys.pop_back();
   const auto holds = [&](const StraightKey& key) { return is_same(key.value, held, components); };
-  if (std::ranges::all_of(keys, holds) && (keys.back().is_held || is_same(at(time_s), held, components)))
+  if (std::ranges::all_of(keys, holds) && (keys.back().is_held || is_same(at(time_s), held, components))) {
     return {};
+  }
   return keys;
 }
 

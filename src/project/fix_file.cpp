@@ -39,8 +39,9 @@ class FileFixer {
   }
 
   void fix(FileFix& fix, const OnFixed& on_fixed) {
-    if (!target_.unreadable_because.empty())
+    if (!target_.unreadable_because.empty()) {
       throw InputError(ErrorCode::unreadable, target_.unreadable_because);
+    }
     PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
     const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
                                                             std::move(prepared.rig), settings_.roles());
@@ -106,10 +107,12 @@ class FileFixer {
   [[nodiscard]] std::string why_left(const Rig& rig, const Finding& finding) const {
     if (!is_chosen(finding)) return "its clip or its check was not chosen";
     const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
-    if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it))
+    if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
       return "--cause does not name its cause";
-    if (finding.fixable == Fixable::with_all && !options_.all)
+    }
+    if (finding.fixable == Fixable::with_all && !options_.all) {
       return why_not_tried(finding, edit_kinds(rig.origin.format));
+    }
     return "";
   }
 
@@ -118,8 +121,9 @@ class FileFixer {
     const Rig& rig = original.rig;
     std::vector<std::string_view> names;
     for (const Finding& finding : original.linted.findings) names.push_back(finding.cause);
-    for (const auto& more : {names_of(rig.nodes), names_of(rig.deformers)})
+    for (const auto& more : {names_of(rig.nodes), names_of(rig.deformers)}) {
       names.insert(names.end(), more.begin(), more.end());
+    }
     for (const std::string& pattern : options_.causes) {
       const bool is_known =
           !find_nodes(rig, pattern).empty() || std::ranges::any_of(names, [&](std::string_view name) {

@@ -82,8 +82,9 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
                       FileError{std::string(error_code_name(code)), valid_utf8(message)}, file.fail_on};
   };
   try {
-    if (!target.unreadable_because.empty())
+    if (!target.unreadable_because.empty()) {
       throw InputError(ErrorCode::unreadable, target.unreadable_because);
+    }
     const std::optional<std::string> skin = settings_for(target, options).skin;
     PreparedRig prepared = prepare_rig(target, options, {.skin = skin == every_skin ? std::nullopt : skin});
     file.entry_uses = std::move(prepared.entry_uses);

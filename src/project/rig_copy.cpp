@@ -48,8 +48,9 @@ class CopyPlanner {
     in_use_.push_back(output_);
     std::string bytes = relink_rig_file(files_, input_, [&](const Path& link) {
       const Path source = absolute_path(input_.parent_path() / link);
-      if (!links_.contains(source))
+      if (!links_.contains(source)) {
         links_[source] = files_.changed().contains(source) ? place_changed(link) : place_unchanged(link);
+      }
       return links_[source];
     });
     writes_[output_] = std::move(bytes);
@@ -80,9 +81,10 @@ class CopyPlanner {
     if (is_same_file(source, beside_output(link)) || !fs::is_regular_file(source, error)) return link;
     if (*link.lexically_normal().begin() != ".." && put(link, read_file(source), false)) return link;
     Path back = fs::relative(source, absolute_path(output_).parent_path(), error);
-    if (back.empty())
+    if (back.empty()) {
       fail(ErrorCode::usage, "-o {}: no relative path leads from there to {}", path_text(output_),
            path_text(source));
+    }
     return back;
   }
 
@@ -112,8 +114,9 @@ class CopyPlanner {
 
 void require_fit_output(const Path& input, const Path& output) {
   const std::string name = path_text(output);
-  if (is_same_file(input, output))
+  if (is_same_file(input, output)) {
     fail(ErrorCode::usage, "-o {}: that is the input; to replace it, use --in-place", name);
+  }
   std::error_code error;
   if (fs::exists(output, error) && !(fs::is_regular_file(output, error) && fs::is_empty(output, error))) {
     try {

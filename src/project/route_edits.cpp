@@ -18,10 +18,12 @@ struct KeyedIds {
 };
 
 std::optional<KeyedIds> keyed_ids(Edit& edit) {
-  if (auto* set = std::get_if<SetTrack>(&edit.change))
+  if (auto* set = std::get_if<SetTrack>(&edit.change)) {
     return KeyedIds{set->clip, set->track.property, set->track.target};
-  if (auto* removal = std::get_if<RemoveTrack>(&edit.change))
+  }
+  if (auto* removal = std::get_if<RemoveTrack>(&edit.change)) {
     return KeyedIds{removal->clip, removal->property, removal->target};
+  }
   return std::nullopt;
 }
 
@@ -81,9 +83,10 @@ EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& 
       return refusal(fmt::format("the rig itself would have to change, under the clips in {}",
                                  path_text(homes.borrowed.begin()->second.file)));
     }
-    if (!ids && homes.hides_own)
+    if (!ids && homes.hides_own) {
       return refusal(
           "the rig itself would have to change, under its own clips, which --clips-from leaves out");
+    }
     const auto home = ids ? homes.borrowed.find(ids->clip) : homes.borrowed.end();
     (home == homes.borrowed.end() ? own : by_clip_file[home->second.file]).push_back(std::move(edit));
   }

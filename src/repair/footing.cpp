@@ -10,8 +10,9 @@ namespace riglint {
 namespace {
 
 void note_shift(PointShift& largest, double share_of_height, const Frame& frame, std::string_view name) {
-  if (share_of_height > largest.share_of_height)
+  if (share_of_height > largest.share_of_height) {
     largest = {share_of_height, frame.number(), std::string(name)};
+  }
 }
 
 /// A repair adds no part, but may change their order, and hang them on new leaves.

@@ -1,5 +1,7 @@
 #include "repair/proof.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -61,11 +63,13 @@ Objection object_to_structure(const RepairedVersion& before, const RepairedVersi
 
 Objection object_to_clip(const ClipDifference& clip, bool may_move, double most_share) {
   const std::string name = clip.old_index ? clip.name : "the rest pose";
-  if (clip.status == ClipStatus::not_compared)
+  if (clip.status == ClipStatus::not_compared) {
     return fmt::format("{} could not be compared: {}", name, clip.reason);
+  }
   if (clip.length_changed) return fmt::format("it would change the length of {}", name);
-  if (clip.part_switch)
+  if (clip.part_switch) {
     return fmt::format("it would change where {} is drawn in {}", clip.part_switch->part, name);
+  }
   const double share = clip.displacement.value_or(0);
   if (!may_move && !(share <= still_share)) {
     return fmt::format("it would move {}, which needs no repair, by {} of the height", name,

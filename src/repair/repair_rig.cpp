@@ -7,6 +7,7 @@
 
 #include "repair/batch.hpp"
 #include "repair/proof.hpp"
+#include "support/error.hpp"
 
 namespace riglint {
 namespace {
@@ -129,8 +130,9 @@ class Repairer {
     EditResult edited = subject_.edit(current(), all.proposal.edits);
     if (const auto* refusal = std::get_if<EditRefusal>(&edited)) return refusal->reason;
     OverlayFiles files = current().files;
-    for (EditedFile& file : std::get<std::vector<EditedFile>>(edited))
+    for (EditedFile& file : std::get<std::vector<EditedFile>>(edited)) {
       files.put(file.path, std::move(file.bytes));
+    }
     const auto next =
         std::make_shared<RepairedVersion>(files, subject_.read(files), subject_.settings.roles());
 
@@ -143,8 +145,9 @@ class Repairer {
     const RepairClaim claim{stage, all.group, all.proposal.allowance, [&](const Finding& finding) {
                               return is_for_a_later_stage(next->rig, stage, finding);
                             }};
-    if (auto objection = objection_to(claim, current(), *next, difference, subject_.settings.fps, pool_))
+    if (auto objection = objection_to(claim, current(), *next, difference, subject_.settings.fps, pool_)) {
       return objection;
+    }
 
     log_repairs(steps, difference);
     result_.version = next;
@@ -163,8 +166,9 @@ class Repairer {
     });
     std::vector<std::size_t>& clips = proposal.allowance.clips;
     std::erase_if(clips, [&](std::size_t clip) { return clip >= subject_.first_made_clip; });
-    for (std::size_t clip = subject_.first_made_clip; clip < current().rig.clips.size(); ++clip)
+    for (std::size_t clip = subject_.first_made_clip; clip < current().rig.clips.size(); ++clip) {
       clips.push_back(clip);
+    }
   }
 
   [[nodiscard]] bool is_for_a_later_stage(const Rig& rig, RepairStage stage, const Finding& finding) const {

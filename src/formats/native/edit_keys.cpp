@@ -89,8 +89,9 @@ class TrackEditor {
               .times_s = {old_.times_s[i], old_.times_s[i + 1]},
               .interpolation = old_.segments[i]};
     for (const double time_s : way.times_s) {
-      for (int c = 0; c < components_.width; ++c)
+      for (int c = 0; c < components_.width; ++c) {
         way.values.push_back(wanted_.at(time_s)[components_.first + c]);
+      }
     }
     if (way.interpolation != Interpolation::cubic) return way;
     const bool has_handles = keys_[i].size() == 3 && keys_[i][2].is_object();
@@ -169,8 +170,9 @@ class TrackEditor {
 std::string vector_text(const JsonPatch& patch, const Vec3& value, Components components, double size) {
   std::vector<std::string> numbers;
   numbers.reserve(components.width);
-  for (int c = 0; c < components.width; ++c)
+  for (int c = 0; c < components.width; ++c) {
     numbers.push_back(json_decimal(value[components.first + c], size));
+  }
   return components.width == 1 ? numbers[0] : patch.array(numbers);
 }
 

@@ -69,8 +69,9 @@ class RigEditor {
   /// Which components of a node's property a track keys, if any.
   [[nodiscard]] std::optional<Components> keyed_by(JsonValue track, NodeId node, Property property) const {
     const std::string_view name = track.at("property").string();
-    if (!name.starts_with(name_of(property)) || names_.find(track.at("target").string(), track) != node)
+    if (!name.starts_with(name_of(property)) || names_.find(track.at("target").string(), track) != node) {
       return std::nullopt;
+    }
     return name == name_of(property) ? Components{0, rig_.dimensions} : Components{name.back() - 'x', 1};
   }
 
@@ -87,8 +88,9 @@ class RigEditor {
                              return value.is_number() ? Vec3{value.number()}
                                                       : read_vector(value, components->width);
                            }};
-      if (wanted.changes(*components))
+      if (wanted.changes(*components)) {
         edit_keys(patch, track, read_curve(track, form, clip.fps), *components, clip.fps, wanted);
+      }
     }
     for (int axis = 0; axis < rig_.dimensions; ++axis) {
       if (has_keys[axis] || !wanted.changes({axis})) continue;
@@ -139,16 +141,18 @@ class RigEditor {
     }
     if (last / clip.fps == clip.end_s && (json.find("start") || first / clip.fps == clip.start_s)) return;
     // After the name, where people write them.
-    if (!json.find("start") && clip.start_s != 0)
+    if (!json.find("start") && clip.start_s != 0) {
       patch.insert(json, 1, patch.member("start", json_decimal(clip.start_s * clip.fps)));
+    }
     patch.insert(json, 1, patch.member("length", json_decimal((clip.end_s - clip.start_s) * clip.fps)));
   }
 
   void set_inherit(const SetInherit& change) {
     const auto* mode =
         std::ranges::find(inherit_modes, change.inherit, [](const auto& choice) { return choice.second; });
-    if (mode == inherit_modes.end())
+    if (mode == inherit_modes.end()) {
       fail(ErrorCode::unsupported, "the format has no such way to inherit scale");
+    }
     const auto [patch, json] = written("nodes", rig_.nodes[change.node].name);
     patch.set(json, "inherit_scale", json_quoted(mode->first));
   }
@@ -157,8 +161,9 @@ class RigEditor {
     const Deformer& deformer = rig_.deformers[change.deformer];
     const auto [patch, json] = written("deformers", deformer.name);
     patch.set(json, "apply", json_quoted(change.stage == Deformer::Stage::world ? "world" : "node"));
-    if (deformer.node != no_id && !json.find("node"))
+    if (deformer.node != no_id && !json.find("node")) {
       patch.set(json, "node", json_quoted(rig_.nodes[deformer.node].name));
+    }
     if (deformer.type == Deformer::Type::squash && change.axis != deformer.axis) {
       patch.set(json, "axis", vector_text(patch, change.axis, {0, rig_.dimensions}, 1));
     }
@@ -175,13 +180,15 @@ class RigEditor {
       return patch.set(*old, key, offset);
     }
     std::vector<std::string> members{patch.member(key, offset)};
-    if (pivot.node != no_id)
+    if (pivot.node != no_id) {
       members.insert(members.begin(), patch.member("node", json_quoted(rig_.nodes[pivot.node].name)));
+    }
     patch.set(json, "pivot", patch.object(members));
     // These two default to the pivot's node.
     const auto keep = [&, &patch = patch, json = json](std::string_view name, NodeId node) {
-      if (pivot.node != deformer.pivot.node && node != no_id && !json.find(name))
+      if (pivot.node != deformer.pivot.node && node != no_id && !json.find(name)) {
         patch.set(json, name, json_quoted(rig_.nodes[node].name));
+      }
     };
     keep("node", deformer.node);
     keep("follows", deformer.follows.node);

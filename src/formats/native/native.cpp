@@ -183,8 +183,9 @@ std::vector<std::string> clip_files(const Source& source) {
 std::string relinked(const Source& source, const Relink& relink) {
   JsonPatch patch(source.file.read());
   for (const JsonValue name : patch.root().array_or_empty("clip_files")) {
-    if (const auto link = source.new_link(std::string(name.string()), relink))
+    if (const auto link = source.new_link(std::string(name.string()), relink)) {
       patch.replace(name, json_quoted(*link));
+    }
   }
   return patch.bytes();
 }

@@ -36,8 +36,9 @@ class KeyForm {
   [[nodiscard]] std::string key(const StraightKey& key) const {
     std::vector<std::string> members;
     // Enough digits to give back the very 32-bit time, so that a last key does not lengthen the animation.
-    if (key.time_s != 0)
+    if (key.time_s != 0) {
       members.push_back(patch_.member("time", fmt::format("{}", static_cast<float>(key.time_s))));
+    }
     for (int channel = 0; channel < form_.components.width; ++channel) {
       const std::string text = number(key.value[form_.components.first + channel], channel);
       if (text != (is_scale_ ? "1" : "0")) members.push_back(patch_.member(field(channel), text));
@@ -70,8 +71,9 @@ class TimelineEditor {
     insert(0, wanted_.keys_before(time_s(0), wanted_.rest(), components_));
     for (std::size_t i = 0; i < timeline_.size(); ++i) {
       for (int channel = 0; channel < components_.width; ++channel) {
-        if (wanted_.is_same(value(i, channel), form_.played(form_.written(keys_[i], channel), channel)))
+        if (wanted_.is_same(value(i, channel), form_.played(form_.written(keys_[i], channel), channel))) {
           continue;
+        }
         patch_.set(keys_[i], form_.field(channel), form_.number(value(i, channel), channel));
       }
       if (i + 1 == timeline_.size()) {

@@ -21,13 +21,15 @@ std::string movement_text(const Movement& moved) {
 std::string remedy_in_full(const Remedy& remedy) {
   std::string text = fmt::format("{} on {}", remedy_name(remedy.kind), remedy.node);
   for (const std::string& other : remedy.others) text += ", " + other;
-  if (const auto& by = remedy.amount)
+  if (const auto& by = remedy.amount) {
     text += fmt::format(", by ({}, {}, {}) in the world", rounded(by->x, 5), rounded(by->y, 5),
                         rounded(by->z, 5));
+  }
   if (remedy.frame) text += fmt::format(", on frame {}", *remedy.frame);
   if (!remedy.keeps.empty()) text += fmt::format("; the scale of {} stays", remedy.keeps);
-  if (!remedy.rebake.empty())
+  if (!remedy.rebake.empty()) {
     text += fmt::format("; first bake the positions of {}", join(remedy.rebake, ", "));
+  }
   return text;
 }
 
@@ -43,14 +45,17 @@ class FixWriter {
         totals.repaired + totals.declined == 0
             ? "nothing to repair"
             : fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined);
-    if (const std::size_t waived = summarise(run.checked).waived; waived > 0)
+    if (const std::size_t waived = summarise(run.checked).waived; waived > 0) {
       text += fmt::format(", {} waived", waived);
+    }
     std::vector<std::string> sentences;
     const std::size_t done = run.files.size() - totals.failed_files;
-    if (done > 0 || totals.failed_files == 0)
+    if (done > 0 || totals.failed_files == 0) {
       sentences.push_back(fmt::format("{}: {}.", counted(done, "file"), text));
-    if (totals.failed_files > 0)
+    }
+    if (totals.failed_files > 0) {
       sentences.push_back(counted(totals.failed_files, "file") + " could not be repaired.");
+    }
     if (run.is_dry) sentences.emplace_back("This was a dry run: no rig was written.");
     out_ += join(sentences, " ") + '\n';
     for (const std::string& sentence : skipped_sentences(run.checked)) out_ += sentence + '\n';
@@ -67,8 +72,9 @@ class FixWriter {
     const FileResult& result = file.result;
     line(0, path_to_start_a_line(result.path), ansi::bold, "");
     const std::size_t body = out_.size();
-    if (result.error && options_.file_errors)
+    if (result.error && options_.file_errors) {
       line(2, fmt::format("error[{}]", result.error->code), ansi::red, result.error->message);
+    }
     for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
     for (const FindingOutcome& outcome : file.log.outcomes) {
       if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.quiet_notes)) continue;
@@ -83,9 +89,10 @@ class FixWriter {
     if (file.log.repairs.size() > 1) line(2, "moved in all:", ansi::dim, movement_text(file.log.moved));
     if (!result.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(result.unsimulated, "; "));
     for (const std::string& notice : result.notices) line(2, "note:", ansi::cyan, notice);
-    if (!file.written.empty())
+    if (!file.written.empty()) {
       line(2, "wrote:", ansi::dim,
            listed(file.written, 6) + (file.log.repairs.empty() ? ", with no repair" : ""));
+    }
     out_.size() == body ? out_.resize(start) : out_.push_back('\n');
   }
 
@@ -126,8 +133,9 @@ class FixWriter {
     if (!in_full) return;
     std::vector<std::string> ranges;
     for (const FrameRange& range : finding.frames) ranges.push_back(range_text(range));
-    if (finding.clip_index)
+    if (finding.clip_index) {
       line(4, "frames:", ansi::dim, fmt::format("{}; worst on {}", join(ranges, ", "), finding.worst_frame));
+    }
     if (!finding.affected.empty()) line(4, "nodes:", ansi::dim, join(finding.affected, ", "));
     for (const Remedy& remedy : finding.remedies) line(4, "remedy:", ansi::dim, remedy_in_full(remedy));
   }
