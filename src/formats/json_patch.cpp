@@ -186,16 +186,16 @@ std::string_view JsonPatch::text_of(JsonValue value) const {
   return std::string_view(text_).substr(value.offset(), end_of_value(text_, value.offset()) - value.offset());
 }
 
-void JsonPatch::replace(JsonValue value, std::string text) {
+void JsonPatch::replace(JsonValue value, std::string_view text) {
   const std::string_view old = text_of(value);
   if (text == old) return;
   splices_.push_back(
       {value.offset(), value.offset() + old.size(), indented_for(text_, value.offset(), text)});
 }
 
-void JsonPatch::set(JsonValue object, std::string_view key, std::string text) {
+void JsonPatch::set(JsonValue object, std::string_view key, std::string_view text) {
   const std::optional<JsonValue> old = object.find(key);
-  old ? replace(*old, std::move(text)) : append(object, member(key, text));
+  old ? replace(*old, text) : append(object, member(key, text));
 }
 
 JsonPatch::ListEdit& JsonPatch::edit_of(JsonValue container) {

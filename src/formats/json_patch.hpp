@@ -29,9 +29,9 @@ class JsonPatch {
   /// Whether the file puts a space after a colon, as a minified one does not.
   [[nodiscard]] bool is_spaced() const { return is_spaced_; }
 
-  void replace(JsonValue value, std::string text);
+  void replace(JsonValue value, std::string_view text);
   /// Replaces a member, or adds it at the end.
-  void set(JsonValue object, std::string_view key, std::string text);
+  void set(JsonValue object, std::string_view key, std::string_view text);
   /// Adds an item before the one now at `position`, laid out as its neighbours are. An object's has a key.
   void insert(JsonValue container, std::size_t position, std::string text);
   void append(JsonValue container, std::string text) { insert(container, container.size(), std::move(text)); }
