@@ -104,7 +104,10 @@ void RigFacts::find_animated_nodes() {
       if (track.property == Property::parameter) continue;
       NodeFacts& node = nodes_[track.target];
       const bool turns = track.property == Property::rotation || track.property == Property::euler_deg;
-      if ((turns ? node.is_turned : node.is_animated) || !leaves_rest(rig_, track)) continue;
+      const bool shifts = track.property == Property::translation;
+      const bool is_known = turns ? node.is_turned : shifts ? node.is_shifted : node.is_animated;
+      if (is_known || !leaves_rest(rig_, track)) continue;
+      node.is_shifted |= shifts;
       node.is_animated = true;
       node.is_turned |= turns;
     }
@@ -151,7 +154,10 @@ void RigFacts::find_what_nodes_move() {
     node.moves_figure |= node.is_socket;
     if (rig_.nodes[id].parent == no_id) continue;
     NodeFacts& parent = nodes_[rig_.nodes[id].parent];
-    parent.owns |= node.holds_rigidly && node.moves_figure && !node.is_animated && node.children.empty();
+    const bool is_still_mesh = node.holds_rigidly && !node.is_animated;
+    const bool is_scale_leaf = (node.skins || node.holds_rigidly) && node.is_animated && !node.is_turned &&
+                               !node.is_shifted && rig_.nodes[id].rest.translation == Vec3{0.0};
+    parent.owns |= (is_still_mesh || is_scale_leaf) && node.moves_figure && node.children.empty();
     parent.moves |= node.moves;
     parent.moves_figure |= node.moves_figure;
     parent.moves_socket |= node.moves_socket;

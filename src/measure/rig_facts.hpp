@@ -55,8 +55,8 @@ class RigFacts {
   [[nodiscard]] bool holds_geometry(NodeId node) const {
     return skins(node) || holds_rigidly(node) || is_socket(node);
   }
-  /// Whether it has a mesh, skin weights, or a childless mesh directly under it that never moves. A node with
-  /// none of these is a control.
+  /// Whether it has a mesh, skin weights, or a childless mesh directly under it that never moves; or has
+  /// handed its geometry to a leaf at its origin that only scales. A node with none of these is a control.
   [[nodiscard]] bool has_own_geometry(NodeId node) const { return nodes_[node].owns || !has_geometry(); }
   /// Whether vertices follow it or a descendant. With no mesh in the file, every node is taken to move some.
   [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry(); }
@@ -85,6 +85,7 @@ class RigFacts {
     std::uint32_t branches = 0;
     bool is_animated = false;
     bool is_turned = false;
+    bool is_shifted = false;  // by keys
     bool is_socket = false;
     bool skins = false;
     bool holds_rigidly = false;

@@ -39,20 +39,24 @@ Fixability unless_meant(bool may_be_meant) {
 
 Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
   const bool has_own_cures = kinds.has(Edit::Kind::set_inherit);
-  if (!has_own_cures && !kinds.has(Edit::Kind::add_leaf))
+  if (!has_own_cures && !kinds.has(Edit::Kind::add_leaf)) {
     return never("shear takes more than keys to repair, and only keys are edited in this format");
-  if (!has_own_cures && finding.cause_id.type != ScaleSource::Type::node)
+  }
+  if (!has_own_cures && finding.cause_id.type != ScaleSource::Type::node) {
     return never("its cause is not in the rig's own file");
+  }
   if (!is_engine_difference(finding)) return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
   return has_own_cures ? never("this format has no leaves to which the scale could move") : Fixability{};
 }
 
 Fixability pivot_fixability(const Finding& finding, EditKinds kinds) {
-  if (remedy_of(finding, Remedy::Kind::ease_scale) != nullptr)
+  if (remedy_of(finding, Remedy::Kind::ease_scale) != nullptr) {
     return never("the cause is one limb, which would come off the body if it were moved to suit its contact");
+  }
   if (remedy_of(finding, Remedy::Kind::move_deformer_pivot) != nullptr &&
-      !kinds.has(Edit::Kind::set_deformer_pivot))
+      !kinds.has(Edit::Kind::set_deformer_pivot)) {
     return never("its cause is not in the rig's own file");
+  }
   return {};
 }
 
@@ -62,8 +66,9 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   const std::optional<RepairStage> stage = stage_of(finding);
   if (kinds.empty()) return never("this format is not rewritten");
   if (finding.severity == Severity::note) return never("it is only a note");
-  if (is_engine_difference(finding) && finding.kind == "scale-dropped")
+  if (is_engine_difference(finding) && finding.kind == "scale-dropped") {
     return never("the engine plays no scale keys on these joints, so no edit could keep the squash");
+  }
   if (!stage) return never("there is no repair for this kind of finding");
   if (cause == Cause::constraint) return never("its cause is a constraint, and constraints are not edited");
   switch (*stage) {
@@ -73,8 +78,9 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
     case RepairStage::double_scale: return unless_meant(finding.severity != Severity::error);
     case RepairStage::drift:
     case RepairStage::held:
-      if (cause == Cause::morph)
+      if (cause == Cause::morph) {
         return never("its cause is a shape key, whose weights draw a shape as well as a size");
+      }
       if (cause == Cause::deformer) return never("its cause is a deformer, whose amounts are not rewritten");
       return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
     case RepairStage::overshoot:
@@ -114,8 +120,9 @@ Proposals propose(const RepairInput& input, RepairStage stage, const FindingGrou
   }
   const bool edits_one_clip =
       stage != RepairStage::static_scale && stage != RepairStage::shear && stage != RepairStage::rest_keys;
-  if (edits_one_clip && !group.front().clip_index)
+  if (edits_one_clip && !group.front().clip_index) {
     return Declined{"it is in the rest pose, which has no keys"};
+  }
   switch (stage) {
     case RepairStage::static_scale: return repair_static_scale(input, group);
     case RepairStage::double_scale: return repair_double_scale(input, group);

@@ -47,6 +47,7 @@ struct RepairInput {
   const RigSettings& settings;
   EditKinds kinds;
   ThreadPool& pool;
+  std::span<const Finding> findings;  // all that it has, notes too
 };
 
 /// Findings that are repaired together or not at all.

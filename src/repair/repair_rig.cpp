@@ -81,7 +81,8 @@ class Repairer {
         return job.group.front().clip_index == group.front().clip_index;
       };
       if (std::ranges::any_of(batch, has_its_clip)) continue;
-      Proposals proposals = propose({current().rig, subject_.settings, kinds_, pool_}, stage, group);
+      Proposals proposals =
+          propose({current().rig, subject_.settings, kinds_, pool_, current().linted.findings}, stage, group);
       if (const auto* declined = std::get_if<Declined>(&proposals)) {
         decline(stage, group, declined->reason);
         continue;

@@ -47,6 +47,17 @@ TEST_CASE("repair: a floor contact that keys half answer is not answered twice")
   check_on_frame(curve, 5, {0, 0.5});
 }
 
+TEST_CASE("repair: a floor contact with no frames is kept, and the lowest vertex is the second choice") {
+  const Rig rig = centred_box()
+                      .contact(Contact::Kind::floor, 0, -1)
+                      .clip("land")
+                      .key_scale("body", {{0, 1, 1}, {5, 2, 0.5}, {10, 1, 1}})
+                      .build();
+  const auto proposals = std::get<std::vector<Proposal>>(proposals_for(rig, RepairStage::pivot));
+  check_on_frame(new_curve(proposals.at(0), 0, Property::translation), 5, {0, 0.5});
+  check_on_frame(new_curve(proposals.at(2), 0, Property::translation), 5, {0, 0.5});
+}
+
 TEST_CASE("repair: a stepped squash gets a stepped position") {
   Rig rig = centred_box().clip("land").key_scale("body", {{0, 1, 1}, {5, 2, 0.5}, {10, 1, 1}}).build();
   rig.clips[0].tracks[0].curve.interpolation = Interpolation::step;

@@ -24,8 +24,8 @@ inline Proposals proposals_for(const Rig& rig, RepairStage stage,
                                EditKinds kinds = edit_kinds(FileFormat::gltf),
                                const RigSettings& settings = {}) {
   ThreadPool pool(1);
-  return propose({rig, settings, kinds, pool}, stage,
-                 groups_in_stage(rig, stage, findings_in(rig, settings)).at(0));
+  const std::vector<Finding> findings = findings_in(rig, settings);
+  return propose({rig, settings, kinds, pool, findings}, stage, groups_in_stage(rig, stage, findings).at(0));
 }
 
 template <typename... Arguments>

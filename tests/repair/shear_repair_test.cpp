@@ -71,6 +71,22 @@ TEST_CASE("repair: shear is baked into positions, turns and leaves") {
   CHECK(new_curve(proposal, 4, Property::scale, 1).values == std::vector<double>{1, 1, 1});
 }
 
+TEST_CASE("repair: a joint whose mesh has moved to a scaling leaf is still no squash control") {
+  const Rig rig = widening(RigBuilder()
+                               .bone("body")
+                               .bone("leaf", "body")
+                               .box(-1, 0, 1, 4)
+                               .weighted()
+                               .bone("arm", "body")
+                               .at(1, 3)
+                               .turn_deg(45)
+                               .box(0, -0.5, 2, 0.5))
+                      .clip("repaired")
+                      .key_scale("leaf", {{0, 1, 1}, {5, 2, 1}, {10, 1, 1}})
+                      .build();
+  CHECK(findings_in(rig).at(0).severity == Severity::error);
+}
+
 TEST_CASE("repair: a scale of zero still hides what is below it") {
   Rig rig = with_quaternions(widening(body_with_arm()));
   rig.clips[0].tracks.push_back(

@@ -17,6 +17,23 @@ TEST_CASE("repair: of a scale applied twice, the topmost stays") {
   CHECK_FALSE(proposal.allowance.moves_rest_pose);
 }
 
+TEST_CASE("repair: every branch that repeats a scale loses it, not only the worst") {
+  const auto swelling = [](double peak) {
+    return std::vector<std::vector<double>>{{0, 1, 1}, {5, peak, peak}, {10, 1, 1}};
+  };
+  const Rig rig = standing_box()
+                      .bone("leg", "body")
+                      .box(0, 0, 1, 1)
+                      .bone("arm", "body")
+                      .box(0, 1, 1, 2)
+                      .clip("puff")
+                      .key_scale("body", swelling(1.5))
+                      .key_scale("leg", swelling(1.5))
+                      .key_scale("arm", swelling(1.53))
+                      .build();
+  CHECK(best_proposal(rig, RepairStage::double_scale).edits.size() == 2);
+}
+
 TEST_CASE("repair: drift is eased out from the last turning point") {
   // The last move runs from frame 10 to 20, and ends 1.21 times too large. Halfway a smoothstep is 1/2, so
   // the key there is divided by 1.1.

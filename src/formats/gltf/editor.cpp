@@ -40,8 +40,9 @@ class DocumentEditor {
     const JsonValue skins = patch_.old().root().array_or_empty("skins");
     for (std::size_t skin = 0; skin < skins.size(); ++skin) {
       const JsonValue joints = skins[skin].array_or_empty("joints");
-      for (std::size_t slot = 0; slot < joints.size(); ++slot)
+      for (std::size_t slot = 0; slot < joints.size(); ++slot) {
         slots_[joints[slot].count()].emplace_back(skin, slot);
+      }
     }
   }
 
@@ -72,8 +73,9 @@ class DocumentEditor {
     split_matrix(edit.node);
     PatchJson& node = node_json(edit.node);
     const Transform& old = rig_.nodes[edit.node].rest;
-    if (edit.translation && edit.translation != old.translation)
+    if (edit.translation && edit.translation != old.translation) {
       node["translation"] = json_of(*edit.translation);
+    }
     if (edit.rotation && edit.rotation != old.rotation) node["rotation"] = json_of(*edit.rotation);
     if (edit.scale && edit.scale != old.scale) node["scale"] = json_of(*edit.scale);
   }
@@ -127,15 +129,17 @@ class DocumentEditor {
  private:
   [[nodiscard]] std::size_t index_of(NodeId node) const {
     if (node >= rig_.nodes.size()) return leaves_.at(node - rig_.nodes.size());
-    if (rig_.nodes[node].file_index >= old_nodes_.size())
+    if (rig_.nodes[node].file_index >= old_nodes_.size()) {
       throw CannotPatch(
           fmt::format("{} is drawn by GPU instancing, and has no node to edit", rig_.nodes[node].name));
+    }
     return rig_.nodes[node].file_index;
   }
 
   std::size_t own_clip(std::size_t clip) {
-    if (clip >= patch_.old().root().array_or_empty("animations").size())
+    if (clip >= patch_.old().root().array_or_empty("animations").size()) {
       throw CannotPatch(fmt::format("the clip {} is not in this file", rig_.clips.at(clip).name));
+    }
     return clip;
   }
 
@@ -144,8 +148,9 @@ class DocumentEditor {
   /// A node with a matrix may not be animated.
   void split_matrix(NodeId id) {
     const Node& node = rig_.nodes[id];
-    if (node.baked_axes && !squared_.contains(id))
+    if (node.baked_axes && !squared_.contains(id)) {
       throw CannotPatch(fmt::format("{} cannot be keyed while its matrix holds shear", node.name));
+    }
     PatchJson& json = node_json(id);
     if (json.erase("matrix") == 0) return;
     json["translation"] = json_of(node.rest.translation);
@@ -156,8 +161,9 @@ class DocumentEditor {
   void move_mesh(NodeId from, PatchJson& leaf) {
     const JsonValue old = old_nodes_[index_of(from)];
     const auto refuse_for = [&](const JsonValue& owner, std::string_view name) {
-      if (extension(owner, name))
+      if (extension(owner, name)) {
         throw CannotPatch(fmt::format("{} ties the mesh of {} to its node", name, rig_.nodes[from].name));
+      }
     };
     refuse_for(old, "EXT_mesh_gpu_instancing");
     refuse_for(old, "MSFT_lod");
@@ -187,10 +193,12 @@ class DocumentEditor {
     const JsonValue skin = old.root().at("skins")[index];
     const std::size_t count = skin.at("joints").size();
     std::vector<double>& matrices = entry->second.inverse_binds;
-    if (const std::optional<JsonValue> reference = skin.find("inverseBindMatrices"))
+    if (const std::optional<JsonValue> reference = skin.find("inverseBindMatrices")) {
       matrices = read_numbers<double>(open_accessor(old, *reference, "MAT4"), old.budget(), Range{0, count});
-    while (matrices.size() < 16 * count)
+    }
+    while (matrices.size() < 16 * count) {
       matrices.insert(matrices.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
+    }
     return entry->second;
   }
 

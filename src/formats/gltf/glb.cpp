@@ -88,8 +88,9 @@ std::string replace_chunks(const File& file, std::string_view json, std::optiona
     bytes.append(padding, type == "JSON" ? ' ' : '\0');
   }
   bytes.append(old, at);
-  if (bytes.size() > std::numeric_limits<std::uint32_t>::max())
+  if (bytes.size() > std::numeric_limits<std::uint32_t>::max()) {
     fail(ErrorCode::too_large, "the result would be past the 4 GB that a GLB can hold");
+  }
   return bytes.replace(8, 4, little_endian(static_cast<std::uint32_t>(bytes.size())));
 }
 

@@ -18,9 +18,10 @@ constexpr int float_component_type = 5126;
 
 PatchJson parse_for_patch(std::string_view text) {
   PatchJson json = PatchJson::parse(text, nullptr, false);
-  if (!json.is_object())
+  if (!json.is_object()) {
     throw CannotPatch(
         "its JSON has comments, trailing commas or the like, which glTF does not allow; export it again");
+  }
   return json;
 }
 
@@ -68,8 +69,9 @@ std::size_t Patch::add_accessor(std::span<const double> numbers, std::size_t wid
   json_["bufferViews"].push_back(
       {{"buffer", buffer_}, {"byteOffset", bytes_.size()}, {"byteLength", 4 * numbers.size()}});
   for (const double number : numbers) {
-    if (!(std::abs(number) <= std::numeric_limits<float>::max()))
+    if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
       throw CannotPatch("a new value would be past what single precision can hold");
+    }
     bytes_ += little_endian(std::bit_cast<std::uint32_t>(static_cast<float>(number)));
   }
   json_["accessors"].push_back({{"bufferView", json_["bufferViews"].size() - 1},

@@ -42,8 +42,9 @@ Curve spanning(Curve curve, const std::vector<double>& old_times_s) {
   const std::vector<double> last(curve.values.end() - width, curve.values.end());
   if (curve.times_s.size() == 1) {
     curve.times_s = old_times_s;
-    for (std::size_t key = 1; key < old_times_s.size(); ++key)
+    for (std::size_t key = 1; key < old_times_s.size(); ++key) {
       curve.values.insert(curve.values.end(), last.begin(), last.end());
+    }
   }
   if (old_times_s.front() < curve.times_s.front()) {
     curve.times_s.insert(curve.times_s.begin(), old_times_s.front());
@@ -159,9 +160,10 @@ void AnimationPatch::hold_weight(std::size_t animation, std::size_t node, std::s
     const bool is_spline = sampler.string_or("interpolation", "") == "CUBICSPLINE";
     const std::size_t slots = old_numbers(sampler.at("input"), "SCALAR").size() * (is_spline ? 3 : 1);
     std::vector<double> output = old_numbers(sampler.at("output"), "SCALAR");
-    for (std::size_t slot = 0; slot < slots; ++slot)
+    for (std::size_t slot = 0; slot < slots; ++slot) {
       output.at(slot * (output.size() / slots) + (channel.weight ? 0 : weight)) =
           is_spline && slot % 3 != 1 ? 0 : value;
+    }
     const std::size_t accessor = patch_.add_accessor(output, 1);
     own_sampler(animation, channel.index)["output"] = accessor;
   }

@@ -56,8 +56,9 @@ std::vector<double> frames_between(const Clip& clip, std::span<const double> key
     if (next == keys_s.begin() || next == keys_s.end()) continue;
     const double before = (time_s - *(next - 1)) * clip.fps;
     const double after = (*next - time_s) * clip.fps;
-    if (std::min(before, after) > same_frame_share && before + after > least_filled_frames)
+    if (std::min(before, after) > same_frame_share && before + after > least_filled_frames) {
       frames_s.push_back(time_s);
+    }
   }
   return frames_s;
 }
@@ -112,8 +113,9 @@ std::vector<double> ClipKeys::sample_times_s(std::span<const NodeId> nodes) cons
       const Curve& curve = track->curve;
       times_s.insert(times_s.end(), curve.times_s.begin(), curve.times_s.end());
       for (std::size_t key = 0; key < curve.times_s.size(); ++key) {
-        if (jumps_at(curve, key) && curve.times_s[key] - jump_s > clip_->start_s)
+        if (jumps_at(curve, key) && curve.times_s[key] - jump_s > clip_->start_s) {
           jumps_s.push_back(curve.times_s[key] - jump_s);
+        }
       }
     }
   }
@@ -181,8 +183,9 @@ Track scaled_track(Track track, const std::function<Vec3(double time_s)>& factor
   std::vector<double> factors;
   for (const double time_s : curve.times_s) {
     const Vec3 factor = factor_at(time_s);
-    for (std::size_t c = 0; c < curve.width; ++c)
+    for (std::size_t c = 0; c < curve.width; ++c) {
       factors.push_back(factor[static_cast<int>(track.first_component + c)]);
+    }
   }
   for (std::size_t at = 0; at < old.size(); ++at) curve.values[at] *= factors[at];
   for (std::size_t from = 0; from + curve.width < curve.handles.size(); ++from) {

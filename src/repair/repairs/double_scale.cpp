@@ -19,12 +19,15 @@ namespace {
 /// A remedy names its nodes, and names may repeat: these are the ones under a node that keeps the scale.
 std::set<NodeId> repeating_nodes(const Rig& rig, const Finding& finding, const Remedy& remedy) {
   std::vector<bool> is_under(rig.nodes.size());
-  for (const NodeId top : find_nodes(rig, remedy.keeps))
+  for (const NodeId top : find_nodes(rig, remedy.keeps)) {
     is_under[top] = is_within(rig, finding.cause_id.index, top);
+  }
   const std::vector<bool> is_top = is_under;
   mark_descendants(rig, is_under);
   std::set<NodeId> nodes{finding.cause_id.index};
-  for (const std::string& name : remedy.others) {
+  std::vector<std::string> names = remedy.others;
+  names.push_back(remedy.node);
+  for (const std::string& name : names) {
     for (const NodeId node : find_nodes(rig, name)) {
       if (is_under[node] && !is_top[node]) nodes.insert(node);
     }
@@ -50,8 +53,9 @@ Proposals reset_nodes(const Rig& rig, std::size_t clip, const std::set<NodeId>& 
     const std::string& name = rig.nodes[node].name;
     const std::vector<const Track*> tracks = keys.tracks(node, Property::scale);
     if (tracks.empty()) continue;
-    if (std::ranges::any_of(tracks, [&](const Track* track) { return hides_or_mirrors(rig, *track); }))
+    if (std::ranges::any_of(tracks, [&](const Track* track) { return hides_or_mirrors(rig, *track); })) {
       return Declined{fmt::format("the scale keys of {} also hide or mirror it", name)};
+    }
     names.push_back(name);
     proposal.edits.push_back({RemoveTrack{clip, Property::scale, node},
                               fmt::format("reset the scale of {} in {}", name, rig.clips[clip].name)});
@@ -68,11 +72,13 @@ Proposals reset_parameter(const Rig& rig, const Finding& finding) {
   ParameterId parameter = finding.cause_id.index;
   if (finding.cause_id.type == ScaleSource::Type::deformer) {
     const Deformer& deformer = rig.deformers[finding.cause_id.index];
-    if (deformer.line == 0)
+    if (deformer.line == 0) {
       return Declined{fmt::format("the deformer {} is not in the rig's own file", deformer.name)};
-    if (deformer.follows_motion())
+    }
+    if (deformer.follows_motion()) {
       return Declined{
           fmt::format("motion drives the deformer {}, so it has no keys to take away", deformer.name)};
+    }
     parameter = deformer.amount;
   }
   const std::string text = fmt::format("reset the keys of {} in {}", finding.cause, finding.clip);

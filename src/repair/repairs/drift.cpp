@@ -37,8 +37,9 @@ struct ScaleKeys {
 ScaleKeys scale_keys(const ClipKeys& keys, const Clip& clip, NodeId node) {
   ScaleKeys found{{clip.start_s, clip.end_s}, {}};
   for (const Track* track : keys.tracks(node, Property::scale)) {
-    for (const double time_s : track->curve.times_s)
+    for (const double time_s : track->curve.times_s) {
       found.times_s.push_back(std::clamp(time_s, clip.start_s, clip.end_s));
+    }
   }
   std::ranges::sort(found.times_s);
   found.times_s.erase(std::unique(found.times_s.begin(), found.times_s.end()), found.times_s.end());
@@ -56,8 +57,9 @@ std::size_t last_turning_point(const ScaleKeys& keys, std::size_t earliest, std:
     for (std::size_t key = end; key-- > earliest;) {
       const double move = keys.scales[key][axis] - keys.scales[extreme][axis];
       if (direction == 0 && std::abs(move) > slack) direction = std::copysign(1.0, move);
-      if (move * direction > 0 && is_off_rest(keys.scales[key][axis], keys.scales[extreme][axis]))
+      if (move * direction > 0 && is_off_rest(keys.scales[key][axis], keys.scales[extreme][axis])) {
         extreme = key;
+      }
       if (move * direction < -slack) break;
     }
     if (direction != 0) latest = std::max(latest, extreme);
@@ -105,8 +107,9 @@ void close_loop(const Rig& rig, std::size_t clip, const ClipKeys& keys, NodeId n
   const std::vector<DriftStep> steps = drift_steps(scale, rig.clips[clip].fps);
   const auto factor_at = [&](double time_s) {
     double weight = 0;
-    for (const DriftStep& step : steps)
+    for (const DriftStep& step : steps) {
       weight += step.share * glm::smoothstep(step.from_s, step.to_s, time_s);
+    }
     return glm::pow(correction, Vec3{weight});
   };
   for (const Track* track : keys.tracks(node, Property::scale)) {
@@ -127,16 +130,18 @@ Proposals repair_drift(const RepairInput& input, const FindingGroup& group) {
                                         finding.clip),
                  .allowance = {.clips = {clip}}};
   close_loop(rig, clip, keys, cause, alone.edits);
-  if (alone.edits.empty())
+  if (alone.edits.empty()) {
     return Declined{fmt::format("the scale keys of {} do not make the drift", finding.cause)};
+  }
 
   // A finding names the largest cause, and the figure may have others.
   const RigFacts facts(rig, input.settings.roles());
   Proposal all = alone;
   all.summary = fmt::format("ease each scale of the figure back to its first value in {}", finding.clip);
   for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-    if (node != cause && facts.figures().of(node) == facts.figures().of(cause))
+    if (node != cause && facts.figures().of(node) == facts.figures().of(cause)) {
       close_loop(rig, clip, keys, node, all.edits);
+    }
   }
   if (all.edits.size() == alone.edits.size()) return std::vector{std::move(alone)};
   return std::vector{std::move(alone), std::move(all)};

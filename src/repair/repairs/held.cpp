@@ -35,8 +35,9 @@ Proposals repair_held(const RepairInput& input, const FindingGroup& group) {
                                         scaled_track(*track, [&](double /*time_s*/) { return 1.0 / held; }),
                                         "divide", finding.cause));
   }
-  if (proposal.edits.empty())
+  if (proposal.edits.empty()) {
     return Declined{fmt::format("the size of {} does not come from its keys", finding.cause)};
+  }
   return std::vector{std::move(proposal)};
 }
 

@@ -48,12 +48,14 @@ Proposals repair_overshoot(const RepairInput& input, const FindingGroup& group) 
     Track flat = *track;
     bool changed = false;
     for (const Overshoot& swing : swings) changed |= swing.node == node && flatten(flat.curve, swing);
-    if (changed)
+    if (changed) {
       proposal.edits.push_back(
           track_edit(rig, clip, std::move(flat), "flatten the tangents of", finding.cause));
+    }
   }
-  if (proposal.edits.empty())
+  if (proposal.edits.empty()) {
     return Declined{fmt::format("the tangents of {} are not in the clip's own keys", finding.cause)};
+  }
   return std::vector{std::move(proposal)};
 }
 

@@ -30,8 +30,9 @@ void drop_idle_keys(std::vector<double>& times_s, std::vector<Vec3>& values, dou
   for (std::size_t key = 1; key < values.size(); ++key) {
     if (key + 1 < values.size()) {
       const double share = (times_s[key] - times_s[kept - 1]) / (times_s[key + 1] - times_s[kept - 1]);
-      if (glm::distance(glm::mix(values[kept - 1], values[key + 1], share), values[key]) <= tolerance)
+      if (glm::distance(glm::mix(values[kept - 1], values[key + 1], share), values[key]) <= tolerance) {
         continue;
+      }
     }
     times_s[kept] = times_s[key];
     values[kept++] = values[key];
@@ -50,21 +51,23 @@ class PositionKeyer {
         frame_(run),
         played_(run.snapshot()),
         unscaled_(run.snapshot()) {
-    for (const std::unique_ptr<Anchor>& anchor : all_anchors_) anchors_.push_back(anchor.get());
-    std::erase_if(anchors_, [&](const Anchor* anchor) {
-      if (anchor->kind != kind) return true;
-      if (anchor->of != nullptr) return std::ranges::count(anchor->of->sources, finding.cause_id) == 0;
-      // One shift can keep one pin.
-      return kind == Anchor::Kind::floor ? !is_within(run.rig, anchor->point.node, node)
-                                         : anchor->point.node != finding.node_id;
-    });
+    const auto is_kept = [&](const Anchor& anchor) {
+      if (anchor.of != nullptr) return std::ranges::count(anchor.of->sources, finding.cause_id) > 0;
+      // One shift can keep only one pin.
+      return kind == Anchor::Kind::floor ? is_within(run.rig, anchor.point.node, node)
+                                         : anchor.point.node == finding.node_id;
+    };
+    for (const std::unique_ptr<Anchor>& anchor : all_anchors_) {
+      if (anchor->kind == kind && is_kept(*anchor)) anchors_.push_back(anchor.get());
+    }
   }
 
   /// Best first.
   void add_proposals(std::vector<Proposal>& proposals) {
     if (anchors_.empty()) return;
-    if (!is_compensated())
+    if (!is_compensated()) {
       proposals.push_back(keys_for([&](double time_s) { return back_to_rest_scale(time_s); }));
+    }
     const Curve gaps = closing_shifts();
     proposals.push_back(keys_for([&](double time_s) {
       Vec3 shift{0.0};
@@ -149,8 +152,9 @@ class PositionKeyer {
     std::vector<double> times_s = keys.sample_times_s(every_node);
     std::vector<Vec3> positions;
     positions.reserve(times_s.size());
-    for (const double time_s : times_s)
+    for (const double time_s : times_s) {
       positions.push_back(keys.at(node_, time_s).translation + in_parent_space(shift_at(time_s), time_s));
+    }
     // Elsewhere the keys are what tells the frame rate.
     if (!run_.clip->float32_times) drop_idle_keys(times_s, positions, idle_share * anchors_.front()->height);
 
@@ -163,7 +167,7 @@ class PositionKeyer {
 
   const ClipRun& run_;
   NodeId node_;
-  std::vector<std::unique_ptr<Anchor>> all_anchors_;  // a lowest vertex points to the declared ones
+  std::vector<std::unique_ptr<Anchor>> all_anchors_;  // the lowest vertex points to the declared ones
   std::vector<Anchor*> anchors_;
   Frame frame_;
   Snapshot played_;
@@ -180,8 +184,9 @@ Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, cons
                               const Vec3& way) {
   const std::uint32_t index = finding.cause_id.index;
   const Deformer& deformer = input.rig.deformers[index];
-  if (deformer.line == 0)
+  if (deformer.line == 0) {
     return Declined{fmt::format("the deformer {} is not in the rig's own file", deformer.name)};
+  }
   NodePoint pivot = deformer.pivot;
   if (deformer.contact) {
     pivot = *deformer.contact;
@@ -212,21 +217,25 @@ Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
     const auto finding = std::ranges::find(group, name, &Finding::kind);
     if (finding == group.end()) continue;
     const ClipRun run(facts, finding->clip_index, input.settings.fps, input.pool);
-    if (const Remedy* remedy = remedy_of(*finding, Remedy::Kind::move_deformer_pivot))
+    if (const Remedy* remedy = remedy_of(*finding, Remedy::Kind::move_deformer_pivot)) {
       return move_deformer_pivot(input, run, *finding, remedy->amount.value_or(Vec3{0.0}));
+    }
     const NodeId node = scaled_node(facts, finding->cause_id);
     if (node == no_id) continue;
-    if (finding->cause_id.type == ScaleSource::Type::morph && !carries_figure(facts, node))
+    if (finding->cause_id.type == ScaleSource::Type::morph && !carries_figure(facts, node)) {
       return Declined{
           fmt::format("the shape key {} has no one node that could be moved to suit it", finding->cause)};
+    }
     // A point on a ball that rolls says nothing once it has left the floor; the lowest vertex then does.
     const std::size_t known = proposals.size();
     PositionKeyer(run, *finding, node, kind).add_proposals(proposals);
-    if (kind == Anchor::Kind::floor && proposals.size() > known)
+    if (kind == Anchor::Kind::floor && proposals.size() > known) {
       PositionKeyer(run, *finding, node, Anchor::Kind::inferred).add_proposals(proposals);
+    }
   }
-  if (proposals.empty())
+  if (proposals.empty()) {
     return Declined{fmt::format("moving {} would not move the contact", group.front().cause)};
+  }
   return proposals;
 }
 

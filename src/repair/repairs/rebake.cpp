@@ -21,10 +21,12 @@ constexpr double least_axis_share = 1e-6;
 constexpr std::array baked_properties{Property::translation, Property::rotation, Property::scale};
 
 bool is_same_value(Property property, const Transform& a, const Transform& b) {
-  if (property == Property::rotation)
+  if (property == Property::rotation) {
     return is_same_basis(rotation_from_quat(a.rotation), rotation_from_quat(b.rotation));
-  if (property == Property::translation)
+  }
+  if (property == Property::translation) {
     return is_same_basis({a.translation, Vec3{0.0}, Vec3{0.0}}, {b.translation, Vec3{0.0}, Vec3{0.0}});
+  }
   return is_same_basis(scale_columns(Mat3{1.0}, a.scale), scale_columns(Mat3{1.0}, b.scale));
 }
 
@@ -95,16 +97,19 @@ class Rebaker {
       for (const Property property : baked_properties) {
         const bool is_keyed = keys.has(node, property);
         bool changes = false;
-        for (std::size_t i = 0; i < times_s.size() && !changes; ++i)
+        for (std::size_t i = 0; i < times_s.size() && !changes; ++i) {
           changes =
               !is_same_value(property, baked.values[i], is_keyed ? baked.old_values[i] : new_rest_[node]);
-        if (changes)
+        }
+        if (changes) {
           set_track(clip, baked_track(property, node, times_s, baked.values), rig_.nodes[node].name,
                     is_keyed);
+        }
       }
       if (needs_leaf(node) && !leaves_.contains(node)) add_leaf(node, Vec3{1.0});
-      if (const auto leaf = leaves_.find(node); leaf != leaves_.end())
+      if (const auto leaf = leaves_.find(node); leaf != leaves_.end()) {
         key_leaf(clip, times_s, baked, leaf->second);
+      }
     }
   }
 
@@ -203,8 +208,9 @@ class Rebaker {
     const auto is_at_rest = [&](const Transform& each) {
       return is_same_value(Property::scale, each, new_rest_[leaf.id]);
     };
-    if (!std::ranges::all_of(values, is_at_rest))
+    if (!std::ranges::all_of(values, is_at_rest)) {
       set_track(clip, baked_track(Property::scale, leaf.id, times_s, values), leaf.name, false);
+    }
   }
 
   void set_track(std::size_t clip, Track track, const std::string& node_name, bool was_keyed) {

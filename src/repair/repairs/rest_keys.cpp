@@ -18,8 +18,9 @@ Proposals repair_rest_keys(const RepairInput& input, const FindingGroup& /*group
   for (const Clip& clip : rig.clips) {
     const ClipKeys keys(rig, &clip);
     for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-      if (is_off_rest(keys.at(node, clip.end_s).scale, rig.nodes[node].rest.scale))
+      if (is_off_rest(keys.at(node, clip.end_s).scale, rig.nodes[node].rest.scale)) {
         is_left_scaled[node] = true;
+      }
     }
   }
   Proposal proposal;

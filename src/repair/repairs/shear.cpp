@@ -26,8 +26,9 @@ std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip)
   std::vector<bool> is_uneven(rig.nodes.size());
   const auto mark = [&](const Clip* each) {
     const ClipKeys keys(rig, each);
-    for (NodeId node = 0; node < rig.nodes.size(); ++node)
+    for (NodeId node = 0; node < rig.nodes.size(); ++node) {
       is_uneven[node] = is_uneven[node] || keys.is_uneven(node);
+    }
   };
   if (!clip) mark(nullptr);
   for (const std::size_t index : clip ? std::vector{*clip} : all_clips(rig)) mark(&rig.clips[index]);
@@ -56,6 +57,29 @@ std::vector<NodeId> tops_to_rebake(const RigFacts& facts, const FindingGroup& gr
   return {chosen.begin(), chosen.end()};
 }
 
+/// Adds the tops whose shear in that clip and figure is too slight to be a fault. An engine that composes
+/// scale in its own way would make more of it, and the clip is being re-baked anyway.
+std::vector<NodeId> with_slight_shear(const RigFacts& facts, std::span<const Finding> findings,
+                                      std::size_t clip, std::vector<NodeId> chosen) {
+  const std::vector<NodeId> tops = uneven_tops(facts.rig(), clip);
+  const Figure* figure = facts.figures().of(chosen.front());
+  std::map<NodeId, bool> is_slight;
+  for (const Finding& finding : findings) {
+    if (finding.check != "shear" || finding.clip_index != clip ||
+        finding.cause_id.type != ScaleSource::Type::node) {
+      continue;
+    }
+    is_slight.try_emplace(tops[finding.cause_id.index], true).first->second &=
+        finding.severity == Severity::note && finding.kind == "inherited";
+  }
+  for (const auto& [top, slight] : is_slight) {
+    if (slight && top != no_id && facts.figures().of(top) == figure && std::ranges::count(chosen, top) == 0) {
+      chosen.push_back(top);
+    }
+  }
+  return chosen;
+}
+
 Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
                          std::optional<std::size_t> clip) {
   const Rig& rig = facts.rig();
@@ -77,12 +101,13 @@ Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
                         .contacts = most_unsheared_contact_share}};
 }
 
-Proposals rebakes(const RigFacts& facts, const FindingGroup& group) {
+Proposals rebakes(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
   const Rig& rig = facts.rig();
-  if (!facts.has_geometry())
+  if (!facts.has_geometry()) {
     return Declined{
         "the file has no mesh, and the repair must add joints to the skin; repair the mesh's file with this "
         "clip in it"};
+  }
   const std::optional<std::size_t> clip = group.front().clip_index;
   const bool is_one_clip =
       clip && std::ranges::all_of(group, [&](const Finding& each) { return each.clip_index == clip; });
@@ -98,9 +123,14 @@ Proposals rebakes(const RigFacts& facts, const FindingGroup& group) {
     }
   }
   std::vector<Proposal> proposals;
-  if (is_one_clip && !has_baked_shear) proposals.push_back(rebake_proposal(facts, tops, clip));
-  if (proposals.empty() || is_uneven_at_rest)
+  if (is_one_clip && !has_baked_shear) {
+    const std::vector<NodeId> more = with_slight_shear(facts, input.findings, *clip, tops);
+    if (more != tops) proposals.push_back(rebake_proposal(facts, more, clip));
+    proposals.push_back(rebake_proposal(facts, tops, clip));
+  }
+  if (proposals.empty() || is_uneven_at_rest) {
     proposals.push_back(rebake_proposal(facts, tops_to_rebake(facts, group, std::nullopt), std::nullopt));
+  }
   return proposals;
 }
 
@@ -108,8 +138,9 @@ Allowance own_cure_allowance(const RepairInput& input, const RigFacts& facts, co
   const ScaleSource cause = group.front().cause_id;
   Allowance allowance = wherever_scaled_by(input, facts, cause);
   if (cause.type == ScaleSource::Type::node &&
-      !is_even(input.rig.nodes[cause.index].rest.scale, input.rig.dimensions))
+      !is_even(input.rig.nodes[cause.index].rest.scale, input.rig.dimensions)) {
     allowance = {.clips = all_clips(input.rig), .moves_rest_pose = true};
+  }
   allowance.vertices = most_unsheared_vertex_share;
   allowance.contacts = most_unsheared_contact_share;
   return allowance;
@@ -127,8 +158,9 @@ Proposal inherit_without_shear(const Rig& rig, const FindingGroup& group) {
   std::set<NodeId> skewed;
   for (const Finding& finding : group) {
     skewed.insert(finding.node_id);
-    for (const std::string& name : finding.affected)
+    for (const std::string& name : finding.affected) {
       std::ranges::copy(find_nodes(rig, name), std::inserter(skewed, skewed.end()));
+    }
   }
   Proposal proposal;
   std::vector<std::string> names;
@@ -176,8 +208,9 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
   }
   const auto key_of = [&](const Finding& finding) -> std::pair<ClipIndex, ScaleSource> {
     if (finding.cause_id.type != ScaleSource::Type::node) return {std::nullopt, finding.cause_id};
-    if (!sheared_at_rest.empty() && sheared_at_rest.contains(top_of(finding, std::nullopt)))
+    if (!sheared_at_rest.empty() && sheared_at_rest.contains(top_of(finding, std::nullopt))) {
       return {std::nullopt, top_of(finding, std::nullopt)};
+    }
     return {finding.clip_index, drawn_differently.contains(finding.clip_index)
                                     ? ScaleSource{}
                                     : top_of(finding, finding.clip_index)};
@@ -187,7 +220,8 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
 
 Proposals repair_shear(const RepairInput& input, const FindingGroup& group) {
   const RigFacts facts(input.rig, input.settings.roles());
-  return input.kinds.has(Edit::Kind::set_inherit) ? own_cures(input, facts, group) : rebakes(facts, group);
+  return input.kinds.has(Edit::Kind::set_inherit) ? own_cures(input, facts, group)
+                                                  : rebakes(input, facts, group);
 }
 
 }  // namespace riglint

@@ -75,15 +75,17 @@ class ScaleApplier {
     SetRest rest{.node = id};
     if (moves && node.rest.translation != Vec3{0.0}) rest.translation = from_parent * node.rest.translation;
     if (rescales) rest.scale = node.rest.scale * scale_factor;
-    if (rest.translation || rest.scale || node.baked_axes)
+    if (rest.translation || rest.scale || node.baked_axes) {
       edits_.push_back({rest, fmt::format("apply the scale to the rest pose of {}", node.name)});
+    }
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
       const auto add = [&](Track track) {
         edits_.push_back(track_edit(rig_, clip, std::move(track), "apply the scale to", node.name));
       };
       for (const Track* track : clips_[clip].tracks(id, Property::translation)) {
-        if (moves)
+        if (moves) {
           add(stretched_track(track->curve.width == 3 ? *track : whole_translation(clip, id), from_parent));
+        }
       }
       for (const Track* track : clips_[clip].tracks(id, Property::scale)) {
         if (rescales) add(scaled_track(*track, [&](double /*time_s*/) { return scale_factor; }));
@@ -141,11 +143,13 @@ bool has_static_cause(const Rig& rig, const Finding& finding) {
 
 Proposals repair_static_scale(const RepairInput& input, const FindingGroup& group) {
   const Finding& finding = group.front();
-  if (!input.kinds.has(Edit::Kind::change_inverse_binds) || !input.kinds.has(Edit::Kind::add_leaf))
+  if (!input.kinds.has(Edit::Kind::change_inverse_binds) || !input.kinds.has(Edit::Kind::add_leaf)) {
     return Declined{"this format has no bind pose to which a scale could be applied"};
-  if (input.rig.parts.empty())
+  }
+  if (input.rig.parts.empty()) {
     return Declined{
         "the file has no mesh to apply the scale to, and its clips must go on fitting the one that has"};
+  }
   return std::vector<Proposal>{
       {.summary = fmt::format("apply the uneven scale of {} to all below it", finding.cause),
        .edits = ScaleApplier(input).apply_from(finding.cause_id.index),
