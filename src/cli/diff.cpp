@@ -13,6 +13,7 @@
 #include "playback/record_difference.hpp"
 #include "project/changed_rigs.hpp"
 #include "project/diff_files.hpp"
+#include "project/prepare.hpp"
 #include "report/diff/diff_report.hpp"
 #include "support/error.hpp"
 
@@ -25,7 +26,10 @@ bool is_no_file(const std::string& name) { return name == "/dev/null" || name ==
 /// A copy kept outside the project is still that rig, with its engine, deformers, contacts and waivers.
 void share_project(Target& before, Target& after) {
   if (!before.config->path.empty() && !after.config->path.empty()) return;
-  Target& copy = before.config->path.empty() ? before : after;
+  const auto standing = [](const Target& target) {
+    return std::pair(!target.config->path.empty(), engine_for(target, {}).engine != Engine::none);
+  };
+  Target& copy = standing(before) > standing(after) ? after : before;
   const Path file = copy.export_file.value_or(copy.path);
   copy = &copy == &before ? after : before;
   copy.export_file = file;

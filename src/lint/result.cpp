@@ -20,7 +20,10 @@ std::vector<EntryUse> unused_entries(const RunResult& run) {
   for (const FileResult& file : run.files) {
     for (const EntryUse& use : file.entry_uses) {
       const EntryUse*& kept = by_place[{use.place.size(), use.place}];
-      if (kept == nullptr || use.unused.empty()) kept = &use;
+      if (kept == nullptr || use.unused.empty() ||
+          (use.required && !kept->required && !kept->unused.empty())) {
+        kept = &use;
+      }
     }
   }
   std::vector<EntryUse> unused;

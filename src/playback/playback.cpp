@@ -43,7 +43,9 @@ std::size_t weight_of(const Picture& picture) {
   std::size_t weight = 30 + outline_weight(picture.played) + 3 * picture.joints.size();
   if (picture.ghost) weight += outline_weight(*picture.ghost);
   for (const Gap& gap : picture.gaps) weight += 50 + gap.name.size();
-  for (const Mark& mark : picture.marks) weight += 80 + outline_weight(mark.part);
+  for (const Mark& mark : picture.marks) {
+    weight += 80 + outline_weight(mark.part) + (mark.second_pose ? outline_weight(*mark.second_pose) : 0);
+  }
   return weight;
 }
 

@@ -46,6 +46,9 @@ struct Mark {
   std::optional<StagePoint> pivot;  // of its cause
   std::optional<SkewedAxes> axes;
   Outlines part;  // what follows the node
+  /// The pose that the finding measures the file's against, if its kind has one, and how far that is from it.
+  std::optional<Outlines> second_pose;
+  double apart_share = 0;
 };
 
 /// One frame.
@@ -77,6 +80,7 @@ struct Recording {
   std::map<std::string_view, std::vector<LimitLine>> limit_lines;  // by curve
   std::vector<int> joint_parents;                                  // -1 for none
   std::vector<std::string> marked;                                 // fingerprints
+  std::vector<std::string> second_pose_labels;  // as `marked`; empty for a finding that has none
   std::vector<Picture> pictures;  // in order; a long clip has only some, and one past the budget has none
 };
 

@@ -7,6 +7,7 @@
 #include "checks/registry.hpp"
 #include "lint/lint_rig.hpp"
 #include "measure/anchors.hpp"
+#include "measure/displacement.hpp"
 #include "playback/drawing.hpp"
 #include "playback/marker.hpp"
 
@@ -26,16 +27,21 @@ class PictureMaker {
       : contact_limits_(activate(contact_check(), run.rig, settings).limits),
         anchors_(find_anchors(run)),
         frame_(run),
+        second_(run.snapshot()),
         stage_(run.facts, starting_place(run)),
         skeleton_(drawn_skeleton(run.facts)) {
     for (const Finding* finding : findings) {
       frame_.seek(worst_index_of(run, *finding));
       markers_.emplace_back(run, *finding, frame_.pose());
+      const auto second_pose = kind_of(*finding).second_pose;
+      second_poses_.push_back(second_pose != nullptr ? second_pose(run, *finding) : SecondPose{});
     }
   }
 
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
   [[nodiscard]] const std::vector<int>& joint_parents() const { return skeleton_.parents; }
+
+  [[nodiscard]] const std::vector<SecondPose>& second_poses() const { return second_poses_; }
 
   /// Without gaps.
   Picture draw(std::size_t index) {
@@ -46,7 +52,13 @@ class PictureMaker {
     for (const NodeId id : skeleton_.nodes) {
       picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
     }
-    for (Marker& marker : markers_) picture.marks.push_back(marker.mark(frame_, stage_));
+    for (std::size_t i = 0; i < markers_.size(); ++i) {
+      Mark& mark = picture.marks.emplace_back(markers_[i].mark(frame_, stage_));
+      if (!second_poses_[i].take) continue;
+      second_poses_[i].take(frame_.time_s(), second_);
+      mark.second_pose = outlines_of(second_, stage_, silhouette_);
+      mark.apart_share = displacement(frame_.played(), second_).value_or(Displacement{}).share_of_height;
+    }
     return picture;
   }
 
@@ -83,9 +95,11 @@ class PictureMaker {
   Limits contact_limits_;
   std::vector<std::unique_ptr<Anchor>> anchors_;
   Frame frame_;
+  Snapshot second_;
   StageView stage_;
   Silhouette silhouette_;
   std::vector<Marker> markers_;
+  std::vector<SecondPose> second_poses_;  // as `markers_`
   DrawnSkeleton skeleton_;
 };
 
@@ -112,6 +126,7 @@ Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const
     recording.pictures = maker.draw_all(frames);
     recording.joint_parents = maker.joint_parents();
     for (const Finding* finding : findings) recording.marked.push_back(finding->fingerprint);
+    for (const SecondPose& pose : maker.second_poses()) recording.second_pose_labels.push_back(pose.label);
     worst.assign(frames.begin(), frames.end());
   }
   if (run.clip == nullptr) return recording;

@@ -38,10 +38,12 @@ class Changes {
                                                [&](const Path& file) { return include(file); });
   }
 
-  /// The target's configuration changed, or a nearer one was deleted.
+  /// The target's configuration or Unity's import settings for it changed, or a nearer configuration was
+  /// deleted.
   [[nodiscard]] bool reconfigure(const Target& target, bool finds_configs) const {
     const Config& config = *target.config;
     if (!config.path.empty() && include(config.path)) return true;
+    if (config.engines && include(Path(target.path) += ".meta")) return true;
     for (Path folder = absolute_path(target.path);
          finds_configs && folder != config.folder && folder.has_relative_path();) {
       folder = folder.parent_path();

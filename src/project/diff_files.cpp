@@ -18,13 +18,14 @@ struct LoadedVersion {
   LoadedVersion(const FileVersion& of, const LintOptions& options, const std::optional<std::string>& skin)
       : version(of),
         settings(settings_for(of.target, options)),
-        rig(prepare_rig(of.target, options, {.skin = settings.skin == every_skin ? skin : settings.skin})
-                .rig),
+        prepared(
+            prepare_rig(of.target, options, {.skin = settings.skin == every_skin ? skin : settings.skin})),
         facts(rig, settings.roles()) {}
 
   const FileVersion& version;
   RigSettings settings;
-  Rig rig;
+  PreparedRig prepared;
+  const Rig& rig = prepared.rig;
   RigFacts facts;
 };
 
@@ -126,6 +127,11 @@ class PairDiffer {
   }
 
   void note_clip_uses(const LoadedPair& loaded, FileDiff& file) const {
+    // A mix with a wrong name would go uncompared. The old version may well lack its clips.
+    if (const auto& newest = loaded[new_side]; newest && newest->version.target.named) {
+      std::ranges::copy_if(newest->prepared.entry_uses, std::back_inserter(file.clip_uses),
+                           &EntryUse::required);
+    }
     for (const std::string& pattern : options_.clips) {
       std::vector<std::string_view> names;
       bool matches = false;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "project/lint_file.hpp"
+#include "project/mixes.hpp"
 
 namespace riglint {
 
@@ -32,6 +33,7 @@ std::vector<std::string> entries_without_files(std::span<const Target> targets) 
     std::ranges::for_each(config.rigs, check);
     std::ranges::for_each(config.contacts, check);
     std::ranges::for_each(config.deformers, check);
+    std::ranges::for_each(config.mixes, check);
     std::ranges::for_each(config.waivers, check);
   }
   return {notices.begin(), notices.end()};
@@ -69,6 +71,10 @@ void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {
     };
     std::ranges::for_each(config->contacts, note);
     std::ranges::for_each(config->waivers, note);
+    for (const MixEntry& mix : config->mixes) {
+      if (config->is_for_one_file(disk_files(), mix)) continue;
+      for (std::string& place : places_in(*config, mix)) shared.insert(std::move(place));
+    }
   }
   for (FileResult& file : run.files) {
     std::erase_if(file.entry_uses, [&](const EntryUse& use) { return shared.contains(use.place); });

@@ -2,23 +2,34 @@
 
 #include <algorithm>
 #include <list>
+#include <span>
 
 #include "formats/load.hpp"
 #include "measure/rig_facts.hpp"
 #include "project/clip_files.hpp"
 #include "project/config/deformer_table.hpp"
 #include "project/contacts.hpp"
+#include "project/mixes.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-void mark_loops(Rig& rig, const RigSettings& settings) {
-  for (Clip& clip : rig.clips) {
+void mark_loops(std::span<Clip> clips, const RigSettings& settings) {
+  for (Clip& clip : clips) {
     if (any_name_matches(settings.loops, clip.name)) clip.loops = true;
     if (any_name_matches(settings.one_shots, clip.name)) clip.loops = false;
   }
+}
+
+/// "Run*" says nothing of what is laid over a run, so only a pattern with a plus speaks of a mix.
+void mark_mixed_loops(std::span<Clip> mixes, RigSettings settings) {
+  for (std::vector<std::string>* patterns : {&settings.loops, &settings.one_shots}) {
+    std::erase_if(*patterns,
+                  [](const std::string& pattern) { return pattern.find('+') == std::string::npos; });
+  }
+  mark_loops(mixes, settings);
 }
 
 /// A list that other files share may well name their clips, so it is only doubted where case alone differs.
@@ -75,7 +86,10 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   }
   prepared.clip_homes = add_clips(rig, target, options);
   adopt_shown_scales(rig);
-  mark_loops(rig, settings);
+  mark_loops(rig.clips, settings);
+  const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
+  mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
+  prepared.entry_uses = mixes.entry_uses;
   note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);
   for (const RigEntry& entry : config.rigs) {
     if (!entry.covers(relative)) continue;
@@ -91,6 +105,7 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
     const std::string place = place_of(config, entry);
     prepared.entry_uses.push_back({place, add_contact(rig, entry, place)});
   }
+  extend_contacts(rig, mixes);
   return prepared;
 }
 

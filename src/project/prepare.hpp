@@ -23,8 +23,8 @@ struct PreparedRig {
   ClipHomes clip_homes;
 };
 
-/// Reads a rig, and gives it the clips, floor, loops and contacts that the configuration and the command line
-/// add. Throws `InputError`.
+/// Reads a rig, and gives it the clips, mixes, floor, loops and contacts that the configuration and the
+/// command line add. Throws `InputError`.
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options);
 
 }  // namespace riglint

@@ -1,4 +1,4 @@
-// The game engines whose arithmetic is modelled. docs/engines.md has the models and their sources.
+// The game engines whose arithmetic is modelled. docs/engines.md has the models.
 #pragma once
 
 #include <array>

@@ -60,6 +60,17 @@ test("a floating ball opens on its worst frame, drawn to scale", async () => {
   assert.equal(await textOf(".plot.own .readout"), "0.15");
 });
 
+test("an engine's pose is drawn over the file's, and their difference is plotted", async () => {
+  await openReport("engines/duck.json");
+  // The idle is played at the scale on which the duck ended, (1.25, 0.8). A top corner moves by (0.1, 0.4), of 2.
+  await page.keyboard.press("Home");
+  const [played, second] = await Promise.all(["played", "second"].map((kind) => boxOf(`#stage .${kind}`)));
+  assertNear(second.height / played.height, 0.8);
+  assertNear(second.width / played.width, 1.25);
+  assert.match(await textOf("#legend"), /In the fileIn Godot, after duck/);
+  assert.equal(await textOf(".plot.own .readout"), "20.6%");
+});
+
 test("keys step, play and change the theme", async () => {
   await openReport("ball_floats.json");
   for (const [key, frame] of [["ArrowRight", 13], ["Home", 0], ["End", 22], ["w", 12]]) {

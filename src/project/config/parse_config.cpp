@@ -131,6 +131,19 @@ ContactEntry read_contact(const TomlValue& table) {
   return contact;
 }
 
+LocatedName read_name(const TomlValue& value) {
+  return {value.string(), fmt::format("{}:{}", value.line(), value.node().source().begin.column)};
+}
+
+MixEntry read_mix(const TomlValue& table) {
+  table.allow_only({"files", "clips", "over", "from"});
+  MixEntry mix{read_entry(table), {}, read_name(table.at("over"))};
+  for (const TomlValue& clip : table.at("clips").items()) mix.clips.push_back(read_name(clip));
+  if (mix.clips.empty()) table.at("clips").fail("name at least one clip");
+  if (const auto from = table.find("from")) mix.from = read_name(*from);
+  return mix;
+}
+
 Waiver read_waiver(const TomlValue& table) {
   table.allow_only({"check", "kind", "files", "nodes", "clips", "reason"});
   const auto text_at = [&](std::string_view key) { return table.find(key) ? table.at(key).string() : ""; };
@@ -141,7 +154,7 @@ Waiver read_waiver(const TomlValue& table) {
 }
 
 Config read_config(const TomlValue& top) {
-  top.allow_only(settings_keys_and({"exclude", "fail_on", "rig", "contact", "deformer", "allow"}));
+  top.allow_only(settings_keys_and({"exclude", "fail_on", "rig", "contact", "deformer", "mix", "allow"}));
   Config config{.exclude = top.strings_at("exclude"), .settings = read_settings(top)};
   if (const auto fail_on = top.find("fail_on")) {
     constexpr FailOn levels[] = {Severity::error, Severity::warning, std::nullopt};
@@ -152,6 +165,7 @@ Config read_config(const TomlValue& top) {
   for (const TomlValue& table : top.items_at("deformer")) {
     config.deformers.push_back(read_deformer_table(table));
   }
+  for (const TomlValue& table : top.items_at("mix")) config.mixes.push_back(read_mix(table));
   for (const TomlValue& table : top.items_at("allow")) config.waivers.push_back(read_waiver(table));
   return config;
 }

@@ -29,6 +29,7 @@ std::string starter_config_text() {
 
 # exclude = ["wip/**"]
 # fail_on = "error"             # or "warning", or "never"
+# engine = "unreal"             # or "unity", "unity-humanoid", "godot" or "none"; else found from the project
 # extend_select = ["advice"]    # notes on the craft of squash and stretch
 # loops = ["Idle*", "Walk"]     # clips in which drift is an error
 
@@ -49,6 +50,13 @@ std::string starter_config_text() {
 # files = ["hero/hero.glb"]
 # clips_from = ["hero/clips/*.glb"]
 # checks.shear.error = 10
+
+# Clips that the game plays together, linted as "Land+AimUp".
+# [[mix]]
+# files = ["hero/hero.glb"]
+# clips = ["Land", "Run*"]
+# over = "AimUp"                # its keys replace theirs
+# from = "Spine"                # on this node and below
 
 # A finding that is meant.
 # [[allow]]

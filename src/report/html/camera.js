@@ -20,7 +20,8 @@ function boundsOf(points) {
 function wholeFigure(picture, view, hasMesh) {
   const spots = [...picture.gaps.flatMap((gap) => [gap.at, gap.home]), ...(hasMesh ? [] : picture.joints)];
   if (picture.mark?.axes) spots.push(picture.mark.node);
-  return [picture.played[view], picture.ghost?.[view] ?? [], [spots.map((spot) => project(spot, view))]].flat(2);
+  const other = picture.second ?? picture.ghost;
+  return [picture.played[view], other?.[view] ?? [], [spots.map((spot) => project(spot, view))]].flat(2);
 }
 
 function faultyPart(picture, view) {

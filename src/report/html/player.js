@@ -17,12 +17,14 @@ function shortfallOf({ file, clip }, recording, pictures) {
   return `To keep the report small, the ${missing} were left out. Lint this file alone, or this clip with --clip, to get them.`;
 }
 
-function legendOf(finding, pictures) {
+function legendOf(finding, pictures, recording) {
+  const second = recording?.seconds?.[recording.marked.indexOf(finding?.id)];
   const any = (test) => pictures.some(test);
   const hasAxes = any((picture) => picture.mark?.axes);
   return [
-    ["played", "As played", any((picture) => picture.played[0].length > 0)],
+    ["played", second ? "In the file" : "As played", any((picture) => picture.played[0].length > 0)],
     ["ghost", "At rest scale", any((picture) => picture.ghost)],
+    ["second", second, any((picture) => picture.second)],
     ["part", finding?.node, any((picture) => picture.mark?.part[0].length > 0)],
     ["pivot", `Pivot of ${finding?.cause}`, any((picture) => picture.mark?.pivot)],
     ["contact", "Contact", !hasAxes && any((picture) => picture.gaps.length > 0)],
@@ -79,7 +81,7 @@ export class Player {
     byId("close-up").hidden = !finding;
     byId("scrubber").max = clip ? clip.frames - 1 : 0;
     byId("player-note").textContent = this.words.shortfall(item, this.recording, this.pictures);
-    const legend = this.words.legend(finding, this.pictures).filter(([, , isDrawn]) => isDrawn);
+    const legend = this.words.legend(finding, this.pictures, this.recording).filter(([, , isDrawn]) => isDrawn);
     fill(byId("legend"), legend.map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name)));
     this.addViewButtons();
     this.layOut();

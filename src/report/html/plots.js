@@ -21,6 +21,12 @@ const UNITS = {
     zero: true,
     linesAt: (limit) => [[limit, `limit ${numberText(limit)}°`]],
   },
+  share: {
+    text: (value) => `${(100 * value).toFixed(1)}%`,
+    least: () => 0.01,
+    zero: true,
+    linesAt: (limit) => [[limit, `limit ${numberText(100 * limit)}%`]],
+  },
   length: {
     text: (value, limit) => numberText(Math.abs(value) < 1e-3 * limit ? 0 : value), // rounding noise
     least: (values, limit) => 4 * limit,
@@ -63,6 +69,12 @@ function plotOf(name, { curves, item: { clip, finding }, recording: { plots, pla
       behind: shown,
     };
   }
+  // Where a second pose is drawn, the plot follows that, of which the clip's own curve may know nothing.
+  const compared = isOwn ? pictures.filter((picture) => picture.second) : [];
+  if (compared.length > 0) {
+    shown.indices = compared.map((picture) => picture.index);
+    shown.values = compared.map((picture) => picture.mark.apart);
+  }
   return { ...shown, isOwn, reason, limits, zero, least: least(shown.values, limit), text: (value) => text(value, limit) };
 }
 
@@ -79,6 +91,10 @@ export class Plots {
     this.clip = player.item.clip;
     this.finding = player.item.finding;
     this.rows = Object.keys(player.recording.plots.curves).map((name) => this.row(plotOf(name, player), seek));
+    // The plot of two poses goes straight under their picture.
+    if (player.pictures.some((picture) => picture.second)) {
+      this.rows.sort((a, b) => Boolean(b.plot?.isOwn) - Boolean(a.plot?.isOwn));
+    }
     fill(element, this.rows.map((row) => row.element));
     for (const row of this.rows) if (row.chart) this.draw(row);
   }

@@ -21,7 +21,7 @@ function unpackPoints(text, width) {
 const unpackOutlines = (views) =>
   views.map((text) => (text ? text.split(" ").map((ring) => unpackPoints(ring, 2)) : []));
 
-/** A recording's pictures, each with the mark of this finding alone. */
+/** A recording's pictures, each with the mark of this finding alone. Its second pose replaces the ghost and gaps. */
 export function unpackPictures(recording, finding) {
   const place = recording.marked.indexOf(finding?.id);
   return recording.pictures.map((picture) => {
@@ -29,9 +29,10 @@ export function unpackPictures(recording, finding) {
     return {
       index: picture.index,
       played: unpackOutlines(picture.played),
-      ghost: picture.ghost && unpackOutlines(picture.ghost),
+      ghost: mark?.second ? undefined : picture.ghost && unpackOutlines(picture.ghost),
+      second: mark?.second && unpackOutlines(mark.second),
       joints: unpackPoints(picture.joints, 3),
-      gaps: picture.gaps ?? [],
+      gaps: mark?.second ? [] : (picture.gaps ?? []),
       mark: mark && { ...mark, part: unpackOutlines(mark.part) },
     };
   });

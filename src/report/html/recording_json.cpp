@@ -49,6 +49,10 @@ Json mark_json(const Mark& mark) {
   out["part"] = outlines_json(mark.part);
   if (mark.node) out["node"] = *mark.node;
   if (mark.pivot) out["pivot"] = *mark.pivot;
+  if (mark.second_pose) {
+    out["second"] = outlines_json(*mark.second_pose);
+    out["apart"] = json_number(mark.apart_share, 4);
+  }
   if (!mark.axes) return out;
   for (std::size_t i = 0; i < 2; ++i) {
     const Vec3 axis = glm::round(mark.axes->directions[i] * 1000.0);
@@ -112,6 +116,7 @@ Json recording_json(const Recording& recording) {
   for (const std::size_t view : recording.area_views) out["planes"].push_back(view_names[view]);
   out["parents"] = recording.joint_parents;
   out["marked"] = recording.marked;
+  for (const std::string& label : recording.second_pose_labels) out["seconds"].push_back(printable(label));
   out["pictures"] = Json::array();
   for (const Picture& picture : recording.pictures) out["pictures"].push_back(picture_json(picture));
   return out;

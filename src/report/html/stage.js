@@ -8,11 +8,19 @@ const circleAt = ([x, y], radius) =>
 
 const diamondAt = ([x, y]) => `M${x} ${y - 7}l7 7l-7 7l-7-7z`;
 
+/** The farthest that a corner of either outline is from every corner of the other. */
+function distanceBetween(first, second) {
+  const toNearest = ([x, y], others) => Math.min(...others.map(([u, v]) => Math.hypot(x - u, y - v)));
+  if (first.length === 0 || second.length === 0) return 0;
+  return Math.max(...first.map((at) => toNearest(at, second)), ...second.map((at) => toNearest(at, first)));
+}
+
 /** The view that looks most squarely at a picture's fault. */
 export function bestView(picture, viewCount) {
   const [a, b] = picture.mark?.axes ?? [];
   const [gap] = picture.gaps;
   const scores = Array.from({ length: viewCount }, (_, view) => {
+    if (picture.second) return distanceBetween(picture.played[view].flat(), picture.second[view].flat());
     if (!a) return gap ? Math.hypot(...project(gap.at.map((at, i) => at - gap.home[i]), view)) : 0;
     const [[ax, ay], [bx, by]] = [project(a, view), project(b, view)];
     return Math.abs(ax * by - ay * bx);
@@ -127,6 +135,7 @@ export function drawStage(element, picture, show) {
     painter.outline("played", picture.played),
     painter.outline("part", picture.mark?.part),
     show.ghost && painter.outline("ghost", picture.ghost),
+    show.ghost && picture.second && painter.outline("second", picture.second),
     show.bones && painter.skeleton(show.parents),
   ];
   const marks = !show.isSmall && [
