@@ -21,12 +21,6 @@ const UNITS = {
     zero: true,
     linesAt: (limit) => [[limit, `limit ${numberText(limit)}°`]],
   },
-  share: {
-    text: (value) => `${(100 * value).toFixed(1)}%`,
-    least: () => 0.01,
-    zero: true,
-    linesAt: (limit) => [[limit, `limit ${numberText(100 * limit)}%`]],
-  },
   length: {
     text: (value, limit) => numberText(Math.abs(value) < 1e-3 * limit ? 0 : value), // rounding noise
     least: (values, limit) => 4 * limit,
