@@ -84,7 +84,8 @@ struct FindingKind {
   std::string_view affected_heading = "also on";
   bool message_names_affected = false;  // so the text report does not list them again
   bool once_per_file = false;           // only the file's worst is kept
-  bool chains = false;                  // a cause below another in the same clip is told with it
+  std::string_view displacement_words = "it moves the picture by";
+  bool chains = false;  // a cause below another in the same clip is told with it
   /// The HTML report draws it over the file's pose, and plots how far apart they are. The run must outlive
   /// it.
   SecondPose (*second_pose)(const ClipRun& run, const Finding& finding) = nullptr;

@@ -26,6 +26,10 @@ struct Mitigation {
 /// Whether `riglint fix` will try to repair a finding. What may be meant, it tries only with --all.
 enum class Fixable : std::uint8_t { no, with_all, yes };
 
+/// 1 measured a scene as a whole. 2 measures each figure against its own floor, and counts sockets.
+constexpr int by_figure_measure = 2;
+constexpr int latest_measure = by_figure_measure;
+
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
 /// to be read.
 struct Finding {
@@ -56,6 +60,9 @@ struct Finding {
   int worst_frame = 0;
   double value = 0;
   double limit = 0;
+  /// The first of the measures that gives this value. A value stored by an earlier one cannot be compared
+  /// with it.
+  int measure = 1;
   /// How far it moves the picture on its worst frame, as a share of the height. None where there is no mesh.
   std::optional<double> displacement;
   std::string unit;  // "degrees", "ratio", "length", "share" of the height, or a plain count's noun

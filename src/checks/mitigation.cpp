@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checks/registry.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -19,8 +20,8 @@ Mitigation by_sight(std::optional<double> displacement) {
 void conclude(Finding& finding) {
   constexpr double least_told = 5e-5;
   if (finding.displacement.value_or(0) >= least_told) {
-    finding.message +=
-        fmt::format("; it moves the picture by {}% of its height", rounded(100 * *finding.displacement));
+    finding.message += fmt::format("; {} {}% of its height", kind_of(finding).displacement_words,
+                                   rounded(100 * *finding.displacement));
   }
   if (finding.mitigation.at_most < finding.severity) {
     finding.severity = finding.mitigation.at_most;

@@ -33,6 +33,7 @@ struct Remedy {
     reset_scale,
     flatten_tangents,
     match_scale,
+    scale_the_skeleton,
     // For contacts
     move_pivot,
     move_deformer_pivot,

@@ -122,6 +122,8 @@ constexpr auto make_wordings() {
       {flatten_tangents, maya, "give the scale keys of {node} Flat or Auto tangents"},
       {flatten_tangents, unknown,
        "flatten the tangents of the scale keys of {node} on either side of frame {frame}"},
+      {scale_the_skeleton, unknown,
+       "set the scale of {node} to 1; to resize the rig, scale a node above its joints"},
       {match_scale, unknown, "give {node} the scale of {keeps} too"},
       {move_pivot, blender, "move the head of {node} (for an object, its origin) {move}, to the contact"},
       {move_pivot, maya,

@@ -45,14 +45,24 @@ std::vector<NodeId> nodes_followed_by(const RigFacts& facts, std::uint32_t part_
   return nodes;
 }
 
+/// What stands on the ground may well be parented to it.
+bool is_ground(const RigFacts& facts, RestBounds& bounds, const PartList& one_part) {
+  const Rig& rig = facts.rig();
+  const Part& part = rig.parts[one_part.front()];
+  if (!part.joints.empty() || facts.is_animated(part.node) || facts.branches(part.node) == 0) return false;
+  const Box box = bounds.of(one_part);
+  return box.bottom(rig.up) + box.extent(rig.up) <= rig.floor_height + touching_share * box.size();
+}
+
 /// `followed` has each part's nodes. Scenery is left out.
-std::vector<Piece> find_pieces(const RigFacts& facts, const std::vector<std::vector<NodeId>>& followed) {
+std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
+                               const std::vector<std::vector<NodeId>>& followed) {
   const Rig& rig = facts.rig();
   DisjointSets joined(rig.nodes.size());
   std::vector<NodeId> holder(rig.nodes.size(),
                              no_id);  // the node itself or its nearest ancestor with vertices
   for (const std::uint32_t part : facts.drawn_parts()) {
-    if (facts.is_scenery(part)) continue;
+    if (facts.is_scenery(part) || is_ground(facts, bounds, {part})) continue;
     for (const NodeId node : followed[part]) {
       holder[node] = node;
       joined.join(followed[part].front(), node);
@@ -98,9 +108,11 @@ bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
   const Vec3 middle = (lesser.box.low + lesser.box.high) / 2.0;
   const Vec3 beside =
       (middle - glm::clamp(middle, larger.box.low, larger.box.high)) * (1.0 - glm::abs(rig.up));
-  if (stands(rig, lesser.box) && stands(rig, larger.box) && beside != Vec3{0.0}) return false;
   const bool is_accessory = lesser.box.size() < accessory_size * larger.box.size() ||
                             (lesser.mover != no_id && lesser.mover == larger.mover);
+  const bool are_peers =
+      (stands(rig, lesser.box) && stands(rig, larger.box)) || (!is_accessory && lesser.moves);
+  if (are_peers && beside != Vec3{0.0}) return false;
   return lesser.box.gap_to(larger.box) <= (is_accessory ? accessory_gap : touching_gap) * larger.box.size();
 }
 
@@ -168,7 +180,7 @@ Figures find_figures(const RigFacts& facts) {
   std::vector<std::vector<NodeId>> followed(rig.parts.size());
   for (const std::uint32_t part : facts.drawn_parts()) followed[part] = nodes_followed_by(facts, part);
   RestBounds bounds(facts);
-  std::vector<Piece> pieces = find_pieces(facts, followed);
+  std::vector<Piece> pieces = find_pieces(facts, bounds, followed);
   for (Piece& piece : pieces) {
     piece.is_shown = bounds.shows(piece.parts);
     piece.box = bounds.of(piece.parts);

@@ -1,4 +1,5 @@
-// An effect that grows from nothing, or a character that shrinks away, is popping. Its skew and its footing
+// An effect that grows from nothing, or a character that shrinks away, is popping. So is one that fades or is
+// swapped in or out. Its skew and its footing
 // are then seldom faults. This notes which nodes pop, and when.
 #pragma once
 
@@ -23,7 +24,11 @@ class Pops {
   [[nodiscard]] bool around(std::size_t frame_index, NodeId node) const;
 
  private:
+  void watch_for_fades(const Pose& pose);
+
   const ClipRun& run_;
+  std::vector<bool> shows_;  // by node, on one frame: whether any part that it moves is drawn
+  std::vector<bool> fades_;  // by node: on some frame none is
   std::vector<int> stretch_of_frame_;
   double last_scaled_s_ = 0;
   std::set<std::pair<NodeId, int>> popped_;  // a node, and a stretch in which it pops

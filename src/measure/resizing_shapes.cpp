@@ -101,12 +101,43 @@ NodeId main_node_of(const RigFacts& facts, const Part& part) {
   return std::ranges::max_element(weights, {}, &std::pair<const NodeId, double>::second)->first;
 }
 
-/// The morphs that a parameter drives and a clip keys, as parameter and part.
-std::vector<std::pair<ParameterId, std::uint32_t>> keyed_shapes(const RigFacts& facts) {
+/// A shape's weight, and its part.
+using KeyedShape = std::pair<ParameterId, std::uint32_t>;
+
+void add_if_resizing(const RigFacts& facts, const Figure& figure,
+                     const std::map<ParameterId, std::uint32_t>& together,
+                     std::map<ParameterId, ResizingShape>& found) {
+  std::vector<ParameterId> parameters;
+  parameters.reserve(together.size());
+  for (const auto& [parameter, part] : together) parameters.push_back(parameter);
+  const std::optional<Mat3> stretch = fitted_stretch(facts, figure, parameters);
+  if (!stretch) return;
+  const Pose rest = Player(facts.rig(), nullptr).pose(0, Held::everything());
+  for (const auto& [parameter, part] : together) {
+    const NodeId node = main_node_of(facts, facts.rig().parts[part]);
+    const Mat3& turn = rest.nodes[node].turn;
+    found[parameter] = {parameter, node, glm::transpose(turn) * *stretch * turn};
+  }
+}
+
+/// Through all clips, in order.
+std::vector<std::vector<double>> key_values_by_parameter(const Rig& rig) {
+  std::vector<std::vector<double>> values(rig.parameters.size());
+  for (const Clip& clip : rig.clips) {
+    for (const Track& track : clip.tracks) {
+      for (std::size_t i = 0; track.property == Property::parameter && i < track.curve.values.size(); ++i) {
+        values[track.target + i % track.curve.width].push_back(track.curve.values[i]);
+      }
+    }
+  }
+  return values;
+}
+
+std::vector<KeyedShape> keyed_shapes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
   std::vector<bool> is_keyed(rig.parameters.size());
   for (const Clip& clip : rig.clips) mark_parameters_off_rest(rig, clip, is_keyed);
-  std::vector<std::pair<ParameterId, std::uint32_t>> keyed;
+  std::vector<KeyedShape> keyed;
   for (const std::uint32_t part : facts.drawn_parts()) {
     for (const ParameterId parameter : rig.parts[part].morph_parameters) {
       if (parameter != no_id && is_keyed[parameter] && rig.parameters[parameter].is_weight) {
@@ -121,26 +152,30 @@ std::vector<std::pair<ParameterId, std::uint32_t>> keyed_shapes(const RigFacts& 
 
 std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
-  // A body and a head that are separate meshes each have a shape of the same name, and resize together.
-  std::map<std::pair<std::uint32_t, std::string_view>, std::map<ParameterId, std::uint32_t>> namesakes;
-  for (const auto& [parameter, part] : keyed_shapes(facts)) {
-    namesakes[{facts.figures().by_part[part], source_name(rig, {ScaleSource::Type::morph, parameter})}]
-        .emplace(parameter, part);
+  std::vector<KeyedShape> left = keyed_shapes(facts);
+  std::map<ParameterId, ResizingShape> found;
+  const auto try_groups = [&](auto group_of) {
+    std::map<std::pair<std::uint32_t, decltype(group_of(0))>, std::map<ParameterId, std::uint32_t>> groups;
+    for (const auto& [parameter, part] : left)
+      groups[{facts.figures().by_part[part], group_of(parameter)}].emplace(parameter, part);
+    for (const auto& [key, parts] : groups)
+      add_if_resizing(facts, facts.figures().all[key.first], parts, found);
+    std::erase_if(left, [&](const KeyedShape& shape) { return found.contains(shape.first); });
+  };
+  // A body and a head that are separate meshes resize together, by shapes that share a name or their keys.
+  try_groups([&](ParameterId parameter) {
+    return std::string_view(source_name(rig, {ScaleSource::Type::morph, parameter}));
+  });
+  if (left.size() > 1) {
+    const std::vector<std::vector<double>> keys = key_values_by_parameter(rig);
+    std::map<std::vector<double>, std::size_t> counts;
+    for (const KeyedShape& shape : left) ++counts[keys[shape.first]];
+    std::erase_if(left, [&](const KeyedShape& shape) { return counts[keys[shape.first]] == 1; });
+    try_groups([&](ParameterId parameter) { return keys[parameter]; });
   }
   std::vector<ResizingShape> shapes;
-  for (const auto& [key, parts] : namesakes) {
-    std::vector<ParameterId> parameters;
-    for (const auto& [parameter, part] : parts) parameters.push_back(parameter);
-    const std::optional<Mat3> stretch = fitted_stretch(facts, facts.figures().all[key.first], parameters);
-    if (!stretch) continue;
-    const Pose rest = Player(rig, nullptr).pose(0, Held::everything());
-    for (const auto& [parameter, part] : parts) {
-      const NodeId node = main_node_of(facts, rig.parts[part]);
-      const Mat3& turn = rest.nodes[node].turn;
-      shapes.push_back({parameter, node, glm::transpose(turn) * *stretch * turn});
-    }
-  }
-  std::ranges::sort(shapes, {}, &ResizingShape::parameter);
+  shapes.reserve(found.size());
+  for (const auto& [parameter, shape] : found) shapes.push_back(shape);
   return shapes;
 }
 

@@ -26,17 +26,10 @@ bool matches_in_any_case(std::span<const std::string> patterns, std::string_view
   });
 }
 
-/// All that an artist may have named for a part: itself, its node, its slot, and a node that only holds that
-/// one.
-std::vector<std::string_view> names_of_part(const RigFacts& facts, const Part& part) {
-  const Rig& rig = facts.rig();
+/// All that an artist may have named for a part: itself, its node and its slot.
+std::vector<std::string_view> names_of_part(const Rig& rig, const Part& part) {
   std::vector<std::string_view> names{part.name, rig.nodes[part.node].name};
   if (part.shown_by != no_id) names.emplace_back(rig.parameters[part.shown_by].owner);
-  const NodeId parent = rig.nodes[part.node].parent;
-  if (part.joints.empty() && parent != no_id && facts.children(parent).size() == 1 &&
-      facts.children(part.node).empty()) {
-    names.emplace_back(rig.nodes[parent].name);
-  }
   return names;
 }
 
@@ -79,7 +72,7 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
   }
   for (const std::uint32_t index : drawn_parts_) {
     is_scenery_[index] =
-        std::ranges::any_of(names_of_part(*this, rig.parts[index]),
+        std::ranges::any_of(names_of_part(rig, rig.parts[index]),
                             [&](std::string_view name) { return matches_in_any_case(roles.scenery, name); });
   }
   // Scenery is scenery to something. A character whose name has "shadow" in it is a figure like any other.

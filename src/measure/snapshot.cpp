@@ -13,16 +13,17 @@ void Snapshot::take(const Pose& pose) {
 }
 
 void Snapshot::forget() {
-  all_.parts = some_.parts = nullptr;
+  all_.is_current = some_.is_current = false;
   hides_any_.reset();
 }
 
 Snapshot::Skinned& Snapshot::skinned(const PartList& parts) {
   const bool is_all = parts.size() == facts_.drawn_parts().size();
   Skinned& cached = is_all ? all_ : some_;
-  if (cached.parts == nullptr || (!is_all && cached.parts != &parts)) {
+  if (!cached.is_current || (!is_all && cached.parts != parts)) {
     cached.mesh.skin(facts_.surface(), pose_, parts, opacity_);
-    cached.parts = &parts;
+    cached.is_current = true;
+    if (!is_all) cached.parts = parts;
     cached.areas.reset();
     cached.bounds.reset();
   }

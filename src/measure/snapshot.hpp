@@ -10,8 +10,7 @@
 
 namespace riglint {
 
-/// One pose. Taking another reuses its memory. A `PartList` is known by its address until then, so it must
-/// stay as it is.
+/// One pose. Taking another reuses its memory.
 class Snapshot {
  public:
   /// The player must outlive it.
@@ -39,7 +38,8 @@ class Snapshot {
 
  private:
   struct Skinned {
-    const PartList* parts = nullptr;
+    bool is_current = false;
+    PartList parts;  // left empty for all
     PosedMesh mesh;
     std::optional<ViewAreas> areas;
     std::optional<Box> bounds;

@@ -40,6 +40,14 @@ TEST_CASE("a ball between two players does not make them one, and the ground is 
   CHECK(parts_by_figure(swaying(rig, {"left", "right", "ball"})) == std::vector<PartList>{{0, 2}, {1}, {3}});
 }
 
+TEST_CASE("a staggered crowd is many figures, even when it is parented to the ground") {
+  RigBuilder rig;
+  standing_box(standing_box(rig.bone("ground").box(-9, -1, 9, 0), "front", 0, "ground"), "back", 0.9,
+               "ground")
+      .at(0.9, 0.4);
+  CHECK(parts_by_figure(swaying(rig, {"front", "back"})) == std::vector<PartList>{{0}, {1}, {2}});
+}
+
 TEST_CASE("an effect that is switched off at rest belongs to the figure beside it") {
   RigBuilder rig;
   standing_box(standing_box(rig.bone("root"), "body", 0, "root"), "dust", 1.5, "root").scale(0, 0);

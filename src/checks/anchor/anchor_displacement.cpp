@@ -122,7 +122,15 @@ class AnchorDisplacement final : public ClipCheck {
     if (slip.anchor->kind != Anchor::Kind::inferred) return false;
     // What spawns or vanishes about its middle has no footing to keep.
     return pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source)) ||
-           lies_sunk(*slip.anchor, cause.source);
+           lies_sunk(*slip.anchor, cause.source) || moves_only_a_margin(slip, cause.source);
+  }
+
+  /// A sprite that is squashed about the rig's floor is planted. What lifts is the transparent margin below.
+  bool moves_only_a_margin(const Slip& slip, ScaleSource cause) {
+    const double margin = run_.rig.floor_height - slip.anchor->of->figure->floor_level;
+    const Vec3 pivot = pivot_of(run_.facts, worst_frame_.pose(), cause);
+    return cause.type != ScaleSource::Type::morph && std::abs(slip.worst.offset) <= margin &&
+           is_on_floor(run_.facts, slip.anchor->of->figure->nodes.front(), pivot);
   }
 
   /// Whether the figure is deeper in the floor, at rest scale, than keys that answer this scale would take

@@ -57,7 +57,8 @@ bool can_move_pivot(const RigFacts& facts, NodeId node) {
 }
 
 std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const SlipCause& cause,
-                                 const Finding& finding, const std::optional<Vec3>& pivot_way) {
+                                 const Finding& finding, const std::optional<Vec3>& pivot_way,
+                                 bool is_keyed_away) {
   using enum Remedy::Kind;
   const Remedy put_back{.kind = key_position,
                         .node = finding.cause,
@@ -83,6 +84,8 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
     return {{.kind = ease_scale, .node = finding.cause, .frame = finding.worst_frame},
             {waive, finding.cause}};
   }
+  // Keys that already answer the scale would overdo it about a better pivot.
+  if (is_keyed_away) return {put_back_by(key_position, name)};
   if (can_move_pivot(run.facts, node)) {
     return {{.kind = move_pivot, .node = name, .amount = pivot_way}, put_back_by(key_position, name)};
   }
@@ -108,6 +111,7 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   finding.value = std::abs(slip.worst.offset);
   finding.limit = limit;
   finding.unit = "length";
+  if (is_inferred || anchor.is_promised) finding.measure = by_figure_measure;
   if (run.facts.has_geometry()) finding.displacement = finding.value / anchor.height;
 
   std::string subject = cause_text(finding) + " makes";
@@ -130,7 +134,10 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
                            ? fmt::format(", about a pivot {} {} the contact", rounded(glm::length(way)), side)
                            : ", though its pivot is on the contact";
   }
-  set_remedies(finding, rig, remedies_for(run, slip, cause, finding, pivot_way));
+  const Vec3 keyed = anchor.place(frame, frame.at_rest_scale()) - slip.worst.home;
+  const bool is_keyed_away =
+      (anchor.is_on_a_floor() ? std::abs(glm::dot(keyed, rig.up)) : glm::length(keyed)) > limit;
+  set_remedies(finding, rig, remedies_for(run, slip, cause, finding, pivot_way, is_keyed_away));
   return finding;
 }
 

@@ -127,7 +127,8 @@ extern const Check area_drift_check{
                .curve = "size_ratio",
                .chains = true},
               {.name = "ignored-scale",
-               .meaning = "a static scale that the format does not apply, or that misses a part"}},
+               .meaning = "a static scale that the format does not apply, or that misses a part",
+               .displacement_words = "if it did apply, the picture would move by"}},
     .curves = area_curves,
     .checks_rest_pose = true,
     .start = start_check<AreaDrift>};

@@ -118,6 +118,7 @@ class DriftFinder {
       return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
     });
     Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
+    if (run_.facts.figures().all.size() > 1) finding.measure = by_figure_measure;
     finding.displacement = size_jump(steady, figure);
     if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
     if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {

@@ -104,7 +104,14 @@ Finding HeldSize::describe(const Suspect& suspect) const {
       figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value),
       is_error ? ", which looks like a mistake of units" : "");
   if (is_node && is_large && is_grown_into(cause.index, finding.value)) {
-    mitigate(finding, {Severity::note, "another clip grows it to that size"});
+    mitigate(finding, {is_error ? Severity::warning : Severity::note, "another clip grows it to that size"});
+  }
+  // An effect may wait at a hundredth of its size, and be shown whole.
+  const auto is_as_tall = [&](const Figure& other) {
+    return &other != &figure && !other.is_scenery && other.height >= finding.value * figure.height;
+  };
+  if (std::ranges::any_of(run_.facts.figures().all, is_as_tall)) {
+    mitigate(finding, {Severity::warning, "at that size it fits the rest of the rig"});
   }
   std::vector<Remedy> remedies{{Remedy::Kind::reset_scale, finding.cause}};
   if (!is_error) remedies.push_back({Remedy::Kind::waive, finding.cause});

@@ -38,19 +38,20 @@ Finding ignored_finding(const ClipRun& run, NodeId cause, NodeId node, std::stri
 
 /// Where the joints' bind matrices have the scale in them, the mesh has the size that its node says, and all
 /// is well. It is ignored where the mesh has the size that the node's parent gives.
-std::optional<Finding> on_skinned_node(const ClipRun& run, Snapshot& rest, std::uint32_t part_index) {
+std::optional<Finding> on_skinned_node(const ClipRun& run, Snapshot& rest, std::uint32_t part_index,
+                                       NodeId scaled) {
   const Rig& rig = run.rig;
   const Part& part = rig.parts[part_index];
-  const NodePose& placed = rest.pose().nodes[part.node];
+  const NodePose& placed = rest.pose().nodes[scaled];
   const Joint& joint = part.joints.front();
   if (!is_same_size(column_lengths(rest.pose().drawn(joint.node).linear * joint.node_from_mesh.linear),
                     column_lengths(placed.unscaled * part.node_from_mesh.linear), rig.dimensions) ||
       std::ranges::any_of(part.joints,
-                          [&](const Joint& each) { return is_within(rig, each.node, part.node); })) {
+                          [&](const Joint& each) { return is_within(rig, each.node, scaled); })) {
     return std::nullopt;
   }
-  Finding finding = ignored_finding(run, part.node, part.node,
-                                    "does nothing, since a skinned mesh follows only its joints");
+  Finding finding =
+      ignored_finding(run, scaled, part.node, "does nothing, since a skinned mesh follows only its joints");
   const Figure& figure = run.facts.figures().all[run.facts.figures().by_part[part_index]];
   const Affine applied =
       about(placed.world.translation,
@@ -63,7 +64,7 @@ std::optional<Finding> on_skinned_node(const ClipRun& run, Snapshot& rest, std::
     }
   }
   finding.displacement = farthest / figure.height;
-  set_remedies(finding, rig, {{Remedy::Kind::apply_scale, finding.cause}});
+  set_remedies(finding, rig, {{Remedy::Kind::scale_the_skeleton, finding.cause}});
   return finding;
 }
 
@@ -120,14 +121,13 @@ std::vector<Finding> find_ignored_scales(const ClipRun& run) {
   std::vector<Finding> found;
   for (const std::uint32_t index : run.facts.drawn_parts()) {
     const Part& part = rig.parts[index];
-    const Vec3& scale = rig.nodes[part.node].rest_scale();
-    if (part.joints.empty() || rig.meshes[part.mesh].position_per_influence ||
-        is_same_size(scale, Vec3{1.0}, rig.dimensions)) {
-      continue;
+    if (part.joints.empty() || rig.meshes[part.mesh].position_per_influence) continue;
+    NodeId scaled = part.node;
+    while (scaled != no_id && is_same_size(rig.nodes[scaled].rest_scale(), Vec3{1.0}, rig.dimensions)) {
+      scaled = rig.nodes[scaled].parent;
     }
-    if (std::optional<Finding> finding = on_skinned_node(run, rest, index)) {
-      found.push_back(std::move(*finding));
-    }
+    if (scaled == no_id) continue;
+    if (auto finding = on_skinned_node(run, rest, index, scaled)) found.push_back(std::move(*finding));
   }
   for (const auto& [root, missed] : missed_by_roots(run.facts, rest.pose())) {
     found.push_back(on_missed_nodes(run, rest, root, missed));

@@ -142,6 +142,7 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause) {
   Finding finding = new_finding(run, kind_name(cause.kind), cause.source, worst.worst.node);
   for (const SkewedNode* skewed : cause.nodes) {
     finding.frames.insert(finding.frames.end(), skewed->frames.begin(), skewed->frames.end());
+    if (run.facts.moves_socket(skewed->worst.node)) finding.measure = by_figure_measure;
     if (skewed != &worst) finding.affected.push_back(run.rig.nodes[skewed->worst.node].name);
   }
   merge_frames(finding.frames);

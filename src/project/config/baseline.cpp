@@ -10,7 +10,7 @@ namespace {
 
 BaselineEntry read_baseline_entry(JsonValue json) {
   json.allow_only({"file", "check", "kind", "clip", "cause_type", "cause_path", "skin", "severity", "value",
-                   "unit", "fingerprint"});
+                   "unit", "measure", "fingerprint"});
   BaselineEntry entry;
   entry.file = json.at("file").string();
   entry.check = json.at("check").string();
@@ -24,6 +24,7 @@ BaselineEntry read_baseline_entry(JsonValue json) {
   entry.severity = *severity;
   entry.value = json.at("value").number();
   entry.unit = json.at("unit").string();
+  entry.measure = static_cast<int>(std::min<std::size_t>(json.count_or("measure", 1), latest_measure));
   entry.fingerprint = json.at("fingerprint").string();
   return entry;
 }
@@ -51,7 +52,7 @@ std::vector<BaselineEntry> parse_baseline(std::string_view text) {
 }
 
 bool BaselineEntry::is_exceeded_by(const Finding& finding) const {
-  return is_clearly_worse(finding, severity, magnitude(unit, value));
+  return measure >= finding.measure && is_clearly_worse(finding, severity, magnitude(unit, value));
 }
 
 std::vector<BaselineEntry> load_baseline(const Path& path) {

@@ -27,6 +27,7 @@ struct BaselineEntry {
   double value = 0;
   std::string unit;
   std::string fingerprint;
+  int measure = latest_measure;  // by which the value was taken
 
   /// What the fingerprint is made of, in the order that entries are sorted by. Findings are matched on this,
   /// since outside a repository the hash itself depends on the working folder.

@@ -28,6 +28,18 @@ TEST_CASE("a figure within a tenth of the floor stands on its own lowest point")
   CHECK(anchor_status(squashed(ball_at(0))) == Status::skipped);
 }
 
+TEST_CASE("a sprite that is squashed about the floor may lift its margin") {
+  // The margin of 0.09 lifts by 0.036.
+  CHECK(anchor_status(squashed(RigBuilder{}.bone("ball").box(-0.5, -0.09F, 0.5, 0.91F))) == Status::passed);
+}
+
+TEST_CASE("what fades out has no footing to keep") {
+  Rig rig = squashed(ball_at(0.5)).build();
+  rig.parts[0].faded_by = add_parameter(rig, {"ball", "alpha", 1});
+  rig.clips[0].tracks.push_back({Property::parameter, 0, 0, {.times_s = {0, 1.0 / 3}, .values = {1, 0}}});
+  CHECK(result_of("anchor-displacement", rig).findings.empty());
+}
+
 TEST_CASE("a shadow does not keep the floor for the figure over it") {
   for (const std::string name : {"DropShadow", "blob"}) {
     CHECK(only(anchor_findings(squashed(ball_at(0.47).bone(name).box(-0.6F, -0.2F, 0.6F, 0.1F)))).value ==
@@ -52,6 +64,7 @@ TEST_CASE("a landing that is keyed down by hand is judged with its keys") {
   const Finding sunk = only(anchor_findings(lands_at(0.2)));
   CHECK(sunk.value == near(0.1));
   CHECK(sunk.message.find("sink") != std::string::npos);
+  CHECK(remedy_kinds(sunk) == std::vector{Remedy::Kind::key_position});
 }
 
 TEST_CASE("a crossing of the floor is no contact, and nor is a take-off") {

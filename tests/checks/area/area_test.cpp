@@ -102,7 +102,7 @@ TEST_CASE("a size is not held if one frame is at rest, or if another clip grows 
 TEST_CASE("a collider is held by itself") {
   const Finding found = only(area_findings(one_box()
                                                .bone("UCX_body", "body")
-                                               .box(0, 0, 0.01F, 0.01F)
+                                               .box(0, 0, 0.25F, 0.25F)
                                                .clip("idle")
                                                .key_scale("UCX_body", {{0, 20, 20}, {10, 20, 20}})));
   CHECK(found.value == near(20));
@@ -170,6 +170,25 @@ TEST_CASE("a shape key that grows the figure drifts, and one that moves a corner
                           .clip("idle_loop")
                           .key_shape(0, {{0, 0}, {10, 1}}))
             .empty());
+}
+
+TEST_CASE("shapes on two meshes that are keyed alike resize the figure together") {
+  const std::vector<Vec3f> grow{{-0.15, 0, 0}, {0.15, 0, 0}, {0.15, 0.3, 0}, {-0.15, 0.3, 0}};
+  RigBuilder rig = box_with_growing_shape().box(-0.5, 0, 0.5, 1).shape("coat", grow);
+  CHECK(only(area_findings(
+                 rig.clip("idle_loop").key_shape(0, {{0, 0}, {10, 1}}).key_shape(1, {{0, 0}, {10, 1}})))
+            .value == near(1.69));
+}
+
+TEST_CASE("an effect that waits tiny and is shown whole is no mistake of units") {
+  CHECK(only(area_findings(one_box()
+                               .bone("spark")
+                               .at(5, 0)
+                               .scale(0.01, 0.01)
+                               .box(0, 0, 0.5, 0.5)
+                               .clip("show")
+                               .key_scale("spark", {{0, 1, 1}, {10, 1, 1}})))
+            .severity == Severity::warning);
 }
 
 TEST_CASE("a shape key can double a bone's scale") {
