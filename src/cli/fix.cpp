@@ -116,6 +116,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
   BaselineFile baseline(check, outputs, paths);
   ConfigFinder configs = check.rig.config_finder();
   const std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
+  options.run = targets;
 
   FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = entries_without_files(targets)}};
   if (!check.skip_non_rigs) {

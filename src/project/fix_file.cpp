@@ -5,6 +5,7 @@
 #include <set>
 
 #include "lint/selection.hpp"
+#include "project/clip_file_users.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
 #include "project/route_edits.hpp"
@@ -48,8 +49,9 @@ class FileFixer {
     original->linted = lint(*original, proving_);
     note_choice(original->rig);
 
-    const EditRoutes routes{target_.path, read_options_, std::move(prepared.clip_homes),
-                            options_.writes_clip_files};
+    const EditRoutes routes{
+        target_.path, read_options_, std::move(prepared.clip_homes), options_.writes_clip_files,
+        [&](const Path& file) { return other_user_of(file, target_, options_.run, options_.lint); }};
     const RepairSubject subject{
         .settings = settings_,
         .read =

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct FixOptions {
   bool all = false;                 // also what may be meant
   std::vector<std::string> causes;  // only these: names, paths or globs
   bool writes_clip_files = false;   // those that the configuration or the command line adds
+  std::span<const Target> run;      // all that is being repaired, which may share those files
 };
 
 /// Called while both versions are in memory; they are the same where nothing was repaired. It may throw

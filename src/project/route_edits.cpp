@@ -101,6 +101,15 @@ EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& 
     if (std::holds_alternative<EditRefusal>(more)) return more;
     std::ranges::move(std::get<std::vector<EditedFile>>(more), std::back_inserter(*edited));
   }
+  const auto* changed = std::get_if<std::vector<EditedFile>>(&result);
+  if (changed == nullptr || !routes.writes_clip_files) return result;
+  for (const EditedFile& file : *changed) {
+    if (absolute_path(file.path) == absolute_path(routes.rig_file)) continue;
+    if (const std::optional<Path> other = routes.other_user(file.path)) {
+      return refusal(fmt::format("its clip is in {}, and new keys there would move {} too",
+                                 path_text(file.path), path_text(*other)));
+    }
+  }
   return result;
 }
 

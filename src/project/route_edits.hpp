@@ -1,6 +1,8 @@
 // A repair sees one rig with all its clips. Its edits go to the files that those came from.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 
 #include "formats/editor.hpp"
@@ -13,6 +15,8 @@ struct EditRoutes {
   ReadOptions read_options;
   ClipHomes clips;
   bool writes_clip_files = false;  // else the edits to them are refused
+  /// Another rig that plays a clip file, which then may not be rewritten.
+  std::function<std::optional<Path>(const Path& clip_file)> other_user;
 };
 
 /// `rig` is as prepared, from `files`. Throws `InputError`.

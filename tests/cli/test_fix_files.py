@@ -182,6 +182,18 @@ class ClipFiles(FixTest):
                 self.assertEqual(self.fix(*flags, "--in-place", status=0)["written"], [name])
                 self.assertEqual(self.findings(*flags), [])
 
+    def test_a_clip_file_that_another_rig_plays_is_not_rewritten(self):
+        clips = self.write("moves.json", {"riglint": 1, "clips": self.ball["clips"]})
+        before = (self.dir / clips).read_bytes()
+        for name in ("one.json", "two.json"):
+            self.write(name, {**self.ball, "clips": []})
+        linked = '[[rig]]\nfiles = ["one.json", "two.json"]\nclips_from = ["moves.json"]\n'
+        for config, flags in (("", ["two.json", "--clips-from", "moves.json"]), (linked, [])):
+            self.write("riglint.toml", config)
+            done = self.riglint("fix", "one.json", *flags, "--in-place", "--fail-on", "never", status=0)
+            self.assertIn("would move two.json too", done.stdout)
+            self.assertEqual((self.dir / clips).read_bytes(), before)
+
     def test_an_output_may_not_be_the_clip_file(self):
         self.write("donor.json", self.ball)
         done = self.riglint("fix", "bare.json", "--clips-from", "donor.json", "-o", "donor.json", status=2)
