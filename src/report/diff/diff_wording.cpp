@@ -19,7 +19,9 @@ using Tone = DiffLine::Tone;
 std::string frames_that_differ(const std::vector<FrameRange>& frames) {
   std::vector<std::string> ranges;
   ranges.reserve(frames.size());
-  for (const FrameRange& range : frames) ranges.push_back(range_text(range));
+  for (const FrameRange& range : frames) {
+    ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
+  }
   return frames.front().first == frames.back().last ? "no other frame differs"
                                                     : fmt::format("frames {} differ", listed(ranges));
 }
