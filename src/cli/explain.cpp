@@ -14,8 +14,9 @@ ExitStatus run_explain(const std::string& id) {
   for (const Check* check : checks_named(id)) pages.push_back(explanation_text(*check));
   // Reports show a finding's kind too, and people ask after that.
   for (const Check* check : all_checks()) {
-    if (std::ranges::count(check->kinds, id, &FindingKind::name) > 0)
+    if (std::ranges::count(check->kinds, id, &FindingKind::name) > 0) {
       pages.push_back(explanation_text(*check));
+    }
   }
   if (pages.empty() && !id.empty()) throw InputError(ErrorCode::usage, unknown_check_message(id));
   print_output(id.empty() ? check_list_text() : join(pages, "\n\n"));

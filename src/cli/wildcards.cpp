@@ -53,8 +53,9 @@ std::vector<std::string> expand_wildcards(const std::vector<std::string>& paths)
     // "my art\" arrives as `my art"`, and no Windows name holds a quote.
     if (path.ends_with('"')) path.back() = '\\';
     // MinGW's std::filesystem would take \\server\share for a folder on the current drive.
-    if (path.starts_with("\\\\") || path.starts_with("//"))
+    if (path.starts_with("\\\\") || path.starts_with("//")) {
       fail(ErrorCode::usage, "{}: a network path needs a drive letter; `net use` or `pushd` gives one", path);
+    }
     std::vector<std::string> matches;
     if (has_wildcard(path)) matches = paths_matching(path_from_utf8(path));
     if (matches.empty()) matches.push_back(path);

@@ -56,9 +56,10 @@ void settle_findings(std::vector<Finding>& findings) {
   };
   std::map<Key, AtRest> at_rest;
   for (const Finding& finding : findings) {
-    if (!finding.clip_index)
+    if (!finding.clip_index) {
       at_rest.try_emplace(key_of(finding),
                           AtRest{finding.severity, mitigated_severity(finding), magnitude(finding)});
+    }
   }
   std::set<std::pair<Key, std::optional<std::size_t>>> seen;
   std::erase_if(findings, [&](const Finding& finding) {

@@ -156,10 +156,12 @@ std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
   std::map<ParameterId, ResizingShape> found;
   const auto try_groups = [&](auto group_of) {
     std::map<std::pair<std::uint32_t, decltype(group_of(0))>, std::map<ParameterId, std::uint32_t>> groups;
-    for (const auto& [parameter, part] : left)
+    for (const auto& [parameter, part] : left) {
       groups[{facts.figures().by_part[part], group_of(parameter)}].emplace(parameter, part);
-    for (const auto& [key, parts] : groups)
+    }
+    for (const auto& [key, parts] : groups) {
       add_if_resizing(facts, facts.figures().all[key.first], parts, found);
+    }
     std::erase_if(left, [&](const KeyedShape& shape) { return found.contains(shape.first); });
   };
   // A body and a head that are separate meshes resize together, by shapes that share a name or their keys.

@@ -48,9 +48,10 @@ void annotate_entries(const FileResult& file, std::vector<Annotation>& out) {
     std::vector<std::string> causes;
     causes.reserve(entry.below.size());
     for (const CauseFindings& below : entry.below) causes.push_back(below.front()->cause);
-    if (!causes.empty())
+    if (!causes.empty()) {
       text.push_back(
           printable("More causes lie below it, and may follow from it: " + listed(causes, 8) + "."));
+    }
   }
 }
 

@@ -142,7 +142,7 @@ class NewFolders {
   NewFolders& operator=(const NewFolders&) = delete;
   ~NewFolders() {
     std::error_code not_empty;
-    for (auto folder = made_.rbegin(); folder != made_.rend(); ++folder) fs::remove(*folder, not_empty);
+    for (; !made_.empty(); made_.pop_back()) fs::remove(made_.back(), not_empty);
   }
 
   /// A failure shows when the draft is written.

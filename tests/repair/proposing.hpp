@@ -44,8 +44,9 @@ std::vector<Change> changes_in(const Proposal& proposal) {
 
 inline Curve new_curve(const Proposal& proposal, NodeId node, Property property, std::size_t clip = 0) {
   for (const SetTrack& set : changes_in<SetTrack>(proposal)) {
-    if (set.clip == clip && set.track.target == node && set.track.property == property)
+    if (set.clip == clip && set.track.target == node && set.track.property == property) {
       return set.track.curve;
+    }
   }
   throw std::logic_error("the proposal has no such track");
 }

@@ -19,6 +19,7 @@ EditResult edit_glb(const std::string& bytes, const std::vector<Edit::Change>& c
   MemoryFiles files;
   files.add("test.glb", bytes);
   std::vector<Edit> edits;
+  edits.reserve(changes.size());
   for (const Edit::Change& change : changes) edits.push_back({change, "edit"});
   return edit_rig_file(files, "test.glb", load_rig(files, "test.glb"), edits);
 }
