@@ -123,7 +123,8 @@ void repair_twice(std::string bytes) {
       bytes = after.files.open(nowhere).read();
       relink_rig_file(after.files, nowhere, [](const Path& link) { return ".." / link; });
     };
-    const FileFix fix = fix_file(target, {.all = true}, pool, keep).value_or(FileFix{});
+    FileFix fix = fix_file(target, {.all = true}, pool, keep).value_or(FileFix{});
+    fix.diff.old_path = fix.diff.new_path = fix.result.path;  // as the command names them
     for (const FixFormat& format : all_fix_formats()) format.render({.files = {fix}}, {.quiet_notes = true});
     if (is_second && fix.result.error) throw std::logic_error("a repaired rig cannot be read");
     if (fix.log.repairs.empty()) return;
