@@ -44,6 +44,12 @@ bp::child start(const std::vector<std::string>& command, const Variables& variab
   if (program.empty()) throw bp::process_error(std::make_error_code(std::errc::no_such_file_or_directory));
   std::vector<Path::string_type> arguments;
   for (std::size_t i = 1; i < command.size(); ++i) arguments.push_back(native(command[i]));
+#ifndef _WIN32
+  // Boost takes the address of each argument's first character, which an empty one lacks.
+  for (std::string& argument : arguments) {
+    if (argument.empty()) argument.push_back('\0');
+  }
+#endif
   bp::basic_environment<Path::value_type> environment = bp::basic_native_environment<Path::value_type>();
   for (const auto& [name, value] : variables) {
     environment.erase(native(name));
