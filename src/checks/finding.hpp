@@ -30,6 +30,14 @@ enum class Fixable : std::uint8_t { no, with_all, yes };
 constexpr int by_figure_measure = 2;
 constexpr int latest_measure = by_figure_measure;
 
+/// Where a borrowed clip is written. Its name in the rig depends on the other clip files, and this does not.
+struct ClipSource {
+  std::string file;             // as the user would type it; empty for a clip of the rig's own
+  std::string repository_path;  // the same, as CI systems know it
+  std::string name;             // in that file
+  int namesakes_before = 0;     // in that file
+};
+
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
 /// to be read.
 struct Finding {
@@ -43,6 +51,7 @@ struct Finding {
 
   std::optional<std::size_t> clip_index;  // none for the rest pose
   std::string clip;
+  ClipSource clip_source;
   std::string skin;  // the one in which it is worst, where the rig has skins
 
   std::string cause;  // the node, deformer, constraint or morph whose scale must change

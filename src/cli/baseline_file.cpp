@@ -1,5 +1,6 @@
 #include "cli/baseline_file.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -57,35 +58,57 @@ class UpdateLock {
   Path folder_;
 };
 
-}  // namespace
-
-BaselineFile::BaselineFile(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art)
-    : writes_(arguments.write_baseline.has_value()) {
-  const std::optional<std::string>& name = writes_ ? arguments.write_baseline : arguments.baseline;
-  if (!name) return;
-  if (*name == "-") fail(ErrorCode::usage, "a baseline must be a file");
-  path_ = paths_from({*name}).front();
-  outputs.keep_off(path_);
-  root_ = baseline_root(path_, art);
-  entries_ = writes_ ? entries_to_update(path_) : load_baseline(path_);
-}
-
-void BaselineFile::apply(RunResult& run, std::span<const Target> targets, const LintOptions& options) {
-  if (path_.empty()) return;
-  const BaselineScope scope{root_, targets, options};
-  if (writes_ && shortfall(run).empty()) write(run, scope);
-  apply_baseline(run, entries_, scope);
-}
-
-void BaselineFile::write(const RunResult& run, const BaselineScope& scope) {
-  const UpdateLock lock(path_);
-  BaselineUpdate update = update_baseline(run, entries_to_update(path_), scope);
-  write_file(path_, baseline_json(update.entries));
+std::vector<BaselineEntry> write_baseline(const Path& path, const RunResult& run,
+                                          const BaselineScope& scope) {
+  const UpdateLock lock(path);
+  BaselineUpdate update = update_baseline(run, entries_to_update(path), scope);
+  write_file(path, baseline_json(update.entries));
   print_diagnostic(fmt::format(
-      "{} holds {}: {} added, {} changed, {} removed{}", path_text(path_),
+      "{} holds {}: {} added, {} changed, {} removed{}", path_text(path),
       counted(update.entries.size(), "finding"), update.added, update.changed, update.removed,
       update.unseen > 0 ? fmt::format(", {} kept that this run did not look at", update.unseen) : ""));
-  entries_ = std::move(update.entries);
+  return std::move(update.entries);
+}
+
+}  // namespace
+
+Baselines::Baselines(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art,
+                     std::span<const Target> targets)
+    : writes_(arguments.write_baseline.has_value()) {
+  const auto open = [&](const Path& path) {
+    if (path.empty() || by_path_.contains(path)) return;
+    outputs.keep_off(path);
+    by_path_[path] = {baseline_root(path, art), writes_ ? entries_to_update(path) : load_baseline(path)};
+  };
+  if (const std::optional<std::string>& name = writes_ ? arguments.write_baseline : arguments.baseline) {
+    if (*name == "-") fail(ErrorCode::usage, "a baseline must be a file");
+    named_ = paths_from({*name}).front();
+  }
+  open(named_);
+  for (const Target& target : targets) open(path_for(target));
+}
+
+const Path& Baselines::path_for(const Target& target) const {
+  return named_.empty() ? target.config->baseline : named_;
+}
+
+bool Baselines::know(const Target& target) const {
+  const auto found = by_path_.find(path_for(target));
+  if (found == by_path_.end()) return false;
+  const auto& [root, entries] = found->second;
+  return std::ranges::count(entries, path_from_root(target.path, root), &BaselineEntry::file) > 0;
+}
+
+void Baselines::apply(RunResult& run, std::span<const Target> targets, const LintOptions& options) {
+  for (auto& [path, baseline] : by_path_) {
+    std::vector<Target> its_own;
+    for (const Target& target : targets) {
+      if (path_for(target) == path) its_own.push_back(target);
+    }
+    const BaselineScope scope{baseline.root, its_own, options};
+    if (writes_ && shortfall(run).empty()) baseline.entries = write_baseline(path, run, scope);
+    apply_baseline(run, baseline.entries, scope);
+  }
 }
 
 }  // namespace riglint

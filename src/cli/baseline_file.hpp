@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -9,22 +10,30 @@
 
 namespace riglint {
 
-/// What --baseline or --write-baseline asks for, if either was given.
-class BaselineFile {
+/// The baselines of a run: the one that --baseline or --write-baseline names, or else for each rig the one
+/// that its configuration names.
+class Baselines {
  public:
   /// Fails on a file that cannot be read, or must not be written, before any work is done.
-  BaselineFile(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art);
+  Baselines(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art,
+            std::span<const Target> targets);
+
+  /// Whether the target's baseline has findings in it.
+  [[nodiscard]] bool know(const Target& target) const;
 
   /// Writes the file if asked to; then sets the run's known findings aside.
   void apply(RunResult& run, std::span<const Target> targets, const LintOptions& options);
 
  private:
-  void write(const RunResult& run, const BaselineScope& scope);
+  struct Baseline {
+    Path root;
+    std::vector<BaselineEntry> entries;
+  };
+  [[nodiscard]] const Path& path_for(const Target& target) const;
 
-  Path path_;
-  Path root_;
+  Path named_;  // by a flag
   bool writes_;
-  std::vector<BaselineEntry> entries_;
+  std::map<Path, Baseline> by_path_;
 };
 
 }  // namespace riglint

@@ -94,16 +94,16 @@ ExitStatus run_check(const CheckArguments& arguments) {
   const Outputs outputs(arguments.output);
   const LintOptions options = lint_options(arguments, outputs);
   const std::vector<Path> paths = paths_to_search(arguments, outputs);
-  BaselineFile baseline(arguments, outputs, paths);
   std::optional<OldVersions> old_versions;
   if (arguments.baseline_ref) old_versions.emplace(paths, "--baseline-ref", *arguments.baseline_ref);
 
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
   RunResult run;
   const std::vector<Target> targets = choose_targets(arguments, paths, old_versions, options, pool, run);
+  Baselines baselines(arguments, outputs, paths, targets);
   run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress()).files;
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
-  baseline.apply(run, targets, options);
+  baselines.apply(run, targets, options);
   if (old_versions) apply_baseline_ref(run, targets, *old_versions, options, pool);
   if (outputs.need_playback()) record_playbacks(run, targets, options, pool);
   return outputs.deliver(run);

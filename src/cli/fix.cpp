@@ -113,10 +113,10 @@ ExitStatus run_fix(const FixArguments& arguments) {
     require_fit_output(paths[0], path_from_utf8(*arguments.output));
     outputs.keep_off(path_from_utf8(*arguments.output));
   }
-  BaselineFile baseline(check, outputs, paths);
   ConfigFinder configs = check.rig.config_finder();
   const std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
   options.run = targets;
+  Baselines baselines(check, outputs, paths, targets);
 
   FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = entries_without_files(targets)}};
   if (!check.skip_non_rigs) {
@@ -130,7 +130,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
     run.files.push_back(std::move(*fixed));
   }
   if (check.skip_non_rigs) excuse_shared_entries(run.checked, targets);
-  baseline.apply(run.checked, targets, options.lint);
+  baselines.apply(run.checked, targets, options.lint);
   const bool written = outputs.write([&](std::size_t format, const ReportOptions& report_options) {
     return all_fix_formats()[format].render(run, report_options);
   });

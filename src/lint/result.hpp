@@ -37,6 +37,7 @@ struct ClipResult {
   std::vector<CheckResult> checks;
   /// All of them where they were asked for; else only in a clip with an area finding.
   Curves curves;
+  ClipSource source;
 };
 
 struct FileError {
@@ -91,12 +92,19 @@ struct Shard {
   std::string of;  // a digest of the whole run's files and flags
 };
 
+/// A file that may hold animation, in a format that riglint does not read.
+struct UnreadFile {
+  std::string path;
+  std::string kind;  // its extension
+};
+
 /// One run. It needs no rig to be read, and is the same at any number of threads.
 struct RunResult {
   std::vector<FileResult> files;     // by path
   std::vector<std::string> notices;  // sorted
   std::string error_if_empty;        // what is wrong if the whole run has no file; empty where that is a pass
   std::optional<Shard> shard;
+  std::vector<UnreadFile> unread;  // by path
 };
 
 /// One engine, over a run.
@@ -116,6 +124,7 @@ struct Summary {
   std::size_t waived = 0;
   std::size_t baselined = 0;
   std::map<Engine, EngineTally> engines;
+  std::map<std::string, std::size_t> unread;  // by kind
 };
 
 Summary summarise(const RunResult& run);

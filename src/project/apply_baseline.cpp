@@ -18,18 +18,6 @@ namespace {
 using Identity = decltype(BaselineEntry().identity());
 using EntryMap = std::map<Identity, BaselineEntry>;
 
-std::string path_from_root(const Path& file, const Path& root) {
-  // The root as the file's own path names it, so that links below the root stay as they are.
-  const Path whole = absolute_path(file);
-  Path start = root;
-  std::error_code ignored;
-  for (Path above = whole; above.has_relative_path();) {
-    above = above.parent_path();
-    if (std::filesystem::equivalent(above, root, ignored)) start = above;
-  }
-  return valid_utf8(path_text(whole.lexically_proximate(start)));
-}
-
 BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& skin) {
   return {file,
           finding.check,
@@ -78,13 +66,15 @@ class SeenFile {
   std::set<std::string> clips_;
 };
 
-/// By index in `run.files`, for those that could be read.
+/// By index in `run.files`, for the scope's targets that could be read.
 std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
   std::map<std::string, const Target*> targets;
   for (const Target& target : scope.targets) targets[valid_utf8(path_text(target.path))] = &target;
   std::map<std::size_t, SeenFile> seen;
   for (std::size_t i = 0; i < run.files.size(); ++i) {
-    if (!run.files[i].error) seen.try_emplace(i, run.files[i], *targets.at(run.files[i].path), scope);
+    const auto target = targets.find(run.files[i].path);
+    if (!run.files[i].error && target != targets.end())
+      seen.try_emplace(i, run.files[i], *target->second, scope);
   }
   return seen;
 }
@@ -155,6 +145,18 @@ Path baseline_root(const Path& baseline, std::span<const Path> art) {
   std::optional<Path> root = work_tree_of(folder);
   if (!root) root = work_tree_of(art.empty() ? Path(".") : art.front());
   return real_path(root.value_or(folder));
+}
+
+std::string path_from_root(const Path& file, const Path& root) {
+  // The root as the file's own path names it, so that links below the root stay as they are.
+  const Path whole = absolute_path(file);
+  Path start = root;
+  std::error_code ignored;
+  for (Path above = whole; above.has_relative_path();) {
+    above = above.parent_path();
+    if (std::filesystem::equivalent(above, root, ignored)) start = above;
+  }
+  return valid_utf8(path_text(whole.lexically_proximate(start)));
 }
 
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope) {

@@ -15,6 +15,9 @@ namespace riglint {
 /// own folder. None of them depends on the working folder.
 Path baseline_root(const Path& baseline, std::span<const Path> art);
 
+/// A file as the entries of a baseline name it.
+std::string path_from_root(const Path& file, const Path& root);
+
 /// What a run looked at, which decides the entries that it can speak for.
 struct BaselineScope {
   Path root;

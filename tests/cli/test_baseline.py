@@ -3,9 +3,9 @@ import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import validate
+from harness import CliTest, validate
 from repository import RepositoryTest, arm, hero_glb, hero_with_clips
-from rigs import skew_at_45
+from rigs import raised_arm, skew_at_45
 
 
 class Baseline(RepositoryTest):
@@ -132,3 +132,31 @@ class Baseline(RepositoryTest):
             for flag in ("--baseline", "--write-baseline"):
                 self.assertIn(words, self.riglint(".", flag, "known.json", status=2).stderr)
             self.assertEqual((self.dir / "known.json").read_text(), text)
+
+
+class NamedByTheConfiguration(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("art/arm.json", raised_arm())
+        self.riglint("art", "--write-baseline", "art/known.json", status=0)
+        self.write("art/riglint.toml", 'baseline = "known.json"\n')
+
+    def test_it_applies_from_any_working_folder(self):
+        for folder in (self.dir, self.dir / "art"):
+            self.assertIn("1 in the baseline", self.riglint(".", cwd=folder, status=0).stdout)
+
+    def test_it_covers_only_the_rigs_of_its_configuration(self):
+        self.write("art/props/arm.json", raised_arm())
+        self.riglint("art", "--write-baseline", "art/known.json", status=0)
+        self.write("art/props/riglint.toml", "")
+        failing = [file["path"] for file in self.report(".", status=1)["files"] if file["findings"]]
+        self.assertEqual(failing, ["art/props/arm.json"])
+
+    def test_the_flag_overrides_it(self):
+        self.riglint(".", "--baseline", self.write("none.json", {"riglint_baseline": 1, "findings": []}), status=1)
+
+    def test_a_missing_one_is_an_error_until_it_is_written(self):
+        (self.dir / "art/known.json").unlink()
+        self.assertIn("art/known.json: no such file; --write-baseline", self.riglint(".", status=2).stderr)
+        self.riglint(".", "--write-baseline", "art/known.json", status=0)
+        self.riglint(".", status=0)

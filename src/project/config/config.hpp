@@ -70,6 +70,7 @@ struct Config {
   Path path;    // as it is shown; empty where there is no file
   Path folder;  // absolute
   std::vector<std::string> exclude;
+  Path baseline;  // as it is shown; empty for none
   FailOn fail_on = Severity::error;
   RigSettings settings;
   std::shared_ptr<EngineFinder> engines;  // for rigs whose settings name none; null for no search

@@ -154,8 +154,15 @@ Waiver read_waiver(const TomlValue& table) {
 }
 
 Config read_config(const TomlValue& top) {
-  top.allow_only(settings_keys_and({"exclude", "fail_on", "rig", "contact", "deformer", "mix", "allow"}));
+  top.allow_only(
+      settings_keys_and({"exclude", "baseline", "fail_on", "rig", "contact", "deformer", "mix", "allow"}));
   Config config{.exclude = top.strings_at("exclude"), .settings = read_settings(top)};
+  if (const auto baseline = top.find("baseline")) {
+    std::string name = baseline->string();
+    if (name.empty()) baseline->fail("expected the name of a file");
+    std::ranges::replace(name, '\\', '/');
+    config.baseline = path_from_utf8(name);
+  }
   if (const auto fail_on = top.find("fail_on")) {
     constexpr FailOn levels[] = {Severity::error, Severity::warning, std::nullopt};
     config.fail_on = levels[fail_on->choice({"error", "warning", "never"})];
@@ -205,6 +212,7 @@ Config parse_config(std::string_view text, const Path& path) {
     Config config = read_config({top, ""});
     config.path = path;
     config.folder = absolute_path(path).parent_path();
+    if (!config.baseline.empty()) config.baseline = path.parent_path() / config.baseline;
     return config;
   } catch (const toml::parse_error& error) {
     fail(ErrorCode::config, "{}:{}:{}: {}", path_text(path), error.source().begin.line,

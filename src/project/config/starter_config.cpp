@@ -28,6 +28,7 @@ std::string starter_config_text() {
 # default or an example. Paths and globs start from this folder. `riglint explain ID` describes a check.
 
 # exclude = ["wip/**"]
+# baseline = "riglint-baseline.json"  # known findings; --write-baseline makes it
 # fail_on = "error"             # or "warning", or "never"
 # engine = "unreal"             # or "unity", "unity-humanoid", "godot" or "none"; else found from the project
 # extend_select = ["advice"]    # notes on the craft of squash and stretch
