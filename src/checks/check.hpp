@@ -75,6 +75,12 @@ struct SecondPose {
   std::function<void(double time_s, Snapshot& out)> take;
 };
 
+/// Reads a finding's own number, in its unit, on any frame of its clip.
+struct Gauge {
+  std::string label;  // for the plot: "Skew of Hand"
+  std::function<double(Frame& frame)> read;
+};
+
 /// One way to fail a check.
 struct FindingKind {
   std::string_view name;
@@ -89,6 +95,9 @@ struct FindingKind {
   /// The HTML report draws it over the file's pose, and plots how far apart they are. The run must outlive
   /// it.
   SecondPose (*second_pose)(const ClipRun& run, const Finding& finding) = nullptr;
+  /// The HTML report plots it in the place of `curve`, which is the whole rig's. The run and the finding must
+  /// outlive it. Null for a number that belongs to one event, such as a landing's speed.
+  Gauge (*gauge)(const ClipRun& run, const Limits& limits, const Finding& finding) = nullptr;
 };
 
 /// A level drawn across a plot.
