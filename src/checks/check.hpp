@@ -69,10 +69,17 @@ inline constexpr CheckGroup advice_group{"advice", "Advice, with --select advice
 /// What the HTML report's picture picks out, beside the finding's node and its cause's pivot.
 enum class Highlight : std::uint8_t { nothing, part, part_and_axes };
 
+/// A picture with vertices of its own, and how far it is from the file's, as a share of the height.
+struct OtherPicture {
+  std::shared_ptr<Snapshot> snapshot;  // null for a frame that has none
+  double apart_share = 0;
+};
+
 /// Another picture of the same clip, which a finding measures the file's against.
 struct SecondPose {
   std::string label;  // for the legend: "In Unreal"
   std::function<void(double time_s, Snapshot& out)> take;
+  std::function<OtherPicture(int frame)> show;  // in place of `take`, where it is no pose of the rig
 };
 
 /// Reads a finding's own number, in its unit, on any frame of its clip.

@@ -82,6 +82,9 @@ struct Finding {
   std::string fix;
   std::string fingerprint;
   Fixable fixable = Fixable::no;
+  /// In a scene, what the animator selects to change it. Findings that share one are told together.
+  std::string control;
+  std::string control_path;
 };
 
 /// How far a finding's value is from sound: a ratio of 1/2 is as bad as one of 2.

@@ -17,6 +17,12 @@ struct ClipFile {
   Path read_from;  // the same, unless an old version lies under another name
 };
 
+/// What the Blender add-on leaves beside a scene's export.
+struct SceneExport {
+  Path record;
+  double fps = 0;  // glTF stores none, and the frames reported must be the timeline's
+};
+
 /// A file that may be a rig.
 struct Target {
   Path path;           // as the user would type it
@@ -26,6 +32,7 @@ struct Target {
   std::optional<Path> export_file;     // read in place of `path`: an export of that project, or its old name
   const Files* files = &disk_files();  // where the rig, the files that it names and its clip files are read
   std::optional<std::vector<ClipFile>> clip_files;  // in place of those that `clips_from` would find
+  std::optional<SceneExport> scene;
 };
 
 /// The files named, and all under the folders named, sorted and each once. Within a folder, hidden files and

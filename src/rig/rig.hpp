@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@
 #include "rig/origin.hpp"
 
 namespace riglint {
+
+struct Scene;
 
 /// A number that clips can key: a morph's weight, a deformer's amount, a constraint's mix.
 struct Parameter {
@@ -51,6 +54,8 @@ struct Rig {
 
   std::vector<std::string> unsimulated;  // features of the file that were left out
   std::vector<std::string> notices;      // anything else that the user should be told
+
+  std::shared_ptr<const Scene> scene;  // where the rig is a temporary export of one
 };
 
 ParameterId add_parameter(Rig& rig, Parameter parameter);
