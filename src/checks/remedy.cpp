@@ -6,15 +6,43 @@
 namespace riglint {
 namespace {
 
-constexpr auto remedy_names = std::to_array<std::string_view>(
-    {"scale-a-leaf",       "scale-the-mesh",     "bake-scale",        "stop-inheriting",
-     "reparent",           "apply-scale",        "apply-transform",   "scale-evenly",
-     "squash-last",        "delete-key",         "remove-scale",      "remove-deformer",
-     "remove-shape",       "close-loop",         "reset-scale",       "flatten-tangents",
-     "match-scale",        "scale-the-skeleton", "move-pivot",        "move-deformer-pivot",
-     "scale-from-contact", "key-position",       "reshape",           "ease-scale",
-     "mark-contact",       "import-as-fbx",      "import-as-generic", "animate-without-scale",
-     "stop-compensating",  "key-rest-scale",     "end-at-rest-scale", "waive"});
+constexpr auto remedy_names = std::to_array<std::string_view>({"scale-a-leaf",
+                                                               "scale-the-mesh",
+                                                               "bake-scale",
+                                                               "split-scale",
+                                                               "stop-inheriting",
+                                                               "reparent",
+                                                               "apply-scale",
+                                                               "apply-transform",
+                                                               "scale-evenly",
+                                                               "squash-last",
+                                                               "delete-key",
+                                                               "remove-scale",
+                                                               "remove-deformer",
+                                                               "remove-shape",
+                                                               "close-loop",
+                                                               "reset-scale",
+                                                               "flatten-tangents",
+                                                               "match-scale",
+                                                               "scale-the-skeleton",
+                                                               "move-pivot",
+                                                               "move-deformer-pivot",
+                                                               "scale-from-contact",
+                                                               "key-position",
+                                                               "reshape",
+                                                               "ease-scale",
+                                                               "mark-contact",
+                                                               "import-as-fbx",
+                                                               "import-as-generic",
+                                                               "animate-without-scale",
+                                                               "stop-compensating",
+                                                               "key-rest-scale",
+                                                               "end-at-rest-scale",
+                                                               "match-first-pose",
+                                                               "plant-foot",
+                                                               "steady-foot",
+                                                               "match-stride",
+                                                               "waive"});
 static_assert(remedy_names.size() == static_cast<std::size_t>(Remedy::Kind::waive) + 1);
 
 }  // namespace

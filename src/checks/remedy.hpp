@@ -18,6 +18,7 @@ struct Remedy {
     scale_a_leaf,
     scale_the_mesh,
     bake_scale,
+    split_scale,
     stop_inheriting,
     reparent,
     apply_scale,
@@ -49,6 +50,11 @@ struct Remedy {
     stop_compensating,
     key_rest_scale,
     end_at_rest_scale,
+    // For motion
+    match_first_pose,
+    plant_foot,
+    steady_foot,
+    match_stride,
     // For any
     waive,
   };
@@ -56,7 +62,8 @@ struct Remedy {
   Kind kind = Kind::waive;
   std::string node;                 // what to edit: a node, deformer, constraint or morph
   std::vector<std::string> others;  // what needs the same edit
-  /// The nodes whose positions must be baked first, since the edit would take away movement that they have.
+  /// The edit would take movement from these nodes, and from all below them. So their positions must be
+  /// baked.
   std::vector<std::string> rebake;
   std::string keeps;           // where the scale stays, if it is applied twice
   std::optional<Vec3> amount;  // a move, in the world

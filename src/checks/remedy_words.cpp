@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "support/text.hpp"
 
@@ -43,6 +44,9 @@ constexpr auto make_wordings() {
       {bake_scale, unknown,
        "give each part under {node} its own stretch, on a childless bone, and clear the scale keys of "
        "{node}"},
+      {split_scale, unknown,
+       "keep an even scale on {node}, so that all below it still appears or vanishes, and move only its "
+       "stretch to childless bones that carry the geometry"},
       {stop_inheriting, maya,
        "between joints, turn on Segment Scale Compensate for {node}, if your engine keeps it"},
       {stop_inheriting, spine, "in Setup mode, untick Scale under Inherit for {node}"},
@@ -75,7 +79,7 @@ constexpr auto make_wordings() {
       {scale_evenly, unknown, "make {node} scale evenly"},
       {squash_last, unknown,
        R"(make the squash of {node} a final pass: a deformer whose "apply" is "world")"},
-      {delete_key, unknown, "If the scale key on frame {frame} is a stray, just delete it"},
+      {delete_key, unknown, "if the scale key on frame {frame} is a stray, just delete it"},
       {remove_scale, blender,
        "keep the scale on {keeps} alone: clear the scale keys of {node}, or set its Copy Scale constraint to "
        "World Space"},
@@ -166,7 +170,18 @@ constexpr auto make_wordings() {
        "key {node} at rest scale in this clip, and untick Remove Immutable Tracks in Godot's import settings "
        "so that the key is kept"},
       {end_at_rest_scale, unknown, "end the other clip with {node} back at rest scale"},
-      {waive, unknown, "If it is meant, add an [[allow]] to riglint.toml"},
+      {match_first_pose, unknown,
+       "on frame {frame}, give {node} the values that the clip begins with, and ease the keys before towards "
+       "those; leave the root's travel as it is"},
+      {plant_foot, unknown,
+       "hold {node} where it lands, in the world, until it lifts (with IK, key its target still); or lift it "
+       "clear of the floor while it moves"},
+      {steady_foot, unknown,
+       "while {node} is down, move it at the one steady speed that all the feet share: give its keys linear "
+       "tangents there"},
+      {match_stride, unknown,
+       "change how far {node} travels, to match the stride: it is off {move} in one step"},
+      {waive, unknown, "if it is meant, add an [[allow]] to riglint.toml"},
   });
 }
 
@@ -180,20 +195,28 @@ std::string move_text(const Rig& rig, const Vec3& move) {
                      rounded(length));
 }
 
+/// An instruction that leaves a name out cannot be followed. Only a crowd is left to the data.
+std::string edited_nodes_text(const Remedy& remedy) {
+  constexpr std::size_t most_named = 24;
+  std::vector<std::string> names{remedy.node};
+  names.insert(names.end(), remedy.others.begin(), remedy.others.end());
+  return listed(names, most_named) +
+         (names.size() > most_named + 1 ? " (the JSON report names them all)" : "");
+}
+
 std::string remedy_text(const Rig& rig, const Remedy& remedy) {
   static constexpr auto wordings = make_wordings();
   const Wording& wording = *std::ranges::find_if(wordings, [&](const Wording& row) {
     return row.kind == remedy.kind && (row.program == rig.origin.program || row.program == Program::unknown);
   });
-  std::vector<std::string> names{remedy.node};
-  names.insert(names.end(), remedy.others.begin(), remedy.others.end());
-  std::string edit = fmt::format(fmt::runtime(wording.words), fmt::arg("node", listed(names)),
+  std::string edit = fmt::format(fmt::runtime(wording.words), fmt::arg("node", edited_nodes_text(remedy)),
                                  fmt::arg("keeps", remedy.keeps), fmt::arg("frame", remedy.frame.value_or(0)),
                                  fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
   if (remedy.rebake.empty()) return edit;
-  return fmt::format("{}; then rebake the position keys of {}, so that {} where {} now", edit,
-                     listed(remedy.rebake), remedy.rebake.size() == 1 ? "it goes" : "they go",
-                     remedy.rebake.size() == 1 ? "it does" : "they do");
+  return fmt::format("{}; then rebake the position keys of {}, to the world positions that they had before",
+                     edit,
+                     remedy.kind == Remedy::Kind::reparent ? "what you moved, and all below it"
+                                                           : "everything below " + remedy.node);
 }
 
 }  // namespace
@@ -202,7 +225,9 @@ void set_remedies(Finding& finding, const Rig& rig, std::vector<Remedy> remedies
   finding.fix = remedies.empty() ? "none is needed if it is meant" : "";
   for (const Remedy& remedy : remedies) {
     const bool is_aside = remedy.kind == Remedy::Kind::waive || remedy.kind == Remedy::Kind::delete_key;
-    finding.fix += (finding.fix.empty() ? "" : is_aside ? ". " : ". Or ") + remedy_text(rig, remedy);
+    std::string text = remedy_text(rig, remedy);
+    if (is_aside && !finding.fix.empty()) text.front() = static_cast<char>(std::toupper(text.front()));
+    finding.fix += (finding.fix.empty() ? "" : is_aside ? ". " : ". Or ") + text;
   }
   finding.remedies = std::move(remedies);
 }

@@ -47,11 +47,15 @@ void Pops::observe(const Frame& frame) {
   }
 }
 
+bool Pops::by_own_scale(NodeId node) const {
+  const auto first = popped_.lower_bound({node, 0});
+  return first != popped_.end() && first->first == node;
+}
+
 bool Pops::in_clip(NodeId node) const {
   if (node != no_id && fades_[node]) return true;
   for (; node != no_id && !popped_.empty(); node = run_.rig.nodes[node].parent) {
-    const auto first = popped_.lower_bound({node, 0});
-    if (first != popped_.end() && first->first == node) return true;
+    if (by_own_scale(node)) return true;
   }
   return false;
 }

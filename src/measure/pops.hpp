@@ -1,6 +1,5 @@
 // An effect that grows from nothing, or a character that shrinks away, is popping. So is one that fades or is
-// swapped in or out. Its skew and its footing
-// are then seldom faults. This notes which nodes pop, and when.
+// swapped in or out. Its skew and its footing are then seldom faults. This notes which nodes pop, and when.
 #pragma once
 
 #include <set>
@@ -17,6 +16,8 @@ class Pops {
   /// Frames must come in order.
   void observe(const Frame& frame);
 
+  /// Whether its own scale makes it pop, anywhere in the clip.
+  [[nodiscard]] bool by_own_scale(NodeId node) const;
   /// Whether the node, or one above it, pops anywhere in the clip.
   [[nodiscard]] bool in_clip(NodeId node) const;
   /// Whether it pops in the same unbroken stretch of scaled frames as this one. A character that spawns,

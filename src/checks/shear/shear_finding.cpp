@@ -70,7 +70,8 @@ std::vector<std::string> highest_skewed(const Rig& rig, const SkewCause& cause) 
   return names;
 }
 
-std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, const Finding& finding) {
+std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, const Finding& finding,
+                                 const Pops& pops) {
   using enum Remedy::Kind;
   if (cause.kind == SkewKind::baked) return {{apply_transform, finding.cause}};
   if (cause.kind != SkewKind::inherited) return {};
@@ -81,6 +82,10 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, con
   const auto with_rebake = [&](Remedy::Kind kind) {
     return Remedy{.kind = kind, .node = finding.cause, .rebake = children_moved(facts, culprit)};
   };
+  // Any other remedy would leave the children standing where the part appears or vanishes.
+  if (cause.source.type == ScaleSource::Type::node && pops.by_own_scale(culprit)) {
+    return {{waive, finding.cause}, with_rebake(split_scale)};
+  }
   // Only these formats carry the setting to the game.
   const bool can_stop_inheriting = program == Program::spine || program == Program::text_editor;
   const bool is_control = is_squash_control(run, cause);
@@ -137,7 +142,7 @@ bool is_squash_control(const ClipRun& run, const SkewCause& cause) {
          !run.facts.has_own_geometry(cause.worst().worst.culprit);
 }
 
-Finding shear_finding(const ClipRun& run, const SkewCause& cause) {
+Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& pops) {
   const SkewedNode& worst = cause.worst();
   Finding finding = new_finding(run, kind_name(cause.kind), cause.source, worst.worst.node);
   for (const SkewedNode* skewed : cause.nodes) {
@@ -150,7 +155,7 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause) {
   finding.value = worst.worst.skew_deg;
   finding.unit = "degrees";
   finding.message = message_of(run, cause, finding);
-  set_remedies(finding, run.rig, remedies_for(run, cause, finding));
+  set_remedies(finding, run.rig, remedies_for(run, cause, finding, pops));
   return finding;
 }
 

@@ -4,11 +4,12 @@
 #include "checks/finding.hpp"
 #include "checks/shear/tally.hpp"
 #include "measure/clip_run.hpp"
+#include "measure/pops.hpp"
 
 namespace riglint {
 
 /// With no severity yet.
-Finding shear_finding(const ClipRun& run, const SkewCause& cause);
+Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& pops);
 
 /// The children that a node's scale moves, and that would stop moving without it.
 std::vector<std::string> children_moved(const RigFacts& facts, NodeId parent);

@@ -150,7 +150,7 @@ void ShearJudge::tell_of_unreal(const SkewCause& cause, Finding& finding) {
 
 Finding ShearJudge::judge(const SkewCause& cause) {
   const RigFacts& facts = run_.facts;
-  Finding finding = shear_finding(run_, cause);
+  Finding finding = shear_finding(run_, cause, pops_);
   finding.quiet = cause.excuse != Excuse::none || is_meant(cause.kind);
   bool is_error = !finding.quiet && finding.value > error_deg_;
   if (is_error && all_errors(cause, [&](const SkewedNode& skewed) { return is_foreshortened(skewed); })) {

@@ -28,7 +28,7 @@ std::string remedy_in_full(const Remedy& remedy) {
   if (remedy.frame) text += fmt::format(", on frame {}", *remedy.frame);
   if (!remedy.keeps.empty()) text += fmt::format("; the scale of {} stays", remedy.keeps);
   if (!remedy.rebake.empty()) {
-    text += fmt::format("; first bake the positions of {}", join(remedy.rebake, ", "));
+    text += fmt::format("; first bake the positions of {}, and of all below", join(remedy.rebake, ", "));
   }
   return text;
 }

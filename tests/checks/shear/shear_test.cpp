@@ -179,6 +179,31 @@ TEST_CASE("a shear remedy hands over only what the cause has, and says what to r
   CHECK(bare.rebake == std::vector<std::string>{"arm"});
 }
 
+TEST_CASE("a shear remedy has every joint below its cause rebaked, and not the children alone") {
+  RigBuilder rig = RigBuilder{}.bone("body").box(-1, 0, 1, 10).weighted();
+  rig.bone("arm", "body").at(1, 5).turn_deg(45).box(0, 0, 3, 1).weighted();
+  rig.bone("hand", "arm").at(3, 0).box(0, 0, 1, 1).weighted();
+  const Finding found = shear_from(Program::blender, FileFormat::gltf, widened(rig, "body"));
+  CHECK(found.remedies.at(0).rebake == std::vector<std::string>{"arm"});
+  CHECK(found.fix.find("rebake the position keys of everything below body, to the world positions") !=
+        std::string::npos);
+}
+
+TEST_CASE("a remedy names every node that it edits") {
+  RigBuilder rig = RigBuilder{}.bone("body").box(-1, 0, 1, 10);
+  for (int i = 0; i < 8; ++i)
+    rig.bone("arm" + std::to_string(i), "body").at(0, i).turn_deg(45).box(0, 0, 3, 1);
+  const Finding found = shear_from(Program::text_editor, FileFormat::native, widened(rig, "body"));
+  for (int i = 0; i < 8; ++i) CHECK(found.fix.find("arm" + std::to_string(i)) != std::string::npos);
+}
+
+TEST_CASE("no remedy takes the scale off a node that vanishes by it") {
+  RigBuilder rig = body_with_arm(3);
+  rig.clip("vanish").key_scale("body", {{0, 1, 1}, {5, 1, 0.5}, {10, 0.01, 0.01}});
+  const Finding found = shear_from(Program::blender, FileFormat::gltf, rig);
+  CHECK(remedy_kinds(found) == std::vector{Remedy::Kind::waive, Remedy::Kind::split_scale});
+}
+
 TEST_CASE("findings are ranked by how far they move the picture, and not by their angle") {
   RigBuilder rig = body_with_arm(0.3F);
   rig.bone("other").at(20, 0).box(-1, 0, 1, 10).bone("wing", "other").at(0, 5).turn_deg(45).box(0, 0, 3, 3);
