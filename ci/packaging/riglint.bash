@@ -36,7 +36,7 @@ _riglint() {
     --engine) _riglint_offer 'unreal unity unity-humanoid godot none' "$word" ;;
     --color) _riglint_offer 'auto always never' "$word" ;;
     --select | --extend-select | --ignore)
-      _riglint_offer "$(_riglint_checks) default advice all" "${word##*,}" "${word%"${word##*,}"}"
+      _riglint_offer "$(_riglint_checks) default motion advice all" "${word##*,}" "${word%"${word##*,}"}"
       ;;
     --changed | --baseline-ref | --against)
       # Not through compgen -W, which would expand a $(...) in a branch's name.

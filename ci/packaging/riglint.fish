@@ -13,7 +13,7 @@ end
 
 function __riglint_check_list
     set -l chosen (commandline -ct | string replace -r '^--[a-z-]*=' '' | string replace -r '[^,]*$' '')
-    printf '%s\n' "$chosen"(__riglint_checks) "$chosen"{default,advice,all}
+    printf '%s\n' "$chosen"(__riglint_checks) "$chosen"{default,motion,advice,all}
 end
 
 set -l formats text json html sarif junit github gitlab

@@ -7,7 +7,7 @@ _riglint_checks() {
 
 _riglint_check_list() {
   compset -P '*,'
-  _alternative 'checks:check:_riglint_checks' 'groups:group:(default advice all)'
+  _alternative 'checks:check:_riglint_checks' 'groups:group:(default motion advice all)'
 }
 
 _riglint_report() {

@@ -10,23 +10,30 @@
 
 namespace riglint {
 
-extern const Check shear_check, area_drift_check, anchor_displacement_check, engine_difference_check;
-extern const Check volume_check, squash_hold_check, rebound_check, impact_check, anticipation_check,
-    strobing_check, axis_jitter_check, line_weight_check;
+// Each check defines its `Check` in its own file. This declares it, and gives its address.
+#define RIGLINT_CHECK(name)  \
+  [] {                       \
+    extern const Check name; \
+    return &name;            \
+  }()
 
 std::span<const Check* const> all_checks() {
-  static constexpr std::array checks{&shear_check,
-                                     &area_drift_check,
-                                     &anchor_displacement_check,
-                                     &engine_difference_check,
-                                     &volume_check,
-                                     &squash_hold_check,
-                                     &rebound_check,
-                                     &impact_check,
-                                     &anticipation_check,
-                                     &strobing_check,
-                                     &axis_jitter_check,
-                                     &line_weight_check};
+  static const std::array checks{
+      RIGLINT_CHECK(shear_check),
+      RIGLINT_CHECK(area_drift_check),
+      RIGLINT_CHECK(anchor_displacement_check),
+      RIGLINT_CHECK(engine_difference_check),
+      RIGLINT_CHECK(loop_seam_check),
+      RIGLINT_CHECK(foot_slide_check),
+      RIGLINT_CHECK(volume_check),
+      RIGLINT_CHECK(squash_hold_check),
+      RIGLINT_CHECK(rebound_check),
+      RIGLINT_CHECK(impact_check),
+      RIGLINT_CHECK(anticipation_check),
+      RIGLINT_CHECK(strobing_check),
+      RIGLINT_CHECK(axis_jitter_check),
+      RIGLINT_CHECK(line_weight_check),
+  };
   return checks;
 }
 
@@ -36,7 +43,7 @@ const Check* find_check(std::string_view id) {
   return found == checks.end() ? nullptr : *found;
 }
 
-const Check& contact_check() { return anchor_displacement_check; }
+const Check& contact_check() { return *RIGLINT_CHECK(anchor_displacement_check); }
 
 const FindingKind& kind_of(const Finding& finding) {
   static constexpr FindingKind unknown;

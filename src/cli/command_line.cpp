@@ -89,7 +89,7 @@ void add_choice_flags(CLI::App& app, ChoiceArguments& arguments) {
   add_repeatable(app, "--clip", arguments.clips, "NAME",
                  "Only this clip: an exact name, else #INDEX or a glob");
   add_repeatable(app, "--select", arguments.select, "ID",
-                 "Run these checks instead of the defaults; \"advice\" and \"all\" are groups")
+                 "Run these checks instead of the defaults; \"motion\", \"advice\" and \"all\" are groups")
       ->delimiter(',');
   add_repeatable(app, "--extend-select", arguments.extend_select, "ID", "Run these checks too")
       ->delimiter(',');

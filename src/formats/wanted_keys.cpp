@@ -22,13 +22,18 @@ constexpr double rounding_share = 1e-6;
 constexpr double position_slack_share = 1e-3;
 constexpr double scale_slack_share = 0.1;
 constexpr double most_scale_slack = 0.005;
+constexpr double turn_slack_share = 0.1;
+
+const Vec3& rest_value(const Transform& rest, Property property) {
+  return property == Property::scale       ? rest.scale
+         : property == Property::euler_deg ? rest.euler_deg
+                                           : rest.translation;
+}
 
 }  // namespace
 
 WantedKeys::WantedKeys(const Rig& rig, const Clip& clip, NodeId node, Property property)
-    : clip_(clip),
-      property_(property),
-      rest_(property == Property::scale ? rig.nodes[node].rest.scale : rig.nodes[node].rest.translation) {
+    : clip_(clip), property_(property), rest_(rest_value(rig.nodes[node].rest, property)) {
   for (const Track& track : clip.tracks) {
     if (track.property == property && track.target == node) tracks_.push_back(&track);
   }
@@ -84,9 +89,10 @@ std::span<const double> WantedKeys::times_between(double from_s, double to_s) co
 bool WantedKeys::follows(const std::function<double(double, int)>& way, double from_s, double to_s,
                          Components components) const {
   const double change = std::max({largest_change_.x, largest_change_.y, largest_change_.z});
-  const double slack = property_ == Property::scale
-                           ? std::min(scale_slack_share * change, most_scale_slack * size_)
-                           : position_slack_share * change;
+  const double slack =
+      property_ == Property::scale
+          ? std::min(scale_slack_share * change, most_scale_slack * size_)
+          : (property_ == Property::euler_deg ? turn_slack_share : position_slack_share) * change;
   for (const double time_s : times_between(from_s, to_s)) {
     const Vec3 value = at(time_s);
     for (int c = components.first; c < components.first + components.width; ++c) {
@@ -178,8 +184,10 @@ std::map<KeyedProperty, WantedKeys> wanted_keys(const Rig& rig, std::span<const 
     const auto* set = std::get_if<SetTrack>(&edit.change);
     if (set == nullptr) continue;
     const Track& track = set->track;
-    if (track.property != Property::translation && track.property != Property::scale) {
-      fail(ErrorCode::unsupported, "in this format, only position and scale keys are rewritten");
+    if (track.property != Property::translation && track.property != Property::scale &&
+        track.property != Property::euler_deg) {
+      fail(ErrorCode::unsupported,
+           "in this format, only keys of position, scale and rotation in degrees are rewritten");
     }
     all.try_emplace({set->clip, track.target, track.property}, rig, rig.clips[set->clip], track.target,
                     track.property)

@@ -27,7 +27,7 @@ struct StraightKey {
   bool is_held = false;  // until the next key; else it goes there in a straight line
 };
 
-/// A node's translation or scale throughout one clip, once the edits are made.
+/// A node's translation, scale or Euler angles throughout one clip, once the edits are made.
 class WantedKeys {
  public:
   WantedKeys(const Rig& rig, const Clip& clip, NodeId node, Property property);
@@ -78,7 +78,7 @@ class WantedKeys {
 /// A clip, a node and a property.
 using KeyedProperty = std::tuple<std::size_t, NodeId, Property>;
 
-/// What a list's `SetTrack` edits come to. Throws `InputError` for any but a translation or a scale.
+/// What a list's `SetTrack` edits come to. Throws `InputError` for any other property.
 std::map<KeyedProperty, WantedKeys> wanted_keys(const Rig& rig, std::span<const Edit> edits);
 
 }  // namespace riglint

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "measure/another_pose.hpp"
 #include "repair/repairs/repairs.hpp"
 
 namespace riglint {
@@ -15,6 +16,7 @@ namespace {
 std::optional<RepairStage> stage_of(const Finding& finding) {
   const std::string& kind = finding.kind;
   if (finding.check == "anchor-displacement") return RepairStage::pivot;
+  if (finding.check == "loop-seam") return RepairStage::seam;
   if (finding.check == "shear" && (kind == "inherited" || kind == "baked")) return RepairStage::shear;
   if (is_engine_difference(finding) && kind == "scale-composition") return RepairStage::shear;
   if (is_engine_difference(finding) && kind == "left-over") return RepairStage::rest_keys;
@@ -83,6 +85,10 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
       }
       if (cause == Cause::deformer) return never("its cause is a deformer, whose amounts are not rewritten");
       return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
+    case RepairStage::seam:
+      if (cause == Cause::morph) return never("its cause is a shape key, whose weights are not rewritten");
+      if (finding.value <= another_pose_share) break;
+      return never("it ends in another pose, and only an animator can say how it should get back");
     case RepairStage::overshoot:
     case RepairStage::rest_keys: break;
   }
@@ -129,6 +135,7 @@ Proposals propose(const RepairInput& input, RepairStage stage, const FindingGrou
     case RepairStage::drift: return repair_drift(input, group);
     case RepairStage::held: return repair_held(input, group);
     case RepairStage::overshoot: return repair_overshoot(input, group);
+    case RepairStage::seam: return repair_seam(input, group);
     case RepairStage::pivot: return repair_pivot(input, group);
     case RepairStage::shear: return repair_shear(input, group);
     case RepairStage::rest_keys: break;

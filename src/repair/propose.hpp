@@ -24,6 +24,7 @@ enum class RepairStage : std::uint8_t {
   drift,
   held,
   overshoot,
+  seam,
   pivot,
   shear,      // also what an engine would draw differently
   rest_keys,  // for an engine that leaves one clip's scale on in the next
@@ -32,8 +33,9 @@ enum class RepairStage : std::uint8_t {
 /// The rig is linted again after each. A pivot's keys answer the scale, so that must be final by then. Shear
 /// comes after both, since it bakes scale into positions, where no check can see it.
 inline constexpr std::array repair_stages{
-    RepairStage::static_scale, RepairStage::double_scale, RepairStage::drift, RepairStage::held,
-    RepairStage::overshoot,    RepairStage::pivot,        RepairStage::shear, RepairStage::rest_keys};
+    RepairStage::static_scale, RepairStage::double_scale, RepairStage::drift,
+    RepairStage::held,         RepairStage::overshoot,    RepairStage::seam,
+    RepairStage::pivot,        RepairStage::shear,        RepairStage::rest_keys};
 
 /// From the finding alone, in a format that takes these edits.
 Fixable fixable(const Finding& finding, EditKinds kinds);

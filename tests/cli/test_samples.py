@@ -7,7 +7,7 @@ from harness import SAMPLES, CliTest, validate
 
 Finding = namedtuple("Finding", "check kind cause node clip worst_frame value")
 CLIP_FILE = "clips only"
-TESTED_ELSEWHERE = ("glb", "advice", "engines")
+TESTED_ELSEWHERE = ("glb", "advice", "engines", "motion")
 
 
 def skew_at_45_deg(width, height):

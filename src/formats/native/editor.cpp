@@ -63,7 +63,7 @@ class RigEditor {
   }
 
   static std::string_view name_of(Property property) {
-    return property == Property::scale ? "scale" : "position";
+    return property == Property::scale ? "scale" : property == Property::euler_deg ? "rotation" : "position";
   }
 
   /// Which components of a node's property a track keys, if any.
@@ -72,14 +72,16 @@ class RigEditor {
     if (!name.starts_with(name_of(property)) || names_.find(track.at("target").string(), track) != node) {
       return std::nullopt;
     }
-    return name == name_of(property) ? Components{0, rig_.dimensions} : Components{name.back() - 'x', 1};
+    if (name != name_of(property)) return Components{name.back() - 'x', 1};
+    return property == Property::euler_deg && rig_.dimensions == 2 ? Components{2, 1}
+                                                                   : Components{0, rig_.dimensions};
   }
 
   void set_keys(const KeyedProperty& keyed, const WantedKeys& wanted) {
     const auto [index, node, property] = keyed;
     const Clip& clip = rig_.clips[index];
     const auto [patch, json] = written("clips", clip.name);
-    std::vector<bool> has_keys(rig_.dimensions);
+    std::vector<bool> has_keys(3);
     for (const JsonValue track : json.array_or_empty("tracks")) {
       const std::optional<Components> components = keyed_by(track, node, property);
       if (!components) continue;

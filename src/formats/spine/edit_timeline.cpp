@@ -16,6 +16,7 @@ class KeyForm {
       : patch_(patch), form_(form), wanted_(wanted), is_scale_(form.property == Property::scale) {}
 
   [[nodiscard]] std::string_view field(int channel) const {
+    if (form_.property == Property::euler_deg && form_.version == Version::v3_8) return "angle";
     return form_.components.width == 1 ? "value" : channel == 0 ? "x" : "y";
   }
   [[nodiscard]] double written(JsonValue key, int channel) const {

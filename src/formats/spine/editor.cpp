@@ -34,7 +34,9 @@ class ExportEditor {
                                                                            Property property) const {
     const JsonValue all = animation(clip).object_or_empty("bones").object_or_empty(rig_.nodes[bone].name);
     std::vector<std::pair<JsonValue, Components>> found;
-    for (const Components components : {Components{0, 2}, Components{0, 1}, Components{1, 1}}) {
+    for (const Components components : property == Property::euler_deg
+                                           ? std::vector<Components>{{2, 1}}
+                                           : std::vector<Components>{{0, 2}, {0, 1}, {1, 1}}) {
       const auto keys = all.find(timeline_name(property, components));
       if (keys && keys->size() > 0) found.emplace_back(*keys, components);
     }
@@ -42,6 +44,7 @@ class ExportEditor {
   }
 
   static std::string timeline_name(Property property, Components components) {
+    if (property == Property::euler_deg) return "rotate";
     return fmt::format("{}{}", property == Property::scale ? "scale" : "translate",
                        components.width == 2   ? ""
                        : components.first == 0 ? "x"
@@ -50,7 +53,7 @@ class ExportEditor {
 
   void set_keys(const KeyedProperty& keyed, const WantedKeys& wanted) {
     const auto [clip, bone, property] = keyed;
-    Components unkeyed{0, 2};
+    Components unkeyed = property == Property::euler_deg ? Components{2, 1} : Components{0, 2};
     for (const auto& [keys, components] : timelines_of(clip, bone, property)) {
       if (wanted.changes(components)) edit_timeline(patch_, keys, {version_, property, components}, wanted);
       unkeyed = {1 - components.first, std::max(0, unkeyed.width - components.width)};

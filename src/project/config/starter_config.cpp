@@ -31,7 +31,7 @@ std::string starter_config_text() {
 # baseline = "riglint-baseline.json"  # known findings; --write-baseline makes it
 # fail_on = "error"             # or "warning", or "never"
 # engine = "unreal"             # or "unity", "unity-humanoid", "godot" or "none"; else found from the project
-# extend_select = ["advice"]    # notes on the craft of squash and stretch
+# extend_select = ["motion"]    # loops that pop and feet that slide; "advice" gives notes on the craft
 # loops = ["Idle*", "Walk"]     # clips in which drift is an error
 
 # [floor]

@@ -22,6 +22,7 @@ Proposals repair_double_scale(const RepairInput& input, const FindingGroup& grou
 Proposals repair_drift(const RepairInput& input, const FindingGroup& group);
 Proposals repair_held(const RepairInput& input, const FindingGroup& group);
 Proposals repair_overshoot(const RepairInput& input, const FindingGroup& group);
+Proposals repair_seam(const RepairInput& input, const FindingGroup& group);
 Proposals repair_pivot(const RepairInput& input, const FindingGroup& group);
 Proposals repair_shear(const RepairInput& input, const FindingGroup& group);
 Proposals repair_rest_keys(const RepairInput& input, const FindingGroup& group);
