@@ -23,6 +23,7 @@ std::span<const Check* const> all_checks() {
       RIGLINT_CHECK(area_drift_check),
       RIGLINT_CHECK(anchor_displacement_check),
       RIGLINT_CHECK(engine_difference_check),
+      RIGLINT_CHECK(viewport_difference_check),
       RIGLINT_CHECK(loop_seam_check),
       RIGLINT_CHECK(foot_slide_check),
       RIGLINT_CHECK(volume_check),
@@ -44,6 +45,8 @@ const Check* find_check(std::string_view id) {
 }
 
 const Check& contact_check() { return *RIGLINT_CHECK(anchor_displacement_check); }
+
+const Check& viewport_check() { return *RIGLINT_CHECK(viewport_difference_check); }
 
 const FindingKind& kind_of(const Finding& finding) {
   static constexpr FindingKind unknown;

@@ -18,6 +18,8 @@ const Check* find_check(std::string_view id);
 
 /// The check whose limits say how far an `Anchor` may move, which pictures draw.
 const Check& contact_check();
+/// The one for which a scene must be played beside its export.
+const Check& viewport_check();
 
 /// For a check or kind that another release reported, a kind with every default.
 const FindingKind& kind_of(const Finding& finding);

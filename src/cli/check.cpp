@@ -6,6 +6,7 @@
 #include "cli/file_list.hpp"
 #include "cli/outputs.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/scenes.hpp"
 #include "cli/wildcards.hpp"
 #include "playback/record_playbacks.hpp"
 #include "project/baseline_ref.hpp"
@@ -70,9 +71,10 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
                                    ThreadPool& pool, RunResult& run) {
   if (arguments.shard) run.shard = parse_shard(*arguments.shard);
   ConfigFinder configs = arguments.rig.config_finder();
-  std::vector<Target> targets = arguments.as ? std::vector{export_target(arguments, paths, configs)}
-                                             : find_files(paths, configs, arguments.skip_non_rigs);
-  if (arguments.changed) {
+  std::vector<Target> targets = arguments.exports ? scene_targets(path_from_utf8(*arguments.exports), configs)
+                                : arguments.as    ? std::vector{export_target(arguments, paths, configs)}
+                                                  : find_files(paths, configs, arguments.skip_non_rigs);
+  if (arguments.changed && !arguments.exports) {
     keep_affected(targets, changed_files(paths, *arguments.changed), options,
                   !arguments.rig.config && !arguments.rig.no_config, pool);
   }
@@ -94,6 +96,7 @@ ExitStatus run_check(const CheckArguments& arguments) {
   const Outputs outputs(arguments.output);
   const LintOptions options = lint_options(arguments, outputs);
   const std::vector<Path> paths = paths_to_search(arguments, outputs);
+  if (arguments.list_scenes) return list_scenes(arguments, paths, options);
   std::optional<OldVersions> old_versions;
   if (arguments.baseline_ref) old_versions.emplace(paths, "--baseline-ref", *arguments.baseline_ref);
 

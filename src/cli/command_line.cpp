@@ -7,6 +7,7 @@
 #include "cli/diff.hpp"
 #include "cli/fix.hpp"
 #include "cli/outputs.hpp"
+#include "cli/scenes.hpp"
 #include "cli/terminal.hpp"
 #include "report/diff/diff_report.hpp"
 #include "report/fix/fix_report.hpp"
@@ -111,6 +112,8 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
       ->type_name("PATH");
   app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
                "Pass over named files that are no rig, or are excluded");
+  app.add_flag("--list-scenes", arguments.list_scenes)->group("");
+  app.add_option("--exports", arguments.exports)->group("");
   add_library_flags(app, arguments);
   add_jobs_flag(app, arguments.jobs);
 }
@@ -166,6 +169,17 @@ void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
       ->needs(clip)
       ->excludes(time);
   add_rig_flags(app, arguments.rig);
+}
+
+void add_dump_flags(CLI::App& app, DumpArguments& arguments) {
+  app.group("");
+  app.add_option("FILE", arguments.file)->required();
+  app.add_option("--output", arguments.output)->required();
+  app.add_option("--clip", arguments.clip);
+  app.add_option("--fps", arguments.fps)->check(CLI::PositiveNumber);
+  app.add_option("--first-frame", arguments.first_frame);
+  app.add_option("--frames", arguments.frames);
+  add_repeatable(app, "--scenery", arguments.scenery, "NAME", "");
 }
 
 void add_init_flags(CLI::App& app, InitArguments& arguments) {
@@ -247,6 +261,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   add_init_flags(command("init", "Write a commented riglint.toml, with suggested contacts",
                          [&] { return run_init(init); }),
                  init);
+  DumpArguments dump;
+  add_dump_flags(command("dump-poses", "", [&] { return run_dump(dump); }), dump);
 
   if (arguments.empty() || !names_command(app, arguments.front())) {
     arguments.insert(arguments.begin(), "check");

@@ -64,6 +64,8 @@ struct CheckArguments {
   std::optional<std::string> changed;
   std::optional<std::string> files_from;
   std::optional<std::string> shard;
+  bool list_scenes = false;  // these two are riglint-blend's: see scenes.hpp
+  std::optional<std::string> exports;
 };
 
 struct MergeArguments {

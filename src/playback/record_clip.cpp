@@ -54,6 +54,12 @@ class PictureMaker {
     }
     for (std::size_t i = 0; i < markers_.size(); ++i) {
       Mark& mark = picture.marks.emplace_back(markers_[i].mark(frame_, stage_));
+      if (const OtherPicture other =
+              second_poses_[i].show ? second_poses_[i].show(frame_.number()) : OtherPicture{};
+          other.snapshot) {
+        mark.second_pose = outlines_of(*other.snapshot, stage_, silhouette_);
+        mark.apart_share = other.apart_share;
+      }
       if (!second_poses_[i].take) continue;
       second_poses_[i].take(frame_.time_s(), second_);
       mark.second_pose = outlines_of(second_, stage_, silhouette_);

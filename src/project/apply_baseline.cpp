@@ -41,8 +41,14 @@ class SeenFile {
         usual_frames_(!scope.options.settings.fps) {
     const RigSettings settings = settings_for(target, scope.options);
     skin_ = settings.skin.value_or("");
-    for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.insert(active.check->id);
-    for (const ClipResult& clip : file.clips) clips_.insert(clip.name);
+    for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.emplace(active.check->id);
+    for (const ClipResult& clip : file.clips) {
+      clips_.insert(clip.name);
+      // Some run only for a scene, which an empty rig is not.
+      for (const CheckResult& ran : clip.checks) {
+        if (ran.status != Status::skipped) checks_.insert(ran.check);
+      }
+    }
   }
 
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -62,7 +68,7 @@ class SeenFile {
   bool every_clip_;
   bool usual_frames_;  // another rate may step over a short fault
   std::string skin_;
-  std::set<std::string_view> checks_;
+  std::set<std::string> checks_;
   std::set<std::string> clips_;
 };
 

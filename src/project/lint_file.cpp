@@ -5,6 +5,7 @@
 #include "formats/editor.hpp"
 #include "project/fingerprints.hpp"
 #include "project/prepare.hpp"
+#include "project/scene_record.hpp"
 #include "project/waivers.hpp"
 #include "repair/propose.hpp"
 #include "support/error.hpp"
@@ -64,6 +65,7 @@ void add_findings(const Rig& rig, const Target& target, const LintOptions& optio
   file.repository_path = repository_path(target.path, *target.config);
   add_fingerprints(rig, file);
   for (Finding& finding : file.findings) finding.fixable = fixable(finding, edit_kinds(rig.origin.format));
+  name_controls(rig, file.findings);
   apply_waivers(target, active_checks(rig, settings), options.clips.empty(), file);
 }
 

@@ -10,6 +10,7 @@
 #include "project/config/deformer_table.hpp"
 #include "project/contacts.hpp"
 #include "project/mixes.hpp"
+#include "project/scene_record.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
@@ -62,6 +63,7 @@ FoundEngine engine_for(const Target& target, const LintOptions& options) {
 
 RigSettings settings_for(const Target& target, const LintOptions& options) {
   RigSettings settings = target.config->settings_for(target.config->relative(target.path));
+  if (target.scene) settings.fps = target.scene->fps;
   settings.overlay(options.settings);
   if (!settings.engine) settings.engine = engine_for(target, options).engine;
   return settings;
@@ -70,6 +72,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
   PreparedRig prepared{load_rig(*target.files, target.export_file.value_or(target.path), read_options)};
   Rig& rig = prepared.rig;
+  if (target.scene) attach_scene(rig, target.scene->record, options.clips_from.empty());
   const RigSettings settings = settings_for(target, options);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);
   if (settings.up && settings.up->z != 0 && rig.dimensions == 2) {

@@ -25,6 +25,24 @@ std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
   return groups;
 }
 
+std::vector<std::vector<CauseFindings>> group_by_control(std::span<const Finding> findings, bool with_quiet) {
+  using Cause = std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>;
+  std::map<std::string_view, std::size_t> control_places;
+  std::map<Cause, std::size_t> cause_places;
+  std::vector<std::vector<CauseFindings>> controls;
+  for (const Finding& f : findings) {
+    if (f.control.empty() || (f.quiet && !with_quiet)) continue;
+    const auto [control, is_new_control] = control_places.try_emplace(f.control_path, controls.size());
+    if (is_new_control) controls.emplace_back();
+    std::vector<CauseFindings>& causes = controls[control->second];
+    const auto [cause, is_new] =
+        cause_places.try_emplace({f.control_path, f.check, f.kind, f.cause_path, f.quiet}, causes.size());
+    if (is_new) causes.emplace_back();
+    causes[cause->second].push_back(&f);
+  }
+  return controls;
+}
+
 std::vector<ReportEntry> entries_of(std::span<const Finding> findings) {
   std::vector<CauseFindings> groups = group_by_cause(findings);
   using Place =

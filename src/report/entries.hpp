@@ -16,6 +16,9 @@ using CauseFindings = std::vector<const Finding*>;
 /// In the order of each one's first finding.
 std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings);
 
+/// The causes that each control of a scene drives, worst first. Findings with no control are left out.
+std::vector<std::vector<CauseFindings>> group_by_control(std::span<const Finding> findings, bool with_quiet);
+
 struct ReportEntry {
   CauseFindings head;
   std::vector<CauseFindings> below;    // causes under the head's, in a clip that they share

@@ -124,6 +124,10 @@ Json finding_json(const Finding& finding) {
   out["cause"] = finding.cause;
   out["cause_type"] = finding.cause_type;
   out["cause_path"] = finding.cause_path;
+  if (!finding.control.empty()) {
+    out["control"] = finding.control;
+    out["control_path"] = finding.control_path;
+  }
   if (finding.line > 0) out["line"] = finding.line;
   out["node"] = finding.node;
   out["affected"] = finding.affected;

@@ -61,6 +61,8 @@ Finding read_finding(JsonValue json) {
   finding.cause = json.at("cause").string();
   finding.cause_type = json.at("cause_type").string();
   finding.cause_path = json.at("cause_path").string();
+  finding.control = json.string_or("control", "");
+  finding.control_path = json.string_or("control_path", "");
   if (const auto line = json.find("line")) finding.line = read_int(*line);
   finding.node = json.at("node").string();
   finding.affected = read_each(json, "affected", read_text);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "checks/registry.hpp"
@@ -77,7 +78,14 @@ class TextWriter {
   /// Where many causes share one remedy, the worst shows it, and the others get a line each.
   void write_findings(const FileResult& file) {
     constexpr std::size_t most_in_full = 3;
-    std::vector<ReportEntry> entries = entries_of(file.findings);
+    write_controls(file);
+    std::vector<Finding> uncontrolled;
+    const bool has_controls = !std::ranges::all_of(file.findings, &std::string::empty, &Finding::control);
+    if (has_controls) {
+      std::ranges::copy_if(file.findings, std::back_inserter(uncontrolled), &std::string::empty,
+                           &Finding::control);
+    }
+    std::vector<ReportEntry> entries = entries_of(has_controls ? uncontrolled : file.findings);
     std::erase_if(entries, [&](const ReportEntry& entry) {
       return entry.head.front()->quiet && !options_.quiet_notes;
     });
@@ -93,6 +101,34 @@ class TextWriter {
       for (const ReportEntry* other : std::span(alike).subspan(1)) {
         write_in_brief(6, other->head);
         for (const CauseFindings& below : other->below) write_in_brief(8, below);
+      }
+    }
+  }
+
+  /// One control is one entry, however many generated bones it drives.
+  void write_controls(const FileResult& file) {
+    for (const std::vector<CauseFindings>& causes : group_by_control(file.findings, options_.quiet_notes)) {
+      write_cause(2, file, causes.front());
+      std::map<std::string_view, std::vector<const Finding*>> by_check;
+      for (const CauseFindings& cause : std::span(causes).subspan(1)) {
+        if (options_.quiet_notes) {
+          write_cause(4, file, cause);
+        } else {
+          by_check[cause.front()->check].push_back(cause.front());
+        }
+      }
+      for (const auto& [check, findings] : by_check) {
+        std::vector<std::string> names;
+        for (const Finding* finding : findings) {
+          if (std::ranges::count(names, finding->cause) == 0) names.push_back(finding->cause);
+        }
+        const Finding& worst = *findings.front();
+        line(4, fmt::format("also from {}:", worst.control), ansi::dim,
+             fmt::format("{} at {}, up to {} ({})", check, listed(names), value_text(worst),
+                         severity_name(worst.severity)));
+        if (worst.cause == worst.control && worst.fix != causes.front().front()->fix) {
+          line(6, "fix:", ansi::green, worst.fix);
+        }
       }
     }
   }

@@ -70,7 +70,7 @@ TEST_CASE("lint passes no check on a clip with a frame that overflows") {
     LintJob job = selecting("all");
     job.settings.engine = Engine::unreal;
     const RigResult result = linted(tower_scaled_by(factor), job);
-    REQUIRE(result.clips.at(0).checks.size() == all_checks().size());
+    REQUIRE(result.clips.at(0).checks.size() == all_checks().size() - 1);  // it has no viewport
     for (const CheckResult& check : result.clips[0].checks) {
       CHECK(check.status != Status::passed);
       CHECK(testing::contains(check.reason, "frame 5 is not finite"));

@@ -1,0 +1,79 @@
+"""What riglint does for riglint-blend, on records written by hand. tests/blender has the real scenes."""
+import json
+import struct
+
+from harness import CliTest
+from rigs import raised_arm
+
+
+def played(name, first, last, **fields):
+    return {"name": name, "first": first, "last": last, **fields}
+
+
+def difference(control, *shares):
+    return {"kind": "modifier", "control": control, "control_path": f"/{control}", "node": "body",
+            "message": "the export loses a lattice", "fix": "use bones", "shares": shares}
+
+
+class Scenes(CliTest):
+    def export(self, *clips):
+        """The flags that lint hero.blend through an export whose one clip skews its arm."""
+        self.write("temp/export.json", raised_arm())
+        self.write("temp/record.json", {"fps": 30, "compared": True, "rest": played(None, 0, 0), "clips": clips})
+        self.write("temp/exports.json", {"scenes": [
+            {"path": "hero.blend", "file": "temp/export.json", "record": "temp/record.json", "fps": 30}]})
+        return "hero.blend", "--exports", "temp/exports.json"
+
+    def test_differences_are_judged_by_their_limits_in_a_clip_that_the_export_lacks(self):
+        flags = self.export(played("move", 0, 10), played("Squash", 4, 7, shares=[0, 0.015, 0.25, 0.005], differences=[
+            difference("Cage", 0, 0.015, 0.25, 0.005), difference("Hook", 0, 0.015, 0, 0),
+            difference("Knob", 0.009, 0, 0, 0)]))
+        file = self.report(*flags, "--select", "viewport-difference", status=1)["files"][0]
+        self.assertEqual([(f["cause"], f["clip"], f["severity"], f["frames"], f["worst_frame"], f["displacement"])
+                          for f in file["findings"]],
+                         [("Cage", "Squash", "error", [[5, 6]], 6, 0.25),
+                          ("Hook", "Squash", "warning", [[5, 5]], 5, 0.015)])
+        self.assertEqual([clip["checks"]["viewport-difference"]["status"] for clip in file["clips"]],
+                         ["passed", "failed"])
+
+    def test_a_mended_difference_leaves_the_baseline(self):
+        flags = self.export(played("move", 0, 10, differences=[difference("Cage", 0.5)]))
+        self.riglint(*flags, "--write-baseline", "known.json", status=0)
+        self.assertIn("viewport-difference", (self.dir / "known.json").read_text())
+        self.riglint(*self.export(played("move", 0, 10)), "--write-baseline", "known.json", status=0)
+        self.assertNotIn("viewport-difference", (self.dir / "known.json").read_text())
+
+    def test_a_control_is_one_entry_and_changes_no_fingerprint(self):
+        trace = {"node": 0, "control": "torso", "control_path": "/torso", "why": "the scale keys of torso",
+                 "fixes": {"shear": "repair it"}}
+        flags = self.export(played("move", 0, 10, traces=[trace], differences=[difference("torso", 0.015)]))
+        shear = self.findings(*flags, "--select", "shear")[0]
+        self.assertEqual((shear["cause"], shear["control"], shear["fix"]), ("body", "torso", "repair it"))
+        self.assertEqual(shear["fingerprint"],
+                         self.findings("temp/export.json", "--as", "hero.blend", "--select", "shear")[0]["fingerprint"])
+        text = self.riglint(*flags).stdout
+        self.assertEqual(text.count("error[") + text.count("warning["), 1)
+        self.assertIn("also from torso: viewport-difference", text)
+
+    def test_a_plain_export_is_never_said_to_match_a_viewport(self):
+        self.write("arm.json", raised_arm())
+        self.assertNotIn("viewport-difference", self.report("arm.json")["files"][0]["clips"][0]["checks"])
+        checks = self.report("arm.json", "--select", "viewport-difference")["files"][0]["clips"][0]["checks"]
+        self.assertEqual(checks["viewport-difference"]["status"], "skipped")
+
+    def test_scenes_are_found_in_folders_less_what_is_excluded(self):
+        for name in ("art/a.blend", "art/a.blend1", "art/old/b.blend", "art/.trash/c.blend", "d.blend"):
+            self.write(name, "")
+        self.write("riglint.toml", 'exclude = ["art/old"]\n[[rig]]\nfiles = ["d.blend"]\n'
+                                   'ignore = ["viewport-difference"]\n')
+        scenes = json.loads(self.riglint(".", "--list-scenes", status=0).stdout)["scenes"]
+        self.assertEqual([(scene["path"], scene["viewport"]) for scene in scenes],
+                         [("art/a.blend", True), ("d.blend", False)])
+
+    def test_dumped_poses_hold_matrices_and_then_vertices(self):
+        self.write("arm.json", raised_arm())
+        self.riglint(*"dump-poses arm.json --output=out --clip=0 --fps=24 --first-frame=5 --frames=1".split(), status=0)
+        values = struct.unpack(f"<{2 * 12 + 8 * 3}f", (self.dir / "out").read_bytes())
+        # The unit box at a height of 5 is twice as wide on that frame.
+        self.assertEqual(values[:12], (2, 0, 0, 0, 1, 0, 0, 0, 1, 0, 5, 0))
+        self.assertEqual(set(zip(values[24:36:3], values[25:36:3])), {(-1, 4.5), (1, 4.5), (1, 5.5), (-1, 5.5)})
