@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "math/nearest_angles.hpp"
+
 namespace riglint {
 namespace {
 
@@ -56,13 +58,15 @@ double blend_number(const Layer& layer, double below, double keyed, double weigh
   return (adds ? below : below * (1 - weight)) + keyed * weight;
 }
 
-Vec3 blend_rotation(const Layer& layer, const Vec3& below_deg, const Vec3& keyed_deg, double weight,
-                    EulerOrder order) {
-  const Mat3 below = rotation_from_euler(below_deg, order);
-  Mat3 change = rotation_from_euler(keyed_deg, order);
+/// Maya composes a layer's angles as XYZ whatever the node's order, and then reads the result in that order.
+Vec3 blend_rotation(const Layer& layer, const Vec3& below_deg, const Vec3& keyed_deg, double weight) {
+  const Mat3 below = rotation_from_euler(below_deg, EulerOrder::xyz);
+  Mat3 change = rotation_from_euler(keyed_deg, EulerOrder::xyz);
   if (layer.blend == Layer::Blend::mix) change = glm::transpose(below) * change;
   const Quat weighted = slerp({1, 0, 0, 0}, quat_from_rotation(change), weight);
-  return euler_deg_from_rotation(below * rotation_from_quat(weighted), order);
+  // Two sets of angles give that turn, and they part ways in another order.
+  const Vec3 plain_deg = (layer.blend == Layer::Blend::add ? 1 : 1 - weight) * below_deg + weight * keyed_deg;
+  return nearest_euler_deg(below * rotation_from_quat(weighted), EulerOrder::xyz, plain_deg);
 }
 
 void apply_layer(const Rig& rig, const Layer& layer, double time_s, Channels& values) {
@@ -83,8 +87,7 @@ void apply_layer(const Rig& rig, const Layer& layer, double time_s, Channels& va
              tracks[i + 1].target == track.target) {
         apply_track(rig, tracks[++i], time_s, values);
       }
-      const EulerOrder order = rig.nodes[track.target].euler_order.value_or(EulerOrder::xyz);
-      angles_deg = blend_rotation(layer, below_deg, angles_deg, weight, order);
+      angles_deg = blend_rotation(layer, below_deg, angles_deg, weight);
     } else {
       const std::span<double> numbers = numbers_of(rig, values, track);
       std::array<double, 3> keyed{};

@@ -9,6 +9,7 @@
 
 #include "support/json.hpp"
 #include "support/json_builder.hpp"
+#include "support/merge_conflict.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -101,6 +102,7 @@ JsonDocument::JsonDocument(std::string_view text) {
   strings_ = text;
   const rapidjson::ParseResult result = JsonEvents(builder, strings_.data()).parse();
   if (result.IsError()) {
+    refuse_merge_conflict(text);
     const std::string_view before = text.substr(0, std::min(result.Offset(), text.size() - 1));
     fail(ErrorCode::malformed, "line {}, column {}: not valid JSON: {}", std::ranges::count(before, '\n') + 1,
          before.size() - (before.rfind('\n') + 1) + 1, cause_of(result.Code(), text.substr(result.Offset())));

@@ -96,6 +96,49 @@ class Poses(FbxTest):
         self.assert_world(self.pose(scene, "--clip", "Slide", "--time", 0.5), "Box",
                           [1, 0, 0, 0, 1, 0, 0, 0, 1, 1 + 5, 7, 0])
 
+    def test_layers_compose_their_angles_as_xyz_in_any_order(self):
+        # As XYZ, a turn about x that comes before one about z has just those angles, and so has one about y.
+        for order in range(6):
+            for base, added in (((0, 0, 50), (30, 0, 0)), ((0, 0, 50), (20, 120, 0))):
+                scene = Fbx()
+                box = scene.node("Box", RotationOrder=order)
+                scene.node("Plain", RotationOrder=order, Lcl_Rotation=tuple(map(sum, zip(base, added))))
+                take = scene.take("Turn")
+                (stack,) = [record for record in scene.objects if record.name == "AnimationStack"]
+                for layer, angles in ((take, base), (scene.add("AnimationLayer", "Extra", "", stack), added)):
+                    scene.key(layer, box, "Lcl Rotation", **{axis: [(0, angle)] for axis, angle in zip("XYZ", angles)})
+                pose = self.pose(scene, "--clip", "Turn", "--time", 0)
+                self.assert_world(pose, "Box", pose["nodes"][1]["world"])
+
+
+class Exporters(FbxTest):
+    def test_a_record_with_no_children_may_have_an_end_offset_of_zero(self):
+        for version, word in ((7400, 4), (7500, 8)):
+            whole = arm(version).binary()
+
+            def zeroed(name):
+                at = whole.index(bytes([len(name)]) + name) - 3 * word
+                return self.write("a.fbx", whole[:at] + bytes(word) + whole[at + word:])
+
+            for name in (b"FBXVersion", b"Vertices", b"KeyTime"):
+                self.assertEqual(self.findings(zeroed(name)), self.findings(self.write("a.fbx", whole)))
+            self.assertIn("end offset 0", self.riglint(zeroed(b"Geometry"), status=2).stderr)
+
+    def test_a_skinned_mesh_that_maya_would_move_twice_is_named(self):
+        def left_out(program="Maya", keys=None, **values):
+            scene = Fbx(program=program)
+            top = scene.node("Top", **values)
+            mesh = scene.polygon("Body", [(0, 0, 0), (1, 0, 0), (0, 1, 0)], top)
+            scene.cluster(scene.skin(mesh), scene.node("Bone"), {0: 1, 1: 1, 2: 1})
+            if keys:
+                scene.key(scene.take("Grow"), top, "Lcl Scaling", X=keys)
+            return "".join(self.report(self.write("a.fbx", scene.binary()))["files"][0]["unsimulated"])
+
+        for moved in ({"Lcl_Scaling": (1, 2, 1)}, {"Lcl_Translation": (0, 0, 2)}, {"keys": [(0, 1), (1, 2)]}):
+            self.assertIn("twice in Maya and once here (Body)", left_out(**moved))
+            self.assertEqual(left_out("Blender", **moved), "")
+        self.assertEqual(left_out(keys=[(0, 1), (1, 1)]), "")
+
 
 class Findings(FbxTest):
     def shear(self, scene):

@@ -80,15 +80,23 @@ class BinaryParser {
   /// The records from `at` up to `end` or a blank header. The top level must have the blank header.
   std::vector<Record> records(std::size_t at, std::size_t end, std::size_t depth) {
     std::vector<Record> found;
+    bool has_guessed = false;
     while (at < end || depth == 0) {
       if (end - at < 3 * word_bytes_ + 1) {
         fail(ErrorCode::malformed, "byte {}: {}", at,
              depth == 0 ? "the file is truncated: it ends before its last record"
                         : "a record's header runs past the end of its parent");
       }
-      if (word(at, 0) == 0 && word(at, 1) == 0 && word(at, 2) == 0) break;
+      if (word(at, 0) == 0 && word(at, 1) == 0 && word(at, 2) == 0 && values_start(at) == name_start(at)) {
+        // A blank header that comes early closes the children of a record that was taken to have none.
+        if (has_guessed && depth > 0 && name_start(at) < end) {
+          fail(ErrorCode::malformed, "byte {}: a record with children has the end offset 0", at);
+        }
+        break;
+      }
+      has_guessed |= word(at, 0) == 0;
       found.push_back(record(at, end, depth));
-      at = word(at, 0);
+      at = record_end(at);
     }
     return found;
   }
@@ -100,15 +108,26 @@ class BinaryParser {
                             : load<std::uint32_t>(at, container_.is_big_endian);
   }
 
+  [[nodiscard]] std::size_t name_start(std::size_t header) const { return header + 3 * word_bytes_ + 1; }
+
+  [[nodiscard]] std::size_t values_start(std::size_t header) const {
+    return name_start(header) + static_cast<unsigned char>(bytes_[name_start(header) - 1]);
+  }
+
+  /// Some files leave the offset at 0 in a record that has no children, and so ends with its values.
+  [[nodiscard]] std::uint64_t record_end(std::size_t header) const {
+    return word(header, 0) != 0 ? word(header, 0) : values_start(header) + word(header, 2);
+  }
+
   Record record(std::size_t at, std::size_t parent_end, std::size_t depth) {
     if (depth >= capacity::nesting.most || ++count_ > most_records.most) {
       capacity::require(static_cast<double>(depth + 1), capacity::nesting, fmt::format("byte {}", at));
       capacity::require(static_cast<double>(count_), most_records, fmt::format("byte {}", at));
     }
-    const std::uint64_t end = word(at, 0);
+    const std::uint64_t end = record_end(at);
     const std::uint64_t value_bytes = word(at, 2);
-    const std::size_t name_at = at + 3 * word_bytes_ + 1;
-    const std::size_t values_at = name_at + static_cast<unsigned char>(bytes_[name_at - 1]);
+    const std::size_t name_at = name_start(at);
+    const std::size_t values_at = values_start(at);
     const std::string_view name = bytes_.substr(name_at, values_at - name_at);
     if (end > parent_end && depth == 0) {
       fail(

@@ -153,7 +153,7 @@ std::vector<Vec3f> read_points(const Record& record) {
   return points;
 }
 
-std::vector<Joint> read_skin(Import& import, const Object& skin, Mesh& mesh) {
+std::vector<Joint> read_skin(Import& import, const Object& skin, NodeId node, Mesh& mesh) {
   std::vector<Joint> joints;
   std::vector<Weight> weights;
   for (const Object* cluster : skin.sources("Deformer", "Cluster")) {
@@ -165,6 +165,9 @@ std::vector<Joint> read_skin(Import& import, const Object& skin, Mesh& mesh) {
     }
     if (weights.size() == weights_before) continue;
     joints.push_back({import.nodes.at(bones[0]), bone_from_mesh_node(*cluster->record)});
+    if (const std::optional<Affine> bone = read_matrix((*cluster->record)["TransformLink"])) {
+      import.skins_bound_at.try_emplace(node, *bone * joints.back().node_from_mesh);
+    }
     if ((*cluster->record)["Mode"].text() == "Additive") {
       import.leave_out("additive skin clusters, which are read as normalised", bones[0]->name);
     }

@@ -77,6 +77,7 @@ Rig read(const Source& source) {
   read_nodes(import);
   read_meshes(import);
   read_takes(import, frame_rate(scene));
+  note_moved_skins(import);
   find_bind_scales(import);
   list_omissions(import);
   if (document.version() > newest_version) {

@@ -18,6 +18,8 @@ struct Import {
   std::unordered_map<const Object*, NodeId> nodes;
   /// The amounts of blend shapes, by the object and the property that hold them.
   std::map<std::pair<const Object*, std::string_view>, ParameterId> amounts;
+  /// Where each skinned mesh's node stood in the world when it was bound.
+  std::map<NodeId, Affine> skins_bound_at;
   /// What was left out, and from which objects.
   std::map<std::string, std::vector<std::string>> omissions;
   double steps = 0;
@@ -35,6 +37,7 @@ struct Import {
 void read_nodes(Import& import);
 void read_meshes(Import& import);
 void read_takes(Import& import, double fps);
+void note_moved_skins(Import& import);
 void find_bind_scales(Import& import);
 
 /// Whether a model's pre-rotation, post-rotation and rotation order count.

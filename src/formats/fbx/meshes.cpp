@@ -65,7 +65,7 @@ Part read_geometry(Import& import, const Object& geometry, NodeId node) {
                        model.name);
     } else if (part.joints.empty()) {
       import.count_steps(deformer->inputs.size());
-      part.joints = read_skin(import, *deformer, mesh);
+      part.joints = read_skin(import, *deformer, node, mesh);
     } else {
       import.leave_out("skins after a mesh's first", model.name);
     }

@@ -6,6 +6,7 @@
 
 #include "formats/fbx/ascii.hpp"
 #include "formats/fbx/binary.hpp"
+#include "support/merge_conflict.hpp"
 
 namespace riglint::fbx {
 namespace {
@@ -110,6 +111,7 @@ Document::Document(std::string_view bytes) : container_{.bytes = bytes} {
     refuse_old_version(container_.version);
     root_.children = parse_binary(container_);
   } else {
+    refuse_merge_conflict(bytes);
     root_.children = parse_ascii(container_);
     container_.version = root_["FBXHeaderExtension"]["FBXVersion"].integer().value_or(7400);
     refuse_old_version(container_.version);

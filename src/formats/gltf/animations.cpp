@@ -27,15 +27,15 @@ Interpolation interpolation_of(const JsonValue& sampler) {
   sampler.at("interpolation").fail(fmt::format("unknown interpolation \"{}\"", name));
 }
 
-void normalise_quaternions(std::vector<double>& values) {
+void normalise_quaternions(std::vector<double>& values, const JsonValue& accessor) {
   for (std::size_t at = 0; at < values.size(); at += 4) {
     double* q = &values[at];
     const double length = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
     if (length == 0) {
-      q[3] = 1;
-    } else {
-      for (int i = 0; i < 4; ++i) q[i] /= length;
+      accessor.fail(
+          fmt::format("rotation key {} is all zeros, which is no rotation; export the file again", at / 4));
     }
+    for (int i = 0; i < 4; ++i) q[i] /= length;
   }
 }
 
@@ -64,11 +64,12 @@ std::vector<Handles> spline_handles(std::span<const double> output, const Curve&
   return handles;
 }
 
-Curve make_curve(const std::vector<double>& times_s, std::vector<double> output, Curve curve) {
+Curve make_curve(const std::vector<double>& times_s, std::vector<double> output, Curve curve,
+                 const JsonValue& accessor) {
   if (curve.interpolation == Interpolation::cubic) {
     curve.times_s = times_s;
     curve.values = spline_values(output, curve.width);
-    if (curve.is_quaternion) normalise_quaternions(curve.values);
+    if (curve.is_quaternion) normalise_quaternions(curve.values, accessor);
     curve.handles = spline_handles(output, curve);
     return curve;
   }
@@ -80,7 +81,7 @@ Curve make_curve(const std::vector<double>& times_s, std::vector<double> output,
     curve.times_s = times_s;
     curve.values = std::move(output);
   }
-  if (curve.is_quaternion) normalise_quaternions(curve.values);
+  if (curve.is_quaternion) normalise_quaternions(curve.values, accessor);
   return curve;
 }
 
@@ -160,6 +161,12 @@ class AnimationReader {
       accessor.json.fail("a key's time is not finite");
     }
     if (!std::ranges::is_sorted(times_s)) accessor.json.fail("its keys are out of order in time");
+    // A clip of one frame may have its first and last key at 0, and then says so.
+    const JsonValue stated_last = accessor.json.array_or_empty("max");
+    if (times_s.size() > 1 && times_s.front() == 0 && times_s.back() == 0 &&
+        (stated_last.size() == 0 || stated_last[0].number() != 0)) {
+      accessor.json.fail("its key times are all zero, so the file is damaged; export it again");
+    }
     return times_s;
   }
 
@@ -187,11 +194,11 @@ class AnimationReader {
     }
     key_values_ += static_cast<double>(slots * curve.width);
     require_capacity(key_values_, capacity::key_values, sampler);
-    out.push_back(
-        {.property = target.property,
-         .target = is_weights ? static_cast<std::uint32_t>(node) : link.id,
-         .first_component = static_cast<std::uint32_t>(target.weight.value_or(0)),
-         .curve = make_curve(times_s, read_numbers<double>(output, buffers_.budget()), std::move(curve))});
+    out.push_back({.property = target.property,
+                   .target = is_weights ? static_cast<std::uint32_t>(node) : link.id,
+                   .first_component = static_cast<std::uint32_t>(target.weight.value_or(0)),
+                   .curve = make_curve(times_s, read_numbers<double>(output, buffers_.budget()),
+                                       std::move(curve), output.json)});
   }
 
   Buffers& buffers_;

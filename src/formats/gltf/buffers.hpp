@@ -33,6 +33,8 @@ class Buffers {
 
   [[nodiscard]] const JsonValue& root() const { return root_; }
   [[nodiscard]] const JsonValue& accessors() const { return accessors_; }
+  /// Null for a buffer of which nothing has been read.
+  [[nodiscard]] const File* opened(std::size_t buffer) const { return open_buffers_[buffer]; }
   Budget& budget() { return budget_; }
 
  private:

@@ -1,5 +1,6 @@
 #include "formats/gltf/glb.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <utility>
@@ -19,6 +20,11 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
   return word;
 }
 
+[[noreturn]] void refuse_truncated(const File& file, std::size_t length) {
+  fail(ErrorCode::malformed, "the file is truncated: it has {} of its {} bytes", file.size(), length);
+}
+
+/// Godot 4.2 counts the header of an empty binary chunk, which it then does not write.
 std::size_t stated_length(const File& file) {
   const std::string bytes = file.read(0, header_bytes);
   if (bytes.size() < header_bytes) {
@@ -27,9 +33,7 @@ std::size_t stated_length(const File& file) {
   }
   if (word_at(bytes, 4) != 2) refuse_version(fmt::format("{}.0", word_at(bytes, 4)));
   const std::size_t length = word_at(bytes, 8);
-  if (length > file.size()) {
-    fail(ErrorCode::malformed, "the file is truncated: it has {} of its {} bytes", file.size(), length);
-  }
+  if (length > file.size() && length != file.size() + chunk_header_bytes) refuse_truncated(file, length);
   return length;
 }
 
@@ -41,7 +45,8 @@ bool is_glb(std::string_view bytes) {
 }
 
 Glb split_glb(const File& file) {
-  const std::size_t end = stated_length(file);
+  const std::size_t stated = stated_length(file);
+  const std::size_t end = std::min(stated, file.size());
   std::optional<File> json;
   std::optional<File> binary;
   // Each chunk costs a read, and a file of zeros would be nothing but empty chunks.
@@ -52,6 +57,7 @@ Glb split_glb(const File& file) {
     const std::size_t length = word_at(header, 0);
     const std::size_t first = at + chunk_header_bytes;
     if (length > end - first) {
+      if (stated > end) refuse_truncated(file, stated);
       fail(ErrorCode::malformed, "the chunk at byte {} claims {} bytes, but only {} follow", at, length,
            end - first);
     }
@@ -59,6 +65,7 @@ Glb split_glb(const File& file) {
     if (header.ends_with(binary_type) && !binary) binary = file.part(first, length);
     at = first + length;
   }
+  if (stated > end && (binary || at != end)) refuse_truncated(file, stated);
   if (!json) fail(ErrorCode::malformed, "the file has no JSON chunk");
   return {*json, binary};
 }

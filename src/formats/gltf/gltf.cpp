@@ -10,6 +10,7 @@
 #include "formats/gltf/parts.hpp"
 #include "formats/gltf/relink.hpp"
 #include "formats/gltf/uri.hpp"
+#include "formats/gltf/zeros.hpp"
 #include "formats/rig_text.hpp"
 #include "support/text.hpp"
 
@@ -54,6 +55,7 @@ Rig read_document(const Source& source, const JsonValue& root, const std::option
   read_parts(buffers, links, rig);
   read_instances(buffers, rig);
   read_animations(buffers, links, rig);
+  check_zeros(buffers, rig);
   return rig;
 }
 

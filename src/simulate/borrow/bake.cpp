@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/nearest_angles.hpp"
 #include "simulate/keys.hpp"
 #include "simulate/timeline.hpp"
 #include "support/capacity.hpp"
@@ -29,18 +30,6 @@ Converted convert(const NodePair& pair, const Rig& donor, const Channels& values
   return {ours, skew_deg(whole)};
 }
 
-/// Of all the angles that give a rotation, those nearest to the last frame's, so that frames can be blended.
-Vec3 continuing_euler_deg(const Mat3& turn, EulerOrder order, const Vec3& last_deg) {
-  const auto unwrapped = [&](const Vec3& deg) { return deg + 360.0 * glm::round((last_deg - deg) / 360.0); };
-  const Vec3 plain = euler_deg_from_rotation(turn, order);
-  const int middle = middle_axis(order);
-  Vec3 other = plain + 180.0;
-  other[middle] = 180 - plain[middle];
-  return std::min(unwrapped(plain), unwrapped(other), [&](const Vec3& a, const Vec3& b) {
-    return glm::length(a - last_deg) < glm::length(b - last_deg);
-  });
-}
-
 /// Gathers one node's keys.
 class Recorder {
  public:
@@ -61,7 +50,7 @@ class Recorder {
     const Mat3 own_turn = glm::transpose(rotation_from_euler(pivots_.pre_rotation_deg)) * local.turn *
                           rotation_from_euler(pivots_.post_rotation_deg);
     if (node_->euler_order) {
-      append(turn_, last_deg_ = continuing_euler_deg(own_turn, *node_->euler_order, last_deg_));
+      append(turn_, last_deg_ = nearest_euler_deg(own_turn, *node_->euler_order, last_deg_));
     } else {
       const Quat q = quat_from_rotation(own_turn);
       turn_.values.insert(turn_.values.end(), {q.x, q.y, q.z, q.w});
