@@ -19,9 +19,10 @@ jobs:
   lint:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           lfs: true # the files themselves, not their pointers
+          submodules: recursive # they may hold rigs; a private one needs a `token` that can read it
           fetch-depth: 0 # riglint reads the commit that the branch started from
 
       - name: Fetch riglint
@@ -35,7 +36,7 @@ jobs:
             libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev \
             libboost-dev
 
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         id: cache
         with:
           path: ${{ runner.temp }}/riglint-build/riglint
@@ -48,7 +49,7 @@ jobs:
           cmake --build "$RUNNER_TEMP/riglint-build" --target riglint
 
       # Saved now, since a job that finds a fault would not save it at its end.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: steps.cache.outputs.cache-hit != 'true'
         with:
           path: ${{ runner.temp }}/riglint-build/riglint
@@ -64,6 +65,7 @@ jobs:
             if old=$(git merge-base "$ref" HEAD 2>/dev/null); then break; fi
           done
           git lfs fetch origin "$old"
+          git submodule foreach --quiet --recursive git lfs pull
           echo "OLD=$old" >>"$GITHUB_ENV"
 
       - name: Show what changed in the rigs
@@ -88,7 +90,7 @@ jobs:
           "$RUNNER_TEMP/riglint-build/riglint" check . "${flags[@]}" --format github \
             --report html="$RUNNER_TEMP/riglint.html" --report sarif="$RUNNER_TEMP/riglint.sarif"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: riglint
@@ -100,7 +102,7 @@ jobs:
       # For code scanning, add `security-events: write` to the permissions above, and this step. It is for
       # pushes only, because the report of a change would close the alerts of every other file. Keep a
       # baseline file with it, even one with no findings, or each push would close the alerts of the one before.
-      # - uses: github/codeql-action/upload-sarif@v3
+      # - uses: github/codeql-action/upload-sarif@v4
       #   if: ${{ !cancelled() && github.event_name == 'push' }}
       #   with:
       #     sarif_file: ${{ runner.temp }}/riglint.sarif

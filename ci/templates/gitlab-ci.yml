@@ -7,6 +7,7 @@ riglint:
   image: debian:12
   variables:
     GIT_DEPTH: "0" # riglint reads the commit that the branch started from
+    GIT_SUBMODULE_STRATEGY: recursive # they may hold rigs
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
@@ -23,9 +24,10 @@ riglint:
         rapidjson-dev libboost1.81-dev
     - |
       # The files themselves, not their pointers.
-      git config --global --add safe.directory "$CI_PROJECT_DIR"
+      git config --global --add safe.directory '*' # the project and its submodules
       git lfs install --local
       git lfs pull
+      git submodule foreach --quiet --recursive 'git lfs install --local && git lfs pull'
     - |
       git clone --depth 1 ${RIGLINT_GIT_REF:+--branch "$RIGLINT_GIT_REF"} "$RIGLINT_GIT_URL" /tmp/riglint
       riglint=.riglint/$(git -C /tmp/riglint rev-parse HEAD)

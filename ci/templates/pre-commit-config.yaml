@@ -5,9 +5,8 @@ repos:
       - id: riglint
         name: riglint
         entry: riglint check --skip-non-rigs
-        # To pass the faults that a rig already has, one of:
+        # To pass the faults that a rig already has, name a baseline in riglint.toml, or use:
         # args: [--baseline-ref, HEAD]
-        # args: [--baseline, riglint-baseline.json]
         language: system
         files: (?i)\.(glb|gltf|vrm|fbx|json)$
         require_serial: true # riglint uses every core itself

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 
 #include "checks/registry.hpp"
 #include "report/annotations.hpp"
@@ -11,6 +13,9 @@
 
 namespace riglint {
 namespace {
+
+/// GitHub code scanning rejects a run with more.
+constexpr std::size_t most_sarif_results = 25'000;
 
 /// Braces would make a placeholder, and brackets a link.
 Json sarif_message(std::string_view text) {
@@ -72,11 +77,25 @@ Json sarif_result(const Annotation& annotation) {
     Json& properties = out["properties"];
     properties["kind"] = finding->kind;
     properties["clip"] = finding->clip_index ? Json(finding->clip) : Json();
+    if (!finding->clip_source.file.empty()) properties["clipFile"] = finding->clip_source.repository_path;
     properties["worstFrame"] = finding->worst_frame;
     properties["value"] = json_number(finding->value);
     properties["limit"] = json_number(finding->limit);
     properties["unit"] = finding->unit;
   }
+  return out;
+}
+
+Json sarif_overflow(const std::map<Severity, std::size_t, std::greater<>>& left_out) {
+  std::vector<std::string> counts;
+  counts.reserve(left_out.size());
+  for (const auto& [severity, count] : left_out) counts.push_back(counted(count, severity_name(severity)));
+  Json out = sarif_remark(
+      {.severity = Severity::warning,
+       .text = {fmt::format("GitHub takes {} results, so these are the most severe. Left out: {}. "
+                            "The JSON report has them all.",
+                            most_sarif_results, listed(counts))}});
+  out["descriptor"]["id"] = "too-many-results";
   return out;
 }
 
@@ -101,17 +120,23 @@ std::string sarif_report(const RunResult& run, const ReportOptions& /*options*/)
   Json results = Json::array();
   Json notifications = Json::array();
   bool linted_all = true;
+  std::map<Severity, std::size_t, std::greater<>> left_out;
   for (const Annotation& annotation : annotations_of(run, false)) {
     const bool not_linted = annotation.kind == Annotation::Kind::not_linted;
     linted_all &= !not_linted;
     // An unreadable file is a result too, or its old alerts would close as if they were mended.
     if (annotation.finding != nullptr || (not_linted && !annotation.path.empty())) {
-      results.push_back(sarif_result(annotation));
+      if (results.size() < most_sarif_results) {
+        results.push_back(sarif_result(annotation));
+      } else {
+        ++left_out[annotation.severity];
+      }
     }
     if (annotation.finding != nullptr) continue;
     notifications.push_back(sarif_remark(annotation));
     notifications.back()["descriptor"]["id"] = annotation.rule;
   }
+  if (!left_out.empty()) notifications.insert(notifications.begin(), sarif_overflow(left_out));
   Json out;
   out["$schema"] =
       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

@@ -76,6 +76,7 @@ class Templates(RepositoryTest):
         """Runs the steps that use the rigs, and gives the result of each by its name."""
         steps = yaml.safe_load((TEMPLATES / "github-actions.yml").read_text())["jobs"]["lint"]["steps"]
         self.assertTrue(steps[0]["with"]["lfs"])
+        self.assertEqual(steps[0]["with"]["submodules"], "recursive")
         shared = self.write(self.outside / "variables", "")
         return {step["name"]: self.run_tool("bash", "-ec", step["run"], BASE=base, BEFORE=before,
                                             RUNNER_TEMP=str(self.outside), GITHUB_ENV=str(shared),

@@ -6,6 +6,7 @@
 #include "helpers/errors.hpp"
 #include "project/shards.hpp"
 #include "report/read_json.hpp"
+#include "support/json.hpp"
 
 namespace riglint {
 namespace {
@@ -26,6 +27,21 @@ RunResult run_with_finding(const std::string& check, const std::string& kind) {
           {.path = "a.glb",
            .clips = {{.name = "Land", .frames = 2, .checks = {{check, Status::failed}}, .curves = curves}},
            .findings = {finding}}}};
+}
+
+TEST_CASE("SARIF keeps the 25,000 most severe results, and counts the others") {
+  RunResult run = run_with_finding("shear", "inherited");
+  std::vector<Finding>& findings = run.files[0].findings;
+  run.files[0].repository_path = "a.glb";
+  findings.resize(25'002, findings[0]);
+  findings.back().severity = Severity::error;
+  const JsonDocument sarif(sarif_report(run, {}));
+  const JsonValue only_run = sarif.root().at("runs")[0];
+  CHECK(only_run.at("results").size() == 25'000);
+  CHECK(only_run.at("results")[0].at("level").string() == "error");
+  const JsonValue notification = only_run.at("invocations")[0].at("toolExecutionNotifications")[0];
+  CHECK(testing::contains(std::string(notification.at("message").at("text").string()),
+                          "Left out: 2 warnings."));
 }
 
 TEST_CASE("the text report follows what a finding's kind and check declare") {
