@@ -13,4 +13,4 @@ echo "$said"
 if grep -v "$wrong_reference" <<<"$said" | grep -qvE '^[1-9][0-9]* passed, [01] failed$'; then exit 1; fi
 echo "The one case that may fail, 24_animation_pointer.gltf, has a wrong reference."
 
-/usr/bin/python3 -B "$tools/accept" "$1" verdicts engines diff fix motion
+/usr/bin/python3 -B "$tools/accept" "$1" verdicts engines diff fix motion projects

@@ -92,11 +92,15 @@ const Path& Baselines::path_for(const Target& target) const {
   return named_.empty() ? target.config->baseline : named_;
 }
 
-bool Baselines::know(const Target& target) const {
+std::vector<BaselineEntry> Baselines::entries_of(const Target& target) const {
+  std::vector<BaselineEntry> its_own;
   const auto found = by_path_.find(path_for(target));
-  if (found == by_path_.end()) return false;
-  const auto& [root, entries] = found->second;
-  return std::ranges::count(entries, path_from_root(target.path, root), &BaselineEntry::file) > 0;
+  if (found == by_path_.end()) return its_own;
+  const std::string file = path_from_root(target.path, found->second.root);
+  for (const BaselineEntry& entry : found->second.entries) {
+    if (entry.file == file) its_own.push_back(entry);
+  }
+  return its_own;
 }
 
 void Baselines::apply(RunResult& run, std::span<const Target> targets, const LintOptions& options) {

@@ -18,8 +18,8 @@ class Baselines {
   Baselines(const CheckArguments& arguments, const Outputs& outputs, std::span<const Path> art,
             std::span<const Target> targets);
 
-  /// Whether the target's baseline has findings in it.
-  [[nodiscard]] bool know(const Target& target) const;
+  /// The findings that the target's baseline has in it.
+  [[nodiscard]] std::vector<BaselineEntry> entries_of(const Target& target) const;
 
   /// Writes the file if asked to; then sets the run's known findings aside.
   void apply(RunResult& run, std::span<const Target> targets, const LintOptions& options);

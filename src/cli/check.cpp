@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <thread>
 
 #include "cli/baseline_file.hpp"
@@ -11,8 +12,10 @@
 #include "playback/record_playbacks.hpp"
 #include "project/baseline_ref.hpp"
 #include "project/changed.hpp"
+#include "project/linked_clips.hpp"
 #include "project/lint_files.hpp"
 #include "project/shards.hpp"
+#include "project/unchecked.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -67,9 +70,7 @@ Target export_target(const CheckArguments& arguments, std::span<const Path> path
 
 /// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
 std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<const Path> paths,
-                                   const std::optional<OldVersions>& old_versions, const LintOptions& options,
-                                   ThreadPool& pool, RunResult& run) {
-  if (arguments.shard) run.shard = parse_shard(*arguments.shard);
+                                   const LintOptions& options, ThreadPool& pool, RunResult& run) {
   ConfigFinder configs = arguments.rig.config_finder();
   std::vector<Target> targets = arguments.exports ? scene_targets(path_from_utf8(*arguments.exports), configs)
                                 : arguments.as    ? std::vector{export_target(arguments, paths, configs)}
@@ -77,17 +78,33 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
   if (arguments.changed && !arguments.exports) {
     keep_affected(targets, changed_files(paths, *arguments.changed), options,
                   !arguments.rig.config && !arguments.rig.no_config, pool);
+  } else {
+    run.notices = take_absent_submodules(targets);
   }
   if (!lints_a_change(arguments)) {
     run.error_if_empty =
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
-  run.notices = entries_without_files(targets);
-  if (run.shard) {
-    run.shard->of = deciding_flags(arguments) + (old_versions ? old_versions->commits() : "");
-    keep_shard(targets, *run.shard, pool);
-  }
+  std::ranges::move(configuration_notices(targets), std::back_inserter(run.notices));
+  take_unread_files(targets, run);
+  std::ranges::sort(run.notices);
+  if (!arguments.as) link_clip_files(targets, configs, options, true, pool);
   return targets;
+}
+
+void consult_history(std::span<Target> targets, const CheckArguments& arguments, const Baselines& baselines) {
+  std::vector<std::string> refs;
+  if (arguments.changed) refs.push_back(*arguments.changed);
+  if (arguments.baseline_ref) refs.push_back(*arguments.baseline_ref);
+  refuse_lost_rigs(targets, refs,
+                   [&](const Target& target) { return !baselines.entries_of(target).empty(); });
+  // Which clip file an entry of release 0.1 means can only be told with all of them in view.
+  for (Target& target : targets) {
+    if (!target.only_clips_of.empty() &&
+        std::ranges::any_of(baselines.entries_of(target), &BaselineEntry::is_from_first_release)) {
+      target.only_clips_of.clear();
+    }
+  }
 }
 
 }  // namespace
@@ -102,8 +119,15 @@ ExitStatus run_check(const CheckArguments& arguments) {
 
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
   RunResult run;
-  const std::vector<Target> targets = choose_targets(arguments, paths, old_versions, options, pool, run);
+  if (arguments.shard) run.shard = parse_shard(*arguments.shard);
+  std::vector<Target> targets = choose_targets(arguments, paths, options, pool, run);
+  outputs.keep_off_inputs(arguments.rig, paths, targets);
   Baselines baselines(arguments, outputs, paths, targets);
+  consult_history(targets, arguments, baselines);
+  if (run.shard) {
+    run.shard->of = deciding_flags(arguments) + (old_versions ? old_versions->commits() : "");
+    keep_shard(targets, *run.shard, pool);
+  }
   run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress()).files;
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
   baselines.apply(run, targets, options);

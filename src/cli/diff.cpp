@@ -114,9 +114,14 @@ ExitStatus run_diff(const DiffArguments& arguments) {
   const Outputs outputs(arguments.output, names_of_formats(all_diff_formats()));
   LintOptions options = arguments.rig.lint_options();
   arguments.choice.apply_to(options);
-  for (const Path& path : paths_from(arguments.paths)) outputs.keep_off(path);
   ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
   const auto compare = [&](std::span<const VersionPair> pairs) {
+    std::vector<Target> targets;
+    for (const VersionPair& pair : pairs) {
+      if (pair.before) targets.push_back(pair.before->target);
+      if (pair.after) targets.push_back(pair.after->target);
+    }
+    outputs.keep_off_inputs(arguments.rig, paths_from(arguments.paths), targets);
     return compare_pairs(pairs, options, arguments.tolerance, outputs.wants("html"), pool);
   };
 

@@ -1,6 +1,7 @@
 #include "cli/fix.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <thread>
 
@@ -10,8 +11,10 @@
 #include "playback/record_difference.hpp"
 #include "project/clip_files.hpp"
 #include "project/fix_file.hpp"
+#include "project/linked_clips.hpp"
 #include "project/lint_files.hpp"
 #include "project/rig_copy.hpp"
+#include "project/unchecked.hpp"
 #include "repair/proof.hpp"
 #include "report/fix/fix_report.hpp"
 #include "support/error.hpp"
@@ -40,12 +43,8 @@ std::vector<Path> paths_to_fix(const FixArguments& arguments) {
 class FixCommand {
  public:
   FixCommand(const FixArguments& arguments, const Outputs& outputs, const FixOptions& options,
-             std::size_t file_count)
-      : arguments_(arguments),
-        outputs_(outputs),
-        options_(options),
-        file_count_(file_count),
-        pool_(arguments.check.jobs > 0 ? arguments.check.jobs : std::thread::hardware_concurrency()) {}
+             std::size_t file_count, ThreadPool& pool)
+      : arguments_(arguments), outputs_(outputs), options_(options), file_count_(file_count), pool_(pool) {}
 
   std::optional<FileFix> fix(const Target& target) {
     std::optional<FileFix> fixed =
@@ -97,7 +96,7 @@ class FixCommand {
   const Outputs& outputs_;
   const FixOptions& options_;
   std::size_t file_count_;
-  ThreadPool pool_;
+  ThreadPool& pool_;
 };
 
 }  // namespace
@@ -114,15 +113,22 @@ ExitStatus run_fix(const FixArguments& arguments) {
     outputs.keep_off(path_from_utf8(*arguments.output));
   }
   ConfigFinder configs = check.rig.config_finder();
-  const std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
-  options.run = targets;
+  std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
+  FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = configuration_notices(targets)}};
+  std::ranges::move(take_absent_submodules(targets), std::back_inserter(run.checked.notices));
+  take_unread_files(targets, run.checked);
+  outputs.keep_off_inputs(check.rig, paths, targets);
+  ThreadPool pool(check.jobs > 0 ? check.jobs : std::thread::hardware_concurrency());
+  // A rig that was not named is not repaired, so none is added.
+  link_clip_files(targets, configs, options.lint, false, pool);
   Baselines baselines(check, outputs, paths, targets);
+  refuse_lost_rigs(targets, {}, [&](const Target& target) { return !baselines.entries_of(target).empty(); });
+  options.run = targets;
 
-  FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = entries_without_files(targets)}};
   if (!check.skip_non_rigs) {
     run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));
   }
-  FixCommand command(arguments, outputs, options, targets.size());
+  FixCommand command(arguments, outputs, options, targets.size(), pool);
   for (const Target& target : targets) {
     std::optional<FileFix> fixed = command.fix(target);
     if (!fixed) continue;

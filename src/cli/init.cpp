@@ -23,7 +23,9 @@ ExitStatus run_init(const InitArguments& arguments) {
   std::string tables;
   std::size_t count = 0;
   ExitStatus status = exit_passed;
-  for (const Target& target : find_files(paths, no_configs, false)) {
+  std::vector<Target> targets = find_files(paths, no_configs, false);
+  for (const std::string& notice : take_absent_submodules(targets)) print_diagnostic(notice);
+  for (const Target& target : targets) {
     try {
       const Rig rig = load_rig(disk_files(), target.path);
       if (!rig.contacts.empty()) continue;  // the file marks its own

@@ -1,23 +1,44 @@
 #include "cli/outputs.hpp"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
+#include <set>
 
 #include "cli/terminal.hpp"
+#include "formats/foreign.hpp"
 #include "formats/load.hpp"
 #include "project/config/baseline.hpp"
 #include "support/error.hpp"
+#include "support/merge_conflict.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+bool has_report_extension(const Path& file) {
+  constexpr std::array<std::string_view, 8> extensions{".htm", ".html",  ".json", ".log",
+                                                       ".md",  ".sarif", ".txt",  ".xml"};
+  return std::ranges::count(extensions, extension_of(file)) > 0;
+}
+
 /// A slip such as `-o *.glb` must not cost anyone their art.
-void refuse_to_overwrite_input(const Path& file) {
+void refuse_to_overwrite_art(const Path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored)) return;
-  if (extension_of(file) == ".toml" || extension_of(file) == ".bin" || is_rig_file(disk_files(), file) ||
-      is_baseline_file(file)) {
+  const std::string extension = extension_of(file);
+  if (extension == ".toml" || extension == ".bin" || extension == ".godot" || extension == ".uproject" ||
+      file.filename() == "ProjectVersion.txt" || is_rig_file(disk_files(), file) || is_baseline_file(file)) {
     fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
+  }
+  // No report is binary, and none is in conflict or in Git LFS.
+  const std::string head = decode_text(read_file(file, head_bytes));
+  if (is_foreign_art(file, head) || (is_other_asset(file) && !has_report_extension(file)) ||
+      head.find('\0') != std::string::npos || starts_with_conflict_marker(head) ||
+      head.starts_with("version https://")) {
+    fail(ErrorCode::usage,
+         "{}: riglint will not write a report over a model, a scene or another asset; choose another name",
+         path_text(file));
   }
 }
 
@@ -48,7 +69,7 @@ void Outputs::add(std::string_view format, std::string_view file) {
       fail(ErrorCode::usage, "{}: two reports cannot share a file", file);
     }
   }
-  if (output.file) refuse_to_overwrite_input(*output.file);
+  if (output.file) refuse_to_overwrite_art(*output.file);
   outputs_.push_back(std::move(output));
 }
 
@@ -76,6 +97,35 @@ void Outputs::keep_off(const Path& file) const {
       fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads",
            path_text(file));
     }
+  }
+}
+
+void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> named,
+                              std::span<const Target> targets) const {
+  if (std::ranges::none_of(outputs_, [](const Output& output) { return output.file.has_value(); })) return;
+  // To list a rig's buffers it must be parsed, which is not worth it for a name such as report.html.
+  const bool may_hit_a_buffer = std::ranges::any_of(
+      outputs_, [](const Output& output) { return output.file && !has_report_extension(*output.file); });
+  std::vector<Path> files = rig.lint_options().clips_from;
+  files.insert(files.end(), named.begin(), named.end());
+  if (rig.config) files.push_back(path_from_utf8(*rig.config));
+  std::set<const Config*> configs;
+  for (const Target& target : targets) {
+    configs.insert(target.config.get());
+    if (target.named) files.push_back(target.path);
+    if (!target.named && !may_hit_a_buffer) continue;
+    std::ranges::move(files_named_by(disk_files(), target.export_file.value_or(target.path)),
+                      std::back_inserter(files));
+  }
+  for (const Config* config : configs) {
+    files.insert(files.end(), {config->path, config->baseline});
+    for (const RigEntry& entry : config->rigs) {
+      for (const std::string& name : entry.settings.clips_from)
+        files.push_back(config->folder / path_from_utf8(name));
+    }
+  }
+  for (const Path& file : files) {
+    if (!file.empty()) keep_off(file);
   }
 }
 

@@ -34,6 +34,10 @@ class Outputs {
   /// Fails where a report would be written over this file, which the run reads or writes itself.
   void keep_off(const Path& file) const;
 
+  /// The same for all that a run names or reads: the paths and flags given, and what its targets need.
+  void keep_off_inputs(const RigArguments& rig, std::span<const Path> named,
+                       std::span<const Target> targets) const;
+
   /// Writes every report, even if one fails. Returns whether all were written. `format` is an index into the
   /// constructor's.
   [[nodiscard]] bool write(

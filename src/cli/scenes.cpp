@@ -153,8 +153,10 @@ std::vector<Target> scene_targets(const Path& exports, ConfigFinder& configs) {
   for (const JsonValue each : document.root().array_or_empty("scenes")) {
     const Path path = path_from_utf8(each.at("path").string());
     Target& target = targets.emplace_back(Target{path, true, configs.for_file(path)});
-    target.unreadable_because = each.string_or("error", "");
-    if (!target.unreadable_because.empty()) continue;
+    if (const std::string error(each.string_or("error", "")); !error.empty()) {
+      target.refusal.emplace(ErrorCode::unreadable, error);
+      continue;
+    }
     target.export_file = path_from_utf8(each.at("file").string());
     target.scene = {path_from_utf8(each.at("record").string()), each.at("fps").number()};
   }

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <map>
+#include <sstream>
+#include <unordered_set>
 
 #include "formats/registry.hpp"
 #include "support/error.hpp"
+#include "support/merge_conflict.hpp"
 
 namespace riglint {
 namespace {
@@ -32,11 +37,97 @@ constexpr std::array foreign_formats{
     Foreign{" .abc ", "Ogawa", "an Alembic cache", "export the rig that made it as glTF or FBX"},
     Foreign{" .bvh ", "HIERARCHY", "a BVH motion file", "put it on its rig, and export that as glTF or FBX"},
     Foreign{" .obj .stl .ply .3ds ", "", "a static mesh", "export the rig and its clips as glTF or FBX"},
-    Foreign{" .uasset .prefab .anim .tscn ", "", "an engine's own asset",
-            "lint the glTF or FBX that it came from"},
+    Foreign{" .anim ", "", "an engine's own clip",
+            "export it with its model as glTF or FBX, or lint the file that it came from"},
+    Foreign{" .tscn .tres ", "", "a Godot scene or resource",
+            "export the scene as glTF, or lint the file that it came from"},
+    Foreign{" .uasset .prefab ", "", "an engine's own asset", "lint the glTF or FBX that it came from"},
 };
 
+/// The foreign files that a run owns up to: by extension, and by a text that they have if they are animated.
+const std::map<std::string_view, std::string_view> animation_signs{{".abc", ""},
+                                                                   {".anim", ""},
+                                                                   {".blend", ""},
+                                                                   {".bvh", ""},
+                                                                   {".c4d", ""},
+                                                                   {".dae", "<library_animations"},
+                                                                   {".ma", ""},
+                                                                   {".max", ""},
+                                                                   {".mb", ""},
+                                                                   {".skel", ""},
+                                                                   {".spine", ""},
+                                                                   {".tres", "type=\"Animation\""},
+                                                                   {".tscn", "type=\"Animation\""},
+                                                                   {".usd", ""},
+                                                                   {".usda", ".timeSamples"},
+                                                                   {".usdc", ""},
+                                                                   {".usdz", ""}};
+
+/// Unity wants binary Spine exports named .skel.bytes.
+std::string telling_extension(const Path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".bytes" ? extension_of(path.stem()) : extension;
+}
+
+const Foreign* find_foreign(const std::string& extension, std::string_view head) {
+  const auto* found = std::ranges::find_if(foreign_formats, [&](const Foreign& format) {
+    return (!format.magic.empty() && head.starts_with(format.magic)) ||
+           format.extensions.find(" " + extension + " ") != std::string::npos;
+  });
+  return found == foreign_formats.end() ? nullptr : found;
+}
+
+std::string text_of(const Foreign& format) {
+  return fmt::format("{}, which riglint does not read; {}", format.what, format.advice);
+}
+
 }  // namespace
+
+bool is_other_asset(const Path& path) {
+  static const std::unordered_set<std::string> extensions = [] {
+    std::istringstream words(
+        // code and documents
+        ".c .cc .cpp .cs .csproj .css .csv .gd .go .h .hpp .htm .html .ini .inl .java .js .kt .log .lua .m "
+        ".md "
+        ".mm .pdf .py .rs .sh .sln .swift .ts .xml .yaml .yml "
+        // shaders
+        ".cginc .compute .frag .gdshader .glsl .hlsl .shader .shadergraph .usf .ush .vert "
+        // pictures and fonts
+        ".aseprite .atlas .bmp .dds .exr .gif .hdr .ico .jpeg .jpg .kra .ktx .ktx2 .otf .png .psb .psd .svg "
+        ".tga .tif .tiff .ttf .webp .xcf "
+        // sound and film
+        ".aif .aiff .avi .bank .bnk .flac .mov .mp3 .mp4 .ogg .wav .webm .wem "
+        // engines' own
+        ".asmdef .asset .controller .import .mat .meta .mtl .prefab .uasset .ubulk .uexp .uid .umap .unity "
+        // built
+        ".7z .a .class .dll .dylib .exe .gz .jar .lib .o .pak .pdb .pyc .so .zip");
+    return std::unordered_set<std::string>(std::istream_iterator<std::string>(words), {});
+  }();
+  return extensions.contains(extension_of(path));
+}
+
+bool is_foreign_art(const Path& path, std::string_view head) {
+  return find_foreign(telling_extension(path), head) != nullptr;
+}
+
+std::string unread_animation_kind(const Path& path) {
+  std::string extension = telling_extension(path);
+  const auto sign = animation_signs.find(extension);
+  if (sign == animation_signs.end()) return "";
+  try {
+    if (sign->second.empty()) return extension;
+    const std::string text = read_file(path);
+    refuse_lfs_pointer(text);
+    return text.find(sign->second) == std::string::npos ? "" : extension;
+  } catch (const InputError&) {
+    return extension;  // it may have some, for all that can be told
+  }
+}
+
+std::string unread_kind_text(const std::string& kind) {
+  const Foreign* format = find_foreign(kind, "");
+  return format != nullptr ? text_of(*format) : "of a kind that riglint does not read";
+}
 
 bool has_model_extension(const Path& path) {
   const std::string extension = extension_of(path);
@@ -48,15 +139,10 @@ bool has_model_extension(const Path& path) {
 void refuse_foreign_file(const Path& path, std::string_view head) {
   const ErrorCode code = has_model_extension(path) ? ErrorCode::malformed : ErrorCode::not_a_rig;
   if (head.empty()) fail(code, "the file is empty");
-  // Unity wants binary Spine exports named .skel.bytes.
-  const std::string extension = extension_of(extension_of(path) == ".bytes" ? path.stem() : path);
-  for (const Foreign& format : foreign_formats) {
-    if ((!format.magic.empty() && head.starts_with(format.magic)) ||
-        format.extensions.find(" " + extension + " ") != std::string::npos) {
-      fail(code, "{}, which riglint does not read; {}", format.what, format.advice);
-    }
-  }
+  const std::string extension = telling_extension(path);
+  if (const Foreign* format = find_foreign(extension, head)) throw InputError(code, text_of(*format));
   if (code == ErrorCode::malformed) {
+    refuse_merge_conflict(head);
     fail(code,
          "the file does not start as a {} file does; it is damaged, or is something else under that name",
          extension);

@@ -4,30 +4,18 @@
 
 #include "formats/editor.hpp"
 #include "formats/foreign.hpp"
+#include "formats/json_signs.hpp"
 #include "formats/registry.hpp"
 #include "formats/rig_text.hpp"
 #include "rig/finish.hpp"
 #include "support/capacity.hpp"
+#include "support/merge_conflict.hpp"
 
 namespace riglint {
 namespace {
 
-/// Whether the text opens an object, perhaps after a comment.
-bool looks_like_json(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return text.starts_with('{') || text.starts_with("/*") ||
-         (text.starts_with("//") && !text.starts_with("//Maya"));
-}
-
-bool has_key(std::string_view text, std::string_view quoted_key) {
-  for (std::size_t at = text.find(quoted_key); at != std::string::npos; at = text.find(quoted_key, at + 1)) {
-    const std::size_t after = text.find_first_not_of(" \t\r\n", at + quoted_key.size());
-    if (after != std::string::npos && text[after] == ':') return true;
-    // A report, too, can be cut off just after such a word, but there it is a value.
-    if (after == std::string::npos && text.find('"') == at) return true;
-  }
-  return false;
-}
+/// Other JSON of up to this size is parsed all the same, so that a slip in it can be pointed out.
+constexpr std::size_t small_json_bytes = 256 << 10;
 
 const Format* format_of(const Source& source) {
   const auto formats = all_formats();
@@ -48,7 +36,10 @@ class OpenFile {
     // Reading on only here spares us a folder's textures and videos.
     const bool is_blank = source_.head.find_first_not_of(" \t\r\n") == std::string::npos;
     if (is_blank || looks_like_json(source_.head)) source_.head = text_.emplace(file.read()).text();
-    if (looks_like_json(source_.head)) parse_json();
+    if (looks_like_json(source_.head) &&
+        (file.size() <= small_json_bytes || has_model_extension(path) || may_hold_rig(source_.head))) {
+      parse_json();
+    }
     format_ = format_of(source_);
     if (format_ == nullptr) refuse();
     capacity::require(static_cast<double>(file.size()), capacity::file_bytes, "too large");
@@ -76,12 +67,10 @@ class OpenFile {
       if (root.is_object()) source_.json = root;
     } catch (const InputError& error) {
       const std::string_view text = text_->text();
-      const bool was_a_rig =
-          has_model_extension(source_.path) || has_key(text, "\"riglint\"") || has_key(text, "\"skeleton\"");
-      const bool is_data = extension_of(source_.path) == ".json" || text.starts_with('{');
-      throw InputError(
-          was_a_rig && (is_data || has_model_extension(source_.path)) ? error.code() : ErrorCode::not_a_rig,
-          error.what());
+      const bool is_data =
+          extension_of(source_.path) == ".json" || text.starts_with('{') || starts_with_conflict_marker(text);
+      const bool was_a_rig = has_model_extension(source_.path) || (is_data && is_remnant_of_rig(text));
+      throw InputError(was_a_rig ? error.code() : ErrorCode::not_a_rig, error.what());
     }
   }
 

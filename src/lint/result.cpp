@@ -50,6 +50,7 @@ std::string value_text(std::string_view unit, double value) {
 
 Summary summarise(const RunResult& run) {
   Summary summary{.files = run.files.size()};
+  for (const UnreadFile& file : run.unread) ++summary.unread[file.kind];
   for (const FileResult& file : run.files) {
     summary.unreadable += file.error ? 1 : 0;
     if (file.engine.engine != Engine::none) {

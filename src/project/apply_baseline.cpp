@@ -4,73 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <map>
 #include <set>
 
-#include "lint/selection.hpp"
 #include "lint/settle.hpp"
-#include "project/prepare.hpp"
+#include "project/seen_file.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
-
-using Identity = decltype(BaselineEntry().identity());
-using EntryMap = std::map<Identity, BaselineEntry>;
-
-BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& skin) {
-  return {file,
-          finding.check,
-          finding.kind,
-          finding.clip_index ? std::optional(valid_utf8(finding.clip)) : std::nullopt,
-          finding.cause_type,
-          valid_utf8(finding.cause_path),
-          skin,
-          finding.severity,
-          finding.value,
-          finding.unit,
-          finding.fingerprint};
-}
-
-/// A file that was linted, as a baseline sees it.
-class SeenFile {
- public:
-  SeenFile(const FileResult& file, const Target& target, const BaselineScope& scope)
-      : path_(path_from_root(target.path, scope.root)),
-        every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty()),
-        usual_frames_(!scope.options.settings.fps) {
-    const RigSettings settings = settings_for(target, scope.options);
-    skin_ = settings.skin.value_or("");
-    for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.emplace(active.check->id);
-    for (const ClipResult& clip : file.clips) {
-      clips_.insert(clip.name);
-      // Some run only for a scene, which an empty rig is not.
-      for (const CheckResult& ran : clip.checks) {
-        if (ran.status != Status::skipped) checks_.insert(ran.check);
-      }
-    }
-  }
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
-  [[nodiscard]] BaselineEntry entry_for(const Finding& finding) const {
-    return baseline_entry(finding, path_, skin_);
-  }
-
-  [[nodiscard]] bool could_show(const BaselineEntry& entry) const {
-    return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
-           (every_clip_ || !entry.clip || clips_.contains(*entry.clip)) &&
-           (skin_ == every_skin || skin_ == entry.skin);
-  }
-
- private:
-  std::string path_;
-  bool every_clip_;
-  bool usual_frames_;  // another rate may step over a short fault
-  std::string skin_;
-  std::set<std::string> checks_;
-  std::set<std::string> clips_;
-};
 
 /// By index in `run.files`, for the scope's targets that could be read.
 std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
@@ -94,7 +38,7 @@ EntryMap by_identity(const std::vector<BaselineEntry>& entries) {
 /// The file's entries that the run would have found, were they still true.
 std::vector<BaselineEntry> stale_entries(const EntryMap& entries, const FileResult& file,
                                          const SeenFile& seen) {
-  std::set<Identity> found;
+  std::set<EntryIdentity> found;
   for (const Finding& finding : file.findings) {
     if (!finding.quiet) found.insert(seen.entry_for(finding).identity());
   }
@@ -120,12 +64,12 @@ std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& 
   return gone;
 }
 
-void set_known_findings_aside(FileResult& file, const EntryMap& entries, const std::string& path,
+void set_known_findings_aside(FileResult& file, const EntryMap& entries,
+                              const std::function<BaselineEntry(const Finding&)>& entry_for,
                               std::string_view source) {
   std::vector<Finding> failing;
   for (Finding& finding : file.findings) {
-    const auto known =
-        finding.quiet ? entries.end() : entries.find(baseline_entry(finding, path, "").identity());
+    const auto known = finding.quiet ? entries.end() : entries.find(entry_for(finding).identity());
     const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
     if (is_worse) {
       finding.message +=
@@ -141,7 +85,8 @@ void set_known_findings_aside(FileResult& file, const EntryMap& entries, const s
 bool says_the_same(const BaselineEntry& a, const BaselineEntry& b) {
   constexpr double noise_share = 0.01;  // a re-export that moves a value by less makes no diff
   const double size = magnitude(a.unit, a.value);
-  return a.severity == b.severity && std::abs(magnitude(b.unit, b.value) - size) <= noise_share * size;
+  return a.severity == b.severity && a.measure == b.measure &&
+         std::abs(magnitude(b.unit, b.value) - size) <= noise_share * size;
 }
 
 }  // namespace
@@ -166,15 +111,17 @@ std::string path_from_root(const Path& file, const Path& root) {
 }
 
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope) {
-  const EntryMap known = by_identity(entries);
+  EntryMap known = by_identity(entries);
   for (const auto& [index, seen] : seen_files(run, scope)) {
     FileResult& file = run.files[index];
+    std::ranges::move(seen.adopt_old_entries(file, known), std::back_inserter(file.notices));
     for (const BaselineEntry& entry : stale_entries(known, file, seen)) {
       file.notices.push_back(fmt::format(
-          "stale baseline entry: {} from {} in {} is no longer found; --write-baseline removes it",
-          entry.check, entry.cause_path, entry.clip.value_or("the rest pose")));
+          "stale baseline entry: {} from {} in {}{} is no longer found; --write-baseline removes it",
+          entry.check, entry.cause_path, entry.clip.value_or("the rest pose"),
+          entry.clip_file.empty() ? "" : " of " + entry.clip_file));
     }
-    set_known_findings_aside(file, known, seen.path(), "the baseline");
+    set_known_findings_aside(file, known, std::bind_front(&SeenFile::entry_for, &seen), "the baseline");
   }
   for (const auto& [file, count] : gone_files(entries, scope.root)) {
     run.notices.push_back(fmt::format("stale baseline entry: {} is gone; --write-baseline removes its {}",
@@ -184,11 +131,14 @@ void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, c
 }
 
 void set_aside(FileResult& file, std::span<const Finding> known, std::string_view source) {
+  const auto entry_for = [](const Finding& finding) {
+    return baseline_entry(finding, "", finding.clip_source.file);
+  };
   std::vector<BaselineEntry> entries;
   for (const Finding& finding : known) {
-    if (!finding.quiet) entries.push_back(baseline_entry(finding, "", ""));
+    if (!finding.quiet) entries.push_back(entry_for(finding));
   }
-  set_known_findings_aside(file, by_identity(entries), "", source);
+  set_known_findings_aside(file, by_identity(entries), entry_for, source);
 }
 
 BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineEntry>& old,
@@ -199,8 +149,11 @@ BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineE
   update.removed =
       std::erase_if(entries, [&](const auto& entry) { return gone.contains(entry.second.file); });
   std::size_t found = 0;
+  std::set<std::string> not_linted_alone;
   for (const auto& [index, seen] : seen_files(run, scope)) {
     const FileResult& file = run.files[index];
+    seen.adopt_old_entries(file, entries);
+    not_linted_alone.insert(seen.stands_for().begin(), seen.stands_for().end());
     for (const BaselineEntry& entry : stale_entries(entries, file, seen)) {
       update.removed += entries.erase(entry.identity());
     }
@@ -216,6 +169,8 @@ BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineE
       }
     }
   }
+  update.removed +=
+      std::erase_if(entries, [&](const auto& entry) { return not_linted_alone.contains(entry.second.file); });
   update.unseen = entries.size() - std::min(found, entries.size());
   for (auto& [identity, entry] : entries) update.entries.push_back(std::move(entry));
   return update;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "formats/foreign.hpp"
 #include "formats/load.hpp"
 #include "project/clip_files.hpp"
 #include "project/git.hpp"
@@ -22,8 +23,17 @@ bool is_missing(const Path& path) {
 class Changes {
  public:
   explicit Changes(std::span<const Path> changed) {
-    for (const Path& path : changed) paths_.insert(real_path(path));
+    for (const Path& path : changed) {
+      std::error_code ignored;
+      if (!is_other_asset(path) || extension_of(path) == ".meta" ||
+          std::filesystem::is_directory(path, ignored)) {
+        paths_.insert(real_path(path));
+      }
+    }
   }
+
+  /// Whether nothing changed that a rig could depend on.
+  [[nodiscard]] bool are_none() const { return paths_.empty(); }
 
   /// A changed folder, such as a submodule, stands for all that is in it.
   [[nodiscard]] bool include(const Path& file) const {
@@ -90,8 +100,8 @@ std::vector<char> with_changed_clips(std::span<const Target> targets, const Chan
 
 std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref) {
   std::vector<Path> changed;
-  for (const Path& work_tree : work_trees_of(paths, "--changed")) {
-    std::ranges::move(changed_since(work_tree, ref), std::back_inserter(changed));
+  for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
+    std::ranges::move(changed_since(work_tree, ref, paths), std::back_inserter(changed));
   }
   return changed;
 }
@@ -102,10 +112,14 @@ void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, 
   std::vector<char> keep = with_changed_clips(targets, changes, options);
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    if (target.named && is_missing(target.path)) {
-      keep[i] = changes.include(target.path) ? 0 : 1;  // deleted, or else a slip that must be reported
-    } else if (!target.unreadable_because.empty() ||
-               (keep[i] == 0 && !changed.empty() &&
+    if (target.is_in_absent_submodule) {
+      keep[i] = changes.include(target.path) ? 1 : 0;
+    } else if (target.named && is_missing(target.path)) {
+      // It was deleted, or else it is a slip that must be reported.
+      keep[i] =
+          changes.include(target.path) || std::ranges::count(changed, real_path(target.path)) > 0 ? 0 : 1;
+    } else if (target.refusal ||
+               (keep[i] == 0 && !changes.are_none() &&
                 (changes.reconfigure(target, finds_configs) || changes.reach(target.path)))) {
       keep[i] = 1;
     }

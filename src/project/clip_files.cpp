@@ -1,6 +1,7 @@
 #include "project/clip_files.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "formats/load.hpp"
@@ -55,6 +56,11 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
   return files;
 }
 
+ClipSource ClipHomes::source_of(std::optional<std::size_t> clip) const {
+  const auto home = clip ? borrowed.find(*clip) : borrowed.end();
+  return home == borrowed.end() ? ClipSource() : home->second.source;
+}
+
 ClipHomes add_clips(Rig& rig, const Target& target, const LintOptions& options) {
   std::vector<Clip> added;
   ClipHomes homes{.count = options.clips_from.empty() ? rig.clips.size() : 0};
@@ -66,10 +72,16 @@ ClipHomes add_clips(Rig& rig, const Target& target, const LintOptions& options) 
   }
   for (const auto& [file, read_from] : clip_files_to_read(target, options)) {
     std::vector<Clip> clips = clips_in(*target.files, read_from, rig);
-    // Mixamo gives the take in every file the same name.
+    ClipSource source{valid_utf8(path_text(file)), repository_path(file, *target.config)};
+    const bool is_chosen = std::ranges::count(target.only_clips_of, absolute_path(file)) > 0;
+    std::map<std::string, int> namesakes;
     for (Clip& clip : clips) {
-      homes.borrowed[homes.count++] = {file, clip.name};
-      if (taken.contains(clip.name)) clip.name += fmt::format(" ({})", path_text(file.stem()));
+      source.name = clip.name;
+      source.namesakes_before = namesakes[clip.name]++;
+      if (is_chosen) homes.chosen.insert(homes.count);
+      homes.borrowed[homes.count++] = {file, source};
+      // Mixamo gives the take in every file the same name.
+      if (taken.contains(clip.name)) clip.name = name_with_file(source);
     }
     for (Clip& clip : clips) {
       taken.insert(clip.name);

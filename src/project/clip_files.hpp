@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,11 +19,15 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
 struct ClipHomes {
   struct Borrowed {
     Path file;
-    std::string name;  // in that file
+    ClipSource source;
   };
   std::map<std::size_t, Borrowed> borrowed;  // by the rig's index; the others are in its own file
   std::size_t count = 0;                     // its own and the borrowed
   bool hides_own = false;                    // whether it has clips that these took the place of
+  std::set<std::size_t> chosen;              // by `Target::only_clips_of`
+
+  /// Empty for a clip of the rig's own, a mix, and the rest pose.
+  [[nodiscard]] ClipSource source_of(std::optional<std::size_t> clip) const;
 };
 
 /// Gives the rig the clips of those files. Those of the command line replace its own.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <memory>
+#include <set>
 
 #include "compare/compare_findings.hpp"
 #include "compare/versions.hpp"
@@ -41,6 +43,24 @@ void naming_the_file(const FileVersion& version, Work work) {
   }
 }
 
+/// Clips are paired by name, and a clip file that came or went hands its name on to another file's clip.
+void name_clips_as_today(PreparedRig& old, const PreparedRig& now) {
+  std::map<std::pair<std::string, std::string>, std::string> names;  // by the file and the name there
+  std::set<std::string> taken;
+  for (const auto& [index, home] : now.clip_homes.borrowed) {
+    names[{home.source.file, home.source.name}] = now.rig.clips[index].name;
+  }
+  for (const auto& [index, home] : old.clip_homes.borrowed) {
+    const auto today = names.find({home.source.file, home.source.name});
+    if (today != names.end()) taken.insert(old.rig.clips[index].name = today->second);
+  }
+  for (const auto& [index, home] : old.clip_homes.borrowed) {
+    std::string& name = old.rig.clips[index].name;
+    if (!names.contains({home.source.file, home.source.name}) && taken.contains(name))
+      name = name_with_file(home.source);
+  }
+}
+
 class PairDiffer {
  public:
   PairDiffer(const VersionPair& pair, const LintOptions& options, ThreadPool& pool)
@@ -56,15 +76,15 @@ class PairDiffer {
       naming_the_file(*versions_[side], [&] {
         const Target& target = versions_[side]->target;
         try {
-          if (!target.unreadable_because.empty()) {
-            throw InputError(ErrorCode::unreadable, target.unreadable_because);
-          }
+          if (target.refusal) throw InputError(*target.refusal);
           loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], options_, skin);
         } catch (const InputError& error) {
           if (error.code() != ErrorCode::not_a_rig || target.named) throw;
         }
       });
     });
+    if (loaded[old_side] && loaded[new_side])
+      name_clips_as_today(loaded[old_side]->prepared, loaded[new_side]->prepared);
     return loaded;
   }
 
@@ -121,8 +141,10 @@ class PairDiffer {
       if (index && !options_.clips.empty()) options.clips.push_back(fmt::format("#{}", *index));
     }
     FileResult result;
-    naming_the_file(loaded.version,
-                    [&] { add_findings(loaded.rig, loaded.version.target, options, {pool_}, {}, result); });
+    naming_the_file(loaded.version, [&] {
+      add_findings(loaded.rig, loaded.prepared.clip_homes, loaded.version.target, options, {pool_}, {},
+                   result);
+    });
     return result;
   }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "formats/foreign.hpp"
 #include "support/error.hpp"
@@ -17,14 +18,17 @@ namespace fs = std::filesystem;
 
 /// A file or folder that no search enters.
 bool is_passed_over(const Path& name) {
-  return path_text(name).starts_with('.') || name == "node_modules" || name == "__MACOSX";
+  const std::string text = path_text(name);
+  return text.starts_with('.') || text == "node_modules" || text == "__MACOSX";
 }
 
 /// Walks folders in name order. It follows links, but enters no folder twice, so a loop of them ends.
 class Walk {
  public:
   std::function<bool(const Path&)> wants_folder = [](const Path&) { return true; };
+  std::function<bool(const Path&)> wants_name = [](const Path&) { return true; };  // of a file
   std::function<void(const Path&)> on_file;
+  std::function<void(const Path&)> on_empty_folder = [](const Path&) {};
   std::function<void(const Path&, const std::error_code&)> on_error = [](const Path&,
                                                                          const std::error_code&) {};
 
@@ -32,32 +36,47 @@ class Walk {
     std::error_code error;
     const Path real = fs::canonical(folder.empty() ? "." : folder, error);
     if (!error && !entered_.insert(real).second) return;
-    std::vector<fs::directory_entry> entries;
+    struct Found {
+      bool is_link;
+      Path name;
+      bool is_folder;
+    };
+    std::vector<Found> found;
+    bool is_empty = !error;
     if (!error) {
       for (fs::directory_iterator at(real, error), end; !error && at != end; at.increment(error)) {
-        entries.push_back(*at);
+        is_empty = false;
+        std::error_code ignored;
+        Path name = at->path().filename();
+        const bool is_folder = at->is_directory(ignored);
+        if ((is_folder || is_wanted(name, at->is_regular_file(ignored))) && !is_passed_over(name)) {
+          found.push_back({at->is_symlink(ignored), std::move(name), is_folder});
+        }
       }
     }
-    if (error) on_error(folder, error);
+    if (error) {
+      on_error(folder, error);
+    } else if (is_empty) {
+      on_empty_folder(folder);
+    }
     // Real folders first, so that a file is named by its own path and not through a link.
-    std::ranges::sort(entries, {}, [&](const fs::directory_entry& entry) {
-      return std::pair(entry.is_symlink(error), entry.path());
-    });
-    for (const fs::directory_entry& entry : entries) {
-      const Path path = folder / entry.path().filename();
-      if (is_passed_over(path.filename())) continue;
-      if (path.extension() == ".tmp" && !entry.is_directory(error)) {
-        continue;  // such as another shard's draft
-      }
-      if (entry.is_directory(error)) {
-        if (wants_folder(path)) enter(path);
-      } else if (entry.is_regular_file(error) || has_model_extension(path)) {
+    std::ranges::sort(found, {}, [](const Found& each) { return std::tie(each.is_link, each.name); });
+    for (const Found& each : found) {
+      const Path path = folder / each.name;
+      if (!each.is_folder) {
         on_file(path);
+      } else if (wants_folder(path)) {
+        enter(path);
       }
     }
   }
 
  private:
+  /// A .tmp file may be another shard's draft.
+  [[nodiscard]] bool is_wanted(const Path& name, bool is_regular) const {
+    return wants_name(name) && name.extension() != ".tmp" && (is_regular || has_model_extension(name));
+  }
+
   std::set<Path> entered_;
 };
 
@@ -81,6 +100,32 @@ bool is_submodule(const Path& work_tree) {
   }
 }
 
+/// Whether git leaves this empty folder in place of a submodule.
+bool is_absent_submodule(const Path& folder) try {
+  std::error_code ignored;
+  const std::optional<Path> root = work_tree_of(folder);
+  if (!root || !fs::is_directory(folder, ignored) || !fs::is_empty(folder, ignored)) return false;
+  const auto squeezed = [](std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '"'; });
+    return text + '\n';
+  };
+  return squeezed(read_file(*root / ".gitmodules"))
+             .find(squeezed("\npath=" + path_text(absolute_path(folder).lexically_relative(*root)))) !=
+         std::string::npos;
+} catch (const InputError&) {
+  return false;
+}
+
+void refuse_if_absent(const Path& folder, Target& target) {
+  if (!is_absent_submodule(folder)) return;
+  target.is_in_absent_submodule = true;
+  target.refusal.emplace(
+      ErrorCode::unreadable,
+      fmt::format("the submodule {} is not checked out, so no rig in it was linted; run `git submodule "
+                  "update --init --recursive`, or exclude it in riglint.toml",
+                  path_text(folder)));
+}
+
 }  // namespace
 
 std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs) {
@@ -97,26 +142,48 @@ std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& config
   };
   Walk walk;
   walk.wants_folder = [&](const Path& folder) { return !is_excluded(folder); };
+  walk.wants_name = [](const Path& name) { return !is_other_asset(name); };
+  walk.on_empty_folder = [&](const Path& folder) {
+    const bool is_named = std::ranges::count(paths, folder, tidied) > 0;
+    if (is_absent_submodule(folder)) refuse_if_absent(folder, add(folder, is_named));
+  };
   walk.on_file = [&](const Path& file) {
     if (!is_excluded(file)) add(file, false);
   };
   walk.on_error = [&](const Path& folder, const std::error_code& error) {
-    add(folder.empty() ? "." : folder, true).unreadable_because =
-        "the folder cannot be listed: " + error.message();
+    add(folder.empty() ? "." : folder, true)
+        .refusal.emplace(ErrorCode::unreadable, "the folder cannot be listed: " + error.message());
   };
   for (const Path& path : paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
       walk.enter(tidied(path));
     } else if (!skip_non_rigs || !is_excluded(path)) {
-      add(tidied(path), !skip_non_rigs || !fs::exists(path, ignored));
+      Path there = tidied(path);
+      Target& target = add(there, !skip_non_rigs || !fs::exists(path, ignored));
+      while (there.has_relative_path() && !fs::exists(there, ignored)) there = there.parent_path();
+      if (there != target.path) refuse_if_absent(there, target);
     }
   }
   std::vector<Target> targets;
   targets.reserve(found.size());
   for (auto& [whole, target] : found) targets.push_back(std::move(target));
-  std::ranges::sort(targets, {}, [](const Target& target) { return path_text(target.path); });
+  sort_by_path(targets);
   return targets;
+}
+
+void sort_by_path(std::vector<Target>& targets) {
+  std::ranges::sort(targets, {}, [](const Target& target) { return path_text(target.path); });
+}
+
+std::vector<std::string> take_absent_submodules(std::vector<Target>& targets) {
+  std::vector<std::string> notices;
+  std::erase_if(targets, [&](const Target& target) {
+    if (!target.is_in_absent_submodule || target.named) return false;
+    notices.push_back(valid_utf8(target.refusal->what()));
+    return true;
+  });
+  return notices;
 }
 
 std::vector<Path> files_matching(const Files& files, const Path& folder, std::string_view pattern,
@@ -152,6 +219,10 @@ Path real_path(const Path& path) {
   std::error_code error;
   const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
   return absolute_path(error ? path : real);
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
 std::optional<Path> work_tree_of(const Path& path) {

@@ -40,17 +40,16 @@ class FileFixer {
   }
 
   void fix(FileFix& fix, const OnFixed& on_fixed) {
-    if (!target_.unreadable_because.empty()) {
-      throw InputError(ErrorCode::unreadable, target_.unreadable_because);
-    }
+    if (target_.refusal) throw InputError(*target_.refusal);
     PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
+    homes_ = std::move(prepared.clip_homes);
     const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
                                                             std::move(prepared.rig), settings_.roles());
     original->linted = lint(*original, proving_);
     note_choice(original->rig);
 
     const EditRoutes routes{
-        target_.path, read_options_, std::move(prepared.clip_homes), options_.writes_clip_files,
+        target_.path, read_options_, homes_, options_.writes_clip_files,
         [&](const Path& file) { return other_user_of(file, target_, options_.run, options_.lint); }};
     const RepairSubject subject{
         .settings = settings_,
@@ -90,7 +89,7 @@ class FileFixer {
   }
 
   [[nodiscard]] FileResult lint(const RepairedVersion& version, const LintOptions& options) const {
-    return lint_prepared(version.rig, reading(version.files), options, {pool_});
+    return lint_prepared(version.rig, homes_, reading(version.files), options, {pool_});
   }
 
   void note_choice(const Rig& rig) {
@@ -142,6 +141,7 @@ class FileFixer {
   RigSettings settings_;
   ReadOptions read_options_;
   LintOptions proving_;
+  ClipHomes homes_;
   std::set<std::string_view> chosen_checks_;
   std::set<std::size_t> chosen_clips_;
 };

@@ -46,6 +46,46 @@ std::vector<Path> differing_files(const Git& git, const std::string& command, co
   return paths;
 }
 
+/// "main" is the branch of the repository that the user is in, though its submodules may have one too.
+Path repository_for(const Git& git, const std::string& ref) {
+  const Path here = real_path(".");
+  if (is_within(here, git.folder()) || !work_tree_of(git.folder().parent_path()) || ref.starts_with('-')) {
+    return git.folder();
+  }
+  const std::string holder = git.answer({"rev-parse", "--show-superproject-working-tree"});
+  if (holder.empty()) return git.folder();
+  const Git outer = git.in(repository_for(git.in(real_path(path_from_utf8(holder))), ref));
+  const bool decides = is_within(here, outer.folder()) &&
+                       !outer.answer({"rev-parse", "--verify", "--quiet", ref + "^{commit}"}).empty();
+  return decides ? outer.folder() : git.folder();
+}
+
+/// A pull or a switch leaves a submodule at its old commit, whose rigs are not the ones that the branch
+/// brings.
+void require_current_submodules(const Git& git, const std::string& base, std::span<const Path> paths) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(git.folder() / ".gitmodules", ignored)) return;
+  // Each is ":MODE MODE HASH HASH STATUS", and then a name.
+  const std::vector<std::string> records =
+      git.records({"diff-index", "--cached", "-z", "--no-renames", "--ignore-submodules=none", base, "--"});
+  for (std::size_t i = 0; i + 1 < records.size(); i += 2) {
+    const std::vector<std::string> fields = split_at(records[i], ' ');
+    const Path folder = git.folder() / path_from_utf8(records[i + 1]);
+    const auto overlaps = [&](const Path& path) {
+      return is_within(real_path(path), folder) || is_within(folder, real_path(path));
+    };
+    if (fields.at(1) != "160000" || !std::filesystem::exists(folder / ".git", ignored) ||
+        std::ranges::none_of(paths, overlaps) ||
+        git.in(folder).attempt({"merge-base", "--is-ancestor", fields.at(3), "HEAD"}).succeeded) {
+      continue;
+    }
+    fail(ErrorCode::usage,
+         "--changed: the submodule {} is not at commit {}, which this branch brings; run `git submodule "
+         "update --recursive`",
+         records[i + 1], short_hash(fields[3]));
+  }
+}
+
 }  // namespace
 
 Git::Git(Path folder, std::string flag)
@@ -126,7 +166,7 @@ std::string partial_clone_advice(const std::string& commit) {
                      short_hash(commit));
 }
 
-std::set<Path> work_trees_of(std::span<const Path> paths, std::string_view flag) {
+std::set<Path> work_trees_of(std::span<const Path> paths, const std::string& flag, const std::string& ref) {
   std::set<Path> work_trees;
   for (const Path& path : paths) {
     std::optional<Path> work_tree = work_tree_of(real_path(path));
@@ -136,13 +176,17 @@ std::set<Path> work_trees_of(std::span<const Path> paths, std::string_view flag)
     }
     work_trees.insert(real_path(*work_tree));
   }
-  return work_trees;
+  std::set<Path> deciding;
+  for (const Path& work_tree : work_trees) deciding.insert(repository_for(Git(work_tree, flag), ref));
+  return deciding;
 }
 
-std::vector<Path> changed_since(const Path& work_tree, const std::string& ref) {
+std::vector<Path> changed_since(const Path& work_tree, const std::string& ref, std::span<const Path> paths) {
   Git git(work_tree, "--changed");
   git.allow_fetching();
-  return differing_files(git, "diff", git.merge_base(ref));
+  const std::string base = git.merge_base(ref);
+  require_current_submodules(git, base, paths);
+  return differing_files(git, "diff", base);
 }
 
 std::vector<Path> touched_since(const Git& git, const std::string& commit) {

@@ -53,12 +53,14 @@ std::string short_hash(const std::string& commit);
 /// How to get, in a partial clone, the objects of a commit that HEAD lacks.
 std::string partial_clone_advice(const std::string& commit);
 
-/// The work trees that these paths are in. Throws `InputError` for a path that is in none.
-std::set<Path> work_trees_of(std::span<const Path> paths, std::string_view flag);
+/// The work trees that these paths are in. For a submodule under the working folder's repository, it is that
+/// repository, if it knows `ref`. Throws `InputError` for a path that is in none.
+std::set<Path> work_trees_of(std::span<const Path> paths, const std::string& flag, const std::string& ref);
 
 /// What was added, edited or deleted in a work tree since it branched from `ref`, committed or not. A rename
-/// gives both names, and a submodule its folder. Throws `InputError`, saying what to do.
-std::vector<Path> changed_since(const Path& work_tree, const std::string& ref);
+/// gives both names, and a submodule its folder. Throws `InputError`, saying what to do, as for a changed
+/// submodule at or around `paths` that has not been brought up to date.
+std::vector<Path> changed_since(const Path& work_tree, const std::string& ref, std::span<const Path> paths);
 
 /// The same since a commit, and perhaps files that were only touched: unlike `git diff`, it does not bring
 /// the index up to date.

@@ -27,8 +27,8 @@ FileResult blank_result(const Target& target, const LintOptions& options) {
           .fail_on = options.fail_on.value_or(target.config->fail_on)};
 }
 
-void lint_into(FileResult& file, const Rig& rig, const Target& target, const LintOptions& options,
-               const Workers& workers) {
+void lint_into(FileResult& file, const Rig& rig, const ClipHomes& homes, const Target& target,
+               const LintOptions& options, const Workers& workers) {
   const RigSettings settings = settings_for(target, options);
   file.format = format_name(rig.origin.format);
   file.unsimulated = rig.unsimulated;
@@ -44,7 +44,7 @@ void lint_into(FileResult& file, const Rig& rig, const Target& target, const Lin
   const RigInSkin in_skin = [&](const std::string& skin) {
     return prepare_rig(target, options, {.skin = skin}).rig;
   };
-  add_findings(rig, target, options, workers, settings.skin == every_skin ? in_skin : nullptr, file);
+  add_findings(rig, homes, target, options, workers, settings.skin == every_skin ? in_skin : nullptr, file);
   if (!settings.skin) note_skins_left_out(rig, file);
 }
 
@@ -55,24 +55,30 @@ EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<co
           true};
 }
 
-void add_findings(const Rig& rig, const Target& target, const LintOptions& options, const Workers& workers,
-                  const RigInSkin& in_skin, FileResult& file) {
+void add_findings(const Rig& rig, const ClipHomes& homes, const Target& target, const LintOptions& options,
+                  const Workers& workers, const RigInSkin& in_skin, FileResult& file) {
   const RigSettings settings = settings_for(target, options);
-  RigResult result = lint_rig(rig, {settings, options.clips, options.curves}, workers, in_skin);
+  std::vector<std::string> clips = options.clips;
+  if (clips.empty()) {
+    for (const std::size_t index : homes.chosen) clips.push_back(fmt::format("#{}", index));
+  }
+  RigResult result = lint_rig(rig, {settings, clips, options.curves}, workers, in_skin);
   file.clips = std::move(result.clips);
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
   file.repository_path = repository_path(target.path, *target.config);
+  for (ClipResult& clip : file.clips) clip.source = homes.source_of(clip.index);
+  for (Finding& finding : file.findings) finding.clip_source = homes.source_of(finding.clip_index);
   add_fingerprints(rig, file);
   for (Finding& finding : file.findings) finding.fixable = fixable(finding, edit_kinds(rig.origin.format));
   name_controls(rig, file.findings);
-  apply_waivers(target, active_checks(rig, settings), options.clips.empty(), file);
+  apply_waivers(target, active_checks(rig, settings), clips.empty(), file);
 }
 
-FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions& options,
-                         const Workers& workers) {
+FileResult lint_prepared(const Rig& rig, const ClipHomes& homes, const Target& target,
+                         const LintOptions& options, const Workers& workers) {
   FileResult file = blank_result(target, options);
-  lint_into(file, rig, target, options, workers);
+  lint_into(file, rig, homes, target, options, workers);
   return file;
 }
 
@@ -84,13 +90,11 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
                       FileError{std::string(error_code_name(code)), valid_utf8(message)}, file.fail_on};
   };
   try {
-    if (!target.unreadable_because.empty()) {
-      throw InputError(ErrorCode::unreadable, target.unreadable_because);
-    }
+    if (target.refusal) throw InputError(*target.refusal);
     const std::optional<std::string> skin = settings_for(target, options).skin;
     PreparedRig prepared = prepare_rig(target, options, {.skin = skin == every_skin ? std::nullopt : skin});
     file.entry_uses = std::move(prepared.entry_uses);
-    lint_into(file, prepared.rig, target, options, workers);
+    lint_into(file, prepared.rig, prepared.clip_homes, target, options, workers);
     return file;
   } catch (const InputError& error) {
     if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;

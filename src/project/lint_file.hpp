@@ -7,6 +7,7 @@
 
 #include "lint/lint_rig.hpp"
 #include "lint/result.hpp"
+#include "project/clip_files.hpp"
 #include "project/find_files.hpp"
 #include "project/options.hpp"
 
@@ -17,13 +18,13 @@ namespace riglint {
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Workers& workers);
 
 /// The same for a rig that is already prepared, less that step's `entry_uses`. Throws `InputError`.
-FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions& options,
-                         const Workers& workers);
+FileResult lint_prepared(const Rig& rig, const ClipHomes& homes, const Target& target,
+                         const LintOptions& options, const Workers& workers);
 
 /// Lints a target's rig once it is prepared: gives `file` its clips and findings, with fingerprints and
 /// waivers. Throws `InputError`.
-void add_findings(const Rig& rig, const Target& target, const LintOptions& options, const Workers& workers,
-                  const RigInSkin& in_skin, FileResult& file);
+void add_findings(const Rig& rig, const ClipHomes& homes, const Target& target, const LintOptions& options,
+                  const Workers& workers, const RigInSkin& in_skin, FileResult& file);
 
 /// What one `--clip` made of a file that has these clips.
 EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<const std::string_view> clips);

@@ -9,10 +9,11 @@
 
 #include "project/lint_file.hpp"
 #include "project/mixes.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 
-std::vector<std::string> entries_without_files(std::span<const Target> targets) {
+std::vector<std::string> configuration_notices(std::span<const Target> targets) {
   std::map<const Config*, std::vector<std::string>> paths_by_config;
   for (const Target& target : targets) {
     paths_by_config[target.config.get()].push_back(target.config->relative(target.path));
@@ -20,21 +21,30 @@ std::vector<std::string> entries_without_files(std::span<const Target> targets) 
   std::set<std::string> notices;
   for (const auto& pair : paths_by_config) {
     const Config& config = *pair.first;
-    const auto check = [&](const Entry& entry) {
-      const auto is_on_disk = [&](const std::string& pattern) {
-        return !files_matching(disk_files(), config.folder, pattern, 1).empty();
-      };
-      if (std::ranges::none_of(pair.second, [&](const std::string& path) { return entry.covers(path); }) &&
-          std::ranges::none_of(entry.files, is_on_disk)) {
+    for (const std::string& notice : config.notices)
+      notices.insert(valid_utf8(path_text(config.path)) + ':' + notice);
+    const auto is_on_disk = [&](const std::string& pattern) {
+      std::error_code ignored;
+      return std::filesystem::is_regular_file(config.folder / path_from_utf8(pattern), ignored) ||
+             !files_matching(disk_files(), config.folder, pattern, 1).empty();
+    };
+    const auto check = [&](const auto& tables) {
+      std::set<const Entry*> used;
+      for (const std::string& path : pair.second) {
+        if (used.size() == tables.size()) break;
+        for (const Entry* entry : tables.covering(path)) used.insert(entry);
+      }
+      for (const Entry& entry : tables) {
+        if (used.contains(&entry) || std::ranges::any_of(entry.files, is_on_disk)) continue;
         notices.insert(fmt::format("{}: this table matches nothing: no file \"{}\"", place_of(config, entry),
                                    entry.files.front()));
       }
     };
-    std::ranges::for_each(config.rigs, check);
-    std::ranges::for_each(config.contacts, check);
-    std::ranges::for_each(config.deformers, check);
-    std::ranges::for_each(config.mixes, check);
-    std::ranges::for_each(config.waivers, check);
+    check(config.rigs);
+    check(config.contacts);
+    check(config.deformers);
+    check(config.mixes);
+    check(config.waivers);
   }
   return {notices.begin(), notices.end()};
 }

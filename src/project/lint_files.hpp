@@ -17,8 +17,8 @@ using Progress = std::function<void(const Target&, double share_of_file)>;
 RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
                      const Progress& progress = {});
 
-/// A notice for each table of the targets' configurations whose `files` match nothing on disk; sorted.
-std::vector<std::string> entries_without_files(std::span<const Target> targets);
+/// What the targets' configurations have to be told, such as that a table's `files` match nothing; sorted.
+std::vector<std::string> configuration_notices(std::span<const Target> targets);
 
 /// For a run over only the files of a change: a contact or waiver that other files share is not called
 /// unused.

@@ -138,7 +138,7 @@ class Mixer {
         deformer.clips.push_back(mixed.name);
       }
     }
-    mixes_.made.push_back({mixed.name, rig_.clips[base].name});
+    mixes_.made.push_back({mixed.name, rig_.clips[base].name, {base, over}});
     rig_.clips.push_back(std::move(mixed));
   }
 
@@ -156,9 +156,8 @@ class Mixer {
 
 Mixes add_mixes(Rig& rig, const Target& target, bool has_all_clips) {
   Mixer mixer(rig, target, has_all_clips);
-  for (const MixEntry& entry : target.config->mixes) {
-    if (entry.covers(target.config->relative(target.path))) mixer.add(entry);
-  }
+  for (const MixEntry* entry : target.config->mixes.covering(target.config->relative(target.path)))
+    mixer.add(*entry);
   return mixer.take();
 }
 

@@ -2,6 +2,7 @@
 // name that one rig lacks is an error only if no rig of the run has it.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Mixes {
   struct Made {
     std::string name;
     std::string base;
+    std::array<std::size_t, 2> parts{};  // among the rig's clips
   };
   std::vector<Made> made;
   std::vector<EntryUse> entry_uses;  // one for each name that was looked up

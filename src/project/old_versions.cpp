@@ -16,10 +16,6 @@ std::optional<File> if_readable(const Files& files, const Path& path) try {
   return std::nullopt;
 }
 
-bool is_within(const Path& path, const Path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 Path from_working_folder(const Path& path) {
   return absolute_path(path).lexically_proximate(absolute_path("."));
 }
@@ -52,7 +48,7 @@ std::optional<Path> OldVersions::Repository::old_path(const Path& path) const {
 }
 
 OldVersions::OldVersions(std::span<const Path> paths, const std::string& flag, std::string ref) {
-  for (const Path& work_tree : work_trees_of(paths, flag)) {
+  for (const Path& work_tree : work_trees_of(paths, flag, ref)) {
     repositories_.emplace_front(Git(work_tree, flag), ref);
   }
   name_ = !repositories_.empty() && ref.size() == repositories_.front().commit.size() &&

@@ -24,6 +24,24 @@ void mark_loops(std::span<Clip> clips, const RigSettings& settings) {
   }
 }
 
+/// A table for a clip file speaks of its clips on any mesh, by the names that they have in that file.
+void mark_borrowed_loops(Rig& rig, const ClipHomes& homes, const Config& config) {
+  for (const auto& [index, home] : homes.borrowed) {
+    for (const RigEntry* entry : config.rigs.covering(config.relative(home.file))) {
+      if (any_name_matches(entry->settings.loops, home.source.name)) rig.clips[index].loops = true;
+      if (any_name_matches(entry->settings.one_shots, home.source.name)) rig.clips[index].loops = false;
+    }
+  }
+}
+
+/// A mix is chosen with either of its clips.
+void choose_mixes(const Mixes& mixes, ClipHomes& homes) {
+  for (std::size_t i = 0; i < mixes.made.size(); ++i) {
+    const auto [base, over] = mixes.made[i].parts;
+    if (homes.chosen.contains(base) || homes.chosen.contains(over)) homes.chosen.insert(homes.count + i);
+  }
+}
+
 /// "Run*" says nothing of what is laid over a run, so only a pattern with a plus speaks of a mix.
 void mark_mixed_loops(std::span<Clip> mixes, RigSettings settings) {
   for (std::vector<std::string>* patterns : {&settings.loops, &settings.one_shots}) {
@@ -84,29 +102,28 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   const std::string relative = config.relative(target.path);
 
   std::list<DeformerTable> deformers;
-  for (const DeformerEntry& entry : config.deformers) {
-    if (entry.covers(relative)) deformers.emplace_back(config, entry).attach(rig);
-  }
+  for (const DeformerEntry* entry : config.deformers.covering(relative))
+    deformers.emplace_back(config, *entry).attach(rig);
   prepared.clip_homes = add_clips(rig, target, options);
   adopt_shown_scales(rig);
+  mark_borrowed_loops(rig, prepared.clip_homes, config);
   mark_loops(rig.clips, settings);
   const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
+  choose_mixes(mixes, prepared.clip_homes);
   prepared.entry_uses = mixes.entry_uses;
   note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);
-  for (const RigEntry& entry : config.rigs) {
-    if (!entry.covers(relative)) continue;
-    note_loop_names(rig, entry.settings, place_of(config, entry),
-                    !config.is_for_one_file(*target.files, entry));
+  for (const RigEntry* entry : config.rigs.covering(relative)) {
+    note_loop_names(rig, entry->settings, place_of(config, *entry),
+                    !config.is_for_one_file(*target.files, *entry));
   }
   for (DeformerTable& table : deformers) {
     table.key_clips(rig);
     prepared.entry_uses.push_back({place_of(config, table.entry()), table.unused()});
   }
-  for (const ContactEntry& entry : config.contacts) {
-    if (!entry.covers(relative)) continue;
-    const std::string place = place_of(config, entry);
-    prepared.entry_uses.push_back({place, add_contact(rig, entry, place)});
+  for (const ContactEntry* entry : config.contacts.covering(relative)) {
+    const std::string place = place_of(config, *entry);
+    prepared.entry_uses.push_back({place, add_contact(rig, *entry, place)});
   }
   extend_contacts(rig, mixes);
   return prepared;

@@ -49,7 +49,7 @@ EditResult edit_clip_file(const Files& files, const Path& file, const ClipHomes&
   Rig same_nodes = rig;
   if (load_clip_file(files, file, same_nodes)) {
     same_nodes.origin.format = FileFormat::native;
-    for (const auto& [index, home] : homes.borrowed) same_nodes.clips[index].name = home.name;
+    for (const auto& [index, home] : homes.borrowed) same_nodes.clips[index].name = home.source.name;
     return edit_rig_file(files, file, same_nodes, edits);
   }
   const Rig donor = load_rig(files, file);
@@ -59,7 +59,7 @@ EditResult edit_clip_file(const Files& files, const Path& file, const ClipHomes&
   for (Edit& edit : edits) {
     const std::optional<KeyedIds> ids = keyed_ids(edit);
     if (!ids) continue;
-    const auto clip = std::ranges::find(donor.clips, homes.borrowed.at(ids->clip).name, &Clip::name);
+    const auto clip = std::ranges::find(donor.clips, homes.borrowed.at(ids->clip).source.name, &Clip::name);
     ids->clip = static_cast<std::size_t>(clip - donor.clips.begin());
     ids->target =
         ids->property == Property::parameter ? no_id : namesake_in(donor, rig.nodes[ids->target].name);

@@ -79,7 +79,8 @@ void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool) {
   std::vector<std::string> rig_paths(targets.size());  // empty for what is no rig
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    if (target.named || has_model_extension(target.path) || is_rig_file(*target.files, target.path)) {
+    if (target.named || target.refusal || has_model_extension(target.path) ||
+        is_rig_file(*target.files, target.path)) {
       rig_paths[i] = repository_path(target.path, *target.config) + '\n';
     }
   });
@@ -99,13 +100,16 @@ RunResult merge_runs(std::vector<NamedRun> parts) {
   require_each_file_once(parts);
   RunResult merged;
   std::set<std::string> notices;
+  std::map<std::string, std::string> unread;  // every shard lists them all
   for (NamedRun& part : parts) {
     std::ranges::move(part.run.files, std::back_inserter(merged.files));
+    for (const UnreadFile& file : part.run.unread) unread[file.path] = file.kind;
     notices.insert(part.run.notices.begin(), part.run.notices.end());
     if (merged.error_if_empty.empty()) merged.error_if_empty = part.run.error_if_empty;
   }
   std::ranges::stable_sort(merged.files, {}, &FileResult::path);
   merged.notices.assign(notices.begin(), notices.end());
+  for (const auto& [path, kind] : unread) merged.unread.push_back({path, kind});
   return merged;
 }
 

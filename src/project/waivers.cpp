@@ -1,6 +1,8 @@
 #include "project/waivers.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "lint/settle.hpp"
 #include "support/glob.hpp"
@@ -33,28 +35,50 @@ std::string unused_waiver_text(const Waiver& waiver, std::span<const Finding> fi
   return "this waiver matches no finding; remove it if the fault is mended";
 }
 
+/// What a waiver's `files` take in of one rig: all of it, or the clips that it borrows from some files.
+struct Reach {
+  bool is_whole = false;
+  std::set<std::string> clip_files;
+
+  [[nodiscard]] bool allows(const Waiver& waiver, const Finding& finding) const {
+    if (is_whole && waiver.allows(finding)) return true;
+    if (!clip_files.contains(finding.clip_source.file)) return false;
+    Finding in_its_file = finding;
+    in_its_file.clip = finding.clip_source.name;
+    return waiver.allows(in_its_file);
+  }
+};
+
 }  // namespace
 
 void apply_waivers(const Target& target, std::span<const ActiveCheck> checks, bool every_clip,
                    FileResult& file) {
   const Config& config = *target.config;
-  const std::string relative = config.relative(target.path);
-  std::vector<const Waiver*> waivers;
-  for (const Waiver& waiver : config.waivers) {
-    const auto is_waived = [&](const ActiveCheck& active) { return active.check->id == waiver.check; };
-    if (!waiver.covers(relative) || std::ranges::none_of(checks, is_waived)) continue;
-    waivers.push_back(&waiver);
+  std::map<const Waiver*, Reach> waivers;  // in the file's order
+  for (const Waiver* waiver : config.waivers.covering(config.relative(target.path)))
+    waivers[waiver].is_whole = true;
+  for (const ClipResult& clip : file.clips) {
+    if (clip.source.file.empty()) continue;
+    for (const Waiver* waiver : config.waivers.covering(config.relative(path_from_utf8(clip.source.file)))) {
+      waivers[waiver].clip_files.insert(clip.source.file);
+    }
+  }
+  std::erase_if(waivers, [&](const auto& each) {
+    return std::ranges::none_of(
+        checks, [&](const ActiveCheck& active) { return active.check->id == each.first->check; });
+  });
+  for (const auto& each : waivers) {
     // With only some clips linted, the finding may well be in another.
     const bool is_unused = every_clip && std::ranges::none_of(file.findings, [&](const Finding& finding) {
-                             return waiver.allows(finding);
+                             return each.second.allows(*each.first, finding);
                            });
     file.entry_uses.push_back(
-        {place_of(config, waiver), is_unused ? unused_waiver_text(waiver, file.findings) : ""});
+        {place_of(config, *each.first), is_unused ? unused_waiver_text(*each.first, file.findings) : ""});
   }
   std::erase_if(file.findings, [&](const Finding& finding) {
-    const auto waiver =
-        std::ranges::find_if(waivers, [&](const Waiver* each) { return each->allows(finding); });
-    if (waiver != waivers.end()) file.waived.push_back({finding, (*waiver)->reason});
+    const auto waiver = std::ranges::find_if(
+        waivers, [&](const auto& each) { return each.second.allows(*each.first, finding); });
+    if (waiver != waivers.end()) file.waived.push_back({finding, waiver->first->reason});
     return waiver != waivers.end();
   });
   settle_statuses(file.clips, file.findings);

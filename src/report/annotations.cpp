@@ -36,8 +36,16 @@ Annotation finding_annotation(const FileResult& file, std::span<const Finding* c
   std::vector<std::string> text = finding_lines(worst);
   const std::vector<std::string> others = other_clips(group);
   if (!others.empty()) text.insert(text.end() - 1, printable("Also in: " + listed(others, 8) + "."));
-  return {Kind::finding,           worst.severity,  worst.check,       file.repository_path,
-          std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};
+  Annotation out{Kind::finding,           worst.severity,  worst.check,       file.repository_path,
+                 std::max(worst.line, 1), std::move(text), worst.fingerprint, &worst};
+  if (const ClipSource& source = worst.clip_source; !source.file.empty()) {
+    out.text.insert(out.text.end() - 1, printable("Played on " + file.repository_path + "."));
+    out.fingerprint = hex_hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", out.path,
+                                              source.repository_path, source.name, source.namesakes_before,
+                                              worst.check, worst.kind, worst.cause_type, worst.cause_path));
+  }
+  point_at_clip_file(worst, out);
+  return out;
 }
 
 void annotate_entries(const FileResult& file, std::vector<Annotation>& out) {
@@ -110,6 +118,12 @@ std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips) {
     }
   }
   return out;
+}
+
+void point_at_clip_file(const Finding& finding, Annotation& annotation) {
+  if (finding.clip_source.file.empty()) return;
+  annotation.path = finding.clip_source.repository_path;
+  annotation.line = 1;
 }
 
 std::vector<std::string> finding_lines(const Finding& finding) {

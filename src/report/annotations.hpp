@@ -29,6 +29,9 @@ constexpr std::string_view not_linted_rule = "not-linted";
 /// Worst first, without quiet notes. With `fold_clips`, one cause's findings in a file make one annotation.
 std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips);
 
+/// A finding in a borrowed clip belongs on the file that has its keys.
+void point_at_clip_file(const Finding& finding, Annotation& annotation);
+
 /// Where and what, what else it touches, and the fix; each line through `printable`.
 std::vector<std::string> finding_lines(const Finding& finding);
 

@@ -16,6 +16,7 @@ std::string baseline_json(std::span<const BaselineEntry> entries) {
     out["cause_type"] = entry.cause_type;
     out["cause_path"] = entry.cause_path;
     out["clip"] = entry.clip ? Json(*entry.clip) : Json();
+    if (!entry.clip_file.empty()) out["clip_file"] = entry.clip_file;
     if (!entry.skin.empty()) out["skin"] = entry.skin;
     out["severity"] = severity_name(entry.severity);
     out["value"] = json_number(entry.value);

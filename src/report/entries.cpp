@@ -12,13 +12,16 @@
 namespace riglint {
 
 std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>,
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool,
+                      std::string_view>,
            std::size_t>
       places;
   std::vector<CauseFindings> groups;
   for (const Finding& finding : findings) {
-    const auto [place, is_new] = places.try_emplace(
-        {finding.check, finding.kind, finding.cause_type, finding.cause_path, finding.quiet}, groups.size());
+    const auto [place, is_new] =
+        places.try_emplace({finding.check, finding.kind, finding.cause_type, finding.cause_path,
+                            finding.quiet, finding.clip_source.file},
+                           groups.size());
     if (is_new) groups.emplace_back();
     groups[place->second].push_back(&finding);
   }
@@ -85,7 +88,7 @@ std::string brief_text(const CauseFindings& cause) {
   return fmt::format(
       "{}: {}{} in {}{}{}", worst.cause, value_text(worst),
       worst.node == worst.cause ? "" : " on " + worst.node,
-      worst.clip_index ? fmt::format("{}, frame {}", worst.clip, worst.worst_frame) : "the rest pose",
+      worst.clip_index ? fmt::format("{}, frame {}", clip_text(worst), worst.worst_frame) : "the rest pose",
       worst.displacement ? fmt::format(", moving {}%", rounded(100 * *worst.displacement)) : "",
       cause.size() > 1 ? ", and in " + counted(cause.size() - 1, "more clip") : "");
 }

@@ -29,6 +29,7 @@ Json clip_json(const ClipResult& clip) {
   Json out;
   out["name"] = clip.name;
   out["index"] = clip.index;
+  if (!clip.source.file.empty()) out["file"] = clip.source.file;
   out["fps"] = json_number(clip.fps);
   out["first_frame"] = clip.first_frame;
   out["frames"] = clip.frames;
@@ -94,6 +95,7 @@ Json summary_json(const Summary& summary) {
   out["notes"] = summary.notes;
   out["waived"] = summary.waived;
   out["baselined"] = summary.baselined;
+  if (!summary.unread.empty()) out["unread"] = summary.unread;
   for (const auto& [engine, tally] : summary.engines) {
     out["engines"].push_back(
         {{"name", engine_name(engine)}, {"files", tally.files}, {"sources", tally.sources}});
@@ -120,6 +122,13 @@ Json finding_json(const Finding& finding) {
   if (finding.quiet) out["quiet"] = true;
   out["clip"] = finding.clip_index ? Json(finding.clip) : Json();
   out["clip_index"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  const ClipSource& source = finding.clip_source;
+  out["clip_file"] = source.file.empty() ? Json() : Json(source.file);
+  if (!source.file.empty()) {
+    out["clip_source"] = {{"repository_path", source.repository_path},
+                          {"name", source.name},
+                          {"namesakes_before", source.namesakes_before}};
+  }
   if (!finding.skin.empty()) out["skin"] = finding.skin;
   out["cause"] = finding.cause;
   out["cause_type"] = finding.cause_type;
@@ -155,6 +164,8 @@ std::string json_report(const RunResult& run, const ReportOptions& /*options*/) 
   if (run.shard) out["shard"] = shard_json(*run.shard, run.error_if_empty);
   if (const std::string problem = shortfall(run); !problem.empty()) out["error"] = problem;
   out["files"] = array_of(run.files, file_json);
+  for (const UnreadFile& file : run.unread)
+    out["unread"].push_back({{"path", file.path}, {"kind", file.kind}});
   out["notices"] = all_notices(run);
   out["summary"] = summary_json(summarise(run));
   return json_text(out);

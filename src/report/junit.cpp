@@ -30,6 +30,7 @@ struct TestCase {
   std::string_view verdict;  // the element's name: "failure", "error" or "skipped"; empty for a pass
   std::string message;
   std::vector<std::string> details;
+  std::string clip_file;  // where its findings are in one
 };
 
 struct TestCounts {
@@ -50,6 +51,7 @@ struct TestCounts {
 TestCase test_of(std::string name, const FileResult& file, const std::vector<const Finding*>& findings) {
   TestCase test{std::move(name)};
   for (const Finding* finding : findings) {
+    test.clip_file = finding->clip_source.repository_path;
     std::vector<std::string> lines = finding_lines(*finding);
     if (test.verdict.empty() && finding->severity >= file.fail_on.value_or(Severity::error)) {
       test.verdict = "failure";
@@ -102,9 +104,12 @@ class JunitWriter {
     for (const TestCase& test : tests) {
       counts.add(test);
       totals_.add(test);
-      body += fmt::format(R"(    <testcase classname="{}" name="{}"{}{})", suite,
-                          unique(fmt::format("{}: {}", suite, xml_text(test.name))),
-                          is_file ? fmt::format(R"( file="{}")", suite) : "", rest_of_element(test));
+      body += fmt::format(
+          R"(    <testcase classname="{}" name="{}"{}{})", suite,
+          unique(fmt::format("{}: {}", suite, xml_text(test.name))),
+          is_file ? fmt::format(R"( file="{}")", test.clip_file.empty() ? suite : xml_text(test.clip_file))
+                  : "",
+          rest_of_element(test));
     }
     suites_ +=
         fmt::format("  <testsuite name=\"{}\" {}>\n{}  </testsuite>\n", suite, counts.attributes(), body);

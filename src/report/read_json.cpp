@@ -57,6 +57,10 @@ Finding read_finding(JsonValue json) {
   finding.quiet = json.boolean_or("quiet", false);
   if (const auto index = json.find("clip_index")) finding.clip_index = index->count();
   finding.clip = json.string_or("clip", "");
+  if (const auto source = json.find("clip_source")) {
+    finding.clip_source = {read_text(json.at("clip_file")), read_text(source->at("repository_path")),
+                           read_text(source->at("name")), read_int(source->at("namesakes_before"))};
+  }
   finding.skin = json.string_or("skin", "");
   finding.cause = json.at("cause").string();
   finding.cause_type = json.at("cause_type").string();
@@ -108,6 +112,7 @@ ClipResult read_clip_result(JsonValue json) {
   ClipResult clip;
   clip.name = json.at("name").string();
   clip.index = json.at("index").count();
+  clip.source.file = json.string_or("file", "");
   clip.fps = json.at("fps").number();
   clip.first_frame = read_int(json.at("first_frame"));
   clip.frames = json.at("frames").count();
@@ -171,6 +176,9 @@ RunResult read_json_report(std::string_view text) {
   }
   RunResult run;
   run.files = read_each(root, "files", read_file_result);
+  run.unread = read_each(root, "unread", [](JsonValue file) {
+    return UnreadFile{read_text(file.at("path")), read_text(file.at("kind"))};
+  });
   if (const auto shard = root.find("shard")) {
     run.shard = read_shard(*shard);
     run.error_if_empty = shard->string_or("error_if_empty", "");

@@ -65,19 +65,6 @@ class TextWriter {
     if (file.error && options_.file_errors) {
       line(2, fmt::format("error[{}]", file.error->code), ansi::red, file.error->message);
     }
-    write_findings(file);
-    if (!file.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(file.unsimulated, "; "));
-    for (const std::string& notice : file.notices) line(2, "note:", ansi::cyan, notice);
-    for (const ClipResult& clip : file.clips) {
-      if (options_.curves) write_clip_curves(clip);
-    }
-    if (out_.size() == body) return out_.resize(start);
-    out_ += '\n';
-  }
-
-  /// Where many causes share one remedy, the worst shows it, and the others get a line each.
-  void write_findings(const FileResult& file) {
-    constexpr std::size_t most_in_full = 3;
     write_controls(file);
     std::vector<Finding> uncontrolled;
     const bool has_controls = !std::ranges::all_of(file.findings, &std::string::empty, &Finding::control);
@@ -85,10 +72,31 @@ class TextWriter {
       std::ranges::copy_if(file.findings, std::back_inserter(uncontrolled), &std::string::empty,
                            &Finding::control);
     }
-    std::vector<ReportEntry> entries = entries_of(has_controls ? uncontrolled : file.findings);
-    std::erase_if(entries, [&](const ReportEntry& entry) {
-      return entry.head.front()->quiet && !options_.quiet_notes;
-    });
+    std::map<std::string_view, std::vector<ReportEntry>> by_clip_file;
+    for (ReportEntry& entry : entries_of(has_controls ? uncontrolled : file.findings)) {
+      const Finding& head = *entry.head.front();
+      if (!head.quiet || options_.quiet_notes)
+        by_clip_file[head.clip_source.file].push_back(std::move(entry));
+    }
+    write_findings(file, by_clip_file[""]);
+    if (!file.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(file.unsimulated, "; "));
+    for (const std::string& notice : file.notices) line(2, "note:", ansi::cyan, notice);
+    for (const ClipResult& clip : file.clips) {
+      if (options_.curves) write_clip_curves(clip);
+    }
+    out_.size() == body ? out_.resize(start) : out_.push_back('\n');
+    for (const auto& [clip_file, entries] : by_clip_file) {
+      if (clip_file.empty()) continue;
+      line(0, path_to_start_a_line(std::string(clip_file)), ansi::bold,
+           fmt::format("(played on {})", file.path));
+      write_findings(file, entries);
+      out_ += '\n';
+    }
+  }
+
+  /// Where many causes share one remedy, the worst shows it, and the others get a line each.
+  void write_findings(const FileResult& file, const std::vector<ReportEntry>& entries) {
+    constexpr std::size_t most_in_full = 3;
     std::map<RemedyKey, std::vector<const ReportEntry*>> by_remedy;
     for (const ReportEntry& entry : entries) by_remedy[remedy_of(*entry.head.front())].push_back(&entry);
     for (const ReportEntry& entry : entries) {
@@ -163,7 +171,7 @@ class TextWriter {
   void write_cause(std::size_t indent, const FileResult& file, const CauseFindings& group) {
     const Finding& worst = *group.front();
     line(indent, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst.severity),
-         fmt::format("{}: {}", when_text(worst), worst.message));
+         fmt::format("{}: {}", when_text(worst, false), worst.message));
     if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
       line(indent + 2, fmt::format("{}:", kind.affected_heading), ansi::dim, listed(worst.affected));
     }

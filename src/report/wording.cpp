@@ -35,15 +35,21 @@ std::string range_text(const FrameRange& range) {
   return fmt::format("{}{}{}", range.first, range.first < 0 ? " to " : "-", range.last);
 }
 
-std::string when_text(const Finding& finding) {
+std::string clip_text(const Finding& finding) {
+  const std::string& file = finding.clip_source.file;
+  return file.empty() ? finding.clip : fmt::format("{} of {}", finding.clip, file);
+}
+
+std::string when_text(const Finding& finding, bool names_clip_file) {
   if (!finding.clip_index) return "rest pose";
-  if (finding.frames.empty()) return finding.clip;
+  std::string clip = names_clip_file ? clip_text(finding) : finding.clip;
+  if (finding.frames.empty()) return clip;
   std::vector<std::string> ranges;
   for (const FrameRange& range : finding.frames) {
     ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
   }
   const bool single = finding.frames.front().first == finding.frames.back().last;
-  return fmt::format("{}, frame{} {}", finding.clip, single ? "" : "s", listed(ranges));
+  return fmt::format("{}, frame{} {}", clip, single ? "" : "s", listed(ranges));
 }
 
 std::vector<std::string> other_clips(std::span<const Finding* const> group) {
@@ -79,6 +85,11 @@ std::string totals_text(const RunResult& run) {
     text += fmt::format("{}{} could not be linted.", text.empty() ? "" : " ",
                         counted(summary.unreadable, "file"));
   }
+  std::vector<std::string> unread;
+  unread.reserve(summary.unread.size());
+  for (const auto& [kind, count] : summary.unread)
+    unread.push_back(printable(counted(count, kind + " file")));
+  if (!unread.empty()) text += fmt::format(" Not checked: {}.", listed(unread, unread.size()));
   return run.shard ? fmt::format("Shard {}/{}: {}", run.shard->index, run.shard->count, text) : text;
 }
 

@@ -11,8 +11,11 @@ namespace riglint {
 /// "5-20", or "-5 to 20", where a dash would read as a sign.
 std::string range_text(const FrameRange& range);
 
+/// "Land", or for a borrowed clip "Land of clips/land.fbx".
+std::string clip_text(const Finding& finding);
+
 /// "Land, frames 5-20", or "rest pose".
-std::string when_text(const Finding& finding);
+std::string when_text(const Finding& finding, bool names_clip_file = true);
 
 inline std::string value_text(const Finding& finding) { return value_text(finding.unit, finding.value); }
 

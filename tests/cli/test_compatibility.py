@@ -22,11 +22,15 @@ def load(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def corrections(release, name):
+    return load(release.parent / "corrections.json").get(f"{release.name}/{name}", [])
+
+
 def corrected(release, name):
     """A frozen output, with the wrong results that tests/compat/corrections.json lists put right."""
     document = load(release / name)
-    for correction in load(release.parent / "corrections.json").get(f"{release.name}/{name}", []):
-        for place, value in correction["values"].items():
+    for correction in corrections(release, name):
+        for place, value in correction.get("values", {}).items():
             *way, last = (int(step) if step.isdigit() else step for step in place.split("/")[1:])
             functools.reduce(operator.getitem, way, document)[last] = value
     return document
@@ -63,7 +67,8 @@ class Compatibility(CliTest):
         for release in RELEASES:
             for name, command in frozen.commands(release).items():
                 with self.subTest(release=release.name, output=name):
-                    now = json.loads(frozen.output_of(RIGLINT, release, command))
+                    flags = [flag for each in corrections(release, name) for flag in each.get("flags", [])]
+                    now = json.loads(frozen.output_of(RIGLINT, release, " ".join([command, *flags])))
                     self.assertEqual(list(breaks(corrected(release, name), now)), [])
 
     def test_old_files_fit_the_schemas(self):

@@ -159,4 +159,5 @@ class Init(CliTest):
         validate(tomllib.loads(uncommented), "config")
         self.write("riglint.toml", uncommented)
         self.write("a.json", raised_arm())
+        self.write("riglint-baseline.json", {"riglint_baseline": 1, "findings": []})
         self.riglint("a.json", status=1)

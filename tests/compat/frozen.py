@@ -2,6 +2,8 @@
 
 Never edit a released folder: a result that was wrong goes in corrections.json, with the reason. To add one,
 copy the last, use the new fields in it, and run `frozen.py RIGLINT FOLDER`.
+
+0.1-clip-files has the baselines that 0.1 wrote for `.`, `hero.json` and `clips`; test_linked_clips.py reads them.
 """
 import json
 import shutil

@@ -9,13 +9,14 @@ namespace riglint {
 namespace {
 
 BaselineEntry read_baseline_entry(JsonValue json) {
-  json.allow_only({"file", "check", "kind", "clip", "cause_type", "cause_path", "skin", "severity", "value",
-                   "unit", "measure", "fingerprint"});
+  json.allow_only({"file", "check", "kind", "clip", "clip_file", "cause_type", "cause_path", "skin",
+                   "severity", "value", "unit", "measure", "fingerprint"});
   BaselineEntry entry;
   entry.file = json.at("file").string();
   entry.check = json.at("check").string();
   entry.kind = json.at("kind").string();
   if (const auto clip = json.find("clip")) entry.clip = clip->string();
+  entry.clip_file = json.string_or("clip_file", "");
   entry.cause_type = json.at("cause_type").string();
   entry.cause_path = json.at("cause_path").string();
   entry.skin = json.string_or("skin", "");
@@ -32,9 +33,6 @@ BaselineEntry read_baseline_entry(JsonValue json) {
 }  // namespace
 
 std::vector<BaselineEntry> parse_baseline(std::string_view text) {
-  if (text.find("\n<<<<<<< ") != std::string::npos) {
-    fail(ErrorCode::config, "the baseline has an unresolved merge conflict");
-  }
   const JsonDocument document(text);
   const JsonValue root = document.root();
   const std::optional<JsonValue> version = root.is_object() ? root.find(baseline_version_key) : std::nullopt;

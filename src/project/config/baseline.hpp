@@ -28,14 +28,18 @@ struct BaselineEntry {
   std::string unit;
   std::string fingerprint;
   int measure = latest_measure;  // by which the value was taken
+  /// For a borrowed clip, from the root. `clip` is then its name in that file. Release 0.1 wrote none.
+  std::string clip_file;
 
   /// What the fingerprint is made of, in the order that entries are sorted by. Findings are matched on this,
   /// since outside a repository the hash itself depends on the working folder.
   [[nodiscard]] auto identity() const {
     // After a dash, a fingerprint tells apart clips that share a name.
     const std::string namesake = fingerprint.substr(std::min(fingerprint.find('-'), fingerprint.size()));
-    return std::tuple(file, check, kind, cause_type, cause_path, clip, namesake);
+    return std::tuple(file, check, kind, cause_type, cause_path, clip, clip_file, namesake);
   }
+
+  [[nodiscard]] bool is_from_first_release() const { return measure == 1; }
 
   /// Whether a finding is more severe than this, or larger by over a tenth.
   [[nodiscard]] bool is_exceeded_by(const Finding& finding) const;

@@ -8,15 +8,14 @@
 
 namespace riglint {
 
-bool Entry::covers(std::string_view relative_path) const {
-  return files.empty() || any_path_matches(files, relative_path);
-}
-
 bool Waiver::allows(const Finding& finding) const {
   const auto names = [&](std::string_view name) { return any_name_matches(nodes, name); };
+  const ClipSource& source = finding.clip_source;
+  const bool names_clip = any_name_matches(clips, finding.clip) ||
+                          (!source.file.empty() && any_name_matches(clips, name_with_file(source)));
   return check == finding.check && (kind.empty() || kind == finding.kind) &&
          (nodes.empty() || names(finding.cause) || names(finding.cause_path) || names(finding.node)) &&
-         (clips.empty() || (finding.clip_index && any_name_matches(clips, finding.clip)));
+         (clips.empty() || (finding.clip_index && names_clip));
 }
 
 std::string Config::relative(const Path& file) const {
@@ -25,9 +24,7 @@ std::string Config::relative(const Path& file) const {
 
 RigSettings Config::settings_for(std::string_view relative_path) const {
   RigSettings merged = settings;
-  for (const RigEntry& entry : rigs) {
-    if (entry.covers(relative_path)) merged.overlay(entry.settings);
-  }
+  for (const RigEntry* entry : rigs.covering(relative_path)) merged.overlay(entry->settings);
   return merged;
 }
 
@@ -39,6 +36,10 @@ bool Config::is_for_one_file(const Files& files, const Entry& entry) const {
   } catch (const InputError&) {
     return false;
   }
+}
+
+std::string name_with_file(const ClipSource& source) {
+  return fmt::format("{} ({})", source.name, path_text(path_from_utf8(source.file).stem()));
 }
 
 std::string place_of(const Config& config, const Entry& entry) {

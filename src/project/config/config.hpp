@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lint/settings.hpp"
+#include "project/config/tables.hpp"
 #include "rig/contact.hpp"
 #include "support/file_source.hpp"
 
@@ -14,14 +15,6 @@ namespace riglint {
 
 class EngineFinder;
 class JsonDocument;
-
-/// What every repeated table has.
-struct Entry {
-  int line = 0;
-  std::vector<std::string> files;  // globs, from the configuration's folder; empty for all
-
-  [[nodiscard]] bool covers(std::string_view relative_path) const;
-};
 
 struct RigEntry : Entry {
   RigSettings settings;
@@ -74,11 +67,12 @@ struct Config {
   FailOn fail_on = Severity::error;
   RigSettings settings;
   std::shared_ptr<EngineFinder> engines;  // for rigs whose settings name none; null for no search
-  std::vector<RigEntry> rigs;
-  std::vector<ContactEntry> contacts;
-  std::vector<DeformerEntry> deformers;
-  std::vector<MixEntry> mixes;
-  std::vector<Waiver> waivers;
+  Tables<RigEntry> rigs;
+  Tables<ContactEntry> contacts;
+  Tables<DeformerEntry> deformers;
+  Tables<MixEntry> mixes;
+  Tables<Waiver> waivers;
+  std::vector<std::string> notices;  // each starts with its line
 
   /// A file's path as the globs see it.
   [[nodiscard]] std::string relative(const Path& file) const;
@@ -86,6 +80,9 @@ struct Config {
   /// Whether the table names one file that exists, and so no folder or pattern.
   [[nodiscard]] bool is_for_one_file(const Files& files, const Entry& entry) const;
 };
+
+/// "mixamo.com (Jump)": a borrowed clip's name where another clip has its own.
+std::string name_with_file(const ClipSource& source);
 
 /// "riglint.toml:12".
 std::string place_of(const Config& config, const Entry& entry);

@@ -6,6 +6,7 @@
 #include "project/config/deformer_table.hpp"
 #include "project/config/toml_value.hpp"
 #include "support/error.hpp"
+#include "support/merge_conflict.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -153,6 +154,25 @@ Waiver read_waiver(const TomlValue& table) {
   return waiver;
 }
 
+template <typename Table>
+Tables<Table> read_tables(const TomlValue& top, std::string_view kind, Table (*read)(const TomlValue&),
+                          std::vector<std::string>& notices) {
+  std::vector<Table> tables;
+  for (const TomlValue& table : top.items_at(kind)) {
+    tables.push_back(read(table));
+    // Removing a list's last name would widen the table without a word.
+    for (const std::string_view key : {"files", "clips", "nodes"}) {
+      const std::optional<TomlValue> list = table.find(key);
+      if (!list || !list->items().empty()) continue;
+      notices.push_back(
+          fmt::format("{}: {} is an empty list, which makes this [[{}]] apply to all {}; name "
+                      "some, or remove the key or the table",
+                      list->line(), key, kind, key));
+    }
+  }
+  return Tables<Table>(std::move(tables));
+}
+
 Config read_config(const TomlValue& top) {
   top.allow_only(
       settings_keys_and({"exclude", "baseline", "fail_on", "rig", "contact", "deformer", "mix", "allow"}));
@@ -167,13 +187,11 @@ Config read_config(const TomlValue& top) {
     constexpr FailOn levels[] = {Severity::error, Severity::warning, std::nullopt};
     config.fail_on = levels[fail_on->choice({"error", "warning", "never"})];
   }
-  for (const TomlValue& table : top.items_at("rig")) config.rigs.push_back(read_rig_entry(table));
-  for (const TomlValue& table : top.items_at("contact")) config.contacts.push_back(read_contact(table));
-  for (const TomlValue& table : top.items_at("deformer")) {
-    config.deformers.push_back(read_deformer_table(table));
-  }
-  for (const TomlValue& table : top.items_at("mix")) config.mixes.push_back(read_mix(table));
-  for (const TomlValue& table : top.items_at("allow")) config.waivers.push_back(read_waiver(table));
+  config.rigs = read_tables(top, "rig", read_rig_entry, config.notices);
+  config.contacts = read_tables(top, "contact", read_contact, config.notices);
+  config.deformers = read_tables(top, "deformer", read_deformer_table, config.notices);
+  config.mixes = read_tables(top, "mix", read_mix, config.notices);
+  config.waivers = read_tables(top, "allow", read_waiver, config.notices);
   return config;
 }
 
@@ -215,6 +233,11 @@ Config parse_config(std::string_view text, const Path& path) {
     if (!config.baseline.empty()) config.baseline = path.parent_path() / config.baseline;
     return config;
   } catch (const toml::parse_error& error) {
+    try {
+      refuse_merge_conflict(text);
+    } catch (const InputError& conflict) {
+      fail(ErrorCode::config, "{}: {}", path_text(path), conflict.what());
+    }
     fail(ErrorCode::config, "{}:{}:{}: {}", path_text(path), error.source().begin.line,
          error.source().begin.column, error.description());
   } catch (const InputError& error) {
