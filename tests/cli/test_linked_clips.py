@@ -64,10 +64,12 @@ class Linked(LinkedTest):
         self.write("clips/Attack.json", take())
         self.riglint(self.dir, "--format", "json", "-o", ".run.json", cwd=self.dir / "clips", status=1)
         for args in (["."], ["merge", "clips/.run.json"]):
-            said = {form: self.riglint(*args, "--format", form).stdout for form in ("github", "gitlab", "sarif", "junit")}
+            said = {form: self.riglint(*args, "--format", form).stdout
+                    for form in ("github", "gitlab", "sarif", "junit")}
             both = ["clips/Attack.json", "clips/Jump.json"]
             self.assertEqual([name for name in both if f"::error file={name},line=1," in said["github"]], both)
-            self.assertEqual([i["location"]["path"] for i in json.loads(said["gitlab"]) if i["severity"] == "major"], both)
+            self.assertEqual([i["location"]["path"] for i in json.loads(said["gitlab"])
+                              if i["severity"] == "major"], both)
             self.assertEqual([result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
                               for result in json.loads(said["sarif"])["runs"][0]["results"]], both)
             self.assertEqual([case.get("file") for case in ElementTree.fromstring(said["junit"]).iter("testcase")
@@ -98,7 +100,8 @@ class Linked(LinkedTest):
 
     def test_a_waiver_can_name_the_clip_file(self):
         self.write("clips/Attack.json", take())
-        for keys in ('files = ["clips/Jump.json"]', 'files = ["Jump.json"]\nclips = ["Take"]', 'clips = ["Take (Jump)"]'):
+        for keys in ('files = ["clips/Jump.json"]', 'files = ["Jump.json"]\nclips = ["Take"]',
+                     'clips = ["Take (Jump)"]'):
             self.write("riglint.toml", f'{LINKED}[[allow]]\ncheck = "shear"\n{keys}\n')
             self.assertEqual(self.failing("."), [("hero.json", "clips/Attack.json")], keys)
             self.assertEqual(self.report(".")["notices"], [])

@@ -2,8 +2,8 @@
 from harness import CliTest
 from repository import arm, hero_gltf
 
-COMMANDS = (["check", "a.json", "-o", "{}"], ["check", ".", "--report", "html={}"], ["diff", "a.json", "b.json", "-o", "{}"],
-            ["fix", "a.json", "--dry-run", "--report", "json={}"])
+COMMANDS = (["check", "a.json", "-o", "{}"], ["check", ".", "--report", "html={}"],
+            ["diff", "a.json", "b.json", "-o", "{}"], ["fix", "a.json", "--dry-run", "--report", "json={}"])
 
 
 class Outputs(CliTest):
@@ -20,8 +20,9 @@ class Outputs(CliTest):
     def test_art_is_kept(self):
         self.riglint("a.json", "--format", "json", "-o", "run.json")
         for name, content in {"hero.blend": "BLENDER", "hero.ma": "//Maya ASCII", "hero.tscn": "[gd_scene]",
-                              "hero.anim": "%YAML", "level.unity": "%YAML", "renamed": "BLENDER", "mesh.dat": b"\1\0\0\0\0",
-                              "skin.png": "PNG", "a.fbx.meta": "guid: 1", "clash.json": "<<<<<<< HEAD\n{}",
+                              "hero.anim": "%YAML", "level.unity": "%YAML", "renamed": "BLENDER",
+                              "mesh.dat": b"\1\0\0\0\0", "skin.png": "PNG", "a.fbx.meta": "guid: 1",
+                              "clash.json": "<<<<<<< HEAD\n{}",
                               "pointer.dat": "version https://git-lfs.github.com/spec/v1\n",
                               "clips.json": {"riglint": 1, "clips": []}}.items():
             path = self.write(name, content)

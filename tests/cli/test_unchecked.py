@@ -82,13 +82,14 @@ class DamagedBuffers(CliTest):
                 self.write("a.glb", pack_glb(document, data[:view["byteOffset"]].ljust(len(data), b"\0")))
                 self.assertIn("damaged", self.riglint("a.glb", status=2).stderr)
 
-    def test_scale_keys_that_may_be_meant_to_end_at_zero_get_a_note(self):
+    def test_scale_keys_that_are_mostly_zeros_get_a_note(self):
         document, data = hero_gltf()
         document["accessors"][-1]["min"] = [0, 0, 0]
-        self.write("a.glb", pack_glb(document, data[:-12] + bytes(12)))
+        lost = 12 * (document["accessors"][-1]["count"] - 1)
+        self.write("a.glb", pack_glb(document, data[:-lost] + bytes(lost)))
         self.assertIn("ends in zeros, which were read as scale keys", self.riglint("a.glb").stdout)
-        self.write("a.glb", pack_glb(document, data + bytes(100)))
-        self.assertNotIn("zeros", self.riglint("a.glb").stdout)
+        for sound in (data + bytes(100), data[:-12] + bytes(12)):  # padded; vanishing at the end
+            self.assertNotIn("zeros", self.riglint(self.write("a.glb", pack_glb(document, sound))).stdout)
 
     def test_a_rotation_of_zeros(self):
         document = gltf_arm()
@@ -109,14 +110,15 @@ class DamagedBuffers(CliTest):
 class UnreadFormats(CliTest):
     def setUp(self):
         super().setUp()
-        for name, content in {"sound.json": SOUND, "a.blend": "BLENDER", "b.BLEND": "", "a.blend1": "", "a.anim": "%YAML",
-                              "a.skel.bytes": b"\0", "still.tscn": '[node type="AnimationPlayer"]',
+        for name, content in {"sound.json": SOUND, "a.blend": "BLENDER", "b.BLEND": "", "a.blend1": "",
+                              "a.anim": "%YAML", "a.skel.bytes": b"\0", "still.tscn": '[node type="AnimationPlayer"]',
                               "hop.tscn": '[sub_resource type="Animation" id="1"]', "wip/c.blend": "",
                               "riglint.toml": 'exclude = ["wip"]'}.items():
             self.write(name, content)
 
     def test_they_are_counted_by_kind_with_advice(self):
-        self.assertEqual(self.report(".", status=0)["summary"]["unread"], {".anim": 1, ".blend": 2, ".skel": 1, ".tscn": 1})
+        self.assertEqual(self.report(".", status=0)["summary"]["unread"],
+                         {".anim": 1, ".blend": 2, ".skel": 1, ".tscn": 1})
         self.assertIn("no findings. Not checked: 1 .anim file, 2 .blend files,", self.riglint(".").stdout)
         for form in ("text", "html", "sarif", "junit", "github", "gitlab"):
             self.assertIn("in Spine, choose Export", self.riglint(".", "--format", form).stdout, form)
@@ -124,7 +126,8 @@ class UnreadFormats(CliTest):
     def test_shards_count_them_once(self):
         for i in (1, 2):
             self.riglint(".", "--shard", f"{i}/2", "--format", "json", "-o", f".{i}.json", status=0)
-        self.assertEqual(json.loads(self.riglint("merge", ".1.json", ".2.json", "--format", "json").stdout), self.report("."))
+        merged = self.riglint("merge", ".1.json", ".2.json", "--format", "json").stdout
+        self.assertEqual(json.loads(merged), self.report("."))
 
 
 class InGit(RepositoryTest):

@@ -17,6 +17,7 @@ struct AccessorUse {
   JsonValue reference;
   std::string_view holds;
   std::size_t odd_from = 0;  // so many elements of zeros at its end are seldom meant; 0 where any may be
+  bool odd_is_impossible = false;
 };
 
 /// Two whole triangles on the first vertex alone.
@@ -30,7 +31,8 @@ std::vector<AccessorUse> accessor_uses(const JsonValue& root) {
   };
   for (const JsonValue mesh : root.array_or_empty("meshes")) {
     for (const JsonValue primitive : mesh.array_or_empty("primitives")) {
-      add(primitive, "indices", "vertex indices", impossible_indices);
+      if (const auto indices = primitive.find("indices"))
+        uses.push_back({*indices, "vertex indices", impossible_indices, true});
       add(primitive.object_or_empty("attributes"), "POSITION", "vertices", 3);
       add(primitive.object_or_empty("attributes"), "WEIGHTS_0", "skin weights", 1);
     }
@@ -41,11 +43,13 @@ std::vector<AccessorUse> accessor_uses(const JsonValue& root) {
     const JsonValue samplers = animation.array_or_empty("samplers");
     for (const JsonValue channel : animation.array_or_empty("channels")) {
       const JsonValue sampler = item_of(samplers, channel.at("sampler"), "sampler");
-      // A spline ends in a tangent, which is often zero.
-      const bool is_spline = sampler.string_or("interpolation", "") == "CUBICSPLINE";
       const bool is_scale = channel.at("target").string_or("path", "") == "scale";
       add(sampler, "input", "key times", 0);
-      add(sampler, "output", is_scale ? "scale keys" : "keys", !is_scale ? 0 : is_spline ? 2 : 1);
+      // An effect may vanish by its last keys, but is seldom hidden by most of them.
+      const std::size_t keys =
+          item_of(root.array_or_empty("accessors"), sampler.at("output"), "accessor").count_or("count", 0);
+      add(sampler, "output", is_scale ? "scale keys" : "keys",
+          is_scale ? std::max<std::size_t>(2, keys / 2 + 1) : 0);
     }
   }
   return uses;
@@ -117,7 +121,7 @@ void check_tail(Buffers& buffers, std::size_t buffer, const File& file, Rig& rig
         (zeros_from - std::min(first, zeros_from) + elements.stride - 1) / elements.stride;
     if (sound >= elements.count) continue;
     const bool is_odd = use.odd_from > 0 && elements.count - sound >= use.odd_from;
-    if (bounds_rule_out_zero(json) || (is_odd && use.odd_from == impossible_indices)) {
+    if (bounds_rule_out_zero(json) || (is_odd && use.odd_is_impossible)) {
       json.fail(
           fmt::format("the buffer ends in zeros where these {} should be, so the file is damaged; "
                       "export or copy it again",
