@@ -8,7 +8,7 @@ namespace riglint {
 namespace {
 
 /// Exporters round positions and turns, as a share of their size or of 1.
-constexpr double rounding_share = 1e-4;
+constexpr double key_rounding_share = 1e-4;
 
 /// Whether `is_off(component, value)` holds for any key or handle.
 template <typename IsOff>
@@ -29,7 +29,7 @@ bool any_value(const Curve& curve, IsOff is_off) {
 bool leaves_rest(const Rig& rig, const Track& track) {
   const Node& node = rig.nodes[track.target];
   const auto leaves = [&](const auto& rest, double sign = 1) {
-    const double noise = rounding_share * std::max(1.0, glm::length(rest));
+    const double noise = key_rounding_share * std::max(1.0, glm::length(rest));
     return any_value(track.curve, [&](std::size_t component, double value) {
       return std::abs(sign * value - rest[static_cast<int>(track.first_component + component)]) > noise;
     });
