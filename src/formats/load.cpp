@@ -36,10 +36,7 @@ class OpenFile {
     // Reading on only here spares us a folder's textures and videos.
     const bool is_blank = source_.head.find_first_not_of(" \t\r\n") == std::string::npos;
     if (is_blank || looks_like_json(source_.head)) source_.head = text_.emplace(file.read()).text();
-    if (looks_like_json(source_.head) &&
-        (file.size() <= small_json_bytes || has_model_extension(path) || may_hold_rig(source_.head))) {
-      parse_json();
-    }
+    if (is_worth_parsing()) parse_json();
     format_ = format_of(source_);
     if (format_ == nullptr) refuse();
     capacity::require(static_cast<double>(file.size()), capacity::file_bytes, "too large");
@@ -50,6 +47,17 @@ class OpenFile {
   [[nodiscard]] const Format& format() const { return *format_; }
 
  private:
+  [[nodiscard]] bool is_worth_parsing() const {
+    const std::string_view text = source_.head;
+    if (looks_like_json(text)) {
+      return source_.file.size() <= small_json_bytes || has_model_extension(source_.path) ||
+             may_hold_rig(text);
+    }
+    // A rig after some stray text, as when it was pasted, gets the parser's error.
+    return extension_of(source_.path) == ".json" && text.find('{') < text.find('[') &&
+           is_remnant_of_rig(text);
+  }
+
   [[noreturn]] void refuse() const {
     if (!RIGLINT_SPINE && source_.json && source_.json->find("skeleton") && source_.json->find("bones")) {
       fail(ErrorCode::unsupported, "a Spine export, but this riglint was built without the Spine reader");

@@ -66,7 +66,8 @@ Vec3 blend_rotation(const Layer& layer, const Vec3& below_deg, const Vec3& keyed
   const Quat weighted = slerp({1, 0, 0, 0}, quat_from_rotation(change), weight);
   // Two sets of angles give that turn, and they part ways in another order.
   const Vec3 plain_deg = (layer.blend == Layer::Blend::add ? 1 : 1 - weight) * below_deg + weight * keyed_deg;
-  return nearest_euler_deg(below * rotation_from_quat(weighted), EulerOrder::xyz, plain_deg);
+  const Vec3 angles_deg = nearest_euler_deg(below * rotation_from_quat(weighted), EulerOrder::xyz, plain_deg);
+  return angles_deg - 360.0 * glm::round(angles_deg / 360.0);
 }
 
 void apply_layer(const Rig& rig, const Layer& layer, double time_s, Channels& values) {

@@ -53,6 +53,10 @@ class DamagedText(CliTest):
                     self.write("cut.json", text[:end])
                     self.assertIn("cut.json: line 1", self.riglint(".", status=2).stderr)
 
+    def test_a_rig_after_stray_text_is_an_error(self):
+        self.write("a.json", f"```json\n{json.dumps(raised_arm())}\n```\n")
+        self.assertIn("a.json: line 1, column 1", self.riglint(".", status=2).stderr)
+
     def test_other_broken_json_is_passed_over(self):
         for i, text in enumerate(["", '{"name": "game", "bones": ', '{"animations": {"walk": {"frames": [1, ',
                                   *conflicts('{\n"name": "game",\n"version": 1\n}')]):

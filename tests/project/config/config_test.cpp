@@ -45,7 +45,8 @@ TEST_CASE("config waives only what matches every field of a table") {
   finding.clip_index = 0;
   finding.clip = "SpinFast";
   finding.cause = "Ball";
-  CHECK(config.waivers.at(0).allows(finding));
+  REQUIRE(config.waivers.size() == 1);
+  CHECK(config.waivers[0].allows(finding));
   finding.clip = "Land";
   CHECK_FALSE(config.waivers[0].allows(finding));
 }
