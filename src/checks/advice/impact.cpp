@@ -65,10 +65,10 @@ void find_inverted_squashes(const ClipRun& run, const BodyMotion& body, const Li
                             {deepest.frames.first, landing.depth() / faster->depth(), margin, "ratio"});
     const int other_frame = samples[deepest_of(*faster)].frames.first;
     note.message = fmt::format(
-        "{} squashes to {} at frame {}, deeper than the {} at frame {}, though it lands at only {}% of that "
-        "speed",
-        note.node, rounded(1 - landing.depth(), 2), note.worst_frame, rounded(1 - faster->depth(), 2),
-        other_frame, rounded(100 * landing.speed / faster->speed, 2));
+        "{} squashes to {} at frame {}, {} times as deep as the {} at frame {}, though it lands at only {}% "
+        "of that speed",
+        note.node, rounded(1 - landing.depth(), 2), note.worst_frame, rounded(note.value, 2),
+        rounded(1 - faster->depth(), 2), other_frame, rounded(100 * landing.speed / faster->speed, 2));
     note.fix = fmt::format(
         "let depth follow speed: ease {} to about {} at frame {}, or deepen it at frame {}", cause_text(note),
         rounded(1 - faster->depth() * landing.speed / faster->speed, 2), note.worst_frame, other_frame);

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "checks/advice/advice.hpp"
+#include "measure/frame.hpp"
 #include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
@@ -28,9 +29,10 @@ Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& str
       new_note(run, "scaled-stroke", cause, stroke.node, {stroke.frame, stroke.ratio, limit, "ratio"});
   note.frames = stroke.frames;
   note.message = fmt::format(
-      "{} distorts the outline of {}: at frame {} its stroke runs from {} to {} of its width, as if the pen "
-      "had changed",
-      cause_text(note), note.node, stroke.frame, rounded(stroke.thinnest), rounded(stroke.thickest));
+      "{} distorts the outline of {}: at frame {} its stroke runs from {} to {} of its width, a ratio of {}, "
+      "as if the pen had changed",
+      cause_text(note), note.node, stroke.frame, rounded(stroke.thinnest), rounded(stroke.thickest),
+      rounded(stroke.ratio));
   note.fix = fmt::format(
       "stroke {} after it is deformed, at a constant width, and set \"scales\" to false in its outline",
       note.node);
@@ -77,6 +79,17 @@ Outcome advise_on_line_weight(const ClipRun& run, const Limits& limits) {
   return std::move(notes).outcome();
 }
 
+/// The stroke's thickest side over its thinnest.
+Gauge stroke_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  return {"Stroke of " + finding.node, [&run, node = finding.node_id](Frame& frame) {
+            const std::optional<PrincipalStretch> stretch =
+                drawn_stretch(run.rig, frame.unsmeared().pose(), frame.at_rest_scale().pose(), node);
+            if (!stretch) return 1.0;
+            const Vec3& factors = stretch->factors;
+            return largest_size(factors, run.rig.dimensions) / smallest_size(factors, run.rig.dimensions);
+          }};
+}
+
 constexpr std::array line_weight_limits{
     Limit{"ratio", 1.25, "the most that a stroke's thickest side may be of its thinnest"},
 };
@@ -97,7 +110,9 @@ extern const Check line_weight_check{
         "Deform the path, and then stroke it at a constant width. In the rig, set \"scales\" to false in the "
         "outline.",
     .limits = line_weight_limits,
-    .kinds = {{"scaled-stroke", "an outline's stroke is squashed with its shape"}},
+    .kinds = {{.name = "scaled-stroke",
+               .meaning = "an outline's stroke is squashed with its shape",
+               .gauge = stroke_gauge}},
     .group = &advice_group,
     .start = start_advice<advise_on_line_weight>};
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "checks/advice/advice.hpp"
+#include "measure/frame.hpp"
 #include "measure/motion/stretch.hpp"
 #include "support/text.hpp"
 
@@ -191,6 +192,24 @@ Outcome advise_on_volume(const ClipRun& run, const Limits& limits) {
   return run.scale_sources().empty() ? Outcome{} : VolumeAdvice(run, limits).advise();
 }
 
+/// On the node's own geometry or on what hangs from it, whichever gains or loses as much as the finding says.
+Gauge volume_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  const auto volume_of = [&run](NodeId node, Frame& frame) {
+    const std::optional<PrincipalStretch> stretch =
+        drawn_stretch(run.rig, frame.unsmeared().pose(), frame.at_rest_scale().pose(), node);
+    return stretch ? stretch->factors.x * stretch->factors.y * stretch->factors.z : 1.0;
+  };
+  Frame worst(run);
+  worst.seek(run.timeline.index_of(finding.worst_frame));
+  const auto miss = [&](NodeId node) { return std::abs(volume_of(node, worst) - finding.value); };
+  NodeId nearest = finding.node_id;
+  for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
+    if (miss(id) < miss(nearest) - rest_scale_noise) nearest = id;
+  }
+  return {fmt::format("{} of {}", run.rig.dimensions == 2 ? "Area" : "Volume", run.rig.nodes[nearest].name),
+          [=](Frame& frame) { return volume_of(nearest, frame); }};
+}
+
 constexpr std::array volume_limits{
     Limit{"exponent", 0.6, "the softest compensation accepted: 1 keeps volume, and 0 is none"},
     Limit{"min_scale", 0.15, "share by which an axis must be off rest for it to show"},
@@ -215,8 +234,12 @@ extern const Check volume_check{
         "Key the other axes with the first, or drive them from it. For a deformer, set `exponent` between "
         "0.6 and 1.",
     .limits = volume_limits,
-    .kinds = {{"uncompensated", "the other axes fall short of making up for a scale"},
-              {"overcompensated", "the other axes go far beyond making up for it"}},
+    .kinds = {{.name = "uncompensated",
+               .meaning = "the other axes fall short of making up for a scale",
+               .gauge = volume_gauge},
+              {.name = "overcompensated",
+               .meaning = "the other axes go far beyond making up for it",
+               .gauge = volume_gauge}},
     .group = &advice_group,
     .start = start_advice<advise_on_volume>};
 

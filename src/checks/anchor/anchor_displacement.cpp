@@ -213,8 +213,26 @@ std::vector<LimitLine> offset_lines(const ClipRun& run, const Limits& limits) {
 constexpr std::array anchor_curves{
     CheckCurve{.name = "anchor_offset", .label = "anchor offset", .unit = "length", .lines = offset_lines}};
 
+/// Follows the one contact that is as far off as the finding says.
+Gauge offset_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  const auto offset_of = [](Anchor& anchor, Frame& frame) {
+    return anchor.holds_on(frame) ? std::abs(anchor.gap(frame).offset) : 0;
+  };
+  std::vector<std::unique_ptr<Anchor>> anchors = find_anchors(run);
+  if (anchors.empty()) return {};
+  Frame worst(run);
+  worst.seek(run.timeline.index_of(finding.worst_frame));
+  const std::shared_ptr<Anchor> anchor = std::move(*std::ranges::min_element(
+      anchors, {}, [&](const auto& each) { return std::abs(offset_of(*each, worst) - finding.value); }));
+  return {"Offset of " + anchor->name, [=](Frame& frame) { return offset_of(*anchor, frame); }};
+}
+
 constexpr FindingKind contact_kind(std::string_view name, std::string_view meaning) {
-  return {name, meaning, "anchor_offset", Highlight::nothing};
+  return {.name = name,
+          .meaning = meaning,
+          .curve = "anchor_offset",
+          .highlight = Highlight::nothing,
+          .gauge = offset_gauge};
 }
 
 }  // namespace

@@ -105,4 +105,23 @@ std::vector<Finding> DoubleScale::findings() {
   return found;
 }
 
+Gauge DoubleScale::gauge(const Finding& finding) {
+  for (const RouteChain& chain : chains()) {
+    if (run_.timeline.frame(chain.worst_index) != finding.worst_frame) continue;
+    const std::optional<Finding> found = double_scale_finding(run_, routes_, chain);
+    if (found && found->cause_id == finding.cause_id) return chain_gauge(run_, routes_, chain);
+  }
+  return {};
+}
+
+Gauge double_scale_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
+  DoubleScale again(run, limits);
+  Frame frame(run);
+  for (std::size_t index = 0; index < run.timeline.size(); ++index) {
+    frame.seek(index);
+    again.observe(frame);
+  }
+  return again.gauge(finding);
+}
+
 }  // namespace riglint

@@ -18,6 +18,7 @@ class DoubleScale {
 
   void observe(const Frame& frame);
   std::vector<Finding> findings();
+  Gauge gauge(const Finding& finding);
 
  private:
   /// How alike two routes have been, over the frames so far.
@@ -47,5 +48,8 @@ class DoubleScale {
   Routes routes_;
   std::map<RoutePair, Likeness> pairs_;
 };
+
+/// The scale beyond what the first route gives alone, along the axis that the finding speaks of.
+Gauge double_scale_gauge(const ClipRun& run, const Limits& limits, const Finding& finding);
 
 }  // namespace riglint

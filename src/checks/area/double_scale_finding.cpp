@@ -29,6 +29,19 @@ struct Branch {
 
 double length_of(const Mat3& log) { return std::sqrt(inner(log, log)); }
 
+int leading_axis(const PrincipalStretch& log) {
+  // Where a squash and its widening are equally far off, the squash is what the animator set.
+  constexpr double squash_preference = 1.01;
+  return std::ranges::max(std::array{0, 1, 2}, {}, [&](int i) {
+    return std::abs(log.factors[i]) * (log.factors[i] < 0 ? squash_preference : 1);
+  });
+}
+
+double factor_of(double log) {
+  constexpr double largest_log = 600;
+  return std::exp(std::clamp(log, -largest_log, largest_log));
+}
+
 class ChainReader {
  public:
   ChainReader(const ClipRun& run, Routes& routes, const RouteChain& chain)
@@ -46,23 +59,17 @@ class ChainReader {
       return std::nullopt;
     }
 
-    // Where a squash and its widening are equally far off, the squash is what the animator set.
-    constexpr double squash_preference = 1.01;
-    constexpr double largest_log = 600;
     const PrincipalStretch extra = principal_axes(worst.extra);
-    const auto rank = [&](int i) {
-      return std::abs(extra.factors[i]) * (extra.factors[i] < 0 ? squash_preference : 1);
-    };
-    const int axis = std::ranges::max(std::array{0, 1, 2}, {}, rank);
+    const int axis = leading_axis(extra);
     const double once =
         std::exp(glm::dot(extra.axes[axis], routes_.stretch(worst.top).log * extra.axes[axis]));
 
-    const NodeId shown_on = routes_[routes_[worst.end].is_world_pass ? worst.top : worst.end].top;
+    const NodeId shown_on = node_of(worst);
     Finding finding = new_finding(run_, "double-scale", cause_of(worst.second), shown_on);
     finding.frames = chain_.frames;
     merge_frames(finding.frames);
     finding.worst_frame = frame_.number();
-    finding.value = std::exp(std::clamp(extra.factors[axis], -largest_log, largest_log));
+    finding.value = factor_of(extra.factors[axis]);
     finding.unit = "ratio";
 
     std::vector<std::string> titles;
@@ -78,10 +85,11 @@ class ChainReader {
       repeats.push_back(cause_of(route));
       reaches_a_socket |= top != no_id && run_.facts.moves_socket(top);
     }
-    finding.message = fmt::format("{} is applied by {}: {} reaches {} of its size{}, where {} alone gives {}",
-                                  chain_.is_copied ? "the same scale" : "much the same scale",
-                                  listed(titles, 8), finding.node, rounded(once * finding.value),
-                                  at_frame(run_, finding.worst_frame), name_of(worst.top), rounded(once));
+    finding.message = fmt::format(
+        "{} is applied by {}: {} reaches {} of its size{}, where {} alone gives {}, a further ×{}",
+        chain_.is_copied ? "the same scale" : "much the same scale", listed(titles, 8), finding.node,
+        rounded(once * finding.value), at_frame(run_, finding.worst_frame), name_of(worst.top), rounded(once),
+        rounded(finding.value));
     Snapshot single = run_.snapshot();
     single.take(frame_.time_s(), run_.smears_and(repeats));
     if (const auto moved = displacement(frame_.unsmeared(), single)) {
@@ -102,7 +110,33 @@ class ChainReader {
     return finding;
   }
 
+  /// Its axis turns with the node.
+  [[nodiscard]] Gauge gauge() const {
+    const Branch worst = worst_branch();
+    const std::map<std::uint32_t, std::uint32_t> before = nearest_before();
+    std::vector<std::uint32_t> repeats;
+    for (std::uint32_t route = worst.end; route != worst.top; route = before.at(route))
+      repeats.push_back(route);
+    const NodeId node = node_of(worst);
+    const auto turn_in = [node](const Pose& pose) {
+      return node == no_id ? Mat3{1.0} : pose.nodes[node].turn;
+    };
+    const PrincipalStretch extra = principal_axes(worst.extra);
+    const Vec3 own_axis = extra.axes[leading_axis(extra)] * turn_in(frame_.pose());
+    return {"Further scale", [repeats, turn_in, own_axis, routes = routes_](Frame& frame) mutable {
+              routes.measure(frame.time_s(), frame.pose());
+              const Vec3 axis = turn_in(frame.pose()) * own_axis;
+              double log = 0;
+              for (const std::uint32_t route : repeats)
+                log += glm::dot(axis, routes.stretch(route).log * axis);
+              return factor_of(log);
+            }};
+  }
+
  private:
+  [[nodiscard]] NodeId node_of(const Branch& branch) const {
+    return routes_[routes_[branch.end].is_world_pass ? branch.top : branch.end].top;
+  }
   [[nodiscard]] ScaleSource cause_of(std::uint32_t route) const {
     return routes_.cause(frame_.pose(), route);
   }
@@ -132,15 +166,19 @@ class ChainReader {
     return ordered;
   }
 
+  /// By route. Pairs are sorted, so the nearest is written last.
+  [[nodiscard]] std::map<std::uint32_t, std::uint32_t> nearest_before() const {
+    std::map<std::uint32_t, std::uint32_t> before;
+    for (const RoutePair& pair : chain_.pairs) before[pair.second] = pair.first;
+    return before;
+  }
+
   /// Of equals, the one whose end comes first by name.
   [[nodiscard]] Branch worst_branch() const {
     constexpr double noise = 1e-6;
-    std::map<std::uint32_t, std::uint32_t>
-        nearest_before;  // pairs are sorted, so the nearest is written last
-    for (const RoutePair& pair : chain_.pairs) nearest_before[pair.second] = pair.first;
     std::map<std::uint32_t, Branch> branches;
     const Branch* worst = nullptr;
-    for (const auto& [route, before] : nearest_before) {
+    for (const auto& [route, before] : nearest_before()) {
       const auto above = branches.find(before);
       Branch& branch = branches[route] =
           above != branches.end() ? above->second : Branch{before, route, route};
@@ -181,6 +219,10 @@ class ChainReader {
 
 std::optional<Finding> double_scale_finding(const ClipRun& run, Routes& routes, const RouteChain& chain) {
   return ChainReader(run, routes, chain).finding();
+}
+
+Gauge chain_gauge(const ClipRun& run, Routes& routes, const RouteChain& chain) {
+  return ChainReader(run, routes, chain).gauge();
 }
 
 }  // namespace riglint

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checks/area/routes.hpp"
-#include "checks/finding.hpp"
+#include "checks/check.hpp"
 
 namespace riglint {
 
@@ -23,5 +23,8 @@ struct RouteChain {
 
 /// With no severity yet. Nothing where the scale does not compound in the world, or where tangents make it.
 std::optional<Finding> double_scale_finding(const ClipRun& run, Routes& routes, const RouteChain& chain);
+
+/// For a chain that has a finding.
+Gauge chain_gauge(const ClipRun& run, Routes& routes, const RouteChain& chain);
 
 }  // namespace riglint

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
@@ -50,6 +51,28 @@ class DriftFinder {
     findings.reserve(drifts.size());
     for (Drift& drift : drifts) findings.push_back(std::move(drift.finding));
     return findings;
+  }
+
+  /// On the figure that drifts as far as the finding says.
+  Gauge gauge(const Finding& finding) {
+    Gauge nearest{"Area over first frame's"};
+    double least_miss = HUGE_VAL;
+    for (const ScaledFigure& scaled : run_.scaled_figures()) {
+      if (!std::ranges::binary_search(scaled.sources, finding.cause_id)) continue;
+      std::vector<ScaleSource> passing = scaled.sources;
+      std::erase_if(passing, [&](ScaleSource source) { return !comes_or_goes(source); });
+      auto ratio_on = [figure = scaled.figure, held = run_.rest_scale_but(passing),
+                       rest = std::make_shared<Snapshot>(run_.snapshot())](Frame& frame) {
+        rest->take(frame.time_s(), held);
+        return size_ratio(frame.unsmeared().areas(figure->parts), rest->areas(figure->parts));
+      };
+      const double first = ratio_on(first_);
+      if (const double miss = std::abs(ratio_on(last_) / first - finding.value); miss < least_miss) {
+        least_miss = miss;
+        nearest.read = [=](Frame& frame) { return ratio_on(frame) / first; };
+      }
+    }
+    return nearest;
   }
 
  private:
@@ -194,6 +217,10 @@ class DriftFinder {
 std::vector<Finding> find_drift(const ClipRun& run, double limit) {
   if (run.timeline.size() == 1 || run.scale_sources().empty()) return {};
   return DriftFinder(run, limit).find();
+}
+
+Gauge drift_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
+  return DriftFinder(run, limits.at("drift")).gauge(finding);
 }
 
 }  // namespace riglint

@@ -126,4 +126,16 @@ std::vector<Finding> HeldSize::findings() const {
   return found;
 }
 
+Gauge held_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  if (run.scaled_figures().empty()) return {};
+  Frame worst(run);
+  worst.seek(run.timeline.index_of(finding.worst_frame));
+  const auto miss = [&](const ScaledFigure& scaled) {
+    if (!std::ranges::binary_search(scaled.sources, finding.cause_id)) return HUGE_VAL;
+    return std::abs(std::sqrt(size_ratio(worst, *scaled.figure)) - finding.value);
+  };
+  const Figure* figure = std::ranges::min_element(run.scaled_figures(), {}, miss)->figure;
+  return {"Length over rest", [figure](Frame& frame) { return std::sqrt(size_ratio(frame, *figure)); }};
+}
+
 }  // namespace riglint

@@ -40,4 +40,7 @@ class HeldSize {
   std::vector<Suspect> suspects_;
 };
 
+/// The length of the finding's figure, over its length at rest scale.
+Gauge held_gauge(const ClipRun& run, const Limits& limits, const Finding& finding);
+
 }  // namespace riglint

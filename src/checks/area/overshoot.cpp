@@ -10,6 +10,7 @@
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/displacement.hpp"
+#include "measure/frame.hpp"
 #include "measure/overshoots.hpp"
 #include "support/text.hpp"
 
@@ -64,6 +65,29 @@ std::vector<Finding> overshoot_findings(const ClipRun& run, double limit) {
   found.reserve(by_node.size());
   for (const auto& [node, swings] : by_node) found.push_back(overshoot_finding(run, swings, limit));
   return found;
+}
+
+Gauge overshoot_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
+  std::vector<Overshoot> swings = find_overshoots(run, limits.at("overshoot"));
+  std::erase_if(swings, [&](const Overshoot& swing) { return swing.node != finding.node_id; });
+  return {"Swing of " + finding.node, [&run, swings](Frame& frame) {
+            double widest = 1;
+            const auto take = [&](double ratio) {
+              if (std::abs(ratio - 1) > std::abs(widest - 1)) widest = ratio;
+            };
+            for (const Overshoot& swing : swings) {
+              // A peak between two frames is told on the nearer.
+              if (nearest_frame(run.timeline, swing.peak_s) == frame.number()) {
+                take(swing.ratio);
+              } else if (frame.time_s() > swing.start_s && frame.time_s() < swing.end_s) {
+                const Vec3 share =
+                    share_of_rest(frame.pose().values.nodes[swing.node].scale,
+                                  run.player.pose(swing.start_s).values.nodes[swing.node].scale);
+                for (int axis = 0; axis < run.rig.dimensions; ++axis) take(share[axis]);
+              }
+            }
+            return widest;
+          }};
 }
 
 }  // namespace riglint

@@ -3,12 +3,15 @@
 
 #include <vector>
 
-#include "checks/finding.hpp"
+#include "checks/check.hpp"
 #include "measure/clip_run.hpp"
 
 namespace riglint {
 
 /// `limit` is the share by which a curve may swing.
 std::vector<Finding> overshoot_findings(const ClipRun& run, double limit);
+
+/// The node's scale over that of the equal keys round it, and 1 between other keys.
+Gauge overshoot_gauge(const ClipRun& run, const Limits& limits, const Finding& finding);
 
 }  // namespace riglint

@@ -184,13 +184,52 @@ std::vector<LimitLine> skew_lines(const ClipRun& /*run*/, const Limits& limits) 
 constexpr std::array shear_curves{
     CheckCurve{.name = "skew", .label = "skew", .unit = "degrees", .lines = skew_lines}};
 
+/// The skew of the finding's node that is put down to its cause. How skew is shared out depends on the least
+/// that counts, so that is the check's own wherever the skew passes it.
+double blamed_deg(SkewBlamer& blamer, const Pose& pose, const Finding& finding, double warn_deg) {
+  for (const double least_deg : {warn_deg, skew_noise_deg}) {
+    double most_deg = 0;
+    for (const Blame& blame : blamer.blame(pose, least_deg)) {
+      if (blame.node == finding.node_id && pose.nodes[blame.culprit].scaled_by == finding.cause_id) {
+        most_deg = std::max(most_deg, blame.skew_deg);
+      }
+    }
+    if (most_deg > 0) return most_deg;
+  }
+  return 0;
+}
+
+Gauge skew_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
+  return {
+      "Skew of " + finding.node,
+      [&finding, blamer = SkewBlamer(run.facts), warn_deg = std::min(limits.at("warn"), limits.at("error"))](
+          Frame& frame) mutable { return blamed_deg(blamer, frame.pose(), finding, warn_deg); }};
+}
+
+Gauge plain_skew_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
+  return {
+      "Skew of " + finding.node + " in such an engine",
+      [&run, &finding, blamer = SkewBlamer(run.facts), player = run.player.with(PoseRules::plain_products()),
+       warn_deg = std::min(limits.at("warn"), limits.at("error"))](Frame& frame) mutable {
+        return blamed_deg(blamer, player.pose(frame.time_s(), run.as_played()), finding, warn_deg);
+      }};
+}
+
+SecondPose pose_in_plain_engine(const ClipRun& run, const Finding& /*finding*/) {
+  return {"In an engine that inherits all scale",
+          [&run, player = run.player.with(PoseRules::plain_products())](double time_s, Snapshot& out) {
+            out.take(player.pose(time_s, run.as_played()));
+          }};
+}
+
 constexpr FindingKind skew_kind(std::string_view name, std::string_view meaning) {
   return {.name = name,
           .meaning = meaning,
           .curve = "skew",
           .highlight = Highlight::part_and_axes,
           .affected_heading = "also skewed",
-          .chains = true};
+          .chains = true,
+          .gauge = skew_gauge};
 }
 
 }  // namespace
@@ -228,7 +267,9 @@ extern const Check shear_check{
                    "with no engine known, a rig that is square only thanks to segment scale compensate",
                .curve = "skew",
                .affected_heading = "also skewed",
-               .once_per_file = true}},
+               .once_per_file = true,
+               .second_pose = pose_in_plain_engine,
+               .gauge = plain_skew_gauge}},
     .curves = shear_curves,
     .checks_rest_pose = true,
     .start = start_check<Shear>};
