@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <utility>
 
 namespace riglint {
 namespace {
@@ -27,74 +27,158 @@ struct BorderPoint {
   std::size_t next = 0;
 };
 
-/// Adds the ends of each covered stretch of one scanline, from left to right. Cracks and slivers narrower
-/// than `least_width` are left out.
-void add_stretches(std::span<const ContourEdge* const> cut, double y, double least_width,
-                   std::vector<BorderPoint>& points) {
-  std::vector<std::pair<double, int>> crossings;
-  crossings.reserve(cut.size());
-  for (const ContourEdge* edge : cut) {
-    const double along = (y - edge->y0) / (double{edge->y1} - edge->y0);
-    crossings.emplace_back(edge->x0 + along * (double{edge->x1} - edge->x0),
-                           edge->y1 < edge->y0 ? edge->weight : -edge->weight);
+/// An edge, as the scanlines that it crosses see it.
+struct Crossing {
+  double x = 0;  // on the present line
+  double x_on_line_0;
+  double x_per_line;
+  int first_line;
+  int end_line;
+  int winding_change;
+};
+
+/// Cuts contours with scanlines from the bottom up, and links the ends of the covered stretches into a
+/// border. Where no edge starts, ends or passes another, the border is straight, so those lines are left out:
+/// a box takes a few lines, and not hundreds.
+class BorderScan {
+ public:
+  BorderScan(std::span<const ContourEdge> edges, const Extent& extent)
+      : spacing_((extent.high.y - extent.low.y) / scanlines),
+        first_y_(extent.low.y + spacing_ / 2),
+        least_width_(extent.size() / (4 * scanlines)) {
+    const auto line_from = [&](double y) {
+      return static_cast<int>(std::clamp(std::ceil((y - first_y_) / spacing_), 0.0, double{scanlines}));
+    };
+    waiting_.reserve(edges.size());
+    for (const ContourEdge& edge : edges) {
+      const int from = line_from(edge.y0);
+      const int to = line_from(edge.y1);
+      if (from == to) continue;
+      const double slope = (double{edge.x1} - edge.x0) / (double{edge.y1} - edge.y0);
+      waiting_.push_back({0, edge.x0 + (first_y_ - edge.y0) * slope, slope * spacing_, std::min(from, to),
+                          std::max(from, to), to < from ? edge.weight : -edge.weight});
+    }
+    std::ranges::sort(waiting_, std::ranges::greater{}, &Crossing::first_line);
+    cut_.reserve(waiting_.size());
+    points_.reserve(64);
   }
-  std::ranges::sort(crossings);
-  const std::size_t first = points.size();
-  int winding = 0;
-  for (const auto& [x, change] : crossings) {
-    const bool was_inside = winding > 0;
-    winding += change;
-    if ((winding > 0) == was_inside) continue;
-    if (points.size() > first && x - points.back().at.x < least_width) {
-      points.pop_back();
-    } else {
-      points.push_back({{x, y}});
+
+  std::vector<BorderPoint> scan() && {
+    std::size_t below = 0;
+    for (int line = 0; line <= scanlines; ++line) {  // the last passes over the top, and closes every ring
+      const std::size_t above = points_.size();
+      move_to(line);
+      add_stretches(line);
+      join_scanlines(below, above);
+      below = above;
+      const int last = last_line_like(line);
+      if (last <= line + 1) continue;
+      const std::size_t far = points_.size();
+      move_to(last);
+      add_stretches(last);
+      // A crack may have opened or closed on the way.
+      if (points_.size() - far != far - below) {
+        points_.resize(far);
+        continue;
+      }
+      for (std::size_t i = 0; below + i < far; ++i) link(below + i, far + i, far);
+      below = far;
+      line = last;
+    }
+    return std::move(points_);
+  }
+
+ private:
+  void move_to(int line) {
+    // Few edges change places from one line to the next, which suits an insertion sort.
+    std::size_t kept = 0;
+    for (Crossing crossing : cut_) {
+      if (crossing.end_line <= line) continue;
+      crossing.x = crossing.x_on_line_0 + line * crossing.x_per_line;
+      std::size_t place = kept++;
+      for (; place > 0 && cut_[place - 1].x > crossing.x; --place) cut_[place] = cut_[place - 1];
+      cut_[place] = crossing;
+    }
+    // Those that start here are merged in from the right.
+    auto starting = waiting_.end();
+    for (; starting != waiting_.begin() && starting[-1].first_line <= line; --starting) {
+      starting[-1].x = starting[-1].x_on_line_0 + line * starting[-1].x_per_line;
+    }
+    std::ranges::sort(starting, waiting_.end(), {}, &Crossing::x);
+    cut_.resize(kept + (waiting_.end() - starting));
+    for (std::size_t place = cut_.size(); place > kept;) {
+      const bool is_old = kept > 0 && cut_[kept - 1].x > waiting_.back().x;
+      cut_[--place] = is_old ? cut_[--kept] : waiting_.back();
+      if (!is_old) waiting_.pop_back();
     }
   }
-  if ((points.size() - first) % 2 != 0) points.pop_back();
-}
 
-/// Joins the scanline that starts at `below` to the next, which starts at `above`. Between them the border
-/// runs wherever just one of the two is covered, so their points pair up in order of x. The border climbs
-/// through the left end of a stretch, which has an even index, and comes down through the right end.
-void join_scanlines(std::vector<BorderPoint>& points, std::size_t below, std::size_t above) {
-  std::vector<std::size_t> order(points.size() - below);
-  std::iota(order.begin(), order.end(), below);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return points[i].at.x; });
-  for (std::size_t i = 0; i < order.size(); i += 2) {
-    const std::size_t a = order[i];
-    const std::size_t b = order[i + 1];
+  /// The last line that cuts the same edges in the same order.
+  [[nodiscard]] int last_line_like(int line) const {
+    double last = (waiting_.empty() ? scanlines : waiting_.back().first_line) - 1;
+    for (std::size_t i = 0; i < cut_.size() && last > line + 1; ++i) {
+      last = std::min<double>(last, cut_[i].end_line - 1);
+      if (i == 0) continue;
+      // Edges that lie on each other may pass by less than can be seen.
+      const double closing = cut_[i - 1].x_per_line - cut_[i].x_per_line;
+      if (closing > 0) last = std::min(last, line + (cut_[i].x - cut_[i - 1].x + least_width_ / 2) / closing);
+    }
+    return static_cast<int>(last);
+  }
+
+  /// Adds the ends of each covered stretch, from left to right. Cracks and slivers are left out.
+  void add_stretches(int line) {
+    const std::size_t first = points_.size();
+    int winding = 0;
+    for (const Crossing& crossing : cut_) {
+      const bool was_inside = winding > 0;
+      winding += crossing.winding_change;
+      if ((winding > 0) == was_inside) continue;
+      if (points_.size() > first && crossing.x - points_.back().at.x < least_width_) {
+        points_.pop_back();
+      } else {
+        points_.push_back({{crossing.x, first_y_ + line * spacing_}});
+      }
+    }
+    if ((points_.size() - first) % 2 != 0) points_.pop_back();
+  }
+
+  /// The border climbs through the left end of a stretch, which has an even index, and comes down through the
+  /// right end. The upper of the two lines starts at `above`.
+  void link(std::size_t a, std::size_t b, std::size_t above) {
     const bool leaves_a = (a % 2 == 0) == (a < above);
-    points[leaves_a ? a : b].next = leaves_a ? b : a;
+    points_[leaves_a ? a : b].next = leaves_a ? b : a;
   }
-}
 
-std::vector<BorderPoint> scan_border(std::span<const ContourEdge> edges, const Extent& extent) {
-  std::vector<const ContourEdge*> waiting;
-  for (const ContourEdge& edge : edges) waiting.push_back(&edge);
-  const auto bottom = [](const ContourEdge* edge) { return std::min(edge->y0, edge->y1); };
-  std::ranges::sort(waiting, std::ranges::greater{}, bottom);
-
-  std::vector<BorderPoint> points;
-  std::vector<const ContourEdge*> cut;
-  std::size_t below = 0;
-  for (int line = 0; line <= scanlines; ++line) {  // the last passes over the top, and closes every ring
-    const double y = extent.low.y + (line + 0.5) / scanlines * (extent.high.y - extent.low.y);
-    for (; !waiting.empty() && bottom(waiting.back()) <= y; waiting.pop_back()) cut.push_back(waiting.back());
-    std::erase_if(cut, [&](const ContourEdge* edge) { return std::max(edge->y0, edge->y1) <= y; });
-    const std::size_t above = points.size();
-    add_stretches(cut, y, extent.size() / (4 * scanlines), points);
-    join_scanlines(points, below, above);
-    below = above;
+  /// Joins the scanline that starts at `below` to the next, which starts at `above`. Between them the border
+  /// runs wherever just one of the two is covered, so their points pair up in order of x.
+  void join_scanlines(std::size_t below, std::size_t above) {
+    std::size_t lower = below;
+    std::size_t upper = above;
+    const auto leftmost = [&] {
+      const bool is_lower =
+          upper == points_.size() || (lower < above && points_[lower].at.x <= points_[upper].at.x);
+      return is_lower ? lower++ : upper++;
+    };
+    while (lower < above || upper < points_.size()) {
+      const std::size_t a = leftmost();
+      link(a, leftmost(), above);
+    }
   }
-  return points;
-}
+
+  double spacing_;
+  double first_y_;
+  double least_width_;
+  std::vector<Crossing> waiting_;  // the next to start is last
+  std::vector<Crossing> cut_;      // by x
+  std::vector<BorderPoint> points_;
+};
 
 std::vector<Ring> rings_of(const std::vector<BorderPoint>& points) {
   std::vector<Ring> rings;
   std::vector<bool> taken(points.size());
   for (std::size_t start = 0; start < points.size(); ++start) {
-    if (!taken[start]) rings.emplace_back();
+    if (!taken[start]) rings.emplace_back().reserve(std::min<std::size_t>(points.size(), 64));
     for (std::size_t i = start; !taken[i]; i = points[i].next) {
       taken[i] = true;
       rings.back().push_back(points[i].at);
@@ -103,41 +187,46 @@ std::vector<Ring> rings_of(const std::vector<BorderPoint>& points) {
   return rings;
 }
 
-double distance_to_segment(const Vec2& point, const Vec2& from, const Vec2& to) {
-  const Vec2 span = to - from;
-  const double along = from == to ? 0 : glm::dot(point - from, span) / glm::dot(span, span);
-  return glm::distance(point, from + std::clamp(along, 0.0, 1.0) * span);
-}
-
-/// By Douglas and Peucker's method.
-Ring simplified(const Ring& ring, double tolerance) {
-  Ring kept;
-  std::vector<std::pair<std::size_t, std::size_t>> pending{{0, ring.size()}};
-  while (!pending.empty()) {
-    const auto [first, last] = pending.back();
-    pending.pop_back();
+/// By Douglas and Peucker's method. `pending` is working memory.
+void thin(Ring& ring, double tolerance, std::vector<std::size_t>& pending) {
+  const Vec2 start = ring.front();
+  std::size_t kept = 0;
+  pending.assign(1, ring.size());
+  for (std::size_t first = 0; !pending.empty();) {
+    const std::size_t last = pending.back();
+    const Vec2 from = ring[first];
+    const Vec2 span = (last == ring.size() ? start : ring[last]) - from;
+    const double square = span.x * span.x + span.y * span.y;
+    const double per_square = square > 0 ? 1 / square : 0;
     std::size_t farthest = first;
-    double most = tolerance;
+    double most = tolerance * tolerance;
     for (std::size_t i = first + 1; i < last; ++i) {
-      const double distance = distance_to_segment(ring[i], ring[first], ring[last % ring.size()]);
-      if (distance > most) {
-        most = distance;
+      const double x = ring[i].x - from.x;
+      const double y = ring[i].y - from.y;
+      const double along = std::clamp((x * span.x + y * span.y) * per_square, 0.0, 1.0);
+      const double off_x = x - along * span.x;
+      const double off_y = y - along * span.y;
+      if (const double off = off_x * off_x + off_y * off_y; off > most) {
+        most = off;
         farthest = i;
       }
     }
     if (farthest == first) {
-      kept.push_back(ring[first]);
+      ring[kept++] = from;
+      first = last;
+      pending.pop_back();
     } else {
-      pending.emplace_back(farthest, last);
-      pending.emplace_back(first, farthest);
+      pending.push_back(farthest);
     }
   }
-  return kept;
+  ring.resize(kept);
 }
 
 /// Returns how many points are left.
 std::size_t simplify(std::vector<Ring>& rings, double tolerance) {
-  for (Ring& ring : rings) ring = simplified(ring, tolerance);
+  std::vector<std::size_t> pending;
+  pending.reserve(16);
+  for (Ring& ring : rings) thin(ring, tolerance, pending);
   std::erase_if(rings, [](const Ring& ring) { return ring.size() < 3; });
   std::size_t points = 0;
   for (const Ring& ring : rings) points += ring.size();
@@ -153,7 +242,7 @@ std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, std::size_t 
     extent.add({edge.x1, edge.y1});
   }
   if (!(extent.low.x < extent.high.x && extent.low.y < extent.high.y)) return {};
-  std::vector<Ring> rings = rings_of(scan_border(edges, extent));
+  std::vector<Ring> rings = rings_of(BorderScan(edges, extent).scan());
   double tolerance = extent.size() / 700;
   while (simplify(rings, tolerance) > most_points) tolerance *= 1.5;
   return rings;

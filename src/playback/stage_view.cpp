@@ -58,6 +58,7 @@ Outlines StageView::outlines(const Contours& contours, const Vec3& contour_origi
     const std::array<int, 2>& axes = view_axes[area_views_[view]];
     for (const Ring& ring : trace_outline(contours[area_views_[view]])) {
       std::vector<ViewPoint>& seen = outlines[view].emplace_back();
+      seen.reserve(ring.size());
       for (const Vec2& corner : ring) {
         Vec3 in_world = contour_origin;
         in_world[axes[0]] += corner.x;
