@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "measure/snapshot.hpp"
@@ -20,7 +21,12 @@ DrawnSkeleton drawn_skeleton(const RigFacts& facts);
 
 Outlines outlines_of(Snapshot& snapshot, const StageView& stage, Silhouette& silhouette);
 
-/// Those in `wanted`, the last, and an even spread of about as many as there is `room` for.
-std::set<std::size_t> frames_to_draw(std::size_t frames, std::set<std::size_t> wanted, std::size_t room);
+/// The first and last of some frames in a row, as indices.
+using IndexRange = std::pair<std::size_t, std::size_t>;
+
+/// All frames, if there is `room`. Else those in `wanted`, then as many of the `named` as fit, the short
+/// ranges whole, and then an even spread.
+std::set<std::size_t> frames_to_draw(std::size_t frames, std::set<std::size_t> wanted,
+                                     std::vector<IndexRange> named, std::size_t room);
 
 }  // namespace riglint

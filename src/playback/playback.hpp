@@ -46,9 +46,17 @@ struct Mark {
   std::optional<StagePoint> pivot;  // of its cause
   std::optional<SkewedAxes> axes;
   Outlines part;  // what follows the node
-  /// The pose that the finding measures the file's against, if its kind has one, and how far that is from it.
+  /// The pose that the finding measures the file's against, if its kind has one.
   std::optional<Outlines> second_pose;
-  double apart_share = 0;
+  double reading = 0;  // see `MarkedFinding::gauge_label`
+};
+
+/// A finding that a recording follows.
+struct MarkedFinding {
+  std::string fingerprint;
+  std::string second_pose_label;   // empty where it has none
+  std::string gauge_label;         // what its marks read; empty where its number belongs to no one frame
+  std::size_t measured_index = 0;  // the frame on which they read the finding's value
 };
 
 /// One frame.
@@ -79,8 +87,8 @@ struct Recording {
   Plots plots;
   std::map<std::string_view, std::vector<LimitLine>> limit_lines;  // by curve
   std::vector<int> joint_parents;                                  // -1 for none
-  std::vector<std::string> marked;                                 // fingerprints
-  std::vector<std::string> second_pose_labels;  // as `marked`; empty for a finding that has none
+  std::vector<MarkedFinding> marked;
+  bool has_every_plot = true;     // else it lacks those that need silhouettes
   std::vector<Picture> pictures;  // in order; a long clip has only some, and one past the budget has none
 };
 

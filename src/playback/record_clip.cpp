@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <set>
 
 #include "checks/registry.hpp"
@@ -17,33 +18,112 @@ namespace {
 constexpr std::size_t most_marks = 48;
 constexpr std::size_t most_gaps = 6;
 
-std::size_t worst_index_of(const ClipRun& run, const Finding& finding) {
-  return std::min(run.timeline.index_of(finding.worst_frame), run.timeline.size() - 1);
+/// A reading this near a finding's value, as a share of it, is that value.
+constexpr double same_reading = 2e-3;
+
+std::size_t index_in(const ClipRun& run, int frame) {
+  return std::min(run.timeline.index_of(frame), run.timeline.size() - 1);
 }
+
+/// All that follows one finding through its clip.
+struct Follower {
+  Marker marker;
+  SecondPose second_pose;
+  Gauge gauge;
+  std::size_t measured_index;
+};
 
 class PictureMaker {
  public:
   PictureMaker(const ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings)
-      : contact_limits_(activate(contact_check(), run.rig, settings).limits),
+      : run_(run),
+        contact_limits_(activate(contact_check(), run.rig, settings).limits),
         anchors_(find_anchors(run)),
         frame_(run),
         second_(run.snapshot()),
         stage_(run.facts, starting_place(run)),
         skeleton_(drawn_skeleton(run.facts)) {
-    for (const Finding* finding : findings) {
-      frame_.seek(worst_index_of(run, *finding));
-      markers_.emplace_back(run, *finding, frame_.pose());
-      const auto second_pose = kind_of(*finding).second_pose;
-      second_poses_.push_back(second_pose != nullptr ? second_pose(run, *finding) : SecondPose{});
+    for (const Finding* finding : findings) followers_.push_back(follow(*finding, settings));
+  }
+
+  void record(std::span<const Finding* const> findings, std::size_t budget, Recording& recording) {
+    std::set<std::size_t> wanted;
+    std::vector<IndexRange> named;
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      const Follower& follower = followers_[i];
+      recording.marked.push_back({findings[i]->fingerprint, follower.second_pose.label, follower.gauge.label,
+                                  follower.measured_index});
+      wanted.insert({index_in(run_, findings[i]->worst_frame), follower.measured_index});
+      for (const FrameRange& range : findings[i]->frames) {
+        named.emplace_back(index_in(run_, range.first), index_in(run_, range.last));
+      }
     }
+    // A worst frame, or else the middle one, shows what a picture weighs.
+    const std::size_t frames = run_.timeline.size();
+    Picture sample = draw(wanted.empty() ? frames / 2 : *wanted.begin());
+    const std::size_t room = budget / weight_of(sample);
+    for (const std::size_t index : frames_to_draw(frames, std::move(wanted), std::move(named), room)) {
+      recording.pictures.push_back(index == sample.index ? sample : draw(index));
+    }
+    recording.joint_parents = skeleton_.parents;
   }
 
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
-  [[nodiscard]] const std::vector<int>& joint_parents() const { return skeleton_.parents; }
 
-  [[nodiscard]] const std::vector<SecondPose>& second_poses() const { return second_poses_; }
+ private:
+  Follower follow(const Finding& finding, const RigSettings& settings) {
+    const FindingKind& kind = kind_of(finding);
+    const SecondPose second = kind.second_pose != nullptr ? kind.second_pose(run_, finding) : SecondPose{};
+    Gauge gauge;
+    // The rig was read a second time, and the file may have changed in between.
+    const bool fits = (finding.node_id == no_id || finding.node_id < run_.rig.nodes.size()) &&
+                      run_.timeline.index_of(finding.worst_frame) < run_.timeline.size();
+    if (kind.gauge != nullptr && fits) {
+      gauge = kind.gauge(run_, activate(*find_check(finding.check), run_.rig, settings).limits, finding);
+    } else if ((second.take || second.show) && finding.unit == "share") {
+      gauge = {"Distance between poses", [this, second](Frame& frame) {
+                 if (second.show) return second.show(frame.number()).apart_share;
+                 second.take(frame.time_s(), second_);
+                 return displacement(frame.played(), second_).value_or(Displacement{}).share_of_height;
+               }};
+    }
+    const std::optional<std::size_t> measured = gauge.read ? frame_that_reads(gauge, finding) : std::nullopt;
+    const std::size_t index = measured.value_or(index_in(run_, finding.worst_frame));
+    frame_.seek(index);
+    return {Marker(run_, finding, frame_.pose()), second, measured ? std::move(gauge) : Gauge{}, index};
+  }
 
-  /// Without gaps.
+  /// Nearly always the worst. But that is the frame on which a fault shows most, which may be another.
+  std::optional<std::size_t> frame_that_reads(const Gauge& gauge, const Finding& finding) {
+    const auto miss = [&](std::size_t index) {
+      frame_.seek(index);
+      return std::abs(gauge.read(frame_) - finding.value);
+    };
+    std::optional<std::size_t> nearest = index_in(run_, finding.worst_frame);
+    double least = same_reading * std::abs(finding.value);
+    if (miss(*nearest) <= least) return nearest;
+    nearest.reset();
+    for (const FrameRange& range : finding.frames) {
+      for (std::size_t index = index_in(run_, range.first); index <= index_in(run_, range.last); ++index) {
+        if (const double off = miss(index); off < least) {
+          least = off;
+          nearest = index;
+        }
+      }
+    }
+    return nearest;
+  }
+
+  std::optional<Outlines> second_outlines(const SecondPose& second) {
+    if (second.take) {
+      second.take(frame_.time_s(), second_);
+      return outlines_of(second_, stage_, silhouette_);
+    }
+    const OtherPicture other = second.show ? second.show(frame_.number()) : OtherPicture{};
+    if (!other.snapshot) return std::nullopt;
+    return outlines_of(*other.snapshot, stage_, silhouette_);
+  }
+
   Picture draw(std::size_t index) {
     frame_.seek(index);
     Picture picture{index, outlines_of(frame_.played(), stage_, silhouette_)};
@@ -52,32 +132,15 @@ class PictureMaker {
     for (const NodeId id : skeleton_.nodes) {
       picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
     }
-    for (std::size_t i = 0; i < markers_.size(); ++i) {
-      Mark& mark = picture.marks.emplace_back(markers_[i].mark(frame_, stage_));
-      if (const OtherPicture other =
-              second_poses_[i].show ? second_poses_[i].show(frame_.number()) : OtherPicture{};
-          other.snapshot) {
-        mark.second_pose = outlines_of(*other.snapshot, stage_, silhouette_);
-        mark.apart_share = other.apart_share;
-      }
-      if (!second_poses_[i].take) continue;
-      second_poses_[i].take(frame_.time_s(), second_);
-      mark.second_pose = outlines_of(second_, stage_, silhouette_);
-      mark.apart_share = displacement(frame_.played(), second_).value_or(Displacement{}).share_of_height;
+    for (Follower& follower : followers_) {
+      Mark& mark = picture.marks.emplace_back(follower.marker.mark(frame_, stage_));
+      if (follower.gauge.read) mark.reading = follower.gauge.read(frame_);
+      mark.second_pose = second_outlines(follower.second_pose);
     }
+    picture.gaps = gaps();
     return picture;
   }
 
-  std::vector<Picture> draw_all(const std::set<std::size_t>& indices) {
-    std::vector<Picture> pictures;
-    for (const std::size_t index : indices) {
-      pictures.push_back(draw(index));
-      pictures.back().gaps = gaps();
-    }
-    return pictures;
-  }
-
- private:
   static Vec3 starting_place(const ClipRun& run) {
     const Pose pose = run.player.pose(run.timeline.time_s(0));
     return pose.nodes.empty() ? Vec3{0.0} : pose.nodes.back().world.translation;
@@ -98,47 +161,38 @@ class PictureMaker {
     return gaps;
   }
 
+  const ClipRun& run_;
   Limits contact_limits_;
   std::vector<std::unique_ptr<Anchor>> anchors_;
   Frame frame_;
   Snapshot second_;
   StageView stage_;
   Silhouette silhouette_;
-  std::vector<Marker> markers_;
-  std::vector<SecondPose> second_poses_;  // as `markers_`
+  std::vector<Follower> followers_;
   DrawnSkeleton skeleton_;
 };
-
-/// The frames to draw. The worst ones and the clip's middle show what a picture weighs.
-std::set<std::size_t> chosen_frames(PictureMaker& maker, std::size_t frames, std::set<std::size_t> chosen,
-                                    std::size_t budget) {
-  std::size_t heaviest = weight_of(maker.draw(frames / 2));
-  if (!chosen.empty()) heaviest = std::max(heaviest, weight_of(maker.draw(*chosen.begin())));
-  return frames_to_draw(frames, std::move(chosen), budget / heaviest);
-}
 
 }  // namespace
 
 Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings,
-                      std::size_t picture_budget) {
-  findings = findings.first(std::min(findings.size(), most_marks));
+                      const RecordingDetail& detail) {
+  findings = findings.first(detail.picture_budget == 0 ? 0 : std::min(findings.size(), most_marks));
   PictureMaker maker(run, settings, findings);
   Recording recording{run.clip_index, run.rig.skin, maker.area_views()};
-  std::vector<std::size_t> worst;
-  for (const Finding* finding : findings) worst.push_back(worst_index_of(run, *finding));
-  if (picture_budget > 0) {
-    const std::set<std::size_t> frames =
-        chosen_frames(maker, run.timeline.size(), {worst.begin(), worst.end()}, picture_budget);
-    recording.pictures = maker.draw_all(frames);
-    recording.joint_parents = maker.joint_parents();
-    for (const Finding* finding : findings) recording.marked.push_back(finding->fingerprint);
-    for (const SecondPose& pose : maker.second_poses()) recording.second_pose_labels.push_back(pose.label);
-    worst.assign(frames.begin(), frames.end());
-  }
+  if (detail.picture_budget > 0) maker.record(findings, detail.picture_budget, recording);
   if (run.clip == nullptr) return recording;
-  const std::vector<ActiveCheck> checks = plotted_checks(run.rig, settings);
+  std::vector<ActiveCheck> checks = plotted_checks(run.rig, settings);
+  recording.has_every_plot = detail.every_plot;
+  std::erase_if(checks, [&](const ActiveCheck& active) {
+    return !detail.every_plot && std::ranges::all_of(active.check->curves, [](const CheckCurve& curve) {
+      return curve.measure != nullptr;
+    });
+  });
   measure_curves(run, checks);
-  recording.plots = thinned_plots(run.curves, run.timeline.size(), worst);
+  std::vector<std::size_t> drawn;
+  drawn.reserve(recording.pictures.size());
+  for (const Picture& picture : recording.pictures) drawn.push_back(picture.index);
+  recording.plots = thinned_plots(run.curves, run.timeline.size(), drawn);
   for (const ActiveCheck& active : checks) {
     for (const CheckCurve& curve : active.check->curves) {
       if (curve.lines == nullptr || !run.curves.contains(keys_of(curve).front())) continue;

@@ -8,9 +8,15 @@
 
 namespace riglint {
 
-/// Records a clip's plots, and pictures that weigh about `picture_budget` at most. A clip too long for that
-/// keeps its findings' worst frames and an even spread of the others. `findings` are the clip's, worst first.
+/// How much of a clip to record.
+struct RecordingDetail {
+  std::size_t picture_budget = 0;  // what its pictures may weigh
+  bool every_plot = true;          // else only those that a check fills as it observes
+};
+
+/// Records a clip's plots and pictures. A clip too long for its budget keeps the frames that its findings
+/// name, and an even spread of the others. `findings` are the clip's, worst first.
 Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const Finding* const> findings,
-                      std::size_t picture_budget);
+                      const RecordingDetail& detail);
 
 }  // namespace riglint

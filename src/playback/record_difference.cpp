@@ -55,7 +55,12 @@ class OnionSkin {
     Recording recording{.area_views = stages_[old_side].area_views(), .joint_parents = skeleton_.parents};
     const std::size_t count = clock_.frames().count;
     const auto worst = static_cast<std::size_t>(std::max(0, clip_.worst_frame - clip_.shared.first));
-    const std::set<std::size_t> frames = frames_to_draw(count, {worst}, budget / weight_of(draw(worst)));
+    std::vector<IndexRange> differing;
+    for (const FrameRange& range : clip_.frames) {
+      differing.emplace_back(range.first - clip_.shared.first, range.last - clip_.shared.first);
+    }
+    const std::set<std::size_t> frames =
+        frames_to_draw(count, {worst}, std::move(differing), budget / weight_of(draw(worst)));
     for (const std::size_t index : frames) recording.pictures.push_back(draw(index));
     return recording;
   }

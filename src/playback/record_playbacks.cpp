@@ -1,8 +1,10 @@
 #include "playback/record_playbacks.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 
+#include "checks/registry.hpp"
 #include "playback/record_clip.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
@@ -17,8 +19,17 @@ constexpr std::size_t clip_budget = 300'000;
 /// Clips with nothing to show are drawn, and then only plotted, while they have taken less than this.
 constexpr std::size_t sound_picture_budget = 600'000;
 constexpr std::size_t sound_plot_budget = 1'500'000;
+/// They must not take long either: a sound rig is the usual one. See `Recorder::work_of`.
+constexpr std::size_t sound_work_budget = 1'200'000;
+/// What a frame costs however few its triangles, in triangles.
+constexpr std::size_t frame_work = 500;
+/// Area is the dearest plot, and beside most findings it is only background.
+constexpr std::size_t most_faulty_clips_with_every_plot = 50;
 /// Clips recorded between two looks at the budget. It is fixed, so that threads do not change the report.
 constexpr std::size_t clips_at_once = 4;
+
+/// An accepted finding is in the baseline, or waived.
+enum class Urgency : std::uint8_t { sound, quiet, accepted, note, warning, error };
 
 /// A clip to record.
 struct ClipRequest {
@@ -26,27 +37,34 @@ struct ClipRequest {
   std::optional<std::string> skin;  // none for the one that the settings choose
   std::optional<std::size_t> clip_index;
   std::vector<const Finding*> findings;  // worst first
+  Urgency urgency = Urgency::sound;
 
-  /// Zero where it has no finding, or only quiet notes.
-  [[nodiscard]] int urgency() const {
-    int most = 0;
-    for (const Finding* finding : findings) {
-      most = std::max(most, finding->quiet ? 0 : 1 + static_cast<int>(finding->severity));
-    }
-    return most;
-  }
+  [[nodiscard]] bool has_fault() const { return urgency > Urgency::quiet; }
 };
+
+Urgency urgency_of(const Finding& finding, bool is_accepted) {
+  if (finding.quiet) return Urgency::quiet;
+  if (is_accepted) return Urgency::accepted;
+  return finding.severity == Severity::error     ? Urgency::error
+         : finding.severity == Severity::warning ? Urgency::warning
+                                                 : Urgency::note;
+}
 
 void add_requests(const FileResult& file, std::size_t file_index, std::vector<ClipRequest>& requests) {
   std::map<std::pair<std::optional<std::size_t>, std::string_view>, std::size_t> places;
-  for (const Finding& finding : file.findings) {
+  const auto add = [&](const Finding& finding, bool is_accepted) {
     const auto [place, is_new] = places.try_emplace({finding.clip_index, finding.skin}, requests.size());
     if (is_new) {
       requests.push_back({file_index, finding.skin.empty() ? std::nullopt : std::optional(finding.skin),
                           finding.clip_index});
     }
-    requests[place->second].findings.push_back(&finding);
-  }
+    ClipRequest& request = requests[place->second];
+    request.findings.push_back(&finding);
+    request.urgency = std::max(request.urgency, urgency_of(finding, is_accepted));
+  };
+  for (const Finding& finding : file.findings) add(finding, false);
+  for (const Finding& finding : file.baselined) add(finding, true);
+  for (const Waived& waived : file.waived) add(waived.finding, true);
   for (const ClipResult& clip : file.clips) {
     const auto next = places.lower_bound({clip.index, ""});
     if (next == places.end() || next->first.first != clip.index) {
@@ -73,7 +91,7 @@ class Recorder {
   }
 
   [[nodiscard]] bool has_room_for(const ClipRequest& request) const {
-    return spent_ < run_budget && (request.urgency() > 0 || spent_on_sound_ < sound_plot_budget);
+    return spent_ < run_budget && (request.has_fault() || spent_on_sound_ < sound_plot_budget);
   }
 
   /// The requests share a file and a skin.
@@ -83,11 +101,18 @@ class Recorder {
     try {
       load(requests.front());
       std::vector<Recording> recordings(requests.size());
-      pool_.for_each(requests.size(), [&](std::size_t i) { recordings[i] = record_one(requests[i]); });
+      std::vector<RecordingDetail> details;
+      details.reserve(requests.size());
+      for (const ClipRequest& request : requests) details.push_back(allow(request));
+      pool_.for_each(requests.size(), [&](std::size_t i) {
+        ClipRun run(*facts_, requests[i].clip_index, settings_.fps, pool_);
+        run.curves = curves_at_hand(requests[i]);
+        recordings[i] = record_clip(run, settings_, requests[i].findings, details[i]);
+      });
       for (std::size_t i = 0; i < requests.size(); ++i) {
         const std::size_t weight = weight_of(recordings[i]);
         spent_ += weight;
-        spent_on_sound_ += requests[i].urgency() == 0 ? weight : 0;
+        spent_on_sound_ += requests[i].has_fault() ? 0 : weight;
         playback.recordings.push_back(std::move(recordings[i]));
       }
     } catch (const InputError& error) {
@@ -114,15 +139,43 @@ class Recorder {
     has_usual_skin_ = !request.skin;
   }
 
-  [[nodiscard]] Recording record_one(const ClipRequest& request) const {
+  [[nodiscard]] const ClipResult* result_of(const ClipRequest& request) const {
+    const std::vector<ClipResult>& clips = run_.files[request.file].clips;
+    const auto found =
+        std::ranges::lower_bound(clips, request.clip_index.value_or(no_id), {}, &ClipResult::index);
+    return found != clips.end() && found->index == request.clip_index ? &*found : nullptr;
+  }
+
+  /// Triangles, over all of its frames. A count, unlike a clock, gives the same report every time.
+  [[nodiscard]] std::size_t work_of(const ClipRequest& request) const {
+    std::size_t work = frame_work;
+    for (const std::uint32_t part : facts_->drawn_parts())
+      work += rig_.meshes[rig_.parts[part].mesh].triangles.size();
+    const ClipResult* clip = result_of(request);
+    return work * (clip != nullptr ? clip->frames : 1);
+  }
+
+  RecordingDetail allow(const ClipRequest& request) {
     if (request.clip_index >= rig_.clips.size()) {
       fail(ErrorCode::unreadable, "it changed while it was linted");
     }
-    ClipRun run(*facts_, request.clip_index, settings_.fps, pool_);
-    const std::size_t budget = request.urgency() > 0                    ? clip_budget
-                               : spent_on_sound_ < sound_picture_budget ? clip_budget / 2
-                                                                        : 0;
-    return record_clip(run, settings_, request.findings, budget);
+    if (request.has_fault()) return {clip_budget, ++faulty_clips_ <= most_faulty_clips_with_every_plot};
+    if (work_on_sound_ >= sound_work_budget) return {0, false};
+    work_on_sound_ += work_of(request);
+    return {spent_on_sound_ < sound_picture_budget ? clip_budget / 2 : 0, true};
+  }
+
+  /// Those on demand that the lint has measured already. With several skins, they may be another's.
+  [[nodiscard]] Curves curves_at_hand(const ClipRequest& request) const {
+    Curves curves;
+    const ClipResult* clip = result_of(request);
+    if (clip == nullptr || settings_.skin == every_skin) return curves;
+    for (const auto& [check, curve] : all_curves()) {
+      for (const std::string& key : keys_of(*curve)) {
+        if (curve->measure != nullptr && clip->curves.contains(key)) curves[key] = clip->curves.at(key);
+      }
+    }
+    return curves;
   }
 
   const RunResult& run_;
@@ -132,6 +185,8 @@ class Recorder {
   std::map<std::size_t, Playback> playbacks_;
   std::size_t spent_ = 0;
   std::size_t spent_on_sound_ = 0;
+  std::size_t work_on_sound_ = 0;
+  std::size_t faulty_clips_ = 0;
 
   std::size_t file_ = 0;
   bool has_usual_skin_ = false;

@@ -8,6 +8,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
+import { accessFaults } from "./access.js";
+import { box, chain, FURTHER_KINDS, pulse, rig } from "./rigs.js";
+
 const samples = fileURLToPath(new URL("../../sample_rigs", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "riglint-"));
 const complaints = [];
@@ -34,10 +37,23 @@ after(async () => {
 
 async function openPage(...command) {
   const file = join(scratch, `${reports++}.html`);
-  spawnSync(process.env.RIGLINT, [...command, "--format", "html", "-o", file], { cwd: samples });
+  spawnSync(process.env.RIGLINT, [...command, "--report", `html=${file}`], { cwd: samples });
   await page.goto(pathToFileURL(file).href);
 }
 
+/** As if from a link in a message. */
+async function follow(hash) {
+  const address = page.url().split("#")[0] + hash;
+  await page.goto("about:blank");
+  await page.goto(address);
+}
+
+function write(file, content) {
+  writeFileSync(join(scratch, file), typeof content === "string" ? content : JSON.stringify(content));
+  return join(scratch, file);
+}
+
+const textsOf = (selector) => page.locator(selector).allTextContents();
 const openReport = (...paths) => openPage("check", ...paths);
 
 const textOf = (selector) => page.locator(selector).first().textContent();
@@ -87,10 +103,10 @@ test("a 3D rig has three views, and the angle drawn is the finding's", async () 
   await openReport("glb/hero.glb");
   await page.selectOption("#check", "shear");
   await page.locator(".row").first().click();
-  assert.equal(await textOf(".true-angle text"), `skew ${await textOf(".row .value")}`);
+  assert.ok((await textOf("#caption")).endsWith(`: ${await textOf(".row .value")}`));
   await page.keyboard.press("3");
   assert.equal(await textOf("#views [aria-pressed=true]"), "Top");
-  assert.equal(await textOf(".plot-name"), "Area, top");
+  assert.equal(await textOf(".plot:not(.own) .plot-name"), "Area, top");
 });
 
 test("every finding and clip of a folder can be shown, on a phone too", async () => {
@@ -114,9 +130,9 @@ test("every finding and clip of a folder can be shown, on a phone too", async ()
 
 test("names stay text, and an unreadable file says why", async () => {
   const name = "</script><!--<img src=x>\"'&amp;";
-  const rig = readFileSync(join(samples, "ball_floats.json"), "utf8");
+  const ball = readFileSync(join(samples, "ball_floats.json"), "utf8");
   const [named, broken] = [join(scratch, "named.json"), join(scratch, "broken.glb")];
-  writeFileSync(named, rig.replaceAll(/"(ball|land|underside)"/g, JSON.stringify(`${name}\n\x1b[31m`)));
+  writeFileSync(named, ball.replaceAll(/"(ball|land|underside)"/g, JSON.stringify(`${name}\n\x1b[31m`)));
   writeFileSync(broken, "glTF");
   await openReport(named, broken);
   assert.ok((await textOf(".cause .name")).startsWith(name));
@@ -131,8 +147,7 @@ function writeLifts(file, lifts) {
   const lift = (height) => ({ target: "box", property: "position", keys: [[0, [0, 0.5]], [6, [0, 0.5 + height]], [12, [0, 0.5]]] });
   const clips = Object.entries(lifts).map(([name, height]) => ({ name, tracks: [lift(height)] }));
   const nodes = [{ name: "box", position: [0, 0.5], shape: { box: [1, 1] } }];
-  writeFileSync(join(scratch, file), JSON.stringify({ riglint: 1, nodes, clips }));
-  return join(scratch, file);
+  return write(file, { riglint: 1, nodes, clips });
 }
 
 test("a diff opens on its largest change, with the new version over the old", async () => {
@@ -174,4 +189,221 @@ test("a diff of rigs with nothing in common says so", async () => {
   await openPage("diff", "ball_floats.json", "glb/hero.glb");
   assert.match(await textOf("#about"), /nothing in common/);
   assert.ok(await page.locator("#player").isHidden());
+});
+
+/** Opens each finding by its link, and gives what the page says of it. */
+const showEachFinding = () =>
+  page.evaluate(() => {
+    const text = (selector) => document.querySelector(selector)?.textContent;
+    const { files } = JSON.parse(text("#data"));
+    return files.flatMap(({ causes }) => causes.flat()).map(({ id, check, kind, clip, number, unit }) => {
+      history.replaceState(null, "", `#${id}`);
+      dispatchEvent(new HashChangeEvent("hashchange"));
+      const [row, message, caption] = [".row[aria-current] .value", ".message", "#caption"].map(text);
+      const plot = clip === null ? row : text(".plot.own .readout");
+      const contact = check === "anchor-displacement" ? text("#stage .label.fault") : row;
+      return { name: `${check}/${kind}`, number, unit, row, message, caption, plot, contact };
+    });
+  });
+
+/** Whether a number in the text is this one, as far as the text rounds it. */
+const tells = (text, number) =>
+  [...text.matchAll(/\d+(?:\.(\d+))?/g)].some(([told, decimals = ""]) =>
+    Math.abs(told - number) <= Math.min(0.51 * 10 ** -decimals.length, 0.05 * number));
+
+test("message, picture and plot give the same number, for every kind of finding", async () => {
+  const further = Object.entries(FURTHER_KINDS).map(([file, content]) => write(file, content));
+  const compensated = "../tests/data/fbx/arm_7400_ascii.fbx";
+  const runs = [[".", ...further, compensated, "--select", "all"], [compensated, "--engine", "unity"], ["glb", "--engine", "unity-humanoid"]];
+  const seen = new Set();
+  for (const run of runs) {
+    await openReport(...run);
+    for (const { name, number, unit, row, message, caption, plot, contact } of await showEachFinding()) {
+      seen.add(name);
+      assert.equal(plot, row, name);
+      assert.ok(caption.includes(`: ${row}`) && contact.endsWith(row), `${name}: ${caption}, ${contact}, ${row}`);
+      // A message may give a ratio as a change in percent, and then so does the picture.
+      const percent = 100 * Math.abs(number - 1);
+      const asChange = unit === "ratio" && tells(message, percent) && tells(caption, percent);
+      assert.ok(asChange || tells(message, unit === "share" ? 100 * number : number), `${name}: ${row} is not in "${message}"`);
+    }
+  }
+  const kinds = {
+    shear: "inherited baked authored directional engine",
+    "area-drift": "drift double-scale held overshoot ignored-scale",
+    "anchor-displacement": "deformer pinned floor inferred",
+    "engine-difference": "scale-composition inheritance scale-dropped left-over",
+    volume: "uncompensated overcompensated",
+    "squash-hold": "held",
+    rebound: "too-large settle",
+    impact: "token inverted",
+    anticipation: "no-wind-up",
+    strobing: "gap long-smear",
+    "axis-jitter": "spin",
+    "line-weight": "scaled-stroke",
+  };
+  const all = Object.entries(kinds).flatMap(([check, names]) => names.split(" ").map((kind) => `${check}/${kind}`));
+  assert.deepEqual(all.filter((name) => !seen.has(name)), []);
+});
+
+test("a double scale is plotted as what the second route adds", async () => {
+  // Both go in a straight line to (1.25, 0.8) on frame 6, so on frame 3 the second adds 0.9.
+  const nodes = [box("body"), box("head", { parent: "body", position: [0, 1] })];
+  await openReport(write("twice.json", rig(nodes, [pulse("body", [1.25, 0.8]), pulse("head", [1.25, 0.8])])));
+  assert.equal(await textOf(".plot.own .readout"), "×0.8");
+  for (const [key, times, reading] of [["ArrowLeft", 3, "×0.9"], ["Home", 1, "×1"]]) {
+    for (let i = 0; i < times; i++) await page.keyboard.press(key);
+    assert.equal(await textOf(".plot.own .readout"), reading);
+  }
+});
+
+test("a finding that is baselined or waived is listed and marked, and its clip has not passed", async () => {
+  const baseline = join(scratch, "known.json");
+  spawnSync(process.env.RIGLINT, ["ball_floats.json", "--write-baseline", baseline], { cwd: samples });
+  const config = write("waiver.toml", '[[allow]]\ncheck = "anchor-displacement"\nreason = "it hovers"\n');
+  for (const [level, ...flags] of [["baselined", "--baseline", baseline], ["waived", "--config", config]]) {
+    await openReport("ball_floats.json", ...flags);
+    assert.match(await textOf("#about .badge"), new RegExp(level));
+    assert.equal(await textOf("#stage .label.fault"), "underside: +0.15");
+    assert.equal(await page.locator("#stage .pivot").count(), 1);
+    await page.keyboard.press("j");
+    assert.match(await textOf("#about .badge"), new RegExp(level));
+    assert.match(await textOf(".checks"), new RegExp(`anchor-displacement ${level}`));
+    await page.click(`#level-${level}`);
+    assert.equal(await textOf("#list"), "Nothing matches.");
+  }
+});
+
+test("Back returns to the previous finding, with its filters", async () => {
+  await openReport("ball_floats.json", "ball_creeps.json", "raised_arm.json");
+  const first = await textOf(".message");
+  await page.keyboard.press("j");
+  await page.fill("#search", "ball");
+  const [second, link] = [await textOf(".message"), new URL(page.url()).hash];
+  await page.locator(".row").first().click();
+  await page.fill("#search", "");
+  await page.locator(".row").last().click();
+  const goBackTo = async (message) => {
+    await page.goBack();
+    await page.locator(".message", { hasText: message }).waitFor();
+  };
+  await page.goBack();
+  await goBackTo(second);
+  assert.equal(await page.inputValue("#search"), "ball");
+  await goBackTo(first);
+  assert.equal(await page.locator(".file").count(), 3);
+  await follow(link);
+  assert.deepEqual([await textOf(".message"), await page.locator(".file").count()], [second, 2]);
+});
+
+test("a link to a finding that is gone says so, and one to a quiet note shows its row", async () => {
+  await openReport(write("authored.json", FURTHER_KINDS["authored.json"]), "ball_floats.json");
+  for (const link of ["#0123456789abcdef", "#%E0%A4"]) {
+    await follow(link);
+    assert.match(await textOf("#about"), /not in this report/);
+    assert.ok(await page.locator("#player").isHidden());
+  }
+  const { files } = JSON.parse(await textOf("#data"));
+  await follow(`#${files.flatMap(({ causes }) => causes.flat()).find(({ quiet }) => quiet).id}`);
+  assert.ok(await page.locator(".row[aria-current] .quiet").isVisible());
+  assert.equal(await page.getAttribute("#level-quiet", "aria-pressed"), "true");
+});
+
+test("level filters hide files too, and J and K work after the drop-down", async () => {
+  await openReport("ball_floats.json", "ball_floats_fixed.json", "jelly_floats.json");
+  const files = async () => (await textsOf(".file > summary .name")).sort();
+  await page.click("#level-error");
+  assert.deepEqual(await files(), ["ball_floats_fixed.json", "jelly_floats.json"]);
+  await page.click("#level-passed");
+  await page.reload();
+  assert.deepEqual(await files(), ["jelly_floats.json"]);
+  await page.click("#level-error");
+  for (const [key, file] of [["j", /jelly_floats/], ["k", /ball_floats/]]) {
+    await page.focus("#check");
+    await page.selectOption("#check", "anchor-displacement");
+    await page.keyboard.press(key);
+    assert.match(await textOf(".place"), file);
+  }
+});
+
+test("a chain of causes is one entry", async () => {
+  await openReport(write("chain.json", chain), "--select", "shear");
+  assert.deepEqual(await textsOf(".cause h3 .name"), ["body"]);
+  assert.match(await textOf("#about"), /A chain of 2 causes starts at body/);
+  await page.click(".chain > summary");
+  await page.keyboard.press("j");
+  assert.match(await textOf("#about"), /may follow from body/);
+  await page.reload();
+  assert.ok(await page.locator(".chain .row[aria-current]").isVisible());
+});
+
+test("a borrowed clip names its file", async () => {
+  await openReport("raised_arm.json", "--clips-from", write("wave.json", rig(
+    [{ name: "body" }, { name: "right_arm", parent: "body", position: [0.38, 1.3], rotation: -90 }],
+    [pulse("body", [2, 0.5]), { target: "right_arm", property: "rotation", keys: [[0, -45]] }],
+  )), "--clip", "move", "--select", "shear");
+  assert.match(await textOf(".place"), /wave\.json, on raised_arm\.json/);
+});
+
+test("a name that reads from right to left leaves the numbers beside it in order", async () => {
+  await openReport(write("hebrew.json", readFileSync(join(samples, "ball_floats.json"), "utf8").replaceAll('"ball"', '"כדור"')));
+  // "the scale of NAME (1.43, 0.7) makes"
+  const lefts = await page.locator(".message").evaluate((message) => {
+    const texts = document.createTreeWalker(message, NodeFilter.SHOW_TEXT);
+    const found = {};
+    while (texts.nextNode()) {
+      for (const word of ["כדור", "1.43", "0.7"]) {
+        const at = texts.currentNode.data.indexOf(word);
+        if (at < 0) continue;
+        const range = new Range();
+        range.setStart(texts.currentNode, at);
+        range.setEnd(texts.currentNode, at + word.length);
+        found[word] ??= range.getBoundingClientRect().left;
+      }
+    }
+    return found;
+  });
+  assert.ok(lefts["כדור"] < lefts["1.43"] && lefts["1.43"] < lefts["0.7"], JSON.stringify(lefts));
+});
+
+test("a diff has history and filters too", async () => {
+  await openPage("diff", writeLifts("old.json", { nod: 0.1, hop: 0.2 }), writeLifts("new.json", { nod: 0.2, hop: 0.7 }));
+  await page.keyboard.press("j");
+  await page.click("#level-same");
+  await page.reload();
+  assert.deepEqual(await textsOf(".row .name"), ["hop", "nod"]);
+  assert.equal(await textOf(".row[aria-current] .name"), "nod");
+  await page.goBack();
+  await page.locator(".row[aria-current]", { hasText: "hop" }).waitFor();
+  await follow("#gone");
+  assert.match(await textOf("#about"), /not in this report/);
+});
+
+const FIX = ["fix", "ball_floats.json", "engines/hanging_arm.json", "--dry-run"];
+
+test("the page of a repair says what was done, and what was declined and why", async () => {
+  await openPage(...FIX);
+  assert.match(await textOf("#summary"), /1 finding repaired, 1 declined\. This was a dry run/);
+  assert.match(await textOf("#about"), /repaired.*Before, the scale of ball.*Repair.*It moved/);
+  assert.equal(await textOf("#frame"), "frame 12");
+  assert.match(await textOf("#legend"), /AfterBefore/);
+  await page.locator(".row", { hasText: "declined" }).click();
+  assert.match(await textOf("#about"), /Because.*By hand/);
+});
+
+test("contrast and target sizes meet WCAG AA, in both themes and on a phone", async () => {
+  const pages = [
+    ["check", "glb", "ball_floats.json", "jelly_floats.json", "big_head.json", "engines/duck.json", write("chain.json", chain), write("cut.glb", "glTF")],
+    ["diff", writeLifts("old.json", { idle: 0, hop: 0.2, gone: 0.3 }), writeLifts("new.json", { idle: 0, hop: 0.7, born: 0.9 })],
+    FIX,
+  ];
+  const faults = new Set();
+  for (const command of pages) {
+    await openPage(...command);
+    for (const [width, leastTarget] of [[390, 36], [1366, 24]]) {
+      await page.setViewportSize({ width, height: 768 });
+      for (const fault of await page.evaluate(accessFaults, leastTarget)) faults.add(`${command[0]} at ${width}: ${fault}`);
+    }
+  }
+  assert.deepEqual([...faults], []);
 });

@@ -21,7 +21,9 @@ class Story(RepositoryTest):
         self.assertNotIn("<script>alert", texts["html"])
         # The page plays sound clips too, so it is a finding's words that must be absent.
         self.assertEqual("the scale of Torso" in texts["html"], status == 1)
-        self.assertNotIn("the scale of OldBone", texts["html"])
+        page = json.loads(re.search(r'id="data">(.*?)</script>', texts["html"], re.S)[1])
+        for finding in (finding for file in page["files"] for cause in file["causes"] for finding in cause):
+            self.assertTrue(finding["baselined"] or finding["cause"] != "OldBone")
         return [set(names) for names in (
             re.findall(r"(?m)^(\S+)\n  error", done.stdout),
             [file["path"] for file in json.loads(texts["json"])["files"] if file["findings"]],

@@ -68,7 +68,7 @@ Playback play_back(const Rig& rig, const RigSettings& settings, const FileResult
   }
   const RigFacts facts(rig);
   ClipRun run(facts, clip_index, settings.fps, pool);
-  return {.recordings = {record_clip(run, settings, findings, picture_budget)}};
+  return {.recordings = {record_clip(run, settings, findings, {picture_budget})}};
 }
 
 void run_checks(Rig& rig, RigSettings settings) {

@@ -1,4 +1,6 @@
 // The data that diff_main.js reads.
+#include "report/diff/diff_html.hpp"
+
 #include "playback/playback.hpp"
 #include "report/diff/diff_report.hpp"
 #include "report/diff/diff_wording.hpp"
@@ -78,7 +80,7 @@ Json page_file_json(const FileDiff& file, double tolerance) {
 
 }  // namespace
 
-std::string diff_html_report(const DiffRun& run, const ReportOptions& /*options*/) {
+Json diff_page_data(const DiffRun& run) {
   Json out;
   out["version"] = RIGLINT_VERSION;
   out["summary"] = diff_totals_text(run);
@@ -87,7 +89,11 @@ std::string diff_html_report(const DiffRun& run, const ReportOptions& /*options*
   for (const std::string& problem : problems_of(run)) out["notices"].push_back(printable(problem));
   out["files"] =
       array_of(run.files, [&](const FileDiff& file) { return page_file_json(file, run.tolerance); });
-  return filled_page(diff_page, out);
+  return out;
+}
+
+std::string diff_html_report(const DiffRun& run, const ReportOptions& /*options*/) {
+  return filled_page(diff_page, diff_page_data(run));
 }
 
 }  // namespace riglint

@@ -3,29 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <vector>
 
-#include "report/diff/diff_report.hpp"
-#include "report/wording.hpp"
+#include "report/diff/diff_wording.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
-namespace {
-
-/// The page of `diff`, on which the input is the old version. What was declined stands among its notices.
-std::string fix_html_report(const FixRun& run, const ReportOptions& options) {
-  DiffRun page{.notices = all_notices(run.checked)};
-  for (const FileFix& file : run.files) {
-    page.files.push_back(file.diff);
-    for (const FindingOutcome& outcome : file.log.outcomes) {
-      const Finding& finding = outcome.finding;
-      if (outcome.repair || finding.severity == Severity::note) continue;
-      page.notices.push_back(fmt::format("{}: declined the {} of {} ({}): {}", file.result.path,
-                                         finding.check, finding.cause, when_text(finding), outcome.reason));
-    }
-  }
-  return diff_html_report(page, options);
-}
-
-}  // namespace
 
 std::span<const FixFormat> all_fix_formats() {
   static constexpr std::array<FixFormat, 3> formats{
@@ -42,6 +25,34 @@ FixTotals totals_of(const FixRun& run) {
     }
   }
   return totals;
+}
+
+std::string fix_totals_text(const FixRun& run) {
+  const FixTotals totals = totals_of(run);
+  std::string text =
+      totals.repaired + totals.declined == 0
+          ? "nothing to repair"
+          : fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined);
+  if (const std::size_t waived = summarise(run.checked).waived; waived > 0) {
+    text += fmt::format(", {} waived", waived);
+  }
+  std::vector<std::string> sentences;
+  const std::size_t done = run.files.size() - totals.failed_files;
+  if (done > 0 || totals.failed_files == 0) {
+    sentences.push_back(fmt::format("{}: {}.", counted(done, "file"), text));
+  }
+  if (totals.failed_files > 0) {
+    sentences.push_back(counted(totals.failed_files, "file") + " could not be repaired.");
+  }
+  if (run.is_dry) sentences.emplace_back("This was a dry run: no rig was written.");
+  return join(sentences, " ");
+}
+
+std::string movement_text(const Movement& moved) {
+  if (moved.share_of_height == 0) return "nothing";
+  return fmt::format(
+      "at most {} of the height, at {} {}", share_text(moved.share_of_height), moved.node,
+      moved.clip ? fmt::format("on frame {} of {}", moved.frame, *moved.clip) : "in the rest pose");
 }
 
 }  // namespace riglint

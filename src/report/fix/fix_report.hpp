@@ -19,6 +19,8 @@ std::span<const FixFormat> all_fix_formats();
 /// With `quiet_notes`, it lists every edit, and the notes.
 std::string fix_text_report(const FixRun& run, const ReportOptions& options);
 std::string fix_json_report(const FixRun& run, const ReportOptions& options);
+/// The page of `diff`, on which the input is the old version, with what was repaired and declined.
+std::string fix_html_report(const FixRun& run, const ReportOptions& options);
 
 /// Of errors and warnings.
 struct FixTotals {
@@ -28,5 +30,10 @@ struct FixTotals {
 };
 
 FixTotals totals_of(const FixRun& run);
+
+std::string fix_totals_text(const FixRun& run);
+
+/// Follows "moved".
+std::string movement_text(const Movement& moved);
 
 }  // namespace riglint

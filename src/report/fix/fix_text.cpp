@@ -10,13 +10,6 @@
 namespace riglint {
 namespace {
 
-std::string movement_text(const Movement& moved) {
-  if (moved.share_of_height == 0) return "nothing";
-  return fmt::format(
-      "at most {} of the height, at {} {}", share_text(moved.share_of_height), moved.node,
-      moved.clip ? fmt::format("on frame {} of {}", moved.frame, *moved.clip) : "in the rest pose");
-}
-
 /// With no list cut short, for someone who must carry it out by hand.
 std::string remedy_in_full(const Remedy& remedy) {
   std::string text = fmt::format("{} on {}", remedy_name(remedy.kind), remedy.node);
@@ -40,24 +33,7 @@ class FixWriter {
   std::string write(const FixRun& run) {
     for (const FileFix& file : run.files) write_file(file);
     for (const std::string& notice : all_notices(run.checked)) line(0, "note:", ansi::cyan, notice);
-    const FixTotals totals = totals_of(run);
-    std::string text =
-        totals.repaired + totals.declined == 0
-            ? "nothing to repair"
-            : fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined);
-    if (const std::size_t waived = summarise(run.checked).waived; waived > 0) {
-      text += fmt::format(", {} waived", waived);
-    }
-    std::vector<std::string> sentences;
-    const std::size_t done = run.files.size() - totals.failed_files;
-    if (done > 0 || totals.failed_files == 0) {
-      sentences.push_back(fmt::format("{}: {}.", counted(done, "file"), text));
-    }
-    if (totals.failed_files > 0) {
-      sentences.push_back(counted(totals.failed_files, "file") + " could not be repaired.");
-    }
-    if (run.is_dry) sentences.emplace_back("This was a dry run: no rig was written.");
-    out_ += join(sentences, " ") + '\n';
+    out_ += fix_totals_text(run) + '\n';
     for (const std::string& sentence : skipped_sentences(run.checked)) out_ += sentence + '\n';
     return out_;
   }

@@ -7,22 +7,33 @@ export const heading = (level, title, ...places) => [
 
 export const fact = (name, ...text) => html("p", { class: "fact" }, html("b", {}, name), html("span", {}, text));
 
-function aboutFinding({ file, finding, level }) {
-  const place = finding.line > 0 ? `${file.path}:${finding.line}` : file.path;
+/** It may start with a name, whose letters stay as they are. */
+export const message = (text) => html("p", { class: "message" }, sentence(text.replace(/^(the|in|much) /, capitalised)));
+
+function chainText({ finding, chainLength }) {
+  if (finding.follows) return `This may follow from ${finding.follows}, so mend that first and lint again.`;
+  return `A chain of ${chainLength} causes starts at ${finding.cause}. The others may follow from it, so mend it first and lint again.`;
+}
+
+const placeOf = (path, clipFile) => (clipFile ? `${clipFile}, on ${path}` : path);
+
+function aboutFinding(item) {
+  const { file, finding, level } = item;
+  const place = placeOf(finding.line > 0 && !finding.clipFile ? `${file.path}:${finding.line}` : file.path, finding.clipFile);
   return [
     heading(level, finding.check, place, finding.when, finding.skin && `skin ${finding.skin}`),
-    html("p", { class: "message" }, sentence(finding.message.replace(/^(the|in) /, capitalised))),
-    level === "waived" ? fact("Waived", finding.waived) : fact("Fix", sentence(finding.fix)),
+    message(finding.message),
+    item.chainLength > 1 && fact("Chain", chainText(item)),
+    finding.baselined && fact("Known", `The baseline has this ${finding.severity}, and it is no worse.`),
+    level === "waived" ? fact("Waived", finding.waived || "No reason is given.") : finding.fix && fact("Fix", sentence(finding.fix)),
   ];
 }
 
-function aboutClip({ file, clip, level }) {
-  const checks = clip.checks.map(([check, status, reason]) =>
-    html("li", {}, symbol(status === "failed" ? level : status), `${check} ${status}`, reason && `: ${reason}`),
-  );
+function aboutClip({ file, clip, checks, level }) {
+  const line = (each) => html("li", {}, symbol(each.level), `${each.check} ${each.status}`, each.reason && `: ${each.reason}`);
   return [
-    heading(level, clip.name, file.path, `${counted(clip.frames, "frame")} at ${numberText(clip.fps, 5)} fps`),
-    html("ul", { class: "checks" }, checks),
+    heading(level, clip.name, placeOf(file.path, clip.clipFile), `${counted(clip.frames, "frame")} at ${numberText(clip.fps, 5)} fps`),
+    html("ul", { class: "checks" }, checks.map(line)),
   ];
 }
 
@@ -45,8 +56,8 @@ function detailsOf({ file, finding, clip }, reasons) {
 }
 
 /** Fills in the words above and below the player. `reasons` says why each check matters. */
-export function describe(item, reasons) {
+export function describe(item, reasons, whyNone) {
   const about = item?.finding ? aboutFinding : item?.clip ? aboutClip : aboutFile;
-  fill(byId("about"), item ? about(item) : html("p", { class: "message" }, "No file was linted."));
+  fill(byId("about"), item ? about(item) : html("p", { class: "message" }, whyNone));
   fill(byId("details"), item && detailsOf(item, reasons));
 }

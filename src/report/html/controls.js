@@ -1,16 +1,5 @@
-// The keys, the theme and the address, which every page has.
+// The keys and the theme, which every page has.
 import { byId } from "./dom.js";
-
-/** The address names the chosen item, so that it can be sent to someone. */
-export function rememberChoice(item) {
-  try {
-    history.replaceState(null, "", `#${encodeURIComponent(item.id)}`);
-  } catch {
-    // A sandboxed frame, as CI services use for reports, has no address to change.
-  }
-}
-
-export const chosenInAddress = (items) => items.find((item) => `#${encodeURIComponent(item.id)}` === location.hash);
 
 function setTheme(isDark) {
   document.documentElement.classList.toggle("dark", isDark);
@@ -28,7 +17,7 @@ const keysFor = (list, player) => new Map(Object.entries({
   arrowright: (event) => player.step(event.shiftKey ? 10 : 1),
   home: () => player.step(-Infinity),
   end: () => player.step(Infinity),
-  w: () => player.seek(player.worst),
+  w: () => player.seekWorst(),
   1: () => player.setView(0),
   2: () => player.setView(1),
   3: () => player.setView(2),
@@ -47,7 +36,8 @@ function onKey(event, list, keys) {
     event.preventDefault();
     list.move(-Infinity);
   }
-  if (event.target.matches("#search, select")) return;
+  // The drop-down keeps the focus after a choice, so it gets only the keys that work it.
+  if (event.target.matches("#search") || (event.target.matches("select") && !/^\S$/.test(event.key))) return;
   // Space presses a control that has the focus, but on the row that is already chosen it plays.
   if (event.key === " " && event.target.matches("button:not([aria-current]), summary")) return;
   const action = keys.get(event.key.toLowerCase());

@@ -1,4 +1,4 @@
-import { fact, heading } from "./about.js";
+import { fact, heading, message } from "./about.js";
 import { byId, capitalised, counted, fill, html, numberText, percentText, sentence } from "./dom.js";
 
 function messageOf({ file, change }, tolerance) {
@@ -13,30 +13,43 @@ function messageOf({ file, change }, tolerance) {
   return messages[change.status] ?? change.message.replace(/^(moves|lasts|the|frame) /, capitalised);
 }
 
-/** Fills in the words above and below the player. */
-export function describeChange(item, tolerance) {
-  if (!item) return fill(byId("about"), html("p", { class: "message" }, "No rig changed."));
-  const { file, clip, name, status } = item;
-  fill(
-    byId("about"),
-    heading(status, name, file.title, clip && `${counted(clip.frames, "frame")} at ${numberText(clip.fps, 5)} fps`),
-    html("p", { class: "message" }, sentence(messageOf(item, tolerance))),
-  );
-  fill(byId("details"), file.facts.map(([label, text]) => fact(capitalised(label), text)));
+function aboutOutcome({ file, outcome, level }) {
+  const isRepaired = level === "repaired";
+  return [
+    heading(level, outcome.check, file.title, outcome.when),
+    message(isRepaired ? `Before, ${outcome.message}` : outcome.message),
+    fact(isRepaired ? "Repair" : "Because", sentence(isRepaired ? outcome.repair : outcome.reason)),
+    (isRepaired || outcome.fix) && fact(isRepaired ? "It moved" : "By hand", sentence(isRepaired ? outcome.moved : outcome.fix)),
+  ];
 }
 
-/** What the player says of a diff's pictures. */
-export const ONION_SKIN_WORDS = {
+function aboutChange(item, tolerance) {
+  const { file, clip, name, level } = item;
+  return [
+    heading(level, name, file.title, clip && `${counted(clip.frames, "frame")} at ${numberText(clip.fps, 5)} fps`),
+    html("p", { class: "message" }, sentence(messageOf(item, tolerance))),
+  ];
+}
+
+/** Fills in the words above and below the player. */
+export function describeChange(item, tolerance, whyNone) {
+  const about = item?.outcome ? aboutOutcome : aboutChange;
+  fill(byId("about"), item ? about(item, tolerance) : message(whyNone));
+  fill(byId("details"), item?.file.facts.map(([label, text]) => fact(capitalised(label), text)));
+}
+
+/** What the player says of a diff's pictures, given the names of the two versions. */
+export const onionSkinWords = (older, newer) => ({
   legend(finding, pictures) {
     const hasMesh = (outlines) => outlines?.[0].length > 0;
     return [
-      ["played", "New", pictures.some((picture) => hasMesh(picture.played))],
-      ["ghost", "Old", pictures.some((picture) => hasMesh(picture.ghost))],
+      ["played", newer, pictures.some((picture) => hasMesh(picture.played))],
+      ["ghost", older, pictures.some((picture) => hasMesh(picture.ghost))],
       ["move", "The farthest move, as a share of the height", pictures.some((picture) => picture.gaps.length > 0)],
       ["bones", "Bones", true],
     ];
   },
-  shortfall({ status, clip }, recording, pictures) {
+  shortfall({ change: { status }, clip }, recording, pictures) {
     if (pictures.length > 0) {
       const isThinned = clip && pictures.length < clip.frames;
       return isThinned ? `To keep the page small, ${pictures.length} of the clip's ${clip.frames} frames are drawn.` : "";
@@ -45,4 +58,4 @@ export const ONION_SKIN_WORDS = {
     return "To keep the page small, the pictures were left out. Compare this clip alone, with --clip, to get them.";
   },
   gap: ({ offset }) => percentText(offset),
-};
+});

@@ -1,82 +1,75 @@
-// An item of a diff is one clip, a rest pose, or a file that was not compared.
-import { byId, fill, html, percentText, symbol } from "./dom.js";
+// An item of a diff is one clip, a rest pose, or a file that was not compared. After `fix`, each finding that it
+// repaired or declined is one too.
+import { html, percentText, symbol } from "./dom.js";
+import { Filters } from "./filters.js";
+import { disclosure, fileName, List, searchText } from "./list.js";
 
-const STATUS_ORDER = ["changed", "not-compared", "added", "removed", "renamed", "same"];
+const STATUS_ORDER = ["declined", "repaired", "changed", "not-compared", "unrelated", "added", "removed", "renamed", "same"];
 
 /** The player shows a change as it would a finding: on its worst frame, with the frames that differ marked. */
-function itemOf(file, change, place, recordings) {
-  const recording = change.recording ? recordings.push(change.recording) - 1 : null;
+function itemOf(file, change, namesakes) {
+  const recording = change.recording ? file.recordings.push(change.recording) - 1 : null;
   const clip = change.isRest ? null : { ...change, recording, checks: [] };
   const finding = { recording, worst: change.worst, frames: change.differing, curve: "displacement" };
-  return { file, change, clip, finding, id: `${file.title}:${place}`, name: change.name, status: change.status };
+  // A link should outlast a clip that is added before this one.
+  namesakes.set(change.name, (namesakes.get(change.name) ?? 0) + 1);
+  const id = `${file.title}:${change.name}${namesakes.get(change.name) > 1 ? `:${namesakes.get(change.name)}` : ""}`;
+  return { file, change, clip, finding, id, name: change.name, level: change.status, text: searchText(file.title, change.name) };
+}
+
+/** A repair plays its finding's clip, from the frame that was at fault. */
+function outcomeItem(file, outcome, changes) {
+  const { id, check, cause, when, status, worst } = outcome;
+  const played = changes.find(({ change }) => (outcome.clip === null ? change.isRest : !change.isRest && change.name === outcome.clip));
+  const shown = status === "repaired" && played?.change.recording && { ...played, finding: { ...played.finding, worst } };
+  return { ...shown, file, outcome, id, check, name: `${cause}: ${when}`, level: status, text: searchText(file.title, cause, when) };
 }
 
 /** A file's items, the largest change first. */
 export function changesOf(file) {
   file.recordings = [];
-  const items = file.clips.map((change, place) => itemOf(file, change, place, file.recordings));
-  if (items.length === 0) return [{ file, id: file.title, name: "The whole file", status: file.status }];
-  const rank = ({ change }) =>
-    change.isRest && change.status !== "changed" ? STATUS_ORDER.length : STATUS_ORDER.indexOf(change.status);
-  const size = ({ change }) => (change.status === "changed" ? change.displacement : 0);
-  return items.sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
+  const namesakes = new Map();
+  const changes = file.clips.map((change) => itemOf(file, change, namesakes));
+  const outcomes = (file.outcomes ?? []).map((outcome) => outcomeItem(file, outcome, changes));
+  const whole = { file, id: file.title, name: "The whole file", level: file.status, text: searchText(file.title) };
+  const rank = ({ change, level }) => (change?.isRest && level === "same" ? STATUS_ORDER.length : STATUS_ORDER.indexOf(level));
+  const size = ({ change, level }) => (level === "changed" ? change?.displacement : 0);
+  return [...outcomes, ...(changes.length > 0 ? changes : [whole])].sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
 }
 
-export class ChangeList {
-  constructor(files, onChoose) {
+export class ChangeList extends List {
+  constructor(files) {
+    const items = files.flat();
+    const countOf = (level) => items.filter((item) => item.level === level).length;
+    const levels = STATUS_ORDER.filter(countOf).map((level) => [level, `${countOf(level)} ${level.replace("-", " ")}`]);
+    super(items, new Filters(levels, items.map(({ check }) => check).filter(Boolean)));
     this.files = files;
-    this.onChoose = onChoose;
-    byId("search").addEventListener("input", () => this.render());
-    this.render();
   }
 
-  render() {
-    const words = byId("search").value.toLowerCase().split(/\s+/);
-    const matches = ({ file, name }) => words.every((word) => `${file.title}\n${name}`.toLowerCase().includes(word));
-    const files = this.files.map((items) => items.filter(matches)).filter((items) => items.length > 0);
-    this.rows = new Map();
-    this.order = files.flat();
-    const sections = files.map((items) => this.fileSection(items));
-    fill(byId("list"), files.length > 0 ? sections : html("p", { class: "aside" }, "Nothing matches."));
+  sections() {
+    const matches = this.filters.matcher();
+    this.shown = this.files.map((items) => ({ items: items.filter(matches) })).filter(({ items }) => items.length > 0);
+    return this.shown.map((shown) => this.fileSection(shown));
   }
 
-  row(item) {
-    const hasMoved = item.status === "changed" && item.change.differing.length > 0;
-    const value = hasMoved ? percentText(item.change.displacement) : item.status.replace("-", " ");
-    const button = html("button", { type: "button", class: "row" }, symbol(item.status),
-      html("span", { class: "name" }, item.name), html("span", { class: "value" }, value));
-    if (item === this.chosen) button.setAttribute("aria-current", true);
-    button.addEventListener("click", () => this.choose(item));
-    this.rows.set(item, button);
-    return button;
+  order() {
+    return this.shown.flatMap(({ items }) => items);
   }
 
-  fileSection(items) {
-    const { path, title, skin, status } = items[0].file;
-    const cut = path.lastIndexOf("/") + 1;
-    const name = html("span", { class: "name", title }, path.slice(cut), html("small", {}, skin || path.slice(0, cut)));
-    const section = html("details", { class: "file" }, html("summary", {}, symbol(status), name),
-      html("div", {}, items.map((item) => this.row(item))));
-    section.open = status !== "same" || this.files.length === 1;
-    return section;
+  reveal(item) {
+    this.shown.find(({ items }) => items.includes(item))?.section.reveal();
   }
 
-  choose(item) {
-    this.rows.get(this.chosen)?.removeAttribute("aria-current");
-    this.chosen = item;
-    const row = this.rows.get(item);
-    if (row) {
-      row.closest("details").open = true;
-      row.setAttribute("aria-current", true);
-      row.scrollIntoView({ block: "nearest" });
-    }
-    this.onChoose(item);
+  changeRow(item) {
+    const hasMoved = item.level === "changed" && item.change?.differing.length > 0;
+    return this.row(item, item.name, hasMoved ? percentText(item.change.displacement) : item.level.replace("-", " "));
   }
 
-  move(count) {
-    const item = this.order[Math.max(0, this.order.indexOf(this.chosen) + count)];
-    if (!item) return;
-    this.choose(item);
-    this.rows.get(item).focus();
+  fileSection(shown) {
+    const [{ file, outcome }] = shown.items;
+    const level = outcome?.status ?? file.status;
+    const summary = [symbol(level), fileName(file.path, file.title, file.skin), html("span", { class: "value" })];
+    shown.section = disclosure("file", summary, level !== "same" || this.shown.length === 1, () => shown.items.map((item) => this.changeRow(item)));
+    return shown.section.element;
   }
 }

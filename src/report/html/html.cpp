@@ -62,6 +62,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["severity"] = severity_name(finding.severity);
   out["quiet"] = finding.quiet;
   out["clip"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  out["clipFile"] = printable(finding.clip_source.file);
   out["skin"] = printable(finding.skin);
   out["when"] = printable(when_text(finding));
   out["cause"] = printable(finding.cause);
@@ -75,6 +76,8 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   for (const FrameRange& range : finding.frames) out["frames"].push_back(std::array{range.first, range.last});
   out["worst"] = finding.worst_frame;
   out["value"] = printable(value_text(finding));
+  out["number"] = json_number(finding.value);
+  out["unit"] = printable(finding.unit);
   out["limit"] = json_number(finding.limit);
   out["message"] = printable(finding.message);
   out["fix"] = printable(finding.fix);
@@ -82,17 +85,42 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   return out;
 }
 
-Json listed_clip_json(const ClipResult& clip, const RecordingIndex& recordings) {
+/// A check whose finding is waived, or in the baseline, does not fail. But it did not pass.
+class AcceptedStatuses {
+ public:
+  explicit AcceptedStatuses(const FileResult& file) {
+    for (const Waived& waived : file.waived) add(waived.finding, "waived");
+    for (const Finding& finding : file.baselined) add(finding, "baselined");
+  }
+
+  [[nodiscard]] std::string_view status_of(const ClipResult& clip, const CheckResult& check) const {
+    auto found = statuses_.find({check.check, clip.index});
+    if (found == statuses_.end()) found = statuses_.find({check.check, std::nullopt});
+    return check.status == Status::failed || found == statuses_.end() ? status_name(check.status)
+                                                                      : found->second;
+  }
+
+ private:
+  void add(const Finding& finding, std::string_view status) {
+    if (!finding.quiet) statuses_[{finding.check, finding.clip_index}] = status;
+  }
+
+  std::map<std::pair<std::string_view, std::optional<std::size_t>>, std::string_view> statuses_;
+};
+
+Json listed_clip_json(const ClipResult& clip, const AcceptedStatuses& accepted,
+                      const RecordingIndex& recordings) {
   Json out;
   out["index"] = clip.index;
   out["name"] = printable(clip.name);
+  out["clipFile"] = printable(clip.source.file);
   out["fps"] = json_number(clip.fps);
   out["first"] = clip.first_frame;
   out["frames"] = clip.frames;
   out["checks"] = Json::array();
   for (const CheckResult& check : clip.checks) {
-    out["checks"].push_back(
-        std::array{printable(check.check), std::string(status_name(check.status)), printable(check.reason)});
+    out["checks"].push_back(std::array{printable(check.check), std::string(accepted.status_of(clip, check)),
+                                       printable(check.reason)});
   }
   out["recording"] = recordings.place_of(clip.index);
   return out;
@@ -127,9 +155,10 @@ class PageData {
     std::vector<std::pair<int, const Finding*>> ranked;
     for (const std::size_t index : files_) {
       for (const Finding& finding : run_.files[index].findings) {
-        ranked.emplace_back(finding.quiet ? -1 : static_cast<int>(finding.severity), &finding);
+        ranked.emplace_back(finding.quiet ? -2 : static_cast<int>(finding.severity), &finding);
       }
-      for (const Waived& waived : run_.files[index].waived) ranked.emplace_back(-2, &waived.finding);
+      for (const Finding& finding : run_.files[index].baselined) ranked.emplace_back(-1, &finding);
+      for (const Waived& waived : run_.files[index].waived) ranked.emplace_back(-1, &waived.finding);
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return -entry.first; });
     ranked.resize(std::min(ranked.size(), most_listed_findings));
@@ -155,22 +184,29 @@ class PageData {
     return index;
   }
 
+  /// Each cause's findings. Those of a chain follow its head's, and give the chain's number.
   Json causes_json(const FileResult& file, const RecordingIndex& recordings) {
     Json causes = Json::array();
-    for (const std::vector<const Finding*>& group : group_by_cause(file.findings)) {
+    std::size_t chain = 0;
+    const auto add_cause = [&](const CauseFindings& group, const Json& more) {
       Json cause = Json::array();
       for (const Finding* finding : group) {
         if (!findings_.contains(finding)) continue;
-        cause.push_back(listed_finding_json(*finding, recordings));
+        cause.emplace_back(listed_finding_json(*finding, recordings)).update(more);
         if (file.playback && !finding->quiet && !drawn_.contains({&file, finding->clip_index})) ++undrawn_;
       }
       if (!cause.empty()) causes.push_back(std::move(cause));
+    };
+    for (const std::vector<Finding>* findings : {&file.findings, &file.baselined}) {
+      for (const ReportEntry& entry : entries_of(*findings)) {
+        Json more{{"chain", chain++}, {"baselined", findings == &file.baselined}};
+        add_cause(entry.head, more);
+        more["follows"] = printable(entry.head.front()->cause);
+        for (const CauseFindings& below : entry.below) add_cause(below, more);
+      }
     }
     for (const Waived& waived : file.waived) {
-      if (!findings_.contains(&waived.finding)) continue;
-      Json finding = listed_finding_json(waived.finding, recordings);
-      finding["waived"] = printable(waived.reason);
-      causes.push_back(Json::array({std::move(finding)}));
+      add_cause({&waived.finding}, {{"chain", chain++}, {"waived", printable(waived.reason)}});
     }
     return causes;
   }
@@ -178,13 +214,17 @@ class PageData {
   /// A clip with a listed finding is always listed, since the finding plays on its timeline.
   Json clips_json(const FileResult& file, const RecordingIndex& recordings) {
     std::set<std::optional<std::size_t>> needed;
-    for (const Finding& finding : file.findings) {
+    const auto need = [&](const Finding& finding) {
       if (findings_.contains(&finding)) needed.insert(finding.clip_index);
-    }
+    };
+    std::ranges::for_each(file.findings, need);
+    std::ranges::for_each(file.baselined, need);
+    std::ranges::for_each(file.waived, need, &Waived::finding);
+    const AcceptedStatuses accepted(file);
     Json clips = Json::array();
     for (const ClipResult& clip : file.clips) {
       if (clips_ >= most_listed_clips && !needed.contains(clip.index)) continue;
-      clips.push_back(listed_clip_json(clip, recordings));
+      clips.push_back(listed_clip_json(clip, accepted, recordings));
       ++clips_;
     }
     return clips;
@@ -208,7 +248,8 @@ class PageData {
   [[nodiscard]] std::string left_out() const {
     const Summary summary = summarise(run_);
     std::size_t findings = 0;
-    for (const FileResult& file : run_.files) findings += file.findings.size() + file.waived.size();
+    for (const FileResult& file : run_.files)
+      findings += file.findings.size() + file.baselined.size() + file.waived.size();
     std::vector<std::string> parts;
     if (summary.files > files_.size()) parts.push_back(counted(summary.files - files_.size(), "file"));
     if (findings > findings_.size()) parts.push_back(counted(findings - findings_.size(), "finding"));

@@ -1,6 +1,7 @@
 import { Camera, VIEW_NAMES } from "./camera.js";
 import { byId, clamp, fill, html, numberText, svg } from "./dom.js";
 import { Plots } from "./plots.js";
+import { captionOf, readingOf } from "./reading.js";
 import { nearest, unpackPictures } from "./recording.js";
 import { bestView, drawStage } from "./stage.js";
 
@@ -14,11 +15,11 @@ function shortfallOf({ file, clip }, recording, pictures) {
   if (file.failure) return `The file could not be drawn: ${file.failure}.`;
   const missing = recording ? "pictures" : "pictures and plots";
   if (!file.recorded) return `This report was merged from others, so it lacks the ${missing}. Lint the file itself to get them.`;
-  return `To keep the report small, the ${missing} were left out. Lint this file alone, or this clip with --clip, to get them.`;
+  return `To keep the report small and quick, the ${missing} were left out. Lint this clip alone, with --clip, to get them.`;
 }
 
 function legendOf(finding, pictures, recording) {
-  const second = recording?.seconds?.[recording.marked.indexOf(finding?.id)];
+  const second = recording?.marked.find(({ id }) => id === finding?.id)?.second;
   const any = (test) => pictures.some(test);
   const hasAxes = any((picture) => picture.mark?.axes);
   return [
@@ -36,7 +37,7 @@ function legendOf(finding, pictures, recording) {
 const FINDING_WORDS = {
   legend: legendOf,
   shortfall: shortfallOf,
-  gap: ({ name, offset }) => `${name}: ${offset < 0 ? "−" : "+"}${numberText(Math.abs(offset))}`,
+  gap: ({ name, offset }, text = numberText(Math.abs(offset))) => `${name}: ${offset < 0 ? "−" : "+"}${text}`,
 };
 
 /** The stage, the scrubber and the plots, kept on one frame. */
@@ -53,7 +54,7 @@ export class Player {
     for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
     byId("play").addEventListener("click", () => this.playOrPause());
     byId("speed").addEventListener("click", () => this.changeSpeed());
-    byId("worst").addEventListener("click", () => this.seek(this.worst));
+    byId("worst").addEventListener("click", () => this.seekWorst());
     byId("scrubber").addEventListener("input", (event) => this.seek(event.target.valueAsNumber));
     window.addEventListener("resize", () => this.layOut());
   }
@@ -70,7 +71,8 @@ export class Player {
     const drawn = this.pictures.map((picture) => picture.index);
     this.stops = drawn.length > 0 ? drawn : (this.recording?.plots.indices ?? [0]);
     this.worst = finding && clip ? finding.worst - clip.first : 0;
-    this.place = nearest(this.stops, this.worst);
+    this.reading = readingOf(item, this.recording, this.pictures);
+    this.place = nearest(this.stops, this.reading?.measured ?? this.worst);
     this.viewCount = drawn.length > 0 ? this.recording.planes.length : 0;
     this.view = drawn.length > 0 ? bestView(this.pictures[this.place], this.viewCount) : null;
 
@@ -80,7 +82,7 @@ export class Player {
     byId("worst").hidden = !finding;
     byId("close-up").hidden = !finding;
     byId("scrubber").max = clip ? clip.frames - 1 : 0;
-    byId("player-note").textContent = this.words.shortfall(item, this.recording, this.pictures);
+    fill(byId("player-note"), this.words.shortfall(item, this.recording, this.pictures));
     const legend = this.words.legend(finding, this.pictures, this.recording).filter(([, , isDrawn]) => isDrawn);
     fill(byId("legend"), legend.map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name)));
     this.addViewButtons();
@@ -112,7 +114,9 @@ export class Player {
     const { clip, finding } = this.item;
     const picture = this.pictures[this.place];
     if (picture) {
+      fill(byId("caption"), captionOf(this.reading, finding?.unit, picture.index));
       const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause, gapText: this.words.gap };
+      show.ownText = finding?.unit === "length" ? this.reading.textAt(picture.index) : undefined;
       drawStage(byId("stage"), picture, { ...show, view: this.view, camera: this.camera });
       for (const { chart, view, camera } of this.thumbnails) {
         drawStage(chart, picture, { ...show, view, camera, isSmall: true, bones: picture.played[view].length === 0 });
@@ -130,6 +134,11 @@ export class Player {
     this.pause();
     this.place = nearest(this.stops, index);
     this.draw();
+  }
+
+  /** A fault may show most on one frame, and measure most on another. This goes from each to the other. */
+  seekWorst() {
+    this.seek(this.stops[this.place] === this.worst ? (this.reading?.measured ?? this.worst) : this.worst);
   }
 
   step(count) {

@@ -1,5 +1,6 @@
 import { VIEW_NAMES } from "./camera.js";
-import { capitalised, fill, html, numberText, pathThrough, percentText, svg, svgPath } from "./dom.js";
+import { capitalised, fill, html, pathThrough, svg, svgPath } from "./dom.js";
+import { valueText } from "./reading.js";
 import { nearest } from "./recording.js";
 
 /** Half the width of the scrubber's thumb, so that a frame is at the same place on both. */
@@ -7,73 +8,64 @@ const INSET = 8;
 
 const peak = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
-/**
- * How a unit is plotted: a value's text, the least span of the axis, whether the axis takes in zero, and the lines that
- * a finding's own limit makes. A ratio's limit is relative to the first frame, so it makes none.
- */
+/** How a unit is plotted: the least span of the axis, and the level that it always takes in. */
 const UNITS = {
   area: { least: (values) => 0.1 * peak(values) },
-  ratio: { text: (value) => `×${numberText(value)}`, least: () => 0.1, linesAt: null },
-  share: { text: (value) => percentText(value < 5e-6 ? 0 : value), least: (values, limit) => 4 * limit, zero: true, linesAt: null },
-  degrees: {
-    text: (value) => `${value.toFixed(1)}°`,
-    least: () => 1,
-    zero: true,
-    linesAt: (limit) => [[limit, `limit ${numberText(limit)}°`]],
-  },
-  length: {
-    text: (value, limit) => numberText(Math.abs(value) < 1e-3 * limit ? 0 : value), // rounding noise
-    least: (values, limit) => 4 * limit,
-    zero: true,
-    linesAt: (limit) => [[limit, `limit ±${numberText(limit)}`], [-limit, ""]],
-  },
+  ratio: { least: () => 0.1, base: 1 },
+  share: { least: (values, limit) => 4 * limit, base: 0 },
+  degrees: { least: () => 1, base: 0 },
+  length: { least: (values, limit) => 4 * limit, base: 0 },
 };
-const OTHER_UNIT = {
-  text: (value) => numberText(value),
-  least: () => 0,
-  linesAt: (limit) => [[limit, `limit ${numberText(limit)}`]],
-};
+
+function inUnit(plot, unit) {
+  const { least, base } = Object.hasOwn(UNITS, unit) ? UNITS[unit] : { least: () => 0, base: 0 };
+  const limit = peak(plot.limits.map(([value]) => value));
+  const text = (value) => valueText(unit, value, limit);
+  const textAt = (index) => text(plot.values[nearest(plot.indices, index)]);
+  return { text, textAt, ...plot, base, least: least(plot.values, limit) };
+}
 
 /** Of a curve with a series for each view, the one on stage. */
 function seriesOf(label, series, planes, view) {
-  if (series.length === 1) return { name: label, values: series[0] };
+  if (series.length === 1 || series[0].length === 0) return { name: label, values: series[0] };
   if (view !== null) return { name: `${label}, ${VIEW_NAMES[view].toLowerCase()}`, values: series[view] };
   // A report merged from others knows the planes, but not which way is up.
   const largest = series.reduce((a, b) => (peak(b) > peak(a) ? b : a));
   return { name: `${label}, ${planes[series.indexOf(largest)]}`, values: largest };
 }
 
-function plotOf(name, { curves, item: { clip, finding }, recording: { plots, planes }, pictures, view }) {
+/** A curve of the whole rig. */
+function plotOf(name, { curves, item: { clip, finding }, recording: { plots, planes, hasEveryPlot }, view, reading }) {
   const { check, label, unit } = curves[name];
-  const { text, least, zero, linesAt } = { ...OTHER_UNIT, ...UNITS[unit] };
-  const isOwn = finding?.curve === name;
-  let limits = plots.lines[name] ?? [];
-  if (isOwn && linesAt && !limits.some(([value]) => value === finding.limit)) limits = linesAt(finding.limit);
-  const limit = peak(limits.map(([value]) => value));
   const [, status, reason] = clip.checks.find(([id]) => id === check) ?? [];
-  let shown = { indices: plots.indices, ...seriesOf(capitalised(label), plots.curves[name], planes, view) };
-  if (status === "skipped") shown.values = [];
-  // Where the finding's axes are drawn, the plot follows their angle, over the curve of the whole rig.
-  const marked = isOwn ? pictures.filter((picture) => picture.mark?.axes) : [];
-  if (marked.length > 0) {
-    shown = {
-      name: `${shown.name}, ${finding.node}`,
-      indices: marked.map((picture) => picture.index),
-      values: marked.map((picture) => Math.abs(90 - picture.mark.angle)),
-      behind: shown,
-    };
-  }
-  // Where a second pose is drawn, the plot follows that, of which the clip's own curve may know nothing.
-  const compared = isOwn ? pictures.filter((picture) => picture.second) : [];
-  if (compared.length > 0) {
-    shown.indices = compared.map((picture) => picture.index);
-    shown.values = compared.map((picture) => picture.mark.apart);
-  }
-  return { ...shown, isOwn, reason, limits, zero, least: least(shown.values, limit), text: (value) => text(value, limit) };
+  const series = seriesOf(capitalised(label), plots.curves[name], planes, view);
+  if (status === "skipped") series.values = [];
+  const whyNone = reason ? `Not measured: ${reason}` : hasEveryPlot ? "Not measured" : "Left out for speed; --clip plots it";
+  const isOwn = !reading && finding?.curve === name;
+  return inUnit({ ...series, indices: plots.indices, limits: plots.lines[name] ?? [], isOwn, whyNone }, unit);
+}
+
+/** The finding's own number. It takes the place of the rig's curve of the same thing, and of that curve's limits. */
+function ownPlot({ item: { finding }, reading }, ofRig) {
+  const { unit, limit } = finding;
+  const hasLimit = ofRig?.limits.some(([value]) => value === limit) && ofRig.limits.every(([value]) => value >= 0);
+  // A limit on a ratio holds both ways.
+  const level = unit === "ratio" && reading.values.length > 1 && limit > 1 !== finding.number > 1 ? 1 / limit : limit;
+  const limits = hasLimit ? ofRig.limits : [[level, `limit ${valueText(unit, level)}`]];
+  return inUnit({ ...reading, limits, isOwn: true }, unit);
+}
+
+function plotsOf(player) {
+  const { item, recording, reading } = player;
+  const plots = new Map(Object.keys(recording.plots.curves).map((name) => [name, plotOf(name, player)]));
+  if (!reading) return [...plots.values()];
+  const own = ownPlot(player, plots.get(item.finding.curve));
+  if (reading.values.length > 1) plots.delete(item.finding.curve);
+  return [own, ...plots.values()];
 }
 
 function rangeOf(plot) {
-  const all = [plot.values, plot.behind?.values ?? [], plot.limits.map(([value]) => value), plot.zero ? [0] : []].flat();
+  const all = [plot.values, plot.limits.map(([value]) => value), plot.base ?? []].flat();
   const [low, high] = [Math.min(...all), Math.max(...all)];
   const spare = Math.max(0, (plot.least || (low === high ? 1 : 0)) - (high - low)) / 2;
   return [low - spare, high + spare];
@@ -84,22 +76,18 @@ export class Plots {
   constructor(element, player, seek) {
     this.clip = player.item.clip;
     this.finding = player.item.finding;
-    this.rows = Object.keys(player.recording.plots.curves).map((name) => this.row(plotOf(name, player), seek));
-    // The plot of two poses goes straight under their picture.
-    if (player.pictures.some((picture) => picture.second)) {
-      this.rows.sort((a, b) => Boolean(b.plot?.isOwn) - Boolean(a.plot?.isOwn));
-    }
+    this.rows = plotsOf(player).map((plot) => this.row(plot, seek));
     fill(element, this.rows.map((row) => row.element));
     for (const row of this.rows) if (row.chart) this.draw(row);
   }
 
   row(plot, seek) {
-    const { isOwn, reason } = plot;
+    const { isOwn, whyNone } = plot;
     const limits = plot.values.length > 0 ? plot.limits.map(([, text]) => text).filter(Boolean) : [];
     const name = html("span", { class: "plot-name", title: plot.name }, plot.name, html("small", {}, limits.join(", ")));
     const track = (...cells) => html("div", { class: `track plot${isOwn ? " own" : ""}` }, name, cells);
     if (plot.values.length === 0) {
-      return { element: track(html("span", { class: "unmeasured" }, `Not measured${reason ? `: ${reason}` : ""}`)) };
+      return { element: track(html("span", { class: "unmeasured" }, whyNone)) };
     }
     const extremes = [Math.min(...plot.values), Math.max(...plot.values)].map((value) => plot.text(value));
     const chart = svg("svg", { role: "img", "aria-label": `${plot.name}: ${extremes.join(" to ")}` });
@@ -130,8 +118,7 @@ export class Plots {
       chart,
       svgPath("band", bands.join("")),
       svgPath("limit", plot.limits.map(([value]) => `M0 ${y(value)}H${width}`).join("")),
-      plot.behind && svgPath("curve behind", curve(plot.behind)),
-      svgPath("curve", curve(plot)),
+      svgPath("curve", plot.values.length > 1 ? curve(plot) : `${curve(plot)}V${y(plot.base ?? low)}`),
       row.cursor,
       row.dot,
     );
@@ -144,7 +131,7 @@ export class Plots {
       cursor.setAttribute("d", `M${x(index)} 0V${height}`);
       dot.setAttribute("cx", x(plot.indices[place]));
       dot.setAttribute("cy", y(plot.values[place]));
-      readout.textContent = plot.text(plot.values[place]);
+      readout.textContent = plot.textAt(index);
     }
   }
 }

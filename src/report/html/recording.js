@@ -21,9 +21,17 @@ function unpackPoints(text, width) {
 const unpackOutlines = (views) =>
   views.map((text) => (text ? text.split(" ").map((ring) => unpackPoints(ring, 2)) : []));
 
+const unpackMark = (mark) => ({
+  ...mark,
+  part: unpackOutlines(mark.part),
+  node: mark.node && unpackPoints(mark.node, 3)[0],
+  pivot: mark.pivot && unpackPoints(mark.pivot, 3)[0],
+  axes: mark.axes && unpackPoints(mark.axes, 3),
+});
+
 /** A recording's pictures, each with the mark of this finding alone. Its second pose replaces the ghost and gaps. */
 export function unpackPictures(recording, finding) {
-  const place = recording.marked.indexOf(finding?.id);
+  const place = recording.marked.findIndex(({ id }) => id === finding?.id);
   return recording.pictures.map((picture) => {
     const mark = picture.marks?.[place];
     return {
@@ -33,7 +41,7 @@ export function unpackPictures(recording, finding) {
       second: mark?.second && unpackOutlines(mark.second),
       joints: unpackPoints(picture.joints, 3),
       gaps: mark?.second ? [] : (picture.gaps ?? []),
-      mark: mark && { ...mark, part: unpackOutlines(mark.part) },
+      mark: mark && unpackMark(mark),
     };
   });
 }

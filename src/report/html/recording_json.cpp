@@ -29,52 +29,68 @@ std::string packed(const std::vector<Point>& points) {
 
 /// A text for each view, with spaces between its rings.
 Json outlines_json(const Outlines& outlines) {
-  Json views = Json::array();
+  Json::array_t views;
+  views.reserve(outlines.size());
   for (const ViewOutline& outline : outlines) {
     std::string text;
-    for (const std::vector<ViewPoint>& ring : outline) text += (text.empty() ? "" : " ") + packed(ring);
-    views.push_back(std::move(text));
+    for (const std::vector<ViewPoint>& ring : outline)
+      text.append(text.empty() ? "" : " ").append(packed(ring));
+    views.emplace_back(std::move(text));
   }
   return views;
 }
 
-Json plotted_json(std::span<const double> values, int digits = 4) {
+Json plotted_json(std::span<const double> values) {
   Json out = Json::array();
-  for (const double value : values) out.push_back(json_number(value, digits));
+  for (const double value : values) out.push_back(json_number(value, 4));
+  return out;
+}
+
+/// One that outgrows its room copies all that it holds.
+Json object_with_room(std::size_t members) {
+  Json out = Json::object();
+  out.get_ref<Json::object_t&>().reserve(members);
   return out;
 }
 
 Json mark_json(const Mark& mark) {
-  Json out;
+  Json out = object_with_room(8);
   out["part"] = outlines_json(mark.part);
-  if (mark.node) out["node"] = *mark.node;
-  if (mark.pivot) out["pivot"] = *mark.pivot;
-  if (mark.second_pose) {
-    out["second"] = outlines_json(*mark.second_pose);
-    out["apart"] = json_number(mark.apart_share, 4);
-  }
+  out["reading"] = json_number(mark.reading);
+  if (mark.node) out["node"] = packed<StagePoint>({*mark.node});
+  if (mark.pivot) out["pivot"] = packed<StagePoint>({*mark.pivot});
+  if (mark.second_pose) out["second"] = outlines_json(*mark.second_pose);
   if (!mark.axes) return out;
-  for (std::size_t i = 0; i < 2; ++i) {
-    const Vec3 axis = glm::round(mark.axes->directions[i] * 1000.0);
-    out["axes"].push_back(plotted_json(std::array{axis.x, axis.y, axis.z}));
+  std::vector<StagePoint> axes;
+  for (const Vec3& direction : mark.axes->directions) {
+    const glm::ivec3 axis(glm::round(direction * 1000.0));
+    axes.push_back({axis.x, axis.y, axis.z});
   }
+  out["axes"] = packed(axes);
   out["names"] = std::string{"xyz"[mark.axes->which[0]], "xyz"[mark.axes->which[1]]};
-  out["angle"] = json_number(mark.axes->angle_deg, 8);
+  out["angle"] = json_number(mark.axes->angle_deg);
   return out;
 }
 
+Json marked_json(const MarkedFinding& marked) {
+  return {{"id", marked.fingerprint},
+          {"second", printable(marked.second_pose_label)},
+          {"gauge", printable(marked.gauge_label)},
+          {"measured", marked.measured_index}};
+}
+
 Json gap_json(const Gap& gap) {
-  Json out;
+  Json out = object_with_room(5);
   out["name"] = printable(gap.name);
   out["at"] = gap.at;
   out["home"] = gap.home;
-  out["offset"] = json_number(gap.offset, 4);
+  out["offset"] = json_number(gap.offset);
   out["limit"] = json_number(gap.limit, 4);
   return out;
 }
 
 Json picture_json(const Picture& picture) {
-  Json out;
+  Json out = object_with_room(6);
   out["index"] = picture.index;
   out["played"] = outlines_json(picture.played);
   if (picture.ghost) out["ghost"] = outlines_json(*picture.ghost);
@@ -111,12 +127,13 @@ Json plots_json(const Recording& recording) {
 }  // namespace
 
 Json recording_json(const Recording& recording) {
-  Json out;
+  Json out = object_with_room(6);
+  out["hasEveryPlot"] = recording.has_every_plot;
   out["plots"] = plots_json(recording);
   for (const std::size_t view : recording.area_views) out["planes"].push_back(view_names[view]);
   out["parents"] = recording.joint_parents;
-  out["marked"] = recording.marked;
-  for (const std::string& label : recording.second_pose_labels) out["seconds"].push_back(printable(label));
+  out["marked"] = Json::array();
+  for (const MarkedFinding& marked : recording.marked) out["marked"].push_back(marked_json(marked));
   out["pictures"] = Json::array();
   for (const Picture& picture : recording.pictures) out["pictures"].push_back(picture_json(picture));
   return out;

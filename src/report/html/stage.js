@@ -74,7 +74,7 @@ class Painter {
 
   /** The axes are in space, so the arc between them is foreshortened as they are. */
   axes(length) {
-    const { axes, node, names, angle } = this.picture.mark ?? {};
+    const { axes, node, names } = this.picture.mark ?? {};
     if (!axes) return null;
     const origin = this.place(node);
     const tip = (direction, pixels) => {
@@ -90,7 +90,6 @@ class Painter {
       svgPath("axes-edge", lines),
       svgPath("axes", lines),
       axes.map((axis, i) => centred(tip(axis, length + 10), names[i])),
-      centred(tip(between(0.5), 0.42 * length + 24), `${angle.toFixed(1)}°`),
     ];
   }
 
@@ -100,17 +99,12 @@ class Painter {
     if (!axes) return null;
     const side = this.width < 420 ? 28 : 44;
     const lean = [Math.cos((angle * Math.PI) / 180), -Math.sin((angle * Math.PI) / 180)];
-    const origin = [14 + side * 0.8, 16 + side];
+    const origin = [14 + side * 0.8, this.height - 14];
     const cell = (second) => {
       const corner = along(origin, [1, 0], side);
       return `${pathThrough([origin, corner, along(corner, second, side), along(origin, second, side)])}z`;
     };
-    const text = `skew ${Math.abs(90 - angle).toFixed(1)}°`;
-    return [
-      svgPath("part", cell(lean)),
-      svgPath("ghost", cell([0, -1])),
-      svgText("label fault", [origin[0] + side / 2, origin[1] + 18], text, "middle"),
-    ];
+    return [svgPath("part", cell(lean)), svgPath("ghost", cell([0, -1]))];
   }
 
   gap({ at, home, offset, limit }, text) {
@@ -124,7 +118,7 @@ class Painter {
   }
 }
 
-/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words, and which layers are on. */
+/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words and number, and which layers are on. */
 export function drawStage(element, picture, show) {
   const { width, height } = element.getBoundingClientRect();
   const toPixels = show.camera.aim(picture, width, height, show.isSmall ? 6 : 26);
@@ -138,9 +132,12 @@ export function drawStage(element, picture, show) {
     show.ghost && picture.second && painter.outline("second", picture.second),
     show.bones && painter.skeleton(show.parents),
   ];
+  // Only the finding's own contact gets a number, unless there is no finding.
+  const isOwn = (gap) => show.ownText && Math.abs(Math.abs(gap.offset) - picture.mark?.reading) <= 1e-4 * Math.abs(gap.offset);
+  const labelled = show.cause === undefined ? picture.gaps[0] : picture.gaps.find(isOwn);
   const marks = !show.isSmall && [
     painter.pivot(show.cause),
-    !picture.mark?.axes && picture.gaps.map((gap, i) => painter.gap(gap, i === 0 && show.gapText(gap))),
+    !picture.mark?.axes && picture.gaps.map((gap) => painter.gap(gap, gap === labelled && show.gapText(gap, show.ownText))),
     painter.axes(clamp(height / 5, 40, 70)),
     svg("g", { class: "true-angle" }, painter.trueAngle()),
   ];
