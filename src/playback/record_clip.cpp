@@ -80,11 +80,12 @@ class PictureMaker {
                       run_.timeline.index_of(finding.worst_frame) < run_.timeline.size();
     if (kind.gauge != nullptr && fits) {
       gauge = kind.gauge(run_, activate(*find_check(finding.check), run_.rig, settings).limits, finding);
-    } else if ((second.take || second.show) && finding.unit == "share") {
-      gauge = {"Distance between poses", [this, second](Frame& frame) {
+    } else if (second.take || second.show) {
+      gauge = {"Distance between poses", [this, second, is_length = finding.unit == "length"](Frame& frame) {
                  if (second.show) return second.show(frame.number()).apart_share;
                  second.take(frame.time_s(), second_);
-                 return displacement(frame.played(), second_).value_or(Displacement{}).share_of_height;
+                 const Displacement apart = displacement(frame.played(), second_).value_or(Displacement{});
+                 return is_length ? glm::distance(apart.in_a, apart.in_b) : apart.share_of_height;
                }};
     }
     const std::optional<std::size_t> measured = gauge.read ? frame_that_reads(gauge, finding) : std::nullopt;

@@ -241,6 +241,8 @@ test("message, picture and plot give the same number, for every kind of finding"
     strobing: "gap long-smear",
     "axis-jitter": "spin",
     "line-weight": "scaled-stroke",
+    "loop-seam": "pose",
+    "foot-slide": "travelling",
   };
   const all = Object.entries(kinds).flatMap(([check, names]) => names.split(" ").map((kind) => `${check}/${kind}`));
   assert.deepEqual(all.filter((name) => !seen.has(name)), []);

@@ -17,6 +17,8 @@ GAUGED = {(check, kind) for check, kinds in {
     "engine-difference": "scale-composition inheritance scale-dropped left-over",
     "volume": "uncompensated overcompensated",
     "line-weight": "scaled-stroke",
+    "loop-seam": "pose",
+    "foot-slide": "travelling in-place",
 }.items() for kind in kinds.split()}
 
 

@@ -9,7 +9,7 @@
 namespace riglint {
 namespace {
 
-Json outcome_json(const FindingOutcome& outcome, const RepairLog& log) {
+Json listed_outcome_json(const FindingOutcome& outcome, const RepairLog& log) {
   const Finding& finding = outcome.finding;
   Json out;
   out["id"] = finding.fingerprint;
@@ -54,7 +54,7 @@ std::string fix_html_report(const FixRun& run, const ReportOptions& /*options*/)
     out["outcomes"] = Json::array();
     for (const FindingOutcome& outcome : file.log.outcomes) {
       if (outcome.repair || outcome.finding.severity != Severity::note) {
-        out["outcomes"].push_back(outcome_json(outcome, file.log));
+        out["outcomes"].push_back(listed_outcome_json(outcome, file.log));
       }
     }
   }

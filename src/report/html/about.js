@@ -23,7 +23,7 @@ function aboutFinding(item) {
   return [
     heading(level, finding.check, place, finding.when, finding.skin && `skin ${finding.skin}`),
     message(finding.message),
-    item.chainLength > 1 && fact("Chain", chainText(item)),
+    finding.control ? fact("Control", finding.control) : item.chainLength > 1 && fact("Chain", chainText(item)),
     finding.baselined && fact("Known", `The baseline has this ${finding.severity}, and it is no worse.`),
     level === "waived" ? fact("Waived", finding.waived || "No reason is given.") : finding.fix && fact("Fix", sentence(finding.fix)),
   ];

@@ -86,7 +86,9 @@ export class FindingList extends List {
 
   chainGroup(chain) {
     if (chain.below.length > 0) {
-      const summary = [symbol(gravest(chain.below.flat().map(({ level }) => level))), `${counted(chain.below.length, "more cause")} in this chain`];
+      const { control } = chain.head[0].finding;
+      const words = `${counted(chain.below.length, "more cause")} ${control ? `from ${control}` : "in this chain"}`;
+      const summary = [symbol(gravest(chain.below.flat().map(({ level }) => level))), html("span", {}, words)];
       chain.rest = disclosure("chain", summary, false, () => chain.below.map((items) => this.causeGroup(items)));
     }
     return [this.causeGroup(chain.head), chain.rest?.element];

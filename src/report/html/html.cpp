@@ -184,22 +184,32 @@ class PageData {
     return index;
   }
 
-  /// Each cause's findings. Those of a chain follow its head's, and give the chain's number.
+  /// Each cause's findings. Those of one chain, or of one control, are in a row and have one number.
   Json causes_json(const FileResult& file, const RecordingIndex& recordings) {
     Json causes = Json::array();
     std::size_t chain = 0;
     const auto add_cause = [&](const CauseFindings& group, const Json& more) {
       Json cause = Json::array();
       for (const Finding* finding : group) {
-        if (!findings_.contains(finding)) continue;
+        // One that has a control is listed under that.
+        const bool is_elsewhere =
+            !finding->control.empty() && !more.contains("control") && !more.contains("waived");
+        if (is_elsewhere || !findings_.contains(finding)) continue;
         cause.emplace_back(listed_finding_json(*finding, recordings)).update(more);
         if (file.playback && !finding->quiet && !drawn_.contains({&file, finding->clip_index})) ++undrawn_;
       }
       if (!cause.empty()) causes.push_back(std::move(cause));
     };
     for (const std::vector<Finding>* findings : {&file.findings, &file.baselined}) {
+      const bool is_baselined = findings == &file.baselined;
+      for (const std::vector<CauseFindings>& driven : group_by_control(*findings, true)) {
+        const Json more{{"chain", chain++},
+                        {"baselined", is_baselined},
+                        {"control", printable(driven.front().front()->control)}};
+        for (const CauseFindings& group : driven) add_cause(group, more);
+      }
       for (const ReportEntry& entry : entries_of(*findings)) {
-        Json more{{"chain", chain++}, {"baselined", findings == &file.baselined}};
+        Json more{{"chain", chain++}, {"baselined", is_baselined}};
         add_cause(entry.head, more);
         more["follows"] = printable(entry.head.front()->cause);
         for (const CauseFindings& below : entry.below) add_cause(below, more);

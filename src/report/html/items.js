@@ -35,7 +35,7 @@ export function itemsOf(file) {
       clip: clipsByIndex.get(finding.clip),
       level: levelOf(finding),
       chainLength: chainLengths.get(finding.chain),
-      text: searchText(file.path, finding.clipFile, finding.when, finding.cause, finding.node, finding.affected, finding.kind),
+      text: searchText(file.path, finding.clipFile, finding.when, finding.control, finding.cause, finding.node, finding.affected, finding.kind),
     })),
   );
   const findings = causes.flat();
