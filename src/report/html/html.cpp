@@ -64,7 +64,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["clip"] = finding.clip_index ? Json(*finding.clip_index) : Json();
   out["clipFile"] = printable(finding.clip_source.file);
   out["skin"] = printable(finding.skin);
-  out["when"] = printable(when_text(finding));
+  out["when"] = printable(when_text(finding, false));
   out["cause"] = printable(finding.cause);
   out["path"] = printable(finding.cause_path);
   out["line"] = finding.line;
