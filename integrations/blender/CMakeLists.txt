@@ -1,6 +1,7 @@
 # The Blender add-on as a zip for Preferences > Add-ons > Install, and the command that runs it headless.
 
-file(GLOB_RECURSE addon_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} riglint_blender/*.py)
+file(GLOB_RECURSE addon_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} riglint_blender/*.py
+     riglint_blender/*.toml)
 set(addon_zip ${PROJECT_BINARY_DIR}/riglint_blender.zip)
 add_custom_command(
   OUTPUT ${addon_zip}

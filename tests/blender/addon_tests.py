@@ -20,6 +20,11 @@ bpy.ops.preferences.addon_enable(module="riglint_blender")
 from riglint_blender.ui import panel, results  # noqa: E402
 
 PREFERENCES = bpy.context.preferences.addons["riglint_blender"].preferences
+VIEWPORT = "viewport-difference"
+
+
+def sample(*words):
+    return json.loads(subprocess.check_output([BUILD / "riglint", "sample", *words]))
 
 
 def save(name):
@@ -48,15 +53,35 @@ class AddonTest(unittest.TestCase):
     def lint(self, export="gltf"):
         PREFERENCES.format = export
         self.assertEqual(bpy.ops.riglint.lint(), {"FINISHED"}, results.latest.error)
-        return [row.finding for row in results.latest.rows]
+        return self.findings()
+
+    def findings(self):
+        return [place.finding for row in results.latest.rows for place in row.places]
+
+    def differences(self, export="gltf"):
+        """The worst of each control."""
+        return {finding["cause"]: finding for finding in reversed(self.lint(export)) if finding["check"] == VIEWPORT}
+
+    def repair(self):
+        outcome = bpy.ops.riglint.export_repaired(filepath=str(SCRATCH / "repaired.glb"))
+        self.assertEqual(outcome, {"FINISHED"}, results.latest.error)
+        return self.findings()
+
+    def assertOff(self, finding, share, *words):
+        self.assertAlmostEqual(finding["displacement"], share, delta=0.002, msg=finding["message"])
+        for word in words:
+            self.assertIn(word, finding["message"])
 
     def choose(self, **wanted):
-        """Clicks the one row that matches."""
-        findings = [row.finding for row in results.latest.rows]
-        matches = [index for index, finding in enumerate(findings) if wanted.items() <= finding.items()]
-        self.assertEqual(len(matches), 1, (wanted, findings))
-        bpy.context.window_manager.riglint_index = matches[0]
-        return findings[matches[0]]
+        """Clicks the row of the one finding that matches, and then its button."""
+        matches = [(index, number, place.finding) for index, row in enumerate(results.latest.rows)
+                   for number, place in enumerate(row.places) if wanted.items() <= place.finding.items()]
+        self.assertEqual(len(matches), 1, (wanted, self.findings()))
+        index, number, finding = matches[0]
+        bpy.context.window_manager.riglint_index = index
+        if number:
+            bpy.ops.riglint.show_finding(index=index, place=number)
+        return finding
 
     def place(self):
         thing, bone = bpy.context.active_object, bpy.context.active_pose_bone
@@ -74,14 +99,12 @@ class AddonTest(unittest.TestCase):
         bpy.context.view_layer.update()
         before = state()
         for export in ("gltf", "fbx"):
-            shear, difference = self.lint(export)
+            shear, difference = sorted(self.lint(export), key=lambda finding: finding["check"])
             self.assertEqual(state(), before)
+            self.assertEqual([row.name for row in results.latest.rows], ["Torso"])
             self.assertEqual((shear["check"], shear["cause"], shear["worst_frame"]), ("shear", "Torso", 12))
-            self.assertEqual((difference["cause"], difference["worst_frame"]), ("UpperArm.L", 12))
-            self.assertIn("Inherit Scale: None on UpperArm.L", difference["message"])
-            # Inherit Scale is off, so Blender shows none; riglint measured the exported file itself.
-            self.assertAlmostEqual(difference["viewport_degrees"], 0, delta=0.01)
-            self.assertAlmostEqual(difference["export_degrees"], shear["value"], delta=0.1)
+            self.assertEqual((difference["node"], difference["worst_frame"]), ("UpperArm.L", 12))
+            self.assertIn("Inherit Scale: None on UpperArm.L; it comes from the scale keys", difference["message"])
             # The FBX exporter also turns the arm a little.
             self.assertAlmostEqual(shear["value"], scenes.SQUASH_SKEW_DEG, delta=1.5)
         self.assertEqual((blend.read_bytes(), set(SCRATCH.iterdir())), (saved, folder))
@@ -133,10 +156,191 @@ class AddonTest(unittest.TestCase):
         self.lint()
         message = self.choose(kind="constraint")["message"]
         self.assertIn("of the Copy Transforms constraint on UpperArm.L", message)
-        shear = self.choose(check="shear", cause="Table")
-        difference = self.choose(kind="parent-inverse", clip=None)
-        self.assertAlmostEqual(difference["export_degrees"], shear["value"], delta=0.1)
+        self.assertEqual(self.choose(kind="parent-inverse", clip=None)["node"], "Cup")
         self.assertEqual((bpy.context.mode, bpy.context.selected_objects), ("OBJECT", [cup]))
+
+    def test_each_modifier_is_named_with_what_has_the_keys(self):
+        scenes.clear()
+        scenes.key(scenes.add_lattice(scenes.add_column("Jelly")), "value", 0, 1)
+        twist = scenes.add_column("Rope", 3).modifiers.new("Wring", "SIMPLE_DEFORM")
+        twist.deform_axis = "Z"
+        scenes.key(twist, "angle", 0, math.pi / 2)
+        scenes.add_column("Flag", 6).modifiers.new("Wave", "WAVE").width = 3
+        scenes.add_column("Half", 9).modifiers.new("Array", "ARRAY")
+        smooth = scenes.add_column("Smooth", 12)
+        smooth.modifiers.new("Subdivision", "SUBSURF").levels = 2
+        scenes.key(smooth, "location", (12, 0, 0), (12, 0, 1))
+        rig = scenes.add_rig("Panel", {"Slider": (0, 1)}, 17)
+        scenes.key(rig.pose.bones["Slider"], "location", (0, 0, 0), (0.5, 0, 0))
+        scenes.drive(scenes.add_lattice(scenes.add_column("Pudding", 15)), "value", rig, "Slider")
+        save("modifiers.blend")
+        for export in ("gltf", "fbx"):
+            found = self.differences(export)
+            # The FBX exporter applies modifiers, and so keeps what does not move.
+            self.assertEqual(set(found) - {"Half"}, {"JellyCage", "Rope", "Flag", "Slider"}, export)
+            self.assertEqual({finding["kind"] for finding in found.values()}, {"modifier"})
+            self.assertEqual("Half" in found, export == "gltf")
+            self.assertOff(found["JellyCage"], 0.25, 'Lattice modifier "Squash" on Jelly', "shape key Flat")
+            self.assertOff(found["Slider"], 0.125, "on Pudding", "keys of Slider")
+            # A corner of the top goes to the next corner, 0.4 away.
+            self.assertOff(found["Rope"], 0.4 / 2, "Wring")
+        self.choose(cause="JellyCage")
+        self.assertEqual((bpy.context.active_object.name, bpy.context.scene.frame_current), ("JellyCage", 12))
+
+    def test_what_a_skin_loses_is_named(self):
+        scenes.clear()
+        rig, _ = scenes.add_skinned_column("Five", {"A": 0.22, "B": 0.22, "C": 0.22, "D": 0.22, "E": 0.12})
+        scenes.key(rig.pose.bones["E"], "location", (0, 0, 0), (1, 0, 0))
+        rig, column = scenes.add_skinned_column("Wrist", {"Arm": 0.5, "Hand": 0.5}, 3)
+        column.modifiers[0].use_deform_preserve_volume = True
+        rig.pose.bones["Hand"].rotation_mode = "XYZ"
+        scenes.key(rig.pose.bones["Hand"], "rotation_euler", (0, 0, 0), (0, math.radians(120), 0))
+        rig, _ = scenes.add_skinned_column("Tail", {"Bendy": 1}, 6, controls=["Knob"])
+        rig.data.bones["Bendy"].bbone_segments = 8
+        scenes.drive(rig.pose.bones["Bendy"], "bbone_curveoutx", rig, "Knob")
+        scenes.key(rig.pose.bones["Knob"], "location", (0, 0, 0), (1, 0, 0))
+        rig, column = scenes.add_skinned_column("Slider", {"Root": 1}, 9)
+        scenes.key(column, "location", (0, 0, 0), (0, 0.5, 0))
+        found = self.differences()
+        self.assertEqual({name: finding["kind"] for name, finding in found.items()},
+                         {"Five": "weights", "Wrist": "preserve-volume", "Knob": "bendy-bone", "Slider": "hierarchy"})
+        self.assertOff(found["Five"], 0.12 / 2, "beyond 4")
+        # Halfway between two turns 120 degrees apart, a linear blend has cos(60) of the radius.
+        self.assertOff(found["Wrist"], math.hypot(0.2, 0.2) / 2 / 2, "Preserve Volume")
+        self.assertOff(found["Slider"], 0.5 / 2, "against its armature")
+        self.assertEqual(found["Knob"]["node"], "Bendy")
+
+    def test_applied_subdivision_is_no_fault_until_it_costs_a_shape_key(self):
+        scenes.clear()
+        rig, column = scenes.add_skinned_column("Hero", {"Root": 1})
+        scenes.add_squash(rig, "Land", "Root")
+        column.modifiers.new("Subdivision", "SUBSURF")
+        bpy.context.scene["glTF2ExportSettings"] = {"export_apply": True}
+        self.assertEqual(self.differences(), {})
+        column.shape_key_add(name="Basis")
+        shape = column.shape_key_add(name="Grin")
+        shape.data[35].co.y += 0.2
+        scenes.key(shape, "value", 0, 1)
+        self.assertEqual([finding["kind"] for finding in self.differences().values()], ["shape-key"])
+
+    def test_followers_that_are_not_exported_are_named_and_repaired(self):
+        scenes.clear()
+        rig, _ = scenes.add_skinned_column("Hero", {"Root": 1}, controls=["Hand", "Smile"])
+        scenes.key(rig.pose.bones["Hand"], "location", (0, 0, 0), (0.5, 0, 0))
+        scenes.key(rig.pose.bones["Smile"], "location", (0, 0, 0), (1, 0, 0))
+        relay = scenes.add_object("Relay", None)
+        follow = relay.constraints.new("COPY_LOCATION")
+        follow.target, follow.subtarget = rig, "Hand"
+        follow = scenes.add_column("Sword", 3).constraints.new("COPY_LOCATION")
+        follow.target, follow.use_offset = relay, True
+        face = scenes.add_column("Face", 6)
+        face.shape_key_add(name="Basis")
+        shape = face.shape_key_add(name="Grin")
+        shape.data[35].co.y += 0.2
+        scenes.drive(shape, "value", rig, "Smile")
+        found = self.differences()
+        self.assertEqual({name: finding["kind"] for name, finding in found.items()},
+                         {"Hand": "constraint", "Smile": "driver"})
+        self.assertOff(found["Hand"], 0.5 / 2, "Copy Location constraint on Sword")
+        self.assertOff(found["Smile"], 0.2 / 2, "shape key Grin of Face")
+        self.assertEqual(self.repair(), [])
+        self.assertIn("within 0.0%", results.latest.shipped)
+
+    def test_a_repair_keeps_skew_that_the_viewport_shows_and_reports_what_it_cannot_keep(self):
+        scenes.clear()
+        rig = scenes.add_figure()
+        scenes.add_squash(rig, "Land", "Torso", scale=(1.5, 0.4, 1.5))
+        rig.data.bones["Head"].inherit_scale = "NONE"
+        self.assertNotIn(VIEWPORT, [finding["check"] for finding in self.repair()])
+        scenes.key(scenes.add_lattice(scenes.add_column("Jelly", 3)), "value", 0, 1)
+        self.assertEqual([finding["cause"] for finding in self.repair() if finding["check"] == VIEWPORT], ["JellyCage"])
+        self.assertIn("still 25.0%", results.latest.shipped)
+
+    def test_rigify_findings_are_told_by_control_and_repaired(self):
+        rig = scenes.rigify()
+        scenes.add_torso_clip(rig, "Jump", lift=0.5, squash=1)
+        scenes.add_torso_clip(rig, "Land", lift=-0.3, squash=0.7)
+        self.lint()
+        rows = {row.name: row for row in results.latest.rows}
+        self.assertEqual(set(rows), {"torso", "hand_ik.L", "hand_ik.R", "foot_ik.L", "foot_ik.R"})
+        self.assertIn("the scale keys of torso", rows["torso"].finding["message"])
+        for place in rows["hand_ik.L"].places:
+            self.assertIn("set IK_Stretch on upper_arm_parent.L to 0", place.finding["fix"])
+        for place in (place for row in rows.values() for place in row.places):
+            self.assertNotRegex(place.finding["fix"], "(keys|head|scale|parent) (of )?(DEF|MCH|ORG)-|childless")
+
+        rig.data.bones["hand_ik.L"].hide = True
+        if hasattr(rig.data, "collections"):
+            for collection in rig.data.collections:
+                collection.is_visible = False
+        else:
+            rig.data.layers = [index == 31 for index in range(32)]
+        rig.hide_set(True)
+        bpy.context.window_manager.riglint_index = list(rows).index("hand_ik.L")
+        self.assertEqual(self.place()[:3], ("rig", "hand_ik.L", "Jump"))
+
+        before = state()
+        self.assertEqual([finding for finding in self.repair() if finding["check"] in (VIEWPORT, "shear")], [])
+        self.assertEqual(state(), before)
+        # The hand is still below the forearm, so a crossfade keeps them together; and it is where Blender has it.
+        pose = sample(SCRATCH / "repaired.glb", "--clip", "Jump", "--fps", "30", "--frame", "12")
+        (hand,) = [node for node in pose["nodes"] if node["name"] == "DEF-hand.L"]
+        self.assertIn("/DEF-forearm.L/", hand["path"])
+        bpy.context.scene.frame_set(12)
+        x, y, z = rig.pose.bones["DEF-hand.L"].head
+        self.assertLess(math.dist(hand["world"][9:], (x, z, -y)), 1e-3)
+
+    def test_one_collection_and_frames_before_zero(self):
+        rig = scenes.faulty()
+        bpy.data.actions.remove(rig.animation_data.action)
+        scenes.add_squash(rig, "Land", "Torso", first=-15)
+        bpy.context.scene["glTF2ExportSettings"] = {"export_frame_range": False}
+        scenes.key(scenes.add_lattice(scenes.add_column("Jelly", 3)), "value", 0, 1)
+        cast = bpy.data.collections.new("Cast")
+        bpy.context.scene.collection.children.link(cast)
+        for thing in (rig, *rig.children):
+            cast.objects.link(thing)
+        save("collection.blend")
+        if hasattr(cast, "exporters"):
+            bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children["Cast"]
+            bpy.ops.collection.exporter_add(name="IO_FH_gltf2")
+            self.assertEqual({name: each["worst_frame"] for name, each in self.differences().items()}, {"Torso": -4})
+            cast.exporters[0].export_properties.export_hierarchy_flatten_bones = True
+            self.assertEqual(self.lint(), [])
+
+    @unittest.skipIf(bpy.app.version < (4, 2), "3.4 has no animation modes")
+    def test_each_animation_mode_is_played_as_it_is_exported(self):
+        rig = scenes.faulty()
+        scenes.push_down(rig, "Landing", start=101).scale = 2
+        bpy.context.scene.frame_start, bpy.context.scene.frame_end = 101, 141
+        for mode, clip in (("NLA_TRACKS", "Landing"), ("SCENE", "Hero")):
+            bpy.context.scene["glTF2ExportSettings"] = {"export_animation_mode": mode,
+                                                        "export_anim_slide_to_zero": True}
+            self.assertEqual([(each["kind"], each["clip"], each["worst_frame"])
+                              for each in self.differences().values()], [("inherit-scale", clip, 123)])
+
+    @unittest.skipIf(bpy.app.version < (4, 2), "3.4 has no extensions")
+    def test_the_zip_installs_as_an_extension(self):
+        save("elsewhere.blend")
+        script = ("import bpy; bpy.ops.extensions.package_install_files(filepath=%r, repo='user_default', "
+                  "enable_on_install=True); assert bpy.ops.riglint.lint() == {'FINISHED'}; "
+                  "assert 'bl_ext.user_default.riglint_blender' in bpy.context.preferences.addons")
+        subprocess.run([bpy.app.binary_path, "--background", "--factory-startup", "--python-exit-code", "1",
+                        "--python-expr", script % str(BUILD / "riglint_blender.zip")], check=True,
+                       env={**os.environ, "BLENDER_USER_EXTENSIONS": str(SCRATCH / "extensions")})
+
+    def test_the_chosen_engine_and_the_configured_baseline_apply(self):
+        scenes.faulty()
+        blend = save("game/hero.blend")
+        self.addCleanup(save, "elsewhere.blend")
+        self.addCleanup(setattr, PREFERENCES, "engine", "project")
+        PREFERENCES.engine = "unreal"
+        self.assertIn("engine-difference", [finding["check"] for finding in self.lint()])
+        subprocess.run([BUILD / "riglint-blend", blend, "--engine=unreal", "--write-baseline=known.json"],
+                       cwd=blend.parent, check=True, capture_output=True)
+        (blend.parent / "riglint.toml").write_text('baseline = "known.json"\n')
+        self.assertEqual(self.lint(), [])
+        self.assertEqual(results.latest.summary, "1 clip, for unreal: no findings, 3 in the baseline")
 
     def test_a_marker_survives_both_default_exports_and_is_checked(self):
         scenes.clear()
@@ -157,7 +361,7 @@ class AddonTest(unittest.TestCase):
         bpy.ops.export_scene.gltf(filepath=str(SCRATCH / "marked.glb"))
         bpy.ops.export_scene.fbx(filepath=str(SCRATCH / "marked.fbx"))
         for name in ("marked.glb", "marked.fbx"):
-            pose = json.loads(subprocess.check_output([BUILD / "riglint", "sample", SCRATCH / name]))
+            pose = sample(SCRATCH / name)
             self.assertEqual([node["path"] for node in pose["nodes"] if node["name"].startswith("CONTACT_")],
                              ["/Hero/Hips/Leg.L/CONTACT_Leg.L"])
 
@@ -212,9 +416,23 @@ def save_scene_with_a_loose_action():
     save("loose_action.blend")
 
 
-passed = unittest.main(argv=["addon_tests"], exit=False).result.wasSuccessful()
+def save_scene_that_links_another():
+    scenes.sound()
+    library = save("cast.blend")
+    scenes.clear()
+    save("shot.blend")
+    with bpy.data.libraries.load(str(library), link=True, relative=True) as (offered, wanted):
+        wanted.objects = offered.objects
+    for thing in wanted.objects:
+        bpy.context.scene.collection.objects.link(thing)
+    save("shot.blend")
+
+
+chosen = os.environ.get("RIGLINT_TESTS", "").split()  # such as AddonTest.test_long_text_wraps; by default, all
+passed = unittest.main(argv=["addon_tests", *chosen], exit=False).result.wasSuccessful()
 save_scene_with_scripts()
 save_scene_with_two_clips()
 save_scene_with_a_loose_action()
+save_scene_that_links_another()
 if not passed:
     raise AssertionError("the add-on's tests failed")

@@ -24,8 +24,9 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual(done.returncode, 1, done.stderr)
         (file,) = json.loads(done.stdout)["files"]
         self.assertEqual((file["path"], file["repository_path"]), ("my art/héro.blend",) * 2)
-        self.assertIn("error[shear] Land", (repository / "report.txt").read_text())
-        self.assertRegex(done.stderr, r"viewport-difference\] Land.*UpperArm.L has 0° .*Inherit Scale: None")
+        text = (repository / "report.txt").read_text()
+        self.assertEqual(text.count("error["), 1)
+        self.assertRegex(text, r"also from Torso: (shear|viewport-difference) at Torso")
 
         done = lint(blend, "--format=json", "-o", "../report.txt", "--fail-on", "never", cwd=blend.parent)
         self.assertEqual((done.returncode, done.stdout), (0, ""))
@@ -34,26 +35,53 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual(blend.read_bytes(), (SCRATCH / "faulty.blend").read_bytes())
         self.assertEqual(list(blend.parent.iterdir()), [blend])
 
-    def test_a_viewport_difference_alone_fails_on_warnings(self):
-        config = SCRATCH / "strict.toml"
-        config.write_text('fail_on = "warning"\n[[rig]]\nfiles = ["faulty.blend"]\nignore = ["shear"]\n')
+    def test_a_viewport_difference_has_limits_and_a_report_of_its_own(self):
+        config = SCRATCH / "lenient.toml"
+        config.write_text('ignore = ["shear"]\n[checks.viewport-difference]\nerror = 0.9\n')
         flags = ["faulty.blend", "--export", "fbx", "--config", config]
-        self.assertEqual(lint(*flags, "--viewport-report", "viewport.json").returncode, 1)
+        self.assertEqual(lint(*flags, "--viewport-report", "viewport.json").returncode, 0)
         (finding,) = json.loads((SCRATCH / "viewport.json").read_text())["findings"]
-        self.assertEqual((finding["kind"], finding["clip"]), ("inherit-scale", "Hero|Land"))
-        self.assertEqual(lint(*flags, "--no-viewport").returncode, 0)
+        self.assertEqual((finding["kind"], finding["clip"], finding["severity"], finding["viewport_degrees"]),
+                         ("inherit-scale", "Hero|Land", "warning", 0))
+        self.assertAlmostEqual(finding["export_degrees"], 34.7, delta=1.5)  # scenes.SQUASH_SKEW_DEG
+        self.assertEqual(lint(*flags, "--no-viewport", "--fail-on", "warning").returncode, 0)
+
+    def test_the_page_draws_the_viewport_over_one_collection(self):
+        done = lint("collection.blend", "--collection", "Cast", "--format", "html")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("In the viewport", done.stdout)
+        self.assertIn('"second":', done.stdout)
+        self.assertNotIn("Jelly", done.stdout)
+
+    def test_a_folder_gives_one_report_of_what_changed_or_links_what_did(self):
+        repository = SCRATCH / "library"
+        (repository / "old").mkdir(parents=True)
+        (repository / "riglint.toml").write_text('exclude = ["old"]\n')
+        for source, name in (("sound", "cast"), ("sound", "prop"), ("shot", "shot"), ("faulty", "old/hero")):
+            shutil.copy(SCRATCH / f"{source}.blend", repository / f"{name}.blend")
+        for words in ("init", "add .", "commit -m art"):
+            subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *words.split()],
+                           cwd=repository, check=True, capture_output=True)
+        self.assertEqual(lint("--changed", "HEAD", cwd=repository).returncode, 0)
+        shutil.copy(SCRATCH / "faulty.blend", repository / "cast.blend")
+        shutil.copy(SCRATCH / "faulty.blend", repository / "old/new.blend")
+        (repository / "empty.blend").write_bytes(b"")
+        done = lint("--format", "json", ".", "--changed", "HEAD", cwd=repository)
+        self.assertEqual(done.returncode, 2)
+        self.assertEqual({file["path"]: bool(file["error"]) for file in json.loads(done.stdout)["files"]},
+                         {"cast.blend": False, "empty.blend": True, "shot.blend": False})
 
     def test_a_clip_that_is_left_out_gets_no_viewport_warning(self):
         done = lint("two_clips.blend", "--clip", "Nod", "--fail-on", "warning")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_an_action_that_the_exporter_drops_is_named(self):
-        self.assertIn("so they were not linted: Land.", lint("loose_action.blend").stderr)
+        self.assertIn("so they were not linted: Land.", lint("loose_action.blend").stdout)
 
     def test_a_sound_scene_passes_and_its_scripts_do_not_run(self):
         done = lint("scripted.blend", "--fail-on", "warning")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("drivers that need Python were not evaluated", done.stderr)
+        self.assertIn("drivers that need Python were not evaluated", done.stdout)
         self.assertFalse((SCRATCH / "script-ran").exists())
 
     def test_what_cannot_be_linted_exits_with_2(self):
@@ -65,12 +93,14 @@ class HeadlessTest(unittest.TestCase):
                 (["sound.blend", "--export-option", "nope=1"], 'no option "nope"'),
                 (["sound.blend", "--no-such-flag"], "--no-such-flag"),
                 (["sound.blend", "-o", "sound.blend"], "neither a report"),
+                (["sound.blend", "--export-repaired", "sound.blend"], "must end in .glb"),
+                (["sound.blend", "faulty.blend", "--export-repaired", "out.glb"], "takes one scene"),
                 (["sound.blend", "--riglint", "absent"], "not a program"),
                 (["sound.blend", "--blender", shutil.which("true")], "before it had exported"),
                 (["sound.blend", "--riglint", shutil.which("true")], "no report")]:
             with self.subTest(words):
                 done = lint(*words)
-                self.assertEqual((done.returncode, done.stdout), (2, ""))
+                self.assertEqual(done.returncode, 2)
                 self.assertIn(message, done.stderr)
 
 

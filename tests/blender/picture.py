@@ -17,7 +17,7 @@ import scenes  # noqa: E402
 
 addon_utils.enable("riglint_blender", default_set=True)
 bpy.context.preferences.view.show_splash = False
-scenes.faulty().show_in_front = True
+scenes.add_torso_clip(scenes.rigify(), "Land", lift=-0.3, squash=0.7)
 for area in bpy.context.window_manager.windows[0].screen.areas:
     if area.type == "VIEW_3D":
         area.spaces[0].show_region_ui = True

@@ -6,7 +6,7 @@ build=$(cd "${1:?usage: tests/blender/run.sh BUILD_DIR}" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=common.sh
 source "$here/../../ci/common.sh"
-[[ -n ${BLENDER:-} ]] || need_packages blender python3-numpy
+[[ -n ${BLENDER:-} ]] || need_packages blender python3-numpy git
 blender=$(command -v "${BLENDER:-blender}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -17,5 +17,13 @@ export BLENDER=$blender RIGLINT_BUILD=$build RIGLINT_SCRATCH=$scratch PYTHONDONT
 export BLENDER_USER_CONFIG=$scratch/user/config BLENDER_USER_SCRIPTS=$scratch/user/scripts
 mkdir -p "$BLENDER_USER_CONFIG" "$BLENDER_USER_SCRIPTS"
 
+python3 "$here/version_tests.py"
 "$blender" --background --factory-startup -noaudio --python-exit-code 1 --python "$here/addon_tests.py" >/dev/null
 python3 "$here/headless_tests.py"
+
+accept=$root/../shared/tools/accept
+if [[ -f $accept ]]; then
+  /usr/bin/python3 "$accept" "$build/riglint" blender
+else
+  echo "Skipped the acceptance suite: it is not at ../shared."
+fi

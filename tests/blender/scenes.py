@@ -2,6 +2,7 @@
 
 import math
 
+import addon_utils
 import bmesh
 import bpy
 from mathutils import Matrix, Vector
@@ -28,8 +29,11 @@ SOUND_BONES = {**BONES, "Belly": ("Torso", (0, 0, 0.9), (0, 0, 1.4), 0.26)}
 def clear():
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions, *bpy.data.armatures, *bpy.data.texts])
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.actions, *bpy.data.armatures, *bpy.data.texts,
+                           *bpy.data.collections, *bpy.data.meshes, *bpy.data.lattices])
     bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 30, 1
+    bpy.context.scene.pop("glTF2ExportSettings", None)
+    bpy.context.scene.frame_start, bpy.context.scene.frame_end = 1, 21
     bpy.context.scene.frame_set(1)
 
 
@@ -107,3 +111,97 @@ def sound():
     rig.data.bones["UpperArm.L"].inherit_scale = "NONE"
     add_squash(rig, "Land", "Belly")
     return rig
+
+
+def key(owner, path, rest, peak):
+    """Over the frames of `add_squash`."""
+    for frame, value in ((1, rest), (12, peak), (21, rest)):
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+
+
+def add_column(name, x=0):
+    """2 tall and 0.4 wide, on the floor, with a ring of four vertices every 0.25."""
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata([(a, b, ring / 4) for ring in range(9) for a, b in ((-.2, -.2), (.2, -.2), (.2, .2), (-.2, .2))],
+                     [], [(4 * ring + i, 4 * ring + (i + 1) % 4, 4 * ring + 4 + (i + 1) % 4, 4 * ring + 4 + i)
+                          for ring in range(8) for i in range(4)] + [(3, 2, 1, 0), (32, 33, 34, 35)])
+    thing = add_object(name, mesh)
+    thing.location.x = x
+    return thing
+
+
+def add_rig(name, bones, x=0):
+    """Upright bones with no parents, by name: the heights of head and tail."""
+    rig = bpy.context.view_layer.objects.active = add_object(name, bpy.data.armatures.new(name))
+    rig.location.x = x
+    bpy.ops.object.mode_set(mode="EDIT")
+    for bone_name, (head, tail) in bones.items():
+        bone = rig.data.edit_bones.new(bone_name)
+        bone.head, bone.tail = (0, 0, head), (0, 0, tail)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def add_skinned_column(name, weights, x=0, controls=()):
+    """Each bone of `weights` runs the column's length, and has that weight on every vertex."""
+    rig, column = add_rig(f"{name}Rig", dict.fromkeys([*weights, *controls], (0, 2)), x), add_column(name)
+    for bone, weight in weights.items():
+        column.vertex_groups.new(name=bone).add(range(36), weight, "REPLACE")
+    column.parent = column.modifiers.new("Armature", "ARMATURE").object = rig
+    return rig, column
+
+
+def add_lattice(column):
+    """Its shape key halves the column's height about the middle, so both ends move by a quarter of that height."""
+    cage = add_object(f"{column.name}Cage", bpy.data.lattices.new("Cage"))
+    cage.location, cage.scale = (column.location.x, 0, 1), (2, 2, 2)
+    cage.data.interpolation_type_w = "KEY_LINEAR"
+    cage.shape_key_add(name="Basis")
+    shape = cage.shape_key_add(name="Flat")
+    for point in shape.data:
+        point.co.z /= 2
+    column.modifiers.new("Squash", "LATTICE").object = cage
+    return shape
+
+
+def drive(owner, path, rig, bone, index=-1):
+    """From the bone's own x position."""
+    variable = owner.driver_add(path, index).driver.variables.new()
+    driver = owner.id_data.animation_data.drivers[-1].driver
+    driver.type, variable.type = "SUM", "TRANSFORMS"
+    target = variable.targets[0]
+    target.id, target.bone_target, target.transform_space = rig, bone, "LOCAL_SPACE"
+
+
+def rigify():
+    """Rigify's basic human, with a box on each deforming bone. Export it with Deformation Bones Only."""
+    clear()
+    addon_utils.enable("rigify", default_set=True)
+    bpy.ops.object.armature_basic_human_metarig_add()
+    metarig = bpy.context.object
+    bpy.ops.pose.rigify_generate()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.data.objects.remove(metarig)
+    rig, skin, boxes = bpy.data.objects["rig"], add_object("Body", bpy.data.meshes.new("Body")), bmesh.new()
+    widths = {"spine": 0.2, "thigh": 0.13, "shin": 0.1, "foot": 0.07, "upper_arm": 0.08, "forearm": 0.07, "hand": 0.06}
+    bones = {bone: widths[part] for bone in rig.data.bones if bone.use_deform
+             and (part := bone.name.removeprefix("DEF-").partition(".")[0]) in widths}
+    for bone, width in bones.items():
+        box = Matrix.LocRotScale(Vector((0, bone.length / 2, 0)), None, Vector((width, bone.length, width)))
+        bmesh.ops.create_cube(boxes, size=1, matrix=bone.matrix_local @ box)
+    boxes.to_mesh(skin.data)
+    for index, bone in enumerate(bones):
+        skin.vertex_groups.new(name=bone.name).add(range(8 * index, 8 * index + 8), 1, "REPLACE")
+    skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = rig
+    bpy.context.scene["glTF2ExportSettings"] = {"export_def_bones": True}
+    return rig
+
+
+def add_torso_clip(rig, name, lift, squash):
+    """The hands and feet get no keys, and so stay where they are."""
+    rig.animation_data_create().action = bpy.data.actions.new(name)
+    rig.animation_data.action.use_fake_user = True
+    torso = rig.pose.bones["torso"]
+    key(torso, "location", (0, 0, 0), torso.bone.matrix_local.to_3x3().inverted() @ Vector((0, 0, lift)))
+    key(torso, "scale", (1, 1, 1), (squash ** -0.5, squash ** -0.5, squash))

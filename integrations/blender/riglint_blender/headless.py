@@ -9,13 +9,15 @@ import tempfile
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Union
 
 from . import pipeline, wording
+from .pipeline import Pipeline
 from .programs import find_program
-from .records import Export, Job, Json, LintError
+from .records import VIEWPORT_CHECK, Export, Job, Json, LintError
 
 FINDINGS, COULD_NOT_LINT = 1, 2
+OUTPUT_FLAGS = ("-o", "--output", "--report", "--write-baseline", "--clips-from")
 
 
 def _export_option(text: str) -> tuple[str, Any]:
@@ -31,15 +33,17 @@ def _export_option(text: str) -> tuple[str, Any]:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="riglint-blend", allow_abbrev=False, usage="%(prog)s FILE.blend [options] [riglint's flags]",
-        description="Lint a .blend file as it would export. Other flags go to `riglint check`.",
+        prog="riglint-blend", allow_abbrev=False, usage="%(prog)s PATH... [options] [riglint's flags]",
+        description="Lint .blend files, and folders of them, as they would export. Other flags, such as --changed "
+                    "REF, go to `riglint check`.",
         epilog="Exit status: 0 passed, 1 findings, 2 could not lint.")
     add = parser.add_argument
-    add("blend", metavar="FILE.blend", help="comes before riglint's flags")
     add("--export", choices=["gltf", "fbx"], default="gltf", help="the exporter; gltf by default")
     add("--export-option", type=_export_option, action="append", default=[], metavar="NAME=VALUE",
         help="an option of the exporter, by its Python name (repeatable)")
     add("--scene", metavar="NAME", help="this scene, instead of the one that was open")
+    add("--collection", metavar="NAME", help="only this collection, by its own exporter if it has one")
+    add("--export-repaired", type=Path, metavar="OUT.glb", help="write a GLB that follows the viewport, and lint that")
     add("--no-viewport", action="store_true", help="do not compare the viewport with the export")
     add("--viewport-report", metavar="FILE", help="also write the viewport differences here, as JSON")
     add("--blender", metavar="PROGRAM", help="by default $BLENDER, else blender on PATH")
@@ -51,67 +55,85 @@ def _say(line: str) -> None:
     print(wording.printable(line), file=sys.stderr)
 
 
-def _print_differences(name: str, notices: list[str], findings: list[Json]) -> None:
-    for notice in notices:
-        _say(f"riglint-blend: {name}: note: {notice}")
-    by_cause: dict[str, list[Json]] = {}
+def _viewport_report(file: Json, export: Export) -> Json:
+    """The differences alone, each with the skew of its node where that is what is lost."""
+    record = pipeline.record_of(export)
+    findings = [dict(finding) for finding in file["findings"] if finding["check"] == VIEWPORT_CHECK]
     for finding in findings:
-        by_cause.setdefault(finding["cause_path"], []).append(finding)
-    for worst, *others in by_cause.values():
-        _say(f"riglint-blend: {name}: warning[{worst['check']}] {wording.when(worst)}: {worst['message']}")
-        if others:
-            _say(f"    also in: {wording.listed([other['clip'] or 'the rest pose' for other in others])}")
-        _say(f"    fix: {worst['fix']}")
+        played = record["rest"] if finding["clip_index"] is None else record["clips"][finding["clip_index"]]
+        source = next(each for each in played["differences"] if each["control_path"] == finding["cause_path"])
+        finding.update(viewport_degrees=source["viewport_degrees"], export_degrees=source["export_degrees"])
+    return {"path": file["path"], "notices": record["notices"], "findings": findings}
 
 
-def _report_differences(arguments: argparse.Namespace, export: Export, files: list[Json]) -> int:
-    """Those in the clips that riglint linted, which --clip may have narrowed. Returns their exit status."""
-    linted = {None, *(clip["name"] for file in files for clip in file["clips"])}
-    findings = [finding for finding in export["findings"] if files and finding["clip"] in linted]
-    _print_differences(arguments.blend, export["notices"], findings)
-    if arguments.viewport_report:
-        differences = {"path": arguments.blend, "notices": export["notices"], "findings": findings}
-        Path(arguments.viewport_report).write_text(json.dumps(differences, indent=2) + "\n", encoding="utf-8")
-    return FINDINGS if findings and files[0]["fail_on"] == "warning" else 0
+def _write_viewport_report(name: str, report: Json, exports: dict[str, Union[Export, str]]) -> None:
+    reports = [_viewport_report(file, export) for file in report["files"]
+               if not isinstance(export := exports[file["path"]], str)]
+    is_one = len(exports) == len(reports) == 1
+    Path(name).write_text(json.dumps(reports[0] if is_one else {"files": reports}, indent=2) + "\n", encoding="utf-8")
 
 
-def _refuse_to_overwrite_blends(words: Sequence[str]) -> None:
-    """riglint guards the files that it reads, and a .blend is not one of them."""
-    for word in words:
+def _refuse_to_overwrite_blends(arguments: argparse.Namespace, words: Sequence[str]) -> None:
+    outputs = [arguments.viewport_report or ""]
+    for before, word in zip(["", *words], words):
+        outputs += [word] if before in OUTPUT_FLAGS or word.startswith(OUTPUT_FLAGS) else []
+    for word in outputs:
         if word.lower().endswith(".blend"):
-            raise LintError(f"{word}: name one .blend, first; it can be neither a report nor a clip file")
+            raise LintError(f"{word}: a .blend can be neither a report nor a clip file")
 
 
-def _lint(arguments: argparse.Namespace, flags: list[str], near: Path, work: Path) -> int:
-    _refuse_to_overwrite_blends([*flags, arguments.viewport_report or ""])
-    blend = Path(os.path.abspath(arguments.blend))
+def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder: str) -> Union[Export, str]:
+    """Or why it failed: one bad scene does not stop the others."""
+    blend = Path(os.path.abspath(scene["path"]))
     if not blend.is_file():
-        raise LintError("not a file" if blend.exists() else "no such file")
-    riglint = find_program("riglint", arguments.riglint, "Install it, or name it with --riglint.", near)
-    blender = find_program("blender", arguments.blender or os.environ.get("BLENDER"),
-                           "Install it, or name it with --blender.")
-    job = Job(blend=str(blend), scene=arguments.scene, view_layer=None, format=arguments.export,
-              options=dict(arguments.export_option), viewport=not arguments.no_viewport)
-    export = pipeline.export_scene(blender, job, work)
-    checked = pipeline.check_export(riglint, export, blend, flags, work, Path.cwd(), capture=False)
-    if checked.status == COULD_NOT_LINT:
+        return "not a file" if blend.exists() else "no such file"
+    repair = arguments.export_repaired is not None
+    try:
+        return steps.export(Job(
+            blend=str(blend), scene=arguments.scene, view_layer=None, collection=arguments.collection,
+            format=arguments.export, options=dict(arguments.export_option), riglint=str(steps.riglint),
+            viewport=repair or (scene["viewport"] and not arguments.no_viewport), scenery=scene["scenery"],
+            pictures=any("html" in word for word in steps.words), repair=repair), folder)
+    except LintError as error:
+        first, *rest = str(error).split("\n")
+        for line in rest:
+            _say(f"riglint-blend: {scene['path']}: | {line}")
+        return first
+
+
+def _lint(arguments: argparse.Namespace, words: list[str], near: Path, work: Path) -> int:
+    _refuse_to_overwrite_blends(arguments, words)
+    steps = Pipeline(find_program("riglint", arguments.riglint, "Install it, or name it with --riglint.", near),
+                     find_program("blender", arguments.blender or os.environ.get("BLENDER"),
+                                  "Install it, or name it with --blender."), words, work, Path.cwd())
+    scenes = steps.scenes()
+    if arguments.export_repaired is not None:
+        pipeline.refuse_as_repaired(arguments.export_repaired)
+        if len(scenes) != 1 or arguments.export != "gltf" or arguments.no_viewport:
+            raise LintError("--export-repaired takes one scene, and goes with neither --export fbx nor --no-viewport")
+    exports = {scene["path"]: _export(arguments, steps, scene, str(index)) for index, scene in enumerate(scenes)}
+    checked = steps.check(exports, capture=False)
+    if checked.report is None or checked.status not in (0, FINDINGS, COULD_NOT_LINT):
+        if checked.status != COULD_NOT_LINT:
+            raise LintError(f"{steps.riglint} stopped with status {checked.status} and no report")
         return COULD_NOT_LINT
-    if checked.report is None or checked.status not in (0, FINDINGS):
-        raise LintError(f"{riglint} stopped with status {checked.status} and no report")
-    return max(checked.status, _report_differences(arguments, export, checked.report["files"]))
+    if arguments.viewport_report:
+        _write_viewport_report(arguments.viewport_report, checked.report, exports)
+    for export in exports.values():
+        if not isinstance(export, str) and export["repaired"] and checked.status != COULD_NOT_LINT:
+            _say(f"riglint-blend: {pipeline.ship(export, arguments.export_repaired)}")
+    return checked.status
 
 
 def main(words: Sequence[str], near: Path) -> int:
     """`near` is the command's own folder."""
-    arguments, flags = _parser().parse_known_args(words)
+    arguments, others = _parser().parse_known_args(words)
     try:
         with tempfile.TemporaryDirectory(prefix="riglint-") as work:
-            return _lint(arguments, flags, near, Path(work))
+            return _lint(arguments, others, near, Path(work))
     except (LintError, OSError) as error:
-        first, *rest = str(error).split("\n")
-        _say(f"riglint-blend: {arguments.blend}: {first}")
-        for line in rest:
-            _say(f"  | {line}")
+        for line in str(error).split("\n"):
+            _say(f"riglint-blend: {line}")
     except Exception:  # Python's own status, 1, would mean findings
         traceback.print_exc()
     return COULD_NOT_LINT

@@ -30,7 +30,7 @@ def run(command: Sequence[object], cancel: Optional[threading.Event] = None,
     """Like subprocess.run, but another thread can stop it through `cancel`."""
     words = [str(word) for word in command]
     try:
-        process = subprocess.Popen(words, stdin=subprocess.DEVNULL, **options)
+        process = subprocess.Popen(words, stdin=options.pop("stdin", subprocess.DEVNULL), **options)
     except OSError as error:
         raise LintError(f"cannot run {words[0]}: {error.strerror}") from error
     with process:

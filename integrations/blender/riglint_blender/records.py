@@ -1,4 +1,4 @@
-"""What passes between the background Blender and whoever started it, as JSON."""
+"""What passes between the background Blender, whoever started it and riglint, as JSON."""
 
 from typing import Any, Optional, TypedDict
 
@@ -16,9 +16,14 @@ class Job(TypedDict):
     blend: str
     scene: Optional[str]  # None for the one that was open when the file was saved
     view_layer: Optional[str]
+    collection: Optional[str]  # export only this one, by its own exporter if it has one
     format: str  # "gltf" or "fbx"
     options: dict[str, Any]  # for the exporter
+    riglint: str  # the program, which plays the export
     viewport: bool  # whether to compare the viewport with the export
+    scenery: list[str]  # names or globs of what is left out of that
+    pictures: bool  # whether to keep the viewport's vertices, for the HTML report
+    repair: bool
 
 
 class Node(TypedDict):
@@ -30,11 +35,13 @@ class Node(TypedDict):
 
 
 class Play(TypedDict):
-    """An action on an object, or on the object's shape keys."""
+    """An action, or a whole NLA track, on an object or on something that it owns."""
 
     object: str
-    action: str
-    shape_keys: bool
+    block: str  # "object", "data" or "shape_keys"
+    action: Optional[str]
+    slot: Optional[str]  # its identifier, from Blender 4.4 on
+    track: Optional[str]  # played in place of an action
 
 
 class Strip(TypedDict):
@@ -48,22 +55,81 @@ class Strip(TypedDict):
 
 
 class Clip(TypedDict):
-    """Where one of the export's clips came from."""
+    """Where a clip came from."""
 
     name: str
     plays: list[Play]  # empty where the clip is the scene as it stands
+    objects: list[str]  # those that the export animates in it
     first: int
     last: int
     strip: Optional[Strip]
+    exported: bool  # else only the viewport plays it
+
+
+class Difference(TypedDict):
+    """All that one control moves in the viewport and not in the export."""
+
+    kind: str
+    control: str
+    control_path: str
+    node: str
+    affected: list[str]
+    message: str
+    fix: str
+    shares: list[float]  # of the height, on each frame
+    viewport_degrees: Optional[float]  # the node's skew, where that is what is lost
+    export_degrees: Optional[float]
+
+
+class Trace(TypedDict):
+    """The control behind an exported node's scale."""
+
+    node: int  # in riglint's order
+    control: str
+    control_path: str
+    why: str
+    fixes: dict[str, str]  # by check, or under "" for any other
+
+
+class Picture(TypedDict):
+    """A place in the file of pictures is an offset in bytes, and a count of 32-bit triples."""
+
+    frame: int
+    positions: tuple[int, int]
+    triangles: tuple[int, int]
+
+
+class Played(TypedDict):
+    """One clip, or the rest pose, beside its export."""
+
+    name: Optional[str]
+    first: int
+    last: int
+    skipped: str  # why some of it was not compared
+    shares: list[float]  # the whole difference, on each frame
+    differences: list[Difference]
+    traces: list[Trace]
+    pictures: list[Picture]
+
+
+class Record(TypedDict):
+    """What riglint reads beside an export, in src/project/scene_record.cpp."""
+
+    fps: int
+    compared: bool
+    rest: Played
+    clips: list[Played]  # the export's in its order, then those that it lacks
+    pictures: str
+    notices: list[str]
 
 
 class Export(TypedDict):
-    file: str
+    file: str  # to lint; its clips are on the timeline's frames
+    repaired: Optional[str]  # to ship
+    record: str
     fps: int
     nodes: list[Node]
     clips: list[Clip]
-    findings: list[Json]  # viewport differences
-    notices: list[str]
 
 
 def action_frame(clip: Clip, frame: float) -> float:
@@ -77,3 +143,9 @@ def action_frame(clip: Clip, frame: float) -> float:
     if played > length > 0:  # a repeat
         played = played % length or length
     return strip["action_end"] - played if strip["reverse"] else strip["action_start"] + played
+
+
+def blocks_of(thing: Any) -> dict[str, Any]:
+    """What can hold an object's animation, by the names of `Play`."""
+    found = {"object": thing, "data": thing.data, "shape_keys": getattr(thing.data, "shape_keys", None)}
+    return {name: block for name, block in found.items() if hasattr(block, "animation_data")}

@@ -9,8 +9,8 @@ import bpy
 
 from . import lint, marker, navigate, panel, preferences, results
 
-CLASSES = (preferences.Preferences, results.ListItem, lint.Lint, navigate.ShowFinding, marker.AddMarker,
-           panel.FindingList, panel.Panel)
+CLASSES = (preferences.Preferences, results.ListItem, lint.Lint, lint.ExportRepaired, navigate.ShowFinding,
+           marker.AddMarker, panel.FindingList, panel.Panel)
 
 
 def register() -> None:

@@ -1,13 +1,15 @@
 """The Lint button. Exporters disturb a scene, so a background Blender exports a copy of it."""
 
+import os
 import tempfile
 import threading
 from pathlib import Path
 from typing import Any, Optional
 
 import bpy
+from bpy.props import BoolProperty, StringProperty
 
-from .. import pipeline
+from .. import pipeline, versions
 from ..records import Job, LintError
 from . import preferences, results
 
@@ -15,10 +17,7 @@ from . import preferences, results
 def _last_fbx_options(context: Any) -> dict[str, Any]:
     """Those of the last FBX export since Blender started. The glTF exporter remembers its own in the scene."""
     last = context.window_manager.operator_properties_last("export_scene.fbx")
-    names = [name for name in (last.keys() if last else []) if name in last.bl_rna.properties]
-    values = {name: getattr(last, name) for name in names}
-    return {name: sorted(value) if isinstance(value, set) else value for name, value in values.items()
-            if isinstance(value, (set, str, int, float))}
+    return versions.set_options(last) if last else {}
 
 
 def _write_copy(context: Any, file: Path) -> None:
@@ -32,19 +31,26 @@ def _write_copy(context: Any, file: Path) -> None:
 class Run(threading.Thread):
     """One lint. Only the constructor touches Blender's data, which other threads must not."""
 
-    def __init__(self, context: Any) -> None:
+    def __init__(self, context: Any, repaired: Optional[Path]) -> None:
         super().__init__(daemon=True)
-        chosen = preferences.of(context)
+        chosen, riglint = preferences.of(context), preferences.riglint_program(context)
+        if repaired is not None:
+            pipeline.refuse_as_repaired(repaired)
         self.cancel = threading.Event()
         self.results = results.Results(error="The add-on failed; see the system console")
-        self._riglint, self._blender = preferences.riglint_program(context), Path(bpy.app.binary_path)
         self._folder = tempfile.TemporaryDirectory(prefix="riglint-")
-        self._work = Path(self._folder.name)
-        self._blend = Path(bpy.data.filepath or self._work / "untitled.blend")
-        self._flags = [] if bpy.data.filepath else ["--no-config"]
-        self._job = Job(blend=str(self._work / "copy.blend"), scene=context.scene.name,
-                        view_layer=context.view_layer.name, format=chosen.format, viewport=chosen.viewport,
-                        options=_last_fbx_options(context) if chosen.format == "fbx" else {})
+        work, self._repaired = Path(self._folder.name), repaired
+        blend = Path(bpy.data.filepath or work / "untitled.blend")
+        words = [f"./{blend.name}", *([] if bpy.data.filepath else ["--no-config"]),
+                 *([] if chosen.engine == preferences.FROM_PROJECT else ["--engine", chosen.engine])]
+        self._steps = pipeline.Pipeline(riglint, Path(bpy.app.binary_path), words, work, blend.parent, self.cancel)
+        format = "gltf" if repaired else chosen.format
+        has_exporter = versions.collection_settings(context.collection, format) is not None
+        self._job = Job(blend=str(work / "copy.blend"), scene=context.scene.name, view_layer=context.view_layer.name,
+                        collection=context.collection.name if has_exporter else None, format=format,
+                        options=_last_fbx_options(context) if format == "fbx" and not has_exporter else {},
+                        riglint=str(riglint), viewport=chosen.viewport, scenery=[], pictures=False,
+                        repair=repaired is not None)
         _write_copy(context, Path(self._job["blend"]))
 
     def run(self) -> None:
@@ -55,12 +61,16 @@ class Run(threading.Thread):
             self.results = results.Results(error=str(error))
 
     def _lint(self) -> results.Results:
-        export = pipeline.export_scene(self._blender, self._job, self._work, self.cancel)
-        checked = pipeline.check_export(self._riglint, export, self._blend, self._flags, self._work,
-                                        self._blend.parent, capture=True, cancel=self.cancel)
+        (scene,) = self._steps.scenes()
+        self._job["scenery"] = scene["scenery"]
+        self._job["viewport"] = self._job["repair"] or (self._job["viewport"] and scene["viewport"])
+        export = self._steps.export(self._job, "scene")
+        checked = self._steps.check({scene["path"]: export}, capture=True)
         if checked.report is None or checked.status not in (0, 1):
-            raise LintError(checked.diagnostics or f"{self._riglint} gave no report")
-        return results.from_report(checked.report, export)
+            raise LintError(checked.diagnostics or f"{self._steps.riglint} gave no report")
+        outcome = results.from_report(checked.report, export)
+        outcome.shipped = pipeline.ship(export, self._repaired) if self._repaired else ""
+        return outcome
 
 
 running: Optional[Run] = None
@@ -71,6 +81,8 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
 
     bl_idname = "riglint.lint"
     bl_label = "Lint Scene"
+    __annotations__ = {"repaired": StringProperty(description="Repair the export, and keep it in this file",
+                                                  options={"HIDDEN", "SKIP_SAVE"})}
 
     def execute(self, context: Any) -> set[str]:
         """For scripts, which wait."""
@@ -83,8 +95,7 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
         """For the button: Blender stays usable meanwhile, and a second press cancels."""
         if running is not None:
             running.cancel.set()
-            return {"CANCELLED"}
-        if not self._start(context):
+        if running is not None or not self._start(context):
             return {"CANCELLED"}
         self._timer = context.window_manager.event_timer_add(0.1, window=context.window)
         context.window_manager.modal_handler_add(self)
@@ -107,7 +118,7 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
     def _start(self, context: Any) -> bool:
         global running
         try:
-            running = self._run = Run(context)
+            running = self._run = Run(context, Path(self.repaired) if self.repaired else None)
         except (LintError, OSError) as error:
             self._finish(results.Results(error=str(error)))
             return False
@@ -120,8 +131,43 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
         running = None
         results.show(outcome)
         _redraw()
-        self.report({"WARNING" if outcome.error else "INFO"}, outcome.error or outcome.summary)
+        self.report({"WARNING" if outcome.error else "INFO"}, outcome.error or outcome.shipped or outcome.summary)
         return {"CANCELLED" if outcome.error else "FINISHED"}
+
+
+class ExportRepaired(bpy.types.Operator):  # type: ignore[misc]
+    """Write a GLB whose bones follow the viewport, and check it. The scene is not changed"""
+
+    bl_idname = "riglint.export_repaired"
+    bl_label = "Export Repaired"
+    __annotations__ = {
+        "filepath": StringProperty(name="File", subtype="FILE_PATH"),
+        "filter_glob": StringProperty(default="*.glb", options={"HIDDEN"}),
+        "check_existing": BoolProperty(default=True, options={"HIDDEN"}),
+    }
+    _is_from_button = False
+
+    @classmethod
+    def poll(cls, _context: Any) -> bool:
+        return running is None
+
+    def invoke(self, context: Any, _event: Any) -> set[str]:
+        self._is_from_button = True
+        self.filepath: str = self.filepath or str(Path(bpy.data.filepath or "untitled").with_suffix(".glb"))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def check(self, _context: Any) -> bool:
+        """The file browser calls this as the name is typed."""
+        typed = self.filepath
+        if os.path.basename(typed):
+            self.filepath = bpy.path.ensure_ext(typed, ".glb")
+        return self.filepath != typed
+
+    def execute(self, context: Any) -> set[str]:
+        outcome = bpy.ops.riglint.lint("INVOKE_DEFAULT" if self._is_from_button else "EXEC_DEFAULT",
+                                       repaired=os.path.abspath(bpy.path.abspath(self.filepath)))
+        return {"CANCELLED" if "CANCELLED" in outcome else "FINISHED"}
 
 
 def _redraw() -> None:

@@ -7,7 +7,7 @@ import blf  # type: ignore[import]
 import bpy
 
 from .. import wording
-from ..records import VIEWPORT_CHECK
+from ..records import Json
 from . import lint, preferences, results
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
@@ -46,20 +46,37 @@ def _sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _check_name(finding: Json) -> str:
+    return str(finding["check"]).removesuffix("-difference")
+
+
 def _draw_details(layout: Any, context: Any, index: int) -> None:
-    finding = results.latest.rows[index].finding
+    row = results.latest.rows[index]
+    shown = min(context.window_manager.riglint_place, len(row.places) - 1)
+    finding = row.places[shown].finding
     box = layout.box()
     _paragraph(box, context, f"{_sentence(finding['severity'])}: {finding['check']}\n{wording.when(finding)}",
                ICONS[finding["severity"]])
     message = finding["message"]  # it may start with a name, whose case must stay
     _paragraph(box, context, (_sentence(message) if message.startswith("the ") else message) + ".")
-    if finding["affected"]:
-        _paragraph(box, context, f"Also on: {wording.listed(finding['affected'])}.")
+    alike = [place.finding["node"] for place in row.places if all(
+        place.finding[key] == finding[key] for key in ("check", "clip_index"))]
+    if others := [name for name in dict.fromkeys(finding["affected"] + alike) if name != finding["node"]]:
+        _paragraph(box, context, f"Also on: {wording.listed(others)}.")
     _paragraph(box, context, f"Fix: {finding['fix']}.")
     buttons = box.column(align=True)
-    for name in dict.fromkeys([finding["cause"], finding["node"]]):
+    for name in dict.fromkeys([row.name, finding["node"]]):
         button = buttons.operator("riglint.show_finding", text=f"Select {name}", translate=False)
-        button.index, button.effect = index, name != finding["cause"]
+        button.index, button.place, button.effect = index, shown, name != row.name
+    if len(places := row.others()) > 1:
+        buttons = layout.column(align=True)
+        buttons.label(text=f"All from {row.name}:", translate=False)
+        for place in places:
+            other = row.places[place].finding
+            button = buttons.operator("riglint.show_finding", icon=ICONS[other["severity"]], depress=place == shown,
+                                      text=f"{_check_name(other)} in {other['clip'] or 'the rest pose'}",
+                                      translate=False)
+            button.index, button.place = index, place
 
 
 class FindingList(bpy.types.UIList):  # type: ignore[misc]
@@ -67,15 +84,10 @@ class FindingList(bpy.types.UIList):  # type: ignore[misc]
 
     def draw_item(self, _context: Any, layout: Any, _data: Any, _item: Any, _icon: int, _active_data: Any,
                   _active_property: str, index: int) -> None:
-        if index >= len(results.latest.rows):
-            return
-        finding = results.latest.rows[index].finding
-        check = "viewport" if finding["check"] == VIEWPORT_CHECK else finding["check"]
-        many_clips = any(row.finding["clip"] != finding["clip"] for row in results.latest.rows)
-        split = layout.split(factor=0.7) if many_clips else layout
-        split.label(text=f"{finding['cause']}: {check}", icon=ICONS[finding["severity"]], translate=False)
-        if many_clips:
-            split.label(text=(finding["clip"] or "rest pose").rpartition("|")[2], translate=False)
+        if index < len(results.latest.rows):
+            row = results.latest.rows[index]
+            checks = ", ".join(dict.fromkeys(_check_name(place.finding) for place in row.places))
+            layout.label(text=f"{row.name}: {checks}", icon=ICONS[row.finding["severity"]], translate=False)
 
 
 class Panel(bpy.types.Panel):  # type: ignore[misc]
@@ -88,11 +100,13 @@ class Panel(bpy.types.Panel):  # type: ignore[misc]
     def draw(self, context: Any) -> None:
         layout, chosen = self.layout, preferences.of(context)
         layout.row().prop(chosen, "format", expand=True)
+        layout.prop(chosen, "engine")
         layout.prop(chosen, "viewport")
         row = layout.row()
         row.scale_y = 1.4
         row.operator("riglint.lint", text="Linting... Cancel" if lint.running else "Lint Scene",
                      icon="X" if lint.running else "VIEWZOOM")
+        layout.operator("riglint.export_repaired", icon="EXPORT")
         layout.operator("riglint.add_marker", icon="EMPTY_AXIS")
         if not lint.running:
             self._draw_results(context, results.latest)
@@ -101,6 +115,8 @@ class Panel(bpy.types.Panel):  # type: ignore[misc]
         layout, manager = self.layout, context.window_manager
         if latest.error:
             _paragraph(layout.box(), context, latest.error, "CANCEL")
+        if latest.shipped:
+            _paragraph(layout.box(), context, _sentence(latest.shipped) + ".", "EXPORT")
         if latest.summary:
             _paragraph(layout, context, latest.summary, "NONE" if latest.rows else "CHECKMARK")
         if latest.rows:

@@ -10,6 +10,7 @@ from ..programs import find_program
 from ..records import LintError
 
 ADDON = __name__.rsplit(".", 2)[0]
+FROM_PROJECT = "project"
 
 
 class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
@@ -20,7 +21,11 @@ class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
         "format": EnumProperty(name="Format", items=[("gltf", "glTF", "Lint what the glTF exporter writes"),
                                                      ("fbx", "FBX", "Lint what the FBX exporter writes")]),
         "viewport": BoolProperty(name="Compare with Viewport", default=True,
-                                 description="Warn where the export's skew differs from the viewport's"),
+                                 description="Find what the viewport shows and the export loses"),
+        "engine": EnumProperty(name="Engine", description="Also find what this engine will draw otherwise", items=[
+            (FROM_PROJECT, "From Project", "As riglint.toml says, or the project around the file"),
+            ("unreal", "Unreal", ""), ("unity", "Unity", ""), ("unity-humanoid", "Unity Humanoid", ""),
+            ("godot", "Godot", ""), ("none", "None", "")]),
     }
 
     def draw(self, context: Any) -> None:

@@ -12,11 +12,35 @@ SEVERITIES = ("error", "warning", "note")
 
 
 @dataclass
-class Row:
+class Place:
+    """A finding, and where it is in the scene."""
+
     finding: Json
-    cause: Optional[Node]
+    control: Optional[Node]
     node: Optional[Node]
     clip: Optional[Clip]
+
+
+@dataclass
+class Row:
+    """All that one control causes, worst first."""
+
+    places: list[Place]
+
+    @property
+    def finding(self) -> Json:
+        return self.places[0].finding
+
+    @property
+    def name(self) -> str:
+        return str(self.finding.get("control", self.finding["cause"]))
+
+    def others(self) -> list[int]:
+        """The worst place of each other check or clip."""
+        firsts: dict[tuple[str, Optional[int]], int] = {}
+        for index, place in enumerate(self.places):
+            firsts.setdefault((place.finding["check"], place.finding["clip_index"]), index)
+        return list(firsts.values())
 
 
 @dataclass
@@ -25,6 +49,7 @@ class Results:
     summary: str = ""
     notices: list[str] = field(default_factory=list)
     error: str = ""
+    shipped: str = ""  # what a repaired export came to
 
 
 latest = Results()
@@ -42,17 +67,21 @@ def _skipped(file: Json) -> list[str]:
 
 def from_report(report: Json, export: Export) -> Results:
     file = report["files"][0]
-    findings = [finding for finding in file["findings"] if not finding.get("quiet")] + export["findings"]
-    findings.sort(key=lambda finding: SEVERITIES.index(finding["severity"]))
-    rows = [Row(finding, locate.node_named(export, finding["cause"], finding["cause_path"]),
-                locate.node_named(export, finding["node"], finding["cause_path"]),
-                locate.clip_of(export, file, finding)) for finding in findings]
+    by_control: dict[str, Row] = {}
+    for finding in (finding for finding in file["findings"] if not finding.get("quiet")):
+        name, path = finding.get("control", finding["cause"]), finding.get("control_path", finding["cause_path"])
+        by_control.setdefault(path, Row([])).places.append(Place(
+            finding, locate.node_named(export, name, path),
+            locate.node_named(export, finding["node"], finding["cause_path"]), locate.clip_of(export, file, finding)))
+    rows = list(by_control.values())
 
-    counts = {severity: sum(f["severity"] == severity for f in findings) for severity in SEVERITIES}
+    counts = {severity: sum(row.finding["severity"] == severity for row in rows) for severity in SEVERITIES}
     verdict = ", ".join(wording.counted(count, name) for name, count in counts.items() if count)
-    waived = f", {report['summary']['waived']} waived" if report["summary"]["waived"] else ""
-    summary = f"{wording.counted(len(file['clips']), 'clip')}: {verdict or 'no findings'}{waived}"
-    notices = [*export["notices"], *file["notices"], *report["notices"], *_skipped(file),
+    passed = "".join(f", {report['summary'][key]} {words}" for key, words in
+                     (("waived", "waived"), ("baselined", "in the baseline")) if report["summary"].get(key))
+    engine = f", for {file['engine']['name']}" if file.get("engine", {}).get("name", "none") != "none" else ""
+    summary = f"{wording.counted(len(file['clips']), 'clip')}{engine}: {verdict or 'no findings'}{passed}"
+    notices = [*file["notices"], *report["notices"], *_skipped(file),
                *(f"not simulated: {feature}" for feature in file["unsimulated"])]
     return Results(rows, summary, notices)
 
@@ -64,8 +93,10 @@ def show(results: Results) -> None:
     manager.riglint_findings.clear()
     for row in results.rows:
         # The name is what the list's search field matches.
-        manager.riglint_findings.add().name = " ".join(
-            row.finding[key] or "" for key in ("severity", "check", "cause", "clip"))
+        manager.riglint_findings.add().name = " ".join(dict.fromkeys(
+            place.finding.get(key) or "" for place in row.places
+            for key in ("severity", "check", "control", "cause", "clip")))
+    manager.riglint_place = 0
     manager.property_unset("riglint_index")  # back to 0, without going to that finding
 
 
@@ -75,7 +106,7 @@ class ListItem(bpy.types.PropertyGroup):  # type: ignore[misc]
 
 def _on_choose(manager: Any, _context: Any) -> None:
     if 0 <= manager.riglint_index < len(latest.rows):
-        bpy.ops.riglint.show_finding("EXEC_DEFAULT", True, index=manager.riglint_index)
+        bpy.ops.riglint.show_finding("EXEC_DEFAULT", True, index=manager.riglint_index, place=0)
 
 
 def _on_load(*_: Any) -> None:
@@ -85,6 +116,7 @@ def _on_load(*_: Any) -> None:
 def register() -> None:
     bpy.types.WindowManager.riglint_findings = bpy.props.CollectionProperty(type=ListItem)
     bpy.types.WindowManager.riglint_index = bpy.props.IntProperty(name="Finding", update=_on_choose)
+    bpy.types.WindowManager.riglint_place = bpy.props.IntProperty(name="Place")
     bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(_on_load))
 
 
@@ -92,5 +124,6 @@ def unregister() -> None:
     global latest
     latest = Results()
     bpy.app.handlers.load_post.remove(_on_load)
+    del bpy.types.WindowManager.riglint_place
     del bpy.types.WindowManager.riglint_index
     del bpy.types.WindowManager.riglint_findings

@@ -1,101 +1,75 @@
-"""Exports glTF, and works out which actions became which clips."""
+"""Exports glTF, with its clips put back on the timeline's frames."""
 
-import json
-import math
-import struct
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ..records import Clip, Play
-from .exporter import Written, exported_objects, known_options, limit_notices, run_exporter
+from .. import versions
+from ..records import Job, Json
+from . import gltf_clips
+from .exporter import (Written, collection_options, exported_objects, known_options, limit_notices, run_exporter,
+                       with_defaults)
+from .glb import Glb
 
-# None of these changes a pose. The last two, from later Blenders, keep clips on the timeline's frames.
-FIXED = {"export_format": "GLB", "export_materials": "NONE", "export_normals": False,
-         "export_texcoords": False, "export_draco_mesh_compression_enable": False,
-         "export_use_gltfpack": False, "use_active_scene": True, "will_save_settings": False,
-         "export_anim_slide_to_zero": False, "export_negative_frame": "CROP"}
-UNNAMED_TRACKS = ("NlaTrack", "[Action Stash]")
+FIXED = {**versions.PLAIN_GLTF, "export_format": "GLB", "use_active_scene": True, "will_save_settings": False}
+# None of these changes a pose, and a file that is only linted is quicker to write without them.
+BARE = {"export_materials": "NONE", "export_normals": False, "export_texcoords": False,
+        "export_draco_mesh_compression_enable": False}
+Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
 
-def export(scene: Any, work: Path, options: dict[str, Any]) -> Written:
-    operator, file = bpy.ops.export_scene.gltf, work / "export.glb"
+def export(scene: Any, stem: Path, job: Job) -> Written:
+    operator, file = bpy.ops.export_scene.gltf, stem.with_suffix(".glb")
+    options, is_own, notices = collection_options(scene, job["collection"], operator, "gltf")
     # What the exporter's "Remember Export Settings" keeps.
-    remembered = scene.get("glTF2ExportSettings")
-    options = {**known_options(operator, remembered.to_dict() if remembered else {}), **options}
-    objects = exported_objects(scene, options)
-    run_exporter(operator, "glTF", options, {**FIXED, "filepath": str(file)})
+    remembered = None if is_own else scene.get("glTF2ExportSettings")
+    options = {**known_options(operator, remembered.to_dict() if remembered else {}), **options, **job["options"]}
+    objects, frame = exported_objects(scene, options), scene.frame_current
+    run_exporter(operator, "glTF", options, {**FIXED, **({} if job["repair"] else BARE), "filepath": str(file)})
 
-    clips = _clips(scene, objects, _clip_names(file))
-    notices = limit_notices(options, "export_animations")
-    notices += [f"{clip['name']} starts at frame {clip['first']}, and glTF has no frames before 0"
-                for clip in clips if clip["first"] < 0]
-    if options.get("export_animations", True) and (left_out := _actions_left_out(objects, clips)):
+    options, glb, actions = with_defaults(operator, options), Glb(file), list(bpy.data.actions)
+    animations = glb.json.get("animations", [])
+    clips = gltf_clips.clips_of(scene, objects, actions, options,
+                                [(each.get("name", ""), _moved(glb, each, objects)) for each in animations])
+    notices += limit_notices(options, "export_animations")
+    if options["export_animations"] and (left_out := gltf_clips.actions_left_out(objects, actions, clips)):
         notices.append(f"the export leaves out these actions, so they were not linted: {', '.join(left_out)}. "
                        "To export one, push it down to an NLA track of its own")
-    for clip in clips:
-        clip["first"] = max(clip["first"], 0)
-    return Written(file, objects, clips, notices, splits_off_rest=True,
-                   resets_pose=options.get("export_reset_pose_bones", True),
-                   deform_bones_only=options.get("export_def_bones", False))
+    cropped_at = scene.frame_start if options["export_frame_range"] else -np.inf
+    if options.get("export_negative_frame") == "CROP":
+        cropped_at = max(cropped_at, 0)
+    slides = [versions.gltf_slide(options, max(clip["first"], cropped_at)) for clip in clips]
+    for clip, animation, slide in zip(clips, animations, slides):
+        glb.slide(animation, -slide / scene.render.fps)
+        if max(clip["first"], cropped_at) < 0:
+            notices.append(f"{clip['name']} starts at frame {clip['first']}, and " + (
+                "the export slides it to 0; frames here are the timeline's" if slide
+                else "this exporter writes times before 0, which glTF forbids"))
+    glb.write(file)
+
+    axes = Y_UP if options["export_yup"] else np.eye(4)
+    is_current = options["export_current_frame"]
+    return Written(file, clips, notices, options["export_animations"], options["export_apply"],
+                   frame if is_current else 0, axes, object_axes=axes.T, mesh_axes=axes, skins_in_world=True,
+                   rests_bones=options.get("export_rest_position_armature", not is_current),
+                   resets_pose=options.get("export_reset_pose_bones", True), mutes_nla=True, slides=slides,
+                   most_weights=None if options["export_all_influences"] else options.get("export_influence_nb", 4))
 
 
-def _clip_names(file: Path) -> list[str]:
-    with file.open("rb") as glb:
-        (json_size,) = struct.unpack("<12xI4x", glb.read(20))
-        return [animation["name"] for animation in json.loads(glb.read(json_size)).get("animations", [])]
-
-
-def _uses(objects: list[Any]) -> Iterator[tuple[str, Play]]:
-    """Each action that the exporter may play, in its order, with the name of the NLA track that holds it."""
-    armatures = [thing for thing in objects if thing.type == "ARMATURE"]
-    for thing in objects:
-        for block in (thing, getattr(thing.data, "shape_keys", None)):
-            data = getattr(block, "animation_data", None)
-            if data is None:
-                continue
-            # A lone armature gets every action, even those that nothing holds.
-            tracks = {action.name: "" for action in bpy.data.actions
-                      if action == data.action or ([block] == armatures and _moves_bones(action))}
-            for track in data.nla_tracks:
-                strips = [strip for strip in track.strips if strip.action and not strip.mute]
-                if len(strips) == 1:
-                    is_named = not track.name.startswith(UNNAMED_TRACKS)
-                    tracks[strips[0].action.name] = track.name if is_named else ""
-            for action in sorted(tracks, key=str.lower):
-                yield tracks[action], Play(object=thing.name, action=action, shape_keys=block != thing)
-
-
-def _moves_bones(action: Any) -> bool:
-    # Layered actions, from Blender 4.4 on, need not list their curves here.
-    return not hasattr(action, "fcurves") or any(c.data_path.startswith("pose.bones") for c in action.fcurves)
-
-
-def _actions_left_out(objects: list[Any], clips: list[Clip]) -> list[str]:
-    """Those that move bones. With two armatures, the exporter drops each action that neither holds."""
-    played = {play["action"] for clip in clips for play in clip["plays"]}
-    if any(not clip["plays"] for clip in clips):
-        played |= {play["action"] for _, play in _uses(objects)}
-    return sorted(action.name for action in bpy.data.actions if action.name not in played and _moves_bones(action))
-
-
-def _clips(scene: Any, objects: list[Any], names: list[str]) -> list[Clip]:
-    """Tracks of one name merge into a clip of that name; any other action is a clip of its own name."""
-    uses = list(_uses(objects))
-    groups: dict[tuple[str, int], list[Play]] = {}
-    for index, (track, play) in enumerate(uses):
-        groups.setdefault((track, -1) if track else (play["action"], index), []).append(play)
-
-    clips = []
-    for index, name in enumerate(names):
-        candidates = ([plays for (group, _), plays in groups.items() if group == name]
-                      or [[play] for _, play in uses if play["action"] == name])
-        # With no match it is the merged clip of everything that is active.
-        plays = candidates[min(names[:index].count(name), len(candidates) - 1)] if candidates else []
-        ranges = [bpy.data.actions[play["action"]].frame_range for play in plays]
-        ranges = ranges or [(scene.frame_start, scene.frame_end)]
-        clips.append(Clip(name=name, plays=plays, first=math.floor(min(first for first, _ in ranges)),
-                          last=math.ceil(max(last for _, last in ranges)), strip=None))
-    return clips
+def _moved(glb: Glb, animation: Json, objects: list[Any]) -> list[str]:
+    """The objects that a clip moves. A bone stands for the nearest armature above it, or else for any that has it."""
+    nodes = glb.json["nodes"]
+    parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", [])}
+    names = {thing.name for thing in objects}
+    moved = set()
+    for index in {channel["target"].get("node") for channel in animation["channels"]} - {None}:
+        name = nodes[index].get("name")
+        owners = [] if "mesh" in nodes[index] else [
+            thing.name for thing in objects if thing.pose and name in thing.pose.bones]
+        while owners and index in parents and nodes[index].get("name") not in owners:
+            index = parents[index]
+        top = nodes[index].get("name")
+        moved |= {top} if top in owners else set(owners) or {name} & names
+    return sorted(moved)

@@ -1,72 +1,143 @@
-"""Objects and bones as the one tree that an export makes of them."""
+"""Objects and bones, and which of an export's nodes stands for each."""
 
-from dataclasses import dataclass
-from typing import Any, Optional
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Optional
 
-from ..records import Node
-from .exporter import Written
+import bpy
+import numpy as np
 
-GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+from ..records import Json, Node
+from .exporter import Array
 
 
-@dataclass(eq=False)
-class Joint:
-    thing: Any  # the object
-    bone: Any  # its pose bone, or None
-    parent: Optional["Joint"]
-    shows: bool  # whether its matrix moves anything that can be seen
+class Joint(NamedTuple):
+    """An object, or one of its bones. It is only names, and so outlives a load of the scene."""
+
+    object: str
+    bone: str = ""
 
     @property
     def name(self) -> str:
-        return str((self.bone or self.thing).name)
+        return self.bone or self.object
+
+    @property
+    def thing(self) -> Any:
+        return bpy.data.objects[self.object]
+
+    @property
+    def posed(self) -> Any:
+        """The pose bone, or the object."""
+        return self.thing.pose.bones[self.bone] if self.bone else self.thing
+
+    @property
+    def parent(self) -> Optional["Joint"]:
+        parent = self.posed.parent
+        if self.bone:
+            return Joint(self.object, parent.name if parent else "")
+        if parent is None:
+            return None
+        on_bone = self.thing.parent_type == "BONE" and parent.pose and self.thing.parent_bone in parent.pose.bones
+        return Joint(parent.name, self.thing.parent_bone if on_bone else "")
+
+    @property
+    def lineage(self) -> list["Joint"]:
+        """Itself, then its ancestors."""
+        joints = [self]
+        while (parent := joints[-1].parent) is not None:
+            joints.append(parent)
+        return joints
+
+    @property
+    def path(self) -> str:
+        return "/" + "/".join(joint.name for joint in reversed(self.lineage))
 
     @property
     def node(self) -> Node:
-        names, joint = [self.name], self.parent
-        while joint is not None:
-            names.append(joint.name)
-            joint = joint.parent
-        return Node(object=self.thing.name, bone=self.bone.name if self.bone else None,
-                    path="/" + "/".join(reversed(names)))
+        return Node(object=self.object, bone=self.bone or None, path=self.path)
 
-    def world_matrix(self) -> Any:
-        return self.thing.matrix_world @ self.bone.matrix if self.bone else self.thing.matrix_world.copy()
+    @property
+    def is_generated(self) -> bool:
+        """Rigify's Generate makes the whole rig afresh, and so undoes any edit to it."""
+        return self.thing.type == "ARMATURE" and "rig_id" in self.thing.data
 
-
-def _armatures_of(thing: Any) -> list[Any]:
-    found = [modifier.object for modifier in thing.modifiers if modifier.type == "ARMATURE"]
-    return found + ([thing.parent] if thing.parent_type == "ARMATURE" else [])
+    def world_matrix(self) -> Array:
+        thing = self.thing
+        return np.array(thing.matrix_world @ thing.pose.bones[self.bone].matrix if self.bone else thing.matrix_world)
 
 
-def _weighted_bones(armature: Any, objects: list[Any]) -> Optional[set[str]]:
-    """None where the armature has no skin, as in a file of clips; then every deforming bone counts."""
-    skins = [thing for thing in objects if thing.type == "MESH" and armature in _armatures_of(thing)]
-    return {group.name for skin in skins for group in skin.vertex_groups} if skins else None
+def joints_of(thing: Any) -> list[Joint]:
+    return [Joint(thing.name), *(Joint(thing.name, name) for name in (thing.pose.bones.keys() if thing.pose else ()))]
 
 
-def _depth(item: Any) -> int:
-    depth = 0
-    while (item := item.parent) is not None:
-        depth += 1
-    return depth
+def skin_of(thing: Any) -> Any:
+    """The Armature modifier that an export takes for the mesh's skin, if there is one."""
+    return next((each for each in reversed(thing.modifiers)
+                 if each.type == "ARMATURE" and each.object and each.object.pose), None)
 
 
-def joints_of(written: Written) -> list[Joint]:
-    """Parents come before their children."""
-    joints: list[Joint] = []
-    stands_for: dict[tuple[Any, str], Joint] = {}  # by object and bone name
-    for thing in sorted(written.objects, key=_depth):
-        parent = stands_for.get((thing.parent, thing.parent_bone if thing.parent_type == "BONE" else ""))
-        root = Joint(thing, None, parent, thing.type in GEOMETRY and not _armatures_of(thing))
-        joints.append(stands_for.setdefault((thing, ""), root))
-        if thing.type != "ARMATURE" or thing.pose is None:
+class WorldMatrices:
+    """Reads many joints' matrices at once."""
+
+    def __init__(self, joints: Iterable[Joint]) -> None:
+        self.joints = list(joints)
+        self._places: dict[Any, tuple[list[int], list[int]]] = {}
+        for row, joint in enumerate(self.joints):
+            rows, bones = self._places.setdefault(joint.thing, ([], []))
+            rows.append(row)
+            bones.append(joint.thing.pose.bones.find(joint.bone) if joint.bone else -1)
+
+    def read(self) -> Array:
+        out = np.empty((len(self.joints), 4, 4))
+        for thing, (rows, bones) in self._places.items():
+            flat = np.empty(16 * len(thing.pose.bones) if thing.pose else 0, np.float32)
+            if len(flat):
+                thing.pose.bones.foreach_get("matrix", flat)
+            posed = np.concatenate([flat.reshape(-1, 4, 4).transpose(0, 2, 1), [np.eye(4)]])
+            out[rows] = np.array(thing.matrix_world) @ posed[bones]
+        return np.nan_to_num(out)
+
+
+class Hierarchy:
+    """The scene's joints that are in an export, parents first."""
+
+    def __init__(self, scene: Any, layout: Json, leaves: dict[int, int]) -> None:
+        nodes = layout["nodes"]
+        self.joint_at = _match(scene, nodes, {part["node"] for part in layout["parts"]})
+        by_index = {node["index"]: place for place, node in enumerate(nodes)}
+        for index, leaf in leaves.items():
+            self.joint_at[by_index[leaf]] = self.joint_at.pop(by_index[index])
+        self.places = sorted(self.joint_at)  # in riglint's order of nodes
+        self.joints = [self.joint_at[place] for place in self.places]
+        self.row_of = {joint: row for row, joint in enumerate(self.joints)}
+        nearest: dict[Optional[int], int] = {None: -1}
+        for place, node in enumerate(nodes):
+            nearest[place] = self.row_of[self.joint_at[place]] if place in self.joint_at else nearest[node["parent"]]
+        self.parents = [nearest[nodes[place]["parent"]] for place in self.places]  # rows, or -1
+
+    def parent_of(self, joint: Joint) -> Optional[Joint]:
+        row = self.parents[self.row_of[joint]]
+        return self.joints[row] if row >= 0 else None
+
+
+def _match(scene: Any, nodes: list[Json], drawn: set[int]) -> dict[int, Joint]:
+    """By name. A bone and an object may share one, and so may the bones of two armatures."""
+    objects = {thing.name: thing for thing in scene.objects}
+    armatures = [thing for thing in objects.values() if thing.pose]
+    found: dict[int, Joint] = {}
+    taken: set[Joint] = set()
+    instanced: set[int] = set()
+    for place, node in enumerate(nodes):
+        name, above = node["name"], found.get(node["parent"])
+        owner = objects[above.object] if above else None
+        if node["parent"] in instanced or (owner and owner.is_instancer and (
+                name not in objects or objects[name].parent != owner)):
+            instanced.add(place)
             continue
-        weighted = _weighted_bones(thing, written.objects)
-        for bone in sorted(thing.pose.bones, key=_depth):
-            joint = stands_for[thing, bone.parent.name if bone.parent else ""]
-            if bone.bone.use_deform or not written.deform_bones_only:
-                shows = bone.bone.use_deform and (weighted is None or bone.name in weighted)
-                joint = Joint(thing, bone, joint, shows)
-                joints.append(joint)
-            stands_for[thing, bone.name] = joint
-    return joints
+        near, far = ([owner], []) if owner and owner.pose else ([], armatures)
+        candidates = [Joint(thing.name, name) for thing in near if name in thing.pose.bones and place not in drawn]
+        candidates += [Joint(name)] if name in objects else []
+        candidates += [Joint(thing.name, name) for thing in far if name in thing.pose.bones]
+        if joint := next((each for each in candidates if each not in taken), None):
+            found[place] = joint
+            taken.add(joint)
+    return found

@@ -1,13 +1,20 @@
 """Reads job.json from the work folder, and writes the export and answer.json there."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ..records import Export, Job, LintError
-from . import fbx, gltf, hierarchy, viewport
+from ..records import Clip, Export, Job, LintError
+from . import fbx, gltf, repair
+from .exporter import Written
+from .hierarchy import joints_of
+from .meshes import drop_detail
+from .poses import Poses
+from .viewport import Recorder
 
 
 def _open(job: Job) -> Any:
@@ -25,11 +32,10 @@ def _open(job: Job) -> Any:
     return window
 
 
-def _use_whole_frame_rate(scene: Any) -> int:
+def _use_whole_frame_rate(scene: Any) -> None:
     """Exporters differ in what they make of fps_base. Without it, frame N is at N / fps in all of them."""
     scene.render.fps = max(round(scene.render.fps / scene.render.fps_base), 1)
     scene.render.fps_base = 1
-    return int(scene.render.fps)
 
 
 def _refuse_missing_libraries() -> None:
@@ -53,29 +59,86 @@ def _script_notices(scene: Any) -> list[str]:
     return [f"drivers that need Python were not evaluated, as no script is run: on {', '.join(scripted)}"]
 
 
-def _export(job: Job, work: Path) -> Export:
-    window = _open(job)
-    _refuse_missing_libraries()
-    with bpy.context.temp_override(window=window):
+@contextmanager
+def _opened(job: Job) -> Iterator[Any]:
+    """The scene as it was saved. An exporter leaves poses behind it, so each step opens the file again."""
+    with bpy.context.temp_override(window=_open(job)):
+        _refuse_missing_libraries()
         scene = bpy.context.scene
         if not any(thing.type not in ("CAMERA", "LIGHT") for thing in scene.objects):
             raise LintError(f"the scene \"{scene.name}\" has nothing to lint")
         if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
             bpy.ops.object.mode_set(mode="OBJECT")
-        fps = _use_whole_frame_rate(scene)
-        written = (gltf.export if job["format"] == "gltf" else fbx.export)(scene, work, job["options"])
-        joints = hierarchy.joints_of(written)
-        findings = viewport.differences(scene, joints, written) if job["viewport"] else []
-        return Export(file=str(written.file), fps=fps, nodes=[joint.node for joint in joints],
-                      clips=written.clips, findings=findings,
-                      notices=written.notices + _script_notices(scene))
+        _use_whole_frame_rate(scene)
+        yield scene
+
+
+def _take_clips_from_file(written: Written, poses: Poses) -> None:
+    """In the file's order, and with the frames that it really has."""
+    sources, written.clips = written.clips, []
+    for found in poses.layout["clips"]:
+        clip = next((clip for clip in sources if clip["name"] == found["name"]), None) or Clip(
+            name=found["name"], plays=[], objects=[], first=found["first"], last=found["last"], strip=None,
+            exported=True)
+        sources = [each for each in sources if each is not clip]
+        if clip["plays"] and (found["first"] > clip["first"] + 1 or found["last"] < clip["last"] - 1):
+            written.notices.append(f"the export has only frames {found['first']} to {found['last']} of "
+                                   f"{clip['name']}, which runs from {clip['first']} to {clip['last']}")
+        # riglint starts a clip at 0, and holds its first keys until they come.
+        clip["first"], clip["last"] = min(max(clip["first"], found["first"]), found["last"]), found["last"]
+        written.clips.append(clip)
+
+
+def _write(job: Job, stem: Path, fps: int, with_detail: bool) -> tuple[Written, Poses]:
+    with _opened(job) as scene:
+        if not with_detail:
+            drop_detail(scene, True)
+        written = (gltf.export if job["format"] == "gltf" else fbx.export)(scene, stem, job)
+    poses = Poses(job, written, fps)
+    _take_clips_from_file(written, poses)
+    if not job["repair"]:
+        return written, poses
+    with _opened(job) as scene:
+        repair.Repair(scene, written, poses, fps).run()
+    return written, Poses(job, written, fps)
+
+
+def _export(job: Job, work: Path) -> Export:
+    with _opened(job) as scene:
+        fps, notices, has_detail = scene.render.fps, _script_notices(scene), drop_detail(scene, False)
+    linted, poses = _write(job, work / "export", fps, with_detail=True)
+    compared, shipped = linted, work / "repaired.glb"
+    if job["repair"]:
+        repair.slid_for_shipping(linted, fps).write(shipped)
+    if job["viewport"] and has_detail and linted.applies_modifiers:
+        # The export subdivides before it skins and the viewport after, which is no fault. So both do without.
+        compared, poses = _write(job, work / "plain", fps, with_detail=False)
+    compared.notices += notices
+    with _opened(job) as scene:
+        drop_detail(scene, compared.applies_modifiers)
+        recorder = Recorder(scene, job, compared, poses, work / "pictures.bin")
+        (work / "record.json").write_text(json.dumps(recorder.record(fps)), encoding="utf-8")
+        return Export(file=str(linted.file), repaired=str(shipped) if job["repair"] else None, fps=fps,
+                      record=str(work / "record.json"), clips=recorder.clips,
+                      nodes=[joint.node for thing in scene.objects for joint in joints_of(thing)])
+
+
+def _libraries(blend: str) -> list[str]:
+    """All that it links, directly or not."""
+    try:
+        bpy.ops.wm.open_mainfile(filepath=blend, load_ui=False, use_scripts=False)
+    except RuntimeError:
+        return []
+    return [str(Path(bpy.path.abspath(each.filepath)).resolve()) for each in bpy.data.libraries]
 
 
 def main(work_folder: str) -> None:
     work = Path(work_folder)
+    job = json.loads((work / "job.json").read_text(encoding="utf-8"))
     answer: dict[str, object]
     try:
-        answer = {"export": _export(json.loads((work / "job.json").read_text(encoding="utf-8")), work)}
+        answer = ({"libraries": [_libraries(blend) for blend in job["libraries_of"]]} if "libraries_of" in job
+                  else {"export": _export(job, work)})
     except LintError as error:
         answer = {"error": str(error)}
     (work / "answer.json").write_text(json.dumps(answer), encoding="utf-8")

@@ -1,74 +1,46 @@
-"""The skew of one pose, as Blender shows it and as an export of translation, rotation and scale gives it."""
+"""Skew and scale of matrices, one or many at a time."""
 
-import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Optional
 
-from mathutils import Matrix
+import numpy as np
 
+from .exporter import Array
 from .hierarchy import Joint
 
-HIDDEN_RATIO = 2e-3  # an axis this short beside the longest was scaled away, and its direction is noise
 NOISE_DEG = 0.5
+HIDDEN_RATIO = 2e-3  # an axis this short beside the longest was scaled away, and its direction is noise
 
 
-class Measure(NamedTuple):
-    joint: Joint
-    cause: Joint  # the nearest joint at or above it that the export cannot store
-    viewport_deg: float
-    export_deg: float
-
-    @property
-    def gap_deg(self) -> float:
-        return abs(self.export_deg - self.viewport_deg)
+def axis_lengths(matrices: Array) -> Array:
+    return np.linalg.norm(matrices[..., :3, :3], axis=-2)
 
 
-def skew_deg(matrix: Any) -> float:
-    """How far the worst pair of a 3x3 matrix's axes is from a right angle."""
-    x, y, z = (axis.normalized() for axis in matrix.col)
-    return math.degrees(math.asin(min(max(abs(x.dot(y)), abs(y.dot(z)), abs(z.dot(x))), 1)))
+def is_hidden(matrices: Array) -> Array:
+    lengths = axis_lengths(matrices)
+    return lengths.min(axis=-1) <= np.maximum(HIDDEN_RATIO * lengths.max(axis=-1), 1e-7)
 
 
-def local_skew_deg(joint: Joint) -> float:
-    """The skew in a joint's matrix relative to its parent, all of which an export drops."""
-    parent = joint.parent.world_matrix() if joint.parent else Matrix()
-    return skew_deg(parent.to_3x3().inverted_safe() @ joint.world_matrix().to_3x3())
+def skew_deg(matrices: Array) -> Array:
+    """How far the worst pair of axes is from a right angle."""
+    axes = matrices[..., :3, :3] / np.maximum(axis_lengths(matrices), 1e-12)[..., None, :]
+    cosines = np.abs((axes * np.roll(axes, 1, axis=-1)).sum(axis=-2))
+    return np.degrees(np.arcsin(np.minimum(cosines.max(axis=-1), 1)))
 
 
-def _is_hidden(matrix: Any) -> bool:
-    lengths = [axis.length for axis in matrix.col]
-    return bool(min(lengths) <= HIDDEN_RATIO * max(lengths) or max(lengths) < 1e-6)
+def inverted(matrices: Array) -> Array:
+    """One that is scaled away has no inverse, and gets the identity."""
+    return np.linalg.inv(np.where(is_hidden(matrices)[..., None, None], np.eye(4), matrices))
 
 
-def _without_skew(matrix: Any) -> Any:
-    _, rotation, scale = matrix.to_4x4().decompose()
-    return rotation.normalized().to_matrix() @ Matrix.Diagonal(scale)
+def in_parents(matrices: Array, parents: list[int]) -> Array:
+    """Each relative to its parent, which is a row or -1. That is what an export must store."""
+    return np.concatenate([inverted(matrices), [np.eye(4)]])[parents] @ matrices
 
 
-def _stored(joint: Joint, local: Any, splits_off_rest: bool) -> Any:
-    """A skewed matrix has no one rotation, so the split is made where the exporter makes it."""
-    if not (splits_off_rest and joint.bone):
-        return _without_skew(local)
-    rest = joint.bone.bone.matrix_local.to_3x3()
-    if joint.parent and joint.parent.bone:
-        rest = joint.parent.bone.bone.matrix_local.to_3x3().transposed() @ rest
-    return rest @ _without_skew(rest.transposed() @ local)
+def local_matrix(joint: Joint, parent: Optional[Joint]) -> Array:
+    return inverted(parent.world_matrix()) @ joint.world_matrix() if parent else joint.world_matrix()
 
 
-def measure_pose(joints: list[Joint], splits_off_rest: bool) -> Iterator[Measure]:
-    """Each visible joint at or below one that the export cannot store, in the scene's present pose."""
-    shown: dict[object, Any] = {None: Matrix.Identity(3)}
-    exported = dict(shown)
-    blame: dict[object, tuple[Joint, float]] = {}
-    for joint in joints:
-        shown[joint] = joint.world_matrix().to_3x3()
-        local = shown[joint.parent].inverted_safe() @ shown[joint]
-        lost_deg = skew_deg(local)
-        above = blame.get(joint.parent)
-        if above is None and lost_deg < 0.01:
-            exported[joint] = shown[joint]
-            continue
-        blame[joint] = (joint, lost_deg) if above is None or lost_deg > min(above[1], NOISE_DEG) else above
-        exported[joint] = exported[joint.parent] @ _stored(joint, local, splits_off_rest)
-        if joint.shows and not _is_hidden(shown[joint]) and not _is_hidden(exported[joint]):
-            yield Measure(joint, blame[joint][0], skew_deg(shown[joint]), skew_deg(exported[joint]))
+def strain(matrices: Array) -> Array:
+    """How far from unscaled and square: 0.1 for a tenth more or less along one axis."""
+    return np.abs(axis_lengths(matrices) - 1).max(axis=-1) + np.radians(skew_deg(matrices)) / 2

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# debian13.sh BUILD_DIR [FOLDER]: run.sh on Debian 13's Blender 4.3, which it installs in FOLDER and keeps there.
+# Needs root, for debootstrap and chroot.
+set -euo pipefail
+build=$(cd "${1:?usage: tests/blender/debian13.sh BUILD_DIR [FOLDER]}" && pwd)
+system=${2:-$build/debian13}
+# shellcheck source=common.sh
+source "$(dirname "$0")/../../ci/common.sh"
+inside() { chroot "$system" env -i PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 "$@"; }
+
+if [[ ! -x $system/usr/bin/apt-get || -d $system/debootstrap ]]; then
+  need_packages debootstrap
+  # shellcheck disable=SC2016 # apt expands it
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)
+  debootstrap --variant=minbase trixie "$system" "${mirror:?apt knows no Debian mirror; run apt-get update}" >&2
+fi
+if ! inside dpkg-query -W blender python3-numpy python3-requests git >/dev/null 2>&1; then
+  inside apt-get update -qq
+  inside DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    blender python3-numpy python3-requests git >/dev/null
+fi
+
+# The program takes its own libraries along, but for the C and C++ runtimes, whose later versions serve.
+copy=$system/opt/riglint
+rm -rf "$copy"
+mkdir -p "$copy"/{lib,shared,project/{build,ci,tests}}
+cp "$build"/{riglint,riglint-blend,riglint_blender.zip} "$copy/project/build"
+cp "$root/ci/common.sh" "$copy/project/ci"
+cp -r "$root/tests/blender" "$copy/project/tests"
+if [[ -d $root/../shared/tools ]]; then cp -r "$root/../shared/tools" "$copy/shared"; fi
+ldd "$build/riglint" | awk '$3 ~ /^\// && $1 !~ /^lib(c|m|z|stdc\+\+|gcc_s)\./ { print $3 }' | xargs -r cp -t "$copy/lib"
+echo /opt/riglint/lib >"$system/etc/ld.so.conf.d/riglint.conf"
+inside ldconfig
+inside BLENDER=/usr/bin/blender /opt/riglint/project/tests/blender/run.sh /opt/riglint/project/build
