@@ -120,8 +120,9 @@ void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> nam
   for (const Config* config : configs) {
     files.insert(files.end(), {config->path, config->baseline});
     for (const RigEntry& entry : config->rigs) {
-      for (const std::string& name : entry.settings.clips_from)
+      for (const std::string& name : entry.settings.clips_from) {
         files.push_back(config->folder / path_from_utf8(name));
+      }
     }
   }
   for (const Path& file : files) {

@@ -23,8 +23,9 @@ std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineS
   std::map<std::size_t, SeenFile> seen;
   for (std::size_t i = 0; i < run.files.size(); ++i) {
     const auto target = targets.find(run.files[i].path);
-    if (!run.files[i].error && target != targets.end())
+    if (!run.files[i].error && target != targets.end()) {
       seen.try_emplace(i, run.files[i], *target->second, scope);
+    }
   }
   return seen;
 }

@@ -56,8 +56,9 @@ void name_clips_as_today(PreparedRig& old, const PreparedRig& now) {
   }
   for (const auto& [index, home] : old.clip_homes.borrowed) {
     std::string& name = old.rig.clips[index].name;
-    if (!names.contains({home.source.file, home.source.name}) && taken.contains(name))
+    if (!names.contains({home.source.file, home.source.name}) && taken.contains(name)) {
       name = name_with_file(home.source);
+    }
   }
 }
 
@@ -83,8 +84,9 @@ class PairDiffer {
         }
       });
     });
-    if (loaded[old_side] && loaded[new_side])
+    if (loaded[old_side] && loaded[new_side]) {
       name_clips_as_today(loaded[old_side]->prepared, loaded[new_side]->prepared);
+    }
     return loaded;
   }
 

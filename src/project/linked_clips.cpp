@@ -43,8 +43,9 @@ std::map<const Config*, std::set<std::string>> patterns_in_play(const std::map<P
     if (patterns.empty()) continue;
     const Tables<Entry> indexed(std::move(patterns));
     for (const auto& [whole, target] : targets) {
-      for (const Entry* entry : indexed.covering(config->relative(whole)))
+      for (const Entry* entry : indexed.covering(config->relative(whole))) {
         found[config].insert(entry->files[0]);
+      }
     }
   }
   return found;

@@ -21,8 +21,9 @@ std::vector<std::string> configuration_notices(std::span<const Target> targets) 
   std::set<std::string> notices;
   for (const auto& pair : paths_by_config) {
     const Config& config = *pair.first;
-    for (const std::string& notice : config.notices)
+    for (const std::string& notice : config.notices) {
       notices.insert(valid_utf8(path_text(config.path)) + ':' + notice);
+    }
     const auto is_on_disk = [&](const std::string& pattern) {
       std::error_code ignored;
       return std::filesystem::is_regular_file(config.folder / path_from_utf8(pattern), ignored) ||

@@ -156,8 +156,9 @@ class Mixer {
 
 Mixes add_mixes(Rig& rig, const Target& target, bool has_all_clips) {
   Mixer mixer(rig, target, has_all_clips);
-  for (const MixEntry* entry : target.config->mixes.covering(target.config->relative(target.path)))
+  for (const MixEntry* entry : target.config->mixes.covering(target.config->relative(target.path))) {
     mixer.add(*entry);
+  }
   return mixer.take();
 }
 

@@ -102,8 +102,9 @@ PreparedRig prepare_rig(const Target& target, const LintOptions& options, const 
   const std::string relative = config.relative(target.path);
 
   std::list<DeformerTable> deformers;
-  for (const DeformerEntry* entry : config.deformers.covering(relative))
+  for (const DeformerEntry* entry : config.deformers.covering(relative)) {
     deformers.emplace_back(config, *entry).attach(rig);
+  }
   prepared.clip_homes = add_clips(rig, target, options);
   adopt_shown_scales(rig);
   mark_borrowed_loops(rig, prepared.clip_homes, config);

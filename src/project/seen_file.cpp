@@ -23,12 +23,14 @@ BaselineEntry baseline_entry(const Finding& finding, const std::string& file, co
                       .unit = finding.unit,
                       .fingerprint = finding.fingerprint,
                       .clip_file = clip_file};
-  if (finding.clip_index)
+  if (finding.clip_index) {
     entry.clip = valid_utf8(clip_file.empty() ? finding.clip : finding.clip_source.name);
+  }
   if (clip_file.empty()) return entry;
   entry.fingerprint = finding.fingerprint.substr(0, finding.fingerprint.find('-'));
-  if (const int before = finding.clip_source.namesakes_before; before > 0)
+  if (const int before = finding.clip_source.namesakes_before; before > 0) {
     entry.fingerprint += fmt::format("-{}", before + 1);
+  }
   return entry;
 }
 
@@ -145,8 +147,9 @@ std::vector<std::string> SeenFile::adopt_old_entries(const FileResult& file, Ent
   // What was known of the clip file alone stays known on its mesh.
   for_each_unknown([&](const Finding& finding, const ClipSource& source) {
     const BaselineEntry wanted = entry_named(finding, clip_files_.at(source.file), source.name);
-    if (stands_for_.contains(wanted.file) && is_old(wanted))
+    if (stands_for_.contains(wanted.file) && is_old(wanted)) {
       adopt(finding, entries.at(wanted.identity()), entries);
+    }
   });
   return notices;
 }

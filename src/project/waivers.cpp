@@ -55,8 +55,9 @@ void apply_waivers(const Target& target, std::span<const ActiveCheck> checks, bo
                    FileResult& file) {
   const Config& config = *target.config;
   std::map<const Waiver*, Reach> waivers;  // in the file's order
-  for (const Waiver* waiver : config.waivers.covering(config.relative(target.path)))
+  for (const Waiver* waiver : config.waivers.covering(config.relative(target.path))) {
     waivers[waiver].is_whole = true;
+  }
   for (const ClipResult& clip : file.clips) {
     if (clip.source.file.empty()) continue;
     for (const Waiver* waiver : config.waivers.covering(config.relative(path_from_utf8(clip.source.file)))) {

@@ -164,8 +164,9 @@ std::string json_report(const RunResult& run, const ReportOptions& /*options*/) 
   if (run.shard) out["shard"] = shard_json(*run.shard, run.error_if_empty);
   if (const std::string problem = shortfall(run); !problem.empty()) out["error"] = problem;
   out["files"] = array_of(run.files, file_json);
-  for (const UnreadFile& file : run.unread)
+  for (const UnreadFile& file : run.unread) {
     out["unread"].push_back({{"path", file.path}, {"kind", file.kind}});
+  }
   out["notices"] = all_notices(run);
   out["summary"] = summary_json(summarise(run));
   return json_text(out);

@@ -75,8 +75,9 @@ class TextWriter {
     std::map<std::string_view, std::vector<ReportEntry>> by_clip_file;
     for (ReportEntry& entry : entries_of(has_controls ? uncontrolled : file.findings)) {
       const Finding& head = *entry.head.front();
-      if (!head.quiet || options_.quiet_notes)
+      if (!head.quiet || options_.quiet_notes) {
         by_clip_file[head.clip_source.file].push_back(std::move(entry));
+      }
     }
     write_findings(file, by_clip_file[""]);
     if (!file.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(file.unsimulated, "; "));

@@ -87,8 +87,9 @@ std::string totals_text(const RunResult& run) {
   }
   std::vector<std::string> unread;
   unread.reserve(summary.unread.size());
-  for (const auto& [kind, count] : summary.unread)
+  for (const auto& [kind, count] : summary.unread) {
     unread.push_back(printable(counted(count, kind + " file")));
+  }
   if (!unread.empty()) text += fmt::format(" Not checked: {}.", listed(unread, unread.size()));
   return run.shard ? fmt::format("Shard {}/{}: {}", run.shard->index, run.shard->count, text) : text;
 }

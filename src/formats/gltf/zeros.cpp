@@ -31,14 +31,16 @@ std::vector<AccessorUse> accessor_uses(const JsonValue& root) {
   };
   for (const JsonValue mesh : root.array_or_empty("meshes")) {
     for (const JsonValue primitive : mesh.array_or_empty("primitives")) {
-      if (const auto indices = primitive.find("indices"))
+      if (const auto indices = primitive.find("indices")) {
         uses.push_back({*indices, "vertex indices", impossible_indices, true});
+      }
       add(primitive.object_or_empty("attributes"), "POSITION", "vertices", 3);
       add(primitive.object_or_empty("attributes"), "WEIGHTS_0", "skin weights", 1);
     }
   }
-  for (const JsonValue skin : root.array_or_empty("skins"))
+  for (const JsonValue skin : root.array_or_empty("skins")) {
     add(skin, "inverseBindMatrices", "bind matrices", 1);
+  }
   for (const JsonValue animation : root.array_or_empty("animations")) {
     const JsonValue samplers = animation.array_or_empty("samplers");
     for (const JsonValue channel : animation.array_or_empty("channels")) {

@@ -338,7 +338,7 @@ TEST_CASE("a small gltf file cannot claim a large machine") {
   }
   SUBCASE("by one accessor used many times") {
     GltfDocument file;
-    file.accessor(R"("type":"SCALAR","componentType":5126,"count":100000)");
+    file.accessor(R"("type":"SCALAR","componentType":5126,"count":100000,"max":[0])");
     file.accessor(R"("type":"VEC3","componentType":5126,"count":100000)");
     std::string channels;
     for (int i = 0; i < 100; ++i) channels += R"({"sampler":0,"target":{"node":0,"path":"scale"}},)";

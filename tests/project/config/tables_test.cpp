@@ -24,8 +24,9 @@ TEST_CASE("the index finds the very tables that trying each one finds") {
 
 TEST_CASE("a path is tried only against the tables that have its rarest name") {
   std::vector<Entry> entries(1000);
-  for (std::size_t i = 0; i < entries.size(); ++i)
+  for (std::size_t i = 0; i < entries.size(); ++i) {
     entries[i].files = {"art/" + std::to_string(i) + "/hero.glb"};
+  }
   CHECK(EntryIndex(entries).candidates("art/7/hero.glb") == std::vector<std::size_t>{7});
 }
 
