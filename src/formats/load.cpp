@@ -1,6 +1,7 @@
 #include "formats/load.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "formats/editor.hpp"
 #include "formats/foreign.hpp"
@@ -89,12 +90,19 @@ class OpenFile {
 
 }  // namespace
 
+RigLoader open_rig(const Files& files, const Path& path) {
+  return [file = std::make_shared<const OpenFile>(files, path)](const ReadOptions& options) {
+    Source source = file->source();
+    source.options = options;
+    Rig rig = file->format().read(source);
+    file->text().add_notice(rig);
+    finish_rig(rig);
+    return rig;
+  };
+}
+
 Rig load_rig(const Files& files, const Path& path, const ReadOptions& options) {
-  const OpenFile file(files, path, options);
-  Rig rig = file.format().read(file.source());
-  file.text().add_notice(rig);
-  finish_rig(rig);
-  return rig;
+  return open_rig(files, path)(options);
 }
 
 EditKinds edit_kinds(FileFormat format) {

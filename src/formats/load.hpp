@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,11 @@ namespace riglint {
 /// Throws `InputError`, with `not_a_rig` for a file that never was one; of such a file, only the start is
 /// read.
 Rig load_rig(const Files& files, const Path& path, const ReadOptions& options = {});
+
+/// The same any number of times, as for each of its skins, from a file that is parsed once. `files` must
+/// outlive it.
+using RigLoader = std::function<Rig(const ReadOptions& options)>;
+RigLoader open_rig(const Files& files, const Path& path);
 
 /// The same from the bytes of a file that names no others.
 Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options = {});

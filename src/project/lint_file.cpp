@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "formats/editor.hpp"
+#include "formats/load.hpp"
 #include "project/fingerprints.hpp"
 #include "project/prepare.hpp"
 #include "project/scene_record.hpp"
@@ -41,8 +42,10 @@ void lint_into(FileResult& file, const Rig& rig, const ClipHomes& homes, const T
         clip_pattern_use(pattern, !find_clips(rig, pattern).empty(), names_of(rig.clips)));
   }
 
+  RigLoader load;
   const RigInSkin in_skin = [&](const std::string& skin) {
-    return prepare_rig(target, options, {.skin = skin}).rig;
+    if (!load) load = open_rig(*target.files, target.export_file.value_or(target.path));
+    return prepare_loaded(target, options, load({.skin = skin})).rig;
   };
   add_findings(rig, homes, target, options, workers, settings.skin == every_skin ? in_skin : nullptr, file);
   if (!settings.skin) note_skins_left_out(rig, file);

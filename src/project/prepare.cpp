@@ -88,7 +88,12 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 }
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
-  PreparedRig prepared{load_rig(*target.files, target.export_file.value_or(target.path), read_options)};
+  return prepare_loaded(target, options,
+                        load_rig(*target.files, target.export_file.value_or(target.path), read_options));
+}
+
+PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig loaded) {
+  PreparedRig prepared{std::move(loaded)};
   Rig& rig = prepared.rig;
   if (target.scene) attach_scene(rig, target.scene->record, options.clips_from.empty());
   const RigSettings settings = settings_for(target, options);

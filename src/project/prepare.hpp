@@ -26,5 +26,7 @@ struct PreparedRig {
 /// Reads a rig, and gives it the clips, mixes, floor, loops and contacts that the configuration and the
 /// command line add. Throws `InputError`.
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options);
+/// The same for a rig that has been read.
+PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig loaded);
 
 }  // namespace riglint

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -16,21 +17,25 @@ Attachment::Type type_of(JsonValue attachment) {
 
 }  // namespace
 
-Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options) {
+Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options) : slots_(slots) {
   for (const JsonValue skin : skins) {
     const JsonValue name = skin.at("name");
     const auto index = name.string() == "default" ? default_skin : static_cast<std::uint32_t>(skins_.size());
     names_.add(name, index);
     if (index != default_skin) skins_.push_back({valid_utf8(name.string())});
     skins_[index].json = skin;
-    add_attachments(skin, index, slots);
   }
+  for (std::uint32_t i = 0; i < skins_.size() && !options.skin; ++i) index_skin(i);
   worn_ = choose(options);
+  index_skin(default_skin);
+  index_skin(worn_);
 }
 
-void Wardrobe::add_attachments(JsonValue skin, std::uint32_t index, const Names& slots) {
-  for (const JsonValue slot : skin.object_or_empty("attachments")) {
-    const std::uint32_t slot_index = slots.keyed_by(slot);
+void Wardrobe::index_skin(std::uint32_t index) const {
+  const Skin& skin = skins_[index];
+  if (std::exchange(skin.is_indexed, true) || !skin.json) return;
+  for (const JsonValue slot : skin.json->object_or_empty("attachments")) {
+    const std::uint32_t slot_index = slots_.keyed_by(slot);
     for (const JsonValue attachment : slot) {
       const Address address{index, slot_index, attachment.key()};
       attachments_.insert_or_assign(address, Attachment{address, type_of(attachment), attachment});
@@ -70,16 +75,23 @@ std::uint32_t Wardrobe::fullest() const {
 }
 
 std::vector<std::string> Wardrobe::names_worth_linting() const {
-  std::vector<bool> worth(skins_.size());
-  for (const auto& [address, attachment] : attachments_) {
-    if (attachment.draws() || address.skin != default_skin) worth[address.skin] = true;
-  }
+  const auto has_art = [&](std::size_t index) {
+    if (index == default_skin) {
+      return std::ranges::any_of(attachments_, [](const auto& entry) {
+        return entry.first.skin == default_skin && entry.second.draws();
+      });
+    }
+    for (const JsonValue slot : skins_[index].json->object_or_empty("attachments")) {
+      if (slot.size() > 0) return true;
+    }
+    return false;
+  };
   constexpr std::array<std::string_view, 4> switches{"bones", "ik", "transform", "path"};
   std::vector<std::string> names;
   for (std::size_t i = 0; i < skins_.size(); ++i) {
     const auto& json = skins_[i].json;
     const auto lists = [&](std::string_view key) { return json && json->array_or_empty(key).size() > 0; };
-    if (worth[i] || std::ranges::any_of(switches, lists)) names.push_back(skins_[i].name);
+    if (has_art(i) || std::ranges::any_of(switches, lists)) names.push_back(skins_[i].name);
   }
   if (names.empty()) names.push_back(skins_[default_skin].name);
   return names;
@@ -95,6 +107,7 @@ std::vector<JsonValue> Wardrobe::worn_list(std::string_view key) const {
 std::optional<std::uint32_t> Wardrobe::find_skin(std::string_view name) const { return names_.find(name); }
 
 const Attachment* Wardrobe::find(const Address& address) const {
+  if (address.skin < skins_.size()) index_skin(address.skin);
   const auto found = attachments_.find(address);
   return found == attachments_.end() ? nullptr : &found->second;
 }

@@ -30,7 +30,8 @@ struct Attachment {
   [[nodiscard]] bool draws() const { return type <= Type::linked_mesh; }
 };
 
-/// A file's skins, and the one that is worn.
+/// A file's skins, and the one that is worn. Unless all are to be compared, a skin is read only when it is
+/// asked about.
 class Wardrobe {
  public:
   Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options);
@@ -51,16 +52,19 @@ class Wardrobe {
   struct Skin {
     std::string name;
     std::optional<JsonValue> json;  // none for a default skin that the file leaves out
+    mutable bool is_indexed = false;
   };
 
-  void add_attachments(JsonValue skin, std::uint32_t index, const Names& slots);
+  /// Puts a skin's attachments in `attachments_`, unless they are there.
+  void index_skin(std::uint32_t index) const;
   [[nodiscard]] std::uint32_t choose(const ReadOptions& options) const;
   [[nodiscard]] std::uint32_t fullest() const;
 
   static constexpr std::uint32_t default_skin = 0;
   std::vector<Skin> skins_{{"default"}};
   Names names_{"skin"};
-  std::map<Address, Attachment> attachments_;
+  const Names& slots_;
+  mutable std::map<Address, Attachment> attachments_;
   std::uint32_t worn_ = default_skin;
 };
 
