@@ -1,6 +1,7 @@
 #include <boost/nowide/args.hpp>
 
 #include <csignal>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -9,7 +10,30 @@
 #include "cli/windows.hpp"
 #include "support/error.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#endif
+
+namespace {
+
+/// A third of a short run would go to page faults. So the heap starts as one block, which is kept and reused,
+/// and which the kernel may fill with huge pages.
+void prepare_heap() {
+#ifdef __GLIBC__
+  constexpr int block_bytes = 30 << 20;
+  mallopt(M_MMAP_THRESHOLD, block_bytes + (1 << 20));
+  mallopt(M_TRIM_THRESHOLD, 2 * block_bytes);
+  void* const block = std::aligned_alloc(4096, block_bytes);
+  madvise(block, block_bytes, MADV_HUGEPAGE);
+  std::free(block);
+#endif
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+  prepare_heap();
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe must not cost the other reports, or the exit status
 #endif

@@ -111,14 +111,17 @@ class AnimationReader {
   Clip read_clip(const JsonValue& animation, KeyTimes& key_times) {
     Keyed keyed;
     const JsonValue samplers = animation.array_or_empty("samplers");
-    for (const JsonValue channel : animation.array_or_empty("channels")) {
+    const JsonValue channels = animation.array_or_empty("channels");
+    keyed.of_nodes.reserve(channels.size());
+    for (const JsonValue channel : channels) {
       if (const std::optional<Target> target = read_target(buffers_.root(), channel.at("target"), rig_)) {
         add_channel(item_of(samplers, channel.at("sampler"), "sampler"), *target, keyed);
       }
     }
     Clip clip{
-        .name = std::string(name_of(animation)), .float32_times = true, .tracks = std::move(keyed.of_meshes)};
-    std::ranges::move(keyed.of_nodes, std::back_inserter(clip.tracks));
+        .name = std::string(name_of(animation)), .float32_times = true, .tracks = std::move(keyed.of_nodes)};
+    clip.tracks.insert(clip.tracks.begin(), std::move_iterator(keyed.of_meshes.begin()),
+                       std::move_iterator(keyed.of_meshes.end()));
     key_times = std::move(keyed.key_times);
     set_span(key_times, clip);
     return clip;
@@ -129,7 +132,10 @@ class AnimationReader {
     const std::vector<double>& times_s = read_times(sampler.at("input"));
     if (times_s.empty()) return;
     buffers_.budget().spend(times_s.size(), sizeof(double), sampler);
-    if (out.key_times.empty() || !std::ranges::equal(out.key_times.back(), times_s)) {
+    // Channels that change and channels that do not take turns, each kind with its own list of times.
+    const auto latest = std::span(out.key_times).last(std::min<std::size_t>(out.key_times.size(), 2));
+    if (std::ranges::none_of(
+            latest, [&](std::span<const double> seen) { return std::ranges::equal(seen, times_s); })) {
       out.key_times.emplace_back(times_s);
     }
     if (!target.is_mesh) return add_track(sampler, times_s, target, target.index, out.of_nodes);
