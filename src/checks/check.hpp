@@ -18,6 +18,7 @@ namespace riglint {
 
 class ClipRun;
 class Frame;
+class Islands;
 class RigFacts;
 class Snapshot;
 class ThreadPool;
@@ -44,6 +45,9 @@ class ClipCheck {
   virtual ~ClipCheck() = default;
   virtual void observe(Frame& frame) = 0;
   virtual Outcome finish() = 0;
+  /// Whether it must see a clip that only moves and turns nodes, and skews none past this angle. Where no
+  /// check must, no frame is posed.
+  [[nodiscard]] virtual bool needs_rigid_frames(double /*most_skew_deg*/) const { return true; }
 };
 
 /// A rig and its chosen clips, for a check that compares one with another. It makes a `ClipRun` of each clip
@@ -53,6 +57,7 @@ struct RigRun {
   std::span<const std::size_t> clips;
   std::optional<double> fps;  // replaces each clip's own
   ThreadPool& pool;
+  const Islands* islands = nullptr;  // of a large scene, from which an `Excerpt` is cheaper
 };
 
 /// Checks that `--select` and `--ignore` can name together.
@@ -139,6 +144,9 @@ struct Check {
   std::span<const CheckCurve> curves;
   const CheckGroup* group = &default_group;
   bool checks_rest_pose = false;
+  /// What it finds of one cause does not depend on figures out of that cause's reach. In a large scene it is
+  /// then started for each group of islands, so that a finding costs no more than its own figures.
+  bool judges_apart = false;
   /// Why it has nothing to say of this rig, if so. It is then left out, unless it was selected by its id.
   std::string_view (*idle_because)(const Rig& rig, Engine engine) = nullptr;
   /// A check has either or both. Where `check_rig` is skipped, it is skipped in every clip.

@@ -1,24 +1,18 @@
 #include "lint/lint_rig.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <numeric>
 
-#include "checks/mitigation.hpp"
 #include "checks/registry.hpp"
+#include "lint/lint_clip.hpp"
 #include "lint/settle.hpp"
 #include "lint/workload.hpp"
-#include "measure/frame.hpp"
 #include "support/capacity.hpp"
 
 namespace riglint {
 namespace {
 
-/// Vertices and areas are in single precision, where the product of two larger numbers overflows.
-constexpr double largest_measurable = 1e19;
 /// Each skin is read and linted afresh.
 constexpr capacity::Limit skins_in_a_run{1000, "skins"};
 
@@ -33,85 +27,6 @@ std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::str
   return clips;
 }
 
-bool is_measurable(const Pose& pose) {
-  for (NodeId id = 0; id < pose.nodes.size(); ++id) {
-    const Affine& m = pose.drawn(id);
-    const Vec3 sum =
-        glm::abs(m.linear[0]) + glm::abs(m.linear[1]) + glm::abs(m.linear[2]) + glm::abs(m.translation);
-    if (!(sum.x + sum.y + sum.z < largest_measurable)) return false;
-  }
-  return true;
-}
-
-struct ClipOutcome {
-  ClipResult result;
-  std::vector<Finding> findings;
-  std::string overflow;  // why no check can vouch for the clip; empty where every frame is measurable
-};
-
-/// Moves an outcome's findings to `findings`. Returns why all or part of the check did not run.
-std::string take_findings(const ActiveCheck& active, Outcome outcome, std::vector<Finding>& findings) {
-  for (Finding& finding : outcome.findings) {
-    if (!std::isfinite(finding.value + finding.limit + finding.displacement.value_or(0))) {
-      outcome.skipped_because = "a measurement is not finite";
-      continue;
-    }
-    finding.check = active.check->id;
-    if (active.severity_by == SeverityBy::limits) finding.mitigation = {};
-    if (active.severity &&
-        (active.check->group->notes_count || mitigated_severity(finding) != Severity::note)) {
-      finding.severity = *active.severity;
-      finding.mitigation = {};
-    }
-    findings.push_back(std::move(finding));
-  }
-  return std::move(outcome.skipped_because);
-}
-
-/// Checks past `reported` run only for their curves.
-ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::size_t reported, bool curves) {
-  std::vector<std::unique_ptr<ClipCheck>> started;
-  for (const ActiveCheck& active : checks) {
-    const bool applies =
-        active.check->start != nullptr && (run.clip != nullptr || active.check->checks_rest_pose);
-    started.push_back(applies ? active.check->start(run, active.limits) : nullptr);
-  }
-  ClipOutcome out;
-  Frame frame(run);
-  for (std::size_t index = 0; index < run.timeline.size(); ++index) {
-    frame.seek(index);
-    if (out.overflow.empty() && !is_measurable(frame.pose())) {
-      out.overflow =
-          fmt::format("{} is not finite, or too large to measure",
-                      run.clip != nullptr ? fmt::format("frame {}", frame.number()) : "the rest pose");
-    }
-    for (const auto& check : started) {
-      if (check) check->observe(frame);
-    }
-  }
-  for (std::size_t i = 0; i < reported; ++i) {
-    const std::string reason = started[i] ? take_findings(checks[i], started[i]->finish(), out.findings) : "";
-    out.result.checks.push_back(
-        {.check = std::string(checks[i].check->id), .reason = out.overflow.empty() ? reason : out.overflow});
-  }
-  if (run.clip == nullptr) return out;
-
-  bool keeps_curves = curves;
-  for (const ActiveCheck& active : checks) {
-    for (const CheckCurve& curve : active.check->curves) {
-      if (curves && curve.measure != nullptr) curve.measure(run);
-      keeps_curves |= curve.under_findings && run.curves.contains(keys_of(curve).front());
-    }
-  }
-  if (keeps_curves) out.result.curves = run.curves;
-  out.result.name = run.clip->name;
-  out.result.index = *run.clip_index;
-  out.result.fps = run.timeline.fps();
-  out.result.first_frame = run.timeline.frame(0);
-  out.result.frames = run.timeline.size();
-  return out;
-}
-
 /// With no mesh, a node whose static scale is only a frame of a clip has no rest pose to be at fault in. The
 /// clip shows what its scale does.
 bool blames_a_posed_node(const RigFacts& facts, const Finding& finding) {
@@ -124,18 +39,33 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
                      const Workers& workers) {
   const std::vector<std::size_t> clips = chosen_clips(rig, job.clips);
   const std::optional<double> fps = job.settings.fps;
-  require_bearable_work(rig, clips, fps);
+  const RigFacts facts(rig, job.settings.roles(), job.settings.engine.value_or(Engine::none));
+  std::optional<Islands> islands = Islands::of(facts, job.least_islands);
+  // What overflows at rest does so in every clip, whether that moves it or not.
+  if (islands && !is_measurable(Player(rig, nullptr).pose(0))) islands.reset();
+  require_bearable_work(rig, clips, fps, islands ? &*islands : nullptr, job.curves);
   const std::size_t reported = checks.size();
   for (const ActiveCheck& plotted :
        job.curves ? plotted_checks(rig, job.settings) : std::vector<ActiveCheck>()) {
     if (std::ranges::count(checks, plotted.check, &ActiveCheck::check) == 0) checks.push_back(plotted);
   }
 
-  const RigFacts facts(rig, job.settings.roles(), job.settings.engine.value_or(Engine::none));
   std::vector<ClipOutcome> outcomes(clips.size() + 1);  // the rest pose is last
   workers.pool.for_each(outcomes.size(), [&](std::size_t i) {
-    ClipRun run(facts, i < clips.size() ? std::optional(clips[i]) : std::nullopt, fps, workers.pool);
-    outcomes[i] = lint_clip(run, checks, reported, job.curves);
+    const std::optional<std::size_t> index = i < clips.size() ? std::optional(clips[i]) : std::nullopt;
+    if (islands) {
+      outcomes[i] =
+          lint_clip(DividedClip(*islands, index, fps), std::span(checks).first(reported), workers.pool);
+    }
+    if (!islands || (job.curves && index)) {
+      ClipRun run(facts, index, fps, workers.pool);
+      ClipOutcome whole = lint_clip(run, checks, islands ? 0 : reported, job.curves);
+      if (islands) {
+        outcomes[i].result.curves = std::move(whole.result.curves);
+      } else {
+        outcomes[i] = std::move(whole);
+      }
+    }
     workers.advance(1.0 / static_cast<double>(outcomes.size()));
   });
 
@@ -149,9 +79,11 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   }
   for (std::size_t i = 0; i < reported; ++i) {
     if (checks[i].check->check_rig == nullptr) continue;
-    const std::string reason = take_findings(
-        checks[i], checks[i].check->check_rig({facts, clips, fps, workers.pool}, checks[i].limits),
-        result.findings);
+    const std::string reason =
+        take_findings(checks[i],
+                      checks[i].check->check_rig(
+                          {facts, clips, fps, workers.pool, islands ? &*islands : nullptr}, checks[i].limits),
+                      result.findings);
     for (ClipResult& clip : result.clips) {
       if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
     }

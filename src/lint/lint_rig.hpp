@@ -7,6 +7,7 @@
 
 #include "lint/result.hpp"
 #include "lint/selection.hpp"
+#include "measure/islands.hpp"
 #include "support/thread_pool.hpp"
 
 namespace riglint {
@@ -14,8 +15,9 @@ namespace riglint {
 /// How to lint a rig.
 struct LintJob {
   RigSettings settings;
-  std::vector<std::string> clips;  // only these, as for `find_clips`; empty for all
-  bool curves = false;             // keep every clip's
+  std::vector<std::string> clips;                      // only these, as for `find_clips`; empty for all
+  bool curves = false;                                 // keep every clip's
+  std::size_t least_islands = riglint::least_islands;  // from which a scene is played in excerpts
 };
 
 /// The threads that do the work, and whom to tell as each share of it is done.

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <string>
 #include <tuple>
+#include <vector>
 
+#include "measure/islands.hpp"
 #include "simulate/baked.hpp"
 #include "simulate/timeline.hpp"
 #include "support/capacity.hpp"
@@ -15,6 +19,9 @@ namespace {
 /// Far past any real file, and short of one that would take hours.
 constexpr capacity::Limit frames_in_a_file{5'000'000, "frames"};
 constexpr capacity::Limit steps_in_a_file{200'000'000'000, "steps of work"};
+/// Each is compared with every other, and each one's contact takes a pose without it. A real figure has a
+/// few.
+constexpr capacity::Limit deformers_played_together{200, "deformers that scale and are played together"};
 
 /// Rough costs beside that of moving one vertex. Only their order of size matters.
 constexpr std::size_t steps_per_transform = 50;
@@ -51,24 +58,83 @@ double frames_played(const Rig& rig, const Clip& clip, std::optional<double> fps
   return frames;
 }
 
-}  // namespace
-
-double steps_per_frame(const Rig& rig) {
+std::vector<double> steps_by_part(const Rig& rig) {
   std::vector<double> mesh_steps;
   mesh_steps.reserve(rig.meshes.size());
   for (const Mesh& mesh : rig.meshes) mesh_steps.push_back(steps_of(mesh));
-  // Each constraint and deformer may move every node again.
-  const std::size_t passes = rig.constraints.size() + rig.deformers.size();
-  auto steps = static_cast<double>(
-      rig.nodes.size() * (steps_per_transform + steps_per_node_and_pass * passes) + rig.parameters.size());
-  for (const Constraint& constraint : rig.constraints) steps += steps_of(constraint);
-  double geometry = 0;
+  std::vector<double> steps;
+  steps.reserve(rig.parts.size());
   for (const Part& part : rig.parts) {
-    geometry += mesh_steps[part.mesh] + static_cast<double>(steps_per_transform * (1 + part.joints.size()));
+    steps.push_back(mesh_steps[part.mesh] +
+                    static_cast<double>(steps_per_transform * (1 + part.joints.size())));
   }
-  // Each smear measures the vertices once more.
-  return steps +
-         geometry * static_cast<double>(1 + std::ranges::count_if(rig.deformers, &Deformer::is_smear));
+  return steps;
+}
+
+/// What there is to pose.
+struct Load {
+  std::size_t nodes = 0;
+  std::size_t passes = 0;  // each constraint and deformer may move every node again
+  std::size_t smears = 0;  // each measures the vertices once more
+  double geometry = 0;
+
+  [[nodiscard]] double steps() const {
+    return static_cast<double>(nodes * (steps_per_transform + steps_per_node_and_pass * passes)) +
+           geometry * static_cast<double>(1 + smears);
+  }
+};
+
+double steps_of_moved(const Islands& islands, const Clip& clip, std::span<const double> part_steps) {
+  const RigFacts& facts = islands.facts();
+  double steps = 0;
+  for (const IslandList& group : islands.moved_by(&clip)) {
+    Load load;
+    for (const std::uint32_t index : group) {
+      const Island& island = islands.all()[index];
+      load.nodes += island.nodes.size();
+      load.passes += island.deformers.size();
+      for (const std::uint32_t i : island.deformers) {
+        load.smears += facts.rig().deformers[i].is_smear() ? 1 : 0;
+      }
+      for (const std::uint32_t figure : island.figures) {
+        for (const std::uint32_t part : facts.figures().all[figure].parts) load.geometry += part_steps[part];
+      }
+    }
+    steps += load.steps();
+  }
+  return steps;
+}
+
+/// `clip` is null for the rest pose.
+void require_few_deformers(const Rig& rig, const Clip* clip, const Islands* islands) {
+  if (rig.deformers.size() <= deformers_played_together.most) return;
+  const auto scales = [&](const Deformer& each) {
+    return each.stage != Deformer::Stage::motion && runs_in(each, clip);
+  };
+  const std::string place = clip != nullptr ? fmt::format("clip \"{}\"", clip->name) : "the rest pose";
+  if (islands == nullptr) {
+    return capacity::require(static_cast<double>(std::ranges::count_if(rig.deformers, scales)),
+                             deformers_played_together, place);
+  }
+  for (const IslandList& group : islands->moved_by(clip)) {
+    double count = 0;
+    for (const std::uint32_t index : group) {
+      for (const std::uint32_t i : islands->all()[index].deformers) count += scales(rig.deformers[i]) ? 1 : 0;
+    }
+    capacity::require(count, deformers_played_together, place);
+  }
+}
+
+}  // namespace
+
+double steps_per_frame(const Rig& rig) {
+  const std::vector<double> part_steps = steps_by_part(rig);
+  const Load load{rig.nodes.size(), rig.constraints.size() + rig.deformers.size(),
+                  static_cast<std::size_t>(std::ranges::count_if(rig.deformers, &Deformer::is_smear)),
+                  std::accumulate(part_steps.begin(), part_steps.end(), 0.0)};
+  double steps = load.steps() + static_cast<double>(rig.parameters.size());
+  for (const Constraint& constraint : rig.constraints) steps += steps_of(constraint);
+  return steps;
 }
 
 double steps_per_frame(const Clip& clip) {
@@ -77,14 +143,20 @@ double steps_per_frame(const Clip& clip) {
   return steps;
 }
 
-void require_bearable_work(const Rig& rig, std::span<const std::size_t> clips, std::optional<double> fps) {
+void require_bearable_work(const Rig& rig, std::span<const std::size_t> clips, std::optional<double> fps,
+                           const Islands* islands, bool curves) {
+  require_few_deformers(rig, nullptr, islands);
   const double rig_steps = steps_per_frame(rig);
+  const std::vector<double> part_steps = steps_by_part(rig);
   double frames = 0;
-  double steps = rig_steps;
+  double steps = islands != nullptr ? 0 : rig_steps;
   for (const std::size_t index : clips) {
+    require_few_deformers(rig, &rig.clips[index], islands);
     const double count = frames_played(rig, rig.clips[index], fps);
     frames += count;
-    steps += count * (rig_steps + steps_per_frame(rig.clips[index]));
+    const double posed =
+        islands != nullptr && !curves ? steps_of_moved(*islands, rig.clips[index], part_steps) : rig_steps;
+    steps += count * (posed + steps_per_frame(rig.clips[index]));
   }
   try {
     capacity::require(frames, frames_in_a_file, counted(clips.size(), "clip"));

@@ -159,6 +159,11 @@ bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip) {
          });
 }
 
+bool holds_in(const Contact& contact, const Clip& clip) {
+  return reaches_into(contact.frames, clip) &&
+         (contact.clips.empty() || any_name_matches(contact.clips, clip.name));
+}
+
 std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
   const Rig& rig = run.rig;
   std::vector<std::unique_ptr<Anchor>> anchors;
@@ -170,10 +175,7 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
   }
   std::vector<Anchor*> declared;
   for (const Contact& contact : rig.contacts) {
-    if (!reaches_into(contact.frames, *run.clip) ||
-        (!contact.clips.empty() && !any_name_matches(contact.clips, run.clip->name))) {
-      continue;
-    }
+    if (!holds_in(contact, *run.clip)) continue;
     if (contact.kind == Contact::Kind::pinned) {
       anchors.push_back(std::make_unique<PinnedAnchor>(run, contact));
     } else {

@@ -57,6 +57,9 @@ class Anchor {
 /// wherever those leave its footing open.
 std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run);
 
+/// Whether a contact is declared for any frame of the clip.
+bool holds_in(const Contact& contact, const Clip& clip);
+
 /// Whether any of the ranges has a frame of the clip. No range at all stands for every frame.
 bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip);
 

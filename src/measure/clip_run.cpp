@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "measure/keys_off_rest.hpp"
 #include "simulate/baked.hpp"
@@ -26,13 +27,19 @@ std::vector<bool> nodes_keyed_on(const RigFacts& facts, const Clip* clip) {
 
 ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
                  ThreadPool& threads)
+    : ClipRun(rig_facts, index, index ? &rig_facts.rig().clips[*index] : nullptr,
+              index ? Timeline(rig_facts.rig().clips[*index], fps) : Timeline(), threads, nullptr) {}
+
+ClipRun::ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, const Clip* played,
+                 Timeline frames, ThreadPool& threads, const ClipRun* all_that_moves)
     : facts(rig_facts),
       rig(facts.rig()),
       clip_index(index),
-      clip(index ? &rig.clips[*index] : nullptr),
-      timeline(clip != nullptr ? Timeline(*clip, fps) : Timeline()),
+      clip(played),
+      timeline(std::move(frames)),
       player(rig, clip),
       pool(threads),
+      all_that_moves_(all_that_moves),
       may_scale_(rig.nodes.size()) {
   find_scale_sources();
   rest_scale_ = rest_scale_but({});

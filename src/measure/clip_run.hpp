@@ -26,6 +26,9 @@ class ClipRun {
   /// `fps` replaces the clip's own rate.
   ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, std::optional<double> fps,
           ThreadPool& threads);
+  /// For an `Excerpt`. `played` is its cut of the scene's clip at `index`.
+  ClipRun(const RigFacts& rig_facts, std::optional<std::size_t> index, const Clip* played, Timeline frames,
+          ThreadPool& threads, const ClipRun* all_that_moves);
 
   const RigFacts& facts;
   const Rig& rig;
@@ -58,8 +61,12 @@ class ClipRun {
   [[nodiscard]] Held smears_and(std::vector<ScaleSource> held) const;
 
  private:
+  friend bool is_loop(const ClipRun& run);
+
   void find_scale_sources();
 
+  const ClipRun* all_that_moves_;  // null where that is this run
+  Lazy<bool> is_loop_;
   std::vector<ScaleSource> scale_sources_;
   std::vector<bool> may_scale_;
   std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it

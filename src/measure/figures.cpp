@@ -9,6 +9,7 @@
 
 #include "measure/floor.hpp"
 #include "measure/rest_bounds.hpp"
+#include "rig/subset.hpp"
 #include "support/disjoint_sets.hpp"
 
 namespace riglint {
@@ -173,6 +174,20 @@ void assign_nodes(const Rig& rig, Figures& figures) {
   }
 }
 
+void compare_heights(std::vector<Figure>& figures) {
+  double tallest = 0;
+  double second = 0;
+  for (const Figure& figure : figures) {
+    if (figure.is_scenery) continue;
+    second = std::max(second, std::min(tallest, figure.height));
+    tallest = std::max(tallest, figure.height);
+  }
+  for (Figure& figure : figures) {
+    figure.is_alone = figures.size() == 1;
+    figure.tallest_other = !figure.is_scenery && figure.height == tallest ? second : tallest;
+  }
+}
+
 }  // namespace
 
 Figures find_figures(const RigFacts& facts) {
@@ -204,7 +219,23 @@ Figures find_figures(const RigFacts& facts) {
     figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : rig.floor_height;
     figure.is_sunk = !box.empty() && box.bottom(rig.up) < figure.floor_level;
   }
+  compare_heights(figures.all);
   assign_nodes(rig, figures);
+  return figures;
+}
+
+Figures cut_figures(const Figures& whole, const RigSubset& kept) {
+  KeptIndices indices;
+  for (const std::uint32_t part : kept.parts) indices.push_back(whole.by_part[part]);
+  indices.settle();
+  Figures figures;
+  for (const std::uint32_t index : indices) {
+    Figure& figure = figures.all.emplace_back(whole.all[index]);
+    for (std::uint32_t& part : figure.parts) part = kept.parts.in_cut(part);
+    for (NodeId& node : figure.nodes) node = kept.nodes.in_cut(node);
+  }
+  for (const std::uint32_t part : kept.parts) figures.by_part.push_back(indices.in_cut(whole.by_part[part]));
+  for (const NodeId node : kept.nodes) figures.by_node.push_back(indices.in_cut(whole.by_node[node]));
   return figures;
 }
 

@@ -10,14 +10,17 @@
 namespace riglint {
 
 class RigFacts;
+struct RigSubset;
 
 struct Figure {
   PartList parts;
   std::vector<NodeId> nodes;  // that its vertices follow; sorted
   bool is_scenery = false;
-  double height = 1;       // in the rest pose; for scenery, which is often flat, its largest extent
-  double floor_level = 0;  // along the up axis: its lowest point if it stands at rest, else the rig's floor
-  bool is_sunk = false;    // at rest it reaches well below the floor, as a prop about its own centre does
+  double height = 1;         // in the rest pose; for scenery, which is often flat, its largest extent
+  double floor_level = 0;    // along the up axis: its lowest point if it stands at rest, else the rig's floor
+  bool is_sunk = false;      // at rest it reaches well below the floor, as a prop about its own centre does
+  bool is_alone = true;      // in its file
+  double tallest_other = 0;  // the height of any other figure there but scenery
 };
 
 struct Figures {
@@ -32,5 +35,8 @@ struct Figures {
 };
 
 Figures find_figures(const RigFacts& facts);
+
+/// Those of a subset, which has all of a figure or none of it.
+Figures cut_figures(const Figures& whole, const RigSubset& kept);
 
 }  // namespace riglint

@@ -43,7 +43,9 @@ bool motion_closes(const ClipRun& run) {
 }  // namespace
 
 bool is_loop(const ClipRun& run) {
-  return is_known_loop(*run.clip) || (!run.clip->loops.has_value() && motion_closes(run));
+  if (run.all_that_moves_ != nullptr) return is_loop(*run.all_that_moves_);
+  return run.is_loop_.get(
+      [&] { return is_known_loop(*run.clip) || (!run.clip->loops.has_value() && motion_closes(run)); });
 }
 
 bool path_loops(const ClipRun& run, const BodyPath& path) {

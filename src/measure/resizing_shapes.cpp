@@ -4,7 +4,8 @@
 #include <map>
 
 #include "measure/keys_off_rest.hpp"
-#include "measure/snapshot.hpp"
+#include "measure/rig_facts.hpp"
+#include "simulate/player.hpp"
 
 namespace riglint {
 namespace {
@@ -20,20 +21,23 @@ constexpr double most_unexplained = 0.3;
 
 /// A figure in its rest pose, without some shapes and with them at full weight.
 struct ShapeOffAndOn {
-  ShapeOffAndOn(const RigFacts& facts, std::span<const ParameterId> parameters)
-      : player(facts.rig(), nullptr), off(facts, player), on(facts, player) {
-    Pose pose = player.pose(0, Held::everything());
-    for (const ParameterId parameter : parameters) pose.values.parameters[parameter] = 0;
-    off.take(pose);
-    for (const ParameterId parameter : parameters) pose.values.parameters[parameter] = 1;
-    on.take(pose);
+  /// `rest` is left as it was.
+  ShapeOffAndOn(const RigFacts& facts, const Figure& figure, std::span<const ParameterId> parameters,
+                Pose& rest) {
+    const auto skin = [&](PosedMesh& mesh, double weight) {
+      for (const ParameterId parameter : parameters) rest.values.parameters[parameter] = weight;
+      mesh.skin(facts.surface(), rest, figure.parts, Opacity::visible);
+    };
+    skin(before, 0);
+    skin(after, 1);
+    for (const ParameterId parameter : parameters) {
+      rest.values.parameters[parameter] = facts.rig().parameters[parameter].rest;
+    }
   }
 
   /// Calls `visit(place, move, area)` for each corner of each triangle.
   template <typename Visit>
-  void for_each_corner(const PartList& parts, Visit visit) {
-    const PosedMesh& before = off.mesh(parts);
-    const PosedMesh& after = on.mesh(parts);
+  void for_each_corner(Visit visit) const {
     for (const PosedMesh::Piece& piece : before.pieces()) {
       for (const Triangle& t : piece.mesh->triangles) {
         const Vec3 first = before.point(piece, t[0]);
@@ -47,9 +51,8 @@ struct ShapeOffAndOn {
     }
   }
 
-  Player player;
-  Snapshot off;
-  Snapshot on;
+  PosedMesh before;
+  PosedMesh after;
 };
 
 double trace(const Mat3& m) { return m[0].x + m[1].y + m[2].z; }
@@ -57,13 +60,13 @@ double trace(const Mat3& m) { return m[0].x + m[1].y + m[2].z; }
 /// The stretch, in the world, that best fits what the shapes do to the figure; or nothing if they do not
 /// resize it. A least-squares fit, with each vertex weighed by its share of the surface.
 std::optional<Mat3> fitted_stretch(const RigFacts& facts, const Figure& figure,
-                                   std::span<const ParameterId> parameters) {
-  ShapeOffAndOn shape(facts, parameters);
+                                   std::span<const ParameterId> parameters, Pose& rest) {
+  const ShapeOffAndOn shape(facts, figure, parameters, rest);
   double surface = 0;
   double moved = 0;
   Vec3 middle{0.0};
   Vec3 mean_move{0.0};
-  shape.for_each_corner(figure.parts, [&](const Vec3& place, const Vec3& move, double area) {
+  shape.for_each_corner([&](const Vec3& place, const Vec3& move, double area) {
     surface += area;
     moved += glm::length(move) > staying_share * figure.height ? area : 0;
     middle += area * place;
@@ -73,7 +76,7 @@ std::optional<Mat3> fitted_stretch(const RigFacts& facts, const Figure& figure,
   Mat3 spread{0.0};
   Mat3 move_by_place{0.0};
   double movement = 0;
-  shape.for_each_corner(figure.parts, [&](Vec3 place, Vec3 move, double area) {
+  shape.for_each_corner([&](Vec3 place, Vec3 move, double area) {
     place -= middle / surface;
     move -= mean_move / surface;
     spread += area * glm::outerProduct(place, place);
@@ -105,14 +108,13 @@ NodeId main_node_of(const RigFacts& facts, const Part& part) {
 using KeyedShape = std::pair<ParameterId, std::uint32_t>;
 
 void add_if_resizing(const RigFacts& facts, const Figure& figure,
-                     const std::map<ParameterId, std::uint32_t>& together,
+                     const std::map<ParameterId, std::uint32_t>& together, Pose& rest,
                      std::map<ParameterId, ResizingShape>& found) {
   std::vector<ParameterId> parameters;
   parameters.reserve(together.size());
   for (const auto& [parameter, part] : together) parameters.push_back(parameter);
-  const std::optional<Mat3> stretch = fitted_stretch(facts, figure, parameters);
+  const std::optional<Mat3> stretch = fitted_stretch(facts, figure, parameters, rest);
   if (!stretch) return;
-  const Pose rest = Player(facts.rig(), nullptr).pose(0, Held::everything());
   for (const auto& [parameter, part] : together) {
     const NodeId node = main_node_of(facts, facts.rig().parts[part]);
     const Mat3& turn = rest.nodes[node].turn;
@@ -153,6 +155,8 @@ std::vector<KeyedShape> keyed_shapes(const RigFacts& facts) {
 std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
   std::vector<KeyedShape> left = keyed_shapes(facts);
+  if (left.empty()) return {};
+  Pose rest = Player(rig, nullptr).pose(0, Held::everything());
   std::map<ParameterId, ResizingShape> found;
   const auto try_groups = [&](auto group_of) {
     std::map<std::pair<std::uint32_t, decltype(group_of(0))>, std::map<ParameterId, std::uint32_t>> groups;
@@ -160,7 +164,7 @@ std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
       groups[{facts.figures().by_part[part], group_of(parameter)}].emplace(parameter, part);
     }
     for (const auto& [key, parts] : groups) {
-      add_if_resizing(facts, facts.figures().all[key.first], parts, found);
+      add_if_resizing(facts, facts.figures().all[key.first], parts, rest, found);
     }
     std::erase_if(left, [&](const KeyedShape& shape) { return found.contains(shape.first); });
   };
@@ -184,13 +188,13 @@ std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
 Vec3 shift_per_weight(const RigFacts& facts, const ResizingShape& shape, const NodePoint& point) {
   const Figure* figure = facts.figures().of(shape.node);
   if (figure == nullptr || figure != facts.figures().of(point.node)) return Vec3{0.0};
-  ShapeOffAndOn shown(facts, {&shape.parameter, 1});
-  const Pose& rest = shown.off.pose();
+  Pose rest = Player(facts.rig(), nullptr).pose(0, Held::everything());
+  const ShapeOffAndOn shown(facts, *figure, {&shape.parameter, 1}, rest);
   const Mat3& turn = rest.nodes[shape.node].turn;
   const Vec3 at = rest.drawn(point);
   double nearest = HUGE_VAL;
   Vec3 shift{0.0};
-  shown.for_each_corner(figure->parts, [&](const Vec3& place, const Vec3& move, double /*area*/) {
+  shown.for_each_corner([&](const Vec3& place, const Vec3& move, double /*area*/) {
     if (glm::distance(place, at) >= nearest) return;
     nearest = glm::distance(place, at);
     const bool is_shaped = move != Vec3{0.0};

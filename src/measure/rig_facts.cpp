@@ -5,6 +5,8 @@
 
 #include "measure/keys_off_rest.hpp"
 #include "measure/rest_bounds.hpp"
+#include "measure/scale_sources.hpp"
+#include "rig/subset.hpp"
 #include "simulate/keys.hpp"
 #include "simulate/player.hpp"
 #include "support/glob.hpp"
@@ -66,7 +68,6 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
   for (NodeId id = 0; id < nodes_.size(); ++id) {
     if (const NodeId parent = rig.nodes[id].parent; parent != no_id) {
       nodes_[id].depth = nodes_[parent].depth + 1;
-      nodes_[parent].children.push_back(id);
     }
     nodes_[id].is_socket = matches_in_any_case(roles.sockets, rig.nodes[id].name);
   }
@@ -79,12 +80,39 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
   if (std::ranges::all_of(drawn_parts_, [&](std::uint32_t index) { return is_scenery(index); })) {
     is_scenery_.assign(rig.parts.size(), false);
   }
+  find_children();
   find_animated_nodes();
   find_what_nodes_move();
   find_hidden_nodes();
+  find_bound_nodes();
+}
+
+RigFacts::RigFacts(const RigFacts& whole, const Rig& cut, const RigSubset& kept)
+    : rig_(cut),
+      engine_(whole.engine_),
+      whole_(&whole),
+      kept_(&kept),
+      drawn_parts_(find_drawn_parts(cut)),
+      has_swappable_parts_(whole.has_swappable_parts_) {
+  for (const NodeId node : kept.nodes) nodes_.push_back(whole.nodes_[node]);
+  for (const std::uint32_t part : kept.parts) is_scenery_.push_back(whole.is_scenery_[part]);
+  find_children();
+  find_bound_nodes();
+}
+
+void RigFacts::find_children() {
+  children_.resize(nodes_.size());
+  for (NodeId id = 0; id < nodes_.size(); ++id) {
+    if (rig_.nodes[id].parent != no_id) children_[rig_.nodes[id].parent].push_back(id);
+  }
+}
+
+void RigFacts::find_bound_nodes() {
   std::vector<ScaleSource> bound;
   for (NodeId id = 0; id < nodes_.size(); ++id) {
-    if (rig.nodes[id].bind_scale && !is_hidden_by(id, rig.nodes[id].rest.scale)) {
+    if (is_hidden_by(id, rig_.nodes[id].rest.scale)) {
+      hidden_at_rest_.push_back({ScaleSource::Type::node, id});
+    } else if (rig_.nodes[id].bind_scale) {
       bound.push_back({ScaleSource::Type::node, id});
     }
   }
@@ -150,7 +178,7 @@ void RigFacts::find_what_nodes_move() {
     const bool is_still_mesh = node.holds_rigidly && !node.is_animated;
     const bool is_scale_leaf = (node.skins || node.holds_rigidly) && node.is_animated && !node.is_turned &&
                                !node.is_shifted && rig_.nodes[id].rest.translation == Vec3{0.0};
-    parent.owns |= (is_still_mesh || is_scale_leaf) && node.moves_figure && node.children.empty();
+    parent.owns |= (is_still_mesh || is_scale_leaf) && node.moves_figure && children_[id].empty();
     parent.moves |= node.moves;
     parent.moves_figure |= node.moves_figure;
     parent.moves_socket |= node.moves_socket;
@@ -180,7 +208,6 @@ void RigFacts::find_hidden_nodes() {
     for (int axis = 0; axis < 3; ++axis) {
       if (axis >= rig_.dimensions || (is_card && std::abs(scale[axis]) <= limit[axis])) limit[axis] = -1;
     }
-    if (is_hidden_by(id, rig_.nodes[id].rest.scale)) hidden_at_rest_.push_back({ScaleSource::Type::node, id});
   }
 }
 
@@ -202,18 +229,48 @@ bool RigFacts::find_hidden(const Pose& pose, std::vector<std::uint8_t>& hidden) 
 }
 
 const Surface& RigFacts::surface() const {
-  return surface_.get([this] { return Surface(rig_); });
+  return surface_.get([this] {
+    if (whole_ == nullptr) return Surface(rig_);
+    std::vector<WeldedMesh> meshes;
+    meshes.reserve(kept_->meshes.size());
+    for (const std::uint32_t mesh : kept_->meshes) meshes.push_back(whole_->surface().meshes[mesh]);
+    return Surface(rig_, std::move(meshes));
+  });
 }
 
 const Figures& RigFacts::figures() const {
-  return figures_.get([this] { return find_figures(*this); });
+  return figures_.get(
+      [this] { return whole_ == nullptr ? find_figures(*this) : cut_figures(whole_->figures(), *kept_); });
 }
 
 const std::vector<ResizingShape>& RigFacts::resizing_shapes() const {
-  return resizing_shapes_.get([this] { return find_resizing_shapes(*this); });
+  return resizing_shapes_.get([this] {
+    if (whole_ == nullptr) return find_resizing_shapes(*this);
+    std::vector<ResizingShape> shapes;
+    for (ParameterId id = 0; id < kept_->parameters.size(); ++id) {
+      const ResizingShape* shape = shape_of(*whole_, {ScaleSource::Type::morph, kept_->parameters[id]});
+      const NodeId node = shape != nullptr ? kept_->nodes.in_cut(shape->node) : no_id;
+      if (node != no_id) shapes.push_back({id, node, shape->stretch_per_weight});
+    }
+    return shapes;
+  });
+}
+
+const std::vector<const Track*>& RigFacts::scale_tracks(NodeId node) const {
+  if (whole_ != nullptr) return whole_->scale_tracks(kept_->nodes[node]);
+  return scale_tracks_.get([this] {
+    std::vector<std::vector<const Track*>> by_node(nodes_.size());
+    for (const Clip& clip : rig_.clips) {
+      for (const Track& track : clip.tracks) {
+        if (track.property == Property::scale) by_node[track.target].push_back(&track);
+      }
+    }
+    return by_node;
+  })[node];
 }
 
 double RigFacts::height() const {
+  if (whole_ != nullptr) return whole_->height();
   return height_.get([this] {
     PartList parts = drawn_parts_;
     std::erase_if(parts, [&](std::uint32_t part) { return is_scenery(part); });
@@ -233,13 +290,15 @@ void adopt_shown_scales(Rig& rig) {
   if (hidden.empty()) return;
   std::vector<std::vector<Vec3>> shown(hidden.size());
   Channels values;
+  set_rest_values(rig, values);
   for (const Clip& clip : rig.clips) {
     for (const double time_s : {clip.start_s, clip.end_s}) {
-      set_rest_values(rig, values);
-      apply_keys(rig, clip, time_s, values);
-      for (std::size_t i = 0; i < hidden.size(); ++i) {
-        const Vec3& scale = values.nodes[hidden[i].index].scale;
-        if (is_finite(scale) && !facts.is_hidden_by(hidden[i].index, scale)) shown[i].push_back(scale);
+      for (const auto& [node, scale] : keyed_scales(rig, clip, time_s, values)) {
+        const auto found = std::ranges::lower_bound(hidden, node, {}, &ScaleSource::index);
+        if (found != hidden.end() && found->index == node && is_finite(scale) &&
+            !facts.is_hidden_by(node, scale)) {
+          shown[found - hidden.begin()].push_back(scale);
+        }
       }
     }
   }

@@ -22,6 +22,9 @@ constexpr double hiding_scale = 0.002;
 class RigFacts {
  public:
   explicit RigFacts(const Rig& rig, const Roles& roles = {}, Engine engine = Engine::none);
+  /// For a rig that was cut from another. They are true of the whole, in the numbers of the cut. All three
+  /// must outlive it.
+  RigFacts(const RigFacts& whole, const Rig& cut, const RigSubset& kept);
 
   [[nodiscard]] const Rig& rig() const { return rig_; }
   /// The one that will draw it, where that is known.
@@ -32,7 +35,7 @@ class RigFacts {
 
   /// Those that have triangles.
   [[nodiscard]] const PartList& drawn_parts() const { return drawn_parts_; }
-  [[nodiscard]] bool has_geometry() const { return !drawn_parts_.empty(); }
+  [[nodiscard]] bool has_geometry() const { return whole_ != nullptr || !drawn_parts_.empty(); }
   [[nodiscard]] bool has_swappable_parts() const { return has_swappable_parts_; }
   [[nodiscard]] bool is_scenery(std::uint32_t part) const { return is_scenery_[part]; }
 
@@ -45,6 +48,8 @@ class RigFacts {
   [[nodiscard]] bool is_animated(NodeId node) const { return nodes_[node].is_animated; }
   /// Whether keys, IK or a path ever turn it.
   [[nodiscard]] bool is_turned(NodeId node) const { return nodes_[node].is_turned; }
+  /// In all of the file's clips, layers aside.
+  [[nodiscard]] const std::vector<const Track*>& scale_tracks(NodeId node) const;
   [[nodiscard]] bool is_socket(NodeId node) const { return nodes_[node].is_socket; }
 
   /// Whether vertices are weighted to this very node.
@@ -65,7 +70,7 @@ class RigFacts {
     return nodes_[node].moves && !nodes_[node].moves_figure;
   }
   [[nodiscard]] bool moves_socket(NodeId node) const { return nodes_[node].moves_socket; }
-  [[nodiscard]] const std::vector<NodeId>& children(NodeId node) const { return nodes_[node].children; }
+  [[nodiscard]] const std::vector<NodeId>& children(NodeId node) const { return children_[node]; }
   /// How many of its children move geometry.
   [[nodiscard]] std::uint32_t branches(NodeId node) const { return nodes_[node].branches; }
 
@@ -93,18 +98,22 @@ class RigFacts {
     bool moves = false;
     bool moves_figure = false;
     bool moves_socket = false;
-    std::vector<NodeId> children;
     /// Per axis, the scale at or below which it is off; negative for an axis that is flat anyway.
     Vec3 hiding_scale{0.0};
   };
 
+  void find_children();
+  void find_bound_nodes();
   void find_animated_nodes();
   void find_what_nodes_move();
   void find_hidden_nodes();
 
   const Rig& rig_;
   Engine engine_;
+  const RigFacts* whole_ = nullptr;  // which has geometry
+  const RigSubset* kept_ = nullptr;
   std::vector<NodeFacts> nodes_;
+  std::vector<std::vector<NodeId>> children_;
   PartList drawn_parts_;
   std::vector<bool> is_scenery_;
   std::vector<ScaleSource> hidden_at_rest_;
@@ -114,6 +123,7 @@ class RigFacts {
   Lazy<Figures> figures_;
   Lazy<std::vector<ResizingShape>> resizing_shapes_;
   Lazy<double> height_;
+  Lazy<std::vector<std::vector<const Track*>>> scale_tracks_;
 };
 
 /// A node that is switched off in the static pose, as on the first frame of a spawn, has no size to compare

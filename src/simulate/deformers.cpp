@@ -5,6 +5,8 @@
 
 #include "simulate/hierarchy.hpp"
 #include "simulate/stages.hpp"
+#include "simulate/subtrees.hpp"
+#include "support/thread_scratch.hpp"
 
 namespace riglint {
 namespace {
@@ -105,11 +107,14 @@ void apply_world_pass(const Moment& moment, std::uint32_t index, Pose& pose) {
   pose.deformers[index] = state_of(moment, index, pose);
   const std::optional<Affine> pass = pass_of(moment, index, pose);
   if (!pass) return;
-  pose.after_passes.resize(rig.nodes.size());
-  for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-    const Affine before = pose.drawn(node);
-    pose.after_passes[node] = is_within(rig, node, rig.deformers[index].node) ? *pass * before : before;
+  auto& subtrees = thread_scratch<Subtrees>();
+  if (pose.passes.empty()) {
+    subtrees.index(rig);
+    pose.after_passes.resize(rig.nodes.size());
+    std::ranges::transform(pose.nodes, pose.after_passes.begin(), &NodePose::world);
   }
+  subtrees.for_each_within(rig, rig.deformers[index].node,
+                           [&](NodeId node) { pose.after_passes[node] = *pass * pose.after_passes[node]; });
   pose.passes.push_back({index, *pass});
 }
 

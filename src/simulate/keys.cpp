@@ -116,4 +116,28 @@ void apply_keys(const Rig& rig, const Clip& clip, double time_s, Channels& value
   for (const Layer& layer : clip.layers) apply_layer(rig, layer, time_s, values);
 }
 
+std::map<NodeId, Vec3> keyed_scales(const Rig& rig, const Clip& clip, double time_s, Channels& scratch) {
+  apply_keys(rig, clip, time_s, scratch);
+  const auto for_each_track = [&](auto visit) {
+    std::ranges::for_each(clip.tracks, visit);
+    for (const Layer& layer : clip.layers) std::ranges::for_each(layer.tracks, visit);
+  };
+  std::map<NodeId, Vec3> scales;
+  for_each_track([&](const Track& track) {
+    if (track.property == Property::scale) scales[track.target] = scratch.nodes[track.target].scale;
+  });
+  for_each_track([&](const Track& track) {
+    if (track.property == Property::parameter) {
+      for (std::size_t p = track.target; p < track.target + track.curve.width; ++p) {
+        scratch.parameters[p] = rig.parameters[p].rest;
+      }
+      return;
+    }
+    const Node& node = rig.nodes[track.target];
+    scratch.nodes[track.target] = node.rest;
+    if (node.pivots != no_id) scratch.pivots[node.pivots] = rig.pivots[node.pivots];
+  });
+  return scales;
+}
+
 }  // namespace riglint

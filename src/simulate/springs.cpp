@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "simulate/deformers.hpp"
+#include "simulate/subtrees.hpp"
+#include "support/thread_scratch.hpp"
 
 namespace riglint {
 namespace {
@@ -81,7 +83,8 @@ Mat3 turn_between(const Vec3& from, const Vec3& to, double share) {
   return rotation_from_quat(Quat{std::cos(half), normal / sine * std::sin(half)});
 }
 
-void follow_tip(const Rig& rig, const Deformer& deformer, const Vec3& lag, Pose& pose) {
+void follow_tip(const Rig& rig, const Subtrees& subtrees, const Deformer& deformer, const Vec3& lag,
+                Pose& pose) {
   const double strength = strength_of(deformer, pose);
   Affine move{.translation = strength * lag};
   if (deformer.spring.tip) {
@@ -89,13 +92,12 @@ void follow_tip(const Rig& rig, const Deformer& deformer, const Vec3& lag, Pose&
     const Vec3 arm = base_of(deformer, pose) - origin;
     move = about(origin, turn_between(arm, arm + lag, strength));
   }
-  for (NodeId id = deformer.node; id < rig.nodes.size(); ++id) {
-    if (!is_within(rig, id, deformer.node)) continue;
+  subtrees.for_each_within(rig, deformer.node, [&](NodeId id) {
     NodePose& placed = pose.nodes[id];
     placed.world = move * placed.world;
     placed.unscaled = move.linear * placed.unscaled;
     placed.turn = move.linear * placed.turn;
-  }
+  });
 }
 
 /// Fills the springs with one lap of the clip from these states, and returns those at its end.
@@ -115,6 +117,8 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
   }
   const Held held = Held::only(std::move(passes));
   std::vector<Vec3> bases(springs.size());
+  Subtrees subtrees;
+  subtrees.index(rig);
   Pose pose;
   for (std::size_t step = 0; step <= steps; ++step) {
     const double time_s = step == steps ? clip.end_s : clip.start_s + static_cast<double>(step) * step_s;
@@ -126,7 +130,7 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
       if (!is_finite(states[i].lag + states[i].velocity)) states[i] = {};
       bases[i] = base;
       springs[i].lags[step] = states[i].lag;
-      follow_tip(rig, deformer, states[i].lag, pose);
+      follow_tip(rig, subtrees, deformer, states[i].lag, pose);
     }
   }
   return states;
@@ -179,12 +183,14 @@ std::vector<SpringLags> bake_springs(const Rig& rig, const Clip& clip, std::size
 }
 
 void apply_springs(const Moment& moment, Pose& pose) {
-  if (moment.baked == nullptr) return;
+  if (moment.baked == nullptr || moment.baked->springs.empty()) return;
+  auto& subtrees = thread_scratch<Subtrees>();
+  subtrees.index(moment.rig);
   for (const SpringLags& spring : moment.baked->springs) {
     if (!moment.plays(spring.deformer)) continue;
     pose.deformers[spring.deformer].active = true;
-    follow_tip(moment.rig, moment.rig.deformers[spring.deformer], lag_at(spring, *moment.clip, moment.time_s),
-               pose);
+    follow_tip(moment.rig, subtrees, moment.rig.deformers[spring.deformer],
+               lag_at(spring, *moment.clip, moment.time_s), pose);
   }
 }
 

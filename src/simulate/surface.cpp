@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace riglint {
 namespace {
@@ -202,6 +203,9 @@ PartList find_drawn_parts(const Rig& rig) {
   }
   return parts;
 }
+
+Surface::Surface(const Rig& of, std::vector<WeldedMesh> welded)
+    : rig(of), meshes(std::move(welded)), drawn_parts(find_drawn_parts(of)) {}
 
 Surface::Surface(const Rig& of) : rig(of), meshes(of.meshes.size()), drawn_parts(find_drawn_parts(of)) {
   std::vector<bool> shown(rig.meshes.size());

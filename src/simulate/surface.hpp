@@ -57,6 +57,8 @@ PartList find_drawn_parts(const Rig& rig);
 /// All of a rig's geometry. Made once, and then only read.
 struct Surface {
   explicit Surface(const Rig& of);
+  /// With meshes that are welded already.
+  Surface(const Rig& of, std::vector<WeldedMesh> welded);
 
   const Rig& rig;
   std::vector<WeldedMesh> meshes;  // as `Rig::meshes`

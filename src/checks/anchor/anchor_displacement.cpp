@@ -58,6 +58,10 @@ class AnchorDisplacement final : public ClipCheck {
     }
   }
 
+  [[nodiscard]] bool needs_rigid_frames(double /*most_skew_deg*/) const override {
+    return std::ranges::any_of(anchors_, [](const auto& anchor) { return anchor->is_promised; });
+  }
+
   Outcome finish() override {
     if (anchors_.empty() && !run_.facts.has_geometry()) {
       return {.skipped_because =
@@ -262,6 +266,7 @@ extern const Check anchor_displacement_check{
               contact_kind("inferred",
                            "the lowest vertex leaves the floor, where no declared contact touches")},
     .curves = anchor_curves,
+    .judges_apart = true,
     .start = start_check<AnchorDisplacement>};
 
 }  // namespace riglint

@@ -24,6 +24,8 @@ class AreaDrift final : public ClipCheck {
     held_.observe(frame);
   }
 
+  [[nodiscard]] bool needs_rigid_frames(double /*most_skew_deg*/) const override { return false; }
+
   Outcome finish() override {
     if (run_.clip == nullptr) return {find_ignored_scales(run_)};
     Outcome outcome;
@@ -36,7 +38,6 @@ class AreaDrift final : public ClipCheck {
       outcome.skipped_because =
           "no mesh, so only double-scale and overshoot ran; lint the mesh's file with --clips-from this one";
     }
-    if (!outcome.findings.empty()) measure_area_curves(run_);  // reports draw them under the finding
     return outcome;
   }
 
@@ -133,6 +134,7 @@ extern const Check area_drift_check{
                .displacement_words = "if it did apply, the picture would move by"}},
     .curves = area_curves,
     .checks_rest_pose = true,
+    .judges_apart = true,
     .start = start_check<AreaDrift>};
 
 }  // namespace riglint

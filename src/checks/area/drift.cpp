@@ -97,10 +97,7 @@ class DriftFinder {
     return trial_.areas(figure.parts);
   }
 
-  bool loops() {
-    if (!loops_) loops_ = is_loop(run_);
-    return *loops_;
-  }
+  [[nodiscard]] bool loops() const { return is_loop(run_); }
 
   std::optional<Drift> drift_of(const ScaledFigure& scaled) {
     const Figure& figure = *scaled.figure;
@@ -141,7 +138,7 @@ class DriftFinder {
       return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
     });
     Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
-    if (run_.facts.figures().all.size() > 1) finding.measure = by_figure_measure;
+    if (!figure.is_alone) finding.measure = by_figure_measure;
     finding.displacement = size_jump(steady, figure);
     if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
     if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {
@@ -206,7 +203,6 @@ class DriftFinder {
   const ClipRun& run_;
   double limit_;
   bool must_close_;
-  std::optional<bool> loops_;
   Frame first_;
   Frame last_;
   Snapshot trial_;

@@ -61,17 +61,15 @@ void HeldSize::observe(Frame& frame) {
 
 /// Whether some clip takes the node from its rest size to this one, which makes it a state that is meant.
 bool HeldSize::is_grown_into(NodeId node, double length_ratio) const {
-  const auto grows = [&](const Track& track) {
-    if (track.property != Property::scale || track.target != node) return false;
-    const Curve& curve = track.curve;
-    const double rest = std::abs(run_.rig.nodes[node].rest_scale()[static_cast<int>(track.first_component)]);
+  const auto grows = [&](const Track* track) {
+    const Curve& curve = track->curve;
+    const double rest = std::abs(run_.rig.nodes[node].rest_scale()[static_cast<int>(track->first_component)]);
     const double first = std::abs(curve.values.front());
     const double last = std::abs(curve.values[curve.values.size() - curve.width]);
     return first <= warn_ratio_ * rest && last > warn_ratio_ * rest &&
            last * warn_ratio_ >= length_ratio * rest;
   };
-  return std::ranges::any_of(run_.rig.clips,
-                             [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, grows); });
+  return std::ranges::any_of(run_.facts.scale_tracks(node), grows);
 }
 
 Finding HeldSize::describe(const Suspect& suspect) const {
@@ -107,10 +105,7 @@ Finding HeldSize::describe(const Suspect& suspect) const {
     mitigate(finding, {is_error ? Severity::warning : Severity::note, "another clip grows it to that size"});
   }
   // An effect may wait at a hundredth of its size, and be shown whole.
-  const auto is_as_tall = [&](const Figure& other) {
-    return &other != &figure && !other.is_scenery && other.height >= finding.value * figure.height;
-  };
-  if (std::ranges::any_of(run_.facts.figures().all, is_as_tall)) {
+  if (figure.tallest_other >= finding.value * figure.height) {
     mitigate(finding, {Severity::warning, "at that size it fits the rest of the rig"});
   }
   std::vector<Remedy> remedies{{Remedy::Kind::reset_scale, finding.cause}};

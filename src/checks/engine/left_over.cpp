@@ -6,14 +6,17 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/another_pose.hpp"
 #include "measure/displacement.hpp"
+#include "measure/excerpt.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/frame.hpp"
+#include "rig/subset.hpp"
 #include "simulate/keys.hpp"
 
 namespace riglint {
@@ -28,43 +31,84 @@ using ScalesByNode = std::map<NodeId, Vec3>;
 /// What one clip leaves on one figure.
 struct Ending {
   std::size_t clip = 0;
-  const Figure* figure = nullptr;
   ScalesByNode scales;
   bool ends_as_it_began = false;  // at rest scale
 };
 
-std::vector<bool> nodes_with_scale_track(const Rig& rig, const Clip& clip) {
-  std::vector<bool> has_track(rig.nodes.size());
+std::set<NodeId> nodes_with_scale_track(const Clip& clip) {
+  std::set<NodeId> keyed;
   const auto mark = [&](const std::vector<Track>& tracks) {
     for (const Track& track : tracks) {
-      if (track.property == Property::scale) has_track[track.target] = true;
+      if (track.property == Property::scale) keyed.insert(track.target);
     }
   };
   mark(clip.tracks);
   for (const Layer& layer : clip.layers) mark(layer.tracks);
-  return has_track;
+  return keyed;
 }
 
-/// From the keys alone.
-ScalesByNode scales_left_by(const RigFacts& facts, const Clip& clip) {
-  const Rig& rig = facts.rig();
-  Channels values;
-  set_rest_values(rig, values);
-  apply_keys(rig, clip, clip.end_s, values);
-  ScalesByNode left;
-  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    const Vec3& scale = values.nodes[id].scale;
-    if (facts.moves_geometry(id) && is_off_rest(scale, rig.nodes[id].rest.scale) &&
-        is_off_rest(scale, rig.nodes[id].rest_scale())) {
-      left[id] = scale;
-    }
-  }
+/// From the keys alone. `at_rest` is scratch for `keyed_scales`.
+ScalesByNode scales_left_by(const RigFacts& facts, const Clip& clip, Channels& at_rest) {
+  ScalesByNode left = keyed_scales(facts.rig(), clip, clip.end_s, at_rest);
+  std::erase_if(left, [&](const auto& entry) {
+    const Node& node = facts.rig().nodes[entry.first];
+    return !facts.moves_geometry(entry.first) || !is_off_rest(entry.second, node.rest.scale) ||
+           !is_off_rest(entry.second, node.rest_scale());
+  });
   return left;
 }
 
-ScalesByNode without_keyed(ScalesByNode scales, const std::vector<bool>& has_track) {
-  std::erase_if(scales, [&](const auto& entry) { return has_track[entry.first]; });
+ScalesByNode without_keyed(ScalesByNode scales, const std::set<NodeId>& keyed) {
+  std::erase_if(scales, [&](const auto& entry) { return keyed.contains(entry.first); });
   return scales;
+}
+
+std::optional<DividedClip> divided_clip(const RigRun& run, std::size_t clip) {
+  return run.islands != nullptr ? std::optional(DividedClip(*run.islands, clip, run.fps)) : std::nullopt;
+}
+
+/// A clip, played on at least some nodes and their figures.
+class ClipOn {
+ public:
+  ClipOn(const RigRun& rig_run, std::size_t clip, const std::optional<DividedClip>& scene,
+         const std::vector<NodeId>& nodes) {
+    if (!scene) {
+      whole_.emplace(rig_run.facts, clip, rig_run.fps, rig_run.pool);
+      return;
+    }
+    KeptIndices islands;
+    for (const NodeId node : nodes) {
+      islands.push_back(rig_run.islands->of_node(node));
+      islands.push_back(rig_run.islands->of_node(rig_run.facts.figures().of(node)->nodes.front()));
+    }
+    islands.settle();
+    excerpt_.emplace(*scene, islands, rig_run.pool);
+  }
+
+  const ClipRun& run() { return excerpt_ ? excerpt_->run() : *whole_; }
+  [[nodiscard]] NodeId in_scene(NodeId node) const { return excerpt_ ? excerpt_->in_scene(node) : node; }
+  [[nodiscard]] Ending in_own_numbers(const Ending& ending) const {
+    if (!excerpt_) return ending;
+    Ending own{ending.clip, {}, ending.ends_as_it_began};
+    for (const auto& [node, scale] : ending.scales) own.scales[excerpt_->in_excerpt(node)] = scale;
+    return own;
+  }
+
+ private:
+  std::optional<ClipRun> whole_;
+  std::optional<Excerpt> excerpt_;
+};
+
+const Figure& figure_of(const ClipRun& run, const Ending& ending) {
+  return *run.facts.figures().of(ending.scales.begin()->first);
+}
+
+std::vector<NodeId> nodes_of(const std::vector<Ending>& endings) {
+  std::vector<NodeId> nodes;
+  for (const Ending& ending : endings) {
+    for (const auto& entry : ending.scales) nodes.push_back(entry.first);
+  }
+  return nodes;
 }
 
 void pose_with(const ClipRun& run, const ScalesByNode& left, double time_s, Snapshot& out) {
@@ -88,48 +132,61 @@ bool is_standing(Frame& end, const Figure& figure, const Rig& rig) {
          !is_popping(height_in(end.played()), figure.height);
 }
 
-std::vector<Ending> endings_of(const RigRun& rig_run, std::size_t clip) {
-  const RigFacts& facts = rig_run.facts;
+std::vector<Ending> endings_of(const RigRun& rig_run, std::size_t clip, const ScalesByNode& left) {
   std::map<const Figure*, ScalesByNode> by_figure;
-  for (const auto& entry : scales_left_by(facts, facts.rig().clips[clip])) {
-    const Figure* figure = facts.figures().of(entry.first);
+  for (const auto& entry : left) {
+    const Figure* figure = rig_run.facts.figures().of(entry.first);
     if (figure != nullptr && !figure->is_scenery) by_figure[figure].insert(entry);
   }
   if (by_figure.empty()) return {};
-  const ClipRun run(facts, clip, rig_run.fps, rig_run.pool);
-  Frame first(run);
-  Frame last(run);
-  first.seek(0);
-  last.seek(run.timeline.size() - 1);
-  Snapshot scratch = run.snapshot();
+  const std::optional<DividedClip> scene = divided_clip(rig_run, clip);
   std::vector<Ending> endings;
-  for (auto& [figure, scales] : by_figure) {
-    if (!is_standing(last, *figure, run.rig)) continue;
-    endings.push_back({clip, figure, std::move(scales),
-                       !is_another_pose(first.at_rest_scale(), last.at_rest_scale(), *figure, scratch)});
+  for (auto& [in_scene, scales] : by_figure) {
+    Ending ending{clip, std::move(scales)};
+    ClipOn played(rig_run, clip, scene, nodes_of({ending}));
+    const ClipRun& run = played.run();
+    const Figure& figure = figure_of(run, played.in_own_numbers(ending));
+    Frame first(run);
+    Frame last(run);
+    first.seek(0);
+    last.seek(run.timeline.size() - 1);
+    if (!is_standing(last, figure, run.rig)) continue;
+    Snapshot scratch = run.snapshot();
+    ending.ends_as_it_began = !is_another_pose(first.at_rest_scale(), last.at_rest_scale(), figure, scratch);
+    endings.push_back(std::move(ending));
   }
   return endings;
 }
 
-/// Those that leave something in this clip, with only that; the farthest from rest first.
-std::vector<Ending> endings_before(const Rig& rig, std::size_t clip, const std::vector<Ending>& all) {
-  const std::vector<bool> has_track = nodes_with_scale_track(rig, rig.clips[clip]);
-  std::vector<std::pair<double, const Ending*>> ranked;
-  for (const Ending& ending : all) {
-    double most = 0;
-    for (const auto& [node, scale] : ending.scales) {
-      if (has_track[node]) continue;
-      most = std::max(most, largest(glm::abs(glm::abs(scale) - glm::abs(rig.nodes[node].rest.scale))) /
-                                std::max(largest(glm::abs(rig.nodes[node].rest.scale)), hiding_scale));
-    }
-    if (most > 0) ranked.emplace_back(-most, &ending);
+/// How far from rest an ending leaves any node but these.
+double farthest_left(const Rig& rig, const Ending& ending, const std::set<NodeId>& keyed) {
+  double most = 0;
+  for (const auto& [node, scale] : ending.scales) {
+    if (keyed.contains(node)) continue;
+    most = std::max(most, largest(glm::abs(glm::abs(scale) - glm::abs(rig.nodes[node].rest.scale))) /
+                              std::max(largest(glm::abs(rig.nodes[node].rest.scale)), hiding_scale));
   }
-  std::ranges::sort(ranked);
-  ranked.resize(std::min(ranked.size(), endings_tried));
+  return most;
+}
+
+/// The negative of `farthest_left`, so that the farthest sorts first.
+using Ranking = std::vector<std::pair<double, const Ending*>>;
+
+/// Those that leave something in this clip, with only that; the farthest from rest first. `all` is ranked as
+/// though no node were keyed, which no ending can beat.
+std::vector<Ending> endings_before(const Rig& rig, std::size_t clip, const Ranking& all) {
+  const std::set<NodeId> keyed = nodes_with_scale_track(rig.clips[clip]);
+  Ranking ranked;
+  for (const auto& at_best : all) {
+    if (ranked.size() == endings_tried && ranked.back() < at_best) break;
+    const std::pair entry(-farthest_left(rig, *at_best.second, keyed), at_best.second);
+    if (entry.first < 0) ranked.insert(std::ranges::upper_bound(ranked, entry), entry);
+    ranked.resize(std::min(ranked.size(), endings_tried));
+  }
   std::vector<Ending> endings;
   for (const auto& entry : ranked) {
     endings.push_back(*entry.second);
-    endings.back().scales = without_keyed(entry.second->scales, has_track);
+    endings.back().scales = without_keyed(entry.second->scales, keyed);
   }
   return endings;
 }
@@ -137,21 +194,25 @@ std::vector<Ending> endings_before(const Rig& rig, std::size_t clip, const std::
 /// One clip, played after others.
 class NextClip {
  public:
-  NextClip(const RigRun& rig_run, std::size_t clip)
+  NextClip(const RigRun& rig_run, std::size_t clip, const std::vector<Ending>& endings)
       : rig_run_(rig_run),
-        run_(rig_run.facts, clip, rig_run.fps, rig_run.pool),
+        nodes_(nodes_of(endings)),
+        played_(rig_run, clip, divided_clip(rig_run, clip), nodes_),
+        run_(played_.run()),
         frame_(run_),
-        trial_(run_.snapshot()) {}
+        trial_(run_.snapshot()) {
+    for (const Ending& ending : endings) endings_.push_back(played_.in_own_numbers(ending));
+  }
 
-  std::optional<Finding> worst_after(const std::vector<Ending>& endings, double limit_share) {
-    const Ending* worst = worst_on_first_frame(endings);
+  std::optional<Finding> worst(double limit_share) {
+    const Ending* worst = worst_on_first_frame();
     if (worst == nullptr) return std::nullopt;
     Displacement most;
     std::size_t worst_index = 0;
     std::vector<FrameRange> frames;
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
       frame_.seek(index);
-      const Displacement gap = gap_with(worst->scales, *worst->figure);
+      const Displacement gap = gap_with(worst->scales, figure_of(run_, *worst));
       if (gap.share_of_height > limit_share) add_frame(frames, frame_.number());
       if (gap.share_of_height <= most.share_of_height) continue;
       most = gap;
@@ -162,6 +223,8 @@ class NextClip {
     Finding finding = describe(*worst, most);
     finding.frames = std::move(frames);
     finding.limit = limit_share;
+    finding.cause_id.index = played_.in_scene(finding.cause_id.index);
+    finding.node_id = played_.in_scene(finding.node_id);
     return finding;
   }
 
@@ -174,18 +237,20 @@ class NextClip {
   /// A landing or a getting up ends in another pose than it began in, but in the one that this clip takes up.
   bool leads_here(const Ending& ending) {
     if (ending.ends_as_it_began) return true;
-    const ClipRun before(run_.facts, ending.clip, rig_run_.fps, rig_run_.pool);
+    ClipOn played(rig_run_, ending.clip, divided_clip(rig_run_, ending.clip), nodes_);
+    const ClipRun& before = played.run();
+    Snapshot scratch = before.snapshot();
     Frame end(before);
     end.seek(before.timeline.size() - 1);
-    return !is_another_pose(frame_.at_rest_scale(), end.at_rest_scale(), *ending.figure, trial_);
+    return !is_another_pose(frame_.at_rest_scale(), end.at_rest_scale(), figure_of(run_, ending), scratch);
   }
 
-  const Ending* worst_on_first_frame(const std::vector<Ending>& endings) {
+  const Ending* worst_on_first_frame() {
     frame_.seek(0);
     const Ending* worst = nullptr;
     double most = 0;
-    for (const Ending& ending : endings) {
-      const double share = gap_with(ending.scales, *ending.figure).share_of_height;
+    for (const Ending& ending : endings_) {
+      const double share = gap_with(ending.scales, figure_of(run_, ending)).share_of_height;
       if ((worst != nullptr && share <= most) || !leads_here(ending)) continue;
       worst = &ending;
       most = share;
@@ -200,8 +265,8 @@ class NextClip {
       ScalesByNode others = ending.scales;
       ScalesByNode alone;
       for (const ScaleSource source : group) alone.insert(others.extract(source.index));
-      return gap_with(alone, *ending.figure).share_of_height -
-             gap_with(others, *ending.figure).share_of_height;
+      return gap_with(alone, figure_of(run_, ending)).share_of_height -
+             gap_with(others, figure_of(run_, ending)).share_of_height;
     });
   }
 
@@ -219,7 +284,7 @@ class NextClip {
     }
     finding.message =
         fmt::format("{} ends with {} at {}, and {} keeps that through {}, which has no track for it",
-                    run_.rig.clips[ending.clip].name, cause_text(finding),
+                    rig_run_.facts.rig().clips[ending.clip].name, cause_text(finding),
                     vector_text(run_.rig, ending.scales.at(cause.index)), engine_title(run_.facts.engine()),
                     finding.clip);
     set_remedies(finding, run_.rig,
@@ -230,7 +295,10 @@ class NextClip {
   }
 
   const RigRun& rig_run_;
-  ClipRun run_;
+  std::vector<NodeId> nodes_;  // in the scene's numbers
+  ClipOn played_;
+  const ClipRun& run_;
+  std::vector<Ending> endings_;
   Frame frame_;
   Snapshot trial_;
 };
@@ -239,15 +307,24 @@ class NextClip {
 
 std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
+  Channels at_rest;
+  set_rest_values(rig, at_rest);
+  std::vector<ScalesByNode> left;
+  left.reserve(rig.clips.size());
+  for (const Clip& clip : rig.clips) left.push_back(scales_left_by(run.facts, clip, at_rest));
   std::vector<std::vector<Ending>> by_clip(rig.clips.size());
-  run.pool.for_each(by_clip.size(), [&](std::size_t clip) { by_clip[clip] = endings_of(run, clip); });
+  run.pool.for_each(by_clip.size(),
+                    [&](std::size_t clip) { by_clip[clip] = endings_of(run, clip, left[clip]); });
   std::vector<Ending> all;
   for (std::vector<Ending>& endings : by_clip) std::ranges::move(endings, std::back_inserter(all));
+  Ranking ranking;
+  for (const Ending& ending : all) ranking.emplace_back(-farthest_left(rig, ending, {}), &ending);
+  std::ranges::sort(ranking);
 
   std::vector<std::optional<Finding>> found(run.clips.size());
   run.pool.for_each(found.size(), [&](std::size_t i) {
-    const std::vector<Ending> endings = endings_before(rig, run.clips[i], all);
-    if (!endings.empty()) found[i] = NextClip(run, run.clips[i]).worst_after(endings, limit_share);
+    const std::vector<Ending> endings = endings_before(rig, run.clips[i], ranking);
+    if (!endings.empty()) found[i] = NextClip(run, run.clips[i], endings).worst(limit_share);
   });
   std::vector<Finding> findings;
   for (std::optional<Finding>& finding : found) {
@@ -258,10 +335,13 @@ std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
 
 SecondPose pose_with_left_over(const ClipRun& run, const Finding& finding) {
   const Clip& before = run.rig.clips.at(finding.other_clip_index);
+  Channels at_rest;
+  set_rest_values(run.rig, at_rest);
   return {fmt::format("In {}, after {}", engine_title(run.facts.engine()), before.name),
-          [&run, left = without_keyed(scales_left_by(run.facts, before),
-                                      nodes_with_scale_track(run.rig, *run.clip))](
-              double time_s, Snapshot& out) { pose_with(run, left, time_s, out); }};
+          [&run, left = without_keyed(scales_left_by(run.facts, before, at_rest),
+                                      nodes_with_scale_track(*run.clip))](double time_s, Snapshot& out) {
+            pose_with(run, left, time_s, out);
+          }};
 }
 
 }  // namespace riglint

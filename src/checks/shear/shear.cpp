@@ -49,6 +49,10 @@ class Shear final : public ClipCheck {
     if (run_.facts.engine() == Engine::none) observe_in_plain_engine(frame);
   }
 
+  [[nodiscard]] bool needs_rigid_frames(double most_skew_deg) const override {
+    return most_skew_deg > warn_deg_;
+  }
+
   Outcome finish() override {
     Outcome outcome;
     ShearJudge judge(run_, run_.player, limits_, pops_);
@@ -272,6 +276,7 @@ extern const Check shear_check{
                .gauge = plain_skew_gauge}},
     .curves = shear_curves,
     .checks_rest_pose = true,
+    .judges_apart = true,
     .start = start_check<Shear>};
 
 }  // namespace riglint
