@@ -19,6 +19,15 @@ class Buffer:
                                "componentType": {"f": 5126, "I": 5125, "H": 5123}[code]})
         return len(self.accessors) - 1
 
+    def glb(self, document, spare_bytes=0):
+        """The document with these accessors. The file is whole once `spare_bytes` more are added to its end."""
+        size = len(self.data) + spare_bytes
+        text = json.dumps({"asset": {"version": "2.0"}, **document, "accessors": self.accessors,
+                           "bufferViews": self.views, "buffers": [{"byteLength": size}]}).encode()
+        text += b" " * (-len(text) % 4)
+        return (struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + size, len(text), b"JSON") + text
+                + struct.pack("<I4s", size, b"BIN") + self.data)
+
 
 def add_mesh(buffer, limbs, length, triangles):
     rings = triangles // (2 * RING * limbs) + 1
@@ -60,7 +69,8 @@ def add_clip(buffer, bones, length, frames, scaled):
     return {"name": "sway", "samplers": samplers, "channels": channels}
 
 
-def make_glb(bones=50, triangles=5000, frames=100, limbs=5, scaled=False):
+def make_glb(bones=50, triangles=5000, frames=100, limbs=5, scaled=False, texture_bytes=0):
+    """With `texture_bytes`, the caller adds that many to the end of the file."""
     length = bones // limbs
     buffer = Buffer()
     nodes = [{"name": f"bone{bone}",
@@ -68,14 +78,12 @@ def make_glb(bones=50, triangles=5000, frames=100, limbs=5, scaled=False):
               **({"children": [bone + 1]} if (bone + 1) % length else {})} for bone in range(bones)]
     binds = [v for bone in range(bones) for v in (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0,
                                                   -0.1 * (bone // length), -2 * (bone % length) / length, 0, 1)]
-    document = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [*range(0, bones, length), bones]}],
+    document = {"scenes": [{"nodes": [*range(0, bones, length), bones]}],
                 "nodes": nodes + [{"name": "body", "mesh": 0, "skin": 0}],
                 "skins": [{"joints": list(range(bones)), "inverseBindMatrices": buffer.add("f", "MAT4", 16, binds)}],
                 "meshes": [add_mesh(buffer, limbs, length, triangles)],
-                "animations": [add_clip(buffer, bones, length, frames, scaled)],
-                "accessors": buffer.accessors, "bufferViews": buffer.views,
-                "buffers": [{"byteLength": len(buffer.data)}]}
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    return (struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(buffer.data), len(text), b"JSON") + text
-            + struct.pack("<I4s", len(buffer.data), b"BIN") + buffer.data)
+                "animations": [add_clip(buffer, bones, length, frames, scaled)]}
+    if texture_bytes:
+        document["images"] = [{"bufferView": len(buffer.views), "mimeType": "image/png"}]
+        buffer.views.append({"buffer": 0, "byteOffset": len(buffer.data), "byteLength": texture_bytes})
+    return buffer.glb(document, texture_bytes)

@@ -1,14 +1,17 @@
 """Times riglint beside its baselines, and as its input grows, and prints Markdown tables. See docs/speed.md."""
 import argparse
 import json
+import os
 import shlex
 import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from make_rig import make_glb
+from make_scene import Level, leaning_signs, stacked_deformers, tile_map, wardrobe
 
 CURVES = ["--curves", "--format", "json"]
 # What grows tenfold, the smaller rig, and riglint's flags.
@@ -20,33 +23,67 @@ GROWTH = [
 ]
 FILM = {"bones": 1000, "triangles": 500_000, "frames": 240, "limbs": 20}
 
+# Each level's description, what it is made of, its format and riglint's flags.
+LEVELS = [
+    ("one clip each", {}, "glb", []),
+    ("skinned, under one root", {"skinned": True, "under_root": True}, "glb", []),
+    ("each with three faults", {"faulty": True}, "glb", []),
+    ("the same, `--engine unreal`", {"faulty": True}, "glb", ["--engine", "unreal"]),
+    ("the same, `--engine godot`", {"faulty": True}, "glb", ["--engine", "godot"]),
+    ("the same, `--select all`", {"faulty": True}, "glb", ["--select", "all"]),
+    ("the same, native, under one root", {"faulty": True, "under_root": True}, "native", []),
+    ("the same, FBX", {"faulty": True}, "fbx", []),
+    ("all at fault in one clip", {"faulty": True, "under_root": True, "one_clip": True}, "glb", []),
+]
+# A command is not run again once it has taken this long in all, so that the slow ones do not hold up the tables.
+SECONDS_EACH = 2
+LEAST_RUNS = 3
+
 
 class Bench:
-    def __init__(self, scratch, runs):
-        self.scratch, self.runs = scratch, runs
+    def __init__(self, scratch, riglint, runs, processor_time):
+        self.scratch, self.riglint, self.runs, self.processor_time = scratch, riglint, runs, processor_time
 
-    def seconds(self, *commands):
+    def once(self, command, folder, statuses):
+        start = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL,
+                                   stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        elapsed = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in statuses:
+            raise SystemExit(f"exit {process.returncode} from {shlex.join(map(str, command))}")
+        return usage.ru_utime + usage.ru_stime if self.processor_time else elapsed
+
+    def seconds(self, *commands, folder=None, statuses=(0, 1)):
         """Each whole process's median time. They take turns, so that a slow spell on the machine hits all alike."""
-        results = self.scratch / "times.json"
-        lines = [shlex.join(map(str, command)) for command in commands]
-        subprocess.run(["hyperfine", "-N", "--ignore-failure", "--runs", "1", "--export-json", results,
-                        *lines * self.runs], check=True, capture_output=True)
-        runs = json.loads(results.read_text())["results"]
-        if failed := [run["command"] for run in runs if run["exit_codes"][0] not in (0, 1)]:
-            raise SystemExit(f"failed: {failed[0]}")
-        return [statistics.median(run["min"] for run in runs[i::len(lines)]) for i in range(len(lines))]
+        times = [[] for _ in commands]
+        for run in range(self.runs):
+            for command, own in zip(commands, times):
+                if run < LEAST_RUNS or sum(own) < SECONDS_EACH:
+                    own.append(self.once(command, folder or self.scratch, statuses))
+        return [statistics.median(own) for own in times]
 
     def megabytes(self, *command):
-        """The peak resident memory."""
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], stdout=subprocess.DEVNULL,
-                              stderr=subprocess.PIPE, text=True, check=False)
+        """The peak resident memory. A child of this process would start out with this one's."""
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], cwd=self.scratch,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
+        if done.returncode not in (0, 1):
+            raise SystemExit(done.stderr)
         return int(done.stderr.split()[-1]) / 1024
 
-    def rig(self, name, **size):
+    def alone(self, *arguments):
+        """riglint on one thread."""
+        return [self.riglint, *arguments, "--jobs", 1]
+
+    def write(self, name, content):
         path = self.scratch / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(make_glb(**size))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def rig(self, name, **size):
+        return self.write(name, make_glb(**size))
 
 
 def table(*headings):
@@ -61,19 +98,21 @@ def ms(seconds):
     return f"{seconds * 1000:,.0f} ms" if seconds > 0.01 else f"{seconds * 1000:.3f} ms"
 
 
-def against_baselines(bench, build, rig, baselines):
+def against_baselines(bench, rig):
     scripts = bench.scratch / "baselines"
-    shutil.copytree(baselines, scripts, copy_function=shutil.copyfile)
-    scripts.chmod(0o755)
+    shutil.copytree(Path(__file__).with_name("baselines"), scripts)
     subprocess.run(["npm", "install", "--silent"], cwd=scripts, check=True)
-    riglint = build / "riglint"
+    riglint = bench.riglint
     alone = shlex.join(map(str, [riglint, rig, *CURVES, "--jobs", 1]))
     check, validator, one_job, two_jobs, two_processes, three = bench.seconds(
         [riglint, rig], ["node", scripts / "validate.mjs", rig], [riglint, rig, *CURVES, "--jobs", 1],
         [riglint, rig, *CURVES, "--jobs", 2], ["sh", "-c", f"{alone} & {alone}; wait"],
         ["node", scripts / "skin.mjs", rig])
-    silhouettes = json.loads(subprocess.run([build / "silhouette_benchmark", rig, "--benchmark_format=json"],
-                                            capture_output=True, check=True).stdout)["benchmarks"]
+    for script in ("validate.mjs", "skin.mjs"):  # Node.js exits with 1 where a script fails
+        bench.once(["node", scripts / script, rig], scripts, (0,))
+    silhouettes = json.loads(subprocess.check_output(
+        [riglint.with_name("silhouette_benchmark"), rig, "--benchmark_format=json"],
+        stderr=subprocess.DEVNULL))["benchmarks"]
     table("riglint", "Time", "Baseline", "Time", "Faster by")
     for what, ours, baseline, theirs in (
             ("default check", check, "the Khronos validator", validator),
@@ -86,48 +125,124 @@ def against_baselines(bench, build, rig, baselines):
     print(f"\nPeak memory with `--curves`: {bench.megabytes(riglint, rig, *CURVES):.0f} MB.")
 
 
-def growth(bench, riglint):
-    def compare(what, flags, small, large):
-        times = bench.seconds(*([riglint, path, *flags, "--jobs", 1] for path in (small, large)))
-        memory = [bench.megabytes(riglint, path, *flags, "--jobs", 1) for path in (small, large)]
-        row(what, f"{ms(times[0])} to {ms(times[1])}", f"{times[1] / times[0]:.1f}×",
-            f"{memory[0]:.0f} to {memory[1]:.0f} MB")
+def row_of_growth(bench, what, flags, small, large):
+    times = bench.seconds(*(bench.alone(path, *flags) for path in (small, large)))
+    memory = [bench.megabytes(*bench.alone(path, *flags)) for path in (small, large)]
+    row(what, f"{ms(times[0])} to {ms(times[1])}", f"{times[1] / times[0]:.1f}×",
+        f"{memory[0]:.0f} to {memory[1]:.0f} MB")
 
+
+def growth(bench, _):
     table("Ten times the", "Time", "Grows", "Peak memory")
     for grown, size, flags in GROWTH:
         what = f"{grown}{', all scaled, in one chain' if 'scaled' in size else ''}, from {size[grown]:,}"
         larger = {**size, grown: 10 * size[grown]}
-        compare(what, flags, bench.rig("small.glb", **size), bench.rig("large.glb", **larger))
-    one = bench.rig("few/0.glb")
+        row_of_growth(bench, what, flags, bench.rig("small.glb", **size), bench.rig("large.glb", **larger))
+    one = make_glb()
     for folder, count in (("few", 20), ("many", 200)):
-        (bench.scratch / folder).mkdir(exist_ok=True)
-        for i in range(folder == "few", count):
-            shutil.copyfile(one, bench.scratch / folder / f"{i}.glb")
-    compare("files, from 20", CURVES, bench.scratch / "few", bench.scratch / "many")
+        for i in range(count):
+            bench.write(f"{folder}/{i}.glb", one)
+    row_of_growth(bench, "files, from 20", CURVES, "few", "many")
 
 
-def film(bench, riglint):
+def levels(bench, _):
+    table("Ten times the props", "Time", "Grows", "Peak memory")
+    for what, kind, form, flags in LEVELS:
+        suffix = "json" if form == "native" else form
+        few = 50 if "faulty" in kind else 150  # an area finding has every frame's silhouette measured
+        row_of_growth(bench, f"{what}, from {few}", flags, *(
+            bench.write(f"level{props}.{suffix}", getattr(Level(props, **kind), form)()) for props in (few, 10 * few)))
+    table("Other scenes", "Time", "Grows", "Peak memory")
+    row_of_growth(bench, "props with a deformer each, in one clip, from 300 to 3,000", [], *(
+        bench.write(f"deformed{props}.json", Level(props, one_clip=True).native(deformed=True))
+        for props in (300, 3000)))
+    row_of_growth(bench, "deformers on one ball, from 20 to the limit of 200", [], *(
+        bench.write(f"stack{count}.json", stacked_deformers(count)) for count in (20, 200)))
+    row_of_growth(bench, "rest-pose findings, and as many clips, from 50 to 500", [], *(
+        bench.write(f"signs{count}.json", leaning_signs(count)) for count in (50, 500)))
+    row_of_growth(bench, "Spine skins with `--skin all`, from 40 to 200", ["--skin", "all"], *(
+        bench.write(f"wardrobe{skins}.json", wardrobe(skins)) for skins in (40, 200)))
+    refusal = bench.seconds(bench.alone(bench.write("stack.json", stacked_deformers(3000))), statuses=(2,))
+    print(f"\n3,000 deformers on one ball are refused in {ms(*refusal)}.")
+
+
+def add_library(bench, folder, count):
+    """Small rigs at fault, 25 to a folder. Returns their paths within `folder`."""
+    paths = [f"Characters/group{i // 25}/chest{i}.glb" for i in range(count)]
+    chest = Level(1, faulty=True).glb()
+    for path in paths:
+        bench.write(f"{folder}/{path}", chest)
+    return paths
+
+
+def add_repository(bench, folder):
+    """500 rigs among 20,000 other files, one of which has changed since the last commit."""
+    add_library(bench, folder, 500)
+    kinds = ("cs", "png", "prefab", "wav", "png.meta")
+    others = [bench.write(f"{folder}/Source/area{i // 1000}/part{i // 40}/file{i}.{kinds[i % len(kinds)]}", f"{i % 7}")
+              for i in range(20_000)]
+    for command in (["init"], ["add", "."], ["commit", "--message", "Start"]):
+        subprocess.run(["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid",
+                        "-c", "gc.auto=0", "-c", "commit.gpgsign=false", *command],
+                       cwd=bench.scratch / folder, check=True, capture_output=True)
+    others[0].write_text("changed")
+
+
+def projects(bench, rig):
+    def compare(what, folder, arguments, against, other_arguments):
+        times = bench.seconds(bench.alone(*arguments), bench.alone(*other_arguments), folder=bench.scratch / folder)
+        row(what, ms(times[0]), against, ms(times[1]), f"{times[0] / times[1]:.1f}×")
+
+    table("In a project", "Time", "Against", "Time", "Ratio")
+    add_repository(bench, "game")
+    compare("500 rigs among 20,000 other files", "game", ["."], "the rigs alone", ["Characters"])
+    compare("`--changed` there, with no rig changed", "game", ["--changed", "HEAD"], "a whole run", ["."])
+    paths = add_library(bench, "waived", 3000)
+    bench.write("waived/none.toml", "")
+    bench.write("waived/all.toml", "".join(f'[[allow]]\nfiles = ["{path}"]\ncheck = "shear"\n' for path in paths))
+    compare("3,000 rigs, each with a waiver", "waived", [".", "--config", "all.toml"], "no waiver",
+            [".", "--config", "none.toml"])
+    compare("the HTML report of 500 rigs", "game", ["Characters", "--format", "html"], "the text", ["Characters"])
+    if rig:
+        compare(f"the HTML report of {rig.name}", ".", [rig, "--format", "html"], "the text", [rig])
+
+    table("What is not read", "Time", "Peak memory")
+    bench.rig("mapped/hero.glb")
+    bench.write("mapped/world.json", tile_map(20))
+    textured = bench.rig("textured.glb", texture_bytes=400_000_000)
+    os.truncate(textured, textured.stat().st_size + 400_000_000)
+    for what, path in (("a 20 MB tile map beside a rig", "mapped"), ("400 MB of textures in a GLB", textured)):
+        row(what, ms(*bench.seconds(bench.alone(path))), f"{bench.megabytes(*bench.alone(path)):.0f} MB")
+
+
+def film(bench, _):
     table("1,000 bones, 500,000 triangles, 240 frames", "Time", "Peak memory")
-    for what, scaled, flags in (("default check, no scale keys", False, []), ("with `--curves`", False, CURVES),
-                                ("default check, every bone scaled and at fault", True, [])):
-        rig = bench.rig("film.glb", **FILM, scaled=scaled)
-        row(what, ms(*bench.seconds([riglint, rig, *flags])), f"{bench.megabytes(riglint, rig, *flags):.0f} MB")
+    still, scaled = (bench.rig(f"film{scaled}.glb", **FILM, scaled=scaled) for scaled in (False, True))
+    for what, arguments in (("default check, no scale keys", [still]), ("with `--curves`", [still, *CURVES]),
+                            ("default check, every bone scaled and at fault", [scaled])):
+        command = [bench.riglint, *arguments]
+        row(what, ms(*bench.seconds(command)), f"{bench.megabytes(*command):.0f} MB")
+
+
+TABLES = {"baselines": against_baselines, "growth": growth, "film": film, "levels": levels, "projects": projects}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a release build, with its tests")
-    parser.add_argument("--rig", type=Path, help="a GLB to time against the baselines")
-    parser.add_argument("--baselines", type=Path, help="a folder with package.json, skin.mjs and validate.mjs")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--rig", type=Path, help="a character in one GLB file; without it, no baseline is timed")
+    parser.add_argument("--only", choices=TABLES, action="append", help="these tables alone")
+    parser.add_argument("--runs", type=int, default=11, help="the most times that one command is run")
+    parser.add_argument("--processor-time", action="store_true", help="in place of the clock's, on a busy machine")
     options = parser.parse_args()
-    build = options.build.resolve()
+    if options.runs < 1 or ("baselines" in (options.only or []) and not options.rig):
+        parser.error("--runs must be 1 or more, and the baselines need --rig")
+    rig = options.rig and options.rig.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch), options.runs)
-        if options.rig and options.baselines:
-            against_baselines(bench, build, options.rig, options.baselines)
-        growth(bench, build / "riglint")
-        film(bench, build / "riglint")
+        bench = Bench(Path(scratch), options.build.resolve() / "riglint", options.runs, options.processor_time)
+        for name in options.only or TABLES:
+            if rig or name != "baselines":
+                TABLES[name](bench, rig)
 
 
 if __name__ == "__main__":
