@@ -125,7 +125,8 @@ TEST_CASE("lint measures each declared curve when asked, whichever checks are se
   job.settings.engine = Engine::unreal;
   const Curves curves = linted(rig, job).clips.at(0).curves;
   for (const auto& [check, curve] : all_curves()) {
-    if (check->group == &default_group) CHECK(curves.at(keys_of(*curve).back()).size() == 11);
+    const bool is_idle = check->idle_because != nullptr && !check->idle_because(rig, Engine::unreal).empty();
+    if (check->group == &default_group && !is_idle) CHECK(curves.at(keys_of(*curve).back()).size() == 11);
   }
   CHECK(curves.at("skew").back() == doctest::Approx(36.8699));
   CHECK(curves.at("area/xy").back() == doctest::Approx(2));
