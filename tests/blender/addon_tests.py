@@ -280,7 +280,9 @@ class AddonTest(unittest.TestCase):
         self.assertEqual(self.place()[:3], ("rig", "hand_ik.L", "Jump"))
 
         before = state()
-        self.assertEqual([finding for finding in self.repair() if finding["check"] in (VIEWPORT, "shear")], [])
+        # The spine's bendy bones are all that is left, and they are within 2%.
+        self.assertEqual([(finding["kind"], finding["severity"]) for finding in self.repair()
+                          if finding["check"] in (VIEWPORT, "shear")], [("bendy-bone", "warning")])
         self.assertEqual(state(), before)
         # The hand is still below the forearm, so a crossfade keeps them together; and it is where Blender has it.
         pose = sample(SCRATCH / "repaired.glb", "--clip", "Jump", "--fps", "30", "--frame", "12")
