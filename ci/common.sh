@@ -3,30 +3,45 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Installs those of the named Debian packages that are missing.
+# Whether dpkg's or apt's version of a package, which may be none, is at least the one given.
+is_new_enough() { [[ -n $1 && $1 != '(none)' ]] && dpkg --compare-versions "${1#*:}" ge "$2"; }
+
+# Installs those of the named Debian packages that are missing. NAME=VERSION asks for that version or a later one.
 need_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is no Debian or Ubuntu, so nothing was installed. Going on as if these were here: $*" >&2
     return
   fi
-  local missing=() package as_root=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  local missing=() lacking=() as_root=() wanted name least found
+  for wanted in "$@"; do
+    IFS='=' read -r name least <<<"$wanted"
+    found=$(dpkg-query -W -f '${db:Status-Status} ${Version}\n' "$name" 2>/dev/null | sed -n '1s/^installed //p') || true
+    is_new_enough "$found" "${least:-0}" || missing+=("$wanted")
   done
   ((${#missing[@]} > 0)) || return 0
-  echo "Installing ${missing[*]}" >&2
+  echo "Installing ${missing[*]%=*}" >&2
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2
+  for wanted in "${missing[@]}"; do
+    IFS='=' read -r name least <<<"$wanted"
+    found=$(LC_ALL=C apt-cache policy "$name" | sed -n '0,/Candidate:/s/^ *Candidate: //p')
+    is_new_enough "$found" "${least:-0}" || lacking+=("$name${least:+ $least or later}; it has ${found:-(none)}")
+  done
+  if ((${#lacking[@]} > 0)); then
+    echo "Nothing was installed. riglint is tried on Debian 12 and 13, and this system lacks:" >&2
+    printf '  %s\n' "${lacking[@]/(none)/none}" >&2
+    return 1
+  fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" >/dev/null
+    "${missing[@]%=*}" >/dev/null
 }
 
 # Those that the program needs, and any others named.
 need_build_packages() {
   local boost=libboost-dev
   if grep -qs bookworm /etc/os-release; then boost=libboost1.81-dev; fi # Debian 12's default is too old
-  need_packages g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev \
-    zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev "$boost" "$@"
+  need_packages g++=12 cmake=3.20 ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev \
+    zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev "$boost=1.78" "$@"
 }
 
 need_test_packages() {

@@ -27,7 +27,11 @@ try_installed() {
   exits_with 0 "$riglint" "$samples/glb/hero_fixed.glb"
   exits_with 1 "$riglint" "$samples/glb/hero.glb"
   grep -q shear said.txt || die "$riglint did not name the shear"
-  rm -f report.html
+  rm -f report.html fixed.glb
+  exits_with 0 "$riglint" fix "$samples/glb/hero.glb" -o fixed.glb
+  exits_with 0 "$riglint" fixed.glb
+  exits_with 1 "$riglint" diff "$samples/glb/hero.glb" fixed.glb
+  grep -q 'mended.*shear' said.txt || die "$riglint did not see its own repair"
   exits_with 1 "$riglint" "$samples/glb/hero.glb" --format html -o report.html
   grep -qi '<!doctype html>' report.html || die "$riglint wrote no page"
   grep -q hero.glb report.html || die "$riglint wrote a page without the rig"

@@ -163,6 +163,20 @@ class Findings(WindowsTest):
         for _ in range(3):
             self.assertEqual(self.exe_report(".", "-j", "8")["files"], alone)
 
+    def test_a_rig_is_repaired_in_place_and_compared(self):
+        self.write("old.glb", FAULTY)
+        self.write(f"{FOREIGN}.glb", FAULTY)
+        self.exe("fix", f"{FOREIGN}.glb", "--in-place", status=0)
+        self.assertEqual(self.findings(f"{FOREIGN}.glb"), [])
+        compared = self.exe("diff", "old.glb", f"{FOREIGN}.glb", "--format", "json", status=1)
+        (file,) = json.loads(compared.stdout)["files"]
+        self.assertEqual([finding["check"] for finding in file["findings"]["mended"]], ["shear"])
+
+    def test_the_motion_checks_agree_with_linux(self):
+        shutil.copytree(SAMPLES / "motion", self.dir / "motion")
+        self.assert_alike(self.exe_report("motion", "--select", "motion")["files"],
+                          self.report("motion", "--select", "motion")["files"])
+
     def test_other_encodings_read_as_on_linux(self):
         text = json.dumps(raised_arm()).replace("body", "Tête€")
         self.write("utf16.json", text.encode("utf-16"))
