@@ -77,8 +77,8 @@ class Samples(AdviceTest):
             with self.subTest(check):
                 self.assertEqual(self.notes(sample(check, "_fixed"), select="all"), [])
 
-    def test_the_complete_bounce_passes_all_eleven_checks(self):
-        [file] = self.report(SAMPLES / "bounce.json", "--select", "all", status=0)["files"]
+    def test_the_complete_bounce_passes_the_default_checks_and_all_advice(self):
+        [file] = self.report(SAMPLES / "bounce.json", "--extend-select", "advice", status=0)["files"]
         self.assertEqual(file["findings"], [])
         self.assertEqual([check["status"] for check in file["clips"][0]["checks"].values()], ["passed"] * 11)
 
