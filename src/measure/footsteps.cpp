@@ -184,11 +184,13 @@ std::vector<Footsteps::Stand> Footsteps::find_stands() const {
     for (const Tread& tread : stride.treads) {
       if (tread.level > most_level || bearing_of[foot_of[tread.node]] < best) continue;
       std::vector<Stand>& stands = by_foot[foot_of[tread.node]];
-      if (stands.empty() || &stride - stands.back().moves.back().stride > 1)
+      if (stands.empty() || &stride - stands.back().moves.back().stride > 1) {
         stands.push_back({foot_of[tread.node]});
+      }
       auto& moves = stands.back().moves;
-      if (moves.empty() || moves.back().stride != &stride)
+      if (moves.empty() || moves.back().stride != &stride) {
         moves.push_back({&stride, {}, best != Bearing::no_sole});
+      }
       // A turn on the spot swings both feet about a point between them.
       const double swing = tread.yaw_rad * glm::distance(middle_of(tread.places), middle_of(support));
       moves.back().box.add(widened_by(tread.moves, swing * (1.0 - glm::abs(up))));
@@ -223,8 +225,9 @@ Vec3 Footsteps::ground_velocity(const std::vector<Stand>& stands) const {
     std::vector<std::pair<double, double>> speeds;
     for (const Stand& stand : stands) {
       for (const auto& [stride, moves, on_sole] : stand.moves) {
-        if (stride->duration_s > 0)
+        if (stride->duration_s > 0) {
           speeds.emplace_back(middle_of(moves)[axis] / stride->duration_s, stride->duration_s);
+        }
       }
     }
     velocity[axis] = weighted_median(std::move(speeds));

@@ -149,8 +149,9 @@ class Recorder {
   /// Triangles, over all of its frames. A count, unlike a clock, gives the same report every time.
   [[nodiscard]] std::size_t work_of(const ClipRequest& request) const {
     std::size_t work = frame_work;
-    for (const std::uint32_t part : facts_->drawn_parts())
+    for (const std::uint32_t part : facts_->drawn_parts()) {
       work += rig_.meshes[rig_.parts[part].mesh].triangles.size();
+    }
     const ClipResult* clip = result_of(request);
     return work * (clip != nullptr ? clip->frames : 1);
   }

@@ -115,8 +115,9 @@ class ChainReader {
     const Branch worst = worst_branch();
     const std::map<std::uint32_t, std::uint32_t> before = nearest_before();
     std::vector<std::uint32_t> repeats;
-    for (std::uint32_t route = worst.end; route != worst.top; route = before.at(route))
+    for (std::uint32_t route = worst.end; route != worst.top; route = before.at(route)) {
       repeats.push_back(route);
+    }
     const NodeId node = node_of(worst);
     const auto turn_in = [node](const Pose& pose) {
       return node == no_id ? Mat3{1.0} : pose.nodes[node].turn;
@@ -127,8 +128,9 @@ class ChainReader {
               routes.measure(frame.time_s(), frame.pose());
               const Vec3 axis = turn_in(frame.pose()) * own_axis;
               double log = 0;
-              for (const std::uint32_t route : repeats)
+              for (const std::uint32_t route : repeats) {
                 log += glm::dot(axis, routes.stretch(route).log * axis);
+              }
               return factor_of(log);
             }};
   }

@@ -122,9 +122,10 @@ class FootSlide final : public ClipCheck {
                                 run_.timeline.frame(step.moments.front().from_index), found.worst_frame);
     const double ground_speed = glm::length(gait.ground_velocity);
     const bool has_ground_speed = ground_speed > least_ground_speed * figure.height;
-    if (has_ground_speed)
+    if (has_ground_speed) {
       found.message +=
           fmt::format(", even if the game moves the figure by {} a second", rounded(ground_speed));
+    }
     if (step.foot == common_ancestor(run_.facts, figure)) {
       mitigate(found, {Severity::note, "that is the whole body, which has no feet to step with"});
     }
@@ -158,8 +159,9 @@ SecondPose foot_held_in_place(const ClipRun& run, const Finding& finding) {
     }
     for (const Footstep& step : footsteps.gait(ClipEnds(run)).steps) {
       for (const Footstep::Moment& moment : step.moments) {
-        if (step.foot == finding.node_id)
+        if (step.foot == finding.node_id) {
           slid_by_time_s[run.timeline.time_s(moment.frame_index)] = moment.slid;
+        }
       }
     }
   }

@@ -56,8 +56,9 @@ class LoopSeam final : public ClipCheck {
 
   Outcome finish() override {
     if (!run_.clip->loops.value_or(true)) return {};
-    if (!is_known_loop(*run_.clip))
+    if (!is_known_loop(*run_.clip)) {
       return {{}, "it is not declared or named a loop; list it in `loops` if it is one"};
+    }
     take_sides();
     const ClipEnds ends(run_);
     const std::vector<Figure> joints{run_.facts.has_geometry() ? Figure{}

@@ -63,11 +63,13 @@ Track eased_track(Track track, const SeamGap& gap, const Clip& clip) {
     for (const auto& [segment, value] :
          {std::pair(key - 1, &Handles::in_value), std::pair(key, &Handles::out_value)}) {
       std::array<double, 4> handle{};
-      for (std::size_t c = 0; c < curve.width; ++c)
+      for (std::size_t c = 0; c < curve.width; ++c) {
         handle[c] = curve.handles[segment * curve.width + c].*value;
+      }
       add_gap(track, gap, share, handle.data());
-      for (std::size_t c = 0; c < curve.width; ++c)
+      for (std::size_t c = 0; c < curve.width; ++c) {
         curve.handles[segment * curve.width + c].*value = handle[c];
+      }
     }
   }
   return track;

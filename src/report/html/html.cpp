@@ -258,8 +258,9 @@ class PageData {
   [[nodiscard]] std::string left_out() const {
     const Summary summary = summarise(run_);
     std::size_t findings = 0;
-    for (const FileResult& file : run_.files)
+    for (const FileResult& file : run_.files) {
       findings += file.findings.size() + file.baselined.size() + file.waived.size();
+    }
     std::vector<std::string> parts;
     if (summary.files > files_.size()) parts.push_back(counted(summary.files - files_.size(), "file"));
     if (findings > findings_.size()) parts.push_back(counted(findings - findings_.size(), "finding"));

@@ -33,8 +33,9 @@ Json outlines_json(const Outlines& outlines) {
   views.reserve(outlines.size());
   for (const ViewOutline& outline : outlines) {
     std::string text;
-    for (const std::vector<ViewPoint>& ring : outline)
+    for (const std::vector<ViewPoint>& ring : outline) {
       text.append(text.empty() ? "" : " ").append(packed(ring));
+    }
     views.emplace_back(std::move(text));
   }
   return views;

@@ -191,8 +191,9 @@ TEST_CASE("a shear remedy has every joint below its cause rebaked, and not the c
 
 TEST_CASE("a remedy names every node that it edits") {
   RigBuilder rig = RigBuilder{}.bone("body").box(-1, 0, 1, 10);
-  for (int i = 0; i < 8; ++i)
+  for (int i = 0; i < 8; ++i) {
     rig.bone("arm" + std::to_string(i), "body").at(0, i).turn_deg(45).box(0, 0, 3, 1);
+  }
   const Finding found = shear_from(Program::text_editor, FileFormat::native, widened(rig, "body"));
   for (int i = 0; i < 8; ++i) CHECK(found.fix.find("arm" + std::to_string(i)) != std::string::npos);
 }
