@@ -8,18 +8,19 @@
 namespace riglint {
 namespace {
 
-/// 2 high, with a head, and two feet that hang from `feet_parent`.
-RigBuilder walker(const std::string& clip, const std::string& feet_parent = "root") {
+/// 2 high, with a head and two feet.
+RigBuilder walker(const std::string& clip) {
   RigBuilder rig = RigBuilder{}.bone("root").bone("body", "root").box(-0.3F, 0.2F, 0.3F, 1.5F);
   rig.bone("head", "body").at(0, 1.5).box(-0.25F, 0, 0.25F, 0.5F);
-  rig.bone("left", feet_parent).at(0.3, 0).box(-0.2F, 0, 0.2F, 0.2F);
-  rig.bone("right", feet_parent).at(-0.3, 0).box(-0.2F, 0, 0.2F, 0.2F);
+  rig.bone("left", "root").at(0.3, 0).box(-0.2F, 0, 0.2F, 0.2F);
+  rig.bone("right", "root").at(-0.3, 0).box(-0.2F, 0, 0.2F, 0.2F);
   return rig.clip(clip);
 }
 
-/// Each foot is down for 10 frames of 20, in which the left goes back by 0.6.
+/// Each foot is down for 10 frames of 20, in which the left goes back by 0.6. The body sways.
 RigBuilder stepping(RigBuilder rig, double right_stride = 0.6) {
   const double half = right_stride / 2;
+  rig.key_turn_deg("body", {{0, 0}, {10, 2}, {20, 0}});
   rig.key_position("left", {{0, 0.3, 0}, {10, -0.3, 0}, {15, 0, 0.3}, {20, 0.3, 0}});
   return rig.key_position("right", {{0, -half, 0}, {5, 0, 0.3}, {10, half, 0}, {20, -half, 0}});
 }
