@@ -28,7 +28,7 @@ need_packages() {
     is_new_enough "$found" "${least:-0}" || lacking+=("$name${least:+ $least or later}; it has ${found:-(none)}")
   done
   if ((${#lacking[@]} > 0)); then
-    echo "Nothing was installed. riglint is tried on Debian 12 and 13, and this system lacks:" >&2
+    echo "Nothing was installed. riglint is tried on Debian 12, and this system lacks:" >&2
     printf '  %s\n' "${lacking[@]/(none)/none}" >&2
     return 1
   fi

@@ -39,6 +39,7 @@ class OpenFile {
     if (is_blank || looks_like_json(source_.head)) source_.head = text_.emplace(file.read()).text();
     if (is_worth_parsing()) parse_json();
     format_ = format_of(source_);
+    if (format_ == nullptr && is_rig_after_stray_text()) parse_json();  // for the parser's error
     if (format_ == nullptr) refuse();
     capacity::require(static_cast<double>(file.size()), capacity::file_bytes, "too large");
   }
@@ -49,14 +50,14 @@ class OpenFile {
 
  private:
   [[nodiscard]] bool is_worth_parsing() const {
+    return looks_like_json(source_.head) && (source_.file.size() <= small_json_bytes ||
+                                             has_model_extension(source_.path) || may_hold_rig(source_.head));
+  }
+
+  [[nodiscard]] bool is_rig_after_stray_text() const {
     const std::string_view text = source_.head;
-    if (looks_like_json(text)) {
-      return source_.file.size() <= small_json_bytes || has_model_extension(source_.path) ||
-             may_hold_rig(text);
-    }
-    // A rig after some stray text, as when it was pasted, gets the parser's error.
-    return extension_of(source_.path) == ".json" && text.find('{') < text.find('[') &&
-           is_remnant_of_rig(text);
+    return !looks_like_json(text) && extension_of(source_.path) == ".json" &&
+           text.find('{') < text.find('[') && is_remnant_of_rig(text);
   }
 
   [[noreturn]] void refuse() const {

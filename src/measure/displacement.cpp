@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "measure/figure_points.hpp"
+
 namespace riglint {
 namespace {
 
@@ -113,11 +115,7 @@ class FarthestVertex {
     worst_.share_of_height = share;
     worst_.in_a = in_a_.point(piece, farthest.vertex);
     worst_.in_b = a_from_b_ * in_b_.point(*farthest.other, farthest.other_vertex);
-    double heaviest = 0;
-    for_each_influence(*piece.part, *piece.mesh, farthest.vertex, [&](NodeId node, double weight) {
-      if (weight > heaviest) worst_.node = node;
-      heaviest = std::max(heaviest, weight);
-    });
+    worst_.node = main_influence(*piece.part, *piece.mesh, farthest.vertex);
   }
 
   Snapshot& a_;

@@ -75,7 +75,7 @@ class Linked(LinkedTest):
             self.assertEqual([case.get("file") for case in ElementTree.fromstring(said["junit"]).iter("testcase")
                               if case.find("failure") is not None], both)
         self.assertIn("clips/Jump.json (played on hero.json)\n  error[shear] Take (Jump),", self.riglint(".").stdout)
-        self.assertIn("of clips/Jump.json", self.riglint(".", "--format", "html").stdout)
+        self.assertIn('"clipFile":"clips/Jump.json"', self.riglint(".", "--format", "html").stdout)
         fixed = json.loads(self.riglint("fix", ".", "--dry-run", "--format", "json").stdout)
         validate(fixed, "fix")
         self.assertEqual([f["clip_file"] for file in fixed["files"] for f in file["findings"]], both)
