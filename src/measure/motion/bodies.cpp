@@ -5,6 +5,8 @@
 #include <numbers>
 #include <set>
 
+#include "measure/figure_points.hpp"
+
 namespace riglint {
 
 constexpr double key_noise = 1e-3;      // of the height, or in radians: baked keys wander this much
@@ -81,13 +83,7 @@ void Bodies::weigh(Snapshot& snapshot, const PosedMesh::Piece& piece, double sho
   NodeId inverted = no_id;
   std::optional<Affine> node_from_world;
   for (std::size_t v = 0; v < points.size(); ++v) {
-    double most = 0;
-    for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
-      if (weight > most) {
-        most = weight;
-        owners[v] = node;
-      }
-    });
+    owners[v] = main_influence(*piece.part, *piece.mesh, v);
     if (owners[v] != inverted) node_from_world = inverse(snapshot.pose().drawn(inverted = owners[v]));
     if (!node_from_world || areas[v] == 0) continue;
     nodes_[inverted].mass += areas[v];
