@@ -10,30 +10,30 @@
 
 namespace riglint {
 
-// Each check defines its `Check` in its own file. This declares it, and gives its address.
-#define RIGLINT_CHECK(name)  \
-  [] {                       \
-    extern const Check name; \
-    return &name;            \
+// Each check defines `NAME_check` in its own file. This declares it, and gives its address.
+#define RIGLINT_CHECK(name)          \
+  [] {                               \
+    extern const Check name##_check; \
+    return &name##_check;            \
   }()
 
 std::span<const Check* const> all_checks() {
   static const std::array checks{
-      RIGLINT_CHECK(shear_check),
-      RIGLINT_CHECK(area_drift_check),
-      RIGLINT_CHECK(anchor_displacement_check),
-      RIGLINT_CHECK(engine_difference_check),
-      RIGLINT_CHECK(viewport_difference_check),
-      RIGLINT_CHECK(loop_seam_check),
-      RIGLINT_CHECK(foot_slide_check),
-      RIGLINT_CHECK(volume_check),
-      RIGLINT_CHECK(squash_hold_check),
-      RIGLINT_CHECK(rebound_check),
-      RIGLINT_CHECK(impact_check),
-      RIGLINT_CHECK(anticipation_check),
-      RIGLINT_CHECK(strobing_check),
-      RIGLINT_CHECK(axis_jitter_check),
-      RIGLINT_CHECK(line_weight_check),
+      RIGLINT_CHECK(shear),
+      RIGLINT_CHECK(area_drift),
+      RIGLINT_CHECK(anchor_displacement),
+      RIGLINT_CHECK(engine_difference),
+      RIGLINT_CHECK(viewport_difference),
+      RIGLINT_CHECK(loop_seam),
+      RIGLINT_CHECK(foot_slide),
+      RIGLINT_CHECK(volume),
+      RIGLINT_CHECK(squash_hold),
+      RIGLINT_CHECK(rebound),
+      RIGLINT_CHECK(impact),
+      RIGLINT_CHECK(anticipation),
+      RIGLINT_CHECK(strobing),
+      RIGLINT_CHECK(axis_jitter),
+      RIGLINT_CHECK(line_weight),
   };
   return checks;
 }
@@ -44,9 +44,9 @@ const Check* find_check(std::string_view id) {
   return found == checks.end() ? nullptr : *found;
 }
 
-const Check& contact_check() { return *RIGLINT_CHECK(anchor_displacement_check); }
+const Check& contact_check() { return *RIGLINT_CHECK(anchor_displacement); }
 
-const Check& viewport_check() { return *RIGLINT_CHECK(viewport_difference_check); }
+const Check& viewport_check() { return *RIGLINT_CHECK(viewport_difference); }
 
 const FindingKind& kind_of(const Finding& finding) {
   static constexpr FindingKind unknown;

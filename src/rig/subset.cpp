@@ -9,12 +9,11 @@ Part cut_part(Part part, const RigSubset& kept) {
   for (ParameterId& weight : part.morph_parameters) weight = kept.parameters.in_cut(weight);
   part.shown_by = kept.parameters.in_cut(part.shown_by);
   part.faded_by = kept.parameters.in_cut(part.faded_by);
+  for (Joint& joint : part.joints) joint.node = kept.nodes.in_cut(joint.node);
   // Influences count joints by place, so one that is left out keeps its place, as a copy of another.
-  Joint stand_in{part.node};
-  for (auto joint = part.joints.rbegin(); joint != part.joints.rend(); ++joint) {
-    joint->node = kept.nodes.in_cut(joint->node);
-    if (joint->node != no_id) stand_in = *joint;
-  }
+  const auto first_kept =
+      std::ranges::find_if(part.joints, [](const Joint& joint) { return joint.node != no_id; });
+  const Joint stand_in = first_kept == part.joints.end() ? Joint{part.node} : *first_kept;
   std::ranges::replace_if(
       part.joints, [](const Joint& joint) { return joint.node == no_id; }, stand_in);
   return part;
