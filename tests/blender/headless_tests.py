@@ -44,6 +44,8 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual((finding["kind"], finding["clip"], finding["severity"], finding["viewport_degrees"]),
                          ("inherit-scale", "Hero|Land", "warning", 0))
         self.assertAlmostEqual(finding["export_degrees"], 34.7, delta=1.5)  # scenes.SQUASH_SKEW_DEG
+        self.assertEqual((finding["value"], finding["unit"]), (finding["export_degrees"], "degrees"))
+        self.assertGreater(finding["displacement"], 0.01)
         self.assertEqual(lint(*flags, "--no-viewport", "--fail-on", "warning").returncode, 0)
 
     def test_the_page_draws_the_viewport_over_one_collection(self):

@@ -17,6 +17,8 @@ from .programs import find_program
 from .records import VIEWPORT_CHECK, Export, Job, Json, LintError
 
 FINDINGS, COULD_NOT_LINT = 1, 2
+# --viewport-report gives lost skew in degrees, as its readers expect, beside the angle at which shear warns.
+VIEWPORT_REPORT_LIMIT_DEG = 2.0
 OUTPUT_FLAGS = ("-o", "--output", "--report", "--write-baseline", "--clips-from")
 
 
@@ -62,7 +64,11 @@ def _viewport_report(file: Json, export: Export) -> Json:
     for finding in findings:
         played = record["rest"] if finding["clip_index"] is None else record["clips"][finding["clip_index"]]
         source = next(each for each in played["differences"] if each["control_path"] == finding["cause_path"])
-        finding.update(viewport_degrees=source["viewport_degrees"], export_degrees=source["export_degrees"])
+        in_viewport, in_export = source["viewport_degrees"], source["export_degrees"]
+        finding.update(viewport_degrees=in_viewport, export_degrees=in_export)
+        if in_viewport is not None and in_export is not None:
+            finding.update(value=round(abs(in_export - in_viewport), 3), limit=VIEWPORT_REPORT_LIMIT_DEG,
+                           unit="degrees")
     return {"path": file["path"], "notices": record["notices"], "findings": findings}
 
 
