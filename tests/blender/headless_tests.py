@@ -48,6 +48,19 @@ class HeadlessTest(unittest.TestCase):
         self.assertGreater(finding["displacement"], 0.01)
         self.assertEqual(lint(*flags, "--no-viewport", "--fail-on", "warning").returncode, 0)
 
+    def test_no_output_replaces_a_scene_or_other_work(self):
+        kept = Path(shutil.copy(SCRATCH / "faulty.blend", SCRATCH / "kept.blend"))
+        for link in ("link.glb", "link.json"):
+            (SCRATCH / link).symlink_to(kept)
+        (SCRATCH / "rig.json").write_text('{"riglint": 1}')
+        for flags in (("--export-repaired", "link.glb"), ("--viewport-report", "link.json"),
+                      ("--viewport-report", "rig.json"), ("-o", "link.json")):
+            self.assertEqual(lint("faulty.blend", *flags).returncode, 2, flags)
+        self.assertEqual(kept.read_bytes(), (SCRATCH / "faulty.blend").read_bytes())
+        self.assertEqual((SCRATCH / "rig.json").read_text(), '{"riglint": 1}')
+        for _ in range(2):
+            self.assertEqual(lint("faulty.blend", "--viewport-report", "again.json").returncode, 1)
+
     def test_the_page_draws_the_viewport_over_one_collection(self):
         done = lint("collection.blend", "--collection", "Cast", "--format", "html")
         self.assertEqual(done.returncode, 1, done.stderr)

@@ -4,6 +4,7 @@ import argparse
 import ast
 import json
 import os
+import re
 import sys
 import tempfile
 import traceback
@@ -79,6 +80,15 @@ def _write_viewport_report(name: str, report: Json, exports: dict[str, Union[Exp
     Path(name).write_text(json.dumps(reports[0] if is_one else {"files": reports}, indent=2) + "\n", encoding="utf-8")
 
 
+def _refuse_as_viewport_report(file: Path) -> None:
+    """It replaces nothing but an earlier one, or an empty file."""
+    if not file.is_file() or file.stat().st_size == 0:
+        return
+    with file.open("rb") as stream:
+        if not re.match(rb'\{\s*("files": \[\s*(\]|\{\s*"path": )|"path": ".*",\s*"notices": )', stream.read(8192)):
+            raise LintError(f"{file}: riglint will not write a viewport report over a file that is not one")
+
+
 def _refuse_to_overwrite_blends(arguments: argparse.Namespace, words: Sequence[str]) -> None:
     outputs = [arguments.viewport_report or ""]
     for before, word in zip(["", *words], words):
@@ -109,6 +119,8 @@ def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder:
 
 def _lint(arguments: argparse.Namespace, words: list[str], near: Path, work: Path) -> int:
     _refuse_to_overwrite_blends(arguments, words)
+    if arguments.viewport_report:
+        _refuse_as_viewport_report(Path(arguments.viewport_report))
     steps = Pipeline(find_program("riglint", arguments.riglint, "Install it, or name it with --riglint.", near),
                      find_program("blender", arguments.blender or os.environ.get("BLENDER"),
                                   "Install it, or name it with --blender."), words, work, Path.cwd())

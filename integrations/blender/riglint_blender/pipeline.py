@@ -97,6 +97,8 @@ def refuse_as_repaired(file: Path) -> None:
     """Before the work is done."""
     if file.suffix.lower() != ".glb":
         raise LintError(f"{file}: a repaired export is a GLB, so its name must end in .glb")
+    if file.resolve().suffix.lower() != ".glb":
+        raise LintError(f"{file}: it is a link to {file.resolve()}, which is no GLB and would be lost")
     if not file.parent.is_dir() or file.is_dir():
         raise LintError(f"{file}: " + ("it is a folder" if file.is_dir() else "there is no such folder"))
 
