@@ -2,7 +2,6 @@
 // is a fault whatever was meant. Each frame is posed both ways, and the two pictures are compared.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
@@ -10,9 +9,8 @@
 #include "checks/check.hpp"
 #include "checks/engine/engine_finding.hpp"
 #include "checks/engine/left_over.hpp"
-#include "checks/mitigation.hpp"
+#include "checks/warn_and_error.hpp"
 #include "measure/frame.hpp"
-#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -28,14 +26,12 @@ std::string_view why_not_compared(const RigFacts& facts) {
   return "no mesh, so there is no picture to compare; lint the mesh's file with --clips-from this one";
 }
 
-double warn_share(const Limits& limits) { return std::min(limits.at("warn"), limits.at("error")); }
-
 class EngineDifference final : public ClipCheck {
  public:
   EngineDifference(ClipRun& run, const Limits& limits)
       : run_(run),
-        warn_share_(warn_share(limits)),
-        error_share_(limits.at("error")),
+        limits_(limits),
+        warn_share_(warn_limit(limits)),
         skipped_because_(why_not_compared(run.facts)),
         rules_(rules_of(run.facts.engine(), run.rig)),
         gap_(run, rules_) {}
@@ -53,17 +49,15 @@ class EngineDifference final : public ClipCheck {
   Outcome finish() override {
     if (frames_.empty() || worst_.node == no_id) return {{}, std::string(skipped_because_)};
     Finding finding = engine_finding(run_, rules_, worst_index_, worst_, warn_share_);
-    const bool is_error = finding.value > error_share_;
-    finding.severity = is_error ? Severity::error : Severity::warning;
-    finding.limit = is_error ? error_share_ : warn_share_;
+    grade(finding, limits_);
     finding.frames = std::move(frames_);
     return {{std::move(finding)}};
   }
 
  private:
   ClipRun& run_;
+  const Limits& limits_;
   double warn_share_;
-  double error_share_;
   std::string_view skipped_because_;
   PoseRules rules_;
   EngineGap gap_;
@@ -74,7 +68,7 @@ class EngineDifference final : public ClipCheck {
 
 Outcome check_between_clips(const RigRun& run, const Limits& limits) {
   if (run.facts.engine() != Engine::godot || !why_not_compared(run.facts).empty()) return {};
-  return {find_left_overs(run, warn_share(limits))};
+  return {find_left_overs(run, warn_limit(limits))};
 }
 
 SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
@@ -83,17 +77,6 @@ SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
           [&run, player = run.player.with(rules_of(engine, run.rig))](double time_s, Snapshot& out) {
             out.take(player.pose(time_s, run.as_played()));
           }};
-}
-
-constexpr std::array engine_limits{
-    Limit{"warn", least_seen_displacement, "share of the height above which a difference is a warning"},
-    Limit{"error", least_plain_displacement,
-          "share of the height above which it is an error; unless set, at least warn", "warn"},
-};
-
-std::vector<LimitLine> difference_lines(const ClipRun& /*run*/, const Limits& limits) {
-  return {{limits.at("warn"), fmt::format("warning {}%", rounded(100 * limits.at("warn")))},
-          {limits.at("error"), fmt::format("error {}%", rounded(100 * limits.at("error")))}};
 }
 
 constexpr std::array engine_curves{CheckCurve{
@@ -126,7 +109,7 @@ extern const Check engine_difference_check{
         "Put the scale on a childless bone that carries the skin, where every engine agrees. Apply a scale "
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
         "For Godot, give every clip a track for each scale that any clip leaves off rest.",
-    .limits = engine_limits,
+    .limits = difference_limits,
     .kinds = {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis"),
               engine_kind("inheritance", "Unity and Godot ignore segment scale compensate"),
               engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints"),

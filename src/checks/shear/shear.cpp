@@ -10,6 +10,7 @@
 #include "checks/check.hpp"
 #include "checks/remedy_words.hpp"
 #include "checks/shear/verdict.hpp"
+#include "checks/warn_and_error.hpp"
 #include "measure/frame.hpp"
 #include "simulate/coverage.hpp"
 #include "support/text.hpp"
@@ -22,7 +23,7 @@ class Shear final : public ClipCheck {
   Shear(ClipRun& run, const Limits& limits)
       : run_(run),
         limits_(limits),
-        warn_deg_(std::min(limits.at("warn"), limits.at("error"))),
+        warn_deg_(warn_limit(limits)),
         min_share_(limits.at("min_share")),
         pop_scale_(limits.at("pop_scale")),
         blamer_(run.facts),
@@ -204,17 +205,17 @@ double blamed_deg(SkewBlamer& blamer, const Pose& pose, const Finding& finding, 
 }
 
 Gauge skew_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
-  return {
-      "Skew of " + finding.node,
-      [&finding, blamer = SkewBlamer(run.facts), warn_deg = std::min(limits.at("warn"), limits.at("error"))](
-          Frame& frame) mutable { return blamed_deg(blamer, frame.pose(), finding, warn_deg); }};
+  return {"Skew of " + finding.node,
+          [&finding, blamer = SkewBlamer(run.facts), warn_deg = warn_limit(limits)](Frame& frame) mutable {
+            return blamed_deg(blamer, frame.pose(), finding, warn_deg);
+          }};
 }
 
 Gauge plain_skew_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
   return {
       "Skew of " + finding.node + " in such an engine",
       [&run, &finding, blamer = SkewBlamer(run.facts), player = run.player.with(PoseRules::plain_products()),
-       warn_deg = std::min(limits.at("warn"), limits.at("error"))](Frame& frame) mutable {
+       warn_deg = warn_limit(limits)](Frame& frame) mutable {
         return blamed_deg(blamer, player.pose(frame.time_s(), run.as_played()), finding, warn_deg);
       }};
 }

@@ -6,6 +6,7 @@
 
 #include "checks/mitigation.hpp"
 #include "checks/shear/shear_finding.hpp"
+#include "checks/warn_and_error.hpp"
 #include "measure/displacement.hpp"
 #include "simulate/hierarchy.hpp"
 #include "support/text.hpp"
@@ -54,7 +55,7 @@ ShearJudge::ShearJudge(const ClipRun& run, const Player& player, const Limits& l
       limits_(limits),
       pops_(pops),
       error_deg_(limits.at("error")),
-      warn_deg_(std::min(limits.at("warn"), error_deg_)),
+      warn_deg_(warn_limit(limits)),
       played_(run.facts, player),
       squared_(run.facts, player) {}
 

@@ -1,8 +1,5 @@
 // Only Blender can say what its viewport shows, and why. The add-on measures that against the export
 // (rig/scene.hpp), and this check judges the measurements, so that they have limits, waivers and baselines.
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
@@ -10,10 +7,9 @@
 
 #include "checks/check.hpp"
 #include "checks/describe.hpp"
-#include "checks/mitigation.hpp"
+#include "checks/warn_and_error.hpp"
 #include "measure/frame.hpp"
 #include "rig/scene.hpp"
-#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -35,8 +31,8 @@ class ViewportDifference final : public ClipCheck {
  public:
   ViewportDifference(ClipRun& run, const Limits& limits)
       : run_(run),
-        error_share_(limits.at("error")),
-        warn_share_(std::min(limits.at("warn"), error_share_)),
+        limits_(limits),
+        warn_share_(warn_limit(limits)),
         idle_because_(has_no_viewport(run.rig, Engine::none)) {}
 
   void observe(Frame& frame) override {
@@ -76,9 +72,7 @@ class ViewportDifference final : public ClipCheck {
       finding.value = difference.shares[i];
       finding.worst_frame = frame;
     }
-    const bool is_error = finding.value > error_share_;
-    finding.severity = is_error ? Severity::error : Severity::warning;
-    finding.limit = is_error ? error_share_ : warn_share_;
+    grade(finding, limits_);
     finding.displacement = finding.value;
     finding.message = difference.message;
     finding.control = difference.control.name;
@@ -88,7 +82,7 @@ class ViewportDifference final : public ClipCheck {
   }
 
   ClipRun& run_;
-  double error_share_;
+  const Limits& limits_;
   double warn_share_;
   std::string_view idle_because_;
 };
@@ -123,19 +117,8 @@ SecondPose pose_in_viewport(const ClipRun& run, const Finding& /*finding*/) {
           }};
 }
 
-constexpr std::array viewport_limits{
-    Limit{"warn", least_seen_displacement, "share of the height above which a difference is a warning"},
-    Limit{"error", least_plain_displacement,
-          "share of the height above which it is an error; unless set, at least warn", "warn"},
-};
-
-std::vector<LimitLine> viewport_lines(const ClipRun& /*run*/, const Limits& limits) {
-  return {{limits.at("warn"), fmt::format("warning {}%", rounded(100 * limits.at("warn")))},
-          {limits.at("error"), fmt::format("error {}%", rounded(100 * limits.at("error")))}};
-}
-
 constexpr std::array viewport_curves{CheckCurve{
-    .name = viewport_curve, .label = "off the viewport", .unit = "share", .lines = viewport_lines}};
+    .name = viewport_curve, .label = "off the viewport", .unit = "share", .lines = difference_lines}};
 
 constexpr FindingKind viewport_kind(std::string_view name, std::string_view meaning) {
   return {.name = name,
@@ -164,7 +147,7 @@ extern const Check viewport_difference_check{
         "Where bones or objects are at fault, use Export Repaired, or riglint-blend --export-repaired. "
         "Remake "
         "what a modifier or a bendy bone does with plain bones or a shape key.",
-    .limits = viewport_limits,
+    .limits = difference_limits,
     .kinds = {viewport_kind("modifier", "a lattice or other modifier moves the mesh, and is not exported"),
               viewport_kind("bendy-bone", "a bendy bone curves or swells, and is exported straight"),
               viewport_kind("preserve-volume",
