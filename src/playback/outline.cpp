@@ -8,7 +8,7 @@
 namespace riglint {
 namespace {
 
-constexpr int scanlines = 512;
+constexpr std::size_t most_points = 1200;
 
 struct Extent {
   Vec2 low{std::numeric_limits<double>::max()};
@@ -42,12 +42,14 @@ struct Crossing {
 /// a box takes a few lines, and not hundreds.
 class BorderScan {
  public:
-  BorderScan(std::span<const ContourEdge> edges, const Extent& extent)
-      : spacing_((extent.high.y - extent.low.y) / scanlines),
+  BorderScan(std::span<const ContourEdge> edges, const Extent& extent, int scanlines)
+      : scanlines_(scanlines),
+        spacing_((extent.high.y - extent.low.y) / scanlines),
         first_y_(extent.low.y + spacing_ / 2),
-        least_width_(extent.size() / (4 * scanlines)) {
+        least_width_(extent.size() / (4 * fine_scanlines)) {
     const auto line_from = [&](double y) {
-      return static_cast<int>(std::clamp(std::ceil((y - first_y_) / spacing_), 0.0, double{scanlines}));
+      return static_cast<int>(
+          std::clamp(std::ceil((y - first_y_) / spacing_), 0.0, static_cast<double>(scanlines)));
     };
     waiting_.reserve(edges.size());
     for (const ContourEdge& edge : edges) {
@@ -65,7 +67,7 @@ class BorderScan {
 
   std::vector<BorderPoint> scan() && {
     std::size_t below = 0;
-    for (int line = 0; line <= scanlines; ++line) {  // the last passes over the top, and closes every ring
+    for (int line = 0; line <= scanlines_; ++line) {  // the last passes over the top, and closes every ring
       const std::size_t above = points_.size();
       move_to(line);
       add_stretches(line);
@@ -115,7 +117,7 @@ class BorderScan {
 
   /// The last line that cuts the same edges in the same order.
   [[nodiscard]] int last_line_like(int line) const {
-    double last = (waiting_.empty() ? scanlines : waiting_.back().first_line) - 1;
+    double last = (waiting_.empty() ? scanlines_ : waiting_.back().first_line) - 1;
     for (std::size_t i = 0; i < cut_.size() && last > line + 1; ++i) {
       last = std::min<double>(last, cut_[i].end_line - 1);
       if (i == 0) continue;
@@ -166,6 +168,7 @@ class BorderScan {
     }
   }
 
+  int scanlines_;
   double spacing_;
   double first_y_;
   double least_width_;
@@ -235,14 +238,14 @@ std::size_t simplify(std::vector<Ring>& rings, double tolerance) {
 
 }  // namespace
 
-std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, std::size_t most_points) {
+std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, int scanlines) {
   Extent extent;
   for (const ContourEdge& edge : edges) {
     extent.add({edge.x0, edge.y0});
     extent.add({edge.x1, edge.y1});
   }
   if (!(extent.low.x < extent.high.x && extent.low.y < extent.high.y)) return {};
-  std::vector<Ring> rings = rings_of(BorderScan(edges, extent).scan());
+  std::vector<Ring> rings = rings_of(BorderScan(edges, extent, scanlines).scan());
   double tolerance = extent.size() / 700;
   while (simplify(rings, tolerance) > most_points) tolerance *= 1.5;
   return rings;

@@ -10,9 +10,14 @@ namespace riglint {
 
 using Ring = std::vector<Vec2>;
 
+/// Enough for a fault of a few pixels on the report's stage.
+constexpr int fine_scanlines = 512;
+/// Enough to watch a clip play, for half the time.
+constexpr int coarse_scanlines = 192;
+
 /// The border of the region round which closed contours wind positively, for drawing with the even-odd rule.
-/// It is true to about 0.2% of the region's size, or coarser where it would take over `most_points`. The
-/// edges must be finite.
-std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, std::size_t most_points = 1200);
+/// It is true to about one of `scanlines` across the region, or coarser where it would take over 1,200
+/// points. The edges must be finite.
+std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, int scanlines);
 
 }  // namespace riglint

@@ -41,7 +41,7 @@ class PictureMaker {
         anchors_(find_anchors(run)),
         frame_(run),
         second_(run.snapshot()),
-        stage_(run.facts, starting_place(run)),
+        stage_(run.facts, starting_place(run), findings.empty() ? coarse_scanlines : fine_scanlines),
         skeleton_(drawn_skeleton(run.facts)) {
     for (const Finding* finding : findings) followers_.push_back(follow(*finding, settings));
   }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "playback/outline.hpp"
-
 namespace riglint {
 namespace {
 
@@ -21,7 +19,7 @@ std::int32_t whole_steps(double steps) {
 
 }  // namespace
 
-StageView::StageView(const RigFacts& facts, const Vec3& near) {
+StageView::StageView(const RigFacts& facts, const Vec3& near, int scanlines) : scanlines_(scanlines) {
   const Rig& rig = facts.rig();
   const bool is_flat = rig.dimensions == 2;
   Vec3 front = is_flat ? Vec3{0, 0, rig.up.y < 0 ? -1 : 1} : rig.front;
@@ -56,7 +54,7 @@ Outlines StageView::outlines(const Contours& contours, const Vec3& contour_origi
   Outlines outlines;
   for (std::size_t view = 0; view < area_views_.size(); ++view) {
     const std::array<int, 2>& axes = view_axes[area_views_[view]];
-    for (const Ring& ring : trace_outline(contours[area_views_[view]])) {
+    for (const Ring& ring : trace_outline(contours[area_views_[view]], scanlines_)) {
       std::vector<ViewPoint>& seen = outlines[view].emplace_back();
       seen.reserve(ring.size());
       for (const Vec2& corner : ring) {

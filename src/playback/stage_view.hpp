@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "measure/rig_facts.hpp"
+#include "playback/outline.hpp"
 #include "playback/playback.hpp"
 #include "simulate/silhouette.hpp"
 
@@ -16,7 +17,7 @@ using Contours = std::array<std::span<ContourEdge>, 3>;
 class StageView {
  public:
   /// The stage's middle is on the floor under `near`, so that a rig far out in the world keeps its detail.
-  StageView(const RigFacts& facts, const Vec3& near);
+  StageView(const RigFacts& facts, const Vec3& near, int scanlines = fine_scanlines);
 
   /// The same stage, for a rig whose world has other units or axes.
   [[nodiscard]] StageView for_other_world(const Mat3& world_from_other) const;
@@ -32,6 +33,7 @@ class StageView {
   Mat3 stage_from_world_{1.0};
   Vec3 middle_{0.0};
   double step_ = 1;
+  int scanlines_;
   std::vector<std::size_t> area_views_;
 };
 
