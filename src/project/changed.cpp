@@ -24,15 +24,10 @@ class Changes {
  public:
   explicit Changes(std::span<const Path> changed) {
     for (const Path& path : changed) {
-      std::error_code ignored;
-      if (!is_other_asset(path) || extension_of(path) == ".meta" ||
-          std::filesystem::is_directory(path, ignored)) {
-        paths_.insert(real_path(path));
-      }
+      if (may_affect_rigs(path)) paths_.insert(real_path(path));
     }
   }
 
-  /// Whether nothing changed that a rig could depend on.
   [[nodiscard]] bool are_none() const { return paths_.empty(); }
 
   /// A changed folder, such as a submodule, stands for all that is in it.
@@ -97,6 +92,12 @@ std::vector<char> with_changed_clips(std::span<const Target> targets, const Chan
 }
 
 }  // namespace
+
+bool may_affect_rigs(const Path& changed) {
+  std::error_code ignored;
+  return !is_other_asset(changed) || extension_of(changed) == ".meta" ||
+         std::filesystem::is_directory(changed, ignored);
+}
 
 std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref) {
   std::vector<Path> changed;

@@ -10,6 +10,9 @@
 
 namespace riglint {
 
+/// False for source code, textures and the like.
+bool may_affect_rigs(const Path& changed);
+
 /// What git says has changed since `ref`, in each repository that one of `paths` is in.
 std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref);
 

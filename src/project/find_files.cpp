@@ -128,7 +128,8 @@ void refuse_if_absent(const Path& folder, Target& target) {
 
 }  // namespace
 
-std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs) {
+std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs,
+                               bool enters_subfolders) {
   std::map<Path, Target> found;  // by absolute path
   const auto is_excluded = [&](const Path& path) {
     const Config& config = *configs.for_file(path);
@@ -141,7 +142,7 @@ std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& config
     return target;
   };
   Walk walk;
-  walk.wants_folder = [&](const Path& folder) { return !is_excluded(folder); };
+  walk.wants_folder = [&](const Path& folder) { return !is_excluded(folder) && enters_subfolders; };
   walk.wants_name = [](const Path& name) { return !is_other_asset(name); };
   walk.on_empty_folder = [&](const Path& folder) {
     const bool is_named = std::ranges::count(paths, folder, tidied) > 0;

@@ -43,7 +43,8 @@ struct Target {
 /// The files named, and all under the folders named, sorted and each once. Within a folder, hidden files,
 /// other assets and what the configuration excludes are left out. With `skip_non_rigs`, named files are
 /// treated as a folder's are.
-std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs);
+std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs,
+                               bool enters_subfolders = true);
 
 void sort_by_path(std::vector<Target>& targets);
 

@@ -88,6 +88,14 @@ class Changed(RepositoryTest):
         self.write("b.json", arm(1))
         self.assertEqual(self.report("--changed", "HEAD", status=0)["notices"], [])
 
+    def test_a_change_to_code_lints_no_rig_and_hides_none(self):
+        self.write("art/a.json", arm())
+        self.commit()
+        self.write("game/player.cs", "")
+        self.assertEqual(self.changed(), [])
+        self.write("art/deep/b.json", arm())
+        self.assertEqual(self.changed(), ["art/deep/b.json"])
+
     def test_a_submodule(self):
         art = self.scratch()
         self.git("init", cwd=art)
