@@ -15,8 +15,8 @@ import make_glb  # noqa: E402
 
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
-           "spine": "formats/spine/*", "native": "formats/native/*", "config": "config/*",
-           "baseline": "config/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
+           "spine": "formats/spine/*", "native": "formats/native/*", "config": "project/config/*",
+           "baseline": "project/config/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
 
 
 def files(*patterns: str) -> Iterator[bytes]:
@@ -114,6 +114,8 @@ def seeds() -> dict[str, list[bytes]]:
 def dictionary(pattern: str) -> str:
     code = b"".join(files(f"src/{pattern}pp")).decode()
     words = sorted(set(re.findall(r'"([\w|$.]+(?: [A-Z]\w+)?)"', code, re.ASCII)))
+    if not words:
+        sys.exit(f"src/{pattern}pp gives no words for a dictionary; has that code moved?")
     return "".join(f'"{word}"\n"\\"{word}\\":1,"\n' for word in words if len(word) < 50)
 
 
