@@ -47,8 +47,7 @@ Buffers::View Buffers::view(const JsonValue& reference) {
 
 Buffers::View Buffers::open_view(const JsonValue& view) {
   const std::size_t stride = view.count_or("byteStride", 0);
-  std::optional<JsonValue> packed = extension(view, "KHR_meshopt_compression");
-  if (!packed) packed = extension(view, "EXT_meshopt_compression");
+  const std::optional<JsonValue> packed = meshopt_extension(view);
   if (!packed) return {slice(view), stride};
 
   const std::string_view stream = slice(*packed);

@@ -111,6 +111,11 @@ std::optional<JsonValue> extension(const JsonValue& owner, std::string_view name
   return all && all->is_object() ? all->find(name) : std::nullopt;
 }
 
+std::optional<JsonValue> meshopt_extension(const JsonValue& view) {
+  const std::optional<JsonValue> newer = extension(view, "KHR_meshopt_compression");
+  return newer ? newer : extension(view, "EXT_meshopt_compression");
+}
+
 std::vector<std::string_view> pointer_steps(std::string_view pointer) {
   std::vector<std::string_view> steps;
   while (pointer.starts_with('/')) {

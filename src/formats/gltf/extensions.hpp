@@ -12,6 +12,9 @@ namespace riglint::gltf {
 /// The object of the extension `name` on `owner`.
 std::optional<JsonValue> extension(const JsonValue& owner, std::string_view name);
 
+/// A buffer view's KHR_meshopt_compression or EXT_meshopt_compression object.
+std::optional<JsonValue> meshopt_extension(const JsonValue& view);
+
 /// "nodes", "3" and "scale" for "/nodes/3/scale".
 std::vector<std::string_view> pointer_steps(std::string_view pointer);
 

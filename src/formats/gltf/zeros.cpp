@@ -1,8 +1,10 @@
 #include "formats/gltf/zeros.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/gltf/accessors.hpp"
@@ -57,16 +59,25 @@ std::vector<AccessorUse> accessor_uses(const JsonValue& root) {
   return uses;
 }
 
-/// The accessor's view, if that is an uncompressed range of this buffer.
-std::optional<JsonValue> plain_view(const JsonValue& root, const JsonValue& accessor, std::size_t buffer) {
-  const std::optional<JsonValue> reference = accessor.find("bufferView");
-  if (!reference || accessor.find("sparse")) return std::nullopt;
-  const JsonValue view = item_of(root.array_or_empty("bufferViews"), *reference, "buffer view");
-  if (view.at("buffer").count() != buffer || extension(view, "EXT_meshopt_compression") ||
-      extension(view, "KHR_meshopt_compression")) {
-    return std::nullopt;
+/// A use of an accessor whose elements lie in one view, neither compressed nor sparse.
+struct PlainUse {
+  AccessorUse use;
+  JsonValue accessor;
+  JsonValue view;
+};
+using UsesByBuffer = std::map<std::size_t, std::vector<PlainUse>>;
+
+UsesByBuffer plain_uses(const JsonValue& root) {
+  UsesByBuffer uses;
+  for (const AccessorUse& use : accessor_uses(root)) {
+    const JsonValue accessor = item_of(root.array_or_empty("accessors"), use.reference, "accessor");
+    const std::optional<JsonValue> reference = accessor.find("bufferView");
+    if (!reference || accessor.find("sparse")) continue;
+    const JsonValue view = item_of(root.array_or_empty("bufferViews"), *reference, "buffer view");
+    const std::size_t buffer = view.at("buffer").count();
+    if (!meshopt_extension(view)) uses[buffer].push_back({use, accessor, view});
   }
-  return view;
+  return uses;
 }
 
 std::size_t end_of_view(const JsonValue& view) {
@@ -95,30 +106,23 @@ bool bounds_rule_out_zero(const JsonValue& accessor) {
   return false;
 }
 
-void check_tail(Buffers& buffers, std::size_t buffer, const File& file, Rig& rig) {
-  const auto has_zeros_at = [&](std::size_t offset) {
-    return file.read(offset, 8).find_first_not_of('\0') == std::string::npos;
-  };
-  if (file.size() < 8 || !has_zeros_at(file.size() - 8)) return;
-  const JsonValue& root = buffers.root();
-  const std::vector<AccessorUse> uses = accessor_uses(root);
-  const auto accessor_of = [&](const AccessorUse& use) {
-    return item_of(buffers.accessors(), use.reference, "accessor");
-  };
+constexpr std::size_t probe_bytes = 8;
+
+bool has_zeros_at(const File& file, std::size_t offset) {
+  return file.read(offset, probe_bytes).find_first_not_of('\0') == std::string::npos;
+}
+
+void check_tail(Buffers& buffers, const File& file, const std::vector<PlainUse>& uses, Rig& rig) {
   // Textures may follow the last accessor, and are not read.
   std::size_t end = 0;
-  for (const AccessorUse& use : uses) {
-    if (const auto view = plain_view(root, accessor_of(use), buffer)) end = std::max(end, end_of_view(*view));
-  }
-  if (end > file.size() || !has_zeros_at(end)) return;
+  for (const PlainUse& plain : uses) end = std::max(end, end_of_view(plain.view));
+  if (end > file.size() || !has_zeros_at(file, end)) return;
   const std::size_t zeros_from = start_of_zeros(file, end);
   std::vector<std::string> odd;
-  for (const AccessorUse& use : uses) {
-    const JsonValue json = accessor_of(use);
-    const std::optional<JsonValue> view = plain_view(root, json, buffer);
-    if (!view || end_of_view(*view) <= zeros_from) continue;
+  for (const auto& [use, json, view] : uses) {
+    if (end_of_view(view) <= zeros_from) continue;
     const Elements elements = open_accessor(buffers, use.reference, json.at("type").string()).elements;
-    const std::size_t first = view->count_or("byteOffset", 0) + json.count_or("byteOffset", 0);
+    const std::size_t first = view.count_or("byteOffset", 0) + json.count_or("byteOffset", 0);
     const std::size_t sound =
         (zeros_from - std::min(first, zeros_from) + elements.stride - 1) / elements.stride;
     if (sound >= elements.count) continue;
@@ -140,14 +144,18 @@ void check_tail(Buffers& buffers, std::size_t buffer, const File& file, Rig& rig
 }  // namespace
 
 void check_zeros(Buffers& buffers, Rig& rig) {
+  std::optional<UsesByBuffer> uses;  // gathered once, and only if a buffer ends in zeros
   for (std::size_t buffer = 0; buffer < buffers.root().array_or_empty("buffers").size(); ++buffer) {
-    if (const File* file = buffers.opened(buffer)) check_tail(buffers, buffer, *file, rig);
+    const File* file = buffers.opened(buffer);
+    if (file == nullptr || file->size() < probe_bytes) continue;
+    if (!has_zeros_at(*file, file->size() - probe_bytes)) continue;
+    if (!uses) uses = plain_uses(buffers.root());
+    check_tail(buffers, *file, (*uses)[buffer], rig);
   }
   std::vector<std::string> unturned;
   for (const Node& node : rig.nodes) {
     const Quat& q = node.rest.rotation;
-    if (q.x != 0 || q.y != 0 || q.z != 0 || q.w != 0) continue;
-    unturned.push_back(node.name.empty() ? fmt::format("#{}", node.file_index) : valid_utf8(node.name));
+    if (q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0) unturned.push_back(node.name);
   }
   if (unturned.empty()) return;
   rig.notices.push_back(

@@ -290,6 +290,29 @@ TEST_CASE("bad gltf keys and accessors are refused with their place") {
   CHECK(contains(file.error(showing(R"("attributes":{"POSITION":0},"indices":1)")), "vertex index 3 is out"));
 }
 
+TEST_CASE("zeros that gltf bounds rule out are found in the last of many buffers") {
+  // Each buffer is one key of twelve zero bytes. A walk over all channels for each would take minutes.
+  constexpr int count = 20'000;
+  const auto for_each_key = [](std::string_view item) {
+    std::string list;
+    for (int i = 0; i < count; ++i) list += fmt::format(fmt::runtime(item), i) + ",";
+    return list;
+  };
+  const std::string accessor = R"({{"bufferView":{},"componentType":5126,"count":1,"type":"VEC3"}})";
+  const std::string text = fmt::format(
+      R"({{"asset":{{"version":"2.0"}},"nodes":[{{}}],"buffers":[{0}],"bufferViews":[{1}],"accessors":[{2}
+        {{"componentType":5126,"count":1,"type":"SCALAR"}},
+        {{"bufferView":{5},"componentType":5126,"count":1,"type":"VEC3","min":[1,1,1]}}],
+        "animations":[{{"samplers":[{3}{{"input":{6},"output":{7}}}],
+          "channels":[{4}{{"sampler":{6},"target":{{"node":0,"path":"scale"}}}}]}}]}})",
+      for_each_key(R"({{"uri":"data:;base64,AAAAAAAAAAAAAAAA"}})"),
+      for_each_key(R"({{"buffer":{},"byteLength":12}})"), for_each_key(accessor),
+      for_each_key(R"({{"input":)" + std::to_string(count) + R"(,"output":{}}})"),
+      for_each_key(R"({{"sampler":{},"target":{{"node":0,"path":"translation"}}}})"), count - 1, count,
+      count + 1);
+  CHECK(contains(error_in_text(text), "/accessors/20001: the buffer ends in zeros where these scale keys"));
+}
+
 TEST_CASE("a required gltf extension stops a lint only if it could change pose or geometry") {
   const GltfDocument file;
   const std::string required = R"("extensionsRequired":["ACME_thing"],)";
