@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "support/text.hpp"
-#include "support/text_units.hpp"
 
 namespace riglint {
 namespace {

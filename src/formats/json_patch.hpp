@@ -26,8 +26,6 @@ class JsonPatch {
 
   [[nodiscard]] JsonValue root() const { return document_.root(); }
   [[nodiscard]] std::string_view text_of(JsonValue value) const;
-  /// Whether the file puts a space after a colon, as a minified one does not.
-  [[nodiscard]] bool is_spaced() const { return is_spaced_; }
 
   void replace(JsonValue value, std::string_view text);
   /// Replaces a member, or adds it at the end.
@@ -64,7 +62,7 @@ class JsonPatch {
   std::string bytes_;
   std::string text_;
   JsonDocument document_;
-  bool is_spaced_;
+  bool is_spaced_;  // after a colon, as a minified file is not
   std::vector<Splice> splices_;
   std::map<std::size_t, ListEdit> lists_;
 };

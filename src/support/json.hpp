@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/capacity.hpp"
 #include "support/error.hpp"
 
 namespace riglint {
@@ -65,7 +65,6 @@ class JsonValue {
   class Iterator;
 
   [[nodiscard]] bool is_null() const { return entry_->type == Type::null; }
-  [[nodiscard]] bool is_boolean() const { return entry_->type == Type::boolean; }
   [[nodiscard]] bool is_number() const { return entry_->type == Type::number; }
   [[nodiscard]] bool is_string() const { return entry_->type == Type::string; }
   [[nodiscard]] bool is_array() const { return entry_->type == Type::array; }
@@ -138,5 +137,10 @@ class JsonValue::Iterator {
  private:
   JsonValue value_;
 };
+
+/// As `capacity::require`, for loops: finding a value's place is slow, so it is done only on failure.
+inline void require_capacity(double count, const capacity::Limit& limit, const JsonValue& where) {
+  if (count > static_cast<double>(limit.most)) capacity::require(count, limit, where.place());
+}
 
 }  // namespace riglint

@@ -12,6 +12,16 @@ namespace riglint {
 /// none of these are read as by `decode_name`. Call it once, where the file enters.
 std::string decode_text(std::string bytes, bool* had_windows_1252 = nullptr);
 
+/// How a text file stores its characters. UTF-8 and Windows-1252 both have units of one byte.
+struct TextUnits {
+  std::size_t mark_bytes = 0;  // of its byte order mark
+  std::size_t width = 1;
+  bool big_endian = false;
+};
+
+/// As `decode_text` takes them.
+TextUnits units_of_text(std::string_view bytes);
+
 /// For a name within a binary file. Reads each byte that is not part of well-formed UTF-8 as Windows-1252,
 /// which takes in Latin-1. Names in another code page come out garbled, but stay apart.
 std::string decode_name(std::string_view bytes);

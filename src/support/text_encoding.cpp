@@ -10,7 +10,6 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "support/text_units.hpp"
 #include "support/windows_api.hpp"
 
 #ifndef _WIN32

@@ -40,6 +40,11 @@ struct Range {
   std::size_t count = 0;
 };
 
+/// Whether a primitive's attribute says where its vertices go. No other is read.
+inline bool places_vertices(std::string_view attribute) {
+  return attribute == "POSITION" || attribute.starts_with("JOINTS_") || attribute.starts_with("WEIGHTS_");
+}
+
 /// The accessor whose index is `reference`, which must have the glTF type `type`. Decodes nothing.
 Accessor open_accessor(Buffers& buffers, const JsonValue& reference, std::string_view type);
 

@@ -8,11 +8,6 @@
 
 namespace riglint::gltf {
 
-/// As `capacity::require`, for loops: finding a value's place is slow, so it is done only on failure.
-inline void require_capacity(double count, const capacity::Limit& limit, const JsonValue& where) {
-  if (count > static_cast<double>(limit.most)) capacity::require(count, limit, where.place());
-}
-
 /// Keeps all that is decoded in proportion to the input. Compression, accessors with no data, and one
 /// accessor used many times each let a few bytes claim any amount of memory and time.
 class Budget {

@@ -109,10 +109,7 @@ DracoPrimitive decode(Buffers& buffers, const JsonValue& packed) {
     for (const draco::PointIndex& corner : mesh->face(face)) decoded.corners.push_back(corner.value());
   }
   for (const JsonValue id : packed.object_or_empty("attributes")) {
-    const std::string_view name = id.key();
-    if (name == "POSITION" || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_")) {
-      decoded.attributes[name] = per_vertex(*mesh, id, buffers.budget());
-    }
+    if (places_vertices(id.key())) decoded.attributes[id.key()] = per_vertex(*mesh, id, buffers.budget());
   }
   return decoded;
 }

@@ -89,10 +89,7 @@ void add_triangles(Buffers& buffers, const JsonValue& primitive, Batch& batch) {
 std::string vertex_source_key(const JsonValue& primitive) {
   std::string key;
   for (const JsonValue attribute : primitive.at("attributes")) {
-    const std::string_view name = attribute.key();
-    if (name == "POSITION" || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_")) {
-      key += fmt::format("{}={} ", name, attribute.count());
-    }
+    if (places_vertices(attribute.key())) key += fmt::format("{}={} ", attribute.key(), attribute.count());
   }
   for (const JsonValue target : primitive.array_or_empty("targets")) {
     key += fmt::format("{} ", target.count_or("POSITION", no_id));

@@ -14,7 +14,7 @@ constexpr double rounding_shear = 1e-5;
 
 std::string label_of(const JsonValue& nodes, std::size_t index) {
   const std::string_view name = name_of(nodes[index]);
-  return name.empty() ? fmt::format("#{}", index) : valid_utf8(name);
+  return name.empty() ? fmt::format("#{}", index) : std::string(name);
 }
 
 std::vector<std::uint32_t> read_parents(const JsonValue& nodes) {

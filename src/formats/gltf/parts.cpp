@@ -5,7 +5,6 @@
 
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/meshes.hpp"
-#include "support/text.hpp"
 
 namespace riglint::gltf {
 namespace {
@@ -54,7 +53,7 @@ void set_rest_weights(const JsonValue& node, const JsonValue& mesh, const NodeLi
   for (std::size_t i = 0; i < link.weight_count; ++i) {
     const bool is_named = names && names->is_array() && i < names->size() && (*names)[i].is_string();
     rig.parameters[link.first_weight + i].label =
-        is_named ? valid_utf8((*names)[i].string()) : fmt::format("{}#{}", rig.nodes[link.id].name, i);
+        is_named ? std::string((*names)[i].string()) : fmt::format("{}#{}", rig.nodes[link.id].name, i);
   }
 }
 

@@ -7,16 +7,6 @@
 namespace riglint::gltf {
 namespace {
 
-std::string percent_encoded(std::string_view path) {
-  constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
-  std::string uri;
-  for (const char c : path) {
-    uri += plain.find(c) != std::string::npos ? std::string(1, c)
-                                              : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
-}
-
 void relink_uris(JsonValue value, const Source& source, const Relink& relink, JsonPatch& patch) {
   if (value.is_array() || (value.is_object() && value.key() != "extras")) {
     for (const JsonValue child : value) relink_uris(child, source, relink, patch);

@@ -1,5 +1,6 @@
 #include "formats/gltf/uri.hpp"
 
+#include <fmt/format.h>
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
@@ -58,6 +59,16 @@ std::string percent_decoded(std::string_view text) {
     if (escape) i += 2;
   }
   return out;
+}
+
+std::string percent_encoded(std::string_view path) {
+  constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+  std::string uri;
+  for (const char c : path) {
+    uri += plain.find(c) != std::string::npos ? std::string(1, c)
+                                              : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return uri;
 }
 
 bool is_data_uri(std::string_view uri) { return ascii_lower(uri.substr(0, 5)) == "data:"; }

@@ -8,6 +8,7 @@ namespace riglint::gltf {
 
 /// A `%` that starts no escape is kept, and so is `+`: exporters often leave file names as they are.
 std::string percent_decoded(std::string_view text);
+std::string percent_encoded(std::string_view path);
 
 bool is_data_uri(std::string_view uri);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <list>
+#include <map>
 #include <set>
 
 #include "formats/native/edit_keys.hpp"
@@ -41,7 +42,7 @@ class RigEditor {
       if (const auto* change = std::get_if<SetDeformerStage>(&edit.change)) set_stage(*change);
       if (const auto* change = std::get_if<SetDeformerPivot>(&edit.change)) set_pivot(*change);
     }
-    for (const std::size_t clip : thinned_clips_) keep_span(clip);
+    for (const auto& [clip, removed] : removed_tracks_) keep_span(clip, removed);
     std::vector<EditedFile> edited;
     for (const auto& [path, patch] : files_) {
       if (patch.is_changed()) edited.push_back({path, patch.bytes()});
@@ -123,20 +124,19 @@ class RigEditor {
     for (const JsonValue track : json.array_or_empty("tracks")) {
       if (!is_removed_by(change, track)) continue;
       patch.remove(json.at("tracks"), track);
-      removed_tracks_.emplace(change.clip, track.offset());
-      thinned_clips_.insert(change.clip);
+      removed_tracks_[change.clip].insert(track.offset());
     }
   }
 
   /// A clip with no "length" ends on its last key, which may have gone.
-  void keep_span(std::size_t index) {
+  void keep_span(std::size_t index, const std::set<std::size_t>& removed) {
     const Clip& clip = rig_.clips[index];
     const auto [patch, json] = written("clips", clip.name);
     if (json.find("length")) return;
     double first = 0;
     double last = -HUGE_VAL;
     for (const JsonValue track : json.at("tracks")) {
-      if (removed_tracks_.contains({index, track.offset()})) continue;
+      if (removed.contains(track.offset())) continue;
       const JsonValue keys = track.at("keys");
       first = std::min(first, std::floor(keys[0][0].number()));
       last = std::max(last, keys[keys.size() - 1][0].number());
@@ -199,8 +199,7 @@ class RigEditor {
   const Rig& rig_;
   NodeNames names_;
   std::list<std::pair<Path, JsonPatch>> files_;
-  std::set<std::size_t> thinned_clips_;
-  std::set<std::pair<std::size_t, std::size_t>> removed_tracks_;  // by clip and offset
+  std::map<std::size_t, std::set<std::size_t>> removed_tracks_;  // their offsets, by clip
 };
 
 EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edit> edits) try {

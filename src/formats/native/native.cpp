@@ -97,10 +97,8 @@ FrameRange read_frame_range(JsonValue json) {
 /// No error, since the clip may yet come from --clips-from.
 void notice_unknown_clip(JsonValue pattern, Rig& rig) {
   if (rig.clips.empty() || !find_clips(rig, pattern.string()).empty()) return;
-  std::vector<std::string_view> names;
-  for (const Clip& clip : rig.clips) names.emplace_back(clip.name);
   rig.notices.push_back(fmt::format("{}: no clip of this rig matches \"{}\"{}", pattern.place(),
-                                    pattern.string(), did_you_mean(pattern.string(), names)));
+                                    pattern.string(), did_you_mean(pattern.string(), names_of(rig.clips))));
 }
 
 void notice_unknown_clips(JsonValue deformer, Rig& rig) {

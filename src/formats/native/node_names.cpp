@@ -39,10 +39,8 @@ NodeId NodeNames::at(std::string_view name, JsonValue place) const {
   return *id;
 }
 
-void fail_unknown_node(std::span<const Node> nodes, std::string_view name, JsonValue place) {
-  std::vector<std::string_view> names;
-  for (const Node& node : nodes) names.emplace_back(node.name);
-  place.fail(fmt::format("no node is named \"{}\"{}", name, did_you_mean(name, names)));
+void fail_unknown_node(const std::vector<Node>& nodes, std::string_view name, JsonValue place) {
+  place.fail(fmt::format("no node is named \"{}\"{}", name, did_you_mean(name, names_of(nodes))));
 }
 
 }  // namespace riglint::native

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "rig/rig.hpp"
 #include "support/json.hpp"
@@ -34,6 +34,6 @@ class NodeNames {
 };
 
 /// Fails at `place`, suggesting the nearest name among `nodes`.
-[[noreturn]] void fail_unknown_node(std::span<const Node> nodes, std::string_view name, JsonValue place);
+[[noreturn]] void fail_unknown_node(const std::vector<Node>& nodes, std::string_view name, JsonValue place);
 
 }  // namespace riglint::native

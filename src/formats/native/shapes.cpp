@@ -18,10 +18,7 @@ constexpr capacity::Limit outline_corners{2'000, "corners in a polygon or face"}
 constexpr std::array<std::string_view, 5> shape_kinds{"polygon", "box", "ellipse", "ellipsoid", "mesh"};
 
 JsonValue corners_of(JsonValue outline) {
-  const std::size_t count = list_of(outline, 3, "corner").size();
-  if (count > outline_corners.most) {
-    capacity::require(static_cast<double>(count), outline_corners, outline.place());
-  }
+  require_capacity(static_cast<double>(list_of(outline, 3, "corner").size()), outline_corners, outline);
   return outline;
 }
 

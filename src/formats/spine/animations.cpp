@@ -109,12 +109,10 @@ class ClipReader {
     for (std::uint32_t channel = 0; channel < kind.width; ++channel) {
       Track track{
           .property = kind.property, .target = bone, .first_component = kind.first_component + channel};
-      if (kind.property == Property::euler_deg && version_ == Version::v3_8) {
-        track.curve = timeline.short_way_curve(field("angle", 0));
-      } else {
-        const std::string_view name = kind.width == 1 ? "value" : (channel == 0 ? "x" : "y");
-        track.curve = timeline.curve(field(name, kind.property == Property::scale ? 1 : 0), channel);
-      }
+      const Timeline::KeyReader value = field(key_field(version_, kind.property, kind.width, channel),
+                                              kind.property == Property::scale ? 1 : 0);
+      const bool turns_short_way = kind.property == Property::euler_deg && version_ == Version::v3_8;
+      track.curve = turns_short_way ? timeline.short_way_curve(value) : timeline.curve(value, channel);
       apply_setup(skeleton_.rig.nodes[bone].rest, track);
       add(std::move(track));
     }

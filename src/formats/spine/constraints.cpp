@@ -213,7 +213,7 @@ Constraints::Constraints(Skeleton& skeleton) : skeleton_(skeleton) {
 ParameterId Constraints::add(Kind kind, JsonValue json) {
   const Version version = skeleton_.version;
   Rig& rig = skeleton_.rig;
-  Constraint constraint{.name = valid_utf8(json.at("name").string()),
+  Constraint constraint{.name = std::string(json.at("name").string()),
                         .line = json.line(),
                         .first_parameter = static_cast<ParameterId>(rig.parameters.size()),
                         .write_back = write_back_rules_of(version)};

@@ -16,8 +16,7 @@ class KeyForm {
       : patch_(patch), form_(form), wanted_(wanted), is_scale_(form.property == Property::scale) {}
 
   [[nodiscard]] std::string_view field(int channel) const {
-    if (form_.property == Property::euler_deg && form_.version == Version::v3_8) return "angle";
-    return form_.components.width == 1 ? "value" : channel == 0 ? "x" : "y";
+    return key_field(form_.version, form_.property, form_.components.width, channel);
   }
   [[nodiscard]] double written(JsonValue key, int channel) const {
     return key.number_or(field(channel), is_scale_ ? 1 : 0);
@@ -72,9 +71,7 @@ class TimelineEditor {
     insert(0, wanted_.keys_before(time_s(0), wanted_.rest(), components_));
     for (std::size_t i = 0; i < timeline_.size(); ++i) {
       for (int channel = 0; channel < components_.width; ++channel) {
-        if (wanted_.is_same(value(i, channel), form_.played(form_.written(keys_[i], channel), channel))) {
-          continue;
-        }
+        if (!has_moved(i, channel)) continue;
         patch_.set(keys_[i], form_.field(channel), form_.number(value(i, channel), channel));
       }
       if (i + 1 == timeline_.size()) {
@@ -97,6 +94,10 @@ class TimelineEditor {
                                        : time_s(i))[components_.first + channel];
   }
 
+  [[nodiscard]] bool has_moved(std::size_t i, int channel) const {
+    return !wanted_.is_same(value(i, channel), form_.played(form_.written(keys_[i], channel), channel));
+  }
+
   [[nodiscard]] bool follows(std::size_t i, int channel, std::span<const Vec2> corners) const {
     Curve way = empty_curve();
     append_corners(way, corners);
@@ -116,11 +117,7 @@ class TimelineEditor {
     for (int channel = 0; channel < components_.width; ++channel) {
       const Vec2 from{time_s(i), form_.to_write(value(i, channel), channel)};
       const Vec2 to{time_s(i + 1), form_.to_write(value(i + 1, channel), channel)};
-      const auto has_moved = [&](std::size_t key) {
-        return !wanted_.is_same(value(key, channel),
-                                form_.played(form_.written(keys_[key], channel), channel));
-      };
-      const bool must_move = has_handles && (has_moved(i) || has_moved(i + 1));
+      const bool must_move = has_handles && (has_moved(i, channel) || has_moved(i + 1, channel));
       if (!must_move && follows(i, channel, timeline_.corners(i, channel, from.y, to.y))) continue;
       if (!has_handles) return false;
       const auto number = [&](std::size_t at) {

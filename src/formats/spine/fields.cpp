@@ -57,6 +57,11 @@ std::size_t choice(JsonValue object, std::string_view key, std::initializer_list
   member->fail(fmt::format("expected one of {}; found \"{}\"", join(words, ", "), member->string()));
 }
 
+std::string_view key_field(Version version, Property property, std::size_t width, std::size_t channel) {
+  if (property == Property::euler_deg && version == Version::v3_8) return "angle";
+  return width == 1 ? "value" : channel == 0 ? "x" : "y";
+}
+
 Inherit inherit_mode(JsonValue object, std::string_view key) {
   constexpr std::array modes{Inherit::full, Inherit::translation_only, Inherit::no_rotation, Inherit::heading,
                              Inherit::heading_unmirrored};

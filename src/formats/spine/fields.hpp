@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "rig/clip.hpp"
 #include "rig/node.hpp"
 #include "support/json.hpp"
 
@@ -40,6 +41,9 @@ class Names {
 /// Which of `choices` the member is, in any case. `absent` where there is no such member.
 std::size_t choice(JsonValue object, std::string_view key, std::initializer_list<std::string_view> choices,
                    std::size_t absent = 0);
+
+/// The member of a bone's key that holds one of the `width` numbers that its timeline keys.
+std::string_view key_field(Version version, Property property, std::size_t width, std::size_t channel);
 
 Inherit inherit_mode(JsonValue object, std::string_view key);
 

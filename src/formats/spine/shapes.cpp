@@ -257,9 +257,7 @@ void Shapes::finish() {
 /// A linked mesh is a few bytes in the file, however large its source.
 void Shapes::count_copies(std::size_t items, JsonValue place) {
   copied_items_ += static_cast<double>(items);
-  if (copied_items_ > capacity::vertices.most) {
-    capacity::require(copied_items_, capacity::vertices, place.place());
-  }
+  require_capacity(copied_items_, capacity::vertices, place);
 }
 
 void add_point_contacts(Skeleton& skeleton) {
@@ -271,7 +269,7 @@ void add_point_contacts(Skeleton& skeleton) {
     const std::string_view name = marked_contact(key) ? key : point->json.string_or("name", key);
     if (const auto kind = marked_contact(name)) {
       const Vec3 offset = position(point->json.number_or("x", 0), point->json.number_or("y", 0), point->json);
-      skeleton.rig.contacts.push_back({.name = valid_utf8(name), .kind = *kind, .point = {bone, offset}});
+      skeleton.rig.contacts.push_back({.name = std::string(name), .kind = *kind, .point = {bone, offset}});
     }
   }
 }

@@ -22,7 +22,7 @@ Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& optio
     const JsonValue name = skin.at("name");
     const auto index = name.string() == "default" ? default_skin : static_cast<std::uint32_t>(skins_.size());
     names_.add(name, index);
-    if (index != default_skin) skins_.push_back({valid_utf8(name.string())});
+    if (index != default_skin) skins_.push_back({std::string(name.string())});
     skins_[index].json = skin;
   }
   for (std::uint32_t i = 0; i < skins_.size() && !options.skin; ++i) index_skin(i);
