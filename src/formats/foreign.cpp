@@ -44,7 +44,7 @@ constexpr std::array foreign_formats{
     Foreign{" .uasset .prefab ", "", "an engine's own asset", "lint the glTF or FBX that it came from"},
 };
 
-/// The foreign files that a run owns up to: by extension, and by a text that they have if they are animated.
+/// The foreign files that a run reports as unread: by extension, and by a text that they have if animated.
 const std::map<std::string_view, std::string_view> animation_signs{{".abc", ""},
                                                                    {".anim", ""},
                                                                    {".blend", ""},
@@ -87,9 +87,8 @@ bool is_other_asset(const Path& path) {
   static const std::unordered_set<std::string> extensions = [] {
     std::istringstream words(
         // code and documents
-        ".c .cc .cpp .cs .csproj .css .csv .gd .go .h .hpp .htm .html .ini .inl .java .js .kt .log .lua .m "
-        ".md "
-        ".mm .pdf .py .rs .sh .sln .swift .ts .xml .yaml .yml "
+        ".c .cc .cpp .cs .csproj .css .csv .gd .go .h .hpp .htm .html .ini .inl .java .js .kt .log .lua "
+        ".m .md .mm .pdf .py .rs .sh .sln .swift .ts .xml .yaml .yml "
         // shaders
         ".cginc .compute .frag .gdshader .glsl .hlsl .shader .shadergraph .usf .ush .vert "
         // pictures and fonts

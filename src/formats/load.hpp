@@ -10,12 +10,10 @@
 namespace riglint {
 
 /// A finished rig, whose format is told from the content. The files that it names come from `files` too.
-/// Throws `InputError`, with `not_a_rig` for a file that never was one; of such a file, only the start is
-/// read.
+/// Throws `InputError`; `not_a_rig` is for a file that never was one, of which only the start is read.
 Rig load_rig(const Files& files, const Path& path, const ReadOptions& options = {});
 
-/// The same any number of times, as for each of its skins, from a file that is parsed once. `files` must
-/// outlive it.
+/// The same any number of times, as for each skin, from a file parsed once. `files` must outlive the loader.
 using RigLoader = std::function<Rig(const ReadOptions& options)>;
 RigLoader open_rig(const Files& files, const Path& path);
 

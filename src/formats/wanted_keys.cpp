@@ -17,8 +17,7 @@ constexpr double before_jump_s = 1e-4;
 constexpr double rounding_share = 1e-6;
 
 // How far an easing may miss the repair's curve and still be kept, as a share of the largest change. A
-// position holds a contact, so it must be exact. A scale between its keys is a matter of taste, up to half a
-// percent.
+// position holds a contact, so it must be exact. A scale between its keys is a matter of taste, up to 0.5%.
 constexpr double position_slack_share = 1e-3;
 constexpr double scale_slack_share = 0.1;
 constexpr double most_scale_slack = 0.005;

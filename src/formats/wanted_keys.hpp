@@ -1,6 +1,5 @@
 // A repair gives curves, and a text file has keys that someone placed and eased. An editor keeps every
-// written key, and asks here what value it should have, and whether the way to the next one can stay as it
-// is.
+// written key, and asks here what value it should have, and whether the way to the next one can stay.
 #pragma once
 
 #include <functional>

@@ -98,8 +98,7 @@ class Draft {
     const fs::file_status old = fs::status(target_, ignored);
     existed_ = fs::exists(old);
     if (existed_) {
-      // A rename would get round the file's own permissions, by which Perforce says that it is not checked
-      // out.
+      // A rename would get round the permissions by which Perforce marks a file as not checked out.
       require_written(path_, append_whole(target_, ""));
     }
     require_written(path_, append_whole(draft_, content));

@@ -101,8 +101,7 @@ class JsonValue {
   /// This value's key in its object.
   [[nodiscard]] std::string_view key() const { return text(entry_->key); }
 
-  /// Of a string, a number or a container: where it starts in the text, at its quote or bracket if it has
-  /// one.
+  /// Of a string, a number or a container: where it starts in the text, counting its quote or bracket.
   [[nodiscard]] std::size_t offset() const { return entry_->offset - (is_string() ? 1 : 0); }
   [[nodiscard]] int line() const;
   /// "/nodes/4/parent", or nothing for the root.

@@ -15,8 +15,7 @@
 namespace riglint {
 namespace {
 
-/// RapidJSON 1.1 lets the second half of a surrogate pair stand alone, which would make a string that is not
-/// UTF-8.
+/// RapidJSON 1.1 lets the second half of a surrogate pair stand alone, which would not be valid UTF-8.
 struct CheckedUtf8 : rapidjson::UTF8<> {
   struct LoneSurrogate : std::exception {};
 

@@ -20,8 +20,7 @@ class ThreadPool {
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  /// Calls `body` with each index below `count`. If any call throws, so does this, with the lowest index's
-  /// error.
+  /// Calls `body` with each index below `count`. If any throw, this throws the lowest index's error.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& body);
 
  private:

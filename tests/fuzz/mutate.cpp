@@ -1,7 +1,6 @@
 #include "fuzz/mutate.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstring>
 #include <random>
@@ -11,44 +10,10 @@
 namespace riglint::fuzz {
 namespace {
 
-constexpr std::array edge_numbers{"0",
-                                  "1",
-                                  "-1",
-                                  "2",
-                                  "3",
-                                  "4",
-                                  "0.5",
-                                  "-0.5",
-                                  "0.001",
-                                  "90",
-                                  "180",
-                                  "255",
-                                  "256",
-                                  "65535",
-                                  "65536",
-                                  "1e6",
-                                  "2147483647",
-                                  "2147483648",
-                                  "4294967295",
-                                  "1e9",
-                                  "-1e9",
-                                  "1e15",
-                                  "1e19",
-                                  "-1e19",
-                                  "3e38",
-                                  "-3e38",
-                                  "1e39",
-                                  "1e154",
-                                  "1.7e308",
-                                  "-1.7e308",
-                                  "1e-12",
-                                  "1e-38",
-                                  "1e-45",
-                                  "1e-160",
-                                  "5e-324",
-                                  "-0.0",
-                                  "9223372036854775807",
-                                  "-9223372036854775808"};
+constexpr std::string_view edge_numbers =
+    "0 1 -1 2 3 4 0.5 -0.5 0.001 90 180 255 256 65535 65536 1e6 2147483647 2147483648 4294967295 "
+    "1e9 -1e9 1e15 1e19 -1e19 3e38 -3e38 1e39 1e154 1.7e308 -1.7e308 1e-12 1e-38 1e-45 1e-160 5e-324 -0.0 "
+    "9223372036854775807 -9223372036854775808";
 
 /// Views into the text.
 struct Tokens {
@@ -79,6 +44,7 @@ Tokens tokens_of(std::string_view text) {
 }
 
 std::string mutate_text(const std::string& text, std::minstd_rand& random) {
+  static const Tokens edges = tokens_of(edge_numbers);
   const Tokens tokens = tokens_of(text);
   if (tokens.numbers.empty() || tokens.strings.empty() || tokens.brackets.empty()) return text;
   const auto any = [&](const auto& choices) { return std::string_view(choices[random() % choices.size()]); };
@@ -93,7 +59,7 @@ std::string mutate_text(const std::string& text, std::minstd_rand& random) {
     case 3: return with(value, any(tokens.brackets));
     case 4: return with(value, std::string{value.front(), value.back()});
     case 5: return with(value, std::string(value).append(",").append(value));
-    default: return with(any(tokens.numbers), any(edge_numbers));
+    default: return with(any(tokens.numbers), any(edges.numbers));
   }
 }
 

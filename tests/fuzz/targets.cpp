@@ -31,8 +31,7 @@ namespace {
 /// No path leads out of a folder that is not there, so an input cannot make us read other files.
 constexpr std::string_view nowhere = "no-such-folder/input";
 
-/// Plays a long clip at a lower rate, so that its whole span is still visited. False where one frame is too
-/// much.
+/// Plays a long clip at a lower rate, so that all its span is still visited. False if one frame is too much.
 bool fit_into_budget(Rig& rig) {
   constexpr double most_steps = 200'000;
   constexpr std::size_t most_clips = 2;

@@ -214,7 +214,7 @@ void inflate_array(const Record& record, const Value& array, std::size_t size, s
 template <typename Number>
 void decode_array(const Record& record, const Value& array, std::vector<Number>& out) {
   if (array.integer == 0) return;
-  Document::reserve(record, static_cast<double>(array.integer));
+  record.count_decoded(static_cast<double>(array.integer));
   const std::size_t size = array.integer * element_bytes(array.element);
   if (array.is_deflated) return inflate_array(record, array, size, out);
   append_elements(array.text.substr(0, size), array.element, record.container->is_big_endian, out);

@@ -65,8 +65,7 @@ Bound bind_under(const Bound& parent, const Node& node, const std::optional<Mat3
   const Mat3 frame =
       mode == Inherit::full ? *parent.axes : scale_columns(*parent.axes, 1.0 / parent.total_scale);
   if (!axes) {
-    // A group above the skeleton, such as one that converts units. Its turn is of no account while all is
-    // even.
+    // A group above the skeleton, such as one that converts units. Its turn is moot if all is even.
     const Vec3 size = column_lengths(frame) * bound.total_scale;
     if (is_near(size, Vec3{size.x}, 1e-4)) bound.axes = Mat3{size.x};
   } else if (const std::optional<Affine> from_world = inverse({frame})) {

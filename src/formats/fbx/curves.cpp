@@ -42,7 +42,7 @@ std::vector<std::uint32_t> attribute_words(const Record& record) {
   // Later text files write each word's bits as an integer.
   ValueReader values = (record["a"].exists() ? record["a"] : record).values();
   while (const std::optional<Value> value = values.next()) {
-    Document::reserve(record, 1);
+    record.count_decoded(1);
     const bool is_bits = value->kind == Value::Kind::integer;
     words.push_back(is_bits ? static_cast<std::uint32_t>(value->integer) : bits_of(value->real));
   }
@@ -201,7 +201,7 @@ bool is_constant(const Curve& curve) {
 
 ReadCurve read_curve(const Record& record, double ticks_per_second) {
   // A list of keys is read anew for each link to it, and has about a number for every eight bytes.
-  Document::reserve(record, static_cast<double>(record["Key"].encoded_values.size()) / 8);
+  record.count_decoded(static_cast<double>(record["Key"].encoded_values.size()) / 8);
   Keys keys = record["Key"].exists() ? KeyList(record["Key"]).read(ticks_per_second)
                                      : read_key_arrays(record, ticks_per_second);
   mend(keys);

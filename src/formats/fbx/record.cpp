@@ -33,7 +33,7 @@ std::vector<Number> read_array(const Record& record) {
       fail(ErrorCode::malformed, "{}: \"{}\" is not a number", record.container->place_of(value->text.data()),
            value->text.substr(0, 40));
     } else {
-      Document::reserve(record, 1);
+      record.count_decoded(1);
       out.push_back(std::is_integral_v<Number> ? static_cast<Number>(value->integer)
                                                : static_cast<Number>(value->real));
     }
@@ -118,20 +118,20 @@ Document::Document(std::string_view bytes) : container_{.bytes = bytes} {
   }
 }
 
-void Document::reserve(const Record& record, double count) {
-  double& total = record.container->decoded_bytes;
+void Record::count_decoded(double count) const {
+  double& total = container->decoded_bytes;
   total += count * sizeof(double);
   if (total > static_cast<double>(capacity::inflated_bytes.most)) {
-    capacity::require(total, capacity::inflated_bytes, record.place());
+    capacity::require(total, capacity::inflated_bytes, place());
   }
   // Compression, and one array linked many times, each let a small file claim any amount of memory and time.
   constexpr double free_bytes = 64 << 20;
   constexpr double most_growth = 256;
-  const std::size_t input_bytes = record.container->bytes.size();
+  const std::size_t input_bytes = container->bytes.size();
   if (total > free_bytes + most_growth * static_cast<double>(input_bytes)) {
     fail(ErrorCode::too_large,
-         "{}: {} bytes of input would decode to {:.0f} or more, which is past riglint's limit",
-         record.place(), input_bytes, total);
+         "{}: {} bytes of input would decode to {:.0f} or more, which is past riglint's limit", place(),
+         input_bytes, total);
   }
 }
 

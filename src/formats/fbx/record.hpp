@@ -74,6 +74,8 @@ struct Record {
   /// The record as an array of any number type, be it packed, deflated or a run of single values.
   [[nodiscard]] std::vector<double> numbers() const;
   [[nodiscard]] std::vector<std::int64_t> integers() const;
+  /// Notes that `count` numbers are about to be read from it, and fails past capacity.
+  void count_decoded(double count) const;
 };
 
 /// A file's records. They point into it and into its bytes.
@@ -85,8 +87,6 @@ class Document {
 
   [[nodiscard]] const Record& root() const { return root_; }
   [[nodiscard]] std::int64_t version() const { return container_.version; }
-  /// Notes that `count` numbers are about to be read from `record`, and fails past capacity.
-  static void reserve(const Record& record, double count);
 
  private:
   Container container_;

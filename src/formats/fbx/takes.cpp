@@ -1,3 +1,5 @@
+// A take becomes a clip. From version 7000 it is a stack of layers, linked to curve nodes and their curves;
+// version 6100 keeps a tree of channels for each model in the Takes section.
 #include <algorithm>
 #include <cmath>
 #include <map>

@@ -1,3 +1,5 @@
+// An automatic or TCB key stores no slopes, only the settings from which to work them out. Each becomes a
+// pair of Bezier handles here, so that playing a curve needs nothing of FBX.
 #include "formats/fbx/tangents.hpp"
 
 #include <algorithm>

@@ -27,9 +27,11 @@ class Keys {
     }
     std::ranges::sort(times_s_);
     // To make a jump, exporters add a key a moment before the one on the frame.
+    constexpr double jump_gap_s = 0.002;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < times_s_.size(); ++i) {
-      if (i + 1 == times_s_.size() || times_s_[i + 1] - times_s_[i] > 0.002) times_s_[kept++] = times_s_[i];
+      if (i + 1 == times_s_.size() || times_s_[i + 1] - times_s_[i] > jump_gap_s)
+        times_s_[kept++] = times_s_[i];
     }
     times_s_.resize(kept);
     const auto is_whole_ms = [](double t) {

@@ -1,7 +1,6 @@
 // A glTF document that is being changed. Data is only ever added, so every index and offset in the file keeps
 // its meaning, whatever extension uses it, and compressed data is never encoded again. New data goes at the
-// end of a GLB's binary chunk, or else into the JSON as a buffer of its own: other files may share an
-// external buffer.
+// end of a GLB's binary chunk, or else into a buffer in the JSON: other files may share an external one.
 #pragma once
 
 #include <nlohmann/json.hpp>

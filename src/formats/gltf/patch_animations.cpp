@@ -57,8 +57,8 @@ Curve spanning(Curve curve, const std::vector<double>& old_times_s) {
   return curve;
 }
 
-/// For a spline, each key's in-tangent, value and out-tangent. A handle lies a third of its segment along
-/// one.
+/// For a spline, each key's in-tangent, value and out-tangent. A tangent reaches its handle in a third of
+/// the segment's time.
 std::vector<double> output_of(const Curve& curve) {
   if (curve.interpolation != Interpolation::cubic) return curve.values;
   const std::size_t width = curve.width;

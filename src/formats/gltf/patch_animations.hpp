@@ -1,6 +1,5 @@
 // Channels are never taken away, since a clip's length and frame rate are read from their key times, and an
-// animation must have one. A sampler or an accessor may be shared, so new keys always get accessors of their
-// own.
+// animation must have one. Samplers and accessors may be shared, so new keys get accessors of their own.
 #pragma once
 
 #include <cstddef>

@@ -8,8 +8,7 @@
 
 namespace riglint::native {
 
-/// Appends the "clips" of a rig or of a clip file to `rig`. A track that names nothing in the rig is an
-/// error.
+/// Appends the "clips" of a rig or a clip file to `rig`. A track that names nothing in it is an error.
 void read_own_clips(JsonValue file, Rig& rig);
 
 struct BorrowedClips {

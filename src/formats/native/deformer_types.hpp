@@ -8,8 +8,7 @@
 
 namespace riglint::native {
 
-/// What sets one "type" of deformer apart. To add one, add a row to `read_deformer_type` and a definition to
-/// the schema.
+/// What sets one "type" of deformer apart. A new one needs a row in `read_deformer_type` and the schema.
 struct DeformerType {
   Deformer::Type type;
   /// Beside "name", "type", "node" and "clips".

@@ -6,8 +6,7 @@
 
 namespace riglint::native {
 
-/// Adds the shapes of the file's "nodes", which `read_nodes` has read, and binds weighted meshes in the rest
-/// pose.
+/// Adds the shapes of the file's "nodes", which `read_nodes` has read, and binds weighted meshes at rest.
 void read_shapes(JsonValue nodes, const NodeNames& names, Rig& rig);
 
 }  // namespace riglint::native

@@ -166,7 +166,7 @@ class ClipReader {
   }
 
   void read_deforms(JsonValue skin) {
-    const std::optional<std::uint32_t> skin_index = skeleton_.wardrobe.find_skin(skin.key());
+    const std::optional<std::uint32_t> skin_index = skeleton_.skins.find_skin(skin.key());
     if (!skin_index) skin.fail(fmt::format("no skin named \"{}\"", skin.key()));
     for (const JsonValue slot : skin) {
       const std::uint32_t slot_index = skeleton_.slot_names.keyed_by(slot);

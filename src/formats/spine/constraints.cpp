@@ -191,7 +191,7 @@ Constraints::Constraints(Skeleton& skeleton) : skeleton_(skeleton) {
                     "the skeleton");
   std::array<std::set<std::string_view>, kind_names.size()> worn;
   for (std::size_t kind = 0; kind < worn.size(); ++kind) {
-    for (const JsonValue name : skeleton.wardrobe.worn_list(kind_names[kind])) {
+    for (const JsonValue name : skeleton.skins.worn_list(kind_names[kind])) {
       worn[kind].insert(name.string());
     }
   }

@@ -8,7 +8,7 @@
 
 namespace riglint::spine {
 
-/// Which kind of translate or scale timeline.
+/// Which kind of translate, rotate or scale timeline.
 struct TimelineForm {
   Version version = Version::v4_3;
   Property property = Property::translation;

@@ -4,7 +4,7 @@
 
 namespace riglint {
 
-/// It edits the translate and scale keys of bones, as the export's own version writes them.
+/// It edits the translate, rotate and scale keys of bones, as the export's own version writes them.
 extern const Editor spine_editor;
 
 }  // namespace riglint

@@ -59,14 +59,14 @@ Morph read_morph(JsonValue key, std::size_t position_count) {
 }
 
 /// The values of a deform parameter that stand for the way from one key to the next.
-struct Stretch {
+struct Interval {
   double origin;  // stands for the first key, and origin + 1 for the second
   double low;     // how far along the way the curve goes: past 0 and 1 where it overshoots
   double high;
 };
 
-/// A key's weight rises along the stretch that leads to it, falls along its own, and is 0 everywhere else.
-std::vector<Vec2> response_of(const std::optional<Stretch>& before, const Stretch& own) {
+/// A key's weight rises along the interval that leads to it, falls along its own, and is 0 everywhere else.
+std::vector<Vec2> response_of(const std::optional<Interval>& before, const Interval& own) {
   const double first = before ? before->origin + before->low : own.origin + own.low;
   const double last = own.origin + own.high;
   std::vector<Vec2> response{{first - 1, 0}, {first - 0.5, 0}};
@@ -98,7 +98,7 @@ Shapes::Shapes(Skeleton& skeleton) : skeleton_(skeleton) {
     const Slot& slot = skeleton.slots[index];
     if (!skeleton.bones[slot.bone].active) continue;
     for (const std::string_view key : slot.shown_keys) {
-      const Attachment* attachment = skeleton.wardrobe.worn(index, key);
+      const Attachment* attachment = skeleton.skins.worn(index, key);
       if (attachment == nullptr) continue;
       if (attachment->draws() || (attachment->type == Type::path && slot.splines)) add_showing(*attachment);
     }
@@ -129,9 +129,9 @@ const Attachment& Shapes::source_of(const Attachment& linked) const {
   const JsonValue key = json.at(skeleton_.version >= Version::v4_3 ? "source" : "parent");
   const std::string_view skin_name = json.string_or("skin", "default");
   const std::optional<JsonValue> slot = json.find("slot");
-  const Attachment* source = skeleton_.wardrobe.find(
-      {skeleton_.wardrobe.find_skin(skin_name).value_or(no_id),
-       slot ? skeleton_.slot_names.named_by(*slot) : linked.address.slot, key.string()});
+  const Attachment* source =
+      skeleton_.skins.find({skeleton_.skins.find_skin(skin_name).value_or(no_id),
+                            slot ? skeleton_.slot_names.named_by(*slot) : linked.address.slot, key.string()});
   if (source == nullptr || (source->type != Type::mesh && source->type != Type::linked_mesh)) {
     key.fail(fmt::format("no mesh named \"{}\" in that slot of the skin \"{}\"", key.string(), skin_name));
   }
@@ -183,9 +183,8 @@ void Shapes::read_vertices(JsonValue list, std::size_t count, Shape& shape) cons
   }
 }
 
-/// Each key becomes a morph. A weight for each would be copied on every pose, so instead the way from each
-/// key to the next gets a stretch of one parameter's values to itself, and each morph responds to two such
-/// stretches.
+/// Each key becomes a morph. A weight for each would be copied on every pose, so one parameter plays them
+/// all: the way from each key to the next gets an interval of its values, and each morph responds to two.
 std::optional<Track> Shapes::add_deform(const Address& address, const Timeline& timeline) {
   const auto found = shapes_.find(address);
   if (found == shapes_.end()) return std::nullopt;
@@ -196,11 +195,11 @@ std::optional<Track> Shapes::add_deform(const Address& address, const Timeline& 
     skeleton_.rig.parameters[shape.deform].is_weight = false;
   }
   Track track{.property = Property::parameter, .target = shape.deform, .curve = empty_curve()};
-  std::optional<Stretch> before;
+  std::optional<Interval> before;
   for (std::size_t i = 0; i < timeline.size(); ++i) {
-    constexpr double widest_overshoot = 1000;  // keeps the stretches apart within a double's precision
+    constexpr double widest_overshoot = 1000;  // keeps the intervals apart within a double's precision
     std::vector<Vec2> corners = timeline.corners(i, 0, 0, 1);
-    Stretch own{0, 0, 1};
+    Interval own{0, 0, 1};
     for (Vec2& corner : corners) {
       corner.y = std::clamp(corner.y, -widest_overshoot, widest_overshoot);
       own = {0, std::min(own.low, corner.y), std::max(own.high, corner.y)};
@@ -261,7 +260,7 @@ void Shapes::count_copies(std::size_t items, JsonValue place) {
 }
 
 void add_point_contacts(Skeleton& skeleton) {
-  for (const Attachment* point : skeleton.wardrobe.all_worn()) {
+  for (const Attachment* point : skeleton.skins.all_worn()) {
     const NodeId bone = skeleton.slots[point->address.slot].bone;
     if (point->type != Type::point || !skeleton.bones[bone].active) continue;
     // In a skin, the key is the placeholder's name, and the point has one of its own.

@@ -17,11 +17,11 @@ Transform setup_transform(JsonValue bone, Version version) {
 }  // namespace
 
 Skeleton::Skeleton(JsonValue file, const ReadOptions& options)
-    : root(file), version(read_version(file.at("skeleton"))), wardrobe(read_up_to_skins(options)) {
+    : root(file), version(read_version(file.at("skeleton"))), skins(read_up_to_skins(options)) {
   activate_bones();
 }
 
-Wardrobe Skeleton::read_up_to_skins(const ReadOptions& options) {
+Skins Skeleton::read_up_to_skins(const ReadOptions& options) {
   read_bones();
   read_slots();
   return {root.array_or_empty("skins"), slot_names, options};
@@ -62,7 +62,7 @@ void Skeleton::read_slots() {
 
 void Skeleton::activate_bones() {
   std::vector<bool> needed(bones.size());
-  for (const JsonValue name : wardrobe.worn_list("bones")) needed[bone_names.named_by(name)] = true;
+  for (const JsonValue name : skins.worn_list("bones")) needed[bone_names.named_by(name)] = true;
   for (std::size_t id = bones.size(); id-- > 0;) {
     if (!needed[id]) continue;
     bones[id].active = true;

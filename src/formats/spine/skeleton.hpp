@@ -44,12 +44,12 @@ struct Skeleton {
   Names slot_names{"slot"};
   std::vector<Bone> bones;  // as `rig.nodes`
   std::vector<Slot> slots;
-  Wardrobe wardrobe;
+  Skins skins;
 
  private:
   void read_bones();
   void read_slots();
-  Wardrobe read_up_to_skins(const ReadOptions& options);
+  Skins read_up_to_skins(const ReadOptions& options);
   void activate_bones();
 };
 

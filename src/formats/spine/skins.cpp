@@ -17,7 +17,7 @@ Attachment::Type type_of(JsonValue attachment) {
 
 }  // namespace
 
-Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options) : slots_(slots) {
+Skins::Skins(JsonValue skins, const Names& slots, const ReadOptions& options) : slots_(slots) {
   for (const JsonValue skin : skins) {
     const JsonValue name = skin.at("name");
     const auto index = name.string() == "default" ? default_skin : static_cast<std::uint32_t>(skins_.size());
@@ -31,7 +31,7 @@ Wardrobe::Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& optio
   index_skin(worn_);
 }
 
-void Wardrobe::index_skin(std::uint32_t index) const {
+void Skins::index_skin(std::uint32_t index) const {
   const Skin& skin = skins_[index];
   if (std::exchange(skin.is_indexed, true) || !skin.json) return;
   for (const JsonValue slot : skin.json->object_or_empty("attachments")) {
@@ -43,7 +43,7 @@ void Wardrobe::index_skin(std::uint32_t index) const {
   }
 }
 
-std::uint32_t Wardrobe::choose(const ReadOptions& options) const {
+std::uint32_t Skins::choose(const ReadOptions& options) const {
   if (!options.skin) return options.fullest_skin ? fullest() : default_skin;
   std::vector<std::string> names;
   for (const Skin& skin : skins_) {
@@ -56,7 +56,7 @@ std::uint32_t Wardrobe::choose(const ReadOptions& options) const {
 
 /// Every skin is worn over the default one, so what counts is how much it adds. Of equals, the one that
 /// brings more art of its own wins, and then the first.
-std::uint32_t Wardrobe::fullest() const {
+std::uint32_t Skins::fullest() const {
   struct Fullness {
     int added = 0;
     int own = 0;
@@ -74,7 +74,7 @@ std::uint32_t Wardrobe::fullest() const {
   return static_cast<std::uint32_t>(std::max_element(fullness.begin(), fullness.end()) - fullness.begin());
 }
 
-std::vector<std::string> Wardrobe::names_worth_linting() const {
+std::vector<std::string> Skins::names_worth_linting() const {
   const auto has_art = [&](std::size_t index) {
     if (index == default_skin) {
       return std::ranges::any_of(attachments_, [](const auto& entry) {
@@ -97,27 +97,27 @@ std::vector<std::string> Wardrobe::names_worth_linting() const {
   return names;
 }
 
-std::vector<JsonValue> Wardrobe::worn_list(std::string_view key) const {
+std::vector<JsonValue> Skins::worn_list(std::string_view key) const {
   std::vector<JsonValue> names;
   if (!skins_[worn_].json) return names;
   for (const JsonValue name : skins_[worn_].json->array_or_empty(key)) names.push_back(name);
   return names;
 }
 
-std::optional<std::uint32_t> Wardrobe::find_skin(std::string_view name) const { return names_.find(name); }
+std::optional<std::uint32_t> Skins::find_skin(std::string_view name) const { return names_.find(name); }
 
-const Attachment* Wardrobe::find(const Address& address) const {
+const Attachment* Skins::find(const Address& address) const {
   if (address.skin < skins_.size()) index_skin(address.skin);
   const auto found = attachments_.find(address);
   return found == attachments_.end() ? nullptr : &found->second;
 }
 
-const Attachment* Wardrobe::worn(std::uint32_t slot, std::string_view key) const {
+const Attachment* Skins::worn(std::uint32_t slot, std::string_view key) const {
   const Attachment* own = find({worn_, slot, key});
   return own != nullptr ? own : find({default_skin, slot, key});
 }
 
-std::vector<const Attachment*> Wardrobe::all_worn() const {
+std::vector<const Attachment*> Skins::all_worn() const {
   std::vector<const Attachment*> all;
   for (const auto& [address, attachment] : attachments_) {
     if (worn(address.slot, address.key) == &attachment) all.push_back(&attachment);

@@ -30,11 +30,10 @@ struct Attachment {
   [[nodiscard]] bool draws() const { return type <= Type::linked_mesh; }
 };
 
-/// A file's skins, and the one that is worn. Unless all are to be compared, a skin is read only when it is
-/// asked about.
-class Wardrobe {
+/// A file's skins, and the one that is worn. Where one is named, the others are read only on demand.
+class Skins {
  public:
-  Wardrobe(JsonValue skins, const Names& slots, const ReadOptions& options);
+  Skins(JsonValue skins, const Names& slots, const ReadOptions& options);
 
   [[nodiscard]] const std::string& worn_name() const { return skins_[worn_].name; }
   /// Those that would give the checks something of their own to look at.

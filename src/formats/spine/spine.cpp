@@ -5,8 +5,7 @@
 namespace riglint {
 namespace {
 
-/// Other tools' files have a "skeleton" too, and even a "spine" in it, which is then a joint and not a
-/// version.
+/// Other tools' files have a "skeleton" too, and even a "spine" in it, which is then a joint, not a version.
 bool recognises(const Source& source) {
   const std::optional<JsonValue> skeleton = source.json ? source.json->find("skeleton") : std::nullopt;
   if (!skeleton || !skeleton->is_object()) return false;
@@ -29,8 +28,8 @@ Rig read(const Source& source) {
 
   Rig& rig = skeleton.rig;
   rig.dimensions = 2;
-  rig.skins = skeleton.wardrobe.names_worth_linting();
-  rig.skin = skeleton.wardrobe.worn_name();
+  rig.skins = skeleton.skins.names_worth_linting();
+  rig.skin = skeleton.skins.worn_name();
   rig.origin = {FileFormat::spine, Program::spine};
   return std::move(rig);
 }
