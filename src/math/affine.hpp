@@ -23,6 +23,7 @@ using Mat3 = glm::dmat3;  // m[i] is column i; vectors are columns, so in a * b,
 struct Affine {
   Mat3 linear{1.0};
   Vec3 translation{0.0};
+  bool operator==(const Affine&) const = default;
 };
 
 inline Vec3 operator*(const Affine& a, const Vec3& point) { return a.linear * point + a.translation; }

@@ -28,10 +28,6 @@ double cubic_value(double from, double to, const Handles& handles, double share)
   return bezier(from, handles.out_value, handles.in_value, to, parameter);
 }
 
-Interpolation interpolation_after(const Curve& curve, std::size_t key) {
-  return curve.segments.empty() ? curve.interpolation : curve.segments[key];
-}
-
 /// The last key at or before a time within the keys.
 std::size_t key_at(const std::vector<double>& times_s, double time_s) {
   // Exporters mostly bake evenly spaced keys, for which the first guess is right.

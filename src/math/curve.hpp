@@ -50,6 +50,14 @@ struct Curve {
   Extrapolation after;
 };
 
+inline Interpolation interpolation_after(const Curve& curve, std::size_t key) {
+  return curve.segments.empty() ? curve.interpolation : curve.segments[key];
+}
+
+inline bool is_cubic_after(const Curve& curve, std::size_t key) {
+  return key + 1 < curve.times_s.size() && interpolation_after(curve, key) == Interpolation::cubic;
+}
+
 /// A curve of one key.
 Curve constant_curve(std::vector<double> value);
 

@@ -2,6 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -15,8 +16,6 @@ std::array<int, 3> axes_of(EulerOrder order) {
 }
 
 }  // namespace
-
-int middle_axis(EulerOrder order) { return axes_of(order)[1]; }
 
 Mat3 rotation_from_euler(const Vec3& angles_deg, EulerOrder order) {
   Mat3 m{1.0};
@@ -49,6 +48,17 @@ Vec3 euler_deg_from_rotation(const Mat3& rotation, EulerOrder order) {
     radians[i] = std::atan2(-parity * m[k][j], m[j][j]);
   }
   return radians * to_degrees(1);
+}
+
+Vec3 nearest_euler_deg(const Mat3& turn, EulerOrder order, const Vec3& near_deg) {
+  const auto unwrapped = [&](const Vec3& deg) { return deg + 360.0 * glm::round((near_deg - deg) / 360.0); };
+  const Vec3 plain = euler_deg_from_rotation(turn, order);
+  const int middle = axes_of(order)[1];
+  Vec3 other = plain + 180.0;
+  other[middle] = 180 - plain[middle];
+  return std::min(unwrapped(plain), unwrapped(other), [&](const Vec3& a, const Vec3& b) {
+    return glm::length(a - near_deg) < glm::length(b - near_deg);
+  });
 }
 
 Mat3 rotation_from_quat(const Quat& q) {

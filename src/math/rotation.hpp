@@ -13,12 +13,11 @@ constexpr double to_degrees(double radians) { return radians * (180 / std::numbe
 /// The first letter acts first: xyz is Rz * Ry * Rx.
 enum class EulerOrder : std::uint8_t { xyz, xzy, yzx, yxz, zxy, zyx };
 
-/// 0, 1 or 2, for the order's second letter.
-int middle_axis(EulerOrder order);
-
 Mat3 rotation_from_euler(const Vec3& angles_deg, EulerOrder order = EulerOrder::xyz);
 /// Where the middle angle is a quarter turn, the last is set to 0.
 Vec3 euler_deg_from_rotation(const Mat3& rotation, EulerOrder order);
+/// Of all the angles that give a rotation, those nearest to `near_deg`.
+Vec3 nearest_euler_deg(const Mat3& turn, EulerOrder order, const Vec3& near_deg);
 
 /// `q` need not have unit length; a zero quaternion is no turn.
 Mat3 rotation_from_quat(const Quat& q);

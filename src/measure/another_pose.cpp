@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "measure/displacement.hpp"
+#include "measure/floor.hpp"
 #include "measure/size_ratio.hpp"
 
 namespace riglint {
@@ -12,8 +13,7 @@ bool is_another_pose(Snapshot& began, Snapshot& ended, const Figure& figure, Sna
   constexpr double another_drawing_ratio = 1.25;
   const Box from = began.bounds(figure.parts);
   const Box to = ended.bounds(figure.parts);
-  const Vec3 travel =
-      (to.low + to.high - from.low - from.high) / 2.0 * (1.0 - glm::abs(began.facts().rig().up));
+  const Vec3 travel = along_floor((to.low + to.high - from.low - from.high) / 2.0, began.facts().rig().up);
   Pose in_place = ended.pose();
   for (NodePose& node : in_place.nodes) node.world.translation -= travel;
   scratch.take(in_place);

@@ -18,6 +18,7 @@ struct Box {
     high = glm::max(high, other.high);
   }
   [[nodiscard]] bool empty() const { return !(low.x <= high.x); }
+  [[nodiscard]] Vec3 middle() const { return (low + high) / 2.0; }
   /// Its largest extent.
   [[nodiscard]] double size() const { return empty() ? 0 : largest(high - low); }
   /// `up` is a coordinate axis, or its opposite.

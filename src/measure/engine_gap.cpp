@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "measure/figure_points.hpp"
+
 namespace riglint {
 namespace {
 
@@ -19,12 +21,9 @@ bool poses_differ(const RigFacts& facts, const Pose& a, const Pose& b) {
 
 /// `outside`, with `top` and all under it as in `inside`.
 Pose grafted(const Rig& rig, Pose outside, const Pose& inside, NodeId top) {
-  std::vector<bool> is_inside(rig.nodes.size());
-  is_inside[top] = true;
-  mark_descendants(rig, is_inside);
+  const std::vector<bool> is_inside = nodes_within(rig, top);
   for (NodeId id = top; id < rig.nodes.size(); ++id) {
-    if (!is_inside[id]) continue;
-    (outside.passes.empty() ? outside.nodes[id].world : outside.after_passes[id]) = inside.drawn(id);
+    if (is_inside[id]) redraw_node(outside, id, inside.drawn(id));
   }
   return outside;
 }

@@ -106,9 +106,8 @@ bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
   if (lesser.top == larger.top && !lesser.is_shown) return true;
   // What moves is no part of the ground or the wall behind it.
   if (lesser.top != larger.top || (lesser.moves && !larger.moves)) return false;
-  const Vec3 middle = (lesser.box.low + lesser.box.high) / 2.0;
-  const Vec3 beside =
-      (middle - glm::clamp(middle, larger.box.low, larger.box.high)) * (1.0 - glm::abs(rig.up));
+  const Vec3 middle = lesser.box.middle();
+  const Vec3 beside = along_floor(middle - glm::clamp(middle, larger.box.low, larger.box.high), rig.up);
   const bool is_accessory = lesser.box.size() < accessory_size * larger.box.size() ||
                             (lesser.mover != no_id && lesser.mover == larger.mover);
   const bool are_peers =

@@ -15,6 +15,9 @@ constexpr double touching_share = 0.01;
 /// floor. Sprites have transparent margins, which put them 1% to 5% below it.
 constexpr double standing_share = 0.1;
 
+/// A move, less its rise or fall.
+inline Vec3 along_floor(const Vec3& move, const Vec3& up) { return move - glm::dot(move, up) * up; }
+
 /// That of the node's figure, or with none, the rig's.
 inline double height_at(const RigFacts& facts, NodeId node) {
   const Figure* figure = facts.figures().of(node);

@@ -29,8 +29,6 @@ constexpr double least_tipped_deg = 15;
 /// And this far, on its side or its back.
 constexpr double least_overturned_deg = 60;
 
-Vec3 middle_of(const Box& box) { return (box.low + box.high) / 2.0; }
-
 Box widened_by(const Box& box, const Vec3& margin) { return {box.low - margin, box.high + margin}; }
 
 /// Pairs are a value and its weight.
@@ -54,11 +52,9 @@ const Footstep::Moment& Footstep::farthest() const {
 
 void Footsteps::observe(Frame& frame) {
   const Pose& pose = frame.pose();
-  const bool is_still =
-      std::ranges::equal(figure_.nodes, nodes_before_, [&](NodeId node, const NodePose& before) {
-        const Affine& now = pose.nodes[node].world;
-        return now.translation == before.world.translation && now.linear == before.world.linear;
-      });
+  const bool is_still = std::ranges::equal(
+      figure_.nodes, nodes_before_,
+      [&](NodeId node, const NodePose& before) { return pose.nodes[node].world == before.world; });
   // A figure that never moves costs no more than this.
   if (is_still && (strides_.empty() || frame.index() + 1 < run_.timeline.size())) return;
 
@@ -192,7 +188,7 @@ std::vector<Footsteps::Stand> Footsteps::find_stands() const {
         moves.push_back({&stride, {}, best != Bearing::no_sole});
       }
       // A turn on the spot swings both feet about a point between them.
-      const double swing = tread.yaw_rad * glm::distance(middle_of(tread.places), middle_of(support));
+      const double swing = tread.yaw_rad * glm::distance(tread.places.middle(), support.middle());
       moves.back().box.add(widened_by(tread.moves, swing * (1.0 - glm::abs(up))));
     }
   }
@@ -226,7 +222,7 @@ Vec3 Footsteps::ground_velocity(const std::vector<Stand>& stands) const {
     for (const Stand& stand : stands) {
       for (const auto& [stride, moves, on_sole] : stand.moves) {
         if (stride->duration_s > 0) {
-          speeds.emplace_back(middle_of(moves)[axis] / stride->duration_s, stride->duration_s);
+          speeds.emplace_back(moves.middle()[axis] / stride->duration_s, stride->duration_s);
         }
       }
     }

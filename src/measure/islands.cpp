@@ -19,11 +19,8 @@ namespace {
 constexpr std::uint32_t deepest_island = 16;
 
 bool may_skew_at_rest(const Rig& rig, const Node& node) {
-  const auto is_uneven = [&](const Vec3& scale) {
-    return is_off_rest(smallest_size(scale, rig.dimensions), largest_size(scale, rig.dimensions));
-  };
-  return is_uneven(node.rest.scale) || is_uneven(node.rest_scale()) || node.rest.skew_deg != Vec2{0.0} ||
-         node.baked_axes;
+  return !is_even(node.rest.scale, rig.dimensions) || !is_even(node.rest_scale(), rig.dimensions) ||
+         node.rest.skew_deg != Vec2{0.0} || node.baked_axes;
 }
 
 /// Finding figures welds every mesh, which a scene with few clips and little to find can be spared.

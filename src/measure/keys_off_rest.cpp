@@ -48,7 +48,7 @@ bool leaves_rest(const Rig& rig, const Track& track) {
 }
 
 void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool>& marked) {
-  const auto mark = [&](const std::vector<Track>& tracks) {
+  for_each_track_list(clip, [&](const std::vector<Track>& tracks) {
     for (const Track& track : tracks) {
       if (track.property != Property::parameter) continue;
       any_value(track.curve, [&](std::size_t component, double value) {
@@ -57,9 +57,7 @@ void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool
         return false;
       });
     }
-  };
-  mark(clip.tracks);
-  for (const Layer& layer : clip.layers) mark(layer.tracks);
+  });
 }
 
 }  // namespace riglint

@@ -17,9 +17,4 @@ void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool
 /// A weight within this of its rest value is at rest.
 constexpr double rest_weight_noise = 1e-4;
 
-inline bool is_cubic_after(const Curve& curve, std::size_t key) {
-  return key + 1 < curve.times_s.size() &&
-         (curve.segments.empty() ? curve.interpolation : curve.segments[key]) == Interpolation::cubic;
-}
-
 }  // namespace riglint

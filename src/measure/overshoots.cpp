@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "measure/keys_off_rest.hpp"
 #include "measure/scale_sources.hpp"
 
 namespace riglint {

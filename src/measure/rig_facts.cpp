@@ -133,10 +133,7 @@ void RigFacts::find_animated_nodes() {
       node.is_turned |= turns;
     }
   };
-  for (const Clip& clip : rig_.clips) {
-    read(clip.tracks);
-    for (const Layer& layer : clip.layers) read(layer.tracks);
-  }
+  for (const Clip& clip : rig_.clips) for_each_track_list(clip, read);
   for (const Constraint& constraint : rig_.constraints) {
     for (const NodeId node : constraint.nodes) {
       nodes_[node].is_animated = true;

@@ -32,7 +32,6 @@ class Snapshot {
 
   /// Whether a vertex follows, for the most part, nodes that their scale switches off.
   bool is_hidden(const PosedMesh::Piece& piece, std::size_t vertex);
-  bool hides_any();
   /// Round the vertices that are not hidden.
   Box bounds(const PartList& parts);
 
@@ -47,6 +46,7 @@ class Snapshot {
 
   Skinned& skinned(const PartList& parts);
   void forget();
+  bool hides_any();
 
   const RigFacts& facts_;
   const Player& player_;

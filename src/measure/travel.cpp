@@ -5,6 +5,8 @@
 #include <numbers>
 #include <set>
 
+#include "measure/floor.hpp"
+
 namespace riglint {
 namespace {
 

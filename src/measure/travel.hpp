@@ -26,7 +26,6 @@ class Travel {
 
   /// The node that carries the figure away; `no_id` in a clip that plays in place.
   [[nodiscard]] NodeId root() const { return root_; }
-  [[nodiscard]] bool climbs() const { return climbs_; }
   [[nodiscard]] bool turns() const { return turns_; }
 
   /// Takes a point of the first frame as far as the figure has travelled in this pose.
@@ -39,8 +38,6 @@ class Travel {
   bool climbs_ = false;
   bool turns_ = false;
 };
-
-inline Vec3 along_floor(const Vec3& move, const Vec3& up) { return move - glm::dot(move, up) * up; }
 
 /// How far a node has turned about the up axis between two poses, from -π to π.
 double yaw_rad(const NodePose& from, const NodePose& to, const Vec3& up);

@@ -60,6 +60,13 @@ struct Clip {
   int step = 1;
 };
 
+/// Calls `visit` with the clip's own list of tracks, and with each layer's.
+template <typename AnyClip, typename Visit>
+void for_each_track_list(AnyClip& clip, Visit visit) {
+  visit(clip.tracks);
+  for (auto& layer : clip.layers) visit(layer.tracks);
+}
+
 /// Whether the file, the configuration or its name says that a clip repeats.
 bool is_known_loop(const Clip& clip);
 

@@ -78,4 +78,25 @@ void mark_descendants(const Rig& rig, std::vector<bool>& marked) {
   }
 }
 
+bool is_within(const Rig& rig, NodeId node, NodeId top) {
+  if (top == no_id) return true;
+  while (node != no_id && node > top) node = rig.nodes[node].parent;
+  return node == top;
+}
+
+std::vector<bool> nodes_within(const Rig& rig, NodeId top) {
+  std::vector<bool> marked(rig.nodes.size(), top == no_id);
+  if (top != no_id) marked[top] = true;
+  mark_descendants(rig, marked);
+  return marked;
+}
+
+std::vector<bool> skin_joints(const Rig& rig) {
+  std::vector<bool> is_joint(rig.nodes.size());
+  for (const Part& part : rig.parts) {
+    for (const Joint& joint : part.joints) is_joint[joint.node] = true;
+  }
+  return is_joint;
+}
+
 }  // namespace riglint

@@ -1,4 +1,4 @@
-// The words that every layer uses for a node's scale: at rest, and popping.
+// The words that every layer uses for a node's scale: at rest, even, and popping.
 #pragma once
 
 #include <cmath>
@@ -22,6 +22,11 @@ inline bool is_off_rest(double scale, double rest_scale) {
 inline bool is_off_rest(const Vec3& scale, const Vec3& rest_scale) {
   return is_off_rest(scale.x, rest_scale.x) || is_off_rest(scale.y, rest_scale.y) ||
          is_off_rest(scale.z, rest_scale.z);
+}
+
+/// The same along each of the first `dimensions` axes, signs and noise aside.
+inline bool is_even(const Vec3& scale, int dimensions) {
+  return !is_off_rest(smallest_size(scale, dimensions), largest_size(scale, dimensions));
 }
 
 /// A scale over its rest value, signs aside; 1 along an axis that is flat at rest.

@@ -23,8 +23,8 @@ bool has_state_in(const Deformer& deformer, const Clip& clip) {
 
 const Drive* Baked::drive_at(std::uint32_t deformer, double time_s) const {
   if (deformer >= drives.size() || drives[deformer].empty()) return nullptr;
-  constexpr double rounding_s = 1.1e-4;  // a timeline may sample a frame this late, to meet a rounded key
-  const auto after = std::upper_bound(drawings_s.begin() + 1, drawings_s.end(), time_s + rounding_s);
+  constexpr double latest_s = 1.1 * key_rounding_s;  // by which a drawing may follow its frame, with a margin
+  const auto after = std::upper_bound(drawings_s.begin() + 1, drawings_s.end(), time_s + latest_s);
   return &drives[deformer][after - drawings_s.begin() - 1];
 }
 

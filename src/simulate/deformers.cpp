@@ -120,12 +120,6 @@ void apply_world_pass(const Moment& moment, std::uint32_t index, Pose& pose) {
 
 }  // namespace
 
-bool is_within(const Rig& rig, NodeId node, NodeId top) {
-  if (top == no_id) return true;
-  while (node != no_id && node > top) node = rig.nodes[node].parent;
-  return node == top;
-}
-
 double strength_of(const Deformer& deformer, const Pose& pose) {
   return std::clamp(pose.values.parameters[deformer.amount], 0.0, 1.0);
 }

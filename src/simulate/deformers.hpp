@@ -16,7 +16,4 @@ void apply_world_passes(const Moment& moment, Pose& pose);
 /// From 0 to 1, for any deformer but a squash.
 double strength_of(const Deformer& deformer, const Pose& pose);
 
-/// Whether `node` is `top` or lies under it. Every node lies under `no_id`.
-bool is_within(const Rig& rig, NodeId node, NodeId top);
-
 }  // namespace riglint

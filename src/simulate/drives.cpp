@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "simulate/deformers.hpp"
 #include "simulate/skinning.hpp"
 #include "simulate/stages.hpp"
 
@@ -28,7 +27,8 @@ struct Drawings {
 /// As an engine measures it: the way covered since the last drawing, over the time. No deformer's scale
 /// counts as motion.
 void measure_velocities(const Rig& rig, const Clip& clip, const Drawings& drawings, Baked& baked) {
-  const Held held = deformers_that_scale(rig);
+  const Held held = Held::only(
+      deformers_where(rig, [](const Deformer& each) { return each.stage != Deformer::Stage::motion; }));
   std::vector<Vec3> before(rig.deformers.size());
   Pose pose;
   for (std::size_t at = 0; at <= drawings.last(); ++at) {
@@ -102,8 +102,7 @@ void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, c
 /// `from`.
 std::optional<std::pair<double, double>> reach_of(const Rig& rig, const PosedMesh& posed, NodeId top,
                                                   const Vec3& from, const Vec3& axis) {
-  std::vector<bool> is_moved(rig.nodes.size());
-  for (NodeId id = 0; id < rig.nodes.size(); ++id) is_moved[id] = is_within(rig, id, top);
+  const std::vector<bool> is_moved = nodes_within(rig, top);
   double back = std::numeric_limits<double>::infinity();
   double front = -back;
   for (const PosedMesh::Piece& piece : posed.pieces()) {
@@ -139,12 +138,8 @@ void drive_smear(const Rig& rig, const Deformer& deformer, const Pose& pose, con
 
 /// A part is measured as the other deformers leave it, since that is what the eye follows.
 void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Baked& baked) {
-  std::vector<ScaleSource> smears;
-  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].is_smear() && !baked.drives[i].empty()) {
-      smears.push_back({ScaleSource::Type::deformer, i});
-    }
-  }
+  const std::vector<ScaleSource> smears =
+      deformers_where(rig, [&](const Deformer& each) { return each.is_smear() && runs_in(each, &clip); });
   if (smears.empty()) return;
   const Held held = Held::only(smears);
   const Surface surface(rig);

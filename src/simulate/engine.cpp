@@ -5,17 +5,6 @@
 #include <vector>
 
 namespace riglint {
-namespace {
-
-std::vector<bool> skin_joints(const Rig& rig) {
-  std::vector<bool> is_joint(rig.nodes.size());
-  for (const Part& part : rig.parts) {
-    for (const Joint& joint : part.joints) is_joint[joint.node] = true;
-  }
-  return is_joint;
-}
-
-}  // namespace
 
 std::optional<Engine> engine_named(std::string_view name) {
   const auto index = std::ranges::find(engine_names, name) - engine_names.begin();

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "math/nearest_angles.hpp"
+#include "math/rotation.hpp"
 
 namespace riglint {
 namespace {
@@ -119,8 +119,8 @@ void apply_keys(const Rig& rig, const Clip& clip, double time_s, Channels& value
 std::map<NodeId, Vec3> keyed_scales(const Rig& rig, const Clip& clip, double time_s, Channels& scratch) {
   apply_keys(rig, clip, time_s, scratch);
   const auto for_each_track = [&](auto visit) {
-    std::ranges::for_each(clip.tracks, visit);
-    for (const Layer& layer : clip.layers) std::ranges::for_each(layer.tracks, visit);
+    for_each_track_list(clip,
+                        [&](const std::vector<Track>& tracks) { std::ranges::for_each(tracks, visit); });
   };
   std::map<NodeId, Vec3> scales;
   for_each_track([&](const Track& track) {

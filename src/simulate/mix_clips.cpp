@@ -14,10 +14,8 @@ namespace {
 class BodyMask {
  public:
   BodyMask(const Rig& rig, NodeId top)
-      : nodes_(rig.nodes.size(), top == no_id), parameters_(rig.parameters.size(), top == no_id) {
+      : nodes_(nodes_within(rig, top)), parameters_(rig.parameters.size(), top == no_id) {
     if (top == no_id) return;
-    nodes_[top] = true;
-    mark_descendants(rig, nodes_);
     for (const Part& part : rig.parts) {
       for (const ParameterId weight : part.morph_parameters) add(weight, part.node);
       add(part.shown_by, part.node);
@@ -44,13 +42,6 @@ class BodyMask {
   std::vector<bool> nodes_;
   std::vector<bool> parameters_;
 };
-
-/// Calls `act` on a clip's own tracks, and on each layer's.
-template <typename SomeClip, typename Act>
-void for_each_track_list(SomeClip& clip, Act act) {
-  act(clip.tracks);
-  for (auto& layer : clip.layers) act(layer.tracks);
-}
 
 /// A whole property is replaced, even by keys on one axis of it.
 using Channel = std::pair<Property, std::uint32_t>;

@@ -25,7 +25,6 @@ class Player {
   void pose(double time_s, const Held& held, Pose& out) const;
   [[nodiscard]] Pose pose(double time_s, const Held& held = Held::nothing()) const;
 
-  [[nodiscard]] const Rig& rig() const { return rig_; }
   [[nodiscard]] const Clip* clip() const { return clip_; }
 
  private:

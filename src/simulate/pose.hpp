@@ -20,6 +20,15 @@ struct ScaleSource {
 
 const std::string& source_name(const Rig& rig, ScaleSource source);
 
+template <typename IsWanted>
+std::vector<ScaleSource> deformers_where(const Rig& rig, IsWanted is_wanted) {
+  std::vector<ScaleSource> sources;
+  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
+    if (is_wanted(rig.deformers[i])) sources.push_back({ScaleSource::Type::deformer, i});
+  }
+  return sources;
+}
+
 struct Channels;
 
 /// The scale sources that a pose keeps at rest: a node has its rest scale, mirrored as its keys say, a

@@ -46,9 +46,6 @@ class PosedMesh {
   [[nodiscard]] double lowest(const Vec3& up) const {
     return std::min(glm::dot(low_, up), glm::dot(high_, up));
   }
-  [[nodiscard]] double extent(const Vec3& up) const {
-    return empty() ? 0 : std::abs(glm::dot(high_ - low_, up));
-  }
 
   struct JointMatrix {
     Float4 columns[4];

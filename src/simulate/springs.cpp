@@ -111,11 +111,8 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
     swings.push_back(swing_of(rig.deformers[spring.deformer].spring, step_s));
   }
   // World passes come after the springs, which therefore never feel them.
-  std::vector<ScaleSource> passes;
-  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].stage == Deformer::Stage::world) passes.push_back({ScaleSource::Type::deformer, i});
-  }
-  const Held held = Held::only(std::move(passes));
+  const Held held = Held::only(
+      deformers_where(rig, [](const Deformer& each) { return each.stage == Deformer::Stage::world; }));
   std::vector<Vec3> bases(springs.size());
   Subtrees subtrees;
   subtrees.index(rig);

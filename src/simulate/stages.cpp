@@ -60,14 +60,4 @@ void run_stages(const Moment& moment, Pose& out) {
   apply_world_passes(moment, out);
 }
 
-Held deformers_that_scale(const Rig& rig) {
-  std::vector<ScaleSource> sources;
-  for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
-    if (rig.deformers[i].stage != Deformer::Stage::motion) {
-      sources.push_back({ScaleSource::Type::deformer, i});
-    }
-  }
-  return Held::only(std::move(sources));
-}
-
 }  // namespace riglint

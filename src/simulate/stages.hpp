@@ -24,7 +24,4 @@ struct Moment {
 /// in a clip on twos.
 void run_stages(const Moment& moment, Pose& out);
 
-/// Holds every deformer but the springs.
-Held deformers_that_scale(const Rig& rig);
-
 }  // namespace riglint

@@ -23,14 +23,12 @@ Timeline::Timeline(const Clip& clip, std::optional<double> fps) : fps_(fps.value
   for (std::size_t i = 0; i < size(); ++i) {
     times_s_[i] = std::clamp(frame(i) / fps_, clip.start_s, clip.end_s);
   }
-  snap_to_keys(clip.tracks);
-  for (const Layer& layer : clip.layers) snap_to_keys(layer.tracks);
+  for_each_track_list(clip, [this](const std::vector<Track>& tracks) { snap_to_keys(tracks); });
 }
 
-/// Exporters round key times, to floats or to four decimals. A stepped key just after its frame would show a
-/// frame late, and a one-frame squash not at all; so the frame is sampled at that key.
+/// A stepped key that was rounded to just after its frame would show a frame late, and a one-frame squash not
+/// at all; so the frame is sampled at that key.
 void Timeline::snap_to_keys(const std::vector<Track>& tracks) {
-  constexpr double rounding_s = 1e-4;
   const std::vector<double>* last_seen = nullptr;
   for (const Track& track : tracks) {
     if (last_seen != nullptr && *last_seen == track.curve.times_s) continue;
@@ -39,7 +37,7 @@ void Timeline::snap_to_keys(const std::vector<Track>& tracks) {
       const double place = key_s * fps_ - first_frame_;
       if (!(place > 0 && place < static_cast<double>(size()))) continue;
       const auto index = static_cast<std::size_t>(place);
-      if (key_s - frame(index) / fps_ <= rounding_s) times_s_[index] = std::max(times_s_[index], key_s);
+      if (key_s - frame(index) / fps_ <= key_rounding_s) times_s_[index] = std::max(times_s_[index], key_s);
     }
   }
 }

@@ -8,6 +8,9 @@
 
 namespace riglint {
 
+/// Exporters round key times, to floats or to four decimals. A frame may be sampled this late, to meet one.
+constexpr double key_rounding_s = 1e-4;
+
 /// The moments at which a clip is sampled: every frame from its start, and one at its end.
 class Timeline {
  public:

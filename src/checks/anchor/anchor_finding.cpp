@@ -8,7 +8,6 @@
 #include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/scale_sources.hpp"
-#include "simulate/deformers.hpp"
 #include "support/text.hpp"
 
 namespace riglint {

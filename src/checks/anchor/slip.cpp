@@ -5,7 +5,6 @@
 #include "measure/find_cause.hpp"
 #include "measure/scale_sources.hpp"
 #include "simulate/coverage.hpp"
-#include "simulate/deformers.hpp"
 
 namespace riglint {
 namespace {

@@ -9,7 +9,6 @@
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/displacement.hpp"
-#include "simulate/deformers.hpp"
 #include "simulate/hierarchy.hpp"
 
 namespace riglint {

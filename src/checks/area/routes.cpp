@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "measure/scale_sources.hpp"
-#include "simulate/deformers.hpp"
 
 namespace riglint {
 

@@ -76,15 +76,12 @@ class LoopSeam final : public ClipCheck {
   std::size_t take_neighbour(SeamSide end, SeamSide neighbour) {
     const std::size_t last = run_.timeline.size() - 1;
     const Pose& at_end = sides_[end].pose();
-    const auto is_in_place = [](const NodePose& a, const NodePose& b) {
-      return a.world.translation == b.world.translation && a.world.linear == b.world.linear;
-    };
     for (std::size_t inwards = std::min<std::size_t>(1, last);; ++inwards) {
       sides_[neighbour].take(run_.timeline.time_s(end == first_drawing ? inwards : last - inwards),
                              run_.as_played());
       const Pose& pose = sides_[neighbour].pose();
       if (inwards == last || pose.values.parameters != at_end.values.parameters ||
-          !std::ranges::equal(pose.nodes, at_end.nodes, is_in_place)) {
+          !std::ranges::equal(pose.nodes, at_end.nodes, {}, &NodePose::world, &NodePose::world)) {
         return inwards;
       }
     }

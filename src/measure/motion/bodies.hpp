@@ -47,10 +47,7 @@ class Bodies {
     const PosedMesh& posed = snapshot.mesh();
     for (const PosedMesh::Piece& piece : posed.pieces()) {
       const std::vector<NodeId>& owners = owners_[piece.part_index];
-      const std::span<const Float4> points = posed.points(piece);
-      for (std::size_t v = 0; v < owners.size(); ++v) {
-        visit(owners[v], posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]});
-      }
+      for (std::size_t v = 0; v < owners.size(); ++v) visit(owners[v], posed.point(piece, v));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/floor.hpp"
 #include "measure/loops.hpp"
 #include "measure/motion/stretch.hpp"
 #include "support/glob.hpp"
@@ -14,27 +15,21 @@ constexpr double flat_share = 1e-3;  // of its other extent: thinner, a body has
 
 /// One body in one drawing.
 struct BodyBounds {
-  Vec3 low{std::numeric_limits<double>::infinity()};
-  Vec3 high{-std::numeric_limits<double>::infinity()};
+  Box box;
   Vec3 moment{0.0};
   std::optional<double> lowest_contact;
 
-  [[nodiscard]] double height(const Vec3& up) const { return std::abs(glm::dot(high - low, up)); }
+  [[nodiscard]] double height(const Vec3& up) const { return box.extent(up); }
   [[nodiscard]] double width(const Vec3& up) const {
-    return glm::length((high - low) * (1.0 - glm::abs(up)));
+    return glm::length(along_floor(box.high - box.low, up));
   }
-  [[nodiscard]] double foot(const Vec3& up) const {
-    return lowest_contact.value_or(std::min(glm::dot(low, up), glm::dot(high, up)));
-  }
+  [[nodiscard]] double foot(const Vec3& up) const { return lowest_contact.value_or(box.bottom(up)); }
 };
 
 std::vector<BodyBounds> measure_bounds(const ClipRun& run, const Bodies& bodies, Snapshot& snapshot) {
   std::vector<BodyBounds> all_bounds(bodies.tops().size());
   bodies.for_each_point(snapshot, [&](NodeId node, const Vec3& point) {
-    if (bodies.body_of(node) == no_id) return;
-    BodyBounds& bounds = all_bounds[bodies.body_of(node)];
-    bounds.low = glm::min(bounds.low, point);
-    bounds.high = glm::max(bounds.high, point);
+    if (bodies.body_of(node) != no_id) all_bounds[bodies.body_of(node)].box.add({point, point});
   });
   for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
     if (bodies.body_of(id) != no_id && bodies.mass(id) > 0) {
@@ -56,7 +51,7 @@ std::vector<BodyBounds> measure_bounds(const ClipRun& run, const Bodies& bodies,
 
 BodySample sample_of(const BodyBounds& played, const BodyBounds& rest, double mass, const Vec3& up) {
   BodySample sample;
-  if (!is_finite(played.high - played.low) || !is_finite(rest.high - rest.low)) return sample;
+  if (!is_finite(played.box.high - played.box.low) || !is_finite(rest.box.high - rest.box.low)) return sample;
   const double tall = rest.height(up) > flat_share * rest.width(up) ? played.height(up) / rest.height(up) : 1;
   const double wide = rest.width(up) > flat_share * rest.height(up) ? played.width(up) / rest.width(up) : 1;
   if (is_popping(std::max(tall, wide))) return sample;

@@ -130,10 +130,6 @@ std::vector<double> ClipKeys::sample_times_s(std::span<const NodeId> nodes) cons
   return times_s;
 }
 
-bool is_even(const Vec3& scale, int dimensions) {
-  return !is_off_rest(smallest_size(scale, dimensions), largest_size(scale, dimensions));
-}
-
 double even_part(const Vec3& scale) {
   const double volume = std::abs(scale.x * scale.y * scale.z);
   return volume > 0 ? std::cbrt(volume) : largest_size(scale, 3);

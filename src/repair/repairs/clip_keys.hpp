@@ -34,9 +34,6 @@ class ClipKeys {
   std::vector<std::vector<const Track*>> by_node_;
 };
 
-/// Signs aside.
-bool is_even(const Vec3& scale, int dimensions);
-
 /// The even scale of the same volume. Where an axis is flat, the largest.
 double even_part(const Vec3& scale);
 

@@ -10,7 +10,6 @@
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
 #include "rig/scale.hpp"
-#include "simulate/deformers.hpp"
 #include "support/text.hpp"
 
 namespace riglint {

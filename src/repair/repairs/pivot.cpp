@@ -16,7 +16,6 @@
 #include "measure/scale_sources.hpp"
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
-#include "simulate/deformers.hpp"
 
 namespace riglint {
 namespace {

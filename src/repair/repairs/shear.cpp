@@ -11,6 +11,7 @@
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/rebake.hpp"
 #include "repair/repairs/repairs.hpp"
+#include "rig/scale.hpp"
 #include "simulate/player.hpp"
 #include "support/text.hpp"
 

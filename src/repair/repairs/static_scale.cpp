@@ -10,6 +10,7 @@
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
 #include "repair/repairs/square_basis.hpp"
+#include "rig/scale.hpp"
 
 namespace riglint {
 namespace {

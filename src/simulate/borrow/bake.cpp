@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "math/nearest_angles.hpp"
+#include "math/rotation.hpp"
 #include "simulate/keys.hpp"
 #include "simulate/timeline.hpp"
 #include "support/capacity.hpp"

@@ -52,11 +52,8 @@ std::optional<double> as_unit_ratio(double ratio) {
 /// What we work out once about each file.
 struct Skeleton {
   explicit Skeleton(const AnimatedRig& side)
-      : rig(side.rig), motions(side.motions), is_joint(rig.nodes.size()) {
+      : rig(side.rig), motions(side.motions), is_joint(skin_joints(rig)) {
     set_rest_values(rig, rest);
-    for (const Part& part : rig.parts) {
-      for (const Joint& joint : part.joints) is_joint[joint.node] = true;
-    }
   }
 
   /// The node's usual size, even if it is at rest before it appears.

@@ -32,11 +32,4 @@ struct Motion {
 /// One per node of the rig.
 std::vector<Motion> motions_in(const Rig& rig, std::span<const Clip> clips);
 
-/// Calls `visit` with the clip's own list of tracks, and with each layer's.
-template <typename AnyClip, typename Visit>
-void for_each_track_list(AnyClip& clip, Visit visit) {
-  visit(clip.tracks);
-  for (auto& layer : clip.layers) visit(layer.tracks);
-}
-
 }  // namespace riglint::borrow
