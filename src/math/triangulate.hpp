@@ -1,3 +1,5 @@
+// A fan is right only for a convex polygon. Any other is split by clipping ears, with a k-d tree to keep a
+// huge one from taking quadratic time.
 #pragma once
 
 #include <array>

@@ -73,10 +73,10 @@ class DeclaredAnchor : public PointAnchor {
     name = contact.name;
     is_promised = !contact.frames.empty();
     for (std::uint32_t i = 0; i < first_index_.size(); ++i) {
-      constexpr double hair = 1e-3;
+      constexpr double rounding_frames = 1e-3;
       const double authored = run.timeline.frame(i) / run.timeline.fps() * run.clip->fps;
       const auto has_frame = [&](const FrameRange& range) {
-        return authored >= range.first - hair && authored <= range.last + hair;
+        return authored >= range.first - rounding_frames && authored <= range.last + rounding_frames;
       };
       if (is_promised && std::ranges::none_of(contact.frames, has_frame)) continue;
       first_index_[i] = i > 0 ? std::min(i, first_index_[i - 1]) : 0;

@@ -31,8 +31,7 @@ struct VertexId {
 struct PartMatch {
   std::uint32_t part = 0;
   std::uint32_t in_order_with = no_id;  // a part that has the same vertices in the same order
-  /// Or else, for each vertex, a stretch of `partners`. Of several, the nearest counts; with none it is left
-  /// out.
+  /// Or else, each vertex's range in `partners`. Of several, the nearest counts; with none it is left out.
   std::vector<std::uint32_t> starts;
   std::vector<VertexId> partners;
 

@@ -60,8 +60,8 @@ std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
                                const std::vector<std::vector<NodeId>>& followed) {
   const Rig& rig = facts.rig();
   DisjointSets joined(rig.nodes.size());
-  std::vector<NodeId> holder(rig.nodes.size(),
-                             no_id);  // the node itself or its nearest ancestor with vertices
+  // By node: itself, or its nearest ancestor with vertices.
+  std::vector<NodeId> holder(rig.nodes.size(), no_id);
   for (const std::uint32_t part : facts.drawn_parts()) {
     if (facts.is_scenery(part) || is_ground(facts, bounds, {part})) continue;
     for (const NodeId node : followed[part]) {

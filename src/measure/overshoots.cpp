@@ -12,8 +12,7 @@ namespace {
 /// Enough to find a cubic's peak within 1%.
 constexpr int samples_per_segment = 24;
 
-/// Nothing where the two keys differ on any axis: that move is then the
-/// larger part of what is seen.
+/// Nothing where the two keys differ on any axis: that move is then the larger part of what is seen.
 std::optional<Overshoot> swing_after(const Track& track, std::size_t key, double least_share) {
   const Curve& curve = track.curve;
   const std::span<const double> from(&curve.values[key * curve.width], curve.width);

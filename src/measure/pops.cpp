@@ -7,13 +7,13 @@
 namespace riglint {
 namespace {
 
-/// A bouncy ease passes through rest scale on its way. Only a longer pause ends a stretch.
+/// A bouncy ease passes through rest scale on its way. Only a longer pause ends a span.
 constexpr double pause_s = 0.25;
 
 }  // namespace
 
 Pops::Pops(const ClipRun& run) : run_(run), fades_(run.rig.nodes.size()) {
-  stretch_of_frame_.reserve(run.timeline.size());
+  span_of_frame_.reserve(run.timeline.size());
 }
 
 void Pops::watch_for_fades(const Pose& pose) {
@@ -35,14 +35,14 @@ void Pops::watch_for_fades(const Pose& pose) {
 }
 
 void Pops::observe(const Frame& frame) {
-  int& stretch = stretch_of_frame_.emplace_back(stretch_of_frame_.empty() ? 0 : stretch_of_frame_.back());
+  int& span = span_of_frame_.emplace_back(span_of_frame_.empty() ? 0 : span_of_frame_.back());
   if (run_.facts.has_swappable_parts() && !run_.scale_sources().empty()) watch_for_fades(frame.pose());
   if (!frame.is_scaled()) return;
-  if (frame.time_s() - std::exchange(last_scaled_s_, frame.time_s()) > pause_s) ++stretch;
+  if (frame.time_s() - std::exchange(last_scaled_s_, frame.time_s()) > pause_s) ++span;
   for (const ScaleSource source : run_.scale_sources()) {
     if (source.type == ScaleSource::Type::node &&
         is_popping(least_share_of_rest(run_.rig, frame.pose(), source.index))) {
-      popped_.emplace(source.index, stretch);
+      popped_.emplace(source.index, span);
     }
   }
 }
@@ -63,7 +63,7 @@ bool Pops::in_clip(NodeId node) const {
 bool Pops::around(std::size_t frame_index, NodeId node) const {
   if (node != no_id && fades_[node]) return true;
   for (; node != no_id && !popped_.empty(); node = run_.rig.nodes[node].parent) {
-    if (popped_.contains({node, stretch_of_frame_[frame_index]})) return true;
+    if (popped_.contains({node, span_of_frame_[frame_index]})) return true;
   }
   return false;
 }

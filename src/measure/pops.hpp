@@ -20,7 +20,7 @@ class Pops {
   [[nodiscard]] bool by_own_scale(NodeId node) const;
   /// Whether the node, or one above it, pops anywhere in the clip.
   [[nodiscard]] bool in_clip(NodeId node) const;
-  /// Whether it pops in the same unbroken stretch of scaled frames as this one. A character that spawns,
+  /// Whether it pops in the same unbroken span of scaled frames as this one. A character that spawns,
   /// waits and then lands is still held to that landing.
   [[nodiscard]] bool around(std::size_t frame_index, NodeId node) const;
 
@@ -30,9 +30,9 @@ class Pops {
   const ClipRun& run_;
   std::vector<bool> shows_;  // by node, on one frame: whether any part that it moves is drawn
   std::vector<bool> fades_;  // by node: on some frame none is
-  std::vector<int> stretch_of_frame_;
+  std::vector<int> span_of_frame_;
   double last_scaled_s_ = 0;
-  std::set<std::pair<NodeId, int>> popped_;  // a node, and a stretch in which it pops
+  std::set<std::pair<NodeId, int>> popped_;  // a node, and a span in which it pops
 };
 
 }  // namespace riglint

@@ -9,6 +9,7 @@ namespace {
 double farthest_size_ratio(const ClipRun& run, Frame& frame) {
   double farthest = 1;
   for (const ScaledFigure& scaled : run.scaled_figures()) {
+    // Scenery comes last, and counts only where nothing else is scaled.
     if (scaled.figure->is_scenery && !run.scaled_figures().front().figure->is_scenery) break;
     const double ratio = size_ratio(frame, *scaled.figure);
     if (std::abs(ratio - 1) > std::abs(farthest - 1)) farthest = ratio;

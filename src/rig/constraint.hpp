@@ -1,3 +1,5 @@
+// Constraints work in the xy plane, on nodes with Euler angles. Where players of the same data disagree, a
+// flag says which way to go; every flag is off for the plain, exact behaviour.
 #pragma once
 
 #include <array>
@@ -10,8 +12,6 @@
 #include "rig/mesh.hpp"
 #include "rig/node.hpp"
 
-/// Constraints work in the xy plane, on nodes with Euler angles. Where players of the same data disagree, a
-/// flag says which way to go; every flag is off for the plain, exact behaviour.
 namespace riglint {
 
 /// Points one node at a target, or bends a node and its child so that the child's tip reaches it.

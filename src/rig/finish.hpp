@@ -1,3 +1,4 @@
+// A rig is validated once, after its reader. The simulator and the checks then index it with no further test.
 #pragma once
 
 #include <cstdint>

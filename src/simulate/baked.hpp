@@ -1,3 +1,5 @@
+// Springs, and stretches that follow motion, depend on earlier frames. Playing each clip through once, and
+// keeping the results, lets any time be posed by itself and on any thread.
 #pragma once
 
 #include <cstdint>

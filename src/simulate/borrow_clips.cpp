@@ -12,6 +12,11 @@ namespace riglint {
 namespace borrow {
 namespace {
 
+/// Bones that differ in length by more than this factor are in other units, and not of other proportions.
+constexpr double most_length_ratio = 5;
+/// The log of the ratio from which other proportions get a notice: about a tenth.
+constexpr double least_noticed_log_ratio = 0.1;
+
 Curve component_of(const Curve& curve, std::size_t component) {
   Curve single{.times_s = curve.times_s,
                .interpolation = curve.interpolation,
@@ -61,7 +66,7 @@ class Borrower {
       fail(ErrorCode::malformed, "its clips move no node that the rig has: they key {}, and the rig has {}",
            listed(lost.empty() ? all_names(theirs_.rig) : lost), listed(all_names(ours_.rig)));
     }
-    if (binding_.length_ratio > 5 || binding_.length_ratio < 0.2) {
+    if (binding_.length_ratio > most_length_ratio || binding_.length_ratio < 1 / most_length_ratio) {
       fail(ErrorCode::malformed,
            "its bones are {} times as long as the rig's, in the units that each file states; export both at "
            "one scale",
@@ -82,7 +87,7 @@ class Borrower {
     say(moving_names(binding_.misaligned), "has other bone axes or proportions than the rig at", "");
     say(moving_names({baker_.sheared().begin(), baker_.sheared().end()}, true), "shears",
         " through nodes that the rig lacks; that shear is left out");
-    if (std::abs(std::log(binding_.length_ratio)) > 0.1) {
+    if (std::abs(std::log(binding_.length_ratio)) > least_noticed_log_ratio) {
       said.push_back(fmt::format("keys bones {} times as long as the rig's", rounded(binding_.length_ratio)));
     }
     return said;

@@ -1,3 +1,5 @@
+// Games keep clips in files apart from their rig. The donor is the file that has the clips. Its keys are
+// copied where they mean the same in the rig, and baked anew where axes, units or parents differ.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,5 @@
+// A deformer acts either in its node's scale, which children inherit and may be sheared by, or as one pass
+// over the finished world matrices.
 #pragma once
 
 #include "rig/rig.hpp"

@@ -12,7 +12,7 @@ namespace riglint {
 namespace {
 
 /// A clip's drawings as a sequence, in which a loop's last drawing is also its first.
-struct Drawings {
+struct DrawingTimes {
   const std::vector<double>& times_s;
   bool loops;
 
@@ -26,7 +26,7 @@ struct Drawings {
 
 /// As an engine measures it: the way covered since the last drawing, over the time. No deformer's scale
 /// counts as motion.
-void measure_velocities(const Rig& rig, const Clip& clip, const Drawings& drawings, Baked& baked) {
+void measure_velocities(const Rig& rig, const Clip& clip, const DrawingTimes& drawings, Baked& baked) {
   const Held held = Held::only(
       deformers_where(rig, [](const Deformer& each) { return each.stage != Deformer::Stage::motion; }));
   std::vector<Vec3> before(rig.deformers.size());
@@ -56,7 +56,8 @@ class LandingDetector {
     // The floor may be met between two drawings, which makes the last step a short one.
     const double incoming = std::max(down, std::exchange(last_down_, down));
     peak_ = down > 0 ? std::max(peak_, down) : 0;
-    const bool stops = down > 0 && next_down <= 1e-3 * incoming && down > 1e-3 * incoming;
+    constexpr double stopped_share = 1e-3;  // of the incoming speed: what rounding in the keys leaves
+    const bool stops = down > 0 && next_down <= stopped_share * incoming && down > stopped_share * incoming;
     // What has lost half of its speed already is easing to a halt, and hits nothing.
     return stops && incoming >= peak_ / 2 ? incoming : 0;
   }
@@ -66,7 +67,7 @@ class LandingDetector {
   double peak_ = 0;
 };
 
-void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, const Drawings& drawings,
+void drive_stretch(const Rig& rig, const Clip& clip, const Deformer& deformer, const DrawingTimes& drawings,
                    std::vector<Drive>& drives) {
   const SpeedStretch& stretch = deformer.stretch;
   const LandingSquash& landing = deformer.landing;
@@ -137,7 +138,7 @@ void drive_smear(const Rig& rig, const Deformer& deformer, const Pose& pose, con
 }
 
 /// A part is measured as the other deformers leave it, since that is what the eye follows.
-void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Baked& baked) {
+void drive_smears(const Rig& rig, const Clip& clip, const DrawingTimes& drawings, Baked& baked) {
   const std::vector<ScaleSource> smears =
       deformers_where(rig, [&](const Deformer& each) { return each.is_smear() && runs_in(each, &clip); });
   if (smears.empty()) return;
@@ -160,7 +161,7 @@ void drive_smears(const Rig& rig, const Clip& clip, const Drawings& drawings, Ba
 void bake_drives(const Rig& rig, const Clip& clip, Baked& baked) {
   const auto is_driven = [&](const Deformer& each) { return each.follows_motion() && runs_in(each, &clip); };
   if (baked.drawings_s.size() < 2 || std::ranges::none_of(rig.deformers, is_driven)) return;
-  const Drawings drawings{baked.drawings_s, is_known_loop(clip)};
+  const DrawingTimes drawings{baked.drawings_s, is_known_loop(clip)};
   for (const Deformer& deformer : rig.deformers) {
     baked.drives.emplace_back(is_driven(deformer) ? baked.drawings_s.size() : 0);
   }

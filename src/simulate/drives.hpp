@@ -1,3 +1,5 @@
+// An engine stretches a part by how far it went since the last drawing, and squashes it where a fall stops
+// short. This does the same, drawing by drawing.
 #pragma once
 
 #include "simulate/baked.hpp"

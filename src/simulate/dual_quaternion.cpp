@@ -1,11 +1,11 @@
 #include "simulate/dual_quaternion.hpp"
 
-#include "support/thread_scratch.hpp"
-
 #include <glm/ext/quaternion_common.hpp>
 
 #include <algorithm>
 #include <cmath>
+
+#include "support/thread_scratch.hpp"
 
 namespace riglint {
 namespace {

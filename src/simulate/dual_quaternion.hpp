@@ -1,3 +1,5 @@
+// Blending matrices thins a twisted joint, and blending dual quaternions does not. They hold no scale, so
+// that is blended apart and applied first.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// Programs differ in what a node takes from its parent. Each node's axes are kept apart from its scale, so
+// that every `Inherit` mode can pick what it takes.
 #pragma once
 
 #include "rig/rig.hpp"

@@ -10,10 +10,11 @@ namespace {
 
 /// When the drawing on screen was made. The last frame is always a drawing, so that a loop closes.
 double drawing_time_s(const Clip& clip, double time_s) {
-  constexpr double hair = 1e-6;
-  if (clip.step == 1 || time_s * clip.fps + hair >= clip.end_s * clip.fps) return time_s;
+  constexpr double rounding_frames = 1e-6;
+  if (clip.step == 1 || time_s * clip.fps + rounding_frames >= clip.end_s * clip.fps) return time_s;
   const double first = std::round(clip.start_s * clip.fps);
-  return (first + std::floor((time_s * clip.fps - first + hair) / clip.step) * clip.step) / clip.fps;
+  const double drawing = std::floor((time_s * clip.fps - first + rounding_frames) / clip.step);
+  return (first + drawing * clip.step) / clip.fps;
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+// A pose is the rig at one moment. Posing the same moment again, with some scale sources held at rest, shows
+// what those sources do.
 #pragma once
 
 #include <compare>

@@ -9,7 +9,7 @@
 
 namespace riglint {
 
-/// The planes on which a posed mesh is seen, and the world axes that run across and up each.
+/// For each plane on which a posed mesh is seen, the world axes that run across it and up it.
 constexpr std::array<std::array<int, 2>, 3> view_axes{{{0, 1}, {1, 2}, {0, 2}}};
 
 using ViewAreas = std::array<double, 3>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -8,8 +9,12 @@
 
 namespace riglint {
 
-/// Which parts count: those that are swapped in, those of them that can be seen, or all.
-enum class Opacity : std::uint8_t { any, visible, even_swapped_out };
+/// Which parts count.
+enum class Opacity : std::uint8_t {
+  any,      // those that are swapped in
+  visible,  // those of them that can be seen
+  even_swapped_out,
+};
 
 /// A rig's vertices in one pose. Reuse one from frame to frame, and skinning allocates nothing.
 class PosedMesh {

@@ -1,3 +1,5 @@
+// A spring is a damped tip that trails its node. It is stepped by its closed form, so no stiffness makes it
+// unstable.
 #pragma once
 
 #include <vector>

@@ -8,10 +8,10 @@
 namespace riglint {
 
 Timeline::Timeline(const Clip& clip, std::optional<double> fps) : fps_(fps.value_or(clip.fps)) {
-  // Key times are often floats, or rounded, and so end a hair past their frame.
-  const double hair = std::clamp(1e-4 * fps_, 0.001, 0.1);
-  const double first = std::floor(clip.start_s * fps_ + hair);
-  const double count = std::max(std::ceil(clip.end_s * fps_ - hair) - first, 0.0) + 1;
+  // Key times are often floats, or rounded, and so end just past their frame.
+  const double rounding_frames = std::clamp(1e-4 * fps_, 0.001, 0.1);
+  const double first = std::floor(clip.start_s * fps_ + rounding_frames);
+  const double count = std::max(std::ceil(clip.end_s * fps_ - rounding_frames) - first, 0.0) + 1;
   const std::string place =
       fmt::format("clip \"{}\", which {}ends at {:g} s", clip.name,
                   clip.start_s < 0 ? fmt::format("starts at {:g} s and ", clip.start_s) : "", clip.end_s);

@@ -8,10 +8,13 @@
 #include "measure/figure_points.hpp"
 
 namespace riglint {
+namespace {
 
 constexpr double key_noise = 1e-3;      // of the height, or in radians: baked keys wander this much
 constexpr double main_body_parts = 3;   // a trunk has one part in so many of the rig's mass, and a limb less
 constexpr double free_body_parts = 10;  // an object so many times lighter than the heaviest is debris
+
+}  // namespace
 
 Bodies::Bodies(const ClipRun& run, const Drawings& drawings)
     : run_(run), nodes_(run.rig.nodes.size()), owners_(run.rig.parts.size()) {
@@ -80,14 +83,17 @@ void Bodies::weigh(Snapshot& snapshot, const PosedMesh::Piece& piece, double sho
   }
   std::vector<NodeId>& owners = owners_[piece.part_index];
   owners.assign(points.size(), piece.part->node);
-  NodeId inverted = no_id;
+  NodeId owner = no_id;
   std::optional<Affine> node_from_world;
   for (std::size_t v = 0; v < points.size(); ++v) {
     owners[v] = main_influence(*piece.part, *piece.mesh, v);
-    if (owners[v] != inverted) node_from_world = inverse(snapshot.pose().drawn(inverted = owners[v]));
+    if (owners[v] != owner) {
+      owner = owners[v];
+      node_from_world = inverse(snapshot.pose().drawn(owner));
+    }
     if (!node_from_world || areas[v] == 0) continue;
-    nodes_[inverted].mass += areas[v];
-    nodes_[inverted].centre += areas[v] * (*node_from_world * (snapshot.mesh().origin() + point(v)));
+    nodes_[owner].mass += areas[v];
+    nodes_[owner].centre += areas[v] * (*node_from_world * (snapshot.mesh().origin() + point(v)));
   }
 }
 

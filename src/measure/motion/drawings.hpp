@@ -8,9 +8,10 @@
 
 namespace riglint {
 
-constexpr double moment_s = 1.0 / 12;  // one drawing on twos: the least time over which a speed reads
-constexpr double longest_step_s =
-    0.125;  // one drawing on threes: stepped keys hold this long while they move
+/// One drawing on twos: the least time over which a speed reads.
+constexpr double moment_s = 1.0 / 12;
+/// One drawing on threes: stepped keys hold this long while they move.
+constexpr double longest_step_s = 0.125;
 
 class Drawings {
  public:

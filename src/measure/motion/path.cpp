@@ -67,12 +67,13 @@ BodySample sample_of(const BodyBounds& played, const BodyBounds& rest, double ma
 void blame_samples(const ClipRun& run, const Bodies& bodies, const StretchBlame& blame,
                    std::vector<BodyPath>& paths) {
   std::vector<double> most(paths.size());
+  constexpr double tie_share = 1e-4;  // within it, the name that sorts first wins
   for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
     const std::uint32_t body = bodies.body_of(id);
     const double weight = bodies.mass(id) * blame.of(id).size;
-    if (body == no_id || !(weight > 0) || weight < most[body] * (1 - 1e-4)) continue;
+    if (body == no_id || !(weight > 0) || weight < most[body] * (1 - tie_share)) continue;
     ScaleSource& cause = paths[body].samples.back().cause;
-    if (weight > most[body] * (1 + 1e-4) ||
+    if (weight > most[body] * (1 + tie_share) ||
         source_name(run.rig, blame.of(id).source) < source_name(run.rig, cause)) {
       cause = blame.of(id).source;
       most[body] = weight;

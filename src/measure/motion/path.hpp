@@ -3,6 +3,7 @@
 // its seam is seen whole.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -20,7 +21,7 @@ struct BodySample {
   ScaleSource cause;   // of most of that
   FrameRange frames;
 
-  [[nodiscard]] bool is_shown() const { return foot == foot; }
+  [[nodiscard]] bool is_shown() const { return !std::isnan(foot); }
 };
 
 struct BodyPath {

@@ -11,6 +11,11 @@
 namespace riglint::borrow {
 namespace {
 
+/// Less skew is rounding in the files, and gets no notice.
+constexpr double least_lost_skew_deg = 0.5;
+/// A position, a quaternion and a scale.
+constexpr double values_per_node = 10;
+
 struct Converted {
   Local local;
   double lost_skew_deg = 0;
@@ -33,8 +38,11 @@ Converted convert(const NodePair& pair, const Rig& donor, const Channels& values
 /// Gathers one node's keys.
 class Recorder {
  public:
-  Recorder(const NodePair& pair, const ChannelSet& aspects, const Rig& rig, const Vec3& rest_signs)
-      : pair_(&pair), aspects_(aspects), node_(&rig.nodes[pair.rig_node]), last_deg_(node_->rest.euler_deg) {
+  Recorder(const NodePair& pair, const ChannelSet& channels, const Rig& rig, const Vec3& rest_signs)
+      : pair_(&pair),
+        channels_(channels),
+        node_(&rig.nodes[pair.rig_node]),
+        last_deg_(node_->rest.euler_deg) {
     if (node_->pivots != no_id) pivots_ = rig.pivots[node_->pivots];
     // Files put a mirror on different axes. It must be on the rig's, or no frame would be at rest scale.
     const Vec3 flips = rest_signs * signs(node_->rest_scale());
@@ -67,9 +75,9 @@ class Recorder {
       }
       out.push_back({property, pair_->rig_node, 0, std::move(curve)});
     };
-    if (aspects_.place) add(Property::translation, place_);
-    if (aspects_.turn) add(node_->euler_order ? Property::euler_deg : Property::rotation, turn_);
-    if (aspects_.size) add(Property::scale, size_);
+    if (channels_.place) add(Property::translation, place_);
+    if (channels_.turn) add(node_->euler_order ? Property::euler_deg : Property::rotation, turn_);
+    if (channels_.size) add(Property::scale, size_);
   }
 
   [[nodiscard]] NodeId donor_node() const { return pair_->donor_node; }
@@ -80,7 +88,7 @@ class Recorder {
   }
 
   const NodePair* pair_;
-  ChannelSet aspects_;
+  ChannelSet channels_;
   const Node* node_;
   Pivots pivots_;
   Vec3 flips_{1.0};
@@ -91,16 +99,16 @@ class Recorder {
 };
 
 /// What the clip leaves alone keeps the rig's value, unless that is only one frame of the rig's own clips.
-ChannelSet aspects_to_bake(const NodePair& pair, const AnimatedRig& ours, const Rig& donor,
-                           std::span<const Motion> in_clip) {
-  ChannelSet aspects = in_clip[pair.donor_node].keyed;
+ChannelSet channels_to_bake(const NodePair& pair, const AnimatedRig& ours, const Rig& donor,
+                            std::span<const Motion> in_clip) {
+  ChannelSet channels = in_clip[pair.donor_node].keyed;
   const bool has_pivot = has_pivot_point(ours.rig, pair.rig_node) || has_pivot_point(donor, pair.donor_node);
-  aspects.place |= has_pivot && aspects.any();
+  channels.place |= has_pivot && channels.any();
   for (const NodeId id : pair.folded) {
-    if (in_clip[id].changed.any()) aspects = {true, true, true};
+    if (in_clip[id].changed.any()) channels = {true, true, true};
   }
-  aspects |= ours.motions[pair.rig_node].changed;
-  return aspects;
+  channels |= ours.motions[pair.rig_node].changed;
+  return channels;
 }
 
 }  // namespace
@@ -116,11 +124,11 @@ std::vector<Track> Baker::bake(const Clip& donor_clip) {
   std::vector<Recorder> recorders;
   double values_per_frame = 0;
   for (const NodePair& pair : pairs_) {
-    const ChannelSet aspects = pair.keys_fit ? ChannelSet{} : aspects_to_bake(pair, ours_, donor, in_clip);
-    if (!aspects.any()) continue;
-    recorders.emplace_back(pair, aspects, ours_.rig,
+    const ChannelSet channels = pair.keys_fit ? ChannelSet{} : channels_to_bake(pair, ours_, donor, in_clip);
+    if (!channels.any()) continue;
+    recorders.emplace_back(pair, channels, ours_.rig,
                            signs(convert(pair, donor, donor_rest_, Vec3{1.0}).local.scale));
-    values_per_frame += 10 * static_cast<double>(1 + pair.folded.size());
+    values_per_frame += values_per_node * static_cast<double>(1 + pair.folded.size());
   }
   if (recorders.empty()) return {};
 
@@ -138,7 +146,7 @@ std::vector<Track> Baker::bake(const Clip& donor_clip) {
     values = donor_rest_;
     apply_keys(donor, donor_clip, times_s.back(), values);
     for (Recorder& recorder : recorders) {
-      if (recorder.record(donor, values) > 0.5) sheared_.insert(recorder.donor_node());
+      if (recorder.record(donor, values) > least_lost_skew_deg) sheared_.insert(recorder.donor_node());
     }
   }
   std::vector<Track> tracks;

@@ -11,6 +11,13 @@
 namespace riglint::borrow {
 namespace {
 
+/// A turn may agree this much less than the best one and still fit, for skeletons of other proportions.
+constexpr double agreement_slack = 0.35;
+/// Below this mean cosine, some 25 degrees, a node's children lie in other directions than in the rig.
+constexpr double least_aligned_agreement = 0.9;
+/// Sizes within this log of their ratio, about a factor of 2, are in the same unit of length.
+constexpr double same_unit_log_ratio = 0.7;
+
 /// The 24 rotations that take axes to axes.
 const std::vector<Mat3>& quarter_turns() {
   static const std::vector<Mat3> all = [] {
@@ -179,10 +186,9 @@ class Binder {
     for (const Mat3& turn : quarter_turns()) {
       best_agreement = std::max(best_agreement, agreement(offsets, turn));
     }
-    // The slack is for skeletons of other proportions. A child that was simply moved must not turn a node
-    // whose own axes agree, to within some 30 degrees.
+    // A child that was simply moved must not turn a node whose own axes agree, to within some 30 degrees.
     const auto fits = [&](const Mat3& turn) {
-      return agreement(offsets, turn) >= best_agreement - 0.35 ||
+      return agreement(offsets, turn) >= best_agreement - agreement_slack ||
              (turn == same && likeness(turn, at_rest) > 0.9);
     };
 
@@ -224,7 +230,7 @@ class Binder {
     // A parent that holds a change of unit must not be skipped.
     const bool is_same_parent =
         theirs.parent != no_id && matches_[theirs.parent] == ours.parent &&
-        std::abs(std::log(ours_.size(ours.parent) / theirs_.size(theirs.parent))) < 0.7;
+        std::abs(std::log(ours_.size(ours.parent) / theirs_.size(theirs.parent))) < same_unit_log_ratio;
     return is_same_parent ? theirs.rest.inherit : Inherit::full;
   }
 
@@ -243,7 +249,9 @@ class Binder {
 
   void judge_offsets(const NodePair& pair) {
     const std::vector<Offset>& offsets = offsets_[pair.donor_node];
-    if (agreement(offsets, pair.basis.donor_from_rig) < 0.9) binding_.misaligned.push_back(pair.donor_node);
+    if (agreement(offsets, pair.basis.donor_from_rig) < least_aligned_agreement) {
+      binding_.misaligned.push_back(pair.donor_node);
+    }
     for (const Offset& offset : offsets) {
       if (offset.is_keyed) {
         length_ratios_.push_back(glm::length(offset.theirs) / pair.basis.size / glm::length(offset.ours));

@@ -1,3 +1,5 @@
+// Two exports of one skeleton may give a node other axes, another unit or extra parents. A binding says, for
+// each matched node, how the donor's space becomes the rig's.
 #pragma once
 
 #include <vector>

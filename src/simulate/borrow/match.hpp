@@ -1,10 +1,11 @@
+// Exporters respell names, and rigs repeat them. So nodes are paired in rounds, from the exact name on the
+// exact path down to the name alone, less its case and punctuation.
 #pragma once
 
 #include <vector>
 
 #include "rig/rig.hpp"
 
-/// The donor is the file that has the clips, and the rig the one that will play them.
 namespace riglint::borrow {
 
 /// For each of the donor's nodes, the rig's node of that name, or `no_id`. No node is matched twice.

@@ -7,7 +7,7 @@
 namespace riglint::borrow {
 namespace {
 
-ChannelSet aspect_of(Property property) {
+ChannelSet channel_of(Property property) {
   switch (property) {
     case Property::scale:
     case Property::skew_deg:
@@ -34,12 +34,12 @@ std::array<double, 4> rest_numbers(const Transform& rest, Property property) {
 void add_track(const Track& track, const Transform& rest, Motion& motion) {
   const std::array<double, 4> numbers = rest_numbers(rest, track.property);
   const double noise = track.property == Property::euler_deg ? 1e-2 : 1e-4;
-  motion.keyed |= aspect_of(track.property);
+  motion.keyed |= channel_of(track.property);
   for (std::size_t i = 0; i < track.curve.values.size(); ++i) {
     const double value = track.curve.values[i];
     const double at_rest = numbers[track.first_component + i % track.curve.width];
     if (std::abs(value - at_rest) > noise + 1e-4 * std::abs(at_rest)) {
-      motion.changed |= aspect_of(track.property);
+      motion.changed |= channel_of(track.property);
     }
     if (track.property == Property::scale) {
       motion.largest_scale = std::max(motion.largest_scale, std::abs(value));

@@ -1,3 +1,5 @@
+// A node that no clip changes has the same values in any export, so only it shows how two files' spaces
+// differ. This reads from the keys what is keyed, and what changes.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// One node is pointed at its target. A pair is solved in its parent's space: by the law of cosines, or where
+// the upper node's scale is uneven, on the ellipse round which the tip then runs.
 #include <algorithm>
 
 #include "simulate/constraints/solvers.hpp"

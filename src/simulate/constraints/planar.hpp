@@ -1,3 +1,4 @@
+// The geometry of the xy plane that constraints share. Angles are counter-clockwise.
 #pragma once
 
 #include <glm/ext/matrix_double2x2.hpp>
@@ -8,7 +9,6 @@
 #include "math/affine.hpp"
 #include "math/rotation.hpp"
 
-/// The geometry of the xy plane that constraints share. Angles are counter-clockwise.
 namespace riglint::planar {
 
 using Mat2 = glm::dmat2;

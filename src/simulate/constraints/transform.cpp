@@ -1,3 +1,5 @@
+// Each link reads one value of the source and mixes it into one value of a node, in the world or in the
+// node's own terms.
 #include <algorithm>
 
 #include "simulate/constraints/solvers.hpp"
