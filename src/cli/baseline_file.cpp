@@ -1,6 +1,5 @@
 #include "cli/baseline_file.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -34,16 +33,18 @@ class UpdateLock {
  public:
   explicit UpdateLock(const Path& file)
       : folder_(file.parent_path() / path_from_utf8("." + path_text(file.filename()) + ".lock")) {
+    constexpr std::chrono::milliseconds pause(20);
+    constexpr int most_tries = 1000;  // 20 seconds, far longer than an update takes
     std::error_code error;
     for (int tries = 0; !std::filesystem::create_directory(folder_, error); ++tries) {
       if (error && error != std::errc::file_exists) {
         fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(file), error.message());
       }
-      if (tries == 1000 || Uninterrupted::signal_is_waiting()) {
+      if (tries == most_tries || Uninterrupted::signal_is_waiting()) {
         fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}",
              path_text(file), path_text(folder_));
       }
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      std::this_thread::sleep_for(pause);
     }
   }
   UpdateLock(const UpdateLock&) = delete;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <iterator>
-#include <thread>
 
 #include "cli/baseline_file.hpp"
 #include "cli/commands.hpp"
@@ -127,7 +126,7 @@ ExitStatus run_check(const CheckArguments& arguments) {
   std::optional<OldVersions> old_versions;
   if (arguments.baseline_ref) old_versions.emplace(paths, "--baseline-ref", *arguments.baseline_ref);
 
-  ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
+  ThreadPool pool(arguments.jobs);
   RunResult run;
   if (arguments.shard) run.shard = parse_shard(*arguments.shard);
   std::vector<Target> targets = choose_targets(arguments, paths, options, pool, run);
@@ -142,7 +141,7 @@ ExitStatus run_check(const CheckArguments& arguments) {
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
   baselines.apply(run, targets, options);
   if (old_versions) apply_baseline_ref(run, targets, *old_versions, options, pool);
-  if (outputs.need_playback()) record_playbacks(run, targets, options, pool);
+  if (outputs.wants("html")) record_playbacks(run, targets, options, pool);
   return outputs.deliver(run);
 }
 

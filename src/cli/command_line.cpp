@@ -63,7 +63,7 @@ void add_fail_on_flag(CLI::App& app, OutputArguments& arguments) {
 void add_output_flags(CLI::App& app, OutputArguments& arguments) {
   add_report_flags(app, arguments, names_of_formats(all_report_formats()));
   app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
-  app.add_flag("-v,--verbose", arguments.notes,
+  app.add_flag("-v,--verbose", arguments.verbose,
                "Show every finding in full, and notes on what is probably meant");
   add_fail_on_flag(app, arguments);
 }
@@ -103,6 +103,11 @@ void add_jobs_flag(CLI::App& app, unsigned& jobs) {
       ->check(CLI::Range(1, 1024));
 }
 
+void add_skip_flag(CLI::App& app, CheckArguments& arguments) {
+  app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
+               "Pass over named files that are no rig, or are excluded");
+}
+
 void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
   add_output_flags(app, arguments.output);
@@ -110,8 +115,7 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   add_rig_flags(app, arguments.rig);
   app.add_option("--as", arguments.as, "Configure and report one temporary export as if it were PATH")
       ->type_name("PATH");
-  app.add_flag("--skip-non-rigs", arguments.skip_non_rigs,
-               "Pass over named files that are no rig, or are excluded");
+  add_skip_flag(app, arguments);
   app.add_flag("--list-scenes", arguments.list_scenes)->group("");
   app.add_option("--exports", arguments.exports)->group("");
   add_library_flags(app, arguments);
@@ -128,7 +132,7 @@ void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
                  "A move of up to this share of the height is none; 0.005 by default")
       ->type_name("SHARE");
   add_report_flags(app, arguments.output, names_of_formats(all_diff_formats()));
-  app.add_flag("-v,--verbose", arguments.output.notes, "List every clip, node and finding that differs");
+  app.add_flag("-v,--verbose", arguments.output.verbose, "List every clip, node and finding that differs");
   add_choice_flags(app, arguments.choice);
   add_rig_flags(app, arguments.rig);
   app.add_option("--as", arguments.as, "Configure and report both files as versions of PATH")
@@ -147,12 +151,11 @@ void add_fix_flags(CLI::App& app, FixArguments& arguments) {
   app.add_flag("--all", arguments.all, "Also repair what may be meant");
   add_repeatable(app, "--cause", arguments.causes, "NAME", "Only this cause: a name, a path or a glob");
   add_format_flags(app, check.output, names_of_formats(all_fix_formats()));
-  app.add_flag("-v,--verbose", check.output.notes, "List every edit, and the notes");
+  app.add_flag("-v,--verbose", check.output.verbose, "List every edit, and the notes");
   add_fail_on_flag(app, check.output);
   add_choice_flags(app, check.choice);
   add_rig_flags(app, check.rig);
-  app.add_flag("--skip-non-rigs", check.skip_non_rigs,
-               "Pass over named files that are no rig, or are excluded");
+  add_skip_flag(app, check);
   app.add_option("--baseline", check.baseline, "Pass the findings in this file that are left")
       ->type_name("FILE");
   add_jobs_flag(app, check.jobs);
@@ -221,8 +224,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.get_formatter()->column_width(34);
   app.require_subcommand(1);
   app.footer(
-      "`riglint PATH...` is short for `riglint check PATH...`.\nExit status: 0 passed, 1 findings, 2 could "
-      "not lint.");
+      "`riglint PATH...` is short for `riglint check PATH...`.\n"
+      "Exit status: 0 passed, 1 findings, 2 could not lint.");
 
   ExitStatus status = exit_passed;
   const auto command = [&](const char* name, const char* help, std::function<ExitStatus()> run) -> CLI::App& {

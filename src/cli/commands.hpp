@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "project/find_files.hpp"
@@ -23,7 +24,6 @@ struct RigArguments {
   [[nodiscard]] ConfigFinder config_finder() const;
   [[nodiscard]] LintOptions lint_options() const;
   [[nodiscard]] Target target_of(const std::string& file) const;
-  [[nodiscard]] RigSettings settings_of(const std::string& file) const;
   /// One rig, as `check` would have it but for the choice of skin. Errors name the file.
   [[nodiscard]] Rig load(const std::string& file, bool fullest_skin) const;
 };
@@ -34,7 +34,7 @@ struct OutputArguments {
   std::optional<std::string> output;
   std::vector<std::string> reports;  // FORMAT=FILE
   std::string color = "auto";
-  bool notes = false;
+  bool verbose = false;
   bool curves = false;
   std::optional<std::string> fail_on;
 };
@@ -56,7 +56,7 @@ struct CheckArguments {
   OutputArguments output;
   ChoiceArguments choice;
   bool skip_non_rigs = false;
-  unsigned jobs = 0;
+  unsigned jobs = std::thread::hardware_concurrency();
   std::optional<std::string> baseline;
   std::optional<std::string> baseline_ref;
   std::optional<std::string> write_baseline;

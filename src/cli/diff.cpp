@@ -4,7 +4,6 @@
 #include <cmath>
 #include <iterator>
 #include <span>
-#include <thread>
 
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
@@ -97,9 +96,7 @@ void point_to_against(DiffRun& run, const DiffArguments& arguments) {
 }
 
 ExitStatus deliver_diff(const DiffRun& run, const Outputs& outputs) {
-  const bool written = outputs.write([&](std::size_t format, const ReportOptions& options) {
-    return all_diff_formats()[format].render(run, options);
-  });
+  const bool written = outputs.write(all_diff_formats(), run);
   const std::vector<std::string> problems = problems_of(run);
   for (const std::string& problem : problems) print_diagnostic(problem);
   return !written || !problems.empty() ? exit_could_not_lint : differs(run) ? exit_findings : exit_passed;
@@ -114,7 +111,7 @@ ExitStatus run_diff(const DiffArguments& arguments) {
   const Outputs outputs(arguments.output, names_of_formats(all_diff_formats()));
   LintOptions options = arguments.rig.lint_options();
   arguments.choice.apply_to(options);
-  ThreadPool pool(arguments.jobs > 0 ? arguments.jobs : std::thread::hardware_concurrency());
+  ThreadPool pool(arguments.jobs);
   const auto compare = [&](std::span<const VersionPair> pairs) {
     std::vector<Target> targets;
     for (const VersionPair& pair : pairs) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "cli/commands.hpp"
@@ -17,7 +18,7 @@ struct DiffArguments {
   double tolerance = default_tolerance;
   std::optional<std::string> as;
   std::optional<std::string> against;
-  unsigned jobs = 0;
+  unsigned jobs = std::thread::hardware_concurrency();
 };
 
 /// Throws `InputError` where it cannot go on.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <thread>
 
 #include "cli/baseline_file.hpp"
 #include "cli/outputs.hpp"
@@ -118,7 +117,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
   std::ranges::move(take_absent_submodules(targets), std::back_inserter(run.checked.notices));
   take_unread_files(targets, run.checked);
   outputs.keep_off_inputs(check.rig, paths, targets);
-  ThreadPool pool(check.jobs > 0 ? check.jobs : std::thread::hardware_concurrency());
+  ThreadPool pool(check.jobs);
   // A rig that was not named is not repaired, so none is added.
   link_clip_files(targets, configs, options.lint, false, pool);
   Baselines baselines(check, outputs, paths, targets);
@@ -137,10 +136,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
   }
   if (check.skip_non_rigs) excuse_shared_entries(run.checked, targets);
   baselines.apply(run.checked, targets, options.lint);
-  const bool written = outputs.write([&](std::size_t format, const ReportOptions& report_options) {
-    return all_fix_formats()[format].render(run, report_options);
-  });
-  return conclude_run(run.checked, written);
+  return conclude_run(run.checked, outputs.write(all_fix_formats(), run));
 }
 
 }  // namespace riglint

@@ -7,9 +7,11 @@ namespace riglint {
 
 ExitStatus run_inspect(const std::string& file, const RigArguments& arguments) {
   const Rig rig = arguments.load(file, true);
-  const FoundEngine found = engine_for(arguments.target_of(file), arguments.lint_options());
-  print_output(inspection_text(rig, inspect_rig(rig, arguments.settings_of(file).roles()), file,
-                               {found.engine, found.source}));
+  const Target target = arguments.target_of(file);
+  const LintOptions options = arguments.lint_options();
+  const FoundEngine found = engine_for(target, options);
+  const Inspection inspection = inspect_rig(rig, settings_for(target, options).roles());
+  print_output(inspection_text(rig, inspection, file, {found.engine, found.source}));
   return exit_passed;
 }
 

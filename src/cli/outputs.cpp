@@ -22,6 +22,10 @@ bool has_report_extension(const Path& file) {
   return std::ranges::count(extensions, extension_of(file)) > 0;
 }
 
+[[noreturn]] void refuse_to_overwrite_input(const Path& file) {
+  fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
+}
+
 /// A slip such as `-o *.glb` must not cost anyone their art.
 void refuse_to_overwrite_art(const Path& file) {
   std::error_code ignored;
@@ -29,7 +33,7 @@ void refuse_to_overwrite_art(const Path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".toml" || extension == ".bin" || extension == ".godot" || extension == ".uproject" ||
       file.filename() == "ProjectVersion.txt" || is_rig_file(disk_files(), file) || is_baseline_file(file)) {
-    fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads", path_text(file));
+    refuse_to_overwrite_input(file);
   }
   // No report is binary, and none is in conflict or in Git LFS.
   const std::string head = decode_text(read_file(file, head_bytes));
@@ -83,19 +87,12 @@ bool Outputs::wants(std::string_view format) const {
                              [&](const Output& output) { return formats_[output.format] == format; });
 }
 
-bool Outputs::need_playback() const {
-  return std::ranges::any_of(all_report_formats(), [&](const ReportFormat& format) {
-    return format.needs_playback && wants(format.name);
-  });
-}
-
 void Outputs::keep_off(const Path& file) const {
   for (const Output& output : outputs_) {
     std::error_code ignored;
     if (output.file && (absolute_path(*output.file) == absolute_path(file) ||
                         std::filesystem::equivalent(*output.file, file, ignored))) {
-      fail(ErrorCode::usage, "{}: riglint will not write a report over a file that it reads",
-           path_text(file));
+      refuse_to_overwrite_input(file);
     }
   }
 }
@@ -130,13 +127,13 @@ void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> nam
   }
 }
 
-bool Outputs::write(
+bool Outputs::write_each(
     const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const {
   bool trouble = false;
   for (const Output& output : outputs_) {
     const ReportOptions options{
         .color = output.file ? arguments_.color == "always" : wants_color(arguments_.color),
-        .quiet_notes = arguments_.notes,
+        .verbose = arguments_.verbose,
         .curves = arguments_.curves,
         .file_errors = output.file.has_value()};
     try {
@@ -151,9 +148,7 @@ bool Outputs::write(
 }
 
 ExitStatus Outputs::deliver(const RunResult& run) const {
-  return conclude_run(run, write([&](std::size_t format, const ReportOptions& options) {
-                        return all_report_formats()[format].render(run, options);
-                      }));
+  return conclude_run(run, write(all_report_formats(), run));
 }
 
 ExitStatus conclude_run(const RunResult& run, bool reports_were_written) {

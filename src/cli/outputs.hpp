@@ -28,8 +28,6 @@ class Outputs {
 
   [[nodiscard]] std::optional<FailOn> fail_on() const;
   [[nodiscard]] bool wants(std::string_view format) const;
-  /// Of the reports of `check`.
-  [[nodiscard]] bool need_playback() const;
 
   /// Fails where a report would be written over this file, which the run reads or writes itself.
   void keep_off(const Path& file) const;
@@ -38,10 +36,14 @@ class Outputs {
   void keep_off_inputs(const RigArguments& rig, std::span<const Path> named,
                        std::span<const Target> targets) const;
 
-  /// Writes every report, even if one fails. Returns whether all were written. `format` is an index into the
-  /// constructor's.
-  [[nodiscard]] bool write(
-      const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const;
+  /// Writes every report, even if one fails, and returns whether all were written. `formats` are those that
+  /// the constructor had the names of.
+  template <typename Run>
+  [[nodiscard]] bool write(std::span<const FormatOf<Run>> formats, const Run& run) const {
+    return write_each([&](std::size_t format, const ReportOptions& options) {
+      return formats[format].render(run, options);
+    });
+  }
 
   /// Writes the reports of `check`; then says what could not be linted.
   [[nodiscard]] ExitStatus deliver(const RunResult& run) const;
@@ -52,6 +54,8 @@ class Outputs {
     std::optional<Path> file;  // else standard output
   };
   void add(std::string_view format, std::string_view file);
+  [[nodiscard]] bool write_each(
+      const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const;
 
   const OutputArguments& arguments_;
   std::vector<std::string> formats_;

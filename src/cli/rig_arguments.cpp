@@ -52,10 +52,6 @@ Target RigArguments::target_of(const std::string& file) const {
   return {path, true, config_finder().for_file(path)};
 }
 
-RigSettings RigArguments::settings_of(const std::string& file) const {
-  return settings_for(target_of(file), lint_options());
-}
-
 void ChoiceArguments::apply_to(LintOptions& options) const {
   if (!select.empty()) options.settings.select = known_checks(select);
   options.settings.extend_select = known_checks(extend_select);

@@ -75,7 +75,7 @@ class TextWriter {
     std::map<std::string_view, std::vector<ReportEntry>> by_clip_file;
     for (ReportEntry& entry : entries_of(has_controls ? uncontrolled : file.findings)) {
       const Finding& head = *entry.head.front();
-      if (!head.quiet || options_.quiet_notes) {
+      if (!head.quiet || options_.verbose) {
         by_clip_file[head.clip_source.file].push_back(std::move(entry));
       }
     }
@@ -102,7 +102,7 @@ class TextWriter {
     for (const ReportEntry& entry : entries) by_remedy[remedy_of(*entry.head.front())].push_back(&entry);
     for (const ReportEntry& entry : entries) {
       const std::vector<const ReportEntry*>& alike = by_remedy[remedy_of(*entry.head.front())];
-      const bool folds = alike.size() > most_in_full && !options_.quiet_notes;
+      const bool folds = alike.size() > most_in_full && !options_.verbose;
       if (!folds || alike.front() == &entry) write_entry(file, entry);
       if (!folds || alike.front() != &entry) continue;
       line(4, "likewise", ansi::dim,
@@ -116,11 +116,11 @@ class TextWriter {
 
   /// One control is one entry, however many generated bones it drives.
   void write_controls(const FileResult& file) {
-    for (const std::vector<CauseFindings>& causes : group_by_control(file.findings, options_.quiet_notes)) {
+    for (const std::vector<CauseFindings>& causes : group_by_control(file.findings, options_.verbose)) {
       write_cause(2, file, causes.front());
       std::map<std::string_view, std::vector<const Finding*>> by_check;
       for (const CauseFindings& cause : std::span(causes).subspan(1)) {
-        if (options_.quiet_notes) {
+        if (options_.verbose) {
           write_cause(4, file, cause);
         } else {
           by_check[cause.front()->check].push_back(cause.front());
@@ -153,7 +153,7 @@ class TextWriter {
     for (const CauseFindings& below : entry.below) {
       // A cause that is graver than the head needs its own fix, in case the head is meant.
       const bool in_full =
-          options_.quiet_notes || (&below == &entry.below.front() && entry.severity > head.severity);
+          options_.verbose || (&below == &entry.below.front() && entry.severity > head.severity);
       in_full ? write_cause(4, file, below) : write_in_brief(4, below);
     }
   }

@@ -53,7 +53,7 @@ std::vector<std::size_t> every_clip(const Rig& rig) {
 
 void render_reports(const RunResult& run) {
   for (const ReportFormat& format : all_report_formats()) {
-    format.render(run, {.quiet_notes = true, .curves = true});
+    format.render(run, {.verbose = true, .curves = true});
   }
 }
 
@@ -124,7 +124,7 @@ void repair_twice(std::string bytes) {
     };
     FileFix fix = fix_file(target, {.all = true}, pool, keep).value_or(FileFix{});
     fix.diff.old_path = fix.diff.new_path = fix.result.path;  // as the command names them
-    for (const FixFormat& format : all_fix_formats()) format.render({.files = {fix}}, {.quiet_notes = true});
+    for (const FixFormat& format : all_fix_formats()) format.render({.files = {fix}}, {.verbose = true});
     if (is_second && fix.result.error) throw std::logic_error("a repaired rig cannot be read");
     if (fix.log.repairs.empty()) return;
     if (is_second) throw std::logic_error("a second repair changes the rig");

@@ -2,21 +2,17 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "compare/diff_run.hpp"
 #include "report/report.hpp"
 
 namespace riglint {
 
-struct DiffFormat {
-  std::string_view name;
-  std::string (*render)(const DiffRun& run, const ReportOptions& options);
-};
+using DiffFormat = FormatOf<DiffRun>;
 
 std::span<const DiffFormat> all_diff_formats();
 
-/// With `quiet_notes`, no list is cut short.
+/// With `verbose`, no list is cut short.
 std::string diff_text_report(const DiffRun& run, const ReportOptions& options);
 std::string diff_json_report(const DiffRun& run, const ReportOptions& options);
 /// It plays each file that has a `playback`.

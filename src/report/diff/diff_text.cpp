@@ -37,7 +37,7 @@ std::string file_diff_text(const FileDiff& file, const ReportOptions& options) {
            '\n';
   }
   const auto most = [&](std::size_t usually) {
-    return options.quiet_notes ? std::numeric_limits<std::size_t>::max() : usually;
+    return options.verbose ? std::numeric_limits<std::size_t>::max() : usually;
   };
   const ClipDifference* largest = largest_change(file.difference);
   for (const std::vector<DiffLine>& lines :
@@ -47,8 +47,7 @@ std::string file_diff_text(const FileDiff& file, const ReportOptions& options) {
     for (const DiffLine& line : lines) {
       out += text_line(2, fmt::format("{:<{}}", line.label, label_width), color(color_of_tone(line.tone)),
                        line.text);
-      if (line.clip != nullptr && !line.clip->frames.empty() &&
-          (line.clip == largest || options.quiet_notes)) {
+      if (line.clip != nullptr && !line.clip->frames.empty() && (line.clip == largest || options.verbose)) {
         out += text_line(3 + label_width, displacement_sparkline(*line.clip), color(ansi::dim), "");
       }
     }
@@ -63,7 +62,7 @@ std::string diff_text_report(const DiffRun& run, const ReportOptions& options) {
   for (const FileDiff& file : run.files) {
     // Among many, a file that was only saved again is counted and no more.
     const bool is_idle = status_of(file) == FileStatus::same && file.difference.notices.empty();
-    if (!is_idle || run.files.size() == 1 || options.quiet_notes) out += file_diff_text(file, options);
+    if (!is_idle || run.files.size() == 1 || options.verbose) out += file_diff_text(file, options);
   }
   for (const std::string& notice : run.notices) {
     out += text_line(0, "note:", options.color ? ansi::cyan : "", notice);

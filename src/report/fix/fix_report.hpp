@@ -2,21 +2,17 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "repair/outcome.hpp"
 #include "report/report.hpp"
 
 namespace riglint {
 
-struct FixFormat {
-  std::string_view name;
-  std::string (*render)(const FixRun& run, const ReportOptions& options);
-};
+using FixFormat = FormatOf<FixRun>;
 
 std::span<const FixFormat> all_fix_formats();
 
-/// With `quiet_notes`, it lists every edit, and the notes.
+/// With `verbose`, it lists every edit, and the notes.
 std::string fix_text_report(const FixRun& run, const ReportOptions& options);
 std::string fix_json_report(const FixRun& run, const ReportOptions& options);
 /// The page of `diff`, on which the input is the old version, with what was repaired and declined.

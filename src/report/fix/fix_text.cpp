@@ -53,7 +53,7 @@ class FixWriter {
     }
     for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
     for (const FindingOutcome& outcome : file.log.outcomes) {
-      if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.quiet_notes)) continue;
+      if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.verbose)) continue;
       write_declined(outcome, !file.is_rewritable);
     }
     if (!file.is_rewritable && (out_.size() > body || !file.written.empty())) {
@@ -83,18 +83,18 @@ class FixWriter {
     line(2, "repaired:", ansi::green, repair.summary);
     std::size_t count = 0;
     for (const FindingOutcome& outcome : log.outcomes) {
-      if (outcome.repair != index || (++count > most_findings && !options_.quiet_notes)) continue;
+      if (outcome.repair != index || (++count > most_findings && !options_.verbose)) continue;
       const Finding& finding = outcome.finding;
       line(4, "was:", ansi::dim,
            fmt::format("{}[{}] {}: {} ({})", severity_name(finding.severity), finding.check,
                        when_text(finding), finding.cause, value_text(finding)));
     }
-    if (count > most_findings && !options_.quiet_notes) {
+    if (count > most_findings && !options_.verbose) {
       line(4, "was:", ansi::dim,
            fmt::format("{} more (--verbose lists them, and each edit)", count - most_findings));
     }
     for (const MadeEdit& edit : repair.edits) {
-      if (options_.quiet_notes) line(4, "edit:", ansi::dim, edit.text);
+      if (options_.verbose) line(4, "edit:", ansi::dim, edit.text);
     }
     line(4, "moved:", ansi::dim, movement_text(repair.moved));
   }
