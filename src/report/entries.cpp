@@ -4,44 +4,49 @@
 
 #include <map>
 #include <tuple>
+#include <type_traits>
 
 #include "checks/registry.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
+namespace {
 
-std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool,
-                      std::string_view>,
-           std::size_t>
-      places;
+/// Groups come in the order of their first findings.
+template <typename KeyOf>
+std::vector<CauseFindings> split_by(const std::vector<const Finding*>& findings, KeyOf key_of) {
+  std::map<std::invoke_result_t<KeyOf, const Finding&>, std::size_t> places;
   std::vector<CauseFindings> groups;
-  for (const Finding& finding : findings) {
-    const auto [place, is_new] =
-        places.try_emplace({finding.check, finding.kind, finding.cause_type, finding.cause_path,
-                            finding.quiet, finding.clip_source.file},
-                           groups.size());
+  for (const Finding* finding : findings) {
+    const auto [place, is_new] = places.try_emplace(key_of(*finding), groups.size());
     if (is_new) groups.emplace_back();
-    groups[place->second].push_back(&finding);
+    groups[place->second].push_back(finding);
   }
   return groups;
 }
 
+}  // namespace
+
+std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
+  std::vector<const Finding*> all;
+  all.reserve(findings.size());
+  for (const Finding& finding : findings) all.push_back(&finding);
+  return split_by(all, [](const Finding& f) {
+    return std::tie(f.check, f.kind, f.cause_type, f.cause_path, f.quiet, f.clip_source.file);
+  });
+}
+
 std::vector<std::vector<CauseFindings>> group_by_control(std::span<const Finding> findings, bool with_quiet) {
-  using Cause = std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, bool>;
-  std::map<std::string_view, std::size_t> control_places;
-  std::map<Cause, std::size_t> cause_places;
+  std::vector<const Finding*> driven;
+  for (const Finding& finding : findings) {
+    if (!finding.control.empty() && (with_quiet || !finding.quiet)) driven.push_back(&finding);
+  }
   std::vector<std::vector<CauseFindings>> controls;
-  for (const Finding& f : findings) {
-    if (f.control.empty() || (f.quiet && !with_quiet)) continue;
-    const auto [control, is_new_control] = control_places.try_emplace(f.control_path, controls.size());
-    if (is_new_control) controls.emplace_back();
-    std::vector<CauseFindings>& causes = controls[control->second];
-    const auto [cause, is_new] =
-        cause_places.try_emplace({f.control_path, f.check, f.kind, f.cause_path, f.quiet}, causes.size());
-    if (is_new) causes.emplace_back();
-    causes[cause->second].push_back(&f);
+  for (const auto& of_control : split_by(driven, [](const Finding& f) { return f.control_path; })) {
+    // A control is edited in its scene, so clip files are not told apart.
+    controls.push_back(split_by(
+        of_control, [](const Finding& f) { return std::tie(f.check, f.kind, f.cause_path, f.quiet); }));
   }
   return controls;
 }
@@ -89,7 +94,7 @@ std::string brief_text(const CauseFindings& cause) {
       "{}: {}{} in {}{}{}", worst.cause, value_text(worst),
       worst.node == worst.cause ? "" : " on " + worst.node,
       worst.clip_index ? fmt::format("{}, frame {}", clip_text(worst), worst.worst_frame) : "the rest pose",
-      worst.displacement ? fmt::format(", moving {}%", rounded(100 * *worst.displacement)) : "",
+      worst.displacement ? ", moving " + share_text(*worst.displacement) : "",
       cause.size() > 1 ? ", and in " + counted(cause.size() - 1, "more clip") : "");
 }
 

@@ -6,10 +6,6 @@
 namespace riglint {
 namespace {
 
-Json numbers_json(const std::vector<double>& values) {
-  return array_of(values, [](double value) { return json_number(value); });
-}
-
 Json curves_json(const Curves& curves) {
   Json out;
   for (const auto& [check, curve] : all_curves()) {
@@ -68,8 +64,8 @@ Json file_json(const FileResult& file) {
   Json out;
   out["path"] = file.path;
   out["repository_path"] = file.repository_path;
-  out["format"] = file.format.empty() ? Json() : Json(file.format);
-  out["error"] = file.error ? Json{{"code", file.error->code}, {"message", file.error->message}} : Json();
+  out["format"] = or_null(file.format);
+  out["error"] = error_json(file.error);
   out["fail_on"] = file.fail_on ? severity_name(*file.fail_on) : "never";
   if (file.engine.engine != Engine::none) {
     out["engine"] = {{"name", engine_name(file.engine.engine)}, {"source", file.engine.source}};
@@ -114,6 +110,25 @@ Json shard_json(const Shard& shard, const std::string& error_if_empty) {
 
 }  // namespace
 
+Json report_head() {
+  Json out;
+  out["schema_version"] = 1;
+  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  return out;
+}
+
+Json numbers_json(const std::vector<double>& values, int digits) {
+  return array_of(values, [&](double value) { return json_number(value, digits); });
+}
+
+Json ranges_json(std::span<const FrameRange> ranges) {
+  return array_of(ranges, [](const FrameRange& range) { return Json::array({range.first, range.last}); });
+}
+
+Json error_json(const std::optional<FileError>& error) {
+  return error ? Json{{"code", error->code}, {"message", error->message}} : Json();
+}
+
 Json finding_json(const Finding& finding) {
   Json out;
   out["check"] = finding.check;
@@ -121,9 +136,9 @@ Json finding_json(const Finding& finding) {
   out["severity"] = severity_name(finding.severity);
   if (finding.quiet) out["quiet"] = true;
   out["clip"] = finding.clip_index ? Json(finding.clip) : Json();
-  out["clip_index"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  out["clip_index"] = or_null(finding.clip_index);
   const ClipSource& source = finding.clip_source;
-  out["clip_file"] = source.file.empty() ? Json() : Json(source.file);
+  out["clip_file"] = or_null(source.file);
   if (!source.file.empty()) {
     out["clip_source"] = {{"repository_path", source.repository_path},
                           {"name", source.name},
@@ -140,9 +155,7 @@ Json finding_json(const Finding& finding) {
   if (finding.line > 0) out["line"] = finding.line;
   out["node"] = finding.node;
   out["affected"] = finding.affected;
-  out["frames"] = array_of(finding.frames, [](const FrameRange& range) {
-    return Json::array({range.first, range.last});
-  });
+  out["frames"] = ranges_json(finding.frames);
   out["worst_frame"] = finding.worst_frame;
   out["value"] = json_number(finding.value);
   out["limit"] = json_number(finding.limit);
@@ -158,9 +171,7 @@ Json finding_json(const Finding& finding) {
 }
 
 std::string json_report(const RunResult& run, const ReportOptions& /*options*/) {
-  Json out;
-  out["schema_version"] = 1;
-  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  Json out = report_head();
   if (run.shard) out["shard"] = shard_json(*run.shard, run.error_if_empty);
   if (const std::string problem = shortfall(run); !problem.empty()) out["error"] = problem;
   out["files"] = array_of(run.files, file_json);

@@ -35,6 +35,17 @@ std::string range_text(const FrameRange& range) {
   return fmt::format("{}{}{}", range.first, range.first < 0 ? " to " : "-", range.last);
 }
 
+std::string frames_text(std::span<const FrameRange> frames) {
+  std::vector<std::string> ranges;
+  ranges.reserve(frames.size());
+  for (const FrameRange& range : frames) {
+    ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
+  }
+  return listed(ranges);
+}
+
+std::string share_text(double share) { return rounded(100 * share) + "%"; }
+
 std::string clip_text(const Finding& finding) {
   const std::string& file = finding.clip_source.file;
   return file.empty() ? finding.clip : fmt::format("{} of {}", finding.clip, file);
@@ -44,12 +55,8 @@ std::string when_text(const Finding& finding, bool names_clip_file) {
   if (!finding.clip_index) return "rest pose";
   std::string clip = names_clip_file ? clip_text(finding) : finding.clip;
   if (finding.frames.empty()) return clip;
-  std::vector<std::string> ranges;
-  for (const FrameRange& range : finding.frames) {
-    ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
-  }
   const bool single = finding.frames.front().first == finding.frames.back().last;
-  return fmt::format("{}, frame{} {}", clip, single ? "" : "s", listed(ranges));
+  return fmt::format("{}, frame{} {}", clip, single ? "" : "s", frames_text(finding.frames));
 }
 
 std::vector<std::string> other_clips(std::span<const Finding* const> group) {

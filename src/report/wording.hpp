@@ -11,6 +11,12 @@ namespace riglint {
 /// "5-20", or "-5 to 20", where a dash would read as a sign.
 std::string range_text(const FrameRange& range);
 
+/// "3, 5-20 and 24".
+std::string frames_text(std::span<const FrameRange> frames);
+
+/// "21%", of the height.
+std::string share_text(double share);
+
 /// "Land", or for a borrowed clip "Land of clips/land.fbx".
 std::string clip_text(const Finding& finding);
 

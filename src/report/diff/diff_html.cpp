@@ -7,6 +7,7 @@
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/json.hpp"
+#include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -20,7 +21,7 @@ Json onion_skin_json(const Recording& recording, double tolerance) {
   Json out = recording_json(recording);
   Json& plots = out["plots"] = {{"indices", recording.plots.indices}, {"curves", Json::object()}};
   for (const auto& [name, values] : recording.plots.curves) {
-    plots["curves"][name].push_back(array_of(values, [](double value) { return json_number(value, 4); }));
+    plots["curves"][name].push_back(numbers_json(values, plotted_digits));
     plots["lines"][name].push_back(
         Json::array({json_number(tolerance), "tolerance " + share_text(tolerance)}));
   }
@@ -43,9 +44,7 @@ Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
   out["frames"] = clip.shared.count;
   const bool only_switches = clip.part_switch && clip.displacement <= tolerance;
   out["worst"] = only_switches ? clip.part_switch->frame : clip.worst_frame;
-  out["differing"] = array_of(clip.frames, [](const FrameRange& range) {
-    return Json::array({range.first, range.last});
-  });
+  out["differing"] = ranges_json(clip.frames);
   if (file.playback && file.playback->recordings.contains(place)) {
     out["recording"] = onion_skin_json(file.playback->recordings.at(place), tolerance);
   }

@@ -5,17 +5,13 @@
 namespace riglint {
 namespace {
 
-Json name_or_null(const std::string& name) { return name.empty() ? Json() : Json(name); }
-
 void add_measurements(const ClipDifference& clip, Json& out) {
   out["status"] = clip_status_name(clip.status);
   if (!clip.reason.empty()) out["reason"] = clip.reason;
   out["displacement"] = clip.displacement ? json_number(*clip.displacement) : Json();
   out["worst_frame"] = clip.displacement ? Json(clip.worst_frame) : Json();
-  out["node"] = name_or_null(clip.node);
-  out["frames"] = array_of(clip.frames, [](const FrameRange& range) {
-    return Json::array({range.first, range.last});
-  });
+  out["node"] = or_null(clip.node);
+  out["frames"] = ranges_json(clip.frames);
   if (!clip.part_switch) return;
   out["part_switch"] = {{"part", clip.part_switch->part},
                         {"frame", clip.part_switch->frame},
@@ -25,7 +21,7 @@ void add_measurements(const ClipDifference& clip, Json& out) {
 Json clip_difference_json(const ClipDifference& clip) {
   Json out;
   out["name"] = clip.name;
-  out["old_name"] = name_or_null(clip.old_name);
+  out["old_name"] = or_null(clip.old_name);
   add_measurements(clip, out);
   out["fps"] = json_number(clip.shared.fps);
   out["old_seconds"] = clip.old_index ? json_number(clip.old_length_s) : Json();
@@ -41,9 +37,8 @@ Json nodes_json(const NodeDifferences& nodes) {
     return Json{{"name", node.name}, {"old_name", node.old_name}};
   });
   out["reparented"] = array_of(nodes.reparented, [](const NodeMove& node) {
-    return Json{{"name", node.name},
-                {"old_parent", name_or_null(node.old_parent)},
-                {"parent", name_or_null(node.parent)}};
+    return Json{
+        {"name", node.name}, {"old_parent", or_null(node.old_parent)}, {"parent", or_null(node.parent)}};
   });
   out["packaging"] = nodes.packaging;
   return out;
@@ -66,11 +61,11 @@ Json file_diff_json(const FileDiff& file) {
   const RigDifference& difference = file.difference;
   const bool was_compared = !file.error && file.old_path && file.new_path && difference.are_related;
   Json out;
-  out["old"] = file.old_path ? Json(*file.old_path) : Json();
-  out["new"] = file.new_path ? Json(*file.new_path) : Json();
+  out["old"] = or_null(file.old_path);
+  out["new"] = or_null(file.new_path);
   if (!file.skin.empty()) out["skin"] = file.skin;
   out["status"] = file_status_name(status_of(file));
-  out["error"] = file.error ? Json{{"code", file.error->code}, {"message", file.error->message}} : Json();
+  out["error"] = error_json(file.error);
   out["measured_on"] = !was_compared ? Json() : Json(difference.measured_vertices() ? "vertices" : "joints");
   out["mesh"] = out["rest_pose"] = nullptr;
   if (was_compared) {
@@ -90,9 +85,7 @@ Json file_diff_json(const FileDiff& file) {
 }  // namespace
 
 std::string diff_json_report(const DiffRun& run, const ReportOptions& /*options*/) {
-  Json out;
-  out["schema_version"] = 1;
-  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  Json out = report_head();
   if (const std::vector<std::string> problems = problems_of(run); !problems.empty()) {
     out["error"] = join(problems, "; ");
   }

@@ -17,13 +17,8 @@ namespace {
 using Tone = DiffLine::Tone;
 
 std::string frames_that_differ(const std::vector<FrameRange>& frames) {
-  std::vector<std::string> ranges;
-  ranges.reserve(frames.size());
-  for (const FrameRange& range : frames) {
-    ranges.push_back(range.first == range.last ? std::to_string(range.first) : range_text(range));
-  }
   return frames.front().first == frames.back().last ? "no other frame differs"
-                                                    : fmt::format("frames {} differ", listed(ranges));
+                                                    : fmt::format("frames {} differ", frames_text(frames));
 }
 
 std::vector<const ClipDifference*> clips_that_are(const RigDifference& difference, ClipStatus status) {
@@ -72,8 +67,6 @@ std::string cause_line(const CauseFindings& cause) {
 }
 
 }  // namespace
-
-std::string share_text(double share) { return rounded(100 * share) + "%"; }
 
 std::string file_title(const FileDiff& file) {
   const std::string skin = file.skin.empty() ? "" : ", skin " + file.skin;

@@ -11,9 +11,6 @@
 
 namespace riglint {
 
-/// "21%", of the height.
-std::string share_text(double share);
-
 /// "old.glb → new.glb".
 std::string file_title(const FileDiff& file);
 
@@ -37,7 +34,7 @@ std::vector<DiffLine> clip_lines(const RigDifference& difference, std::size_t mo
 std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most);
 std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::size_t most);
 
-/// "1 file: 2 clips changed, 74 the same; 1 new finding."
+/// "Rigs: 1 changed. Clips: 2 changed, 74 same. Findings: 1 new."
 std::string diff_totals_text(const DiffRun& run);
 
 }  // namespace riglint

@@ -7,9 +7,9 @@ namespace {
 Json movement_json(const Movement& moved) {
   Json out;
   out["displacement"] = json_number(moved.share_of_height);
-  out["clip"] = moved.clip ? Json(*moved.clip) : Json();
+  out["clip"] = or_null(moved.clip);
   out["frame"] = moved.clip ? Json(moved.frame) : Json();
-  out["node"] = moved.node.empty() ? Json() : Json(moved.node);
+  out["node"] = or_null(moved.node);
   return out;
 }
 
@@ -44,11 +44,10 @@ Json fixed_file_json(const FileFix& file) {
   const FileResult& result = file.result;
   Json out;
   out["path"] = result.path;
-  out["format"] = result.format.empty() ? Json() : Json(result.format);
-  out["error"] =
-      result.error ? Json{{"code", result.error->code}, {"message", result.error->message}} : Json();
+  out["format"] = or_null(result.format);
+  out["error"] = error_json(result.error);
   out["rewritable"] = file.is_rewritable;
-  out["output"] = file.output ? Json(*file.output) : Json();
+  out["output"] = or_null(file.output);
   out["written"] = file.written;
   out["unsimulated"] = result.unsimulated;
   out["notices"] = result.notices;
@@ -63,9 +62,7 @@ Json fixed_file_json(const FileFix& file) {
 
 std::string fix_json_report(const FixRun& run, const ReportOptions& /*options*/) {
   const FixTotals totals = totals_of(run);
-  Json out;
-  out["schema_version"] = 1;
-  out["tool"] = {{"name", "riglint"}, {"version", RIGLINT_VERSION}};
+  Json out = report_head();
   out["dry_run"] = run.is_dry;
   if (const std::string problem = shortfall(run.checked); !problem.empty()) out["error"] = problem;
   out["files"] = array_of(run.files, fixed_file_json);

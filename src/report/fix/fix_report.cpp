@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "report/diff/diff_wording.hpp"
+#include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {

@@ -2,7 +2,6 @@
 
 #include <cctype>
 
-#include "report/diff/diff_wording.hpp"
 #include "report/fix/fix_report.hpp"
 #include "report/text_lines.hpp"
 #include "report/wording.hpp"

@@ -9,6 +9,7 @@
 #include "report/entries.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
+#include "report/json.hpp"
 #include "report/report.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -61,7 +62,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["kind"] = printable(finding.kind);
   out["severity"] = severity_name(finding.severity);
   out["quiet"] = finding.quiet;
-  out["clip"] = finding.clip_index ? Json(*finding.clip_index) : Json();
+  out["clip"] = or_null(finding.clip_index);
   out["clipFile"] = printable(finding.clip_source.file);
   out["skin"] = printable(finding.skin);
   out["when"] = printable(when_text(finding, false));
@@ -72,8 +73,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["affected"] = printable(listed(finding.affected, 8));
   out["affectedHeading"] = kind_of(finding).affected_heading;
   out["curve"] = kind_of(finding).curve;
-  out["frames"] = Json::array();
-  for (const FrameRange& range : finding.frames) out["frames"].push_back(std::array{range.first, range.last});
+  out["frames"] = ranges_json(finding.frames);
   out["worst"] = finding.worst_frame;
   out["value"] = printable(value_text(finding));
   out["number"] = json_number(finding.value);

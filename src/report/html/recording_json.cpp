@@ -1,6 +1,7 @@
 #include "report/html/recording_json.hpp"
 
 #include "checks/registry.hpp"
+#include "report/json.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -41,13 +42,7 @@ Json outlines_json(const Outlines& outlines) {
   return views;
 }
 
-Json plotted_json(std::span<const double> values) {
-  Json out = Json::array();
-  for (const double value : values) out.push_back(json_number(value, 4));
-  return out;
-}
-
-/// One that outgrows its room copies all that it holds.
+/// An object that outgrows its room copies all that it holds.
 Json object_with_room(std::size_t members) {
   Json out = Json::object();
   out.get_ref<Json::object_t&>().reserve(members);
@@ -113,7 +108,7 @@ Json plots_json(const Recording& recording) {
     Json& series = out["curves"][std::string(curve->name)] = Json::array();
     for (const std::size_t view : curve->per_view ? recording.area_views : std::vector<std::size_t>{0}) {
       const auto found = curves.find(keys[view]);
-      series.push_back(found == curves.end() ? Json::array() : plotted_json(found->second));
+      series.push_back(found == curves.end() ? Json::array() : numbers_json(found->second, plotted_digits));
     }
   }
   out["lines"] = Json::object();
@@ -133,10 +128,8 @@ Json recording_json(const Recording& recording) {
   out["plots"] = plots_json(recording);
   for (const std::size_t view : recording.area_views) out["planes"].push_back(view_names[view]);
   out["parents"] = recording.joint_parents;
-  out["marked"] = Json::array();
-  for (const MarkedFinding& marked : recording.marked) out["marked"].push_back(marked_json(marked));
-  out["pictures"] = Json::array();
-  for (const Picture& picture : recording.pictures) out["pictures"].push_back(picture_json(picture));
+  out["marked"] = array_of(recording.marked, marked_json);
+  out["pictures"] = array_of(recording.pictures, picture_json);
   return out;
 }
 

@@ -5,6 +5,9 @@
 
 namespace riglint {
 
+/// More would only make the page larger.
+constexpr int plotted_digits = 4;
+
 /// As recording.js reads it.
 Json recording_json(const Recording& recording);
 
