@@ -137,7 +137,7 @@ ExitStatus run_check(const CheckArguments& arguments) {
     run.shard->of = deciding_flags(arguments) + (old_versions ? old_versions->commits() : "");
     keep_shard(targets, *run.shard, pool);
   }
-  run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress()).files;
+  run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress());
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
   baselines.apply(run, targets, options);
   if (old_versions) apply_baseline_ref(run, targets, *old_versions, options, pool);

@@ -13,6 +13,7 @@
 #include "project/linked_clips.hpp"
 #include "project/lint_files.hpp"
 #include "project/rig_copy.hpp"
+#include "project/shown_paths.hpp"
 #include "project/unchecked.hpp"
 #include "repair/proof.hpp"
 #include "report/fix/fix_report.hpp"
@@ -88,7 +89,7 @@ class FixCommand {
     if (arguments_.dry_run) return;
     write_files(files);
     fix.output = arguments_.output ? valid_utf8(*arguments_.output) : fix.result.path;
-    for (const auto& [path, bytes] : files) fix.written.push_back(valid_utf8(path_text(path)));
+    for (const auto& [path, bytes] : files) fix.written.push_back(path_as_shown(path));
   }
 
   const FixArguments& arguments_;

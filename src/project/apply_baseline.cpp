@@ -11,6 +11,7 @@
 
 #include "lint/settle.hpp"
 #include "project/seen_file.hpp"
+#include "project/shown_paths.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -19,7 +20,7 @@ namespace {
 /// By index in `run.files`, for the scope's targets that could be read.
 std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
   std::map<std::string, const Target*> targets;
-  for (const Target& target : scope.targets) targets[valid_utf8(path_text(target.path))] = &target;
+  for (const Target& target : scope.targets) targets[path_as_shown(target.path)] = &target;
   std::map<std::size_t, SeenFile> seen;
   for (std::size_t i = 0; i < run.files.size(); ++i) {
     const auto target = targets.find(run.files[i].path);

@@ -8,6 +8,7 @@
 #include "project/diff_files.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
+#include "project/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -60,7 +61,7 @@ void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const O
                         const LintOptions& options, ThreadPool& pool) {
   // Names that are not UTF-8 can be shown alike. Files and targets are then in the same order.
   std::multimap<std::string, const Target*> by_path;
-  for (const Target& target : targets) by_path.emplace(valid_utf8(path_text(target.path)), &target);
+  for (const Target& target : targets) by_path.emplace(path_as_shown(target.path), &target);
   std::vector<const Target*> target_of;
   target_of.reserve(run.files.size());
   for (const FileResult& file : run.files) {
@@ -75,8 +76,8 @@ void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const O
     try {
       set_old_findings_aside(file, *target_of[i], old_versions, plain, pool);
     } catch (const InputError& error) {
-      file = {file.path, file.repository_path, file.format,
-              FileError{std::string(error_code_name(error.code())), valid_utf8(error.what())}, file.fail_on};
+      file = {file.path, file.repository_path, file.format, file_error(error.code(), error.what()),
+              file.fail_on};
     }
   });
 }

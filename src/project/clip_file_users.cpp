@@ -4,6 +4,7 @@
 
 #include "formats/load.hpp"
 #include "project/clip_files.hpp"
+#include "project/shown_paths.hpp"
 
 namespace riglint {
 namespace {
@@ -46,7 +47,7 @@ std::optional<Path> other_user_of(const Path& clip_file, const Target& target, s
     if (is_other_user(other, options)) return other.path;
   }
   for (const Path& path : likely_users(target)) {
-    if (is_other_user({path, false, target.config}, {})) return path.lexically_proximate(absolute_path("."));
+    if (is_other_user({path, false, target.config}, {})) return from_working_folder(path);
   }
   return std::nullopt;
 }

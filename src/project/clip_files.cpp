@@ -6,6 +6,7 @@
 
 #include "formats/load.hpp"
 #include "project/prepare.hpp"
+#include "project/shown_paths.hpp"
 #include "rig/finish.hpp"
 #include "simulate/borrow_clips.hpp"
 #include "support/error.hpp"
@@ -48,7 +49,7 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
       fail(ErrorCode::config, "{}: clips_from \"{}\" matches no file", path_text(config.path), pattern);
     }
     for (const Path& match : matches) {
-      const Path shown = absolute_path(match).lexically_proximate(absolute_path("."));
+      const Path shown = from_working_folder(match);
       const bool is_self = absolute_path(match) == absolute_path(target.path);
       if (!is_self && std::ranges::find(files, shown) == files.end()) files.push_back(shown);
     }
@@ -72,7 +73,7 @@ ClipHomes add_clips(Rig& rig, const Target& target, const LintOptions& options) 
   }
   for (const auto& [file, read_from] : clip_files_to_read(target, options)) {
     std::vector<Clip> clips = clips_in(*target.files, read_from, rig);
-    ClipSource source{valid_utf8(path_text(file)), repository_path(file, *target.config)};
+    ClipSource source{path_as_shown(file), repository_path(file, *target.config)};
     const bool is_chosen = std::ranges::count(target.only_clips_of, absolute_path(file)) > 0;
     std::map<std::string, int> namesakes;
     for (Clip& clip : clips) {

@@ -116,7 +116,7 @@ class PairDiffer {
 
   [[nodiscard]] FileDiff failed(ErrorCode code, std::string_view message) const {
     FileDiff file = named(versions_);
-    file.error = {std::string(error_code_name(code)), valid_utf8(message)};
+    file.error = file_error(code, message);
     file.difference.rest_pose_counts = false;
     return file;
   }

@@ -9,6 +9,7 @@
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
 #include "project/route_edits.hpp"
+#include "project/shown_paths.hpp"
 #include "repair/propose.hpp"
 #include "repair/repair_rig.hpp"
 #include "support/glob.hpp"
@@ -30,8 +31,8 @@ class FileFixer {
         settings_(settings_for(target, options.lint)),
         read_options_{.skin = settings_.skin == every_skin ? std::nullopt : settings_.skin},
         proving_(options.lint) {
-    // The command line chooses what is repaired. The proof still looks at every clip, with the project's
-    // checks.
+    // The command line chooses what is repaired.
+    // The proof still looks at every clip, with the project's checks.
     proving_.clips.clear();
     std::ranges::copy(proving_.settings.select.value_or(std::vector<std::string>()),
                       std::back_inserter(proving_.settings.extend_select));
@@ -151,9 +152,9 @@ class FileFixer {
 std::optional<FileFix> fix_file(const Target& target, const FixOptions& options, ThreadPool& pool,
                                 const OnFixed& on_fixed) {
   const auto failed = [&](ErrorCode code, std::string_view message) {
-    return FileFix{.result = {.path = valid_utf8(path_text(target.path)),
+    return FileFix{.result = {.path = path_as_shown(target.path),
                               .repository_path = repository_path(target.path, *target.config),
-                              .error = FileError{std::string(error_code_name(code)), valid_utf8(message)}}};
+                              .error = file_error(code, message)}};
   };
   try {
     FileFix fix;

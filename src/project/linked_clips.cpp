@@ -8,6 +8,7 @@
 
 #include "formats/load.hpp"
 #include "project/clip_files.hpp"
+#include "project/shown_paths.hpp"
 #include "support/lazy.hpp"
 
 namespace riglint {
@@ -57,12 +58,12 @@ std::list<Borrower> find_borrowers(const std::map<Path, Target>& targets, Config
   std::list<Borrower> borrowers;
   if (patterns.empty()) return borrowers;
   std::map<Path, Target> candidates = targets;
-  for (const auto& [config, its_patterns] : patterns) {
-    if (!looks_around) break;
-    for (Target& target :
-         find_files(std::vector{config->folder.lexically_proximate(absolute_path("."))}, configs, false)) {
-      const Path whole = absolute_path(target.path);
-      candidates.try_emplace(whole, std::move(target));
+  if (looks_around) {
+    for (const auto& [config, its_patterns] : patterns) {
+      for (Target& target : find_files(std::vector{from_working_folder(config->folder)}, configs, false)) {
+        const Path whole = absolute_path(target.path);
+        candidates.try_emplace(whole, std::move(target));
+      }
     }
   }
   for (const auto& [whole, target] : candidates) {

@@ -7,6 +7,7 @@
 #include "project/fingerprints.hpp"
 #include "project/prepare.hpp"
 #include "project/scene_record.hpp"
+#include "project/shown_paths.hpp"
 #include "project/waivers.hpp"
 #include "repair/propose.hpp"
 #include "support/error.hpp"
@@ -24,8 +25,7 @@ void note_skins_left_out(const Rig& rig, FileResult& file) {
 }
 
 FileResult blank_result(const Target& target, const LintOptions& options) {
-  return {.path = valid_utf8(path_text(target.path)),
-          .fail_on = options.fail_on.value_or(target.config->fail_on)};
+  return {.path = path_as_shown(target.path), .fail_on = options.fail_on.value_or(target.config->fail_on)};
 }
 
 void lint_into(FileResult& file, const Rig& rig, const ClipHomes& homes, const Target& target,
@@ -52,6 +52,10 @@ void lint_into(FileResult& file, const Rig& rig, const ClipHomes& homes, const T
 }
 
 }  // namespace
+
+FileError file_error(ErrorCode code, std::string_view message) {
+  return {std::string(error_code_name(code)), valid_utf8(message)};
+}
 
 EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<const std::string_view> clips) {
   return {"--clip " + valid_utf8(pattern), matches ? "" : "no such clip" + did_you_mean(pattern, clips),
@@ -90,7 +94,7 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
   FileResult file = blank_result(target, options);
   const auto failed = [&](ErrorCode code, std::string_view message) {
     return FileResult{file.path, repository_path(target.path, *target.config), file.format,
-                      FileError{std::string(error_code_name(code)), valid_utf8(message)}, file.fail_on};
+                      file_error(code, message), file.fail_on};
   };
   try {
     if (target.refusal) throw InputError(*target.refusal);

@@ -13,6 +13,9 @@
 
 namespace riglint {
 
+/// Bad input, as a result holds it.
+FileError file_error(ErrorCode code, std::string_view message);
+
 /// Nothing for a file that was not named and is no rig. Bad input comes back in the result, never as an
 /// exception.
 std::optional<FileResult> lint_file(const Target& target, const LintOptions& options, const Workers& workers);

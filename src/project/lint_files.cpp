@@ -9,6 +9,7 @@
 
 #include "project/lint_file.hpp"
 #include "project/mixes.hpp"
+#include "project/shown_paths.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -22,7 +23,7 @@ std::vector<std::string> configuration_notices(std::span<const Target> targets) 
   for (const auto& pair : paths_by_config) {
     const Config& config = *pair.first;
     for (const std::string& notice : config.notices) {
-      notices.insert(valid_utf8(path_text(config.path)) + ':' + notice);
+      notices.insert(path_as_shown(config.path) + ':' + notice);
     }
     const auto is_on_disk = [&](const std::string& pattern) {
       std::error_code ignored;
@@ -50,26 +51,26 @@ std::vector<std::string> configuration_notices(std::span<const Target> targets) 
   return {notices.begin(), notices.end()};
 }
 
-RunResult lint_files(std::span<const Target> targets, const LintOptions& options, ThreadPool& pool,
-                     const Progress& progress) {
+std::vector<FileResult> lint_files(std::span<const Target> targets, const LintOptions& options,
+                                   ThreadPool& pool, const Progress& progress) {
   std::vector<std::optional<FileResult>> results(targets.size());
   pool.for_each(targets.size(), [&](std::size_t i) {
     std::atomic<double> left = 1;
     const auto advance = [&](double share) {
       left -= share;
-      if (progress) progress(targets[i], share);
+      progress(targets[i], share);
     };
     advance(0);
     results[i] = lint_file(targets[i], options, {pool, advance});
     advance(left);
   });
-  RunResult run;
+  std::vector<FileResult> files;
   for (std::optional<FileResult>& result : results) {
-    if (result) run.files.push_back(std::move(*result));
+    if (result) files.push_back(std::move(*result));
   }
   // As they are shown, which is all that `merge_runs` has to sort by.
-  std::ranges::stable_sort(run.files, {}, &FileResult::path);
-  return run;
+  std::ranges::stable_sort(files, {}, &FileResult::path);
+  return files;
 }
 
 void excuse_shared_entries(RunResult& run, std::span<const Target> targets) {

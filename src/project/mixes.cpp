@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "project/shown_paths.hpp"
 #include "simulate/baked.hpp"
 #include "simulate/mix_clips.hpp"
 #include "support/capacity.hpp"
@@ -20,7 +21,7 @@ namespace {
 constexpr capacity::Limit mixes_of_a_rig{10'000, "mixes of one rig"};
 
 std::string place_of_name(const Config& config, const LocatedName& name) {
-  return fmt::format("{}:{}", valid_utf8(path_text(config.path)), name.line_and_column);
+  return fmt::format("{}:{}", path_as_shown(config.path), name.line_and_column);
 }
 
 double key_values_in(const Clip& clip) {
@@ -88,10 +89,8 @@ class Mixer {
       const std::vector<std::string_view> names = names_of(rig_.clips);
       hint = "; it has " + listed(std::vector<std::string>(names.begin(), names.end()), 8);
     }
-    return fmt::format("no clip \"{}\" to mix in {}{}", name.text, shown_path(), hint);
+    return fmt::format("no clip \"{}\" to mix in {}{}", name.text, path_as_shown(target_.path), hint);
   }
-
-  [[nodiscard]] std::string shown_path() const { return valid_utf8(path_text(target_.path)); }
 
   /// Returns whether all is well.
   bool note(const LocatedName& name, const std::string& problem) {
@@ -107,13 +106,13 @@ class Mixer {
     }
     std::string problem;
     if (nodes.empty()) {
-      problem = fmt::format("no node \"{}\" to mix from in {}{}", name.text, shown_path(),
+      problem = fmt::format("no node \"{}\" to mix from in {}{}", name.text, path_as_shown(target_.path),
                             did_you_mean(name.text, names_of(rig_.nodes)));
     } else if (std::ranges::none_of(overs, [&](std::size_t over) {
                  return keys_anything_from(rig_, rig_.clips[over], nodes[0]);
                })) {
       problem = fmt::format("{} has no keys on \"{}\" or below it in {}", rig_.clips[overs.front()].name,
-                            name.text, shown_path());
+                            name.text, path_as_shown(target_.path));
     }
     return note(name, problem) ? std::optional(nodes[0]) : std::nullopt;
   }

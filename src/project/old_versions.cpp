@@ -5,6 +5,7 @@
 #include "formats/load.hpp"
 #include "project/clip_files.hpp"
 #include "project/prepare.hpp"
+#include "project/shown_paths.hpp"
 #include "support/error.hpp"
 
 namespace riglint {
@@ -14,10 +15,6 @@ std::optional<File> if_readable(const Files& files, const Path& path) try {
   return files.open(path);
 } catch (const InputError&) {
   return std::nullopt;
-}
-
-Path from_working_folder(const Path& path) {
-  return absolute_path(path).lexically_proximate(absolute_path("."));
 }
 
 }  // namespace

@@ -11,25 +11,27 @@
 #include "project/contacts.hpp"
 #include "project/mixes.hpp"
 #include "project/scene_record.hpp"
+#include "project/shown_paths.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
+void mark_loop(Clip& clip, std::string_view name, const RigSettings& settings) {
+  if (any_name_matches(settings.loops, name)) clip.loops = true;
+  if (any_name_matches(settings.one_shots, name)) clip.loops = false;
+}
+
 void mark_loops(std::span<Clip> clips, const RigSettings& settings) {
-  for (Clip& clip : clips) {
-    if (any_name_matches(settings.loops, clip.name)) clip.loops = true;
-    if (any_name_matches(settings.one_shots, clip.name)) clip.loops = false;
-  }
+  for (Clip& clip : clips) mark_loop(clip, clip.name, settings);
 }
 
 /// A table for a clip file speaks of its clips on any mesh, by the names that they have in that file.
 void mark_borrowed_loops(Rig& rig, const ClipHomes& homes, const Config& config) {
   for (const auto& [index, home] : homes.borrowed) {
     for (const RigEntry* entry : config.rigs.covering(config.relative(home.file))) {
-      if (any_name_matches(entry->settings.loops, home.source.name)) rig.clips[index].loops = true;
-      if (any_name_matches(entry->settings.one_shots, home.source.name)) rig.clips[index].loops = false;
+      mark_loop(rig.clips[index], home.source.name, entry->settings);
     }
   }
 }
@@ -74,7 +76,7 @@ FoundEngine engine_for(const Target& target, const LintOptions& options) {
   if (options.settings.engine) return {*options.settings.engine, "--engine"};
   const Config& config = *target.config;
   if (const std::optional<Engine> engine = config.settings_for(config.relative(target.path)).engine) {
-    return {*engine, valid_utf8(path_text(config.path))};
+    return {*engine, path_as_shown(config.path)};
   }
   return config.engines ? config.engines->for_file(target.path) : FoundEngine{};
 }
@@ -118,7 +120,7 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
   choose_mixes(mixes, prepared.clip_homes);
   prepared.entry_uses = mixes.entry_uses;
-  note_loop_names(rig, config.settings, valid_utf8(path_text(config.path)), true);
+  note_loop_names(rig, config.settings, path_as_shown(config.path), true);
   for (const RigEntry* entry : config.rigs.covering(relative)) {
     note_loop_names(rig, entry->settings, place_of(config, *entry),
                     !config.is_for_one_file(*target.files, *entry));

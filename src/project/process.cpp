@@ -37,9 +37,8 @@ std::mutex starting;
 
 template <typename... Streams>
 bp::child start(const std::vector<std::string>& command, const Variables& variables, Streams&&... streams) {
-  const auto native = [](const std::string& text) {
-    return path_from_utf8(text).native();
-  };  // UTF-16 on Windows
+  // UTF-16 on Windows.
+  const auto native = [](const std::string& text) { return path_from_utf8(text).native(); };
   const Path program = find_program(command.front());
   if (program.empty()) throw bp::process_error(std::make_error_code(std::errc::no_such_file_or_directory));
   std::vector<Path::string_type> arguments;

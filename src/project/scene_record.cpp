@@ -93,10 +93,11 @@ void attach_scene(Rig& rig, const Path& record, bool keeps_clips) {
   const auto scene = std::make_shared<Scene>();
   scene->was_compared = root.at("compared").boolean();
   scene->rest = read_scene_clip(root.at("rest"), rig, pictures);
-  for (const JsonValue clip : root.array_or_empty("clips")) {
-    if (!keeps_clips) break;
-    if (scene->clips.size() == rig.clips.size()) add_unexported_clip(rig, clip, root.at("fps").number());
-    scene->clips.push_back(read_scene_clip(clip, rig, pictures));
+  if (keeps_clips) {
+    for (const JsonValue clip : root.array_or_empty("clips")) {
+      if (scene->clips.size() == rig.clips.size()) add_unexported_clip(rig, clip, root.at("fps").number());
+      scene->clips.push_back(read_scene_clip(clip, rig, pictures));
+    }
   }
   for (const JsonValue notice : root.array_or_empty("notices")) rig.notices.emplace_back(notice.string());
   rig.scene = scene;

@@ -13,8 +13,8 @@ namespace riglint {
 /// From "2/5". Throws `InputError`.
 Shard parse_shard(std::string_view text);
 
-/// Deals the rigs out in path order, keeps this shard's, and fills in `shard.of`. Files that are no rig take
-/// no turn, so that textures, or the reports of other shards, do not move the split.
+/// Deals the rigs out in path order, keeps this shard's, and hashes all their paths into `shard.of`. Files
+/// that are no rig take no turn, so that textures, or the reports of other shards, do not move the split.
 void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool);
 
 struct NamedRun {

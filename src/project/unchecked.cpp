@@ -8,6 +8,7 @@
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
 #include "project/old_versions.hpp"
+#include "project/shown_paths.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -59,8 +60,8 @@ void refuse_lost_rigs(std::span<Target> targets, std::vector<std::string> refs,
           if (!target->refusal && old.was_rig(target->path)) refuse_as_lost(*target, "at " + old.name());
         }
       } catch (const InputError&) {
-        continue;  // a plain run needs neither git nor a commit, and a flag's own revision is checked by that
-                   // flag
+        // A plain run needs neither git nor a commit, and a flag checks its own revision.
+        continue;
       }
     }
   }
@@ -71,15 +72,16 @@ void take_unread_files(std::vector<Target>& targets, RunResult& run) {
   std::erase_if(targets, [&](const Target& target) {
     const std::string kind = target.named || target.refusal ? "" : unread_animation_kind(target.path);
     if (kind.empty()) return false;
-    run.unread.push_back({by_kind[kind].emplace_back(valid_utf8(path_text(target.path))), kind});
+    run.unread.push_back({path_as_shown(target.path), kind});
+    by_kind[kind].push_back(run.unread.back().path);
     return true;
   });
   std::ranges::sort(run.unread, {}, &UnreadFile::path);
   for (const auto& [kind, paths] : by_kind) {
-    run.notices.push_back(
-        fmt::format("{} not checked ({}). {} {}. To pass over such files, exclude them in riglint.toml",
-                    counted(paths.size(), kind + " file"), listed(paths, 2),
-                    paths.size() == 1 ? "It is" : "Each is", unread_kind_text(kind)));
+    const std::string files = counted(paths.size(), kind + " file");
+    run.notices.push_back(fmt::format(
+        "{} not checked ({}). {} {}. To pass over such files, exclude them in riglint.toml", files,
+        listed(paths, 2), paths.size() == 1 ? "It is" : "Each is", unread_kind_text(kind)));
   }
 }
 

@@ -38,8 +38,8 @@ TEST_CASE("a rig file is linted from memory, with the clip files that a glob nam
 
 TEST_CASE("a waived finding no longer fails its check") {
   const FileResult file = lint_in_memory(
-      "[[rig]]\nfiles = ['arm.json']\nclips_from = ['clips/stretch.json']\n[[allow]]\ncheck = "
-      "'shear'\nreason = 'Meant.'");
+      "[[rig]]\nfiles = ['arm.json']\nclips_from = ['clips/stretch.json']\n"
+      "[[allow]]\ncheck = 'shear'\nreason = 'Meant.'");
   CHECK(file.findings.empty());
   CHECK(file.waived.size() == 1);
   CHECK(file.clips.at(0).checks.at(0).status == Status::passed);

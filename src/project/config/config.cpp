@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "project/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
@@ -43,7 +44,7 @@ std::string name_with_file(const ClipSource& source) {
 }
 
 std::string place_of(const Config& config, const Entry& entry) {
-  return fmt::format("{}:{}", valid_utf8(path_text(config.path)), entry.line);
+  return fmt::format("{}:{}", path_as_shown(config.path), entry.line);
 }
 
 }  // namespace riglint

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "project/config/engine_finder.hpp"
+#include "project/shown_paths.hpp"
 
 namespace riglint {
 
@@ -24,7 +25,7 @@ std::shared_ptr<const Config> ConfigFinder::for_folder(const Path& folder) {
   std::shared_ptr<const Config> config;
   if (const Path file = whole / config_file_name;
       std::filesystem::exists(std::filesystem::symlink_status(file, ignored))) {
-    config = shared(load_config(file.lexically_proximate(absolute_path("."))));
+    config = shared(load_config(from_working_folder(file)));
   } else {
     config = whole.has_relative_path() ? for_folder(whole.parent_path()) : shared({});
   }

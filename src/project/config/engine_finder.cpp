@@ -9,15 +9,14 @@
 #include <system_error>
 
 #include "formats/foreign.hpp"
+#include "project/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-std::string as_shown(const Path& file) {
-  return valid_utf8(path_text(file.lexically_proximate(absolute_path("."))));
-}
+std::string as_shown(const Path& file) { return path_as_shown(from_working_folder(file)); }
 
 /// The first by name. Hidden ones are a file manager's or an editor's.
 std::optional<Path> unreal_project_in(const Path& folder) {

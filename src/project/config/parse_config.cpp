@@ -165,8 +165,8 @@ Tables<Table> read_tables(const TomlValue& top, std::string_view kind, Table (*r
       const std::optional<TomlValue> list = table.find(key);
       if (!list || !list->items().empty()) continue;
       notices.push_back(
-          fmt::format("{}: {} is an empty list, which makes this [[{}]] apply to all {}; name "
-                      "some, or remove the key or the table",
+          fmt::format("{}: {} is an empty list, which makes this [[{}]] apply to all {}; "
+                      "name some, or remove the key or the table",
                       list->line(), key, kind, key));
     }
   }

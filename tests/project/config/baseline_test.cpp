@@ -24,5 +24,16 @@ TEST_CASE("a baseline's value is compared only with one that was measured alike"
   CHECK(drift_entry(R"(, "measure": 2)").is_exceeded_by(grown));
 }
 
+TEST_CASE("a baseline entry covers a finding up to a tenth larger") {
+  const BaselineEntry known{.severity = Severity::warning, .value = 0.5, .unit = "ratio"};
+  Finding finding;
+  finding.unit = "ratio";
+  // Ratios compare by their logarithms, so the bound is 0.5^1.1 = 0.4665.
+  finding.value = 0.47;
+  CHECK_FALSE(known.is_exceeded_by(finding));
+  finding.value = 0.46;
+  CHECK(known.is_exceeded_by(finding));
+}
+
 }  // namespace
 }  // namespace riglint

@@ -5,7 +5,6 @@
 #include "checks/registry.hpp"
 #include "helpers/errors.hpp"
 #include "lint/selection.hpp"
-#include "project/config/baseline.hpp"
 
 namespace riglint {
 namespace {
@@ -49,17 +48,6 @@ TEST_CASE("config waives only what matches every field of a table") {
   CHECK(config.waivers[0].allows(finding));
   finding.clip = "Land";
   CHECK_FALSE(config.waivers[0].allows(finding));
-}
-
-TEST_CASE("a baseline entry covers a finding up to a tenth larger") {
-  const BaselineEntry known{.severity = Severity::warning, .value = 0.5, .unit = "ratio"};
-  Finding finding;
-  finding.unit = "ratio";
-  // Ratios compare by their logarithms, so the bound is 0.5^1.1 = 0.4665.
-  finding.value = 0.47;
-  CHECK_FALSE(known.is_exceeded_by(finding));
-  finding.value = 0.46;
-  CHECK(known.is_exceeded_by(finding));
 }
 
 }  // namespace
