@@ -5,8 +5,10 @@ _riglint_offer() {
   mapfile -t COMPREPLY < <(compgen -P "${3-}" -W "$1" -- "$2")
 }
 
+# The ids of the checks, and their groups.
 _riglint_checks() {
   command riglint explain 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p'
+  echo default motion advice all
 }
 
 _riglint() {
@@ -36,7 +38,7 @@ _riglint() {
     --engine) _riglint_offer 'unreal unity unity-humanoid godot none' "$word" ;;
     --color) _riglint_offer 'auto always never' "$word" ;;
     --select | --extend-select | --ignore)
-      _riglint_offer "$(_riglint_checks) default motion advice all" "${word##*,}" "${word%"${word##*,}"}"
+      _riglint_offer "$(_riglint_checks)" "${word##*,}" "${word%"${word##*,}"}"
       ;;
     --changed | --baseline-ref | --against)
       # Not through compgen -W, which would expand a $(...) in a branch's name.

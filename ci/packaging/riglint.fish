@@ -7,13 +7,19 @@ function __riglint_runs
     contains -- $command $argv
 end
 
+# The ids of the checks, and their groups.
 function __riglint_checks
     command riglint explain 2>/dev/null | string replace -rf '^  ([a-z][a-z-]*)  +' '$1\t'
+    printf '%s\tGroup of checks\n' default motion advice all
 end
 
 function __riglint_check_list
     set -l chosen (commandline -ct | string replace -r '^--[a-z-]*=' '' | string replace -r '[^,]*$' '')
-    printf '%s\n' "$chosen"(__riglint_checks) "$chosen"{default,motion,advice,all}
+    printf '%s\n' "$chosen"(__riglint_checks)
+end
+
+function __riglint_refs
+    git for-each-ref --format='%(refname:short)' 2>/dev/null
 end
 
 set -l formats text json html sarif junit github gitlab
@@ -33,13 +39,13 @@ complete -c riglint -s h -l help -d 'Print help'
 set -l report complete -c riglint -n '__riglint_runs check diff merge'
 $report -s o -l output -r -d 'Write the report here'
 $report -s v -l verbose -d 'Show every finding in full, and notes'
-$report -l color -x -a 'auto always never' -d 'Colour the text'
+complete -c riglint -n '__riglint_runs check diff fix merge' -l color -x -a 'auto always never' -d 'Colour the text'
 
 set -l output complete -c riglint -n '__riglint_runs check merge'
 $output -l format -x -a "$formats" -d 'Kind of report'
 $output -l report -r -a (string join ' ' $formats=) -d 'Also write this report'
 $output -l curves -d 'Add the measures of each frame'
-$output -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
+complete -c riglint -n '__riglint_runs check fix merge' -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
 
 set -l rig complete -c riglint -n '__riglint_runs check diff fix sample inspect'
 $rig -l clips-from -r -d 'Take the clips from this file'
@@ -57,12 +63,14 @@ $choice -l ignore -x -a '(__riglint_check_list)' -d 'Leave these checks out'
 complete -c riglint -n '__riglint_runs check diff' -l as -r -d 'Report one export as if it were this path'
 $choice -s j -l jobs -x -d 'Threads to use'
 
+set -l lint complete -c riglint -n '__riglint_runs check fix'
+$lint -l skip-non-rigs -d 'Pass over named files that are no rig'
+$lint -l baseline -r -d 'Pass the findings in this file'
+
 set -l check complete -c riglint -n '__riglint_runs check'
-$check -l skip-non-rigs -d 'Pass over named files that are no rig'
-$check -l baseline -r -d 'Pass the findings in this file'
-$check -l baseline-ref -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Pass the findings of this git ref'
+$check -l baseline-ref -x -a '(__riglint_refs)' -d 'Pass the findings of this git ref'
 $check -l write-baseline -r -d 'Record the findings as known'
-$check -l changed -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Only rigs touched since'
+$check -l changed -x -a '(__riglint_refs)' -d 'Only rigs touched since'
 $check -l files-from -r -d 'Lint the paths listed here'
 $check -l shard -x -d 'Lint part I of N'
 
@@ -70,7 +78,7 @@ set -l diff_formats text json html github
 set -l diff complete -c riglint -n '__riglint_runs diff'
 $diff -l format -x -a "$diff_formats" -d 'Kind of report'
 $diff -l report -r -a (string join ' ' $diff_formats=) -d 'Also write this report'
-$diff -l against -x -a '(git for-each-ref --format="%(refname:short)" 2>/dev/null)' -d 'Compare with this git ref'
+$diff -l against -x -a '(__riglint_refs)' -d 'Compare with this git ref'
 $diff -l tolerance -x -d 'Share of the height that counts as no move'
 
 set -l fix complete -c riglint -n '__riglint_runs fix'
@@ -82,10 +90,6 @@ $fix -l cause -x -d 'Only this cause'
 $fix -l format -x -a 'text json html' -d 'Kind of report'
 $fix -l report -r -a 'text= json= html=' -d 'Also write this report'
 $fix -s v -l verbose -d 'List every edit, and the notes'
-$fix -l color -x -a 'auto always never' -d 'Colour the text'
-$fix -l fail-on -x -a 'error warning never' -d 'Fail on findings this severe'
-$fix -l skip-non-rigs -d 'Pass over named files that are no rig'
-$fix -l baseline -r -d 'Pass the findings in this file'
 
 set -l sample complete -c riglint -n '__riglint_runs sample'
 $sample -l clip -x -d 'The clip'

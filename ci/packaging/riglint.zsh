@@ -1,13 +1,15 @@
 #compdef riglint
 
+# The ids of the checks, and their groups.
 _riglint_checks() {
   local -a checks=(${(f)"$(command riglint explain 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\)   */\1:/p')"})
+  checks+=({default,motion,advice,all}':group of checks')
   _describe -t checks check checks
 }
 
 _riglint_check_list() {
   compset -P '*,'
-  _alternative 'checks:check:_riglint_checks' 'groups:group:(default motion advice all)'
+  _riglint_checks
 }
 
 _riglint_report() {

@@ -1,4 +1,4 @@
-"""The man page and the shell completions name the commands and flags of --help, and no others."""
+"""The man page and the shell completions name the commands, flags and checks of riglint, and no others."""
 import functools
 import os
 import re
@@ -33,6 +33,10 @@ def flags(*command):
     return set(",".join(re.findall(r"^  (-\S+)", help_text(*command), re.MULTILINE)).split(","))
 
 
+def checks():
+    return set(re.findall(r"^  ([a-z-]+)  ", output_of(RIGLINT, "explain"), re.MULTILINE))
+
+
 def formats():
     return set(re.search(r"--format FORMAT +(.*);", help_text("check"))[1].split(", "))
 
@@ -45,6 +49,9 @@ class ManPage(unittest.TestCase):
 
     def test_commands(self):
         self.assertEqual(set(re.findall(r"\.TP\n\.B (\S+)", self.section("COMMANDS"))), commands())
+
+    def test_checks(self):
+        self.assertEqual(set(re.findall(r"\.TP\n\.B (\S+)", self.section("DESCRIPTION"))), checks())
 
     def test_flags(self):
         """Each heading under OPTIONS ends with the commands that take its flags."""
@@ -78,7 +85,7 @@ class Completion:
 
     def test_values(self):
         self.assertEqual(self.offered("check", "--format", ""), formats())
-        self.assertLess({"shear", "area-drift"}, self.offered("explain", ""))
+        self.assertEqual(self.offered("explain", ""), checks() | {"default", "motion", "advice", "all"})
 
 
 class Bash(Completion, unittest.TestCase):
