@@ -15,6 +15,7 @@
 #include "project/lint_files.hpp"
 #include "project/shards.hpp"
 #include "project/unchecked.hpp"
+#include "project/unused_tables.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
