@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace riglint {
@@ -48,6 +50,13 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
     found.line = is_deformer ? rig.deformers[cause.index].line : rig.constraints[cause.index].line;
   }
   return found;
+}
+
+const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding) {
+  for (const ScaledFigure& scaled : run.scaled_figures()) {
+    if (std::ranges::count(scaled.figure->parts, finding.subject.part) > 0) return &scaled;
+  }
+  return nullptr;
 }
 
 std::string cause_text(const Finding& finding) {

@@ -12,6 +12,9 @@ namespace riglint {
 /// A finding with its clip, cause and node filled in.
 Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node);
 
+/// The figure that is its subject. Null where the clip scales no such figure.
+const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding);
+
 /// "the scale of Body", "the deformer landing", "the shape key Squash".
 std::string cause_text(const Finding& finding);
 

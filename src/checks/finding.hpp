@@ -8,6 +8,7 @@
 
 #include "checks/remedy.hpp"
 #include "rig/clip.hpp"
+#include "rig/node.hpp"
 #include "simulate/pose.hpp"
 
 namespace riglint {
@@ -38,6 +39,12 @@ struct ClipSource {
   int namesakes_before = 0;     // in that file
 };
 
+/// What a finding's value was measured on, where its node does not say, so that a gauge can follow the same.
+struct Subject {
+  std::uint32_t part = no_id;  // for a figure: any part of it
+  NodePoint point;             // for a contact, or a node
+};
+
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
 /// to be read.
 struct Finding {
@@ -60,9 +67,10 @@ struct Finding {
   int line = 0;      // of the cause, where the file has lines that people edit
   std::string node;  // where the fault shows most
   std::vector<std::string> affected;
-  /// The same two in the rig that was linted.
+  /// These hold only in the rig that was linted.
   ScaleSource cause_id;
   NodeId node_id = no_id;
+  Subject subject;
   std::size_t other_clip_index = 0;  // where the fault takes two clips
 
   std::vector<FrameRange> frames;

@@ -85,6 +85,8 @@ ClipOutcome lint_excerpt(Excerpt& excerpt, std::span<const ActiveCheck> checks) 
   for (Finding& finding : out.findings) {
     finding.cause_id = excerpt.in_scene(finding.cause_id);
     finding.node_id = excerpt.in_scene(finding.node_id);
+    finding.subject.part = excerpt.part_in_scene(finding.subject.part);
+    finding.subject.point.node = excerpt.in_scene(finding.subject.point.node);
   }
   return out;
 }

@@ -61,6 +61,9 @@ class Excerpt {
   [[nodiscard]] NodeId in_scene(NodeId node) const { return facts_ ? kept_.nodes.in_whole(node) : node; }
   [[nodiscard]] NodeId in_excerpt(NodeId node) const { return facts_ ? kept_.nodes.in_cut(node) : node; }
   [[nodiscard]] ScaleSource in_scene(ScaleSource source) const;
+  [[nodiscard]] std::uint32_t part_in_scene(std::uint32_t part) const {
+    return facts_ ? kept_.parts.in_whole(part) : part;
+  }
 
  private:
   RigSubset kept_;

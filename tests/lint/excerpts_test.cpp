@@ -77,6 +77,7 @@ std::vector<std::string> told(const RigResult& result) {
     std::string line = fmt::format("{} {} {} {}: {}; {} [{} {} {} {} {}]", f.check, f.kind, f.clip,
                                    f.cause_path, f.message, f.fix, severity_name(f.severity),
                                    f.cause_id.index, f.node_id, f.affected.size(), f.measure);
+    line += fmt::format(" on {} {}", f.subject.part, f.subject.point.node);
     for (const FrameRange& range : f.frames) line += fmt::format(" {}-{}", range.first, range.last);
     lines.push_back(line);
   }

@@ -158,6 +158,7 @@ class VolumeAdvice {
                             type == ScaleSource::Type::node ? extreme.cause.index : extreme.node,
                             {drawings_.frames(extreme.peak).first, std::exp(lead.log_along + lead.log_others),
                              std::exp(lead.log_along * (1 - (is_over ? 1 / least : least))), "ratio"});
+    note.subject.point.node = extreme.node;
     note.frames = {{drawings_.frames(extreme.first).first, drawings_.frames(extreme.last).last}};
     const std::string_view other_axes = is_flat ? "the other axis" : "the other two axes";
     const std::string_view bulk = is_flat ? "area" : "volume";
@@ -192,7 +193,7 @@ Outcome advise_on_volume(const ClipRun& run, const Limits& limits) {
   return run.scale_sources().empty() ? Outcome{} : VolumeAdvice(run, limits).advise();
 }
 
-/// On the node's own geometry or on what hangs from it, whichever gains or loses as much as the finding says.
+/// On the node that the finding names, unless its subject hangs below that and has more scale on it.
 Gauge volume_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
   const auto volume_of = [&run](NodeId node, Frame& frame) {
     const std::optional<PrincipalStretch> stretch =
@@ -201,13 +202,12 @@ Gauge volume_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& 
   };
   Frame worst(run);
   worst.seek(run.timeline.index_of(finding.worst_frame));
-  const auto miss = [&](NodeId node) { return std::abs(volume_of(node, worst) - finding.value); };
-  NodeId nearest = finding.node_id;
-  for (NodeId id = 0; id < run.rig.nodes.size(); ++id) {
-    if (miss(id) < miss(nearest) - rest_scale_noise) nearest = id;
-  }
-  return {fmt::format("{} of {}", run.rig.dimensions == 2 ? "Area" : "Volume", run.rig.nodes[nearest].name),
-          [=](Frame& frame) { return volume_of(nearest, frame); }};
+  const NodeId subject = finding.subject.point.node;
+  const bool are_alike =
+      std::abs(volume_of(subject, worst) - volume_of(finding.node_id, worst)) <= rest_scale_noise;
+  const NodeId node = are_alike ? finding.node_id : subject;
+  return {fmt::format("{} of {}", run.rig.dimensions == 2 ? "Area" : "Volume", run.rig.nodes[node].name),
+          [=](Frame& frame) { return volume_of(node, frame); }};
 }
 
 constexpr std::array volume_limits{

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <memory>
 
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
@@ -217,18 +218,18 @@ std::vector<LimitLine> offset_lines(const ClipRun& run, const Limits& limits) {
 constexpr std::array anchor_curves{
     CheckCurve{.name = "anchor_offset", .label = "anchor offset", .unit = "length", .lines = offset_lines}};
 
-/// Follows the one contact that is as far off as the finding says.
 Gauge offset_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
-  const auto offset_of = [](Anchor& anchor, Frame& frame) {
-    return anchor.holds_on(frame) ? std::abs(anchor.gap(frame).offset) : 0;
-  };
-  std::vector<std::unique_ptr<Anchor>> anchors = find_anchors(run);
-  if (anchors.empty()) return {};
+  // All are kept, since the lowest vertex asks the declared contacts whether they hold.
+  const auto anchors = std::make_shared<std::vector<std::unique_ptr<Anchor>>>(find_anchors(run));
   Frame worst(run);
   worst.seek(run.timeline.index_of(finding.worst_frame));
-  const std::shared_ptr<Anchor> anchor = std::move(*std::ranges::min_element(
-      anchors, {}, [&](const auto& each) { return std::abs(offset_of(*each, worst) - finding.value); }));
-  return {"Offset of " + anchor->name, [=](Frame& frame) { return offset_of(*anchor, frame); }};
+  for (const std::unique_ptr<Anchor>& each : *anchors) {
+    if (!is_subject_of(*each, finding) || !each->holds_on(worst)) continue;
+    return {"Offset of " + each->name, [anchor = std::shared_ptr<Anchor>(anchors, each.get())](Frame& frame) {
+              return anchor->holds_on(frame) ? std::abs(anchor->gap(frame).offset) : 0;
+            }};
+  }
+  return {};
 }
 
 constexpr FindingKind contact_kind(std::string_view name, std::string_view meaning) {

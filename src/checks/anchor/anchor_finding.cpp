@@ -92,11 +92,26 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
   return {put_back, {scale_from_contact, name}};
 }
 
+Subject subject_of(const Anchor& anchor) {
+  return {anchor.of != nullptr ? anchor.of->figure->parts.front() : no_id, anchor.point};
+}
+
 }  // namespace
+
+std::string_view anchor_kind_name(Anchor::Kind kind) {
+  constexpr std::string_view names[] = {"deformer", "pinned", "floor", "inferred"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+bool is_subject_of(const Anchor& anchor, const Finding& finding) {
+  const Subject own = subject_of(anchor);
+  return anchor_kind_name(anchor.kind) == finding.kind && own.part == finding.subject.part &&
+         own.point.node == finding.subject.point.node && own.point.offset == finding.subject.point.offset &&
+         (anchor.kind != Anchor::Kind::deformer || anchor.deformer == finding.cause_id.index);
+}
 
 Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const SlipCause& cause,
                        double limit) {
-  constexpr std::string_view kind_names[] = {"deformer", "pinned", "floor", "inferred"};
   const Rig& rig = run.rig;
   Anchor& anchor = *slip.anchor;
   const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
@@ -104,7 +119,8 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   const bool scales_a_node = type == ScaleSource::Type::node || type == ScaleSource::Type::morph;
   const NodeId node =
       anchor.point.node == no_id && scales_a_node ? scaled_node(run.facts, cause.source) : anchor.point.node;
-  Finding finding = new_finding(run, kind_names[static_cast<std::size_t>(anchor.kind)], cause.source, node);
+  Finding finding = new_finding(run, anchor_kind_name(anchor.kind), cause.source, node);
+  finding.subject = subject_of(anchor);
   finding.severity = is_inferred ? Severity::warning : Severity::error;
   finding.worst_frame = frame.number();
   finding.value = std::abs(slip.worst.offset);

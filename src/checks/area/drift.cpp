@@ -53,26 +53,16 @@ class DriftFinder {
     return findings;
   }
 
-  /// On the figure that drifts as far as the finding says.
-  Gauge gauge(const Finding& finding) {
-    Gauge nearest{"Area over first frame's"};
-    double least_miss = HUGE_VAL;
-    for (const ScaledFigure& scaled : run_.scaled_figures()) {
-      if (!std::ranges::binary_search(scaled.sources, finding.cause_id)) continue;
-      std::vector<ScaleSource> passing = scaled.sources;
-      std::erase_if(passing, [&](ScaleSource source) { return !comes_or_goes(source); });
-      auto ratio_on = [figure = scaled.figure, held = run_.rest_scale_but(passing),
-                       rest = std::make_shared<Snapshot>(run_.snapshot())](Frame& frame) {
-        rest->take(frame.time_s(), held);
-        return size_ratio(frame.unsmeared().areas(figure->parts), rest->areas(figure->parts));
-      };
-      const double first = ratio_on(first_);
-      if (const double miss = std::abs(ratio_on(last_) / first - finding.value); miss < least_miss) {
-        least_miss = miss;
-        nearest.read = [=](Frame& frame) { return ratio_on(frame) / first; };
-      }
-    }
-    return nearest;
+  Gauge gauge(const ScaledFigure& scaled) {
+    std::vector<ScaleSource> passing = scaled.sources;
+    std::erase_if(passing, [&](ScaleSource source) { return !comes_or_goes(source); });
+    const auto ratio_on = [figure = scaled.figure, held = run_.rest_scale_but(passing),
+                           rest = std::make_shared<Snapshot>(run_.snapshot())](Frame& frame) {
+      rest->take(frame.time_s(), held);
+      return size_ratio(frame.unsmeared().areas(figure->parts), rest->areas(figure->parts));
+    };
+    return {"Area over first frame's",
+            [ratio_on, first = ratio_on(first_)](Frame& frame) { return ratio_on(frame) / first; }};
   }
 
  private:
@@ -138,6 +128,7 @@ class DriftFinder {
       return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
     });
     Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
+    finding.subject.part = figure.parts.front();
     if (!figure.is_alone) finding.measure = by_figure_measure;
     finding.displacement = size_jump(steady, figure);
     if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
@@ -216,7 +207,8 @@ std::vector<Finding> find_drift(const ClipRun& run, double limit) {
 }
 
 Gauge drift_gauge(const ClipRun& run, const Limits& limits, const Finding& finding) {
-  return DriftFinder(run, limits.at("drift")).gauge(finding);
+  const ScaledFigure* scaled = subject_figure(run, finding);
+  return scaled != nullptr ? DriftFinder(run, limits.at("drift")).gauge(*scaled) : Gauge{};
 }
 
 }  // namespace riglint

@@ -86,6 +86,7 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   });
 
   Finding finding = new_finding(run_, "held", cause, scaled_node(run_.facts, cause));
+  finding.subject.part = figure.parts.front();
   const bool is_error = suspect.length_ratio * measuring_error >= error_ratio_;
   finding.severity = !is_large ? Severity::note : is_error ? Severity::error : Severity::warning;
   finding.quiet = !is_large;
@@ -122,15 +123,10 @@ std::vector<Finding> HeldSize::findings() const {
 }
 
 Gauge held_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
-  if (run.scaled_figures().empty()) return {};
-  Frame worst(run);
-  worst.seek(run.timeline.index_of(finding.worst_frame));
-  const auto miss = [&](const ScaledFigure& scaled) {
-    if (!std::ranges::binary_search(scaled.sources, finding.cause_id)) return HUGE_VAL;
-    return std::abs(std::sqrt(size_ratio(worst, *scaled.figure)) - finding.value);
-  };
-  const Figure* figure = std::ranges::min_element(run.scaled_figures(), {}, miss)->figure;
-  return {"Length over rest", [figure](Frame& frame) { return std::sqrt(size_ratio(frame, *figure)); }};
+  const ScaledFigure* scaled = subject_figure(run, finding);
+  if (scaled == nullptr) return {};
+  return {"Length over rest",
+          [scaled](Frame& frame) { return std::sqrt(size_ratio(frame, *scaled->figure)); }};
 }
 
 }  // namespace riglint

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <utility>
 
+#include "checks/anchor/anchor_finding.hpp"
 #include "measure/anchors.hpp"
 #include "measure/floor.hpp"
 #include "measure/scale_sources.hpp"
@@ -205,15 +206,12 @@ Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, cons
 }  // namespace
 
 Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
-  constexpr std::pair<std::string_view, Anchor::Kind> strictest_first[] = {
-      {"deformer", Anchor::Kind::deformer},
-      {"pinned", Anchor::Kind::pinned},
-      {"floor", Anchor::Kind::floor},
-      {"inferred", Anchor::Kind::inferred}};
+  constexpr Anchor::Kind strictest_first[] = {Anchor::Kind::deformer, Anchor::Kind::pinned,
+                                              Anchor::Kind::floor, Anchor::Kind::inferred};
   const RigFacts facts(input.rig, input.settings.roles());
   std::vector<Proposal> proposals;
-  for (const auto& [name, kind] : strictest_first) {
-    const auto finding = std::ranges::find(group, name, &Finding::kind);
+  for (const Anchor::Kind kind : strictest_first) {
+    const auto finding = std::ranges::find(group, anchor_kind_name(kind), &Finding::kind);
     if (finding == group.end()) continue;
     const ClipRun run(facts, finding->clip_index, input.settings.fps, input.pool);
     if (const Remedy* remedy = remedy_of(*finding, Remedy::Kind::move_deformer_pivot)) {
