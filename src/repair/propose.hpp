@@ -12,6 +12,7 @@
 
 #include "checks/finding.hpp"
 #include "lint/settings.hpp"
+#include "measure/rig_facts.hpp"
 #include "rig/edits.hpp"
 #include "rig/rig.hpp"
 #include "support/thread_pool.hpp"
@@ -46,6 +47,7 @@ std::string why_not_tried(const Finding& finding, EditKinds kinds);
 /// The rig as it was linted, with its contacts and borrowed clips.
 struct RepairInput {
   const Rig& rig;
+  const RigFacts& facts;
   const RigSettings& settings;
   EditKinds kinds;
   ThreadPool& pool;

@@ -81,8 +81,9 @@ class Repairer {
         return job.group.front().clip_index == group.front().clip_index;
       };
       if (std::ranges::any_of(batch, has_its_clip)) continue;
-      Proposals proposals =
-          propose({current().rig, subject_.settings, kinds_, pool_, current().linted.findings}, stage, group);
+      Proposals proposals = propose(
+          {current().rig, current().facts, subject_.settings, kinds_, pool_, current().linted.findings},
+          stage, group);
       if (const auto* declined = std::get_if<Declined>(&proposals)) {
         decline(stage, group, declined->reason);
         continue;

@@ -25,7 +25,9 @@ inline Proposals proposals_for(const Rig& rig, RepairStage stage,
                                const RigSettings& settings = {}) {
   ThreadPool pool(1);
   const std::vector<Finding> findings = findings_in(rig, settings);
-  return propose({rig, settings, kinds, pool, findings}, stage, groups_in_stage(rig, stage, findings).at(0));
+  const RigFacts facts(rig, settings.roles());
+  return propose({rig, facts, settings, kinds, pool, findings}, stage,
+                 groups_in_stage(rig, stage, findings).at(0));
 }
 
 template <typename... Arguments>

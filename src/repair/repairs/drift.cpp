@@ -135,11 +135,11 @@ Proposals repair_drift(const RepairInput& input, const FindingGroup& group) {
   }
 
   // A finding names the largest cause, and the figure may have others.
-  const RigFacts facts(rig, input.settings.roles());
+  const Figures& figures = input.facts.figures();
   Proposal all = alone;
   all.summary = fmt::format("ease each scale of the figure back to its first value in {}", finding.clip);
   for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-    if (node != cause && facts.figures().of(node) == facts.figures().of(cause)) {
+    if (node != cause && figures.of(node) == figures.of(cause)) {
       close_loop(rig, clip, keys, node, all.edits);
     }
   }

@@ -37,9 +37,8 @@ Proposals repair_overshoot(const RepairInput& input, const FindingGroup& group) 
   const Finding& finding = group.front();
   const std::size_t clip = finding.clip_index.value_or(0);
   const NodeId node = finding.cause_id.index;
-  const RigFacts facts(rig, input.settings.roles());
-  const std::vector<Overshoot> swings =
-      find_overshoots(ClipRun(facts, clip, input.settings.fps, input.pool), std::abs(finding.limit - 1));
+  const std::vector<Overshoot> swings = find_overshoots(
+      ClipRun(input.facts, clip, input.settings.fps, input.pool), std::abs(finding.limit - 1));
 
   Proposal proposal{.summary = fmt::format("flatten the scale tangents of {} between equal keys in {}",
                                            finding.cause, finding.clip),

@@ -198,9 +198,8 @@ Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, cons
     pivot.offset += inverse(world_from_node).value_or(Affine{}).linear * way;
   }
   const std::string text = fmt::format("move the pivot of {} to the contact", deformer.name);
-  return std::vector<Proposal>{{text,
-                                {{SetDeformerPivot{index, pivot}, text}},
-                                wherever_scaled_by(input, run.facts, finding.cause_id)}};
+  return std::vector<Proposal>{
+      {text, {{SetDeformerPivot{index, pivot}, text}}, wherever_scaled_by(input, finding.cause_id)}};
 }
 
 }  // namespace
@@ -208,7 +207,7 @@ Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, cons
 Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
   constexpr Anchor::Kind strictest_first[] = {Anchor::Kind::deformer, Anchor::Kind::pinned,
                                               Anchor::Kind::floor, Anchor::Kind::inferred};
-  const RigFacts facts(input.rig, input.settings.roles());
+  const RigFacts& facts = input.facts;
   std::vector<Proposal> proposals;
   for (const Anchor::Kind kind : strictest_first) {
     const auto finding = std::ranges::find(group, anchor_kind_name(kind), &Finding::kind);

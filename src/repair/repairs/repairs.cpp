@@ -5,11 +5,11 @@
 
 namespace riglint {
 
-Allowance wherever_scaled_by(const RepairInput& input, const RigFacts& facts, ScaleSource source) {
+Allowance wherever_scaled_by(const RepairInput& input, ScaleSource source) {
   Allowance allowance;
   allowance.moves_rest_pose = is_off_rest(input.rig, Player(input.rig, nullptr).pose(0), source);
   for (std::size_t clip = 0; clip < input.rig.clips.size(); ++clip) {
-    const ClipRun run(facts, clip, input.settings.fps, input.pool);
+    const ClipRun run(input.facts, clip, input.settings.fps, input.pool);
     if (std::ranges::binary_search(run.scale_sources(), source)) allowance.clips.push_back(clip);
   }
   return allowance;

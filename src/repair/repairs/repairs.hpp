@@ -36,7 +36,7 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
 
 /// Lets each clip move in which the source may scale, and the rest pose if it does there: for an edit to the
 /// rig itself.
-Allowance wherever_scaled_by(const RepairInput& input, const RigFacts& facts, ScaleSource source);
+Allowance wherever_scaled_by(const RepairInput& input, ScaleSource source);
 
 /// Findings of equal key, in the order in which each key first comes.
 template <typename KeyOf>

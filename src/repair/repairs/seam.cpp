@@ -79,7 +79,7 @@ class SeamCloser {
  public:
   SeamCloser(const RepairInput& input, const Finding& finding)
       : rig_(input.rig),
-        facts_(input.rig, input.settings.roles()),
+        facts_(input.facts),
         run_(facts_, finding.clip_index, input.settings.fps, input.pool),
         ends_(run_),
         keys_(rig_, run_.clip),
@@ -131,7 +131,7 @@ class SeamCloser {
   }
 
   const Rig& rig_;
-  RigFacts facts_;
+  const RigFacts& facts_;
   ClipRun run_;
   ClipEnds ends_;
   ClipKeys keys_;

@@ -102,8 +102,9 @@ Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
                         .contacts = most_unsheared_contact_share}};
 }
 
-Proposals rebakes(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
-  const Rig& rig = facts.rig();
+Proposals rebakes(const RepairInput& input, const FindingGroup& group) {
+  const Rig& rig = input.rig;
+  const RigFacts& facts = input.facts;
   if (!facts.has_geometry()) {
     return Declined{
         "the file has no mesh, and the repair must add joints to the skin; repair the mesh's file with this "
@@ -135,9 +136,9 @@ Proposals rebakes(const RepairInput& input, const RigFacts& facts, const Finding
   return proposals;
 }
 
-Allowance own_cure_allowance(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
+Allowance own_cure_allowance(const RepairInput& input, const FindingGroup& group) {
   const ScaleSource cause = group.front().cause_id;
-  Allowance allowance = wherever_scaled_by(input, facts, cause);
+  Allowance allowance = wherever_scaled_by(input, cause);
   if (cause.type == ScaleSource::Type::node &&
       !is_even(input.rig.nodes[cause.index].rest.scale, input.rig.dimensions)) {
     allowance = {.clips = all_clips(input.rig), .moves_rest_pose = true};
@@ -175,7 +176,7 @@ Proposal inherit_without_shear(const Rig& rig, const FindingGroup& group) {
   return proposal;
 }
 
-Proposals own_cures(const RepairInput& input, const RigFacts& facts, const FindingGroup& group) {
+Proposals own_cures(const RepairInput& input, const FindingGroup& group) {
   const ScaleSource cause = group.front().cause_id;
   std::vector<Proposal> proposals;
   if (cause.type == ScaleSource::Type::deformer && input.rig.deformers[cause.index].line != 0 &&
@@ -185,7 +186,7 @@ Proposals own_cures(const RepairInput& input, const RigFacts& facts, const Findi
   proposals.push_back(inherit_without_shear(input.rig, group));
   if (proposals.back().edits.empty()) proposals.pop_back();
   if (proposals.empty()) return Declined{"the skewed nodes already have an inherit mode of their own"};
-  const Allowance allowance = own_cure_allowance(input, facts, group);
+  const Allowance allowance = own_cure_allowance(input, group);
   for (Proposal& proposal : proposals) proposal.allowance = allowance;
   return proposals;
 }
@@ -220,9 +221,7 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
 }
 
 Proposals repair_shear(const RepairInput& input, const FindingGroup& group) {
-  const RigFacts facts(input.rig, input.settings.roles());
-  return input.kinds.has(Edit::Kind::set_inherit) ? own_cures(input, facts, group)
-                                                  : rebakes(input, facts, group);
+  return input.kinds.has(Edit::Kind::set_inherit) ? own_cures(input, group) : rebakes(input, group);
 }
 
 }  // namespace riglint

@@ -37,7 +37,7 @@ Track stretched_track(Track track, const Mat3& stretch) {
 class ScaleApplier {
  public:
   explicit ScaleApplier(const RepairInput& input)
-      : rig_(input.rig), facts_(rig_, input.settings.roles()), handed_down_(rig_.nodes.size(), Mat3{1.0}) {
+      : rig_(input.rig), facts_(input.facts), handed_down_(rig_.nodes.size(), Mat3{1.0}) {
     clips_.reserve(rig_.clips.size());
     for (const Clip& clip : rig_.clips) clips_.emplace_back(rig_, &clip);
   }
@@ -123,7 +123,7 @@ class ScaleApplier {
   }
 
   const Rig& rig_;
-  RigFacts facts_;
+  const RigFacts& facts_;
   std::vector<ClipKeys> clips_;
   std::vector<Mat3> handed_down_;  // K, by node
   std::vector<Edit> edits_;
