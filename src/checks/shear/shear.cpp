@@ -55,12 +55,17 @@ class Shear final : public ClipCheck {
   }
 
   Outcome finish() override {
-    Outcome outcome;
     ShearJudge judge(run_, run_.player, limits_, pops_);
-    for (const SkewCause& cause : tally_.causes(run_.facts, excused_as_popping_)) {
-      if (judge.repeats_rest_pose(cause)) continue;
-      outcome.findings.push_back(judge.judge(cause));
-      judge.tell_of_unreal(cause, outcome.findings.back());
+    std::vector<SkewCause> causes = tally_.causes(run_.facts, excused_as_popping_);
+    std::erase_if(causes, [&](const SkewCause& cause) { return judge.repeats_rest_pose(cause); });
+    // The judge keeps one frame posed, so causes that are worst on the same frame go together.
+    std::vector<std::size_t> order(causes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t i) { return causes[i].worst().worst_frame; });
+    Outcome outcome{std::vector<Finding>(causes.size())};
+    for (const std::size_t i : order) {
+      outcome.findings[i] = judge.judge(causes[i]);
+      judge.tell_of_unreal(causes[i], outcome.findings[i]);
     }
     if (std::optional<Finding> note = engine_note()) outcome.findings.push_back(std::move(*note));
     return outcome;

@@ -21,7 +21,8 @@ class ShearJudge {
   /// children from their places on the worst frame, if that is plain to see.
   void tell_of_unreal(const SkewCause& cause, Finding& finding);
 
-  /// Whether the clip only shows a fault of the rest pose again, which then needs no measuring.
+  /// Whether the clip only shows a fault of the rest pose again, at the same angles. This is stricter
+  /// than `settle_findings`, which compares finished findings of any check, and it spares the measuring.
   bool repeats_rest_pose(const SkewCause& cause);
 
  private:
