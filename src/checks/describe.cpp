@@ -64,6 +64,10 @@ std::string cause_text(const Finding& finding) {
   return fmt::format("the {} {}", nouns[static_cast<std::size_t>(finding.cause_id.type)], finding.cause);
 }
 
+std::string for_want_of_a_mesh(std::string_view reason) {
+  return fmt::format("{}; lint the mesh's file with --clips-from this one", reason);
+}
+
 std::string at_frame(const ClipRun& run, int frame) {
   return run.clip != nullptr ? fmt::format(" at frame {}", frame) : "";
 }

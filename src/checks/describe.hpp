@@ -18,6 +18,9 @@ const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding);
 /// "the scale of Body", "the deformer landing", "the shape key Squash".
 std::string cause_text(const Finding& finding);
 
+/// Why a check is skipped in a file with no mesh, and what to do about it.
+std::string for_want_of_a_mesh(std::string_view reason);
+
 /// " at frame 12", or nothing in the rest pose.
 std::string at_frame(const ClipRun& run, int frame);
 

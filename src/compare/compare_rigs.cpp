@@ -10,6 +10,7 @@
 
 #include "compare/compare_clips.hpp"
 #include "compare/node_differences.hpp"
+#include "lint/selection.hpp"
 #include "lint/workload.hpp"
 #include "support/text.hpp"
 
@@ -22,13 +23,9 @@ constexpr double unit_slip_factor = 2.5;
 using ChosenClips = Both<std::set<std::size_t>>;
 
 std::set<std::size_t> choose_clips(const Rig& rig, const CompareOptions& options) {
-  std::set<std::size_t> chosen;
-  for (std::size_t i = 0; i < rig.clips.size() && options.clips.empty(); ++i) chosen.insert(i);
-  for (const std::string& pattern : options.clips) {
-    for (const std::size_t clip : find_clips(rig, pattern)) chosen.insert(clip);
-  }
-  require_bearable_work(rig, std::vector(chosen.begin(), chosen.end()), options.fps);
-  return chosen;
+  const std::vector<std::size_t> chosen = chosen_clips(rig, options.clips);
+  require_bearable_work(rig, chosen, options.fps);
+  return {chosen.begin(), chosen.end()};
 }
 
 /// With no vertex in common, most of the smaller skeleton must be: many rigs have a "root" and a "head".

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
 
 #include "checks/registry.hpp"
 #include "lint/lint_clip.hpp"
@@ -15,17 +14,6 @@ namespace {
 
 /// Each skin is read and linted afresh.
 constexpr capacity::Limit skins_in_a_run{1000, "skins"};
-
-std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::string>& patterns) {
-  std::vector<std::size_t> clips(patterns.empty() ? rig.clips.size() : 0);
-  std::iota(clips.begin(), clips.end(), 0);
-  for (const std::string& pattern : patterns) {
-    std::ranges::copy(find_clips(rig, pattern), std::back_inserter(clips));
-  }
-  std::ranges::sort(clips);
-  clips.erase(std::unique(clips.begin(), clips.end()), clips.end());
-  return clips;
-}
 
 /// With no mesh, a node whose static scale is only a frame of a clip has no rest pose to be at fault in. The
 /// clip shows what its scale does.

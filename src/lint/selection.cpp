@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <numeric>
 #include <set>
 
 #include "checks/default_limits.hpp"
@@ -28,6 +30,17 @@ bool is_idle(const Check& check, const Rig& rig, const RigSettings& settings) {
 
 }  // namespace
 
+std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::string>& patterns) {
+  std::vector<std::size_t> clips(patterns.empty() ? rig.clips.size() : 0);
+  std::iota(clips.begin(), clips.end(), 0);
+  for (const std::string& pattern : patterns) {
+    std::ranges::copy(find_clips(rig, pattern), std::back_inserter(clips));
+  }
+  std::ranges::sort(clips);
+  clips.erase(std::unique(clips.begin(), clips.end()), clips.end());
+  return clips;
+}
+
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
   ActiveCheck active{.check = &check, .severity_by = settings.severity_by.value_or(SeverityBy::picture)};
   for (const Limit& limit : check.limits) {
@@ -45,7 +58,8 @@ ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& sett
 }
 
 std::vector<ActiveCheck> active_checks(const Rig& rig, const RigSettings& settings) {
-  std::set<const Check*> selected = checks_in(settings.select.value_or(std::vector<std::string>{"default"}));
+  std::set<const Check*> selected =
+      checks_in(settings.select.value_or(std::vector{std::string(default_group.name)}));
   selected.merge(checks_in(settings.extend_select));
   const std::set<const Check*> ignored = checks_in(settings.ignore);
   std::vector<ActiveCheck> active;

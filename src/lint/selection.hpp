@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "checks/check.hpp"
@@ -8,6 +9,9 @@
 #include "rig/rig.hpp"
 
 namespace riglint {
+
+/// Those that any of the patterns picks, as for `find_clips`, in order. With no pattern, all.
+std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::string>& patterns = {});
 
 struct ActiveCheck {
   const Check* check;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
+#include "lint/selection.hpp"
 #include "lint/workload.hpp"
 #include "measure/floor.hpp"
 #include "simulate/player.hpp"
@@ -69,9 +69,7 @@ std::vector<NodePoint> suggest_contacts(const Rig& rig) {
     return !posed.empty() && is_on_floor(facts, no_id, rig.up * posed.lowest(rig.up));
   };
   if (stands(nullptr, 0)) return contacts_in(rig, pose, posed, reach);
-  std::vector<std::size_t> clips(rig.clips.size());
-  std::iota(clips.begin(), clips.end(), 0);
-  require_bearable_work(rig, clips, std::nullopt);
+  require_bearable_work(rig, chosen_clips(rig), std::nullopt);
   for (const Clip& clip : rig.clips) {
     const Timeline timeline(clip);
     for (std::size_t i = 0; i < timeline.size(); ++i) {

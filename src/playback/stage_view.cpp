@@ -6,6 +6,8 @@
 namespace riglint {
 namespace {
 
+constexpr double steps_per_height = 4000;
+
 /// The one of `view_names` that is seen along a coordinate axis.
 std::size_t view_along(const Vec3& axis) {
   return std::abs(axis.z) > 0.5 ? 0 : std::abs(axis.x) > 0.5 ? 1 : 2;
@@ -28,7 +30,7 @@ StageView::StageView(const RigFacts& facts, const Vec3& near, int scanlines) : s
   stage_from_world_ = glm::transpose(Mat3{right, rig.up, front});
   if (is_finite(near)) middle_ = near;
   middle_ += rig.up * (rig.floor_height - glm::dot(middle_, rig.up));
-  if (std::isnormal(facts.height())) step_ = facts.height() / 4000;
+  if (std::isnormal(facts.height())) step_ = facts.height() / steps_per_height;
   area_views_ = {view_along(front), view_along(right), view_along(rig.up)};
   if (is_flat) area_views_.resize(1);
 }

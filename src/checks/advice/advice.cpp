@@ -24,8 +24,9 @@ void WorstFindings::add(Finding note) {
   Finding& kept = entry->second;
   std::vector<FrameRange> frames = std::move(kept.frames);
   frames.insert(frames.end(), note.frames.begin(), note.frames.end());
+  constexpr double noise = 1e-4;  // which must not decide between a left side and a right
   const double gain = magnitude(note) / magnitude(kept) - 1;
-  if (gain > 1e-4 || (gain > -1e-4 && note.node < kept.node)) kept = std::move(note);
+  if (gain > noise || (gain > -noise && note.node < kept.node)) kept = std::move(note);
   kept.frames = std::move(frames);
 }
 
@@ -60,8 +61,7 @@ std::string why_no_landings(const ClipRun& run) {
   if (run.facts.has_geometry()) return "";
   const bool sizeless = std::ranges::any_of(run.motion().body_motions(),
                                             [](const BodyMotion& a) { return a.path.height == 0; });
-  return sizeless ? "no mesh or skeleton to give it a size; lint the mesh's file with --clips-from this one"
-                  : "";
+  return sizeless ? for_want_of_a_mesh("no mesh or skeleton to give it a size") : "";
 }
 
 }  // namespace riglint

@@ -9,6 +9,7 @@
 
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
+#include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/floor.hpp"
 #include "measure/overshoots.hpp"
@@ -65,8 +66,7 @@ class AnchorDisplacement final : public ClipCheck {
 
   Outcome finish() override {
     if (anchors_.empty() && !run_.facts.has_geometry()) {
-      return {.skipped_because =
-                  "no mesh and no declared contact; lint the mesh's file with --clips-from this one"};
+      return {.skipped_because = for_want_of_a_mesh("no mesh and no declared contact")};
     }
     if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere()) {
       return {.skipped_because = "no contact"};
@@ -196,7 +196,8 @@ class AnchorDisplacement final : public ClipCheck {
 };
 
 constexpr std::array anchor_limits{
-    Limit{"declared", 0.005, "share of the figure's height by which a declared or marked contact may move"},
+    Limit{"declared", declared_contact_share,
+          "share of the figure's height by which a declared or marked contact may move"},
     Limit{"inferred", 0.02, "share of the figure's height by which its lowest vertex may leave the floor"},
     Limit{
         "inferred_share", 0,

@@ -5,6 +5,9 @@
 
 namespace riglint {
 
+/// Of its figure's height: by default, how far a declared contact may move.
+constexpr double declared_contact_share = 0.005;
+
 struct Slip {
   Anchor* anchor;
   FrameRange frames;

@@ -7,6 +7,7 @@
 #include "checks/area/ignored_scale.hpp"
 #include "checks/area/overshoot.hpp"
 #include "checks/check.hpp"
+#include "checks/describe.hpp"
 #include "measure/overshoots.hpp"
 #include "measure/size_ratio.hpp"
 #include "support/text.hpp"
@@ -35,8 +36,7 @@ class AreaDrift final : public ClipCheck {
       outcome.findings.insert(outcome.findings.end(), found.begin(), found.end());
     }
     if (!run_.facts.has_geometry()) {
-      outcome.skipped_because =
-          "no mesh, so only double-scale and overshoot ran; lint the mesh's file with --clips-from this one";
+      outcome.skipped_because = for_want_of_a_mesh("no mesh, so only double-scale and overshoot ran");
     }
     return outcome;
   }

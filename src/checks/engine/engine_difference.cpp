@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "checks/check.hpp"
+#include "checks/describe.hpp"
 #include "checks/engine/engine_finding.hpp"
 #include "checks/engine/left_over.hpp"
 #include "checks/warn_and_error.hpp"
@@ -20,10 +22,10 @@ std::string_view has_no_engine_to_ask(const Rig& rig, Engine engine) {
   return brings_its_runtime(rig) ? "a Spine runtime poses the rig alike in every engine" : "";
 }
 
-std::string_view why_not_compared(const RigFacts& facts) {
+std::string why_not_compared(const RigFacts& facts) {
   const std::string_view idle = has_no_engine_to_ask(facts.rig(), facts.engine());
-  if (!idle.empty() || facts.has_geometry()) return idle;
-  return "no mesh, so there is no picture to compare; lint the mesh's file with --clips-from this one";
+  if (!idle.empty() || facts.has_geometry()) return std::string(idle);
+  return for_want_of_a_mesh("no mesh, so there is no picture to compare");
 }
 
 class EngineDifference final : public ClipCheck {
@@ -47,7 +49,7 @@ class EngineDifference final : public ClipCheck {
   }
 
   Outcome finish() override {
-    if (frames_.empty() || worst_.node == no_id) return {{}, std::string(skipped_because_)};
+    if (frames_.empty() || worst_.node == no_id) return {{}, skipped_because_};
     Finding finding = engine_finding(run_, rules_, worst_index_, worst_, warn_share_);
     grade(finding, limits_);
     finding.frames = std::move(frames_);
@@ -58,7 +60,7 @@ class EngineDifference final : public ClipCheck {
   ClipRun& run_;
   const Limits& limits_;
   double warn_share_;
-  std::string_view skipped_because_;
+  std::string skipped_because_;
   PoseRules rules_;
   EngineGap gap_;
   Displacement worst_;

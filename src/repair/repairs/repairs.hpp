@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "checks/anchor/slip.hpp"
 #include "measure/rig_facts.hpp"
 #include "repair/propose.hpp"
 
@@ -14,8 +15,7 @@ namespace riglint {
 /// Past this share of the height, a pose without its shear is another pose, as for a ball that rolls under
 /// its squash. Characters stay within half of it.
 constexpr double most_unsheared_vertex_share = 0.1;
-/// The default limit of a declared contact.
-constexpr double most_unsheared_contact_share = 0.005;
+constexpr double most_unsheared_contact_share = declared_contact_share;
 
 Proposals repair_static_scale(const RepairInput& input, const FindingGroup& group);
 Proposals repair_double_scale(const RepairInput& input, const FindingGroup& group);
