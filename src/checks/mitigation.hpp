@@ -3,6 +3,9 @@
 // it.
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "checks/finding.hpp"
 
 namespace riglint {

@@ -138,7 +138,8 @@ constexpr auto make_wordings() {
       {move_pivot, spine,
        "in Setup mode, with Bones and Images compensation on, move {node} {move}, to the contact"},
       {move_pivot, text_editor,
-       R"(move the origin of {node} (its "position", with an "offset" to keep its shapes in place) {move}, to the contact)"},
+       R"(move the origin of {node} (its "position", with an "offset" to keep its shapes in place) )"
+       "{move}, to the contact"},
       {move_pivot, unknown, "move the origin of {node} {move}, to the contact"},
       {move_deformer_pivot, unknown, R"(move the "pivot" of {node} {move}, to the contact)"},
       {scale_from_contact, unknown,

@@ -12,9 +12,8 @@ namespace riglint {
 
 struct CompareOptions {
   double tolerance = default_tolerance;
-  std::vector<std::string>
-      clips;                  // only those that these pick in either rig, as for `find_clips`; empty for all
-  std::optional<double> fps;  // in place of the clips' own rates
+  std::vector<std::string> clips;  // patterns for `chosen_clips`, in either rig
+  std::optional<double> fps;       // in place of the clips' own rates
 };
 
 /// Compares what two rigs draw. Findings are left to `compare_findings`. Throws `InputError` where the work

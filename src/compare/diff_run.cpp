@@ -33,8 +33,8 @@ std::string_view file_status_name(FileStatus status) {
 
 std::vector<std::string> problems_of(const DiffRun& run) {
   std::vector<std::string> problems;
-  std::map<std::string_view, std::string_view>
-      unused;  // by pattern; empty once any file has had a use for it
+  // By pattern; empty once any file has had a use for it.
+  std::map<std::string_view, std::string_view> unused;
   for (const FileDiff& file : run.files) {
     if (file.error) problems.push_back(file.error->message);
     const auto note = [&](const ClipDifference& clip, std::string_view name) {

@@ -1,7 +1,5 @@
 #include "lint/selection.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 #include <numeric>

@@ -1,7 +1,6 @@
 #include "lint/suggest_contacts.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "lint/selection.hpp"

@@ -82,8 +82,8 @@ Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const st
 struct Recording {
   std::optional<std::size_t> clip_index;
   std::string skin;
-  std::vector<std::size_t>
-      area_views;  // for each of the stage's views that the rig has, its place in `view_names`
+  /// For each of the stage's views that the rig has, its place in `view_names`.
+  std::vector<std::size_t> area_views;
   Plots plots;
   std::map<std::string_view, std::vector<LimitLine>> limit_lines;  // by curve
   std::vector<int> joint_parents;                                  // -1 for none

@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "lint/settings.hpp"
 #include "measure/clip_run.hpp"
 #include "playback/playback.hpp"
-#include "project/config/config.hpp"
 
 namespace riglint {
 

@@ -18,8 +18,9 @@ constexpr std::size_t heaviest_onion_skin = 400'000;
 constexpr std::size_t onion_skins_at_once = 2;
 
 /// One version, playing one clip.
-struct Performer {
-  Performer(const RigFacts& facts, const Clip* clip) : player(facts.rig(), clip), snapshot(facts, player) {}
+struct PlayedVersion {
+  PlayedVersion(const RigFacts& facts, const Clip* clip)
+      : player(facts.rig(), clip), snapshot(facts, player) {}
 
   void seek(double time_s) {
     snapshot.take(time_s, player.clip() == nullptr ? snapshot.facts().rest_pose_held() : Held::nothing());
@@ -38,12 +39,12 @@ class OnionSkin {
     const bool is_rest = &clip == &difference.rest_pose;
     for (const std::size_t side : both_sides) {
       if (facts[side] == nullptr || (clips[side] == nullptr && !is_rest)) continue;
-      performers_[side].emplace(*facts[side], clips[side]);
-      performers_[side]->seek(clock_.time_s(side, 0));
+      versions_[side].emplace(*facts[side], clips[side]);
+      versions_[side]->seek(clock_.time_s(side, 0));
     }
-    newest_ = performers_[new_side] ? new_side : old_side;
+    newest_ = versions_[new_side] ? new_side : old_side;
     const Mat3 old_from_newest = newest_ == new_side ? difference.old_from_new : Mat3{1.0};
-    const Pose& start = performers_[newest_]->snapshot.pose();
+    const Pose& start = versions_[newest_]->snapshot.pose();
     const Vec3 near =
         start.nodes.empty() ? Vec3{0.0} : old_from_newest * start.nodes.back().world.translation;
     const StageView stage(*facts[facts[old_side] != nullptr ? old_side : new_side], near);
@@ -81,18 +82,18 @@ class OnionSkin {
   }
 
   Outlines outlines(std::size_t side, double moment_s) {
-    performers_[side]->seek(clock_.time_s(side, moment_s));
-    return outlines_of(performers_[side]->snapshot, stages_[side], silhouette_);
+    versions_[side]->seek(clock_.time_s(side, moment_s));
+    return outlines_of(versions_[side]->snapshot, stages_[side], silhouette_);
   }
 
   Picture draw(std::size_t index) {
     const double moment_s = clock_.moments_s(index).front();
     Picture picture{index};
-    if (performers_[new_side]) picture.played = outlines(new_side, moment_s);
-    if (performers_[old_side]) picture.ghost = outlines(old_side, moment_s);
+    if (versions_[new_side]) picture.played = outlines(new_side, moment_s);
+    if (versions_[old_side]) picture.ghost = outlines(old_side, moment_s);
     for (const NodeId id : skeleton_.nodes) {
       picture.joints.push_back(
-          stages_[newest_].point(performers_[newest_]->snapshot.pose().drawn(id).translation));
+          stages_[newest_].point(versions_[newest_]->snapshot.pose().drawn(id).translation));
     }
     if (index < clip_.moves.size() && clip_.moves[index].share_of_height > tolerance_) {
       const Move& move = clip_.moves[index];
@@ -106,7 +107,7 @@ class OnionSkin {
   const ClipDifference& clip_;
   double tolerance_;
   SharedClock clock_;
-  Both<std::optional<Performer>> performers_;
+  Both<std::optional<PlayedVersion>> versions_;
   std::size_t newest_ = new_side;
   std::vector<StageView> stages_;
   DrawnSkeleton skeleton_;

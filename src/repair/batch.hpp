@@ -26,7 +26,7 @@ std::optional<std::size_t> clip_of(const Edit& edit);
 /// Whether every proposal edits only the keys of its first finding's clip, and so changes no id.
 bool keys_only_its_clip(const RepairJob& job);
 
-/// For jobs in two clips: whether both do, within the same bounds.
+/// For jobs in two clips: whether each keys only its own, and they claim the same bounds.
 bool can_share_a_proof(const RepairJob& a, const RepairJob& b);
 
 struct JoinedSteps {

@@ -1,5 +1,7 @@
 #include "repair/repair_rig.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -63,7 +65,7 @@ class Repairer {
 
   [[nodiscard]] std::string why_left(const Finding& finding) const {
     if (finding.fixable == Fixable::no) return why_not_tried(finding, kinds_);
-    if (finding.clip_index.value_or(0) >= subject_.first_made_clip && finding.clip_index) {
+    if (finding.clip_index && *finding.clip_index >= subject_.first_made_clip) {
       return "its clip is a mix of others, and has no keys of its own";
     }
     return subject_.why_left(finding);

@@ -98,15 +98,14 @@ TEST_CASE("compare sees a symmetric part turned onto itself") {
 
 TEST_CASE("compare keeps apart vertices that touch at rest") {
   const auto jaw = [](double drop) {
-    Rig rig = RigBuilder()
-                  .bone("head")
-                  .box(0, 1, 1, 2)
-                  .bone("jaw", "head")
-                  .box(0, 0, 1, 1)
-                  .clip("talk")
-                  .key_position("jaw", {{0, 0, 0}, {5, 0, -drop}})
-                  .build();
-    return rig;
+    return RigBuilder()
+        .bone("head")
+        .box(0, 1, 1, 2)
+        .bone("jaw", "head")
+        .box(0, 0, 1, 1)
+        .clip("talk")
+        .key_position("jaw", {{0, 0, 0}, {5, 0, -drop}})
+        .build();
   };
   Rig same = jaw(0.5);
   Rig wider = jaw(0.7);

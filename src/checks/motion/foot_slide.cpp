@@ -191,17 +191,13 @@ extern const Check foot_slide_check{
     .summary = "A foot moves along the floor while it stands on it.",
     .what =
         "How far a part slides in one stay on the floor, in the file's units. Any part counts, so no feet "
-        "need be named. "
-        "With root motion it should hold still. In a clip that plays in place, all standing parts should "
-        "move at one "
-        "steady velocity, and the value is how far one strays from that. Only the stillest spot of a sole "
-        "counts, so "
-        "rolling and turning on the spot are no slide.",
+        "need be named. With root motion it should hold still. In a clip that plays in place, all standing "
+        "parts should move at one steady velocity, and the value is how far one strays from that. Only the "
+        "stillest spot of a sole counts, so rolling and turning on the spot are no slide.",
     .why = "A character whose feet slip has no weight, and seems to skate over the level.",
     .fix =
         "Match the root's travel to the stride, or pin the foot with IK while it is down. In place, give the "
-        "standing "
-        "feet linear keys at one speed. Waive a slide that is meant, such as a skid.",
+        "standing feet linear keys at one speed. Waive a slide that is meant, such as a skid.",
     .limits = slide_limits,
     .kinds = {{.name = travelling,
                .meaning = "the root travels, and a standing part does not hold still",

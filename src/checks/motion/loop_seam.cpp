@@ -205,16 +205,13 @@ extern const Check loop_seam_check{
     .summary = "A loop does not end in the pose in which it began.",
     .what =
         "In a clip that is declared or named a loop: how far any vertex jumps from the last frame to the "
-        "first, as a "
-        "share of the height, once the travel of the root is taken out. A loop may repeat its first frame at "
-        "the end, or "
-        "stop one frame short of it. The cause is the topmost node that differs. With no mesh, joints stand "
-        "for vertices.",
+        "first, as a share of the height, once the travel of the root is taken out. A loop may repeat its "
+        "first frame at the end, or stop one frame short of it. The cause is the topmost node that differs. "
+        "With no mesh, joints stand for vertices.",
     .why = "The jump comes back on every cycle, and players see a hitch in the walk or a twitch in the idle.",
     .fix =
         "Copy the first pose to the last frame, all but the root's travel, and ease the keys before it "
-        "towards that. "
-        "`riglint fix --select motion` does so for a small seam.",
+        "towards that. `riglint fix --select motion` does so for a small seam.",
     .limits = seam_limits,
     .kinds = {{.name = "pose",
                .meaning = "the last frame is neither the first again, nor a step before it",

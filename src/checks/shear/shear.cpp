@@ -263,9 +263,8 @@ extern const Check shear_check{
     .fix =
         "Put the scale on a childless bone that carries the skin, and rebake the positions of the other "
         "children, or the squash is lost. Apply a scale that is never keyed. In native and Spine rigs, stop "
-        "the part from inheriting scale, or squash "
-        "in a final pass. An inverse scale on the part that turns cancels nothing, and Blender's Inherit "
-        "Scale setting is not exported.",
+        "the part from inheriting scale, or squash in a final pass. An inverse scale on the part that turns "
+        "cancels nothing, and Blender's Inherit Scale setting is not exported.",
     .limits = shear_limits,
     .kinds = {skew_kind("inherited", "a turn under an ancestor's uneven scale"),
               skew_kind("baked", "shear stored in a node's matrix, which most engines drop"),

@@ -1,7 +1,6 @@
 // Only Blender can say what its viewport shows, and why. The add-on measures that against the export
 // (rig/scene.hpp), and this check judges the measurements, so that they have limits, waivers and baselines.
 #include <array>
-#include <cmath>
 #include <memory>
 #include <utility>
 
@@ -145,8 +144,7 @@ extern const Check viewport_difference_check{
         "one that was approved.",
     .fix =
         "Where bones or objects are at fault, use Export Repaired, or riglint-blend --export-repaired. "
-        "Remake "
-        "what a modifier or a bendy bone does with plain bones or a shape key.",
+        "Remake what a modifier or a bendy bone does with plain bones or a shape key.",
     .limits = difference_limits,
     .kinds = {viewport_kind("modifier", "a lattice or other modifier moves the mesh, and is not exported"),
               viewport_kind("bendy-bone", "a bendy bone curves or swells, and is exported straight"),

@@ -15,7 +15,6 @@
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
 #include "rig/scale.hpp"
-#include "support/text.hpp"
 
 namespace riglint {
 namespace {

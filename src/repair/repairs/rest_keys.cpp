@@ -2,7 +2,6 @@
 // One key at rest in each clip without that track stops it, and moves nothing in any other engine.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "repair/repairs/clip_keys.hpp"

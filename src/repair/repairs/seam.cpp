@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "measure/figure_points.hpp"
 #include "measure/travel.hpp"

@@ -6,9 +6,9 @@
 namespace riglint {
 namespace {
 
-// Under a scale of (2, 1), a child at 45° has axes along (2, 1) and (-2, 1), which lean by asin(3/5)
-// = 36.87°. Each is √2.5 long. The child's corner (1, 1) is drawn at (0, √2), and with square axes at (0,
-// √5).
+// Under a scale of (2, 1), a child at 45° has axes along (2, 1) and (-2, 1). Each is √2.5 long, and they
+// lean by asin(3/5) = 36.87°. The child's corner (1, 1) is drawn at (0, √2), and with square axes it would
+// be at (0, √5).
 const double corner_move = std::sqrt(5.0) - std::sqrt(2.0);
 
 /// 10 high, with a square arm of this side.
