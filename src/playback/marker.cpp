@@ -66,9 +66,7 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
   if (highlight == Highlight::part_and_axes) {
     skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
   }
-  in_part_.resize(rig_.nodes.size());
-  in_part_[node_] = true;
-  mark_descendants(rig_, in_part_);
+  in_part_ = nodes_within(rig_, node_);
 }
 
 /// Those that follow the part at least half as closely as the closest do, so that a bone with only light

@@ -21,10 +21,6 @@ constexpr std::size_t most_gaps = 6;
 /// A reading this near a finding's value, as a share of it, is that value.
 constexpr double same_reading = 2e-3;
 
-std::size_t index_in(const ClipRun& run, int frame) {
-  return std::min(run.timeline.index_of(frame), run.timeline.size() - 1);
-}
-
 /// All that follows one finding through its clip.
 struct Follower {
   Marker marker;
@@ -53,9 +49,9 @@ class PictureMaker {
       const Follower& follower = followers_[i];
       recording.marked.push_back({findings[i]->fingerprint, follower.second_pose.label, follower.gauge.label,
                                   follower.measured_index});
-      wanted.insert({index_in(run_, findings[i]->worst_frame), follower.measured_index});
+      wanted.insert({run_.timeline.index_or_last(findings[i]->worst_frame), follower.measured_index});
       for (const FrameRange& range : findings[i]->frames) {
-        named.emplace_back(index_in(run_, range.first), index_in(run_, range.last));
+        named.emplace_back(run_.timeline.index_or_last(range.first), run_.timeline.index_or_last(range.last));
       }
     }
     // A worst frame, or else the middle one, shows what a picture weighs.
@@ -90,7 +86,7 @@ class PictureMaker {
                }};
     }
     const std::optional<std::size_t> measured = gauge.read ? frame_that_reads(gauge, finding) : std::nullopt;
-    const std::size_t index = measured.value_or(index_in(run_, finding.worst_frame));
+    const std::size_t index = measured.value_or(run_.timeline.index_or_last(finding.worst_frame));
     frame_.seek(index);
     return {Marker(run_, finding, frame_.pose()), second, measured ? std::move(gauge) : Gauge{}, index};
   }
@@ -101,12 +97,13 @@ class PictureMaker {
       frame_.seek(index);
       return std::abs(gauge.read(frame_) - finding.value);
     };
-    std::optional<std::size_t> nearest = index_in(run_, finding.worst_frame);
+    std::optional<std::size_t> nearest = run_.timeline.index_or_last(finding.worst_frame);
     double least = same_reading * std::abs(finding.value);
     if (miss(*nearest) <= least) return nearest;
     nearest.reset();
     for (const FrameRange& range : finding.frames) {
-      for (std::size_t index = index_in(run_, range.first); index <= index_in(run_, range.last); ++index) {
+      for (std::size_t index = run_.timeline.index_or_last(range.first);
+           index <= run_.timeline.index_or_last(range.last); ++index) {
         if (const double off = miss(index); off < least) {
           least = off;
           nearest = index;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <vector>
@@ -27,6 +28,8 @@ class Timeline {
   [[nodiscard]] std::size_t index_of(int frame) const {
     return static_cast<std::size_t>(frame - first_frame_);
   }
+  /// The same, but the last for a frame that the clip does not have.
+  [[nodiscard]] std::size_t index_or_last(int frame) const { return std::min(index_of(frame), size() - 1); }
 
  private:
   void snap_to_keys(const std::vector<Track>& tracks);

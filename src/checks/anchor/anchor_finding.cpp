@@ -43,9 +43,7 @@ bool carries_whole_figure(const RigFacts& facts, NodeId node, const ScaledFigure
     return std::ranges::all_of(
         scaled->scaled_parts, [&](std::uint32_t part) { return is_within(rig, rig.parts[part].node, node); });
   }
-  std::vector<bool> is_under(rig.nodes.size());
-  is_under[node] = true;
-  mark_descendants(rig, is_under);
+  const std::vector<bool> is_under = nodes_within(rig, node);
   return std::ranges::all_of(figure->nodes, [&](NodeId each) -> bool { return is_under[each]; });
 }
 

@@ -33,7 +33,7 @@ double* first_number(Transform& values, Property property) {
 
 bool jumps_at(const Curve& curve, std::size_t key) {
   if (key == 0) return curve.before.mode == Extrapolation::Mode::absent;
-  const Interpolation into = curve.segments.empty() ? curve.interpolation : curve.segments[key - 1];
+  const Interpolation into = interpolation_after(curve, key - 1);
   const double* value = &curve.values[key * curve.width];
   return (into == Interpolation::step || curve.times_s[key - 1] == curve.times_s[key]) &&
          !std::equal(value - curve.width, value, value);
@@ -136,9 +136,7 @@ double even_part(const Vec3& scale) {
 }
 
 std::vector<NodeId> subtree(const Rig& rig, NodeId top) {
-  std::vector<bool> is_under(rig.nodes.size());
-  is_under[top] = true;
-  mark_descendants(rig, is_under);
+  const std::vector<bool> is_under = nodes_within(rig, top);
   std::vector<NodeId> nodes;
   for (NodeId node = top; node < rig.nodes.size(); ++node) {
     if (is_under[node]) nodes.push_back(node);
