@@ -51,10 +51,12 @@ bool lints_a_change(const CheckArguments& arguments) {
 
 /// The flags that all shards of a run must agree on.
 std::string deciding_flags(const CheckArguments& arguments) {
-  return fmt::format(
-      "{}|{}|{}|{}|{}|{}|{}{}", join(arguments.choice.select, ","), join(arguments.choice.extend_select, ","),
-      join(arguments.choice.ignore, ","), join(arguments.choice.clips, ","), arguments.rig.fps.value_or(0),
-      arguments.rig.skin.value_or(""), arguments.baseline.has_value(), arguments.rig.engine.value_or(""));
+  const RigArguments& rig = arguments.rig;
+  return fmt::format("{}|{}|{}|{}|{}|{}|{}{}{}{}{}", join(arguments.choice.select, ","),
+                     join(arguments.choice.extend_select, ","), join(arguments.choice.ignore, ","),
+                     join(arguments.choice.clips, ","), rig.fps.value_or(0), rig.skin.value_or(""),
+                     arguments.baseline.has_value(), rig.engine.value_or(""), join(rig.clips_from, ","),
+                     rig.config ? "|config" : "", rig.no_config ? "|no-config" : "");
 }
 
 Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {
