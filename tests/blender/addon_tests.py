@@ -223,6 +223,33 @@ class AddonTest(unittest.TestCase):
         scenes.key(shape, "value", 0, 1)
         self.assertEqual([finding["kind"] for finding in self.differences().values()], ["shape-key"])
 
+    def test_detail_that_is_keyed_or_driven_is_animation(self):
+        def subdivided(name, x):
+            box = scenes.add_box(name)
+            box.location.x = x
+            return box, box.modifiers.new("Subdivision", "SUBSURF")
+
+        scenes.clear()
+        rig = scenes.add_rig("Panel", {"Slider": (0, 1)}, 20)
+        scenes.key(rig.pose.bones["Slider"], "location", (0, 0, 0), (2, 0, 0))
+        scenes.key(subdivided("Keyed", 0)[1], "levels", 0, 2)
+        # The FBX exporter also gives this one a take of Keyed's action, which must not stand for Slider's.
+        scenes.drive(subdivided("Driven", 3)[1], "levels", rig, "Slider")
+        box, modifier = subdivided("Stashed", 6)
+        scenes.key(modifier, "levels", 0, 2)
+        scenes.push_down(box, "Melt", start=1)
+        box.animation_data.nla_tracks[0].mute = True
+        scenes.key(subdivided("Rendered", 9)[1], "render_levels", 0, 2)
+        rig["detail"] = 2
+        switch = subdivided("Switched", 12)[1].driver_add("levels").driver
+        switch.type, target = "SUM", switch.variables.new().targets[0]
+        target.id, target.data_path = rig, '["detail"]'
+        for export in ("gltf", "fbx"):
+            found = self.differences(export)
+            self.assertEqual({name: (finding["kind"], finding["node"]) for name, finding in found.items()},
+                             {"Keyed": ("modifier", "Keyed"), "Slider": ("modifier", "Driven"),
+                              "Stashed": ("modifier", "Stashed")}, export)
+
     def test_followers_that_are_not_exported_are_named_and_repaired(self):
         scenes.clear()
         rig, _ = scenes.add_skinned_column("Hero", {"Root": 1}, controls=["Hand", "Smile"])

@@ -56,6 +56,10 @@ def varies(curve: Any) -> bool:
                                             (*curve.keyframe_points, *curve.sampled_points)}) > 1
 
 
+def reads_time(driver: Any) -> bool:
+    return re.search(r"\bframe\b", driver.expression) is not None
+
+
 def active_constraints(joint: Joint) -> list[Any]:
     return [each for each in joint.posed.constraints if not each.mute and each.is_valid]
 
@@ -117,7 +121,7 @@ class Graph:
         return self._solvers.get(joint, [])
 
     def is_timed(self, item: Item) -> bool:
-        if any(re.search(r"\bframe\b", curve.driver.expression) or any(
+        if any(reads_time(curve.driver) or any(
                 isinstance(target.id, bpy.types.Scene) for each in curve.driver.variables for target in each.targets)
                 for curve in self.drivers(item)):
             return True

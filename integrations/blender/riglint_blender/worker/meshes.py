@@ -10,15 +10,18 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 from mathutils.kdtree import KDTree
 
+from .. import versions
 from ..records import Json
 from .exporter import Array, Written
-from .graph import playing_curves
+from .gltf_clips import held_actions
+from .graph import playing_curves, reads_time, varies
 from .hierarchy import Joint, skin_of
 from .poses import Pose, Poses
 from .stage import Change, changed
 
 # These refine or thin a surface, and leave its motion alone. A game mesh is not expected to have them.
 DETAIL_MODIFIERS = {"SUBSURF", "MULTIRES", "BEVEL", "TRIANGULATE", "EDGE_SPLIT", "DECIMATE", "WELD"}
+RENDER_SETTINGS = (".render_levels", ".show_render")
 # These are bound to the vertices that reach them, so detail above one must stay for it to work.
 BOUND_MODIFIERS = {"SURFACE_DEFORM", "MESH_DEFORM", "LAPLACIANDEFORM", "MESH_CACHE"}
 SAME_PLACE_SHARE = 2e-4  # of a mesh's size; above the step of Draco's default grid
@@ -55,11 +58,36 @@ def _evaluated(thing: Any) -> Iterator[Any]:
         shown.to_mesh_clear()
 
 
+def _held_curves(block: Any) -> list[Any]:
+    """Those that play now, and those of the actions that wait on muted tracks."""
+    data = getattr(block, "animation_data", None)
+    return [*playing_curves(data), *(curve for action, slot in held_actions(data)
+                                     for curve in versions.curves_of(action, slot))] if data else []
+
+
+def _drivers(block: Any) -> list[Any]:
+    return list(block.animation_data.drivers) if getattr(block, "animation_data", None) else []
+
+
+def _is_switch(driver: Any) -> bool:
+    """Whether it reads only custom properties that never change, as a rig's switch for its level of detail does."""
+    def is_still(block: Any, path: str) -> bool:
+        changing = [*filter(varies, _held_curves(block)), *_drivers(block)]
+        return path.endswith('"]') and all(curve.data_path != path for curve in changing)
+
+    return not reads_time(driver) and all(
+        each.type == "SINGLE_PROP" and is_still(each.targets[0].id, each.targets[0].data_path)
+        for each in driver.variables)
+
+
 def is_detail(modifier: Any) -> bool:
-    """A bevel or a decimation with keys is animation. Subdivision never is."""
-    data, path = modifier.id_data.animation_data, modifier.path_from_id()
-    curves = [*playing_curves(data), *data.drivers] if data and not hasattr(modifier, "levels") else []
-    return modifier.type in DETAIL_MODIFIERS and not any(curve.data_path.startswith(path) for curve in curves)
+    """One that is keyed or driven is animation, unless only a render would show that."""
+    if modifier.type not in DETAIL_MODIFIERS:
+        return False
+    thing, path = modifier.id_data, modifier.path_from_id()
+    curves = [*_held_curves(thing), *(curve for curve in _drivers(thing) if not _is_switch(curve.driver))]
+    return not any(curve.data_path.startswith(path) and not curve.data_path.endswith(RENDER_SETTINGS)
+                   for curve in curves)
 
 
 def drop_detail(scene: Any, are_applied: bool) -> bool:

@@ -85,7 +85,8 @@ class Stage:
         self._upstream = {thing.name: graph.upstream([Item(thing.name, "geometry")]) for thing in meshes}
         self._followed = {name: {item.object for item in items} for name, items in self._upstream.items()}
         self._exported = {block for clip in written.clips for block in self._blocks(clip)}
-        self._moved = {name for clip in written.clips for name in clip["objects"]}
+        self._compared = [clip for clip in written.clips if not self.is_stray(clip)]
+        self._moved = {name for clip in self._compared for name in clip["objects"]}
         self._touched: set[Block] = set()
         self._companions: dict[str, list[Play]] = {}
         self.clips = written.clips + (self._unexported_clips() if written.has_animation else [])
@@ -122,7 +123,7 @@ class Stage:
     def _unexported_clips(self) -> list[Clip]:
         """Animation that moves a mesh, and that no exported clip would play."""
         spans: dict[str, list[Clip]] = {name: [] for name in self._carriers}
-        for clip in self._written.clips:
+        for clip in self._compared:
             for name in self.meshes_in(clip):
                 spans[name].append(clip)
         played = {(play["object"], play["block"], play["action"])
