@@ -20,7 +20,7 @@ from .records import VIEWPORT_CHECK, Export, Job, Json, LintError
 FINDINGS, COULD_NOT_LINT = 1, 2
 # --viewport-report gives lost skew in degrees, as its readers expect, beside the angle at which shear warns.
 VIEWPORT_REPORT_LIMIT_DEG = 2.0
-OUTPUT_FLAGS = ("-o", "--output", "--report", "--write-baseline", "--clips-from")
+FILE_FLAGS = ("-o", "--output", "--report", "--write-baseline", "--clips-from")
 
 
 def _export_option(text: str) -> tuple[str, Any]:
@@ -81,7 +81,7 @@ def _write_viewport_report(name: str, report: Json, exports: dict[str, Union[Exp
 
 
 def _refuse_as_viewport_report(file: Path) -> None:
-    """It replaces nothing but an earlier one, or an empty file."""
+    """riglint never sees this file, so it is guarded here: only an earlier one, or an empty file, is replaced."""
     if not file.is_file() or file.stat().st_size == 0:
         return
     with file.open("rb") as stream:
@@ -89,11 +89,10 @@ def _refuse_as_viewport_report(file: Path) -> None:
             raise LintError(f"{file}: riglint will not write a viewport report over a file that is not one")
 
 
-def _refuse_to_overwrite_blends(arguments: argparse.Namespace, words: Sequence[str]) -> None:
-    outputs = [arguments.viewport_report or ""]
-    for before, word in zip(["", *words], words):
-        outputs += [word] if before in OUTPUT_FLAGS or word.startswith(OUTPUT_FLAGS) else []
-    for word in outputs:
+def _refuse_blends_as_files(arguments: argparse.Namespace, words: Sequence[str]) -> None:
+    """riglint guards the art that exists. This goes by the name, so a mistyped scene never becomes a report."""
+    files = [word for before, word in zip(["", *words], words) if before in FILE_FLAGS or word.startswith(FILE_FLAGS)]
+    for word in (arguments.viewport_report or "", *files):
         if word.lower().endswith(".blend"):
             raise LintError(f"{word}: a .blend can be neither a report nor a clip file")
 
@@ -118,7 +117,7 @@ def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder:
 
 
 def _lint(arguments: argparse.Namespace, words: list[str], near: Path, work: Path) -> int:
-    _refuse_to_overwrite_blends(arguments, words)
+    _refuse_blends_as_files(arguments, words)
     if arguments.viewport_report:
         _refuse_as_viewport_report(Path(arguments.viewport_report))
     steps = Pipeline(find_program("riglint", arguments.riglint, "Install it, or name it with --riglint.", near),

@@ -19,7 +19,7 @@ from .stage import Change, Stage, changed, frames_of
 
 LEAST_SHARE = 0.0025  # of the height: a quarter of the default warning. A smaller gap is not traced to a cause.
 VERTICES_AT_ONCE = 2_000_000  # over all the frames in memory
-MOST_PICTURE_BYTES = 256 * 2**20  # past this, only the worst frame of each stretch is kept
+MOST_PICTURE_BYTES = 256 * 2**20  # past this, only the worst frame of each batch is kept
 
 
 @dataclass
@@ -42,11 +42,11 @@ class Sighting:
     bends: Optional[Array] = None
 
 
-class Album:
+class PictureFile:
     """The viewport's vertices, in the export's world."""
 
     def __init__(self, file: Path, from_world: Array) -> None:
-        self.file, self._from_world, self._size = file, from_world, 0
+        self._file, self._from_world, self._size = file, from_world, 0
         self._triangles: tuple[bytes, tuple[int, int]] = (b"", (0, 0))
 
     @property
@@ -54,7 +54,7 @@ class Album:
         return self._size > MOST_PICTURE_BYTES
 
     def _append(self, data: bytes) -> tuple[int, int]:
-        with self.file.open("ab") as out:
+        with self._file.open("ab") as out:
             self._size += out.write(data)
         return self._size - len(data), len(data) // 12
 
@@ -70,9 +70,9 @@ class Album:
 
 class Comparison:
     def __init__(self, stage: Stage, graph: Graph, joints: Joints, poses: Poses, written: Written,
-                 album: Optional[Album]) -> None:
+                 pictures: Optional[PictureFile]) -> None:
         self._stage, self._graph, self._joints, self._poses = stage, graph, joints, poses
-        self._written, self._album = written, album
+        self._written, self._pictures = written, pictures
 
     def measure(self, clip: Optional[Clip], clip_index: Optional[int], meshes: list[Mesh]) -> Measured:
         """The clip must be loaded. It has no index where the export lacks it."""
@@ -80,11 +80,11 @@ class Comparison:
         measured = Measured(np.zeros(len(frames)))
         count = max(VERTICES_AT_ONCE // (len(self._poses.unposed) + 1), 1)
         for start in range(0, len(frames), count):
-            self._measure_stretch(clip, clip_index, frames[start:start + count], meshes, measured)
+            self._measure_batch(clip, clip_index, frames[start:start + count], meshes, measured)
         return measured
 
-    def _measure_stretch(self, clip: Optional[Clip], clip_index: Optional[int], frames: range, meshes: list[Mesh],
-                         measured: Measured) -> None:
+    def _measure_batch(self, clip: Optional[Clip], clip_index: Optional[int], frames: range, meshes: list[Mesh],
+                       measured: Measured) -> None:
         first = frames_of(clip).start
         poses = dict(zip(frames, self._poses.play(clip_index, frames))) if meshes else {}
         sightings: dict[int, dict[Mesh, Sighting]] = {}
@@ -100,10 +100,10 @@ class Comparison:
                 if share > LEAST_SHARE:
                     sightings.setdefault(frame, {})[mesh] = Sighting(shape, gaps, MeshState.of(mesh))
                     shown[frame] = shapes
-        if self._album is not None and shown:
+        if self._pictures is not None and shown:
             worst = max(shown, key=lambda frame: float(measured.shares[frame - first]))
-            measured.pictures += [self._album.add(frame, shapes) for frame, shapes in shown.items()
-                                  if frame == worst or not self._album.is_full]
+            measured.pictures += [self._pictures.add(frame, shapes) for frame, shapes in shown.items()
+                                  if frame == worst or not self._pictures.is_full]
         with ExitStack() as peeled:
             self._peel(clip, sightings, peeled)
             for frame, seen in sightings.items():

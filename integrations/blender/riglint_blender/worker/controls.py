@@ -89,11 +89,11 @@ class Tracer:
         return [self._cause(trial, question) if trial else None for (_, trial), question in zip(best, questions)]
 
     def _changes(self, trial: Trial) -> Iterator[Change]:
-        """None where there is nothing to put back."""
+        """Empty where there is nothing to put back."""
         joint, keys = trial.item.joint, self._graph.keys(trial.item)
         posed, driven = joint.posed, {_last_name(curve) for curve in self._graph.drivers(trial.item)}
         if trial.how == "stretch":
-            yield from (Change(each, "use_stretch", False) for each in self._stretching(joint))
+            yield from (Change(each, "use_stretch", False) for _, each in self._solvers_from(joint))
         elif trial.how == "property":
             for curve in (curve for curve in keys if _last_name(curve) not in AT_REST and varies(curve)):
                 path = curve.data_path.removesuffix(_last_name(curve)).rstrip(".")
@@ -110,11 +110,8 @@ class Tracer:
                 if np.abs(np.subtract(getattr(posed, name), AT_REST[name])).max() > OFF_REST:
                     yield Change(posed, name, AT_REST[name])
 
-    def _stretching(self, joint: Joint) -> list[Any]:
-        """The IK constraints that may stretch a chain, asked of the chain's first bone."""
-        return [each for _, each in self._solvers_from(joint)]
-
     def _solvers_from(self, joint: Joint) -> list[tuple[Joint, Any]]:
+        """The IK constraints that may stretch a chain whose first bone this is, each with the bone that it is on."""
         above = [owner for owner, _ in self._graph.solvers(joint.parent)] if joint.parent else []
         return [(owner, each) for owner, each in self._graph.solvers(joint)
                 if each.type == "IK" and each.use_stretch and each.influence > 0 and owner not in above

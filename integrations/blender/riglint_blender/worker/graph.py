@@ -51,6 +51,10 @@ def playing_curves(data: Any) -> list[Any]:
             for curve in versions.curves_of(holder.action, versions.slot_of(holder))]
 
 
+def drivers_of(block: Any) -> list[Any]:
+    return list(block.animation_data.drivers) if getattr(block, "animation_data", None) else []
+
+
 def varies(curve: Any) -> bool:
     return len(curve.modifiers) > 0 or len({round(point.co.y, 5) for point in
                                             (*curve.keyframe_points, *curve.sampled_points)}) > 1
@@ -87,7 +91,7 @@ class Graph:
         self._inputs: dict[Item, list[Item]] = {}
         self._keys: dict[str, dict[Item, list[Any]]] = {}
         for block, (thing, name) in self._owners.items():
-            for curve in block.animation_data.drivers if block.animation_data else ():
+            for curve in drivers_of(block):
                 if not curve.mute:
                     self._drivers.setdefault(_item_at(thing, name, curve.data_path), []).append(curve)
         for joint in (joint for thing in scene.objects if thing.pose for joint in joints_of(thing)[1:]):

@@ -8,9 +8,10 @@ from typing import Any
 
 import bpy
 
-from ..records import Clip, Export, Job, LintError
+from ..records import Clip, Export, Job, LintError, blocks_of
 from . import fbx, gltf, repair
 from .exporter import Written
+from .graph import drivers_of
 from .hierarchy import joints_of
 from .meshes import drop_detail
 from .poses import Poses
@@ -39,8 +40,7 @@ def _use_whole_frame_rate(scene: Any) -> None:
 
 
 def _refuse_missing_libraries() -> None:
-    for kind in (bpy.data.collections, bpy.data.objects, bpy.data.armatures, bpy.data.meshes,
-                 bpy.data.actions):
+    for kind in (bpy.data.collections, bpy.data.objects, bpy.data.armatures, bpy.data.meshes, bpy.data.actions):
         for block in (block for block in kind if block.library):
             file = Path(bpy.path.abspath(block.library.filepath))
             # Blender 3 has no is_missing.
@@ -49,10 +49,8 @@ def _refuse_missing_libraries() -> None:
 
 
 def _script_notices(scene: Any) -> list[str]:
-    blocks = [block for thing in scene.objects
-              for block in (thing, thing.data, getattr(thing.data, "shape_keys", None))]
-    scripted = sorted({block.name for block in blocks if getattr(block, "animation_data", None)
-                       for curve in block.animation_data.drivers
+    scripted = sorted({block.name for thing in scene.objects for block in blocks_of(thing).values()
+                       for curve in drivers_of(block)
                        if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression})
     if not scripted:
         return []

@@ -14,7 +14,7 @@ from .. import versions
 from ..records import Json
 from .exporter import Array, Written
 from .gltf_clips import held_actions
-from .graph import playing_curves, reads_time, varies
+from .graph import drivers_of, playing_curves, reads_time, varies
 from .hierarchy import Joint, skin_of
 from .poses import Pose, Poses
 from .stage import Change, changed
@@ -65,14 +65,10 @@ def _held_curves(block: Any) -> list[Any]:
                                      for curve in versions.curves_of(action, slot))] if data else []
 
 
-def _drivers(block: Any) -> list[Any]:
-    return list(block.animation_data.drivers) if getattr(block, "animation_data", None) else []
-
-
 def _is_switch(driver: Any) -> bool:
     """Whether it reads only custom properties that never change, as a rig's switch for its level of detail does."""
     def is_still(block: Any, path: str) -> bool:
-        changing = [*filter(varies, _held_curves(block)), *_drivers(block)]
+        changing = [*filter(varies, _held_curves(block)), *drivers_of(block)]
         return path.endswith('"]') and all(curve.data_path != path for curve in changing)
 
     return not reads_time(driver) and all(
@@ -85,7 +81,7 @@ def is_detail(modifier: Any) -> bool:
     if modifier.type not in DETAIL_MODIFIERS:
         return False
     thing, path = modifier.id_data, modifier.path_from_id()
-    curves = [*_held_curves(thing), *(curve for curve in _drivers(thing) if not _is_switch(curve.driver))]
+    curves = [*_held_curves(thing), *(curve for curve in drivers_of(thing) if not _is_switch(curve.driver))]
     return not any(curve.data_path.startswith(path) and not curve.data_path.endswith(RENDER_SETTINGS)
                    for curve in curves)
 

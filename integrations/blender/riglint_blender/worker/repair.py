@@ -42,16 +42,14 @@ class Take:
 
 def _turns(matrices: Array) -> Array:
     """The nearest rotations that keep y, along which a bone points. One scaled away keeps the last that was not."""
-    turns, last = np.empty((len(matrices), 3, 3)), np.eye(3)
     x, y, z = (matrices[:, :3, axis] for axis in range(3))
     y = y / np.maximum(np.linalg.norm(y, axis=1, keepdims=True), 1e-30)
     hand = np.where(np.linalg.det(matrices[:, :3, :3]) < 0, -1, 1)[:, None]
     z = z - y * (y * z).sum(axis=1, keepdims=True) + hand * np.cross(x, y)
-    length = np.linalg.norm(z, axis=1, keepdims=True)
-    z = z / np.maximum(length, 1e-30)
-    turns[:] = np.stack([np.cross(y, z), y, z], axis=2)
+    z = z / np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1e-30)
+    turns = np.stack([np.cross(y, z), y, z], axis=2)
     for index in np.flatnonzero(np.abs(np.linalg.det(turns) - 1) > 1e-3):
-        turns[index] = turns[index - 1] if index else last
+        turns[index] = turns[index - 1] if index else np.eye(3)
     return turns
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..records import Clip, Difference, Job, Played, Record, Trace
 from ..wording import listed
 from . import advice, settings
-from .comparison import Album, Comparison, Measured
+from .comparison import Comparison, Measured, PictureFile
 from .controls import Cause, Question, Tracer
 from .exporter import Written
 from .faults import Fault, Joints
@@ -54,7 +54,7 @@ class Recorder:
         self._stage = Stage(scene, written, self._graph, [joint.thing for joint in parts if joint])
         self._tracer = Tracer(self._graph, self._stage)
         self._comparison = Comparison(self._stage, self._graph, Joints(self.hierarchy, written), poses, written,
-                                      Album(pictures, written.from_world) if job["pictures"] else None)
+                                      PictureFile(pictures, written.from_world) if job["pictures"] else None)
         self._pictures = pictures
         self._meshes: dict[str, Mesh] = {}
         self._skipped: dict[str, str] = {}
