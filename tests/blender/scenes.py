@@ -51,6 +51,19 @@ def add_box(name, parent=None):
     return add_object(name, mesh, parent)
 
 
+def add_skin(name, rig, widths):
+    """A box along each of the named bones, weighted to it alone."""
+    skin, boxes = add_object(name, bpy.data.meshes.new(name), rig), bmesh.new()
+    for bone_name, width in widths.items():
+        bone = rig.data.bones[bone_name]
+        box = Matrix.LocRotScale(Vector((0, bone.length / 2, 0)), None, Vector((width, bone.length, width)))
+        bmesh.ops.create_cube(boxes, size=1, matrix=bone.matrix_local @ box)
+    boxes.to_mesh(skin.data)
+    for index, bone_name in enumerate(widths):
+        skin.vertex_groups.new(name=bone_name).add(range(8 * index, 8 * index + 8), 1, "REPLACE")
+    skin.modifiers.new("Armature", "ARMATURE").object = rig
+
+
 def add_figure(name="Hero", bones=BONES):
     """An armature, and a skin with a box on each bone."""
     rig = add_object(name, bpy.data.armatures.new(name))
@@ -61,16 +74,7 @@ def add_figure(name="Hero", bones=BONES):
         bone.head, bone.tail, bone.parent = head, tail, rig.data.edit_bones.get(parent or "")
         bone.align_roll((0, -1, 0))  # so that the raised arm is turned about one axis only
     bpy.ops.object.mode_set(mode="OBJECT")
-
-    skin, boxes = add_object(f"{name}Skin", bpy.data.meshes.new(name), rig), bmesh.new()
-    for bone in map(rig.data.bones.get, bones):
-        width = 2 * bones[bone.name][3]
-        box = Matrix.LocRotScale(Vector((0, bone.length / 2, 0)), None, Vector((width, bone.length, width)))
-        bmesh.ops.create_cube(boxes, size=1, matrix=bone.matrix_local @ box)
-    boxes.to_mesh(skin.data)
-    for index, bone_name in enumerate(bones):
-        skin.vertex_groups.new(name=bone_name).add(range(8 * index, 8 * index + 8), 1, "REPLACE")
-    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    add_skin(f"{name}Skin", rig, {bone_name: 2 * half for bone_name, (*_, half) in bones.items()})
     return rig
 
 
@@ -78,7 +82,7 @@ def add_squash(rig, name, bone, first=1, scale=SQUASH):
     """An action of 21 frames, made active, whose squash is deepest 11 frames in."""
     action = rig.animation_data_create().action = bpy.data.actions.new(name)
     action.use_fake_user = True
-    target = rig.pose.bones[bone] if bone else rig
+    target = rig.pose.bones[bone]
     for frame, value in ((first, (1, 1, 1)), (first + 11, scale), (first + 20, (1, 1, 1))):
         target.scale = value
         target.keyframe_insert("scale", frame=frame)
@@ -165,10 +169,10 @@ def add_lattice(column):
     return shape
 
 
-def drive(owner, path, rig, bone, index=-1):
+def drive(owner, path, rig, bone):
     """From the bone's own x position."""
-    variable = owner.driver_add(path, index).driver.variables.new()
-    driver = owner.id_data.animation_data.drivers[-1].driver
+    driver = owner.driver_add(path).driver
+    variable = driver.variables.new()
     driver.type, variable.type = "SUM", "TRANSFORMS"
     target = variable.targets[0]
     target.id, target.bone_target, target.transform_space = rig, bone, "LOCAL_SPACE"
@@ -183,17 +187,10 @@ def rigify():
     bpy.ops.pose.rigify_generate()
     bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.objects.remove(metarig)
-    rig, skin, boxes = bpy.data.objects["rig"], add_object("Body", bpy.data.meshes.new("Body")), bmesh.new()
+    rig = bpy.data.objects["rig"]
     widths = {"spine": 0.2, "thigh": 0.13, "shin": 0.1, "foot": 0.07, "upper_arm": 0.08, "forearm": 0.07, "hand": 0.06}
-    bones = {bone: widths[part] for bone in rig.data.bones if bone.use_deform
-             and (part := bone.name.removeprefix("DEF-").partition(".")[0]) in widths}
-    for bone, width in bones.items():
-        box = Matrix.LocRotScale(Vector((0, bone.length / 2, 0)), None, Vector((width, bone.length, width)))
-        bmesh.ops.create_cube(boxes, size=1, matrix=bone.matrix_local @ box)
-    boxes.to_mesh(skin.data)
-    for index, bone in enumerate(bones):
-        skin.vertex_groups.new(name=bone.name).add(range(8 * index, 8 * index + 8), 1, "REPLACE")
-    skin.parent = skin.modifiers.new("Armature", "ARMATURE").object = rig
+    add_skin("Body", rig, {bone.name: widths[part] for bone in rig.data.bones if bone.use_deform
+                           and (part := bone.name.removeprefix("DEF-").partition(".")[0]) in widths})
     bpy.context.scene["glTF2ExportSettings"] = {"export_def_bones": True}
     return rig
 

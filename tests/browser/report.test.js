@@ -53,9 +53,9 @@ function write(file, content) {
   return join(scratch, file);
 }
 
-const textsOf = (selector) => page.locator(selector).allTextContents();
 const openReport = (...paths) => openPage("check", ...paths);
 
+const textsOf = (selector) => page.locator(selector).allTextContents();
 const textOf = (selector) => page.locator(selector).first().textContent();
 const boxOf = (selector) =>
   page.locator(selector).evaluate((path) => {
@@ -131,10 +131,8 @@ test("every finding and clip of a folder can be shown, on a phone too", async ()
 test("names stay text, and an unreadable file says why", async () => {
   const name = "</script><!--<img src=x>\"'&amp;";
   const ball = readFileSync(join(samples, "ball_floats.json"), "utf8");
-  const [named, broken] = [join(scratch, "named.json"), join(scratch, "broken.glb")];
-  writeFileSync(named, ball.replaceAll(/"(ball|land|underside)"/g, JSON.stringify(`${name}\n\x1b[31m`)));
-  writeFileSync(broken, "glTF");
-  await openReport(named, broken);
+  const named = write("named.json", ball.replaceAll(/"(ball|land|underside)"/g, JSON.stringify(`${name}\n\x1b[31m`)));
+  await openReport(named, write("broken.glb", "glTF"));
   assert.ok((await textOf(".cause .name")).startsWith(name));
   assert.equal(await page.locator("img").count(), 0);
   await page.getByRole("button", { name: "Could not be linted" }).click();

@@ -1,13 +1,14 @@
 """The hook through pre-commit itself, and the steps of each CI template in a shell."""
-import json
 import os
 import shutil
 import subprocess
 
 import yaml
 
-from harness import RIGLINT, ROOT
-from repository import GIT_ENVIRONMENT, RepositoryTest, hero_glb
+from harness import RIGLINT, ROOT, read_json
+from repository import GIT_ENVIRONMENT, RepositoryTest
+
+from make_glb import hero_glb
 
 TEMPLATES = ROOT / "ci" / "templates"
 GITLAB = yaml.safe_load((TEMPLATES / "gitlab-ci.yml").read_text())["riglint"]
@@ -114,7 +115,7 @@ class Templates(RepositoryTest):
             done = self.gitlab_job(base, before)
             self.assertEqual(done.returncode, 1, done.stdout)
             self.assertIn("No rig changed" if self.has_baseline() else "new.glb, added", done.stdout)
-            issues = json.loads((self.dir / reports["codequality"]).read_text())
+            issues = read_json(self.dir / reports["codequality"])
             self.assertEqual({i["location"]["path"] for i in issues if i["severity"] != "info"}, {"new.glb"})
             for name in GITLAB["artifacts"]["paths"] + list(reports.values()):
                 self.assertTrue((self.dir / name).exists(), name)

@@ -1,15 +1,10 @@
 """What the tests of `riglint fix` share."""
-import json
-
-from harness import CliTest, validate
+from harness import CliTest
 
 
 class FixTest(CliTest):
     def fix_all(self, *args, status=None):
-        """The files of the JSON report, which is checked against its schema."""
-        report = json.loads(self.riglint("fix", *args, "--format", "json", status=status).stdout)
-        validate(report, "fix")
-        return report["files"]
+        return self.json_of("fix", *args, schema="fix", status=status)["files"]
 
     def fix(self, *args, status=None):
         (file,) = self.fix_all(*args, status=status)

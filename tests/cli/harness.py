@@ -1,7 +1,12 @@
-"""What every end-to-end test needs: the program, a scratch folder and the schemas."""
+"""What every end-to-end test needs: the program, a scratch folder and the schemas.
+
+Once it is imported, these scripts of other folders can be too: fbx_writer, make_glb, make_seeds and frozen.
+"""
 import json
 import os
+import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,13 +17,24 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "sample_rigs"
 SHARED = ROOT.parent / "shared"
 RIGLINT = os.path.abspath(os.environ.get("RIGLINT", ROOT / "build" / "riglint"))
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+
+sys.path += [str(ROOT / folder) for folder in ("tests/formats/fbx", "sample_rigs/glb", "tests/fuzz", "tests/compat")]
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the public corpus is not at ../shared")
 
 
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def page_data(page):
+    """What an HTML report holds for its script."""
+    return json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL)[1])
+
+
 def validate(document, schema_name):
-    schema = json.loads((ROOT / "schemas" / f"{schema_name}.schema.json").read_text(encoding="utf-8"))
-    jsonschema.Draft7Validator(schema).validate(document)
+    jsonschema.Draft7Validator(read_json(ROOT / "schemas" / f"{schema_name}.schema.json")).validate(document)
 
 
 class CliTest(unittest.TestCase):
@@ -45,11 +61,18 @@ class CliTest(unittest.TestCase):
         self.assertIn(done.returncode, (0, 1, 2) if status is None else (status,), done.stdout + done.stderr)
         return done
 
-    def report(self, *args, status=None):
-        """The JSON report, checked against its schema."""
-        report = json.loads(self.riglint("check", *args, "--format", "json", status=status).stdout)
-        validate(report, "report")
+    def json_of(self, *args, schema=None, **options):
+        """A command's JSON report, checked against its schema if that is named."""
+        report = json.loads(self.riglint(*args, "--format", "json", **options).stdout)
+        if schema:
+            validate(report, schema)
         return report
+
+    def report(self, *args, **options):
+        return self.json_of("check", *args, schema="report", **options)
+
+    def linted(self, *args, **options):
+        return [file["path"] for file in self.report(*args, **options)["files"]]
 
     def findings(self, *args, notes=False):
         return [finding for file in self.report(*args)["files"] for finding in file["findings"]

@@ -1,17 +1,15 @@
 """A scratch git repository, and rigs to put in it."""
 import hashlib
 import os
-import runpy
 import struct
 import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import SAMPLES, CliTest
-from rigs import box, node, pulse, rig
+from harness import CliTest
+from rigs import raised_arm
 
-_maker = runpy.run_path(str(SAMPLES / "glb" / "make_glb.py"))
-hero_glb, hero_gltf, pack_glb = _maker["hero_glb"], _maker["hero_gltf"], _maker["pack_glb"]
+from make_glb import hero_gltf, pack_glb
 
 # Free of the developer's own settings, and of the variables that a surrounding hook sets.
 GIT_ENVIRONMENT = {**{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
@@ -21,10 +19,8 @@ GIT_ENVIRONMENT = {**{name: value for name, value in os.environ.items() if not n
 
 
 def arm(stretch=2, clips=("move",), body="body"):
-    """An arm at 45 degrees under a stretched body, which `rigs.skew_at_45` gives the skew of."""
-    made = rig([node(body, position=[0, 5], shape=box()), node("arm", body, rotation=45, shape=box())])
-    made["clips"] = [{"name": name, "tracks": [pulse(body, (stretch, 1))]} for name in clips]
-    return made
+    """A raised arm with any number of equal clips."""
+    return {**raised_arm(body=body), "clips": [raised_arm(stretch, name, body)["clips"][0] for name in clips]}
 
 
 def hero_with_clips(*names):
@@ -70,6 +66,15 @@ class RepositoryTest(CliTest):
         self.git("commit", "--allow-empty", "-m", "Change the art", cwd=cwd)
         return self.git("rev-parse", "HEAD", cwd=cwd)
 
+    def add_submodule(self, folder, files):
+        """Stages a new repository that has committed these files, by name."""
+        source = self.scratch()
+        self.git("init", "--initial-branch=main", cwd=source)
+        for name, content in files.items():
+            self.write(source / name, content)
+        self.commit(cwd=source)
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", source, folder)
+
     def commit_in_lfs(self, name, content):
         """Commits a pointer and stores its object as git-lfs would. Returns the object's path."""
         data = self.write(name, content).read_bytes()
@@ -81,6 +86,3 @@ class RepositoryTest(CliTest):
     def snapshot(self):
         """Every file's bytes and time, those in .git too."""
         return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in self.dir.rglob("*") if path.is_file()}
-
-    def linted(self, *args):
-        return [file["path"] for file in self.report(*args)["files"]]

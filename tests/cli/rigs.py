@@ -25,10 +25,10 @@ def rig(nodes, *tracks, clip="move", loop=None, **fields):
     return {"riglint": 1, "nodes": nodes, "clips": clips, **fields}
 
 
-def raised_arm(**fields):
-    """A body, high above the floor, that is stretched to (2, 1) over an arm at 45 degrees."""
-    return rig([node("body", position=[0, 5], shape=box()), node("arm", "body", rotation=45, shape=box())],
-               pulse("body", (2, 1)), **fields)
+def raised_arm(stretch=2, clip="move", body="body", **fields):
+    """A body, high above the floor, that is stretched to (stretch, 1) over an arm at 45 degrees: see `skew_at_45`."""
+    return rig([node(body, position=[0, 5], shape=box()), node("arm", body, rotation=45, shape=box())],
+               pulse(body, (stretch, 1)), clip=clip, **fields)
 
 
 def floating_ball(**fields):

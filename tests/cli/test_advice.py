@@ -1,8 +1,7 @@
 """The opt-in advice: its samples, its worked numbers, and what it must leave alone."""
-import json
 import math
 
-from harness import SAMPLES, SHARED, CliTest, needs_shared, validate
+from harness import SAMPLES, SHARED, CliTest, needs_shared, read_json, validate
 
 ADVICE = SAMPLES / "advice"
 # The samples' ball is 1 high, and is 3 (1 - (f / 10)^2) up at frame f: in its last two frames it falls 1.08.
@@ -62,7 +61,7 @@ class Samples(AdviceTest):
         self.assertCountEqual(ADVICE.glob("*.json"), paths)
         for path in paths:
             self.assertIn(f"`{path.name}`", (ADVICE / "README.md").read_text(encoding="utf-8"))
-            validate(json.loads(path.read_text(encoding="utf-8")), "rig")
+            validate(read_json(path), "rig")
 
     def test_each_fault_gives_its_one_note(self):
         for check, (kind, cause, frame, value) in EXPECTED.items():

@@ -1,11 +1,12 @@
 """--write-baseline and --baseline."""
-import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import CliTest, validate
-from repository import RepositoryTest, arm, hero_glb, hero_with_clips
+from harness import CliTest, read_json, validate
+from repository import RepositoryTest, arm, hero_with_clips
 from rigs import raised_arm, skew_at_45
+
+from make_glb import hero_glb
 
 
 class Baseline(RepositoryTest):
@@ -14,7 +15,7 @@ class Baseline(RepositoryTest):
         return self.entries()
 
     def entries(self):
-        document = json.loads((self.dir / "known.json").read_text())
+        document = read_json(self.dir / "known.json")
         validate(document, "baseline")
         return document["findings"]
 

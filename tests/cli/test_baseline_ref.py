@@ -4,7 +4,9 @@ import os
 import shlex
 import shutil
 
-from repository import GIT_ENVIRONMENT, RepositoryTest, arm, hero_glb, hero_gltf, squashed_further
+from repository import GIT_ENVIRONMENT, RepositoryTest, arm, squashed_further
+
+from make_glb import hero_glb, hero_gltf
 
 
 def reexported(document):
@@ -254,11 +256,7 @@ class Revisions(RevisionTest):
         self.assertEqual(self.verdicts(ref="HEAD~1", cwd=clone), {"a.json": "known", "b.json": "known"})
 
     def test_submodules(self):
-        art = self.scratch()
-        self.git("init", cwd=art)
-        self.write(art / "a.json", arm())
-        self.commit(cwd=art)
-        self.git("-c", "protocol.file.allow=always", "submodule", "add", art, "art")
+        self.add_submodule("art", {"a.json": arm()})
         self.commit()
         self.git("mv", "a.json", "b.json", cwd=self.dir / "art")
         self.write("art/b.json", arm(2.05))

@@ -1,7 +1,7 @@
 """--changed and --files-from."""
-import json
+from repository import GIT_ENVIRONMENT, RepositoryTest, arm
 
-from repository import GIT_ENVIRONMENT, RepositoryTest, arm, hero_glb, hero_gltf, pack_glb
+from make_glb import hero_glb, hero_gltf, pack_glb
 
 
 class Changed(RepositoryTest):
@@ -28,8 +28,7 @@ class Changed(RepositoryTest):
         self.write("package.json", {"name": "no rig"})
         self.assertEqual(self.linted("--changed", "main"), [
             "art/竜 \"é\".json", "committed.json", "renamed.json", "staged.json", "unstaged.json"])
-        inside = self.riglint("--changed", "main", "--format", "json", cwd=self.dir / "art", status=1)
-        self.assertEqual([f["path"] for f in json.loads(inside.stdout)["files"]], ["竜 \"é\".json"])
+        self.assertEqual(self.linted("--changed", "main", cwd=self.dir / "art", status=1), ["竜 \"é\".json"])
 
     def test_nothing_changed_passes_and_writes_reports(self):
         self.write("a.json", arm())
@@ -97,12 +96,8 @@ class Changed(RepositoryTest):
         self.assertEqual(self.changed(), ["art/deep/b.json"])
 
     def test_a_submodule(self):
-        art = self.scratch()
-        self.git("init", cwd=art)
-        (art / "a.glb").write_bytes(hero_glb())
-        self.commit(cwd=art)
         self.commit()
-        self.git("-c", "protocol.file.allow=always", "submodule", "add", art, "art")
+        self.add_submodule("art", {"a.glb": hero_glb()})
         files = self.report("--changed", "HEAD")["files"]
         self.assertEqual([file["repository_path"] for file in files], ["art/a.glb"])
 

@@ -1,4 +1,4 @@
-"""The three checks, on rigs small enough to work out by hand."""
+"""shear, area-drift and anchor-displacement, on rigs small enough to work out by hand."""
 from harness import CliTest
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, skew_at_45, track
 

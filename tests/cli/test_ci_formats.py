@@ -6,8 +6,10 @@ from xml.etree import ElementTree
 
 import jsonschema
 
-from harness import ROOT, SHARED, needs_shared
-from repository import RepositoryTest, arm, hero_glb, hero_with_clips
+from harness import ROOT, SHARED, needs_shared, read_json
+from repository import RepositoryTest, arm, hero_with_clips
+
+from make_glb import hero_glb
 
 SNAPSHOTS = ROOT / "tests" / "data" / "reports"
 AWKWARD = "a\"'<b>&amp;]]>{0}\\[x](1)%0A\r\n::error::x ##[error]y\x1b[31m\x9b\x07\uffff"
@@ -35,7 +37,7 @@ class Formats(RepositoryTest):
 
     @needs_shared
     def test_sarif_is_valid(self):
-        schema = json.loads((SHARED / "sarif-schema-2.1.0.json").read_text(encoding="utf-8"))
+        schema = read_json(SHARED / "sarif-schema-2.1.0.json")
         self.write("a b#é.glb", hero_glb(names={"Torso": AWKWARD}, clip=AWKWARD))
         for args in (["."], [self.scratch()], ["merge", SNAPSHOTS / "run.json"]):
             jsonschema.validate(json.loads(self.render("sarif", *args)), schema)

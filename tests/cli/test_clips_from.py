@@ -2,12 +2,10 @@
 import base64
 import math
 import struct
-import sys
 
-from harness import ROOT, SHARED, CliTest, needs_shared
+from harness import SHARED, CliTest, needs_shared
 
-sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
-from fbx_writer import Fbx, arm  # noqa: E402
+from fbx_writer import Fbx, arm
 
 H = math.sqrt(0.5)
 REACHING_AXES = [2 * H, H, 0, -2 * H, H, 0, 0, 0, 1]  # a turn of 45 degrees, under a scale of (2, 1, 1)

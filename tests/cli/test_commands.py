@@ -3,23 +3,18 @@ import os
 import pty
 import subprocess
 
-from harness import RIGLINT, SHARED, CliTest, needs_shared, validate
+from harness import LFS_POINTER, RIGLINT, SHARED, CliTest, needs_shared, validate
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
-
-LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"
 
 
 class Files(CliTest):
-    def paths(self, *args, status=None):
-        return [file["path"] for file in self.report(*args, status=status)["files"]]
-
     def test_a_folder_holds_other_files_too(self):
         self.write("art/b/hero.data", raised_arm())
         self.write("art/a.json", floating_ball())
         for name, content in (("package.json", {"name": "x"}), ("broken.json", "{oops"), ("skin.png", b"\x89PNG"),
                               ("hero.blend", b"BLENDER-v304"), ("skin2.png", LFS_POINTER), (".git/x.glb", "")):
             self.write(f"art/{name}", content)
-        self.assertEqual(self.paths("art", "./art/a.json", status=1), ["art/a.json", "art/b/hero.data"])
+        self.assertEqual(self.linted("art", "./art/a.json", status=1), ["art/a.json", "art/b/hero.data"])
 
     def test_each_bad_file_gets_one_message_and_stops_no_other(self):
         self.write("good.json", raised_arm())
@@ -42,7 +37,7 @@ class Files(CliTest):
     def test_no_rig_is_no_pass_unless_asked(self):
         self.write("package.json", {})
         self.assertIn("no rig was found", self.riglint(".", status=2).stderr)
-        self.assertEqual(self.paths("package.json", "--skip-non-rigs", status=0), [])
+        self.assertEqual(self.linted("package.json", "--skip-non-rigs", status=0), [])
 
     def test_a_command_beats_a_path(self):
         self.write("explain/a.json", raised_arm())

@@ -4,12 +4,10 @@ import json
 import math
 import operator
 import shutil
-import sys
 
-from harness import RIGLINT, ROOT, CliTest, validate
+from harness import RIGLINT, ROOT, CliTest, read_json, validate
 
-sys.path.insert(0, str(ROOT / "tests" / "compat"))
-import frozen  # noqa: E402
+import frozen
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests" / "compat").glob("*/runs.json"))
 # For people, and so free to be reworded.
@@ -18,17 +16,13 @@ PROSE = {"message", "fix", "reason", "notices", "unused", "error", "error_if_emp
 RANKED = {"findings", "waived", "baselined"}
 
 
-def load(path):
-    return json.loads(path.read_text(encoding="utf-8"))
-
-
 def corrections(release, name):
-    return load(release.parent / "corrections.json").get(f"{release.name}/{name}", [])
+    return read_json(release.parent / "corrections.json").get(f"{release.name}/{name}", [])
 
 
 def corrected(release, name):
     """A frozen output, with the wrong results that tests/compat/corrections.json lists put right."""
-    document = load(release / name)
+    document = read_json(release / name)
     for correction in corrections(release, name):
         for place, value in correction.get("values", {}).items():
             *way, last = (int(step) if step.isdigit() else step for step in place.split("/")[1:])
@@ -77,17 +71,17 @@ class Compatibility(CliTest):
                                     ("baseline*", "baseline"), ("pose*", "pose")):
                 for path in release.glob(f"{pattern}.json"):
                     with self.subTest(path=path):
-                        validate(load(path), schema)
+                        validate(read_json(path), schema)
 
     def test_an_old_baseline_still_excuses_its_findings(self):
         for release in RELEASES:
             folder = shutil.copytree(release, self.dir / release.name)
-            known = load(folder / "baseline.json")["findings"]
+            known = read_json(folder / "baseline.json")["findings"]
             done = self.riglint(*{entry["file"] for entry in known}, "--baseline", "baseline.json", "--format", "json",
                                 cwd=folder, status=0)
             self.assertEqual(json.loads(done.stdout)["summary"]["baselined"], len(known))
 
     def test_an_old_report_is_read_back_whole(self):
         for release in RELEASES:
-            merged = json.loads(self.riglint("merge", release / "report.json", "--format", "json").stdout)
-            self.assertEqual(list(breaks(load(release / "report.json"), merged)), [])
+            merged = self.json_of("merge", release / "report.json")
+            self.assertEqual(list(breaks(read_json(release / "report.json"), merged)), [])

@@ -1,17 +1,10 @@
 """`riglint diff` on two files: exit statuses, findings, reports and bad input."""
-import json
 import math
-import unittest
 
-from harness import ROOT, SAMPLES, SHARED, CliTest, needs_shared, validate
-from rigs import box, floating_ball, node, pulse, raised_arm, rig, skew_at_45
+from harness import ROOT, SAMPLES, SHARED, CliTest, needs_shared, read_json
+from rigs import floating_ball, node, pulse, raised_arm, rig, skew_at_45
 
 HERO = SAMPLES / "glb" / "hero.glb"
-
-
-def stretched(width, clip="move", body="body"):
-    return rig([node(body, position=[0, 5], shape=box()), node("arm", body, rotation=45, shape=box())],
-               pulse(body, (width, 1)), clip=clip)
 
 
 class DiffTest(CliTest):
@@ -19,19 +12,17 @@ class DiffTest(CliTest):
         """The one file of the JSON report. A rig may be a path, or its content."""
         paths = [self.write(name, each) if isinstance(each, dict) else each
                  for name, each in (("old.json", old), ("new.json", new))]
-        report = json.loads(self.riglint("diff", *paths, *flags, "--format", "json", status=status).stdout)
-        validate(report, "diff")
-        [file] = report["files"]
+        [file] = self.json_of("diff", *paths, *flags, schema="diff", status=status)["files"]
         return file
 
 
 class Comparing(DiffTest):
     def test_a_change_is_measured_over_the_old_height(self):
         # The turned arm is the tallest and widest part: sqrt(2) either way. Its corner is at x = sqrt(2) / 2.
-        [clip] = self.diff(stretched(2), stretched(3), status=1)["clips"]
+        [clip] = self.diff(raised_arm(2), raised_arm(3), status=1)["clips"]
         self.assertEqual((clip["status"], clip["worst_frame"], clip["node"]), ("changed", 5, "arm"))
         self.assertAlmostEqual(clip["displacement"], math.sqrt(2) / 2 / math.sqrt(2), places=5)
-        self.diff(stretched(2), stretched(3), "--tolerance", "0.51", status=0)
+        self.diff(raised_arm(2), raised_arm(3), "--tolerance", "0.51", status=0)
 
     def test_compressed_copies_are_the_same(self):
         copies = sorted((ROOT / "tests" / "data" / "gltf").glob("hero_*.glb"))
@@ -64,7 +55,7 @@ class Comparing(DiffTest):
         self.assertIn("no vertex in common", text)
 
     def test_a_clip_is_chosen_by_either_name(self):
-        file = self.diff(stretched(2, "Land"), stretched(2, "Rig|Land"), "--clip", "Land", status=0)
+        file = self.diff(raised_arm(2, "Land"), raised_arm(2, "Rig|Land"), "--clip", "Land", status=0)
         self.assertEqual([clip["old_name"] for clip in file["clips"]], ["Land"])
         self.assertEqual(file["findings"], {"new": [], "worse": [], "mended": []})
 
@@ -73,7 +64,7 @@ class Comparing(DiffTest):
         if "unsupported" in self.riglint(outfits, "--format", "json").stdout:
             self.skipTest("built without Spine")
         self.assertIn("--skin all compares each", self.diff(outfits, outfits, status=0)["notices"][-1])
-        report = json.loads(self.riglint("diff", outfits, outfits, "--skin", "all", "--format", "json").stdout)
+        report = self.json_of("diff", outfits, outfits, "--skin", "all")
         skins = [file["skin"] for file in report["files"]]
         self.assertGreater(len(skins), 1)
         self.assertEqual(len(skins), len(set(skins)))
@@ -97,35 +88,35 @@ class Findings(DiffTest):
         return {group: [finding["check"] for finding in each] for group, each in findings.items() if each}
 
     def test_new_worse_and_mended(self):
-        self.assertEqual(self.changes(stretched(1), stretched(2)), {"new": ["shear"]})
-        self.assertEqual(self.changes(stretched(2), stretched(1)), {"mended": ["shear"]})
-        self.assertEqual(self.changes(stretched(2), stretched(2.02)), {})
-        self.assertEqual(self.changes(stretched(1), stretched(2), "--ignore", "shear"), {})
-        [worse] = self.diff(stretched(2), stretched(3))["findings"]["worse"]
+        self.assertEqual(self.changes(raised_arm(1), raised_arm(2)), {"new": ["shear"]})
+        self.assertEqual(self.changes(raised_arm(2), raised_arm(1)), {"mended": ["shear"]})
+        self.assertEqual(self.changes(raised_arm(2), raised_arm(2.02)), {})
+        self.assertEqual(self.changes(raised_arm(1), raised_arm(2), "--ignore", "shear"), {})
+        [worse] = self.diff(raised_arm(2), raised_arm(3))["findings"]["worse"]
         self.assertAlmostEqual(worse["old_value"], skew_at_45(2), places=3)
         self.assertAlmostEqual(worse["value"], skew_at_45(3), places=3)
 
     def test_a_finding_follows_a_renamed_clip_and_node(self):
-        self.assertEqual(self.changes(stretched(2), stretched(2, "thud", "torso")), {})
+        self.assertEqual(self.changes(raised_arm(2), raised_arm(2, "thud", "torso")), {})
 
     def test_removing_a_clip_mends_nothing(self):
         self.assertEqual(self.changes(raised_arm(), {**raised_arm(), "clips": []}), {})
 
     def test_waiving_mends_nothing(self):
         self.write("riglint.toml", '[[allow]]\nfiles = ["new.json"]\ncheck = "shear"\nreason = "meant"\n')
-        self.assertEqual(self.changes(stretched(2), stretched(2)), {})
+        self.assertEqual(self.changes(raised_arm(2), raised_arm(2)), {})
 
     def test_a_copy_outside_the_project_takes_its_configuration(self):
         self.write("art/riglint.toml", 'ignore = ["shear"]\n')
-        hero = self.write("art/hero.json", stretched(2))
-        self.assertEqual(self.changes(stretched(2), hero), {})
-        self.assertEqual(self.changes(hero, stretched(2)), {})
+        hero = self.write("art/hero.json", raised_arm(2))
+        self.assertEqual(self.changes(raised_arm(2), hero), {})
+        self.assertEqual(self.changes(hero, raised_arm(2)), {})
 
 
 class AsADiffTool(DiffTest):
     def test_temporary_files_stand_for_a_path(self):
         self.write("art/riglint.toml", 'ignore = ["shear"]\n')
-        file = self.diff(stretched(1), stretched(2), "--as", "art/hero.json", status=1)
+        file = self.diff(raised_arm(1), raised_arm(2), "--as", "art/hero.json", status=1)
         self.assertEqual((file["new"], file["findings"]["new"]), ("art/hero.json", []))
 
     def test_an_added_and_a_deleted_file(self):
@@ -138,7 +129,7 @@ class AsADiffTool(DiffTest):
 
 class Reports(DiffTest):
     def test_text(self):
-        self.diff(stretched(1), stretched(2))
+        self.diff(raised_arm(1), raised_arm(2))
         lines = self.riglint("diff", "old.json", "new.json").stdout.splitlines()
         self.assertEqual(lines[0], "old.json → new.json")
         self.assertEqual(lines[1], "  changed  move: moves 50% at arm on frame 5; frames 1-9 differ")
@@ -147,20 +138,20 @@ class Reports(DiffTest):
 
     def test_text_fits_a_screen_unless_verbose(self):
         def many(width):
-            return {**stretched(1), "clips": [stretched(width + i / 100, f"clip{i}")["clips"][0] for i in range(80)]}
+            return {**raised_arm(1), "clips": [raised_arm(width + i / 100, f"clip{i}")["clips"][0] for i in range(80)]}
         self.diff(many(1), many(2))
         self.assertLessEqual(len(self.riglint("diff", "old.json", "new.json").stdout.splitlines()), 24)
         self.assertEqual(self.riglint("diff", "old.json", "new.json", "-v").stdout.count("  changed "), 80)
 
     def test_github(self):
-        self.diff(stretched(1), stretched(2))
+        self.diff(raised_arm(1), raised_arm(2))
         error, notice, _ = self.riglint("diff", "old.json", "new.json", "--format", "github").stdout.splitlines()
         self.assertRegex(error, r"^::error file=new\.json,line=\d+,title=riglint shear \(new\)::")
         self.assertRegex(notice, r"^::notice file=new\.json,.*%0Achanged: move: moves 50%25 at arm")
 
     def test_names_stay_text(self):
         name = "</script>\n::error::x\x1b[31m"
-        self.diff(stretched(1, name), stretched(2, name, name))
+        self.diff(raised_arm(1, name), raised_arm(2, name, name))
         for kind in ("text", "github", "html", "json"):
             out = self.riglint("diff", "old.json", "new.json", "--format", kind).stdout
             self.assertNotIn("\x1b", out)
@@ -192,10 +183,6 @@ class BadInput(DiffTest):
         self.assertIn("nothing in common", self.complaint("old.json", HERO))
 
     def test_a_report_never_replaces_a_rig(self):
-        self.diff(stretched(1), stretched(2))
+        self.diff(raised_arm(1), raised_arm(2))
         self.assertIn("will not write", self.complaint("old.json", "new.json", "-o", "old.json"))
-        self.assertEqual(json.loads((self.dir / "old.json").read_text()), stretched(1))
-
-
-if __name__ == "__main__":
-    unittest.main()
+        self.assertEqual(read_json(self.dir / "old.json"), raised_arm(1))

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import RIGLINT, ROOT, validate
-from repository import GIT_ENVIRONMENT, RepositoryTest, arm, hero_glb, hero_gltf, squashed_further
+from harness import RIGLINT, ROOT
+from repository import GIT_ENVIRONMENT, RepositoryTest, arm, squashed_further
+
+from make_glb import hero_glb, hero_gltf
 
 
 class GitDiffTest(RepositoryTest):
@@ -22,9 +24,7 @@ class GitDiffTest(RepositoryTest):
 
 class Against(GitDiffTest):
     def files(self, *args, ref="HEAD", **options):
-        report = json.loads(self.riglint("diff", "--against", ref, *args, "--format", "json", **options).stdout)
-        validate(report, "diff")
-        return report["files"]
+        return self.json_of("diff", "--against", ref, *args, schema="diff", **options)["files"]
 
     def changes(self, *args, **options):
         return [(file["old"], file["new"], file["status"]) for file in self.files(*args, **options)]
@@ -96,12 +96,7 @@ class Against(GitDiffTest):
         self.assertIn("git lfs fetch origin", first["error"]["message"])
 
     def test_a_submodule(self):
-        art = self.scratch()
-        self.git("init", cwd=art)
-        for name in "abc":
-            self.write(art / f"{name}.json", arm(clips=[name]))
-        self.commit(cwd=art)
-        self.git("-c", "protocol.file.allow=always", "submodule", "add", art, "art")
+        self.add_submodule("art", {f"{name}.json": arm(clips=[name]) for name in "abc"})
         self.commit()
         self.write("art/a.json", arm(3, clips=["a"]))
         (self.dir / "art/b.json").unlink()

@@ -4,14 +4,13 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 
 from harness import ROOT, CliTest
-from repository import hero_gltf, pack_glb
 from rigs import raised_arm
 
-sys.path[:0] = [str(ROOT / "tests" / "fuzz")]
-from make_seeds import fbx_writer, with_buffer  # noqa: E402
+import fbx_writer
+from make_glb import hero_gltf, pack_glb
+from make_seeds import with_buffer
 
 NAME = "Tête€"  # the euro sign is where Windows-1252 parts from Latin-1
 
@@ -123,7 +122,7 @@ class Surroundings(EncodingTest):
             self.assertEqual(len(self.findings(path)), 1)
             self.riglint(path, "--format", "json", "-o", path + ".out", status=1)
             self.assertEqual(json.loads((self.dir / (path + ".out")).read_bytes())["summary"]["errors"], 1)
-        self.assertEqual([file["path"] for file in self.report(".")["files"]], ["caf�/�.json", "キャラ/héros 🦴.json"])
+        self.assertEqual(self.linted("."), ["caf�/�.json", "キャラ/héros 🦴.json"])
 
     def test_any_locale(self):
         environment = {**os.environ, "LOCPATH": str(self.dir / ".locales")}

@@ -1,15 +1,12 @@
 """Finding the engine, what reports say of it, and clips that the game plays together."""
-import json
 import math
-import re
-import sys
 
-from harness import ROOT, SAMPLES, CliTest, validate
-from repository import RepositoryTest, hero_glb
+from harness import SAMPLES, CliTest, page_data, read_json, validate
+from repository import RepositoryTest
 from rigs import box, node, pulse, raised_arm, rig, skew_at_45, track
 
-sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
-from fbx_writer import arm  # noqa: E402
+from fbx_writer import arm
+from make_glb import hero_glb
 
 UNITY = "ProjectSettings/ProjectVersion.txt"
 HUMANOID = "ModelImporter:\r\n  animationType: 3\r\n  userData:\r\n"
@@ -82,7 +79,7 @@ class FindingTheEngine(CliTest):
             self.write(f"art/{name}/arm.json", raised_arm())
         for index in (1, 2):
             self.riglint("art", "--shard", f"{index}/2", "--format", "json", "-o", f"{index}.json")
-        merged = json.loads(self.riglint("merge", "1.json", "2.json", "--format", "json").stdout)
+        merged = self.json_of("merge", "1.json", "2.json")
         self.assertEqual(merged, self.report("art"))
         self.assertEqual(merged["summary"]["engines"],
                          [{"name": "unreal", "files": 1, "sources": ["art/a/A.uproject"]},
@@ -105,7 +102,7 @@ class Versions(RepositoryTest):
         self.write("other.glb", hero_glb())
         self.commit()
         self.write("hero.glb.meta", HUMANOID)
-        self.assertEqual([file["path"] for file in self.report("--changed", "HEAD")["files"]], ["hero.glb"])
+        self.assertEqual(self.linted("--changed", "HEAD"), ["hero.glb"])
 
     def test_diff_takes_the_engine_of_either_version(self):
         self.write("game/Game.uproject", "")
@@ -140,7 +137,7 @@ class Samples(CliTest):
                     "aim": ("inherited", "land+aim", skew_at_45(1.25 / 0.8))}
         for path in (SAMPLES / "engines").glob("*.json"):
             with self.subTest(path.name):
-                validate(json.loads(path.read_text(encoding="utf-8")), "rig")
+                validate(read_json(path), "rig")
                 found = self.findings(path, notes=True)
                 if path.stem.endswith("_fixed"):
                     self.assertEqual(found, [])
@@ -190,11 +187,10 @@ class Mixes(CliTest):
         self.riglint("hero.json", "--clips-from", "aim.json", status=0)
 
     def test_waivers_baselines_and_the_page(self):
-        self.riglint("hero.json", "--write-baseline", "known.json", "--report", "html=page.html")
+        self.riglint("hero.json", "--write-baseline", "known.json", status=0)
         self.assertEqual(self.report("hero.json", "--baseline", "known.json", status=0)["summary"]["baselined"], 1)
         self.riglint("hero.json", "--report", "html=page.html", status=1)
-        text = (self.dir / "page.html").read_text(encoding="utf-8")
-        (file,) = json.loads(re.search(r'id="data">(.*?)</script>', text, re.DOTALL)[1])["files"]
+        (file,) = page_data((self.dir / "page.html").read_text(encoding="utf-8"))["files"]
         self.assertEqual(len(file["recordings"][file["causes"][0][0]["recording"]]["pictures"]), 11)
         self.write("riglint.toml", self.MIX + '[[allow]]\ncheck = "shear"\nclips = "land+aim"')
         self.assertEqual(self.report("hero.json", status=0)["summary"]["waived"], 1)

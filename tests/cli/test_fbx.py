@@ -1,12 +1,10 @@
 """FBX files that the tests write, posed and linted by the program."""
 import math
-import sys
 
-from harness import ROOT, SHARED, CliTest, needs_shared
+from harness import SHARED, CliTest, needs_shared
 from rigs import skew_at_45
 
-sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
-from fbx_writer import Fbx, Record, arm  # noqa: E402
+from fbx_writer import Fbx, Record, arm
 
 SQUARE = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
 

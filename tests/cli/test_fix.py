@@ -1,9 +1,8 @@
 """`riglint fix` as a command: what it chooses, what it reports, and what becomes of each sample."""
-import json
 import shutil
 
 from fixing import FixTest
-from harness import ROOT, SAMPLES, validate
+from harness import ROOT, SAMPLES
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
 
 REPAIRED = None
@@ -118,25 +117,21 @@ class Choosing(FixTest):
 
 
 class Proof(FixTest):
-    def declined(self, document, *flags):
-        path = self.write("rig.json", document)
-        file = self.fix(path, "--in-place", "--all", *flags)
-        self.assertEqual(file["written"], [])
-        return " ".join(finding["reason"] for finding in file["findings"])
-
     def test_a_cure_for_one_clip_may_not_move_another(self):
         # To stop inheriting scale would cure `move`, but in `grow` the arm must grow with the body.
         document = raised_arm()
         document["clips"].append({"name": "grow", "tracks": [pulse("body", (1.5, 1.5))]})
         self.write("old.json", document)
         self.fix("old.json", "-o", "new.json", "--all")
-        (file,) = json.loads(self.riglint("diff", "old.json", "new.json", "--format", "json").stdout)["files"]
+        (file,) = self.json_of("diff", "old.json", "new.json")["files"]
         self.assertLess(file["clips"][1]["displacement"], 1e-5)
 
     def test_a_shear_that_is_the_whole_picture_is_declined(self):
         # Under (4, 1), an arm twice as long as the body is tall has no square shape near the skewed one.
         nodes = [node("body", position=[0, 5], shape=box()), node("arm", "body", rotation=45, shape=box(2, 2))]
-        self.assertIn("it would move vertices by", self.declined(rig(nodes, pulse("body", (4, 1)))))
+        file = self.fix(self.write("rig.json", rig(nodes, pulse("body", (4, 1)))), "--in-place", "--all")
+        self.assertEqual(file["written"], [])
+        self.assertIn("it would move vertices by", " ".join(finding["reason"] for finding in file["findings"]))
 
     def test_one_clip_that_cannot_be_repaired_stops_no_other(self):
         document = two_balls()
@@ -169,8 +164,7 @@ class Reports(FixTest):
         last_line = "`riglint fix` can repair up to 1 finding.\n"
         self.assertTrue(self.riglint("rig.json", "--report", "json=run.json").stdout.endswith(last_line))
         self.assertTrue(self.riglint("merge", "run.json").stdout.endswith(last_line))
-        merged = json.loads(self.riglint("merge", "run.json", "--format", "json").stdout)
-        validate(merged, "report")
+        merged = self.json_of("merge", "run.json", schema="report")
         self.assertIs(merged["files"][0]["findings"][0]["fixable"], True)
 
     def test_fbx_is_not_rewritten(self):

@@ -1,27 +1,24 @@
 """Nothing is lost: `riglint fix` replaces only what it was told to, whole, and its output finds its files."""
 import json
 import os
-import resource
 import signal
 import stat
-import struct
 
 from fixing import FixTest
 from harness import SAMPLES
 from rigs import floating_ball
-from test_interruptions import InterruptionTest
+from test_interruptions import InterruptionTest, disk_full_after
+
+from make_glb import hero_gltf, pack_glb
 
 HERO = (SAMPLES / "glb" / "hero.glb").read_bytes()
 FOOT = [{"node": "ball", "offset": [0, -0.5]}]
 
 
-def unpacked(glb, buffer, image="maps/skin tone.png"):
-    """A GLB as a .gltf that names a buffer and an image, and that buffer's bytes."""
-    (length,) = struct.unpack_from("<I", glb, 12)
-    document = json.loads(glb[20:20 + length])
-    document["buffers"][0]["uri"] = buffer
-    document["images"] = [{"uri": image.replace(" ", "%20")}]
-    return document, glb[28 + length:]
+def hero_with_image(folder=""):
+    """The document and the buffer of HERO, with an image in this folder's maps."""
+    document, buffer = hero_gltf()
+    return {**document, "images": [{"uri": f"{folder}maps/skin%20tone.png"}]}, buffer
 
 
 def write_rig_with_two_clip_files(test, padding=0):
@@ -36,7 +33,8 @@ def write_rig_with_two_clip_files(test, padding=0):
 class GltfWithFiles(FixTest):
     def setUp(self):
         super().setUp()
-        document, buffer = unpacked(HERO, "data.bin")
+        document, buffer = hero_with_image()
+        document["buffers"][0]["uri"] = "data.bin"
         self.write("art/hero.gltf", document)
         self.write("art/data.bin", buffer)
         self.write("art/maps/skin tone.png", b"pixels")
@@ -78,12 +76,7 @@ class GltfWithFiles(FixTest):
         self.assertEqual(self.contents(), self.before | copies)
 
     def test_a_glb_keeps_an_image_that_lies_above_it(self):
-        document, buffer = unpacked(HERO, None, "../art/maps/skin tone.png")
-        del document["buffers"][0]["uri"]
-        text = json.dumps(document).encode()
-        text += b" " * (-len(text) % 4)
-        body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN") + buffer
-        self.write("out/hero.glb", struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
+        self.write("out/hero.glb", pack_glb(*hero_with_image("../art/")))
         self.fix("out/hero.glb", "-o", "top.glb", status=0)
         self.assertEqual(self.findings("top.glb"), [])
         self.assertIn(b'"art/maps/skin%20tone.png"', self.contents()["top.glb"])
@@ -106,8 +99,7 @@ class GltfWithFiles(FixTest):
         self.before = self.contents()
         self.assertLess(2 * len(self.before["art/data.bin"]), most)
         for flags in (("--in-place",), ("-o", "out/hero.gltf")):
-            done = self.riglint("fix", "art/hero.gltf", *flags, status=2,
-                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+            done = self.riglint("fix", "art/hero.gltf", *flags, status=2, preexec_fn=disk_full_after(most))
             self.assertIn("hero.gltf: cannot be written", done.stderr)
             self.assertEqual(self.contents(), self.before)
             self.assertEqual(os.listdir(self.dir / "out"), [])
@@ -160,8 +152,7 @@ class ClipFiles(FixTest):
         most = 10_000
         write_rig_with_two_clip_files(self, padding=most)
         before = self.contents()
-        done = self.riglint("fix", "rig.json", "--in-place", status=2,
-                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+        done = self.riglint("fix", "rig.json", "--in-place", status=2, preexec_fn=disk_full_after(most))
         self.assertIn("b.json: cannot be written", done.stderr)
         self.assertEqual(self.contents(), before)
         self.assertEqual(self.fix("rig.json", "--in-place", status=0)["written"], ["a.json", "b.json"])
@@ -184,7 +175,7 @@ class ClipFiles(FixTest):
 
     def test_a_clip_file_that_another_rig_plays_is_not_rewritten(self):
         clips = self.write("moves.json", {"riglint": 1, "clips": self.ball["clips"]})
-        before = (self.dir / clips).read_bytes()
+        before = clips.read_bytes()
         for name in ("one.json", "two.json"):
             self.write(name, {**self.ball, "clips": []})
         linked = '[[rig]]\nfiles = ["one.json", "two.json"]\nclips_from = ["moves.json"]\n'
@@ -192,7 +183,7 @@ class ClipFiles(FixTest):
             self.write("riglint.toml", config)
             done = self.riglint("fix", "one.json", *flags, "--in-place", "--fail-on", "never", status=0)
             self.assertIn("would move two.json too", done.stdout)
-            self.assertEqual((self.dir / clips).read_bytes(), before)
+            self.assertEqual(clips.read_bytes(), before)
 
     def test_an_output_may_not_be_the_clip_file(self):
         self.write("donor.json", self.ball)

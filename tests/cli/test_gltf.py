@@ -5,13 +5,11 @@ import os
 import shutil
 import struct
 import subprocess
-import sys
 import unittest
 
-from harness import SAMPLES, SHARED, CliTest, needs_shared
+from harness import LFS_POINTER, SAMPLES, SHARED, CliTest, needs_shared
 
-sys.path.insert(0, str(SAMPLES / "glb"))
-import make_glb  # noqa: E402
+import make_glb
 
 HERO = SAMPLES / "glb" / "hero.glb"
 SQUASHED = ("--clip", "Land", "--frame", 6)
@@ -84,7 +82,7 @@ class BufferTest(CliTest):
         self.assert_refused("hero.bin", 'buffer "hero.bin" is truncated')
 
     def test_a_pointer_in_place_of_a_buffer_says_how_to_fetch_it(self):
-        self.write("hero.bin", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n")
+        self.write("hero.bin", LFS_POINTER)
         self.assert_refused("hero.bin", "git lfs")
 
     def test_remote_and_absolute_buffers_are_refused(self):

@@ -1,11 +1,10 @@
 """What the HTML report holds. tests/browser tests what it shows."""
 import base64
 import hashlib
-import json
 import math
 import re
 
-from harness import SAMPLES, SHARED, CliTest, needs_shared
+from harness import SAMPLES, SHARED, CliTest, needs_shared, page_data, read_json
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 STEPS = 4000  # to the rig's height
@@ -20,10 +19,6 @@ GAUGED = {(check, kind) for check, kinds in {
     "loop-seam": "pose",
     "foot-slide": "travelling in-place",
 }.items() for kind in kinds.split()}
-
-
-def data_of(page):
-    return json.loads(re.search(r'id="data">(.*?)</script>', page, re.S)[1])
 
 
 def rings_of(text):
@@ -56,7 +51,7 @@ class HtmlTest(CliTest):
             self.assertIn(f"{kind}-src 'sha256-{base64.b64encode(digest).decode()}';", page)
 
     def test_outlines_enclose_the_silhouette(self):
-        file = data_of(self.page(SAMPLES / "ball_floats.json"))["files"][0]
+        file = page_data(self.page(SAMPLES / "ball_floats.json"))["files"][0]
         picture = file["recordings"][0]["pictures"][12]
         # A disc of diameter 1, and its squash by (1 / 0.7, 0.7), both cover pi / 4.
         for outline in picture["played"][0], picture["ghost"][0]:
@@ -64,18 +59,18 @@ class HtmlTest(CliTest):
         self.assertAlmostEqual(picture["gaps"][0]["at"][1] / STEPS, 0.15, places=3)
 
     def test_a_long_clip_is_thinned_but_keeps_its_worst_frame(self):
-        rig = json.loads((SAMPLES / "ball_floats.json").read_text())
+        rig = read_json(SAMPLES / "ball_floats.json")
         rig["clips"][0]["tracks"][0]["keys"].append([9000, 0.5])
-        recording = data_of(self.page(self.write("long.json", rig)))["files"][0]["recordings"][0]
+        recording = page_data(self.page(self.write("long.json", rig)))["files"][0]["recordings"][0]
         drawn = [picture["index"] for picture in recording["pictures"]]
         self.assertLess(len(drawn), 610)
         self.assertLessEqual({0, 12, 9000}, set(drawn))
         self.assertAlmostEqual(max(recording["plots"]["curves"]["anchor_offset"][0]), 0.15, places=3)
 
     def test_a_long_clip_keeps_the_frames_that_its_findings_name(self):
-        rig = json.loads((SAMPLES / "ball_floats.json").read_text())
+        rig = read_json(SAMPLES / "ball_floats.json")
         rig["clips"][0]["length"] = 9000
-        file = data_of(self.page(self.write("long.json", rig)))["files"][0]
+        file = page_data(self.page(self.write("long.json", rig)))["files"][0]
         named = {frame for first, last in file["causes"][0][0]["frames"] for frame in range(first, last + 1)}
         self.assertEqual(named, {11, 12, 13})
         recording = file["recordings"][0]
@@ -87,7 +82,7 @@ class HtmlTest(CliTest):
         def rings(*shapes):
             rig = {"riglint": 1, "nodes": [{"name": f"n{i}", **shape} for i, shape in enumerate(shapes)],
                    "clips": [{"name": "still", "length": 1}]}
-            recording = data_of(self.page(self.write("shapes.json", rig)))["files"][0]["recordings"][0]
+            recording = page_data(self.page(self.write("shapes.json", rig)))["files"][0]["recordings"][0]
             return recording["pictures"][0]["played"][0]
 
         # Two bars of 5 by 1 that cross at a right angle cover 9. Turned by 45 degrees, they stand 6 / sqrt(2) high.
@@ -103,7 +98,7 @@ class HtmlTest(CliTest):
     def test_sound_clips_are_drawn_until_the_work_is_spent_and_then_only_plotted(self):
         rig = {"riglint": 1, "nodes": [{"name": "box", "shape": {"box": 1}}],
                "clips": [{"name": f"c{i}", "length": 499} for i in range(10)]}
-        recordings = data_of(self.page(self.write("idle.json", rig)))["files"][0]["recordings"]
+        recordings = page_data(self.page(self.write("idle.json", rig)))["files"][0]["recordings"]
         # A clip is 500 frames of (500 + 2) triangles' work, so the fifth takes it past 1,200,000.
         self.assertEqual([len(recording["pictures"]) for recording in recordings], [500] * 5 + [0] * 5)
         self.assertEqual(len(recordings[-1]["plots"]["curves"]["skew"][0]), 500)
@@ -111,7 +106,7 @@ class HtmlTest(CliTest):
     def assert_marks_read_the_findings_values(self, *args):
         """Returns the kinds that have readings."""
         kinds = set()
-        for file in data_of(self.page(*args))["files"]:
+        for file in page_data(self.page(*args))["files"]:
             for finding in sum(file["causes"], []):
                 recording = file["recordings"][finding["recording"]]
                 ids = [marked["id"] for marked in recording["marked"]]
@@ -143,7 +138,7 @@ class HtmlTest(CliTest):
     def test_a_real_character_is_small_and_all_of_it_plays(self):
         page = self.page(SHARED / "corpus/gltf/flutter-scene/dash.glb")
         self.assertLess(len(page.encode()), 3_000_000)
-        file = data_of(page)["files"][0]
+        file = page_data(page)["files"][0]
         frames = {clip["index"]: clip["frames"] for clip in file["clips"]}
         self.assertTrue(file["causes"])
         for finding in sum(file["causes"], []):

@@ -15,6 +15,11 @@ WRITES = (("--format", "json", "-o", "out.json"), ("--write-baseline", "out.json
 NOBODY = 65534
 
 
+def disk_full_after(size):
+    """For `preexec_fn`: no file may grow past this many bytes."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
 class InterruptionTest(CliTest):
     def setUp(self):
         super().setUp()
@@ -53,14 +58,11 @@ class InterruptionTest(CliTest):
 
 class Writing(InterruptionTest):
     def test_a_disk_that_fills_leaves_the_old_file(self):
-        def fill_after_100_bytes():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
         for flags in WRITES:
             with self.subTest(flags=flags):
                 self.riglint("rig.json", "--ignore", "shear", *flags, status=0)
                 before = self.contents()
-                done = self.riglint("rig.json", *flags, preexec_fn=fill_after_100_bytes, status=2)
+                done = self.riglint("rig.json", *flags, preexec_fn=disk_full_after(100), status=2)
                 self.assertIn("out.json: cannot be written", done.stderr)
                 self.assertEqual(self.contents(), before)
                 (self.dir / "out.json").unlink()
@@ -133,7 +135,7 @@ class Folders(InterruptionTest):
     def test_a_loop_of_folders_is_walked_once(self):
         (self.dir / "a").mkdir()
         (self.dir / "a" / "up").symlink_to("..")
-        self.assertEqual([file["path"] for file in self.report(".", status=1)["files"]], ["rig.json"])
+        self.assertEqual(self.linted(".", status=1), ["rig.json"])
 
     def test_a_loop_of_files_is_an_error_to_read_and_to_write(self):
         (self.dir / "loop.glb").symlink_to("loop.glb")
@@ -172,4 +174,4 @@ class Folders(InterruptionTest):
             quotes = [at for at in range(min(len(whole), 8000)) if b'"' in whole[max(at - 2, 0):at]]
             for length in (0, *quotes, len(whole)):
                 self.write(f"old/{name}-{length}.json", whole[:length])
-        self.assertEqual([file["path"] for file in self.report(".", status=1)["files"]], ["rig.json"])
+        self.assertEqual(self.linted(".", status=1), ["rig.json"])

@@ -2,16 +2,13 @@
 import json
 import resource
 import struct
-import sys
 import zlib
 
-from harness import ROOT, CliTest
-from repository import pack_glb
+from harness import CliTest
 from rigs import box, node, rig, track
 
-sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
-import fbx_writer  # noqa: E402
-from fbx_writer import Fbx, Record  # noqa: E402
+from fbx_writer import Fbx, Record
+from make_glb import pack_glb
 
 
 def gltf(data=b"\0" * 4, **parts):
@@ -55,7 +52,7 @@ def cap():
 
 class LimitTest(CliTest):
     def capped(self, path, *args):
-        return json.loads(self.riglint(path, "--format", "json", "--jobs", 2, *args, preexec_fn=cap).stdout)["files"][0]
+        return self.json_of(path, "--jobs", 2, *args, preexec_fn=cap)["files"][0]
 
     def assert_refused(self, content, words, *args, name="rig"):
         error = self.capped(self.write(name, content), *args)["error"]
@@ -193,7 +190,7 @@ class RealWork(LimitTest):
         self.assert_linted(animated(200, nodes=1000, vertices=500_002, triangles=500_000), 6001)
 
     def test_an_hour_of_motion_capture(self):
-        scene = fbx_writer.Fbx(TimeMode=1)  # 120 frames a second
+        scene = Fbx(TimeMode=1)  # 120 frames a second
         layer, bone = scene.take("Session", 3600), None
         for i in range(30):
             bone = scene.node(str(i), bone, Lcl_Translation=(0, 1, 0))

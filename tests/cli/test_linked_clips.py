@@ -3,7 +3,7 @@ import json
 import shutil
 from xml.etree import ElementTree
 
-from harness import ROOT, validate
+from harness import ROOT, read_json, validate
 from repository import RepositoryTest, arm
 from rigs import pulse
 
@@ -76,13 +76,12 @@ class Linked(LinkedTest):
                               if case.find("failure") is not None], both)
         self.assertIn("clips/Jump.json (played on hero.json)\n  error[shear] Take (Jump),", self.riglint(".").stdout)
         self.assertIn('"clipFile":"clips/Jump.json"', self.riglint(".", "--format", "html").stdout)
-        fixed = json.loads(self.riglint("fix", ".", "--dry-run", "--format", "json").stdout)
-        validate(fixed, "fix")
+        fixed = self.json_of("fix", ".", "--dry-run", schema="fix")
         self.assertEqual([f["clip_file"] for file in fixed["files"] for f in file["findings"]], both)
 
     def test_a_new_clip_file_takes_over_nothing_that_is_known(self):
         self.riglint(".", "--write-baseline", "known.json", status=0)
-        validate(json.loads((self.dir / "known.json").read_text()), "baseline")
+        validate(read_json(self.dir / "known.json"), "baseline")
         self.commit()
         before = json.loads(self.riglint(".", "--format", "gitlab").stdout)[0]["fingerprint"]
         for flags in (["--baseline", "known.json"], ["--baseline-ref", "HEAD"]):
@@ -94,8 +93,7 @@ class Linked(LinkedTest):
         self.write("clips/Jump.json", take())
         issues = json.loads(self.riglint(".", "--format", "gitlab").stdout)
         self.assertEqual([i["location"]["path"] for i in issues if i["fingerprint"] == before], ["clips/Jump.json"])
-        changes = json.loads(self.riglint("diff", "--against", "HEAD", "hero.json", "--format", "json").stdout)
-        validate(changes, "diff")
+        changes = self.json_of("diff", "--against", "HEAD", "hero.json", schema="diff")
         self.assertEqual([f["clip_file"] for f in changes["files"][0]["findings"]["new"]], ["clips/Attack.json"])
 
     def test_a_waiver_can_name_the_clip_file(self):
@@ -139,6 +137,6 @@ class FirstRelease(LinkedTest):
 
     def test_writing_again_records_the_files(self):
         self.riglint(".", "--write-baseline", "of_folder.json", status=0)
-        entries = json.loads((self.dir / "of_folder.json").read_text())["findings"]
+        entries = read_json(self.dir / "of_folder.json")["findings"]
         self.assertEqual([(entry["file"], entry["clip"], entry["clip_file"]) for entry in entries],
                          [("hero.json", "Take", "clips/Jump.json"), ("hero.json", "Take", "clips/Run.json")])

@@ -1,9 +1,9 @@
 """The opt-in motion checks: their samples, figures in 3D, and the repair of a seam."""
-import json
 import math
 
 from fixing import FixTest
-from harness import SAMPLES, validate
+from harness import SAMPLES, read_json, validate
+from rigs import track
 
 MOTION = SAMPLES / "motion"
 SELECT = ("--select", "motion")
@@ -16,11 +16,7 @@ def seam_share(turn_deg):
 
 
 def walker(name="walk_fixed"):
-    return json.loads((MOTION / f"{name}.json").read_text(encoding="utf-8"))
-
-
-def track(target, name, *keys):
-    return {"target": target, "property": name, "keys": [list(key) for key in keys]}
+    return read_json(MOTION / f"{name}.json")
 
 
 def standing_in_3d(*tracks, clip="move"):
@@ -84,14 +80,14 @@ class Motion(FixTest):
     def test_fix_closes_a_seam_and_keeps_the_travel_and_the_other_keys(self):
         self.fix(MOTION / "walk_pops.json", *SELECT, "-o", "closed.json", status=0)
         self.assertEqual(self.found(self.dir / "closed.json"), [])
-        closed = json.loads((self.dir / "closed.json").read_text(encoding="utf-8"))
+        closed = read_json(self.dir / "closed.json")
         self.assertEqual(closed["clips"], walker()["clips"])
 
     def test_fix_eases_a_baked_seam_over_the_last_third(self):
         rig = walker()
         rig["clips"][0]["tracks"][1] = track("head", "rotation", *[(frame, frame / 2) for frame in range(25)])
         self.fix(self.write("baked.json", rig), *SELECT, "--in-place", status=0)
-        keys = json.loads((self.dir / "baked.json").read_text(encoding="utf-8"))["clips"][0]["tracks"][1]["keys"]
+        keys = read_json(self.dir / "baked.json")["clips"][0]["tracks"][1]["keys"]
         # Halfway through an ease, half of the 12 degrees is gone.
         for frame, angle in ((16, 8), (20, 10 - 6), (24, 0)):
             self.assertAlmostEqual(keys[frame][1], angle, places=4)
@@ -100,7 +96,7 @@ class Motion(FixTest):
         rig = walker()
         rig["clips"][0]["tracks"][0] = track("root", "position", (0, [0, 0]), (20, [1, 0]), (24, [1.2, 0.1]))
         self.fix(self.write("rises.json", rig), *SELECT, "--in-place", status=0)
-        keys = json.loads((self.dir / "rises.json").read_text(encoding="utf-8"))["clips"][0]["tracks"][0]["keys"]
+        keys = read_json(self.dir / "rises.json")["clips"][0]["tracks"][0]["keys"]
         self.assertEqual([round(value, 6) for value in keys[-1][1]], [1.2, 0])
 
     def test_fix_closes_a_turn_in_a_spine_export_of_any_version(self):
@@ -115,7 +111,7 @@ class Motion(FixTest):
                     "animations": {"wave-loop": {"bones": {"pole": {"rotate": keys}}}}})
                 self.assertEqual(len(self.found(path)), 1)
                 self.fix(path, *SELECT, "--in-place", status=0)
-                closed = json.loads(path.read_text(encoding="utf-8"))["animations"]["wave-loop"]
+                closed = read_json(path)["animations"]["wave-loop"]
                 keys = closed["bones"]["pole"]["rotate"]
                 self.assertEqual([round(key.get(field, 0), 4) for key in keys], [0, -20, 0])
 

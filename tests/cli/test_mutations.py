@@ -2,12 +2,10 @@
 import json
 import random
 import re
-import sys
 
 from harness import ROOT, CliTest
 
-sys.path.insert(0, str(ROOT / "tests" / "fuzz"))
-from make_seeds import seeds  # noqa: E402
+from make_seeds import seeds
 
 EXTENSIONS = {"gltf": "glb", "fbx-binary": "fbx", "fbx-ascii": "fbx", "spine": "json", "native": "json"}
 # None is a plausible count of frames, which would be slow and no fault.

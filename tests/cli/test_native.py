@@ -4,7 +4,7 @@ import re
 
 import jsonschema
 
-from harness import ROOT, CliTest, validate
+from harness import LFS_POINTER, ROOT, CliTest, read_json, validate
 
 SMALL = {"riglint": 1, "nodes": [{"name": "body", "shape": {"box": [1, 1]}}]}
 SLIDE = {"name": "slide", "tracks": [{"target": "body", "property": "position.x", "keys": [[0, 0], [8, 4]]}]}
@@ -92,7 +92,7 @@ class Schema(CliTest):
         r"which node.s motion|/handles/\d/0: expected \S+ or")
 
     def test_the_reader_and_the_schema_agree_on_every_variant(self):
-        schema = json.loads((ROOT / "schemas" / "rig.schema.json").read_text(encoding="utf-8"))
+        schema = read_json(ROOT / "schemas" / "rig.schema.json")
         jsonschema.Draft7Validator.check_schema(schema)
         for dimensions in (2, 3):
             sound = every_key(dimensions)
@@ -102,7 +102,7 @@ class Schema(CliTest):
                     if isinstance(rig, dict)}
             for name, rig in rigs.items():
                 self.write(name, rig)
-            files = json.loads(self.riglint("check", *rigs, "--format", "json", status=2).stdout)["files"]
+            files = self.json_of("check", *rigs, status=2)["files"]
             self.assertEqual(len(files), len(rigs))
             validator = jsonschema.Draft7Validator(schema)
             for file in files:
@@ -127,7 +127,7 @@ class ClipFiles(CliTest):
         self.write("art/clips/slide.json", {"riglint": 1, "clips": [SLIDE]})
         self.write("art/rig.json", {**SMALL, "clip_files": ["clips/slide.json"]})
         self.assertAlmostEqual(self.x_at_frame_4("art/rig.json"), 2)
-        self.assertEqual([file["path"] for file in self.report("art")["files"]], ["art/rig.json"])
+        self.assertEqual(self.linted("art"), ["art/rig.json"])
 
     def test_clips_from_takes_a_clip_file(self):
         self.write("slide.json", {"riglint": 1, "clips": [SLIDE]})
@@ -142,7 +142,7 @@ class ClipFiles(CliTest):
         self.write("cut.json", '{"riglint": 1, "clips": [')
         self.write("solid.json", {"riglint": 1, "dimensions": 3, "clips": []})
         self.write("twice.json", {"riglint": 1, "clips": [SLIDE]})
-        self.write("lfs.json", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n")
+        self.write("lfs.json", LFS_POINTER)
         for name, cause in [("missing.json", ""), ("cut.json", "truncated"), ("solid.json", "the rig is 2D"),
                             ("twice.json", "taken by another clip"), ("lfs.json", "LFS"),
                             ("rig.json", "no other part of a rig"),

@@ -1,6 +1,8 @@
 """A report replaces nothing but an earlier report."""
 from harness import CliTest
-from repository import arm, hero_gltf
+from repository import arm
+
+from make_glb import hero_gltf
 
 COMMANDS = (["check", "a.json", "-o", "{}"], ["check", ".", "--report", "html={}"],
             ["diff", "a.json", "b.json", "-o", "{}"], ["fix", "a.json", "--dry-run", "--report", "json={}"])

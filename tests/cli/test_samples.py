@@ -1,19 +1,12 @@
 """Each faulty sample rig gives exactly its one finding, and each repair none."""
-import json
-import math
 from collections import namedtuple
 
-from harness import SAMPLES, CliTest, validate
+from harness import SAMPLES, CliTest, read_json, validate
+from rigs import skew_at_45
 
 Finding = namedtuple("Finding", "check kind cause node clip worst_frame value")
 CLIP_FILE = "clips only"
 TESTED_ELSEWHERE = ("glb", "advice", "engines", "motion")
-
-
-def skew_at_45_deg(width, height):
-    """The child's axes run along (w, h) and (-w, h), whose cosine is (h^2 - w^2) / (h^2 + w^2)."""
-    return math.degrees(math.asin((width**2 - height**2) / (width**2 + height**2)))
-
 
 # Every other fault here is an error.
 SEVERITIES = {"loose_tangents.json": "warning", "big_head.json": "note", "jelly_floats.json": "warning"}
@@ -38,20 +31,19 @@ EXPECTED = {
     "big_head_fixed.json": None,
     "jelly_floats.json": Finding("anchor-displacement", "inferred", "squash", "jelly", "land", 6, 0.15),
     "jelly_floats_fixed.json": None,
-    "raised_arm.json":
-        Finding("shear", "inherited", "body", "right_arm", "cheer", 6, skew_at_45_deg(1.25, 0.8)),
+    "raised_arm.json": Finding("shear", "inherited", "body", "right_arm", "cheer", 6, skew_at_45(1.25 / 0.8)),
     "raised_arm_fixed.json": None,
     "raised_arm_fixed_decompose.json": None,
     "raised_arm_fixed_final_pass.json": None,
     "clips/cheer.json": CLIP_FILE,
     # A 3D squash to 0.6 widens by 1 / sqrt(0.6).
-    "robot.json": Finding("shear", "inherited", "landing", "arm", "land", 10, skew_at_45_deg(0.6**-0.5, 0.6)),
+    "robot.json": Finding("shear", "inherited", "landing", "arm", "land", 10, skew_at_45(0.6**-0.5 / 0.6)),
     "robot_fixed.json": None,
     # The landing is fast enough for the deepest squash, 0.4.
     "thrown_ball.json": Finding("anchor-displacement", "deformer", "bounce", "ball", "throw", 10, 0.5 * 0.4),
     "thrown_ball_fixed.json": None,
     # The first frame is fast enough for the longest stretch, which is 1.5 times as tall as it is wide.
-    "sprite_hop.json": Finding("shear", "inherited", "juice", "arm", "hop", 0, skew_at_45_deg(1.5, 1)),
+    "sprite_hop.json": Finding("shear", "inherited", "juice", "arm", "hop", 0, skew_at_45(1.5)),
     "sprite_hop_fixed.json": None,
     "dash.json": None,
     "bounce.json": None,
@@ -72,7 +64,7 @@ class Samples(CliTest):
     def test_every_sample_fits_the_schema(self):
         for name in EXPECTED:
             with self.subTest(name):
-                validate(json.loads((SAMPLES / name).read_text(encoding="utf-8")), "rig")
+                validate(read_json(SAMPLES / name), "rig")
 
     def test_each_fault_gives_its_one_finding(self):
         for name, expected in EXPECTED.items():

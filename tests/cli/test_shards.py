@@ -1,9 +1,9 @@
 """--shard and `riglint merge`."""
-import json
-
-from harness import validate
-from repository import RepositoryTest, arm, hero_glb
+from harness import read_json, validate
+from repository import RepositoryTest, arm
 from rigs import floating_ball
+
+from make_glb import hero_glb
 
 
 class Shards(RepositoryTest):
@@ -12,7 +12,7 @@ class Shards(RepositoryTest):
         names = [f"{i}.json" for i in range(1, count + 1)]
         for i, name in enumerate(names, 1):
             self.riglint(*args, "--shard", f"{i}/{count}", "--format", "json", "-o", name)
-            validate(json.loads((self.dir / name).read_text()), "report")
+            validate(read_json(self.dir / name), "report")
         return names
 
     def assert_merges_as_one_run(self, count, *args, status):

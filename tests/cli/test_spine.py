@@ -3,7 +3,7 @@ import json
 import subprocess
 import unittest
 
-from harness import RIGLINT, ROOT, SHARED, CliTest, needs_shared
+from harness import RIGLINT, ROOT, SHARED, CliTest, needs_shared, read_json
 
 DATA = ROOT / "tests" / "data" / "spine"
 
@@ -15,7 +15,7 @@ def setUpModule():
 
 
 def load(name):
-    return json.loads((DATA / name).read_text(encoding="utf-8"))
+    return read_json(DATA / name)
 
 
 def verdicts(findings):
@@ -198,7 +198,7 @@ class OtherFiles(CliTest):
     def test_a_folder_passes_over_other_skeletons(self):
         self.write("bone_map.json", {"skeleton": {"spine": "Bip01_Spine"}})
         self.write("ball.json", load("ball_4_3.json"))
-        self.assertEqual([file["path"] for file in self.report(".")["files"]], ["ball.json"])
+        self.assertEqual(self.linted("."), ["ball.json"])
 
     @needs_shared
     def test_one_run_lints_all_three_formats(self):

@@ -3,7 +3,10 @@ import json
 import re
 from xml.etree import ElementTree
 
-from repository import RepositoryTest, arm, hero_glb
+from harness import page_data
+from repository import RepositoryTest, arm
+
+from make_glb import hero_glb
 
 FORMATS = ["json", "html", "sarif", "junit", "github", "gitlab"]
 BONE = "Torso \"<script>alert(1)</script>\"\n::error::\x1b[2J"
@@ -21,7 +24,7 @@ class Story(RepositoryTest):
         self.assertNotIn("<script>alert", texts["html"])
         # The page plays sound clips too, so it is a finding's words that must be absent.
         self.assertEqual("the scale of Torso" in texts["html"], status == 1)
-        page = json.loads(re.search(r'id="data">(.*?)</script>', texts["html"], re.S)[1])
+        page = page_data(texts["html"])
         for finding in (finding for file in page["files"] for cause in file["causes"] for finding in cause):
             self.assertTrue(finding["baselined"] or finding["cause"] != "OldBone")
         return [set(names) for names in (

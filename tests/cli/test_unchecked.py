@@ -1,17 +1,16 @@
 """What was not checked never passes in silence."""
 import json
 import struct
-import sys
 
-from harness import ROOT, CliTest
-from repository import RepositoryTest, arm, hero_glb, hero_gltf, pack_glb
+from harness import ROOT, CliTest, read_json
+from repository import RepositoryTest, arm
 from rigs import raised_arm
 from test_clips_from import gltf_arm
 
-sys.path.insert(0, str(ROOT / "tests" / "formats" / "fbx"))
-import fbx_writer  # noqa: E402
+import fbx_writer
+from make_glb import hero_glb, hero_gltf, pack_glb
 
-SPINE = json.loads((ROOT / "tests" / "data" / "spine" / "stretchy_arm.json").read_text(encoding="utf-8"))
+SPINE = read_json(ROOT / "tests" / "data" / "spine" / "stretchy_arm.json")
 JSON_RIGS = {"native": raised_arm(), "spine": SPINE, "gltf": gltf_arm()}
 SOUND = arm(1)
 
@@ -67,7 +66,7 @@ class DamagedText(CliTest):
         padding = [0] * 200_000
         self.write("map.json", json.dumps({"layers": [{"skeleton": {"spine": "4.2.1"}, "data": padding}]}))
         self.write("late.json", '/* "{ */' + json.dumps({"pad": padding, **SPINE}))
-        self.assertEqual([file["path"] for file in self.report(".")["files"]], ["late.json", "sound.json"])
+        self.assertEqual(self.linted("."), ["late.json", "sound.json"])
 
     def test_a_rig_that_the_baseline_knew_may_not_become_empty(self):
         self.write("a.json", arm())
@@ -141,7 +140,7 @@ class InGit(RepositoryTest):
         self.write("data.json", {"level": 1})
         base = self.commit()
         self.write("data.json", "")
-        self.riglint(".")
+        self.riglint(".", status=1)  # for the fault in a.json, and not for the empty file, which never was a rig
         for content in ("", "\n", b"\0" * 600, '{"anim', "{}"):
             self.write("a.json", content)
             for args in (["."], ["--skip-non-rigs", "a.json"], ["fix", ".", "--dry-run"]):
@@ -152,12 +151,8 @@ class InGit(RepositoryTest):
 
     def bump_a_submodule(self):
         """Leaves a branch whose one change is a fault in the submodule."""
-        art = self.scratch()
-        self.git("init", "--initial-branch=main", cwd=art)
-        self.write(art / "a.json", SOUND)
-        self.commit(cwd=art)
         self.write("sound.json", SOUND)
-        self.git("-c", "protocol.file.allow=always", "submodule", "add", art, "my art")
+        self.add_submodule("my art", {"a.json": SOUND})
         self.commit()
         self.git("checkout", "-b", "bump")
         self.write("my art/a.json", arm())

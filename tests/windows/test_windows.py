@@ -29,7 +29,7 @@ class WindowsTest(CliTest):
         validate(report, "report")
         return report
 
-    def linted(self, *args, **options):
+    def exe_paths(self, *args, **options):
         return [file["path"] for file in self.exe_report(*args, **options)["files"]]
 
 
@@ -37,25 +37,25 @@ class Paths(WindowsTest):
     def test_non_ascii_names_with_backslashes(self):
         self.write(f"{FOREIGN}/{FOREIGN}.glb", FAULTY)
         expected = [f"{FOREIGN}/{FOREIGN}.glb"]
-        self.assertEqual(self.linted(f".\\{FOREIGN}\\{FOREIGN}.glb", status=1), expected)
-        self.assertEqual(self.linted(f"{FOREIGN}\\"), expected)
-        self.assertEqual(self.linted(f'{FOREIGN}"'), expected)  # what becomes of a quoted final backslash
+        self.assertEqual(self.exe_paths(f".\\{FOREIGN}\\{FOREIGN}.glb", status=1), expected)
+        self.assertEqual(self.exe_paths(f"{FOREIGN}\\"), expected)
+        self.assertEqual(self.exe_paths(f'{FOREIGN}"'), expected)  # what becomes of a quoted final backslash
         self.assertIn(FOREIGN.encode(), self.exe(".", status=1).stdout)
 
     def test_a_drive_letter(self):
         path = f"Z:{self.write('hero.glb', FAULTY)}"
-        self.assertEqual(self.linted(path.replace("/", "\\")), [path])
-        self.assertEqual(self.linted(path.replace("/", "\\").replace("hero.", "h*.")), [path])
+        self.assertEqual(self.exe_paths(path.replace("/", "\\")), [path])
+        self.assertEqual(self.exe_paths(path.replace("/", "\\").replace("hero.", "h*.")), [path])
 
     def test_wildcards(self):
         for name in ("art/a/É1.GLB", "art/b/é2.glb", "art/b/other.glb", "art/c/other.glb"):
             self.write(name, CLEAN)
         self.write("art/b/._other.glb", "macOS leaves these")
-        self.assertEqual(self.linted("art\\*\\é?.glb"), ["art/a/É1.GLB", "art/b/é2.glb"])
-        self.assertEqual(self.linted("art/b/*.glb"), ["art/b/other.glb", "art/b/é2.glb"])
-        self.assertEqual(self.linted("art\\?\\other.glb"), ["art/b/other.glb", "art/c/other.glb"])
+        self.assertEqual(self.exe_paths("art\\*\\é?.glb"), ["art/a/É1.GLB", "art/b/é2.glb"])
+        self.assertEqual(self.exe_paths("art/b/*.glb"), ["art/b/other.glb", "art/b/é2.glb"])
+        self.assertEqual(self.exe_paths("art\\?\\other.glb"), ["art/b/other.glb", "art/c/other.glb"])
         self.write("art/notes.txt", "no folder, and no rig")
-        self.assertEqual(len(self.linted("art\\*\\", status=0)), 4)
+        self.assertEqual(len(self.exe_paths("art\\*\\", status=0)), 4)
 
     def test_a_network_path_is_refused(self):
         self.assertIn(b"needs a drive letter", self.exe("\\\\server\\share\\hero.glb", status=2).stderr)
@@ -72,14 +72,14 @@ class Paths(WindowsTest):
     def test_a_list_on_standard_input(self):
         self.write(f"art/{FOREIGN}.glb", FAULTY)
         listed = f"art\\{FOREIGN}.glb\r\n".encode()
-        self.assertEqual(self.linted("--files-from", "-", input=listed), [f"art/{FOREIGN}.glb"])
+        self.assertEqual(self.exe_paths("--files-from", "-", input=listed), [f"art/{FOREIGN}.glb"])
 
     def test_configuration_with_windows_line_ends(self):
         self.write(f"{FOREIGN}/wip/broken.glb", "not finished")
         self.write(f"{FOREIGN}/hero.glb", FAULTY)
         lines = ("exclude = ['wip']", "[checks.shear]", "warn = 80", "error = 85")
         self.write(f"{FOREIGN}/riglint.toml", "\r\n".join(lines))
-        self.assertEqual(self.linted(FOREIGN, status=0), [f"{FOREIGN}/hero.glb"])
+        self.assertEqual(self.exe_paths(FOREIGN, status=0), [f"{FOREIGN}/hero.glb"])
         self.exe(f"{FOREIGN}\\hero.glb", "--no-config", status=1)
 
 
@@ -116,7 +116,7 @@ class Output(WindowsTest):
     def test_shards_merge(self):
         for part in "12":
             self.exe("*.glb", "--shard", f"{part}/2", "--format", "json", "-o", f"{part}.json")
-        self.assertEqual(self.linted("merge", "?.json", status=1), [f"{FOREIGN}.glb"])
+        self.assertEqual(self.exe_paths("merge", "?.json", status=1), [f"{FOREIGN}.glb"])
 
     def test_a_console_shows_colour_and_any_name(self):
         self.write("герой-é.glb", FAULTY)
