@@ -31,6 +31,7 @@ class Islands {
 
   [[nodiscard]] const RigFacts& facts() const { return *facts_; }
   [[nodiscard]] const std::vector<Island>& all() const { return all_; }
+  [[nodiscard]] std::uint32_t of_node(NodeId node) const { return of_node_[node]; }
   /// Those on no figure, which speak for every figure.
   [[nodiscard]] const std::vector<std::uint32_t>& common_contacts() const { return common_contacts_; }
 
