@@ -1,4 +1,5 @@
 """`riglint fix` as a command: what it chooses, what it reports, and what becomes of each sample."""
+import json
 import shutil
 
 from fixing import FixTest
@@ -51,6 +52,14 @@ class Samples(FixTest):
                     self.assertEqual([reason in each["reason"] for each in outcomes], [True] * len(file["findings"]),
                                      outcomes)
                     self.assertEqual(output.read_bytes(), source.read_bytes())
+
+    def test_a_native_clip_gains_the_rest_key_that_godot_needs(self):
+        shutil.copy(SAMPLES / "engines" / "duck.json", self.dir)
+        outcomes = self.fix("duck.json", "-o", "out.json", "--engine", "godot")["findings"]
+        self.assertEqual([outcome["status"] for outcome in outcomes], ["repaired"])
+        added = json.loads((self.dir / "out.json").read_text())["clips"][1]["tracks"][-1]
+        self.assertEqual((added["target"], added["property"]), ("body", "scale"))
+        self.assertEqual({tuple(key[1]) for key in added["keys"]}, {(1, 1)})
 
 
 class Choosing(FixTest):

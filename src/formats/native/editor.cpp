@@ -95,16 +95,23 @@ class RigEditor {
         edit_keys(patch, track, read_curve(track, form, clip.fps), *components, clip.fps, wanted);
       }
     }
-    for (int axis = 0; axis < rig_.dimensions; ++axis) {
-      if (has_keys[axis] || !wanted.changes({axis})) continue;
+    const auto add_track = [&, &patch = patch, json = json, node = node](std::string_view name,
+                                                                         Components components) {
       const auto tracks = json.find("tracks");
       if (!tracks) fail(ErrorCode::unsupported, "{} has no \"tracks\" to add to", clip.name);
-      patch.append(
-          *tracks,
-          patch.object(std::vector{
-              patch.member("target", json_quoted(rig_.nodes[node].name)),
-              patch.member("property", json_quoted(fmt::format("{}.{}", name_of(property), "xyz"[axis]))),
-              patch.member("keys", new_keys_text(patch, {axis}, clip.fps, wanted))}));
+      patch.append(*tracks, patch.object(std::vector{
+                                patch.member("target", json_quoted(rig_.nodes[node].name)),
+                                patch.member("property", json_quoted(name)),
+                                patch.member("keys", new_keys_text(patch, components, clip.fps, wanted))}));
+    };
+    const Components all{0, rig_.dimensions};
+    // Keys at rest change no pose, but they stop an engine from keeping the last clip's scale.
+    if (property == Property::scale && std::ranges::count(has_keys, true) == 0 && !wanted.changes(all)) {
+      add_track(name_of(property), all);
+    }
+    for (int axis = 0; axis < rig_.dimensions; ++axis) {
+      if (has_keys[axis] || !wanted.changes({axis})) continue;
+      add_track(fmt::format("{}.{}", name_of(property), "xyz"[axis]), {axis});
     }
   }
 
