@@ -1,5 +1,5 @@
 // A remedy is data, so that reports can group by it and a repair can act on it. `remedy_words` makes the
-// sentence.
+// sentence, and schemas/report.schema.json says what each kind means.
 #pragma once
 
 #include <cstdint>
