@@ -28,7 +28,7 @@ need_packages() {
     is_new_enough "$found" "${least:-0}" || lacking+=("$name${least:+ $least or later}; it has ${found:-(none)}")
   done
   if ((${#lacking[@]} > 0)); then
-    echo "Nothing was installed. riglint is tried on Debian 12, and this system lacks:" >&2
+    echo "Nothing was installed. riglint is tried on Debian 12 and 13, and this system lacks:" >&2
     printf '  %s\n' "${lacking[@]/(none)/none}" >&2
     return 1
   fi
@@ -57,3 +57,15 @@ build_in() {
   cmake -S "$root" -B "$folder" "${fresh[@]}" "$@" --log-level=WARNING >/dev/null
   cmake --build "$folder" --target "$target" --parallel "$(nproc 2>/dev/null || echo 2)" >&2
 }
+
+# make_debian SUITE FOLDER: the least that debootstrap installs, from this system's mirror.
+make_debian() {
+  local mirror
+  need_packages debootstrap
+  # shellcheck disable=SC2016 # apt expands it
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)
+  debootstrap --variant=minbase "$1" "$2" "${mirror:?apt knows no Debian mirror; run apt-get update}" >&2
+}
+
+# in_debian FOLDER COMMAND...
+in_debian() { chroot "$1" env -i PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 "${@:2}"; }

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # fuzz.sh [SECONDS [FUZZER...]]: runs each fuzzer in turn under ASan and UBSan; by default all, for ten minutes.
-# Corpora grow in build-fuzz/corpus, and inputs that break riglint land in build-fuzz/found.
+# Corpora grow in build-fuzz/corpus, and inputs that break riglint land in build-fuzz/found. To see one again, run
+# `build-fuzz/riglint_fuzz FILE`, with RIGLINT_FUZZ_TARGET set as below. Once it is mended, put it in that target's folder
+# under tests/fuzz/found, which the unit tests replay.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"

@@ -6,14 +6,9 @@ build=$(cd "${1:?usage: tests/blender/debian13.sh BUILD_DIR [FOLDER]}" && pwd)
 system=${2:-$build/debian13}
 # shellcheck source=common.sh
 source "$(dirname "$0")/../../ci/common.sh"
-inside() { chroot "$system" env -i PATH=/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 "$@"; }
+inside() { in_debian "$system" "$@"; }
 
-if [[ ! -x $system/usr/bin/apt-get || -d $system/debootstrap ]]; then
-  need_packages debootstrap
-  # shellcheck disable=SC2016 # apt expands it
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | sed -n 1p)
-  debootstrap --variant=minbase trixie "$system" "${mirror:?apt knows no Debian mirror; run apt-get update}" >&2
-fi
+if [[ ! -x $system/usr/bin/apt-get || -d $system/debootstrap ]]; then make_debian trixie "$system"; fi
 if ! inside dpkg-query -W blender python3-numpy python3-requests git >/dev/null 2>&1; then
   inside apt-get update -qq
   inside DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
