@@ -68,7 +68,7 @@ class Compatibility(CliTest):
     def test_old_files_fit_the_schemas(self):
         for release in RELEASES:
             for pattern, schema in (("rig*", "rig"), ("clips/*", "rig"), ("report*", "report"),
-                                    ("baseline*", "baseline"), ("pose*", "pose")):
+                                    ("baseline*", "baseline"), ("pose*", "pose"), ("fix", "fix"), ("diff", "diff")):
                 for path in release.glob(f"{pattern}.json"):
                     with self.subTest(path=path):
                         validate(read_json(path), schema)
