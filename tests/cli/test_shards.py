@@ -59,6 +59,7 @@ class Shards(RepositoryTest):
     def test_merge_refuses_what_is_not_one_whole_run(self):
         self.write("a.json", arm())
         self.shards(3, ".")
+        self.riglint(".", "--shard", "3/3", "--no-config", "--format", "json", "-o", "unconfigured.json")
         self.write("b.json", arm())
         self.riglint(".", "--shard", "3/3", "--format", "json", "-o", "later.json")
         for name in "ab":
@@ -66,6 +67,7 @@ class Shards(RepositoryTest):
         self.write("newer.json", {**self.report("a.json"), "schema_version": 2})
         for args, words in [("1.json 3.json", "2/3 is missing"), ("1.json 1.json 2.json", "comes twice"),
                             ("1.json 2.json later.json", "different runs"), ("1.json a.out", "is not"),
+                            ("1.json 2.json unconfigured.json", "different runs"),
                             ("a.out a.out", "is in both"), ("a.json", "not a report"),
                             ("newer.json", "update riglint"), ("a.out -o a.out", "will not write")]:
             self.assertIn(words, self.riglint("merge", *args.split(), status=2).stderr)
