@@ -1,4 +1,4 @@
-"""The README's first screen and the manual's walk-through do what they show."""
+"""The README and the manual do what they show."""
 import os
 import re
 import shutil
@@ -11,17 +11,20 @@ GIT_USER = {f"GIT_{role}_{field}": value for role in ("AUTHOR", "COMMITTER")
 
 
 class FirstRun(CliTest):
-    def follow(self, page):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(SAMPLES, self.dir / "sample_rigs")
+        (self.dir / "build").mkdir()
+        (self.dir / "build" / "riglint").symlink_to(RIGLINT)
+
+    def follow(self, page, kinds="console|toml"):
         """Runs each command of the console blocks, and puts each TOML block at the top of riglint.toml.
 
         A line of three dots stands for any lines. Returns the last exit status.
         """
-        shutil.copytree(SAMPLES, self.dir / "sample_rigs")
-        (self.dir / "build").mkdir()
-        (self.dir / "build" / "riglint").symlink_to(RIGLINT)
         env = os.environ | GIT_USER | {"PATH": f"{self.dir / 'build'}:{os.environ['PATH']}"}
         status, config = None, ""
-        for kind, block in re.findall(r"```(console|toml)\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
+        for kind, block in re.findall(rf"```({kinds})\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
             if kind == "toml":
                 config = block + config
                 self.write("riglint.toml", config)
@@ -40,6 +43,19 @@ class FirstRun(CliTest):
 
     def test_the_walk_through_ends_in_a_green_commit(self):
         self.assertEqual(self.follow(ROOT / "docs" / "first-run.md"), 0)
+
+    def test_the_examples_of_the_other_pages(self):
+        for page in (ROOT / "docs").glob("*.md"):
+            with self.subTest(page=page.name):
+                if page.name != "first-run.md":
+                    self.follow(page, "console")
+
+    def test_each_piece_of_configuration_is_accepted(self):
+        for page in (ROOT / "docs").glob("*.md"):
+            for block in re.findall(r"```toml\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
+                with self.subTest(page=page.name, block=block):
+                    self.write("riglint.toml", block)
+                    self.riglint("inspect", "sample_rigs/bounce.json", status=0)
 
     def test_every_link_of_the_manual_leads_somewhere(self):
         def anchors(page):
