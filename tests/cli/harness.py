@@ -33,6 +33,11 @@ def page_data(page):
     return json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL)[1])
 
 
+def needs_device(name):
+    """A plain chroot has no /proc and no terminals."""
+    return unittest.skipUnless(Path("/dev", name).exists(), f"there is no /dev/{name}")
+
+
 def validate(document, schema_name):
     jsonschema.Draft7Validator(read_json(ROOT / "schemas" / f"{schema_name}.schema.json")).validate(document)
 

@@ -3,7 +3,7 @@ import os
 import pty
 import subprocess
 
-from harness import LFS_POINTER, RIGLINT, SHARED, CliTest, needs_shared, validate
+from harness import LFS_POINTER, RIGLINT, SHARED, CliTest, needs_device, needs_shared, validate
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
 
 
@@ -107,6 +107,7 @@ class Check(CliTest):
         self.write("grow.json", rig([node("a", shape=box())], track("a", "scale", (0, 1), (10, 1.2))))
         self.assertRegex(self.riglint("grow.json").stdout, "size ratio +▁.*█ 1 to 1.44")
 
+    @needs_device("pts/ptmx")
     def test_colour_needs_a_terminal_and_honours_no_color(self):
         def on_terminal(**variables):
             ours, theirs = pty.openpty()

@@ -142,10 +142,10 @@ class Difftool(GitDiffTest):
             for words in ("art/added.json, added", "art/gone.json (old), removed", "→ art/héro one.glb", "mended"):
                 self.assertIn(words, shown)
 
-    def test_a_rig_in_several_files_needs_the_alias(self):
+    def test_a_rig_in_several_files_is_sent_to_against(self):
         changed = self.write_gltf()
         self.commit()
         self.write("art/hero.bin", changed)
         self.write("art/hero.gltf", (self.dir / "art/hero.gltf").read_text() + "\n")
         self.assertEqual(self.shell("git difftool -y -t riglint HEAD").count("use `riglint diff --against REF`"), 2)
-        self.assertIn("changed  Land", self.shell("git rigdiff HEAD hero.gltf", cwd=self.dir / "art"))
+        self.assertIn("changed  Land", self.shell("riglint diff --against HEAD art/hero.gltf"))

@@ -8,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from harness import RIGLINT, CliTest
+from harness import RIGLINT, CliTest, needs_device
 from rigs import raised_arm
 
 WRITES = (("--format", "json", "-o", "out.json"), ("--write-baseline", "out.json"))
@@ -84,6 +84,7 @@ class Writing(InterruptionTest):
         self.assertEqual((child.communicate()[1], child.returncode), (b"", 1))
         self.assertEqual(json.loads(self.contents()["out.json"])["summary"]["errors"], 1)
 
+    @needs_device("fd")
     def test_a_log_that_standard_output_adds_to_is_not_replaced(self):
         with self.write("log", "earlier\n").open("ab") as log:
             self.start("rig.json", "-o", "/dev/stdout", stdout=log).communicate()

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import unittest
 
-from harness import RIGLINT, ROOT
+from harness import RIGLINT, ROOT, needs_device
 
 PACKAGING = ROOT / "ci" / "packaging"
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
@@ -88,6 +88,7 @@ class Completion:
         self.assertEqual(self.offered("explain", ""), checks() | {"default", "motion", "advice", "all"})
 
 
+@needs_device("fd")
 class Bash(Completion, unittest.TestCase):
     def offered(self, *words):
         script = ('source "$0"; COMP_WORDS=(riglint "$@"); COMP_CWORD=$#; _riglint; '

@@ -145,7 +145,8 @@ std::vector<Ending> endings_of(const RigRun& rig_run, std::size_t clip, const Sc
     Ending ending{clip, std::move(scales)};
     ClipOn played(rig_run, clip, scene, nodes_of({ending}));
     const ClipRun& run = played.run();
-    const Figure& figure = figure_of(run, played.in_own_numbers(ending));
+    const Ending own = played.in_own_numbers(ending);
+    const Figure& figure = figure_of(run, own);
     Frame first(run);
     Frame last(run);
     first.seek(0);
