@@ -30,8 +30,8 @@ class Keys {
     constexpr double jump_gap_s = 0.002;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < times_s_.size(); ++i) {
-      if (i + 1 == times_s_.size() || times_s_[i + 1] - times_s_[i] > jump_gap_s)
-        times_s_[kept++] = times_s_[i];
+      const bool is_last = i + 1 == times_s_.size();
+      if (is_last || times_s_[i + 1] - times_s_[i] > jump_gap_s) times_s_[kept++] = times_s_[i];
     }
     times_s_.resize(kept);
     const auto is_whole_ms = [](double t) {
