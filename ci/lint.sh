@@ -4,7 +4,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-need_packages clang-format clang-tidy flake8 mypy shellcheck git
+need_packages clang-format clang-tidy flake8 mypy python3-numpy shellcheck git
 
 echo "clang-format"
 git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
