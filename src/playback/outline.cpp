@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace riglint {
@@ -29,13 +31,23 @@ struct BorderPoint {
 
 /// An edge, as the scanlines that it crosses see it.
 struct Crossing {
-  double x = 0;  // on the present line
-  double x_on_line_0;
-  double x_per_line;
-  int first_line;
-  int end_line;
-  int winding_change;
+  float x;  // on the present line
+  float x_on_first_line;
+  float x_per_line;
+  std::int16_t first_line;
+  std::int16_t end_line;
+  std::int32_t winding_change;
 };
+
+/// By counting, since a character has many more edges than there are lines.
+std::vector<Crossing> last_to_start_first(std::span<const Crossing> crossings, int scanlines) {
+  std::vector<std::size_t> ends(scanlines);
+  for (const Crossing& crossing : crossings) ++ends[crossing.first_line];
+  std::partial_sum(ends.rbegin(), ends.rend(), ends.rbegin());
+  std::vector<Crossing> sorted(crossings.size());
+  for (const Crossing& crossing : crossings) sorted[--ends[crossing.first_line]] = crossing;
+  return sorted;
+}
 
 /// Cuts contours with scanlines from the bottom up, and links the ends of the covered stretches into a
 /// border. Where no edge starts, ends or passes another, the border is straight, so those lines are left out:
@@ -47,20 +59,22 @@ class BorderScan {
         spacing_((extent.high.y - extent.low.y) / scanlines),
         first_y_(extent.low.y + spacing_ / 2),
         least_width_(extent.size() / (4 * fine_scanlines)) {
-    const auto line_from = [&](double y) {
-      return static_cast<int>(
-          std::clamp(std::ceil((y - first_y_) / spacing_), 0.0, static_cast<double>(scanlines)));
+    // The first line above. The extent holds every edge, so the cast rounds a positive number down.
+    const auto line_from = [&, lines_per_y = 1 / spacing_](double y) {
+      return static_cast<std::int16_t>((y - first_y_) * lines_per_y + 1);
     };
     waiting_.reserve(edges.size());
     for (const ContourEdge& edge : edges) {
-      const int from = line_from(edge.y0);
-      const int to = line_from(edge.y1);
+      const std::int16_t from = line_from(edge.y0);
+      const std::int16_t to = line_from(edge.y1);
       if (from == to) continue;
       const double slope = (double{edge.x1} - edge.x0) / (double{edge.y1} - edge.y0);
-      waiting_.push_back({0, edge.x0 + (first_y_ - edge.y0) * slope, slope * spacing_, std::min(from, to),
-                          std::max(from, to), to < from ? edge.weight : -edge.weight});
+      const std::int16_t first = std::min(from, to);
+      const auto x = static_cast<float>(edge.x0 + (first_y_ + first * spacing_ - edge.y0) * slope);
+      waiting_.push_back({x, x, static_cast<float>(slope * spacing_), first, std::max(from, to),
+                          to < from ? edge.weight : -edge.weight});
     }
-    std::ranges::sort(waiting_, std::ranges::greater{}, &Crossing::first_line);
+    waiting_ = last_to_start_first(waiting_, scanlines);
     cut_.reserve(waiting_.size());
     points_.reserve(64);
   }
@@ -96,16 +110,15 @@ class BorderScan {
     std::size_t kept = 0;
     for (Crossing crossing : cut_) {
       if (crossing.end_line <= line) continue;
-      crossing.x = crossing.x_on_line_0 + line * crossing.x_per_line;
+      crossing.x =
+          crossing.x_on_first_line + static_cast<float>(line - crossing.first_line) * crossing.x_per_line;
       std::size_t place = kept++;
       for (; place > 0 && cut_[place - 1].x > crossing.x; --place) cut_[place] = cut_[place - 1];
       cut_[place] = crossing;
     }
     // Those that start here are merged in from the right.
     auto starting = waiting_.end();
-    for (; starting != waiting_.begin() && starting[-1].first_line <= line; --starting) {
-      starting[-1].x = starting[-1].x_on_line_0 + line * starting[-1].x_per_line;
-    }
+    while (starting != waiting_.begin() && starting[-1].first_line <= line) --starting;
     std::ranges::sort(starting, waiting_.end(), {}, &Crossing::x);
     cut_.resize(kept + (waiting_.end() - starting));
     for (std::size_t place = cut_.size(); place > kept;) {
