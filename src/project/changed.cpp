@@ -24,7 +24,10 @@ class Changes {
  public:
   explicit Changes(std::span<const Path> changed) {
     for (const Path& path : changed) {
-      if (may_affect_rigs(path)) paths_.insert(real_path(path));
+      if (!may_affect_rigs(path)) continue;
+      std::error_code ignored;
+      has_folder_ = has_folder_ || std::filesystem::is_directory(path, ignored);
+      names_.insert(paths_.insert(real_path(path)).first->filename());
     }
   }
 
@@ -48,11 +51,11 @@ class Changes {
   [[nodiscard]] bool reconfigure(const Target& target, bool finds_configs) const {
     const Config& config = *target.config;
     if (!config.path.empty() && include(config.path)) return true;
-    if (config.engines && include(Path(target.path) += ".meta")) return true;
+    if (config.engines && include_optional(Path(target.path) += ".meta")) return true;
     for (Path folder = absolute_path(target.path);
          finds_configs && folder != config.folder && folder.has_relative_path();) {
       folder = folder.parent_path();
-      if (include(folder / config_file_name)) return true;
+      if (include_optional(folder / config_file_name)) return true;
     }
     return false;
   }
@@ -70,7 +73,14 @@ class Changes {
   }
 
  private:
+  /// For a file that most rigs lack. Resolving a path is slow, and a missing file is no link to another name.
+  [[nodiscard]] bool include_optional(const Path& file) const {
+    return (has_folder_ || names_.contains(file.filename()) || !is_missing(file)) && include(file);
+  }
+
   std::set<Path> paths_;
+  std::set<Path> names_;
+  bool has_folder_ = false;
 };
 
 /// For each target, whether a file that it takes clips from changed. Each pattern is looked up once.
