@@ -95,7 +95,7 @@ def row(*cells):
 
 
 def ms(seconds):
-    return f"{seconds * 1000:,.0f} ms" if seconds > 0.01 else f"{seconds * 1000:.3f} ms"
+    return f"{seconds * 1000:,.0f} ms" if seconds > 0.001 else f"{seconds * 1000:.3f} ms"
 
 
 def against_baselines(bench, rig):
@@ -191,7 +191,7 @@ def add_repository(bench, folder):
 def projects(bench, rig):
     def compare(what, folder, arguments, against, other_arguments):
         times = bench.seconds(bench.alone(*arguments), bench.alone(*other_arguments), folder=bench.scratch / folder)
-        row(what, ms(times[0]), against, ms(times[1]), f"{times[0] / times[1]:.1f}×")
+        row(what, ms(times[0]), against, ms(times[1]), f"{times[0] / times[1]:.2f}×")
 
     table("In a project", "Time", "Against", "Time", "Ratio")
     add_repository(bench, "game")
