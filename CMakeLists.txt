@@ -20,14 +20,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno $<$<BOOL:${RIGLINT_WERROR}>:-Werror>)
 
-# With CMAKE_UNITY_BUILD, each folder compiles as one unit, which makes a clean build several times faster.
-function(riglint_join_by_folder target)
+# With CMAKE_UNITY_BUILD, each layer compiles as one unit. Its templates are then instantiated and optimised
+# once, which is most of what a clean build does.
+function(riglint_join_by_layer target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source ${ARGN})
-    get_filename_component(folder ${source} DIRECTORY)
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    string(REGEX MATCH "^[^/]+" layer ${relative})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
   endforeach()
 endfunction()
 

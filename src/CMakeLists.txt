@@ -21,7 +21,7 @@ if(NOT RIGLINT_SPINE)
 endif()
 
 add_library(riglint_core STATIC ${library_sources})
-riglint_join_by_folder(riglint_core ${library_sources})
+riglint_join_by_layer(riglint_core ${library_sources})
 target_include_directories(riglint_core PUBLIC .)
 target_compile_definitions(riglint_core PUBLIC RIGLINT_VERSION="${PROJECT_VERSION}"
                                                RIGLINT_SPINE=$<BOOL:${RIGLINT_SPINE}>)
@@ -41,5 +41,5 @@ include(report/html/embed.cmake)
 include(formats/gltf/codecs.cmake)
 
 add_executable(riglint ${cli_sources})
-riglint_join_by_folder(riglint ${cli_sources})
+riglint_join_by_layer(riglint ${cli_sources})
 target_link_libraries(riglint PRIVATE riglint_core Boost::headers CLI11::CLI11)

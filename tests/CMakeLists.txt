@@ -9,7 +9,7 @@ if(NOT RIGLINT_SPINE)
   list(FILTER unit_sources EXCLUDE REGEX "/(formats/spine|simulate/constraints)/[^/]*$")
 endif()
 add_executable(riglint_tests ${unit_sources})
-riglint_join_by_folder(riglint_tests ${unit_sources})
+riglint_join_by_layer(riglint_tests ${unit_sources})
 target_include_directories(riglint_tests PRIVATE . SYSTEM PRIVATE ${CLIPPER_INCLUDE_DIR})
 target_compile_definitions(riglint_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Optimising test bodies takes far longer than running them.

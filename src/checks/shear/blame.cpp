@@ -13,7 +13,7 @@ constexpr double even = 2 * rest_scale_noise;
 /// Keyed skew below this is rounding, and so is a difference between two suspects.
 constexpr double rounding_deg = 1e-3;
 
-double unevenness(const Vec3& scale, int dimensions) {
+double axis_imbalance(const Vec3& scale, int dimensions) {
   const double ratio = largest_size(scale, dimensions) / std::max(smallest_size(scale, dimensions), 1e-100);
   return ratio > 1 + even ? std::log(ratio) : 0;
 }
@@ -94,13 +94,13 @@ void SkewBlamer::trace(const Pose& pose, NodeId id) {
   }
   if (node.baked_axes) here.of_axes.add({id, id, SkewKind::baked, to_radians(skew_deg(*node.baked_axes))});
 
-  const bool receives = placed.scale_parent != no_id && unevenness(own.scale, rig_.dimensions) == 0;
+  const bool receives = placed.scale_parent != no_id && axis_imbalance(own.scale, rig_.dimensions) == 0;
   here.uneven_from = receives ? traces_[placed.scale_parent].uneven_from : id;
   here.of_matrix = here.of_axes;
-  const double strength = unevenness(placed.total_scale, rig_.dimensions);
+  const double strength = axis_imbalance(placed.total_scale, rig_.dimensions);
   if (strength == 0) return;
-  const double before = unevenness(column_lengths(placed.unscaled), rig_.dimensions);
-  const double after = unevenness(column_lengths(placed.world.linear), rig_.dimensions);
+  const double before = axis_imbalance(column_lengths(placed.unscaled), rig_.dimensions);
+  const double after = axis_imbalance(column_lengths(placed.world.linear), rig_.dimensions);
   if (after == 0 && skews_deg_[id] < skew_noise_deg) {
     here.of_matrix = {};  // it cancels all that came from above
   } else if (after >= before || here.of_axes.count == 0) {

@@ -101,7 +101,7 @@ Vec3 read_vector(const TomlValue& value) {
   return {items[0].number(), items[1].number(), items.size() == 3 ? items[2].number() : 0};
 }
 
-FrameRange read_range(const TomlValue& value) {
+FrameRange read_frame_range(const TomlValue& value) {
   const std::vector<TomlValue> ends = value.items();
   if (!value.is_array() || ends.size() != 2) {
     value.fail("expected ranges of frames, such as [[0, 10], [24, 24]]");
@@ -128,7 +128,7 @@ ContactEntry read_contact(const TomlValue& table) {
   if (const auto kind = table.find("kind")) {
     contact.kind = static_cast<Contact::Kind>(kind->choice({"floor", "pinned"}));
   }
-  for (const TomlValue& range : table.items_at("frames")) contact.frames.push_back(read_range(range));
+  for (const TomlValue& range : table.items_at("frames")) contact.frames.push_back(read_frame_range(range));
   return contact;
 }
 
