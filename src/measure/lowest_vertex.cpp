@@ -12,8 +12,6 @@ namespace {
 constexpr double staying_share_per_s = 0.1;
 /// A landing that is keyed down by hand dips by what its squash lifts: at most half the height.
 constexpr double deepest_dip_share = 0.5;
-/// A dip can answer only a scale that moves the foot by this share of the height.
-constexpr double least_answered_share = 0.02;
 
 class LowestVertexAnchor final : public Anchor {
  public:
@@ -64,16 +62,11 @@ class LowestVertexAnchor final : public Anchor {
   };
 
   /// Scale is to blame only for a gap that it makes: the part of its own move that leads away from the floor.
-  /// But keys that take the figure down by hand, and the scale that they answer, are judged together.
+
   Vec3 home(Frame& frame, const Vec3& at) override {
     const double level = glm::dot(at, run_.rig.up);
     const double keyed_level = foot_on(frame).level;
     const double by_scale = level - keyed_level;
-    const double sunk = floor_low_ - level;
-    const bool is_keyed_down = floor_low_ - keyed_level > touching_share * height;
-    if (is_keyed_down && sunk > 0 && std::abs(by_scale) > least_answered_share * height) {
-      return at + run_.rig.up * sunk;
-    }
     // Position keys may aim at either floor, the figure's own or the rig's.
     const double gap = level - of->figure->floor_level;
     const bool is_keyed_to_a_floor =

@@ -6,6 +6,7 @@
 #include "measure/keys_off_rest.hpp"
 #include "measure/rig_facts.hpp"
 #include "simulate/player.hpp"
+#include "simulate/timeline.hpp"
 
 namespace riglint {
 namespace {
@@ -15,9 +16,15 @@ constexpr double staying_share = 0.005;
 /// A resize moves at least this share of the surface. A squash about the base leaves the soles alone.
 constexpr double least_surface_moved = 0.5;
 /// The stretch must be one that can be seen at full weight...
-constexpr double least_stretch = 0.04;
+constexpr double least_shape_stretch = 0.04;
 /// ...and leave at most this share of the squared movement unexplained, which allows for a bulge.
 constexpr double most_unexplained = 0.3;
+
+/// A clip that passes through at least this many shapes in turn is a baked performance...
+constexpr std::size_t least_performed_shapes = 4;
+/// ...if their weights sum to 1, give or take this, on nearly every frame.
+constexpr double performance_slack = 0.05;
+constexpr double least_performed_frames_share = 0.8;
 
 /// A figure in its rest pose, without some shapes and with them at full weight.
 struct ShapeOffAndOn {
@@ -89,7 +96,7 @@ std::optional<Mat3> fitted_stretch(const RigFacts& facts, const Figure& figure,
   const double unexplained =
       movement - 2 * trace(stretch * move_by_place) + trace(stretch * spread * stretch);
   if (!(unexplained <= most_unexplained * movement &&
-        largest_size(principal_axes(stretch).factors, 3) >= least_stretch)) {
+        largest_size(principal_axes(stretch).factors, 3) >= least_shape_stretch)) {
     return std::nullopt;
   }
   return stretch;
@@ -135,14 +142,56 @@ std::vector<std::vector<double>> key_values_by_parameter(const Rig& rig) {
   return values;
 }
 
+bool sum_to_one(const Rig& rig, const Clip& clip, std::span<const ParameterId> shapes) {
+  const Timeline timeline(clip);
+  std::vector<double> weights(rig.parameters.size());
+  double frames = 0;
+  for (std::size_t index = 0; index < timeline.size(); ++index) {
+    for (const Track& track : clip.tracks) {
+      if (track.property != Property::parameter) continue;
+      evaluate(track.curve, timeline.time_s(index),
+               std::span(weights).subspan(track.target, track.curve.width));
+    }
+    double sum = 0;
+    for (const ParameterId shape : shapes) sum += weights[shape];
+    frames += std::abs(sum - 1) <= performance_slack ? 1 : 0;
+  }
+  return frames >= least_performed_frames_share * static_cast<double>(timeline.size());
+}
+
+/// By parameter. Each shape of a baked performance is a pose, and no scale, however squashed it may be.
+std::vector<bool> performed_shapes(const Rig& rig) {
+  std::vector<bool> is_performed(rig.parameters.size());
+  std::vector<const Part*> parts;
+  for (const Part& part : rig.parts) {
+    if (part.morph_parameters.size() >= least_performed_shapes) parts.push_back(&part);
+  }
+  for (std::size_t clip = 0; clip < rig.clips.size() && !parts.empty(); ++clip) {
+    std::vector<bool> is_keyed(rig.parameters.size());
+    mark_parameters_off_rest(rig, rig.clips[clip], is_keyed);
+    for (const Part* part : parts) {
+      std::vector<ParameterId> shapes = part->morph_parameters;
+      std::erase_if(shapes, [&](ParameterId id) {
+        return id == no_id || !is_keyed[id] || !rig.parameters[id].is_weight;
+      });
+      shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
+      if (shapes.size() < least_performed_shapes || !sum_to_one(rig, rig.clips[clip], shapes)) continue;
+      for (const ParameterId shape : shapes) is_performed[shape] = true;
+    }
+  }
+  return is_performed;
+}
+
 std::vector<KeyedShape> keyed_shapes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
   std::vector<bool> is_keyed(rig.parameters.size());
   for (const Clip& clip : rig.clips) mark_parameters_off_rest(rig, clip, is_keyed);
+  const std::vector<bool> is_performed = performed_shapes(rig);
   std::vector<KeyedShape> keyed;
   for (const std::uint32_t part : facts.drawn_parts()) {
     for (const ParameterId parameter : rig.parts[part].morph_parameters) {
-      if (parameter != no_id && is_keyed[parameter] && rig.parameters[parameter].is_weight) {
+      if (parameter != no_id && is_keyed[parameter] && !is_performed[parameter] &&
+          rig.parameters[parameter].is_weight) {
         keyed.emplace_back(parameter, part);
       }
     }
