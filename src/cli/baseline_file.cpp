@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/uninterrupted.hpp"
+#include "support/write_files.hpp"
 
 namespace riglint {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <tuple>
 
 #include "cli/baseline_file.hpp"
 #include "cli/outputs.hpp"
@@ -46,7 +47,10 @@ class FixCommand {
              std::size_t file_count, ThreadPool& pool)
       : arguments_(arguments), outputs_(outputs), options_(options), file_count_(file_count), pool_(pool) {}
 
-  std::optional<FileFix> fix(const Target& target) {
+  std::optional<FileFix> fix(Target target) {
+    const WatchedFiles sources(*target.files);
+    target.files = &sources;
+    if (!target.config->path.empty()) std::ignore = sources.open(target.config->path).read();
     std::optional<FileFix> fixed =
         fix_file(target, options_, pool_,
                  [&](const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
@@ -54,7 +58,7 @@ class FixCommand {
                    const std::string slip = file_count_ == 1 ? shortfall({.files = {fix.result}}) : "";
                    if (!slip.empty()) throw InputError(ErrorCode::usage, slip);
                    if (outputs_.wants("html")) record(before, after, fix);
-                   write(target, after, fix);
+                   write(target, after, sources, fix);
                  });
     if (!fixed) return fixed;
     FileDiff& diff = fixed->diff;
@@ -83,11 +87,12 @@ class FixCommand {
     return files;
   }
 
-  void write(const Target& target, const RepairedVersion& after, FileFix& fix) const {
+  void write(const Target& target, const RepairedVersion& after, const WatchedFiles& sources,
+             FileFix& fix) const {
     const std::map<Path, std::string> files = files_to_write(target, after);
     for (const auto& [path, bytes] : files) outputs_.keep_off(path);
     if (arguments_.dry_run) return;
-    write_files(files);
+    std::ranges::move(write_files(files, sources), std::back_inserter(fix.result.notices));
     fix.output = arguments_.output ? valid_utf8(*arguments_.output) : fix.result.path;
     for (const auto& [path, bytes] : files) fix.written.push_back(path_as_shown(path));
   }

@@ -6,6 +6,7 @@
 #include "project/config/starter_config.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/write_files.hpp"
 
 namespace riglint {
 

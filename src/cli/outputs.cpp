@@ -12,6 +12,7 @@
 #include "support/error.hpp"
 #include "support/merge_conflict.hpp"
 #include "support/text.hpp"
+#include "support/write_files.hpp"
 
 namespace riglint {
 namespace {

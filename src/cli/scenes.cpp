@@ -18,6 +18,7 @@
 #include "support/glob.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
+#include "support/write_files.hpp"
 
 namespace riglint {
 namespace {

@@ -15,6 +15,7 @@ namespace riglint {
 struct EditedFile {
   Path path;  // as `Source::path` or `Source::path_beside` gives it
   std::string bytes;
+  std::vector<std::string> notices;  // what the user must know of how it was edited
 };
 
 /// Why a sound file cannot take a list of edits.

@@ -13,11 +13,21 @@
 
 namespace riglint {
 
+/// How much of a file is read.
+enum class Extent : std::uint8_t {
+  surfaces,  // the triangles of one variant, which are all that the checks measure
+  drawn,     // its lines, points and draw order too
+  stored,    // and the meshes of every scene or of none, all at once
+};
+
 struct ReadOptions {
   /// The skin to dress the rig in, for formats that have them.
   std::optional<std::string> skin;
   /// With no skin named: the one that draws the most, or else the file's default.
   bool fullest_skin = true;
+  /// One of `Rig::variants`, by name. It goes before `skin`.
+  std::optional<std::string> variant;
+  Extent extent = Extent::surfaces;
 };
 
 /// How much of a file's start is enough to tell its format, unless it is JSON.

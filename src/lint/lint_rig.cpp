@@ -76,7 +76,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
       if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
     }
   }
-  for (Finding& finding : result.findings) finding.skin = rig.skin;
+  for (Finding& finding : result.findings) finding.skin = skin_of(rig);
   if (reported == 0) result.notices.emplace_back("no check is selected, so nothing was checked");
   // The rest pose has no status to say so.
   if (!outcomes.back().overflow.empty()) {
@@ -106,11 +106,11 @@ RigResult settled(RigResult result) {
 
 RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin) {
   const std::vector<ActiveCheck> checks = active_checks(rig, job.settings);
-  if (in_skin) capacity::require(static_cast<double>(rig.skins.size()), skins_in_a_run, "--skin all");
+  if (in_skin) capacity::require(static_cast<double>(rig.variants.size()), skins_in_a_run, "--skin all");
   RigResult result = run_checks(checks, rig, job, workers);
-  for (const std::string& skin : rig.skins) {
-    if (!in_skin || skin == rig.skin) continue;
-    add_skin(result, run_checks(checks, in_skin(skin), {job.settings, job.clips}, {workers.pool}));
+  for (const Variant& skin : rig.variants) {
+    if (!in_skin || skin.kind != Variant::Kind::skin || skin == rig.variant) continue;
+    add_skin(result, run_checks(checks, in_skin(skin.name), {job.settings, job.clips}, {workers.pool}));
   }
   return settled(std::move(result));
 }

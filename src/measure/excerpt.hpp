@@ -27,24 +27,12 @@ class DividedClip {
  private:
   friend class Excerpt;
 
-  /// Where in the clip a node or a parameter is keyed.
-  struct TrackPlace {
-    bool of_parameter;
-    std::uint32_t target;
-    std::uint32_t layer;  // counted from 1; 0 for the clip's own tracks
-    std::uint32_t position;
-  };
-
-  [[nodiscard]] const Track& track_at(const TrackPlace& place) const;
-  /// The clip with its tracks for these, which gain any parameter that shares a track with one of them.
-  [[nodiscard]] Clip cut(RigSubset& kept) const;
-
   const Islands& islands_;
   std::optional<std::size_t> index_;
   const Clip* clip_;
   Timeline timeline_;
   std::vector<IslandList> groups_;
-  std::vector<TrackPlace> tracks_;  // by target
+  std::optional<ClipCutter> cutter_;
 };
 
 class Excerpt {

@@ -67,6 +67,11 @@ std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
     for (const NodeId node : followed[part]) {
       holder[node] = node;
       joined.join(followed[part].front(), node);
+      // A joint whose scale keys were moved to a leaf still holds the limbs that hang from it.
+      const NodeId parent = rig.nodes[node].parent;
+      if (parent != no_id && facts.is_scale_leaf(node) && !facts.scale_tracks(parent).empty()) {
+        holder[parent] = parent;
+      }
     }
   }
   std::vector<NodeId> top(rig.nodes.size());
@@ -215,6 +220,7 @@ Figures find_figures(const RigFacts& facts) {
     figure.nodes.erase(std::unique(figure.nodes.begin(), figure.nodes.end()), figure.nodes.end());
     const Box box = bounds.of(figure.parts);
     if (box.size() > 0) figure.height = figure.is_scenery ? box.size() : box.height(rig.up);
+    figure.size = box.size();
     figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : rig.floor_height;
     figure.is_sunk = !box.empty() && box.bottom(rig.up) < figure.floor_level;
   }

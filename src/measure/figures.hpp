@@ -17,6 +17,7 @@ struct Figure {
   std::vector<NodeId> nodes;  // that its vertices follow; sorted
   bool is_scenery = false;
   double height = 1;         // in the rest pose; for scenery, which is often flat, its largest extent
+  double size = 0;           // its largest extent there
   double floor_level = 0;    // along the up axis: its lowest point if it stands at rest, else the rig's floor
   bool is_sunk = false;      // at rest it reaches well below the floor, as a prop about its own centre does
   bool is_alone = true;      // in its file

@@ -168,6 +168,23 @@ void Islands::divide() {
   }
 }
 
+RigSubset Islands::subset_of(const IslandList& chosen) const {
+  RigSubset kept;
+  const auto append = [](KeptIndices& to, const std::vector<std::uint32_t>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+  };
+  append(kept.contacts, common_contacts_);
+  for (const std::uint32_t index : chosen) {
+    const Island& island = all_[index];
+    append(kept.nodes, island.nodes);
+    for (const std::uint32_t figure : island.figures) append(kept.parts, facts_->figures().all[figure].parts);
+    append(kept.deformers, island.deformers);
+    append(kept.contacts, island.contacts);
+  }
+  complete(facts_->rig(), kept);
+  return kept;
+}
+
 std::vector<IslandList> Islands::moved_by(const Clip* clip) const {
   const Rig& rig = facts_->rig();
   std::vector<Moved> moved;

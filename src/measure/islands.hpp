@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "measure/rig_facts.hpp"
+#include "rig/subset.hpp"
 
 namespace riglint {
 
@@ -32,8 +33,8 @@ class Islands {
   [[nodiscard]] const RigFacts& facts() const { return *facts_; }
   [[nodiscard]] const std::vector<Island>& all() const { return all_; }
   [[nodiscard]] std::uint32_t of_node(NodeId node) const { return of_node_[node]; }
-  /// Those on no figure, which speak for every figure.
-  [[nodiscard]] const std::vector<std::uint32_t>& common_contacts() const { return common_contacts_; }
+  /// With their ancestors, and the contacts on no figure, which speak for every figure.
+  [[nodiscard]] RigSubset subset_of(const IslandList& chosen) const;
 
   /// The islands that a clip moves, or for the rest pose all. Those that one cause may put at fault are in
   /// one group, and so are all those that nothing can. It takes time for these alone.

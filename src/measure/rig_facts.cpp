@@ -145,6 +145,12 @@ void RigFacts::find_animated_nodes() {
   }
 }
 
+bool RigFacts::is_scale_leaf(NodeId id) const {
+  const NodeFacts& node = nodes_[id];
+  return (node.skins || node.holds_rigidly) && node.is_animated && !node.is_turned && !node.is_shifted &&
+         children_[id].empty() && rig_.nodes[id].rest.translation == Vec3{0.0};
+}
+
 void RigFacts::find_what_nodes_move() {
   for (const std::uint32_t index : drawn_parts_) {
     const Part& part = rig_.parts[index];
@@ -173,9 +179,7 @@ void RigFacts::find_what_nodes_move() {
     if (rig_.nodes[id].parent == no_id) continue;
     NodeFacts& parent = nodes_[rig_.nodes[id].parent];
     const bool is_still_mesh = node.holds_rigidly && !node.is_animated;
-    const bool is_scale_leaf = (node.skins || node.holds_rigidly) && node.is_animated && !node.is_turned &&
-                               !node.is_shifted && rig_.nodes[id].rest.translation == Vec3{0.0};
-    parent.owns |= (is_still_mesh || is_scale_leaf) && node.moves_figure && children_[id].empty();
+    parent.owns |= (is_still_mesh || is_scale_leaf(id)) && node.moves_figure && children_[id].empty();
     parent.moves |= node.moves;
     parent.moves_figure |= node.moves_figure;
     parent.moves_socket |= node.moves_socket;

@@ -33,9 +33,10 @@ class RigFacts {
   [[nodiscard]] const Figures& figures() const;
   [[nodiscard]] const std::vector<ResizingShape>& resizing_shapes() const;
 
-  /// Those that have triangles.
   [[nodiscard]] const PartList& drawn_parts() const { return drawn_parts_; }
-  [[nodiscard]] bool has_geometry() const { return whole_ != nullptr || !drawn_parts_.empty(); }
+  [[nodiscard]] bool has_geometry() const {
+    return whole_ != nullptr ? whole_->has_geometry() : !drawn_parts_.empty();
+  }
   [[nodiscard]] bool has_swappable_parts() const { return has_swappable_parts_; }
   [[nodiscard]] bool is_scenery(std::uint32_t part) const { return is_scenery_[part]; }
 
@@ -63,6 +64,8 @@ class RigFacts {
   /// Whether it has a mesh, skin weights, or a childless mesh directly under it that never moves; or has
   /// handed its geometry to a leaf at its origin that only scales. A node with none of these is a control.
   [[nodiscard]] bool has_own_geometry(NodeId node) const { return nodes_[node].owns || !has_geometry(); }
+  /// Whether it is childless, stays at its parent's origin, and only scales the vertices that follow it.
+  [[nodiscard]] bool is_scale_leaf(NodeId node) const;
   /// Whether vertices follow it or a descendant. With no mesh in the file, every node is taken to move some.
   [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry(); }
   /// Whether all that it moves is scenery.
@@ -110,7 +113,7 @@ class RigFacts {
 
   const Rig& rig_;
   Engine engine_;
-  const RigFacts* whole_ = nullptr;  // which has geometry
+  const RigFacts* whole_ = nullptr;
   const RigSubset* kept_ = nullptr;
   std::vector<NodeFacts> nodes_;
   std::vector<std::vector<NodeId>> children_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_points = 1200;
 
-struct Extent {
+struct OutlineBounds {
   Vec2 low{std::numeric_limits<double>::max()};
   Vec2 high{-std::numeric_limits<double>::max()};
 
@@ -54,7 +54,7 @@ std::vector<Crossing> last_to_start_first(std::span<const Crossing> crossings, i
 /// a box takes a few lines, and not hundreds.
 class BorderScan {
  public:
-  BorderScan(std::span<const ContourEdge> edges, const Extent& extent, int scanlines)
+  BorderScan(std::span<const ContourEdge> edges, const OutlineBounds& extent, int scanlines)
       : scanlines_(scanlines),
         spacing_((extent.high.y - extent.low.y) / scanlines),
         first_y_(extent.low.y + spacing_ / 2),
@@ -252,7 +252,7 @@ std::size_t simplify(std::vector<Ring>& rings, double tolerance) {
 }  // namespace
 
 std::vector<Ring> trace_outline(std::span<const ContourEdge> edges, int scanlines) {
-  Extent extent;
+  OutlineBounds extent;
   for (const ContourEdge& edge : edges) {
     extent.add({edge.x0, edge.y0});
     extent.add({edge.x1, edge.y1});

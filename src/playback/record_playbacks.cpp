@@ -126,7 +126,7 @@ class Recorder {
 
  private:
   void load(const ClipRequest& request) {
-    const bool same_skin = request.skin ? rig_.skin == request.skin : has_usual_skin_;
+    const bool same_skin = request.skin ? skin_of(rig_) == request.skin : has_usual_skin_;
     if (facts_ && file_ == request.file && same_skin) return;
     facts_.reset();
     const auto target = targets_.find(run_.files[request.file].path);

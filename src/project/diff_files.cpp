@@ -95,7 +95,7 @@ class PairDiffer {
         {loaded[old_side] ? versions_[old_side] : nullptr, loaded[new_side] ? versions_[new_side] : nullptr});
     const LoadedVersion& newest = *loaded[loaded[new_side] ? new_side : old_side];
     const CompareOptions choice{tolerance, options_.clips, newest.settings.fps};
-    file.skin = newest.rig.skin;
+    file.skin = skin_of(newest.rig);
     naming_the_file(newest.version, [&] {
       file.difference = !loaded[old_side] ? rig_added(newest.rig, choice)
                         : !loaded[new_side]
@@ -176,8 +176,19 @@ class PairDiffer {
 /// The skins that are still to be compared. Notes what will not be.
 std::vector<std::string> other_skins(const LoadedPair& loaded, std::vector<std::string>& notices) {
   if (!loaded[old_side] || !loaded[new_side]) return {};
-  const Rig& before = loaded[old_side]->rig;
-  const Rig& after = loaded[new_side]->rig;
+  struct Skins {
+    std::string skin;
+    std::vector<std::string> skins;
+  };
+  const auto skins_of = [](const Rig& rig) {
+    Skins found{skin_of(rig)};
+    for (const Variant& each : rig.variants) {
+      if (each.kind == Variant::Kind::skin) found.skins.push_back(each.name);
+    }
+    return found;
+  };
+  const Skins before = skins_of(loaded[old_side]->rig);
+  const Skins after = skins_of(loaded[new_side]->rig);
   if (before.skin != after.skin && !before.skin.empty() && !after.skin.empty()) {
     notices.push_back(
         fmt::format("the old version wears the skin {}; --skin chooses one for both", before.skin));

@@ -71,7 +71,7 @@ class FileFixer {
     });
     fix.is_rewritable = !edit_kinds(original->rig.origin.format).empty();
     fix.diff.difference = std::move(repaired.difference);
-    fix.diff.skin = original->rig.skin;
+    fix.diff.skin = skin_of(original->rig);
     const bool chooses_all =
         options_.lint.clips.empty() &&
         chosen_checks_.size() == active_checks(original->rig, settings_for(target_, proving_)).size();

@@ -16,12 +16,15 @@
 namespace riglint {
 namespace {
 
-void note_skins_left_out(const Rig& rig, FileResult& file) {
-  std::vector<std::string> others = rig.skins;
-  std::erase(others, rig.skin);
-  if (others.empty()) return;
-  file.notices.push_back(
-      fmt::format("linted the skin {}, and left out {}; --skin all lints each", rig.skin, listed(others, 6)));
+void note_variants_left_out(const Rig& rig, const RigSettings& settings, FileResult& file) {
+  std::vector<std::string> others;
+  for (const Variant& each : rig.variants) {
+    if (each != rig.variant) others.push_back(each.name);
+  }
+  const bool is_skin = rig.variant.kind == Variant::Kind::skin;
+  if (others.empty() || (is_skin && settings.skin)) return;
+  file.notices.push_back(fmt::format("linted the {}, and left out {}{}", rig.variant.text(),
+                                     listed(others, 6), is_skin ? "; --skin all lints each" : ""));
 }
 
 FileResult blank_result(const Target& target, const LintOptions& options) {
@@ -48,7 +51,7 @@ void lint_into(FileResult& file, const Rig& rig, const ClipHomes& homes, const T
     return prepare_loaded(target, options, load({.skin = skin})).rig;
   };
   add_findings(rig, homes, target, options, workers, settings.skin == every_skin ? in_skin : nullptr, file);
-  if (!settings.skin) note_skins_left_out(rig, file);
+  note_variants_left_out(rig, settings, file);
 }
 
 }  // namespace
@@ -77,7 +80,10 @@ void add_findings(const Rig& rig, const ClipHomes& homes, const Target& target, 
   for (ClipResult& clip : file.clips) clip.source = homes.source_of(clip.index);
   for (Finding& finding : file.findings) finding.clip_source = homes.source_of(finding.clip_index);
   add_fingerprints(rig, file);
-  for (Finding& finding : file.findings) finding.fixable = fixable(finding, edit_kinds(rig.origin.format));
+  for (Finding& finding : file.findings) {
+    const bool is_in_a_mix = finding.clip_index && *finding.clip_index >= homes.count;
+    finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds(rig.origin.format));
+  }
   name_controls(rig, file.findings);
   apply_waivers(target, active_checks(rig, settings), clips.empty(), file);
 }

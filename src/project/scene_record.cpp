@@ -76,10 +76,10 @@ SceneClip read_scene_clip(JsonValue json, const Rig& rig, const Path& pictures) 
 }
 
 void add_unexported_clip(Rig& rig, JsonValue json, double fps) {
-  Clip clip{.name = std::string(json.at("name").string()),
-            .start_s = frame_number(json.at("first")) / fps,
-            .end_s = frame_number(json.at("last")) / fps,
-            .fps = fps};
+  Clip clip{{.name = std::string(json.at("name").string()),
+             .start_s = frame_number(json.at("first")) / fps,
+             .end_s = frame_number(json.at("last")) / fps,
+             .fps = fps}};
   finish_clip(rig, clip, rig.clips.size());
   rig.clips.push_back(std::move(clip));
 }
@@ -103,7 +103,7 @@ void attach_scene(Rig& rig, const Path& record, bool keeps_clips) {
   rig.scene = scene;
 }
 
-Rig compared_scene() { return {.scene = std::make_shared<Scene>(Scene{.was_compared = true})}; }
+Rig compared_scene() { return {{.scene = std::make_shared<Scene>(Scene{.was_compared = true})}}; }
 
 void name_controls(const Rig& rig, std::vector<Finding>& findings) {
   if (!rig.scene) return;

@@ -124,9 +124,12 @@ std::string inspection_text(const Rig& rig, const Inspection& found, std::string
   section("clips", clips.empty() ? std::vector<std::string>{"none"} : clips);
   section("deformers", names_of(rig.deformers));
   section("constraints", names_of(rig.constraints));
-  std::vector<std::string> skins = rig.skins;
-  for (std::string& skin : skins) skin = fmt::format("- {}{}", skin, skin == rig.skin ? " (shown)" : "");
-  section("skins", skins);
+  std::vector<std::string> variants;
+  variants.reserve(rig.variants.size());
+  for (const Variant& each : rig.variants) {
+    variants.push_back(fmt::format("- {}{}", each.name, each == rig.variant ? " (shown)" : ""));
+  }
+  section(fmt::format("{}s", rig.variant.noun()), variants);
   section("contacts", contact_lines(rig));
   section("not simulated", rig.unsimulated);
   section("notes", rig.notices);

@@ -46,7 +46,14 @@ struct Layer {
   std::vector<Track> tracks;
 };
 
-struct Clip {
+/// From this time on, each `Part::layer` is painted in another place.
+struct DrawOrder {
+  double time_s = 0;
+  std::vector<std::uint32_t> place_by_layer;
+};
+
+/// All of a clip but its tracks.
+struct ClipHeader {
   std::string name;  // `finish_rig` names an unnamed clip "#INDEX"
   int line = 0;
   double start_s = 0;
@@ -54,10 +61,14 @@ struct Clip {
   double fps = 30;             // the authored rate
   std::optional<bool> loops;   // where the file or the configuration says
   bool float32_times = false;  // a time is rounded to 32 bits before it is compared with the keys
-  std::vector<Track> tracks;
-  std::vector<Layer> layers;
   /// For how many of its own frames each drawing is held, from the start on: 2 for a clip shot on twos.
   int step = 1;
+  std::vector<DrawOrder> draw_orders;  // by time
+};
+
+struct Clip : ClipHeader {
+  std::vector<Track> tracks;
+  std::vector<Layer> layers;
 };
 
 /// Calls `visit` with the clip's own list of tracks, and with each layer's.

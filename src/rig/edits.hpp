@@ -104,10 +104,20 @@ class EditKinds {
   [[nodiscard]] constexpr bool has(Edit::Kind kind) const { return (bits_ & bit(kind)) != 0; }
   [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
 
+  /// Whether a track has one interpolation throughout. One that is given `Curve::segments` is then written
+  /// as a smooth track, in which each step takes the least time that the format can hold.
+  [[nodiscard]] constexpr bool ramps_steps() const { return ramps_steps_; }
+  [[nodiscard]] constexpr EditKinds with_ramped_steps() const {
+    EditKinds kinds = *this;
+    kinds.ramps_steps_ = true;
+    return kinds;
+  }
+
  private:
   static constexpr unsigned bit(Edit::Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
   unsigned bits_ = 0;
+  bool ramps_steps_ = false;
 };
 
 }  // namespace riglint

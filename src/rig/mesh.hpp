@@ -30,6 +30,7 @@ struct Mesh {
   std::vector<Vec3f> positions;
   bool position_per_influence = false;
   std::vector<Triangle> triangles;
+  std::vector<std::uint32_t> loose_vertices;  // drawn as lines or points
   /// Vertex v has the influences from `influence_starts[v]` up to `influence_starts[v + 1]`. Empty for a
   /// rigid mesh. A vertex with no influence follows the part's node.
   std::vector<std::uint32_t> influence_starts;
@@ -37,6 +38,11 @@ struct Mesh {
   /// Per vertex, how far from linear blending (0) to dual quaternions (1). Empty for linear.
   std::vector<float> dual_quaternion_shares;
   std::vector<Morph> morphs;
+  /// Whether each vertex is pinned to a place in a picture by its order, so that a turn shows however
+  /// symmetric the mesh is.
+  bool is_sprite = false;
+
+  [[nodiscard]] bool draws() const { return !triangles.empty() || !loose_vertices.empty(); }
 
   [[nodiscard]] std::size_t vertex_count() const {
     return position_per_influence ? influence_starts.size() - 1 : positions.size();
@@ -69,6 +75,8 @@ struct Part {
   ParameterId faded_by = no_id;
   double opacity = 1;
   std::optional<Outline> outline;
+  std::string image;            // a sprite's, by name
+  std::uint32_t layer = no_id;  // where parts are painted in order: a later layer covers an earlier
 };
 
 }  // namespace riglint

@@ -29,16 +29,33 @@ struct Parameter {
   bool is_weight = true;  // false for one that only counts through a sequence of drawings
 };
 
-/// All that riglint knows of a file. Whatever differs by format travels here as data, so no measurement
-/// asks which format it was. Lengths and axes are the file's own; 2D is 3D with z = 0.
-struct Rig {
+/// One of the ways in which a file can be shown. A file that has only one may leave it without a name.
+struct Variant {
+  enum class Kind : std::uint8_t { skin, scene };
+  Kind kind = Kind::skin;
+  std::string name;
+
+  [[nodiscard]] std::string_view noun() const { return kind == Kind::skin ? "skin" : "scene"; }
+  [[nodiscard]] std::string text() const { return std::string(noun()) + " " + name; }
+  bool operator==(const Variant&) const = default;
+};
+
+/// What is true of a rig, and of any part that is cut from it.
+struct RigHeader {
   Origin origin;
   int dimensions = 3;
   Vec3 up{0, 1, 0};            // along a coordinate axis
   Vec3 front{0, 0, 1};         // towards the viewer
   double floor_height = 0;     // along `up`
   double metres_per_unit = 1;  // only to match clips from other files
+  Variant variant;             // the one that was read
 
+  std::shared_ptr<const Scene> scene;  // where the rig is a temporary export of one
+};
+
+/// All that riglint knows of a file. Whatever differs by format travels here as data, so no measurement
+/// asks which format it was. Lengths and axes are the file's own; 2D is 3D with z = 0.
+struct Rig : RigHeader {
   std::vector<Node> nodes;  // parents first
   std::vector<Pivots> pivots;
   std::vector<Parameter> parameters;
@@ -49,14 +66,18 @@ struct Rig {
   std::vector<Contact> contacts;
   std::vector<Clip> clips;
 
-  std::vector<std::string> skins;  // the outfits that the file offers, if its format has such a thing
-  std::string skin;                // the one that was read
+  std::vector<Variant> variants;  // all that the file offers, if it has a choice
+  /// Whether the file has vertices that a wider `ReadOptions::extent` would bring in.
+  bool has_unread_vertices = false;
 
   std::vector<std::string> unsimulated;  // features of the file that were left out
   std::vector<std::string> notices;      // anything else that the user should be told
-
-  std::shared_ptr<const Scene> scene;  // where the rig is a temporary export of one
 };
+
+/// Empty for a rig that has none.
+inline std::string skin_of(const Rig& rig) {
+  return rig.variant.kind == Variant::Kind::skin ? rig.variant.name : "";
+}
 
 ParameterId add_parameter(Rig& rig, Parameter parameter);
 

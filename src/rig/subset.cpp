@@ -1,5 +1,10 @@
 #include "rig/subset.hpp"
 
+#include <iterator>
+#include <numeric>
+#include <unordered_set>
+#include <utility>
+
 namespace riglint {
 namespace {
 
@@ -19,17 +24,107 @@ Part cut_part(Part part, const RigSubset& kept) {
   return part;
 }
 
+KeptIndices first_indices(std::size_t count) {
+  KeptIndices indices;
+  indices.resize(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+constexpr auto target_of = [](const auto& place) { return std::pair(place.of_parameter, place.target); };
+constexpr auto order_of = [](const auto& place) { return std::pair(place.layer, place.position); };
+
 }  // namespace
 
+RigSubset whole_of(const Rig& rig) {
+  return {first_indices(rig.nodes.size()),     first_indices(rig.parameters.size()),
+          first_indices(rig.meshes.size()),    first_indices(rig.parts.size()),
+          first_indices(rig.deformers.size()), first_indices(rig.contacts.size())};
+}
+
+void complete(const Rig& whole, RigSubset& kept) {
+  for (const std::uint32_t contact : kept.contacts) kept.nodes.push_back(whole.contacts[contact].point.node);
+  for (const std::uint32_t index : kept.parts) {
+    const Part& part = whole.parts[index];
+    kept.nodes.push_back(part.node);
+    kept.meshes.push_back(part.mesh);
+    kept.parameters.insert(kept.parameters.end(), part.morph_parameters.begin(), part.morph_parameters.end());
+    kept.parameters.insert(kept.parameters.end(), {part.shown_by, part.faded_by});
+  }
+  for (const std::uint32_t index : kept.deformers) kept.parameters.push_back(whole.deformers[index].amount);
+  std::unordered_set<NodeId> has_node;
+  for (NodeId node : std::exchange(kept.nodes, {})) {
+    for (; node != no_id && has_node.insert(node).second; node = whole.nodes[node].parent) {
+      kept.nodes.push_back(node);
+    }
+  }
+  for (KeptIndices* each :
+       {&kept.nodes, &kept.parameters, &kept.meshes, &kept.parts, &kept.deformers, &kept.contacts}) {
+    each->settle();
+  }
+}
+
+ClipCutter::ClipCutter(const Clip& clip) : clip_(&clip) {
+  for (std::uint32_t layer = 0; layer <= clip.layers.size(); ++layer) {
+    const std::vector<Track>& tracks = layer == 0 ? clip.tracks : clip.layers[layer - 1].tracks;
+    for (std::uint32_t position = 0; position < tracks.size(); ++position) {
+      const Track& track = tracks[position];
+      const bool of_parameter = track.property == Property::parameter;
+      for (std::uint32_t i = 0; i < (of_parameter ? track.curve.width : 1); ++i) {
+        places_.push_back({of_parameter, track.target + i, layer, position});
+      }
+    }
+  }
+  std::ranges::sort(places_, {}, target_of);
+}
+
+const Track& ClipCutter::track_at(const TrackPlace& place) const {
+  return (place.layer == 0 ? clip_->tracks : clip_->layers[place.layer - 1].tracks)[place.position];
+}
+
+std::vector<ClipCutter::TrackPlace> ClipCutter::places_of(const RigSubset& kept) const {
+  std::vector<TrackPlace> places;
+  for (const bool of_parameter : {false, true}) {
+    for (const std::uint32_t target : of_parameter ? kept.parameters : kept.nodes) {
+      const std::pair key(of_parameter, target);
+      std::copy(std::ranges::lower_bound(places_, key, {}, target_of),
+                std::ranges::upper_bound(places_, key, {}, target_of), std::back_inserter(places));
+    }
+  }
+  std::ranges::sort(places, {}, order_of);
+  const auto is_same = [](const TrackPlace& a, const TrackPlace& b) { return order_of(a) == order_of(b); };
+  places.erase(std::unique(places.begin(), places.end(), is_same), places.end());
+  return places;
+}
+
+void ClipCutter::widen(RigSubset& kept) const {
+  if (kept.parameters.empty()) return;
+  for (const TrackPlace& place : places_of(kept)) {
+    const Track& track = track_at(place);
+    for (std::uint32_t i = 0; place.of_parameter && i < track.curve.width; ++i) {
+      kept.parameters.push_back(track.target + i);
+    }
+  }
+  kept.parameters.settle();
+}
+
+Clip ClipCutter::cut(const RigSubset& kept) const {
+  Clip clip{static_cast<const ClipHeader&>(*clip_)};
+  std::uint32_t layer = 0;
+  for (const TrackPlace& place : places_of(kept)) {
+    if (std::exchange(layer, place.layer) != place.layer) {
+      const Layer& whole = clip_->layers[layer - 1];
+      clip.layers.push_back({whole.blend, whole.weight, whole.multiplies_scale, whole.composes_rotation});
+    }
+    Track& track = (layer == 0 ? clip.tracks : clip.layers.back().tracks).emplace_back(track_at(place));
+    track.target = (place.of_parameter ? kept.parameters : kept.nodes).in_cut(track.target);
+  }
+  return clip;
+}
+
 Rig cut_rig(const Rig& whole, const RigSubset& kept) {
-  Rig rig{.origin = whole.origin,
-          .dimensions = whole.dimensions,
-          .up = whole.up,
-          .front = whole.front,
-          .floor_height = whole.floor_height,
-          .metres_per_unit = whole.metres_per_unit,
-          .skin = whole.skin,
-          .scene = whole.scene};
+  Rig rig{static_cast<const RigHeader&>(whole)};
+  rig.constraints = whole.constraints;
   const auto renumber = [&](NodeId& node) { node = kept.nodes.in_cut(node); };
   for (const NodeId id : kept.nodes) {
     Node& node = rig.nodes.emplace_back(whole.nodes[id]);

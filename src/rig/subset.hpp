@@ -38,7 +38,38 @@ struct RigSubset {
   KeptIndices contacts;
 };
 
-/// With no clips. The whole must have no constraints.
+/// All of it.
+RigSubset whole_of(const Rig& rig);
+
+/// Adds what its nodes, parts, deformers and contacts refer to, and settles each list.
+void complete(const Rig& whole, RigSubset& kept);
+
+/// Cuts one clip for any number of subsets, each in a time that goes by the subset alone.
+class ClipCutter {
+ public:
+  explicit ClipCutter(const Clip& clip);
+
+  /// Adds each parameter that shares a track with one that is kept. Call it before `cut`.
+  void widen(RigSubset& kept) const;
+  [[nodiscard]] Clip cut(const RigSubset& kept) const;
+
+ private:
+  /// Where in the clip a node or a parameter is keyed.
+  struct TrackPlace {
+    bool of_parameter;
+    std::uint32_t target;
+    std::uint32_t layer;  // counted from 1; 0 for the clip's own tracks
+    std::uint32_t position;
+  };
+
+  [[nodiscard]] const Track& track_at(const TrackPlace& place) const;
+  [[nodiscard]] std::vector<TrackPlace> places_of(const RigSubset& kept) const;
+
+  const Clip* clip_;
+  std::vector<TrackPlace> places_;  // by target
+};
+
+/// With no clips. A constraint may reach any node, so a rig that has one can only be kept whole.
 Rig cut_rig(const Rig& whole, const RigSubset& kept);
 
 }  // namespace riglint

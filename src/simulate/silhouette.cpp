@@ -94,12 +94,13 @@ void Silhouette::add_finite_contour(const WeldedMesh& mesh, std::span<const Floa
     const std::optional<unsigned> left = facing_if_finite(mesh.edge_sides[e].left);
     const std::optional<unsigned> right =
         e < mesh.shared_edge_count ? facing_if_finite(mesh.edge_sides[e].right) : std::nullopt;
+    const unsigned right_facing = right.value_or(0);
     if (left && right) {
-      add_edge(out, tail, head, *left, 2, *left ^ *right);
+      add_edge(out, tail, head, *left, 2, *left ^ right_facing);
     } else if (left) {
       add_edge(out, tail, head, *left, 1, every_view);
     } else if (right) {
-      add_edge(out, head, tail, *right, 1, every_view);
+      add_edge(out, head, tail, right_facing, 1, every_view);
     }
   }
   for (std::size_t view = 0; view < 3; ++view) edge_counts_[view] = out[view] - edges_[view].data();

@@ -178,17 +178,21 @@ WeldedMesh weld(const Mesh& mesh) {
   out.triangles.reserve(mesh.triangles.size());
   std::vector<std::uint32_t> new_vertex(alike.size(), no_id);
   std::vector<std::uint32_t> kept;
+  const auto keep = [&](std::uint32_t vertex) {
+    if (new_vertex[vertex] == no_id) {
+      new_vertex[vertex] = static_cast<std::uint32_t>(kept.size());
+      kept.push_back(vertex);
+    }
+    return new_vertex[vertex];
+  };
   for (const Triangle& old : mesh.triangles) {
     Triangle t{alike[old[0]], alike[old[1]], alike[old[2]]};
     if (t[0] == t[1] || t[1] == t[2] || t[2] == t[0] || !std::ranges::all_of(t, is_usable)) continue;
-    for (std::uint32_t& corner : t) {
-      if (new_vertex[corner] == no_id) {
-        new_vertex[corner] = static_cast<std::uint32_t>(kept.size());
-        kept.push_back(corner);
-      }
-      corner = new_vertex[corner];
-    }
+    for (std::uint32_t& corner : t) corner = keep(corner);
     out.triangles.push_back(t);
+  }
+  for (const std::uint32_t vertex : mesh.loose_vertices) {
+    if (is_usable(alike[vertex])) keep(alike[vertex]);
   }
   copy_morphs(mesh, copy_vertices(mesh, kept, out), out);
   list_used_joints(out);
@@ -199,7 +203,7 @@ WeldedMesh weld(const Mesh& mesh) {
 PartList find_drawn_parts(const Rig& rig) {
   PartList parts;
   for (std::uint32_t index = 0; index < rig.parts.size(); ++index) {
-    if (!rig.meshes[rig.parts[index].mesh].triangles.empty()) parts.push_back(index);
+    if (rig.meshes[rig.parts[index].mesh].draws()) parts.push_back(index);
   }
   return parts;
 }

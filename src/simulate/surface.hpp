@@ -51,7 +51,7 @@ void for_each_influence(const Part& part, const WeldedMesh& mesh, std::size_t ve
 /// Some of a rig's parts, by rising index.
 using PartList = std::vector<std::uint32_t>;
 
-/// Those that have triangles.
+/// Those whose mesh draws anything.
 PartList find_drawn_parts(const Rig& rig);
 
 /// All of a rig's geometry. Made once, and then only read.

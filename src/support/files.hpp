@@ -25,9 +25,6 @@ std::string read_file(const Path& path, std::size_t most = std::string::npos);
 std::size_t regular_file_size(const Path& path);
 std::string read_range(const Path& path, std::size_t offset, std::size_t length);
 
-/// Replaces `path` only once the new content is whole. Errors name the file.
-void write_file(const Path& path, std::string_view content);
-
 /// Fails, saying how to fetch the file, where `bytes` is a Git LFS pointer left in its place.
 void refuse_lfs_pointer(std::string_view bytes);
 

@@ -71,7 +71,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string listed(std::span<const std::string> names, std::size_t most) {
   if (names.size() < 2) return join(names, "");
-  if (names.size() > most + 1) {
+  if (names.size() - 1 > most) {
     return fmt::format("{} and {} more", join(names.first(most), ", "), names.size() - most);
   }
   return fmt::format("{} and {}", join(names.first(names.size() - 1), ", "), names.back());

@@ -1,14 +1,21 @@
+// New content waits beside its file under a hidden name, and takes the file's place only once it is whole.
+// The file keeps its mode, and where the system allows, its owner, group and extended attributes.
 #pragma once
 
 #include <map>
 #include <string>
+#include <vector>
 
-#include "support/files.hpp"
+#include "support/watched_files.hpp"
 
 namespace riglint {
 
-/// Writes all of these regular files, or none: nothing is replaced until every new one is whole. Each keeps
-/// its mode, links are followed, and missing folders are made. Errors name the file.
-void write_files(const std::map<Path, std::string>& contents);
+/// Links are followed, and a device or a pipe is written to. Errors name the file.
+void write_file(const Path& path, std::string_view content);
+
+/// Writes all of these regular files, or none, and none if any of `sources` has changed. Missing folders are
+/// made. Returns what the user must be told.
+std::vector<std::string> write_files(const std::map<Path, std::string>& contents,
+                                     const WatchedFiles& sources);
 
 }  // namespace riglint

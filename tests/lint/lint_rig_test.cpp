@@ -44,8 +44,8 @@ TEST_CASE("lint gives a fault of the rest pose once, and again where a clip make
 TEST_CASE("lint gives a fault that skins share once, in the skin where it is worst") {
   const auto in_skin = [](const std::string& skin) {
     Rig rig = arm_with_turned_hand(skin == "wide" ? 3 : 2).build();
-    rig.skins = {"slim", "wide"};
-    rig.skin = skin;
+    rig.variants = {{.name = "slim"}, {.name = "wide"}};
+    rig.variant.name = skin;
     return rig;
   };
   const RigResult result = linted(in_skin("slim"), selecting("shear"), in_skin);

@@ -86,17 +86,17 @@ class ViewportDifference final : public ClipCheck {
   std::string_view idle_because_;
 };
 
+Rig rig_of(const Rig& exported, Mesh mesh) {
+  Rig rig{.nodes = {Node{}}, .meshes = {std::move(mesh)}, .parts = {Part{.node = 0}}};
+  rig.up = exported.up;
+  rig.front = exported.front;
+  return rig;
+}
+
 /// One picture of the viewport, as a rig that holds still.
 struct StillPicture {
   StillPicture(const Rig& exported, Mesh mesh)
-      : rig{.up = exported.up,
-            .front = exported.front,
-            .nodes = {Node{}},
-            .meshes = {std::move(mesh)},
-            .parts = {Part{.node = 0}}},
-        facts(rig),
-        player(rig, nullptr),
-        snapshot(facts, player) {
+      : rig(rig_of(exported, std::move(mesh))), facts(rig), player(rig, nullptr), snapshot(facts, player) {
     snapshot.take(0, Held::nothing());
   }
 

@@ -85,7 +85,7 @@ class TakeReader {
         tracks_(import, ticks_per_second_) {}
 
   void read_stack(const Object& stack, const Record& take) {
-    Clip clip{.name = stack.name};
+    Clip clip{{.name = stack.name}};
     const std::vector<const Object*> layers = stack.sources("AnimationLayer");
     const auto is_on = [](const Object* layer, std::string_view name) {
       return layer->properties.integer(name, 0) != 0;
@@ -110,7 +110,7 @@ class TakeReader {
   }
 
   void read_old_take(const Record& take) {
-    Clip clip{.name = plain_text(take, take.text())};
+    Clip clip{{.name = plain_text(take, take.text())}};
     for (const Record& entry : take.children) {
       const Object* object = entry.children.empty() ? nullptr : import_.scene.find(entry.value());
       if (object == nullptr) continue;

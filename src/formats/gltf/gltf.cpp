@@ -51,8 +51,8 @@ Rig read_document(const Source& source, const JsonValue& root, const std::option
   check_extensions(root, rig);
   rig.origin = {FileFormat::gltf, is_from_blender(root) ? Program::blender : Program::unknown};
   Buffers buffers(source, root, binary_chunk);
-  std::vector<NodeLink> links = read_nodes(root, rig);
-  read_parts(buffers, links, rig);
+  std::vector<NodeLink> links = read_nodes(root, source.options, rig);
+  read_parts(buffers, source.options.extent, links, rig);
   read_instances(buffers, rig);
   read_animations(buffers, links, rig);
   check_zeros(buffers, rig);

@@ -22,9 +22,10 @@ struct Batch {
   JsonValue primitive;  // the first
   std::optional<DracoPrimitive> draco;
   std::vector<Triangle> triangles;
+  std::vector<std::uint32_t> loose_vertices;
 };
 
-/// The vertices of a batch that its triangles use.
+/// The vertices of a batch that it draws.
 struct UsedVertices {
   Range range;
   std::vector<std::uint32_t> ids;  // for each in `range`, its place in the mesh, or `no_id`
@@ -66,14 +67,19 @@ std::vector<std::uint32_t> read_corners(Buffers& buffers, const JsonValue& primi
   return corners;
 }
 
-void add_triangles(Buffers& buffers, const JsonValue& primitive, Batch& batch) {
+void add_primitive(Buffers& buffers, const JsonValue& primitive, Batch& batch) {
   const std::size_t vertex_count = open_positions(buffers, batch).elements.count;
-  const std::size_t mode = batch.draco ? mode_triangles : primitive.count_or("mode", mode_triangles);
+  const std::size_t stated_mode = primitive.count_or("mode", mode_triangles);
+  const std::size_t mode = batch.draco ? std::min(stated_mode, mode_triangles) : stated_mode;
   const std::vector<std::uint32_t> corners =
       batch.draco ? std::move(batch.draco->corners) : read_corners(buffers, primitive, vertex_count);
-  if (corners.size() < 3) return;
+  if (corners.size() < (mode < mode_triangles ? 1 : 3)) return;
   if (const std::uint32_t last = std::ranges::max(corners); last >= vertex_count) {
     primitive.fail(fmt::format("vertex index {} is out of range: the count is {}", last, vertex_count));
+  }
+  if (mode < mode_triangles) {
+    batch.loose_vertices.insert(batch.loose_vertices.end(), corners.begin(), corners.end());
+    return;
   }
   const std::size_t step = mode == mode_triangles ? 3 : 1;
   buffers.budget().spend(corners.size() / step, sizeof(Triangle), primitive);
@@ -97,18 +103,19 @@ std::string vertex_source_key(const JsonValue& primitive) {
   return key;
 }
 
-std::vector<Batch> read_batches(Buffers& buffers, const JsonValue& primitives) {
+std::vector<Batch> read_batches(Buffers& buffers, const JsonValue& primitives, Extent extent) {
   std::vector<Batch> batches;
   std::map<std::string, std::size_t> batch_by_source;
   for (const JsonValue primitive : primitives) {
     const std::size_t mode = primitive.count_or("mode", mode_triangles);
     if (mode > mode_fan) primitive.at("mode").fail(fmt::format("unknown mode {}", mode));
-    if (mode < mode_triangles || !primitive.object_or_empty("attributes").find("POSITION")) continue;
+    if (mode < mode_triangles && extent == Extent::surfaces) continue;
+    if (!primitive.object_or_empty("attributes").find("POSITION")) continue;
     std::optional<DracoPrimitive> draco = decode_draco(buffers, primitive);
     std::size_t batch = batches.size();
     if (!draco) batch = batch_by_source.try_emplace(vertex_source_key(primitive), batch).first->second;
     if (batch == batches.size()) batches.push_back({primitive, std::move(draco)});
-    add_triangles(buffers, primitive, batches[batch]);
+    add_primitive(buffers, primitive, batches[batch]);
   }
   return batches;
 }
@@ -116,16 +123,18 @@ std::vector<Batch> read_batches(Buffers& buffers, const JsonValue& primitives) {
 UsedVertices number_vertices(const Batch& batch, std::size_t first_id, Budget& budget) {
   std::uint32_t low = no_id;
   std::uint32_t high = 0;
-  for (const Triangle& t : batch.triangles) {
-    low = std::min({low, t[0], t[1], t[2]});
-    high = std::max({high, t[0], t[1], t[2]});
-  }
+  const auto for_each_vertex = [&](auto visit) {
+    for (const Triangle& triangle : batch.triangles) std::ranges::for_each(triangle, visit);
+    std::ranges::for_each(batch.loose_vertices, visit);
+  };
+  for_each_vertex([&](std::uint32_t vertex) {
+    low = std::min(low, vertex);
+    high = std::max(high, vertex);
+  });
   UsedVertices used{{low, std::size_t{high} - low + 1}};
   budget.spend(used.range.count, sizeof(std::uint32_t), batch.primitive);
   used.ids.assign(used.range.count, no_id);
-  for (const Triangle& triangle : batch.triangles) {
-    for (const std::uint32_t corner : triangle) used.ids[corner - low] = 0;
-  }
+  for_each_vertex([&](std::uint32_t vertex) { used.ids[vertex - low] = 0; });
   for (std::uint32_t& id : used.ids) {
     if (id != no_id) id = static_cast<std::uint32_t>(first_id++);
   }
@@ -205,6 +214,7 @@ void add_batch(Buffers& buffers, const Batch& batch, Mesh& mesh) {
   add_vertices(buffers, batch, used, mesh);
   const auto id = [&](std::uint32_t corner) { return used.ids[corner - used.range.first]; };
   for (const Triangle& t : batch.triangles) mesh.triangles.push_back({id(t[0]), id(t[1]), id(t[2])});
+  for (const std::uint32_t vertex : batch.loose_vertices) mesh.loose_vertices.push_back(id(vertex));
   const JsonValue targets = batch.primitive.array_or_empty("targets");
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (const std::optional<JsonValue> reference = targets[i].find("POSITION")) {
@@ -215,15 +225,22 @@ void add_batch(Buffers& buffers, const Batch& batch, Mesh& mesh) {
 
 }  // namespace
 
-Mesh read_mesh(Buffers& buffers, const JsonValue& json) {
+bool has_lines_or_points(const JsonValue& mesh) {
+  for (const JsonValue primitive : mesh.array_or_empty("primitives")) {
+    if (primitive.count_or("mode", mode_triangles) < mode_triangles) return true;
+  }
+  return false;
+}
+
+Mesh read_mesh(Buffers& buffers, const JsonValue& json, Extent extent) {
   const JsonValue primitives = json.array_or_empty("primitives");
   Mesh mesh;
   for (const JsonValue primitive : primitives) {
     mesh.morphs.resize(std::max(mesh.morphs.size(), primitive.array_or_empty("targets").size()));
   }
   mesh.influence_starts.push_back(0);
-  for (const Batch& batch : read_batches(buffers, primitives)) {
-    if (!batch.triangles.empty()) add_batch(buffers, batch, mesh);
+  for (const Batch& batch : read_batches(buffers, primitives, extent)) {
+    if (!batch.triangles.empty() || !batch.loose_vertices.empty()) add_batch(buffers, batch, mesh);
     require_capacity(static_cast<double>(mesh.positions.size()), capacity::vertices, json);
   }
   if (mesh.influences.empty()) mesh.influence_starts = std::vector<std::uint32_t>{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "rig/finish.hpp"
 #include "support/text.hpp"
@@ -32,25 +33,41 @@ std::vector<std::uint32_t> read_parents(const JsonValue& nodes) {
   return parents;
 }
 
-/// Marks the nodes that the default scene lists, or all where there is no scene.
-void mark_scene_roots(const JsonValue& root, std::vector<NodeLink>& links, Rig& rig) {
+/// By index. Names need not be there, nor differ.
+std::vector<std::string> scene_names(const JsonValue& scenes) {
+  std::vector<std::string> names;
+  std::set<std::string_view> taken;
+  for (const JsonValue scene : scenes) {
+    const std::string_view name = name_of(scene);
+    const bool is_own = !name.empty() && !name.starts_with('#') && taken.insert(name).second;
+    names.push_back(is_own ? std::string(name) : fmt::format("#{}", names.size()));
+  }
+  return names;
+}
+
+/// Marks the nodes that the chosen scene lists, or all where there is no scene to choose.
+void mark_scene_roots(const JsonValue& root, const ReadOptions& options, std::vector<NodeLink>& links,
+                      Rig& rig) {
   const JsonValue scenes = root.array_or_empty("scenes");
-  if (scenes.size() == 0) {
+  if (scenes.size() == 0 || options.extent == Extent::stored) {
     for (NodeLink& link : links) link.in_scene = true;
     return;
   }
+  const std::vector<std::string> names = scene_names(scenes);
   const std::optional<JsonValue> named = root.find("scene");
-  const std::size_t chosen = named ? named->index(scenes.size(), "scene") : 0;
+  const std::size_t usual = named ? named->index(scenes.size(), "scene") : 0;
+  const std::size_t chosen =
+      options.variant ? std::ranges::find(names, *options.variant) - names.begin() : usual;
+  if (chosen == names.size()) fail(ErrorCode::usage, "no scene named \"{}\"", options.variant.value_or(""));
   for (const JsonValue reference : scenes[chosen].array_or_empty("nodes")) {
     links[reference.index(links.size(), "node")].in_scene = true;
   }
-  std::size_t others = 0;
   for (std::size_t i = 0; i < scenes.size(); ++i) {
-    if (i != chosen && scenes[i].array_or_empty("nodes").size() > 0) ++others;
+    if (i == usual || scenes[i].array_or_empty("nodes").size() > 0)
+      rig.variants.push_back({Variant::Kind::scene, names[i]});
   }
-  if (others == 0) return;
-  rig.notices.push_back(
-      fmt::format("only the default scene was read; the file has {}", counted(others, "other")));
+  if (rig.variants.size() < 2) return rig.variants.clear();
+  rig.variant = {Variant::Kind::scene, names[chosen]};
 }
 
 /// The scene's nodes, the joints of its skins, and the ancestors of both.
@@ -145,7 +162,7 @@ Affine affine_from_matrix(const double* numbers) {
   return {{column(0), column(1), column(2)}, column(3)};
 }
 
-std::vector<NodeLink> read_nodes(const JsonValue& root, Rig& rig) {
+std::vector<NodeLink> read_nodes(const JsonValue& root, const ReadOptions& options, Rig& rig) {
   const JsonValue nodes = root.array_or_empty("nodes");
   require_capacity(static_cast<double>(nodes.size()), capacity::nodes, nodes);
   const std::vector<std::uint32_t> parents = read_parents(nodes);
@@ -153,7 +170,7 @@ std::vector<NodeLink> read_nodes(const JsonValue& root, Rig& rig) {
       parents_first(parents, [&](std::uint32_t index) { return label_of(nodes, index); });
 
   std::vector<NodeLink> links(nodes.size());
-  mark_scene_roots(root, links, rig);
+  mark_scene_roots(root, options, links, rig);
   for (const std::uint32_t index : order) {
     if (parents[index] != no_id && links[parents[index]].in_scene) links[index].in_scene = true;
   }

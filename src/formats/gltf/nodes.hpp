@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "formats/gltf/budget.hpp"
-#include "rig/rig.hpp"
-#include "support/json.hpp"
+#include "formats/source.hpp"
 
 namespace riglint::gltf {
 
@@ -24,8 +23,8 @@ std::string_view name_of(const JsonValue& object, std::string_view key = "name")
 /// From 16 numbers, column by column.
 Affine affine_from_matrix(const double* numbers);
 
-/// Adds the nodes of the default scene, and the joints that it needs. Returns a link for each of the file's.
-std::vector<NodeLink> read_nodes(const JsonValue& root, Rig& rig);
+/// Adds the nodes of one scene, and the joints that it needs. Returns a link for each of the file's.
+std::vector<NodeLink> read_nodes(const JsonValue& root, const ReadOptions& options, Rig& rig);
 
 /// Gives a node `count` morph weights, which are 0 at rest.
 void add_weights(Rig& rig, NodeLink& link, std::size_t count, Budget& budget, const JsonValue& where);

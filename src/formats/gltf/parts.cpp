@@ -11,14 +11,15 @@ namespace {
 
 /// What is kept of a mesh once it is decoded, for the other nodes that show it.
 struct KnownMesh {
-  std::uint32_t id = no_id;  // none where it has no triangles
+  std::uint32_t id = no_id;  // none where it draws nothing
   std::size_t morph_count = 0;
 };
 
-KnownMesh add_mesh(Buffers& buffers, const JsonValue& json, Rig& rig) {
-  Mesh mesh = read_mesh(buffers, json);
+KnownMesh add_mesh(Buffers& buffers, const JsonValue& json, Extent extent, Rig& rig) {
+  Mesh mesh = read_mesh(buffers, json, extent);
+  rig.has_unread_vertices |= extent == Extent::surfaces && has_lines_or_points(json);
   KnownMesh known{.morph_count = mesh.morphs.size()};
-  if (mesh.triangles.empty()) return known;
+  if (!mesh.draws()) return known;
   known.id = static_cast<std::uint32_t>(rig.meshes.size());
   rig.meshes.push_back(std::move(mesh));
   return known;
@@ -59,7 +60,7 @@ void set_rest_weights(const JsonValue& node, const JsonValue& mesh, const NodeLi
 
 }  // namespace
 
-void read_parts(Buffers& buffers, std::span<NodeLink> links, Rig& rig) {
+void read_parts(Buffers& buffers, Extent extent, std::span<NodeLink> links, Rig& rig) {
   const JsonValue nodes = buffers.root().array_or_empty("nodes");
   const JsonValue meshes = buffers.root().array_or_empty("meshes");
   const JsonValue skins = buffers.root().array_or_empty("skins");
@@ -68,10 +69,11 @@ void read_parts(Buffers& buffers, std::span<NodeLink> links, Rig& rig) {
     NodeLink& link = links[index];
     const JsonValue node = nodes[index];
     const std::optional<JsonValue> reference = node.find("mesh");
+    rig.has_unread_vertices |= reference && !link.in_scene;
     if (!link.in_scene || !reference) continue;
     const std::size_t mesh = reference->index(meshes.size(), "mesh");
     std::optional<KnownMesh>& known = known_meshes[mesh];
-    if (!known) known = add_mesh(buffers, meshes[mesh], rig);
+    if (!known) known = add_mesh(buffers, meshes[mesh], extent, rig);
     add_weights(rig, link, known->morph_count, buffers.budget(), node);
     set_rest_weights(node, meshes[mesh], link, rig);
     if (known->id == no_id) continue;

@@ -8,6 +8,6 @@
 namespace riglint::gltf {
 
 /// Adds a part for each node in the scene that shows triangles, with its skin and its morph weights.
-void read_parts(Buffers& buffers, std::span<NodeLink> links, Rig& rig);
+void read_parts(Buffers& buffers, Extent extent, std::span<NodeLink> links, Rig& rig);
 
 }  // namespace riglint::gltf

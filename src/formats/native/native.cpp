@@ -135,7 +135,7 @@ Rig read(const Source& source) {
          "this file holds only clips; lint a rig with --clips-from and this file, or list it in the rig's "
          "\"clip_files\"");
   }
-  Rig rig{.dimensions = read_dimensions(file, 2)};
+  Rig rig{{.dimensions = read_dimensions(file, 2)}};
   if (const auto up = file.find("up")) rig.up = read_axis_name(*up, rig.dimensions);
   if (rig.up.z != 0) rig.front = {0, -1, 0};
   if (const auto floor = file.find("floor")) rig.floor_height = read_number(*floor);

@@ -55,7 +55,7 @@ class ClipReader {
 
   Clip read(JsonValue animation, double fps) {
     clip_ = {
-        .name = std::string(animation.key()), .line = animation.line(), .fps = fps, .float32_times = true};
+        {.name = std::string(animation.key()), .line = animation.line(), .fps = fps, .float32_times = true}};
     for (const JsonValue bone : animation.object_or_empty("bones")) read_bone(bone);
     for (const JsonValue slot : animation.object_or_empty("slots")) read_slot(slot);
     for (const JsonValue keys : animation.object_or_empty("ik")) {
@@ -188,7 +188,39 @@ class ClipReader {
   double key_values_ = 0;
 };
 
+/// A key moves some slots by an offset each, and the rest fill the places left, in their setup order.
+DrawOrder read_draw_order(const Skeleton& skeleton, JsonValue key) {
+  const std::size_t count = skeleton.slots.size();
+  DrawOrder order{to_float(key.number_or("time", 0), key), std::vector(count, no_id)};
+  std::vector<bool> is_taken(count);
+  for (const JsonValue move : key.array_or_empty("offsets")) {
+    const std::uint32_t slot = skeleton.slot_names.named_by(move.at("slot"));
+    const double place = slot + move.number_or("offset", 0);
+    if (!(place >= 0 && place < static_cast<double>(count))) move.fail("the slot would leave the draw order");
+    is_taken[order.place_by_layer[slot] = static_cast<std::uint32_t>(place)] = true;
+  }
+  std::uint32_t next = 0;
+  for (std::uint32_t& place : order.place_by_layer) {
+    while (next < count && is_taken[next]) ++next;
+    if (place == no_id) place = next++;
+  }
+  return order;
+}
+
 }  // namespace
+
+void read_draw_orders(Skeleton& skeleton) {
+  auto clip = skeleton.rig.clips.begin();
+  double values = 0;
+  for (const JsonValue animation : skeleton.root.object_or_empty("animations")) {
+    for (const JsonValue key :
+         animation.array_or_empty(animation.find("draworder") ? "draworder" : "drawOrder")) {
+      require_capacity(values += static_cast<double>(skeleton.slots.size()), capacity::key_values, key);
+      clip->draw_orders.push_back(read_draw_order(skeleton, key));
+    }
+    std::ranges::stable_sort((clip++)->draw_orders, {}, &DrawOrder::time_s);
+  }
+}
 
 void gather_shown_keys(Skeleton& skeleton) {
   for (const JsonValue animation : skeleton.root.object_or_empty("animations")) {

@@ -12,4 +12,7 @@ void gather_shown_keys(Skeleton& skeleton);
 /// Turns every animation into a clip of the rig.
 void read_animations(Skeleton& skeleton, const Constraints& constraints, Shapes& shapes);
 
+/// Gives them to the clips that have been read.
+void read_draw_orders(Skeleton& skeleton);
+
 }  // namespace riglint::spine

@@ -152,6 +152,7 @@ Shapes::Shape Shapes::read_shape(const Attachment& attachment) const {
     if (count.count() == 0 || count.count() % 3 != 0) count.fail("a path needs three vertices to each knot");
     read_vertices(json.at("vertices"), count.count(), shape);
   }
+  shape.mesh.is_sprite = true;
   return shape;
 }
 
@@ -230,7 +231,10 @@ Part Shapes::part_of(const Showing& showing, std::size_t morph_count) {
           .shown_by = slot.attachment,
           .shown_at = key_number(attachment.address.key),
           .faded_by = slot.alpha,
-          .opacity = alpha_of(attachment.json, "color") * (slot.alpha == no_id ? slot.setup_alpha : 1)};
+          .opacity = alpha_of(attachment.json, "color") * (slot.alpha == no_id ? slot.setup_alpha : 1),
+          .image = std::string(
+              attachment.json.string_or("path", attachment.json.string_or("name", attachment.address.key))),
+          .layer = attachment.address.slot};
 }
 
 void Shapes::finish() {

@@ -25,8 +25,9 @@ Skins::Skins(JsonValue skins, const Names& slots, const ReadOptions& options) : 
     if (index != default_skin) skins_.push_back({std::string(name.string())});
     skins_[index].json = skin;
   }
-  for (std::uint32_t i = 0; i < skins_.size() && !options.skin; ++i) index_skin(i);
-  worn_ = choose(options);
+  const std::optional<std::string>& named = options.variant ? options.variant : options.skin;
+  for (std::uint32_t i = 0; i < skins_.size() && !named; ++i) index_skin(i);
+  worn_ = named ? index_of(*named) : options.fullest_skin ? fullest() : default_skin;
   index_skin(default_skin);
   index_skin(worn_);
 }
@@ -43,15 +44,14 @@ void Skins::index_skin(std::uint32_t index) const {
   }
 }
 
-std::uint32_t Skins::choose(const ReadOptions& options) const {
-  if (!options.skin) return options.fullest_skin ? fullest() : default_skin;
+std::uint32_t Skins::index_of(const std::string& name) const {
   std::vector<std::string> names;
   for (const Skin& skin : skins_) {
-    if (skin.name == *options.skin) return static_cast<std::uint32_t>(names.size());
+    if (skin.name == name) return static_cast<std::uint32_t>(names.size());
     names.push_back(skin.name);
   }
-  fail(ErrorCode::usage, "no skin named \"{}\" among {}{}", *options.skin, listed(names, 40),
-       did_you_mean(*options.skin, names));
+  fail(ErrorCode::usage, "no skin named \"{}\" among {}{}", name, listed(names, 40),
+       did_you_mean(name, names));
 }
 
 /// Every skin is worn over the default one, so what counts is how much it adds. Of equals, the one that

@@ -56,7 +56,7 @@ class Skins {
 
   /// Puts a skin's attachments in `attachments_`, unless they are there.
   void index_skin(std::uint32_t index) const;
-  [[nodiscard]] std::uint32_t choose(const ReadOptions& options) const;
+  [[nodiscard]] std::uint32_t index_of(const std::string& name) const;
   [[nodiscard]] std::uint32_t fullest() const;
 
   static constexpr std::uint32_t default_skin = 0;

@@ -23,13 +23,16 @@ Rig read(const Source& source) {
   spine::Shapes shapes(skeleton);
   spine::read_animations(skeleton, constraints, shapes);
   shapes.finish();
+  if (source.options.extent != Extent::surfaces) spine::read_draw_orders(skeleton);
   constraints.mark_those_that_scale();
   spine::add_point_contacts(skeleton);
 
   Rig& rig = skeleton.rig;
   rig.dimensions = 2;
-  rig.skins = skeleton.skins.names_worth_linting();
-  rig.skin = skeleton.skins.worn_name();
+  for (std::string& name : skeleton.skins.names_worth_linting()) {
+    rig.variants.push_back({Variant::Kind::skin, std::move(name)});
+  }
+  rig.variant = {Variant::Kind::skin, skeleton.skins.worn_name()};
   rig.origin = {FileFormat::spine, Program::spine};
   return std::move(rig);
 }

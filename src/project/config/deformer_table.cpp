@@ -99,7 +99,7 @@ bool has_third_axis(JsonValue object) {
 /// Reads the table into a stand-in rig that has all that it names, so that a mistake shows at once, whichever
 /// files are linted.
 void rehearse(JsonValue json) {
-  Rig rig{.dimensions = has_third_axis(json) ? 3 : 2, .nodes = {Node{}}};
+  Rig rig{{.dimensions = has_third_axis(json) ? 3 : 2}, {Node{}}};
   for (const JsonValue name : native::nodes_named_by(json)) {
     if (std::ranges::find(rig.nodes, name.string(), &Node::name) == rig.nodes.end()) {
       rig.nodes.push_back({.name = std::string(name.string()), .parent = 0});

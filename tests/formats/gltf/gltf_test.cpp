@@ -137,7 +137,9 @@ TEST_CASE("gltf reads the default scene, and the joints that it needs") {
   CHECK(rig.nodes[2].file_index == 1);
   CHECK(world_at(rig, 0, 2).translation.y == 2);
   CHECK(rig.parts.size() == 1);
-  CHECK(rig.notices == std::vector<std::string>{"only the default scene was read; the file has 1 other"});
+  CHECK(rig.variant == Variant{Variant::Kind::scene, "#1"});
+  CHECK(rig.variants.size() == 2);
+  CHECK(rig.has_unread_vertices);
 }
 
 TEST_CASE("a gltf hierarchy that is no tree is refused") {
