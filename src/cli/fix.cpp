@@ -8,6 +8,7 @@
 #include "cli/baseline_file.hpp"
 #include "cli/outputs.hpp"
 #include "cli/wildcards.hpp"
+#include "compare/compare_rigs.hpp"
 #include "playback/record_difference.hpp"
 #include "project/clip_files.hpp"
 #include "project/fix_file.hpp"
@@ -16,7 +17,7 @@
 #include "project/shown_paths.hpp"
 #include "project/unchecked.hpp"
 #include "project/unused_tables.hpp"
-#include "repair/proof.hpp"
+#include "repair/proof/proof.hpp"
 #include "report/fix/fix_report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -71,7 +72,8 @@ class FixCommand {
  private:
   void record(const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
     RigDifference& difference = fix.diff.difference;
-    if (&before == &after) difference = compare_versions(before, after, options_.lint.settings.fps, pool_);
+    difference = compare_rigs(before.facts, after.facts, {.fps = options_.lint.settings.fps}, pool_);
+    compare_faults(before, after, difference);
     fix.diff.playback = std::make_shared<DiffPlayback>(record_difference(
         &before.facts, &after.facts, difference, default_tolerance, diff_page_budget / file_count_, pool_));
   }
@@ -109,7 +111,8 @@ class FixCommand {
 ExitStatus run_fix(const FixArguments& arguments) {
   const CheckArguments& check = arguments.check;
   const Outputs outputs(check.output, names_of_formats(all_fix_formats()));
-  FixOptions options{check.rig.lint_options(), arguments.all, arguments.causes, !arguments.output};
+  FixOptions options{check.rig.lint_options(), arguments.all, arguments.causes,
+                     arguments.in_place && !arguments.dry_run, !arguments.output};
   check.choice.apply_to(options.lint);
   options.lint.fail_on = outputs.fail_on();
   const std::vector<Path> paths = paths_to_fix(arguments);
@@ -129,6 +132,8 @@ ExitStatus run_fix(const FixArguments& arguments) {
   Baselines baselines(check, outputs, paths, targets);
   refuse_lost_rigs(targets, {}, [&](const Target& target) { return !baselines.entries_of(target).empty(); });
   options.run = targets;
+  UnlinkedClipFinder clip_finder(targets);
+  options.clip_finder = &clip_finder;
 
   if (!check.skip_non_rigs) {
     run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));

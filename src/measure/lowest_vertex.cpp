@@ -13,6 +13,9 @@ constexpr double staying_share_per_s = 0.1;
 /// A landing that is keyed down by hand dips by what its squash lifts: at most half the height.
 constexpr double deepest_dip_share = 0.5;
 
+/// A dip answers a scale only if the scale moves the foot by at least this share of it.
+constexpr double least_answered_share = 0.25;
+
 class LowestVertexAnchor final : public Anchor {
  public:
   LowestVertexAnchor(const ClipRun& run, const ScaledFigure& scaled, std::vector<Anchor*> declared,
@@ -59,14 +62,17 @@ class LowestVertexAnchor final : public Anchor {
   struct Foot {
     const PartList* parts = nullptr;  // those that count; null until it is measured
     double level = 0;                 // NaN where nothing is drawn
+    std::optional<bool> answers_scale;
   };
 
   /// Scale is to blame only for a gap that it makes: the part of its own move that leads away from the floor.
+  /// Keys that answer the scale are part of the squash, and are judged with it.
 
   Vec3 home(Frame& frame, const Vec3& at) override {
     const double level = glm::dot(at, run_.rig.up);
     const double keyed_level = foot_on(frame).level;
     const double by_scale = level - keyed_level;
+    if (level < floor_low_ && answers_scale(frame.index())) return at + run_.rig.up * (floor_low_ - level);
     // Position keys may aim at either floor, the figure's own or the rig's.
     const double gap = level - of->figure->floor_level;
     const bool is_keyed_to_a_floor =
@@ -109,6 +115,27 @@ class LowestVertexAnchor final : public Anchor {
     if (feet_[index].parts != nullptr) return feet_[index].level;
     lookahead_->seek(index);
     return foot_on(*lookahead_).level;
+  }
+
+  /// Whether keys take the figure below the floor here in a dip that comes and goes with the scale, as a
+  /// landing that is keyed down by hand does. A figure that lies there, or falls, is there whatever its
+  /// scale.
+  bool answers_scale(std::size_t index) {
+    const auto is_in_dip = [&](std::size_t i) { return floor_low_ - level_at(i) > touching_share * height; };
+    if (!is_in_dip(index)) return false;
+    if (const std::optional<bool> known = feet_[index].answers_scale) return *known;
+    std::size_t first = index;
+    std::size_t last = index;
+    while (is_in_dip(first - 1)) --first;
+    while (is_in_dip(last + 1)) ++last;
+    bool answers = last - first + 1 < feet_.size();
+    for (std::size_t i = first; i <= last && answers; ++i) {
+      lookahead_->seek(i);
+      const double by_scale = level_of(lookahead_->unsmeared(), *feet_[i].parts) - feet_[i].level;
+      answers = std::abs(by_scale) >= least_answered_share * (floor_low_ - feet_[i].level);
+    }
+    for (std::size_t i = first; i <= last; ++i) feet_[i].answers_scale = answers;
+    return answers;
   }
 
   /// Whether the path stays on this frame, or turns back up.

@@ -1,9 +1,11 @@
 #include "project/fix_file.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <set>
 
+#include "formats/load.hpp"
 #include "lint/selection.hpp"
 #include "project/clip_file_users.hpp"
 #include "project/lint_file.hpp"
@@ -13,6 +15,7 @@
 #include "repair/propose.hpp"
 #include "repair/repair_rig.hpp"
 #include "support/glob.hpp"
+#include "support/lazy.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -52,25 +55,19 @@ class FileFixer {
     const EditRoutes routes{
         target_.path, read_options_, homes_, options_.writes_clip_files,
         [&](const Path& file) { return other_user_of(file, target_, options_.run, options_.lint); }};
-    const RepairSubject subject{
-        .settings = settings_,
-        .read =
-            [&](const Files& files) { return prepare_rig(reading(files), options_.lint, read_options_).rig; },
-        .lint = [&](const RepairedVersion& version) { return lint(version, proving_); },
-        .edit =
-            [&](const RepairedVersion& version, std::span<const Edit> edits) {
-              return route_edits(version.files, routes, version.rig, edits);
-            },
-        .why_left = [&](const Finding& finding) { return why_left(original->rig, finding); },
-        .first_made_clip = routes.clips.count};
-    RepairResult repaired = repair_rig(subject, original, pool_);
+    RepairSubject subject = subject_for(*original, routes);
+    RepairResult repaired = repair_rig(subject, *original, original, pool_);
+    // Under --in-place, a second run would start from the result.
+    if (!options_.all)
+      tell_what_all_would_do(std::move(subject), *original,
+                             options_.writes_in_place ? repaired.version : original, repaired.log);
 
     fix.log = std::move(repaired.log);
     std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
       return !outcome.repair && !is_chosen(outcome.finding);
     });
-    fix.is_rewritable = !edit_kinds(original->rig.origin.format).empty();
-    fix.diff.difference = std::move(repaired.difference);
+    fix.is_rewritable = !kinds_.empty();
+
     fix.diff.skin = skin_of(original->rig);
     const bool chooses_all =
         options_.lint.clips.empty() &&
@@ -79,6 +76,7 @@ class FileFixer {
     fix.result.entry_uses.insert(fix.result.entry_uses.begin(), prepared.entry_uses.begin(),
                                  prepared.entry_uses.end());
     note_cause_uses(*original, fix.result);
+    std::ranges::copy(fix.log.notices, std::back_inserter(fix.result.notices));
     if (on_fixed) on_fixed(*original, *repaired.version, fix);
   }
 
@@ -93,7 +91,87 @@ class FileFixer {
     return lint_prepared(version.rig, homes_, reading(version.files), options, {pool_});
   }
 
+  [[nodiscard]] RepairSubject subject_for(const RepairedVersion& original, const EditRoutes& routes) {
+    RepairSubject subject{
+        .settings = settings_,
+        .read =
+            [this](const Files& files) {
+              return prepare_rig(reading(files), options_.lint, read_options_).rig;
+            },
+        .lint = [this](const RepairedVersion& version) { return lint(version, proving_); },
+        .edit =
+            [&routes](const RepairedVersion& version, std::span<const Edit> edits,
+                      std::span<const std::size_t> needed) {
+              return route_edits(version.files, routes, version.rig, edits, needed);
+            },
+        .why_left = [this](const Finding& finding) { return why_left(finding, options_.all); },
+        .unlinked_clips = [this, &original]() -> const std::vector<UnlinkedClip>& {
+          return unlinked_clips(original.rig);
+        },
+        .first_mix = homes_.count};
+    for (const auto& [clip, home] : homes_.borrowed) subject.linked_clips[clip] = home.file;
+    for (const Variant& variant : original.rig.variants) {
+      if (variant != original.rig.variant) subject.views.push_back(view_of(variant));
+    }
+    if (original.rig.has_unread_vertices) {
+      subject.read_stored = [this](const Files& files) {
+        return prepare_rig(reading(files), options_.lint, {.extent = Extent::stored}).rig;
+      };
+      subject.views.push_back({"among its lines, points and other meshes", subject.read_stored});
+    }
+    return subject;
+  }
+
+  [[nodiscard]] RigView view_of(const Variant& variant) const {
+    const auto read = [this, name = variant.name](const Files& files) {
+      const ReadOptions options{.variant = name};
+      try {
+        return prepare_rig(reading(files), options_.lint, options).rig;
+      } catch (const InputError&) {
+        return load_rig(files, target_.path, options);  // the linked clips are for another scene's figure
+      }
+    };
+    LintOptions alone = proving_;
+    alone.settings.skin = variant.name;
+    return {"in the " + variant.text(), read,
+            [this, alone](const RepairedVersion& version) { return lint(version, alone); }};
+  }
+
+  const std::vector<UnlinkedClip>& unlinked_clips(const Rig& rig) {
+    return unlinked_clips_.get([&] {
+      std::vector<Path> linked;
+      for (const auto& [clip, home] : homes_.borrowed) linked.push_back(home.file);
+      return options_.clip_finder != nullptr ? options_.clip_finder->clips_for(target_, rig, linked)
+                                             : std::vector<UnlinkedClip>();
+    });
+  }
+
+  /// --all is named only where it is known to help, so it is tried.
+  void tell_what_all_would_do(RepairSubject subject, const RepairedVersion& original,
+                              const std::shared_ptr<const RepairedVersion>& start, RepairLog& log) const {
+    const auto waits_for_all = [&](const FindingOutcome& outcome) {
+      return !outcome.repair && outcome.finding.fixable == Fixable::with_all &&
+             why_left(outcome.finding, true).empty();
+    };
+    if (std::ranges::none_of(log.outcomes, waits_for_all)) return;
+    subject.why_left = [this](const Finding& finding) { return why_left(finding, true); };
+    const RepairLog with_all = repair_rig(subject, original, start, pool_).log;
+    std::map<std::string_view, const FindingOutcome*> by_fingerprint;
+    for (const FindingOutcome& outcome : with_all.outcomes)
+      by_fingerprint[outcome.finding.fingerprint] = &outcome;
+    for (FindingOutcome& outcome : log.outcomes) {
+      const auto then = by_fingerprint.find(outcome.finding.fingerprint);
+      if (outcome.repair || then == by_fingerprint.end()) continue;
+      if (then->second->repair) {
+        outcome.reason += "; --all repairs it too";
+      } else if (waits_for_all(outcome)) {
+        outcome.reason += ", and could not be repaired anyway: " + then->second->reason;
+      }
+    }
+  }
+
   void note_choice(const Rig& rig) {
+    kinds_ = edit_kinds(rig.origin.format);
     for (const ActiveCheck& active : active_checks(rig, settings_)) chosen_checks_.insert(active.check->id);
     for (const std::string& pattern : options_.lint.clips) {
       for (const std::size_t clip : find_clips(rig, pattern)) chosen_clips_.insert(clip);
@@ -106,16 +184,13 @@ class FileFixer {
                                                       chosen_clips_.contains(*finding.clip_index));
   }
 
-  [[nodiscard]] std::string why_left(const Rig& rig, const Finding& finding) const {
+  [[nodiscard]] std::string why_left(const Finding& finding, bool all) const {
     if (!is_chosen(finding)) return "its clip or its check was not chosen";
     const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
     if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
       return "--cause does not name its cause";
     }
-    if (finding.fixable == Fixable::with_all && !options_.all) {
-      return why_not_tried(finding, edit_kinds(rig.origin.format));
-    }
-    return "";
+    return finding.fixable == Fixable::with_all && !all ? why_not_tried(finding, kinds_) : "";
   }
 
   /// A name that the rig has is no slip, even with no finding: a second run must pass as the first did.
@@ -143,6 +218,8 @@ class FileFixer {
   ReadOptions read_options_;
   LintOptions proving_;
   ClipHomes homes_;
+  EditKinds kinds_;
+  Lazy<std::vector<UnlinkedClip>> unlinked_clips_;
   std::set<std::string_view> chosen_checks_;
   std::set<std::size_t> chosen_clips_;
 };

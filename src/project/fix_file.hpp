@@ -8,6 +8,7 @@
 
 #include "project/find_files.hpp"
 #include "project/options.hpp"
+#include "project/unlinked_clips.hpp"
 #include "repair/outcome.hpp"
 #include "repair/version.hpp"
 #include "support/thread_pool.hpp"
@@ -18,8 +19,10 @@ struct FixOptions {
   LintOptions lint;
   bool all = false;                 // also what may be meant
   std::vector<std::string> causes;  // only these: names, paths or globs
-  bool writes_clip_files = false;   // those that the configuration or the command line adds
-  std::span<const Target> run;      // all that is being repaired, which may share those files
+  bool writes_in_place = false;
+  bool writes_clip_files = false;             // those that the configuration or the command line adds
+  std::span<const Target> run;                // all that is being repaired, which may share those files
+  UnlinkedClipFinder* clip_finder = nullptr;  // none looks for none
 };
 
 /// Called while both versions are in memory; they are the same where nothing was repaired. It may throw

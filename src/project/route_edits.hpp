@@ -19,8 +19,9 @@ struct EditRoutes {
   std::function<std::optional<Path>(const Path& clip_file)> other_user;
 };
 
-/// `rig` is as prepared, from `files`. Throws `InputError`.
+/// `rig` is as prepared, from `files`. A clip file that cannot take its edits is left as it is, for the proof
+/// to judge, unless one of the `needed` clips is in it. Throws `InputError`.
 EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& rig,
-                       std::span<const Edit> edits);
+                       std::span<const Edit> edits, std::span<const std::size_t> needed);
 
 }  // namespace riglint

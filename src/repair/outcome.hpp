@@ -19,6 +19,12 @@ struct Movement {
   std::string node;
 };
 
+/// How far something that the game hangs on a node would move.
+struct AttachmentMove {
+  std::string node;
+  double share_of_height = 0;
+};
+
 struct MadeEdit {
   std::string text;
   std::optional<std::size_t> clip_index;  // none for an edit to the rig itself
@@ -29,6 +35,7 @@ struct Repair {
   std::string summary;
   std::vector<MadeEdit> edits;
   Movement moved;
+  std::vector<AttachmentMove> attachments;  // farthest first
 };
 
 struct FindingOutcome {
@@ -41,6 +48,7 @@ struct RepairLog {
   std::vector<Repair> repairs;           // in the order of their making
   std::vector<FindingOutcome> outcomes;  // the repaired, and then the declined, worst first
   Movement moved;                        // by all of them together
+  std::vector<std::string> notices;
 };
 
 struct FileFix {

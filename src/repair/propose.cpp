@@ -6,27 +6,13 @@
 #include <string_view>
 #include <utility>
 
+#include "checks/anchor/anchor_finding.hpp"
 #include "measure/another_pose.hpp"
+#include "measure/scale_sources.hpp"
 #include "repair/repairs/repairs.hpp"
 
 namespace riglint {
 namespace {
-
-/// Shear with a static cause is tried in that stage first.
-std::optional<RepairStage> stage_of(const Finding& finding) {
-  const std::string& kind = finding.kind;
-  if (finding.check == "anchor-displacement") return RepairStage::pivot;
-  if (finding.check == "loop-seam") return RepairStage::seam;
-  if (finding.check == "shear" && (kind == "inherited" || kind == "baked")) return RepairStage::shear;
-  if (is_engine_difference(finding) && kind == "scale-composition") return RepairStage::shear;
-  if (is_engine_difference(finding) && kind == "left-over") return RepairStage::rest_keys;
-  if (finding.check != "area-drift") return std::nullopt;
-  if (kind == "double-scale") return RepairStage::double_scale;
-  if (kind == "drift") return RepairStage::drift;
-  if (kind == "held") return RepairStage::held;
-  if (kind == "overshoot") return RepairStage::overshoot;
-  return std::nullopt;
-}
 
 struct Fixability {
   Fixable fixable = Fixable::yes;
@@ -36,7 +22,7 @@ struct Fixability {
 Fixability never(std::string_view reason) { return {Fixable::no, reason}; }
 
 Fixability unless_meant(bool may_be_meant) {
-  return may_be_meant ? Fixability{Fixable::with_all, "it may be meant; --all repairs it too"} : Fixability{};
+  return may_be_meant ? Fixability{Fixable::with_all, "it may be meant"} : Fixability{};
 }
 
 Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
@@ -46,6 +32,11 @@ Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
   }
   if (!has_own_cures && finding.cause_id.type != ScaleSource::Type::node) {
     return never("its cause is not in the rig's own file");
+  }
+  if (!has_own_cures && !finding.displacement) {
+    return never(
+        "the file has no mesh, and the repair must add joints to the skin; link it to its mesh with "
+        "clips_from, and repair that");
   }
   if (!is_engine_difference(finding)) return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
   return has_own_cures ? never("this format has no leaves to which the scale could move") : Fixability{};
@@ -59,7 +50,8 @@ Fixability pivot_fixability(const Finding& finding, EditKinds kinds) {
       !kinds.has(Edit::Kind::set_deformer_pivot)) {
     return never("its cause is not in the rig's own file");
   }
-  return {};
+  // Only the game knows whether a clip plays on the floor.
+  return unless_meant(finding.kind == anchor_kind_name(Anchor::Kind::inferred));
 }
 
 Fixability fixability(const Finding& finding, EditKinds kinds) {
@@ -97,27 +89,60 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
 
 }  // namespace
 
+std::optional<RepairStage> stage_of(const Finding& finding) {
+  const std::string& kind = finding.kind;
+  if (finding.check == "anchor-displacement") return RepairStage::pivot;
+  if (finding.check == "loop-seam") return RepairStage::seam;
+  if (finding.check == "shear" && (kind == "inherited" || kind == "baked")) return RepairStage::shear;
+  if (is_engine_difference(finding) && kind == "scale-composition") return RepairStage::shear;
+  if (is_engine_difference(finding) && kind == "left-over") return RepairStage::rest_keys;
+  if (finding.check != "area-drift") return std::nullopt;
+  if (kind == "double-scale") return RepairStage::double_scale;
+  if (kind == "drift") return RepairStage::drift;
+  if (kind == "held") return RepairStage::held;
+  if (kind == "overshoot") return RepairStage::overshoot;
+  return std::nullopt;
+}
+
 Fixable fixable(const Finding& finding, EditKinds kinds) { return fixability(finding, kinds).fixable; }
 
 std::string why_not_tried(const Finding& finding, EditKinds kinds) {
   return std::string(fixability(finding, kinds).reason);
 }
 
-std::vector<FindingGroup> groups_in_stage(const Rig& rig, RepairStage stage,
+std::vector<FindingGroup> groups_in_stage(const RigFacts& facts, RepairStage stage,
                                           std::span<const Finding> findings) {
   const bool is_static = stage == RepairStage::static_scale;
   std::vector<Finding> own;
   std::ranges::copy_if(findings, std::back_inserter(own), [&](const Finding& finding) {
-    return is_static ? stage_of(finding) == RepairStage::shear && has_static_cause(rig, finding)
+    return is_static ? stage_of(finding) == RepairStage::shear && has_static_cause(facts, finding)
                      : stage_of(finding) == stage;
   });
-  if (stage == RepairStage::shear) return shear_groups(rig, own);
+  if (stage == RepairStage::shear) return shear_groups(facts.rig(), own);
   return grouped_by(own, [&](const Finding& finding) {
     // These edit the rig, and so every clip at once.
     const bool spans_clips = is_static || remedy_of(finding, Remedy::Kind::move_deformer_pivot) != nullptr;
     if (stage == RepairStage::rest_keys) return std::pair(std::optional<std::size_t>(), ScaleSource{});
     return std::pair(spans_clips ? std::nullopt : finding.clip_index, finding.cause_id);
   });
+}
+
+std::vector<NodeId> tops_of(const RigFacts& facts, RepairStage stage, const FindingGroup& group) {
+  // These findings name only the largest of their causes.
+  if (stage == RepairStage::seam || std::ranges::any_of(group, is_engine_difference)) return {no_id};
+  const Rig& rig = facts.rig();
+  std::vector<NodeId> tops;
+  for (const Finding& finding : group) {
+    if (finding.node_id != no_id) tops.push_back(finding.node_id);
+    tops.push_back(scaled_node(facts, finding.cause_id));
+    for (NodeId node = tops.back(); node != no_id; node = rig.nodes[node].parent) {
+      if (rig.nodes[node].baked_axes || !is_even(rig.nodes[node].rest.scale, rig.dimensions) ||
+          has_keyed_scale(facts, node)) {
+        tops.back() = node;
+      }
+    }
+  }
+  return tops;
 }
 
 Proposals propose(const RepairInput& input, RepairStage stage, const FindingGroup& group) {

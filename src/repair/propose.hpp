@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -13,6 +14,7 @@
 #include "checks/finding.hpp"
 #include "lint/settings.hpp"
 #include "measure/rig_facts.hpp"
+#include "repair/holdings.hpp"
 #include "rig/edits.hpp"
 #include "rig/rig.hpp"
 #include "support/thread_pool.hpp"
@@ -38,20 +40,24 @@ inline constexpr std::array repair_stages{
     RepairStage::held,         RepairStage::overshoot,    RepairStage::seam,
     RepairStage::pivot,        RepairStage::shear,        RepairStage::rest_keys};
 
+/// None where there is no repair. Shear with a static cause is tried in that stage first.
+std::optional<RepairStage> stage_of(const Finding& finding);
+
 /// From the finding alone, in a format that takes these edits.
 Fixable fixable(const Finding& finding, EditKinds kinds);
 
 /// Why `fixable` is not `yes`: a clause for the user.
 std::string why_not_tried(const Finding& finding, EditKinds kinds);
 
-/// The rig as it was linted, with its contacts and borrowed clips.
+/// The rig as it was linted, with its contacts and borrowed clips, or a cutout of that.
 struct RepairInput {
   const Rig& rig;
   const RigFacts& facts;
   const RigSettings& settings;
   EditKinds kinds;
   ThreadPool& pool;
-  std::span<const Finding> findings;  // all that it has, notes too
+  std::span<const Finding> findings;  // all that it has in the group's clip, notes too
+  std::span<const Holding> holdings;  // by node
 };
 
 /// Findings that are repaired together or not at all.
@@ -60,10 +66,10 @@ using FindingGroup = std::vector<Finding>;
 /// Of the findings that are to be tried, those that this stage repairs. A static scale that its own stage
 /// leaves comes up again under shear. Node ids hold only until an edit is applied, so lint again after each
 /// group that is taken.
-std::vector<FindingGroup> groups_in_stage(const Rig& rig, RepairStage stage,
+std::vector<FindingGroup> groups_in_stage(const RigFacts& facts, RepairStage stage,
                                           std::span<const Finding> findings);
 
-/// How far a repair may move things, on any frame, as shares of the height.
+/// How far a repair may move things, at any moment, as shares of their figure's height.
 struct Allowance {
   static constexpr double any = std::numeric_limits<double>::infinity();
 
@@ -72,12 +78,18 @@ struct Allowance {
   double vertices = any;
   double joints = any;    // the origins of the rig's own nodes
   double contacts = any;  // declared contacts, and the lowest vertex, while they touch
+  double planted = any;   // those of them that had no fault
+
+  /// Whether it claims to draw what was drawn before, by other means. Any other repair is meant to be seen.
+  [[nodiscard]] bool keeps_picture() const { return contacts != any; }
 };
 
 struct Proposal {
   std::string summary;  // one clause for the whole list: "move the squash of Spine to 3 leaves, in Land"
   std::vector<Edit> edits;
   Allowance allowance;
+  /// Should it move a contact, the figure may be put back by this node, or by one above it.
+  NodeId replants_from = no_id;
 };
 
 struct Declined {
@@ -86,6 +98,9 @@ struct Declined {
 
 /// At least one proposal, best first: the first that the proof accepts is taken.
 using Proposals = std::variant<std::vector<Proposal>, Declined>;
+
+/// The nodes from which a group's repair may reach down; `no_id` where it may reach anywhere.
+std::vector<NodeId> tops_of(const RigFacts& facts, RepairStage stage, const FindingGroup& group);
 
 Proposals propose(const RepairInput& input, RepairStage stage, const FindingGroup& group);
 

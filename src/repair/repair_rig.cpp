@@ -1,20 +1,15 @@
 #include "repair/repair_rig.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
+#include <list>
 #include <map>
 #include <set>
 
-#include "repair/batch.hpp"
-#include "repair/proof.hpp"
-#include "support/error.hpp"
+#include "repair/jobs.hpp"
+#include "repair/trial.hpp"
 
 namespace riglint {
 namespace {
-
-constexpr const char* no_repair = "there is no repair for it";
 
 /// A stage, and a group's fingerprints.
 using Attempt = std::pair<RepairStage, std::vector<std::string>>;
@@ -27,35 +22,51 @@ Attempt attempt_at(RepairStage stage, const FindingGroup& group) {
 
 /// Whether a repair may worsen a finding that a later stage is to repair: ending a drift can deepen the
 /// squash that lifts a foot.
-enum class Credit : bool { none, on_later_stages };
+enum class Worsening : bool { never, until_a_later_stage };
+
+/// One stage's work on one version of the rig. It ends with the first trial that holds.
+struct Round {
+  RepairStage stage;
+  const Partition& partition;
+  const JobPlanner& planner;
+  std::list<RepairJob> jobs;
+};
+
+/// Jobs that are tried together, each by its best proposal left.
+struct Batch {
+  std::vector<RepairJob*> jobs;
+  std::vector<Claim> claims;
+};
 
 class Repairer {
  public:
-  Repairer(const RepairSubject& subject, const std::shared_ptr<const RepairedVersion>& original,
-           Credit credit, ThreadPool& pool)
+  Repairer(const RepairSubject& subject, const RepairedVersion& original,
+           const std::shared_ptr<const RepairedVersion>& start, Worsening worsening, ThreadPool& pool)
       : subject_(subject),
-        original_(*original),
-        kinds_(edit_kinds(original->rig.origin.format)),
-        credit_(credit),
+        original_(original),
+        start_(*start),
+        kinds_(edit_kinds(start->rig.origin.format)),
+        worsening_(worsening),
         pool_(pool),
-        result_{original} {}
+        result_{start} {
+    for (const Finding& finding : start_.linted.findings)
+      first_findings_.emplace(finding.fingerprint, &finding);
+  }
 
   /// One repair can clear the way for another that was declined, which a second run must not be left to find.
-  /// Each takes away a fault and adds none, so this ends.
-  RepairResult run() && {
-    for (std::size_t passed = no_id; passed != proofs_passed_;) {
-      passed = proofs_passed_;
+  /// Each takes away a fault and adds none, so this ends. Nothing where a fault that was let grow is still
+  /// so.
+  std::optional<RepairResult> run() && {
+    for (std::size_t passed = no_id; passed != trials_passed_;) {
+      passed = trials_passed_;
       for (const RepairStage stage : repair_stages) {
-        declined_now_.clear();
+        declined_in_stage_.clear();
         while (repair_some(stage)) {
         }
       }
     }
-    if (proofs_passed_ > 1) {
-      result_.difference = compare_versions(original_, current(), subject_.settings.fps, pool_);
-      compare_faults(original_, current(), result_.difference);
-    }
-    result_.log.moved = largest_movement(result_.difference);
+    if (has_let_worsen_ && has_worse_fault(subject_, start_, current())) return std::nullopt;
+    result_.log.moved = movement_in_all();
     log_what_is_left();
     return std::move(result_);
   }
@@ -64,140 +75,183 @@ class Repairer {
   [[nodiscard]] const RepairedVersion& current() const { return *result_.version; }
 
   [[nodiscard]] std::string why_left(const Finding& finding) const {
-    if (finding.fixable == Fixable::no) return why_not_tried(finding, kinds_);
-    if (finding.clip_index && *finding.clip_index >= subject_.first_made_clip) {
+    if (finding.clip_index && *finding.clip_index >= subject_.first_mix) {
       return "its clip is a mix of others, and has no keys of its own";
     }
-    return subject_.why_left(finding);
+    return finding.fixable == Fixable::no ? why_not_tried(finding, kinds_) : subject_.why_left(finding);
+  }
+
+  [[nodiscard]] std::vector<FindingGroup> groups_to_try(RepairStage stage) const {
+    std::vector<Finding> wanted = current().linted.findings;
+    std::erase_if(wanted, [&](const Finding& finding) { return !why_left(finding).empty(); });
+    std::vector<FindingGroup> groups = groups_in_stage(current().facts, stage, wanted);
+    std::erase_if(groups, [&](const FindingGroup& group) {
+      const Attempt attempt = attempt_at(stage, group);
+      return declined_in_stage_.contains(attempt) || declined_on_current_.contains(attempt);
+    });
+    return groups;
+  }
+
+  [[nodiscard]] std::vector<Holding> holdings() const {
+    if (!subject_.read_stored) return find_holdings(current().facts);
+    const Rig stored = subject_.read_stored(current().files);
+    const RigFacts facts(stored, subject_.settings.roles());
+    return find_holdings(current().facts, &facts);
   }
 
   /// Returns whether anything was tried. The findings may then be new, and must be grouped again.
   bool repair_some(RepairStage stage) {
-    std::vector<Finding> wanted = current().linted.findings;
-    std::erase_if(wanted, [&](const Finding& finding) { return !why_left(finding).empty(); });
-    std::vector<RepairJob> batch;
-    for (FindingGroup& group : groups_in_stage(current().rig, stage, wanted)) {
-      const Attempt attempt = attempt_at(stage, group);
-      if (declined_now_.contains(attempt) || declined_on_current_.contains(attempt)) continue;
-      const auto has_its_clip = [&](const RepairJob& job) {
-        return job.group.front().clip_index == group.front().clip_index;
-      };
-      if (std::ranges::any_of(batch, has_its_clip)) continue;
-      Proposals proposals = propose(
-          {current().rig, current().facts, subject_.settings, kinds_, pool_, current().linted.findings},
-          stage, group);
-      if (const auto* declined = std::get_if<Declined>(&proposals)) {
-        decline(stage, group, declined->reason);
-        continue;
-      }
-      RepairJob job{std::move(group), std::get<std::vector<Proposal>>(std::move(proposals))};
-      for (Proposal& proposal : job.proposals) leave_made_clips(proposal);
-      if (batch.empty() || can_share_a_proof(batch.front(), job)) batch.push_back(std::move(job));
-      if (!keys_only_its_clip(batch.front())) break;
+    const std::vector<FindingGroup> groups = groups_to_try(stage);
+    if (groups.empty()) return false;
+    const std::shared_ptr<const RepairedVersion> version = result_.version;  // a trial that holds replaces it
+    const Partition partition(version->facts);
+    const std::vector<Holding> held = holdings();
+    const JobPlanner planner(*version, partition, held, subject_.settings, kinds_, subject_.first_mix, pool_);
+    Round round{stage, partition, planner};
+    plan_jobs(round, groups);
+    while (!round.jobs.empty() && result_.version == version) {
+      try_batch(round, next_batch(round));
+      round.jobs.remove_if([&](const RepairJob& job) {
+        if (job.proposals.empty()) decline(stage, job.group, job.first_reason);
+        return job.proposals.empty();
+      });
     }
-    if (batch.empty()) return false;
-    try_batch(stage, batch);
     return true;
   }
 
-  /// A proof reads and plays the whole rig, so one for each of many clips would take the square of the time.
-  /// Where they fail together, halving finds those that are to blame.
-  void try_batch(RepairStage stage, std::span<const RepairJob> jobs) {
-    if (jobs.size() == 1) return try_job(stage, jobs.front());
-    std::vector<RepairStep> steps;
-    for (const RepairJob& job : jobs) steps.push_back({job.group, job.proposals.front()});
-    if (!try_steps(stage, steps)) return;
-    try_batch(stage, jobs.first(jobs.size() / 2));
-    try_batch(stage, jobs.subspan(jobs.size() / 2));
+  /// A group that is in the way of an earlier one waits for the next round, as its proposals would be stale.
+  void plan_jobs(Round& round, std::span<const FindingGroup> groups) {
+    IslandOwners planned(round.partition);
+    for (const FindingGroup& group : groups) {
+      const IslandList islands = round.partition.reached_from(tops_of(current().facts, round.stage, group));
+      const std::optional<std::size_t> clip = group.front().clip_index;
+      if (planned.meets(islands, clip ? Footprint{.clips = {*clip}} : Footprint{.changes_the_rig = true},
+                        subject_.first_mix))
+        continue;
+      std::variant<RepairJob, Declined> plan = round.planner.plan(round.stage, group, islands);
+      if (const auto* declined = std::get_if<Declined>(&plan)) {
+        decline(round.stage, group, declined->reason);
+        continue;
+      }
+      const RepairJob& job = round.jobs.emplace_back(std::get<RepairJob>(std::move(plan)));
+      planned.add(islands, footprint_of(round.partition, group, job.proposals.front()));
+    }
   }
 
-  /// Where every proposal fails, the reason given is the best one's.
-  void try_job(RepairStage stage, const RepairJob& job) {
-    std::optional<std::string> first_reason;
-    for (const Proposal& proposal : job.proposals) {
-      std::optional<std::string> reason = try_steps(stage, std::array{RepairStep{job.group, proposal}});
-      if (!reason) return;
-      if (!first_reason) first_reason = std::move(reason);
+  [[nodiscard]] Batch next_batch(Round& round) const {
+    Batch batch;
+    IslandOwners owners(round.partition);
+    for (RepairJob& job : round.jobs) {
+      Footprint footprint = footprint_of(round.partition, job.group, job.proposals.front());
+      const IslandList islands = round.partition.reached_from(footprint.nodes);
+      if (owners.meets(islands, footprint, subject_.first_mix)) continue;
+      owners.add(islands, footprint);
+      batch.jobs.push_back(&job);
+      batch.claims.push_back({round.stage, job.group, job.proposals.front(), std::move(footprint)});
     }
-    decline(stage, job.group, first_reason.value_or(no_repair));
+    return batch;
+  }
+
+  [[nodiscard]] Trial trial_of(const Round& round, std::span<const Claim> claims) {
+    const auto may_worsen = [this](const RigFacts& facts, RepairStage stage, const Finding& finding) {
+      const bool may = worsening_ == Worsening::until_a_later_stage && why_left(finding).empty() &&
+                       std::ranges::any_of(repair_stages, [&](RepairStage later) {
+                         return later > stage && !groups_in_stage(facts, later, {&finding, 1}).empty();
+                       });
+      has_let_worsen_ |= may;
+      return may;
+    };
+    return try_claims({subject_, original_, current(), round.partition, may_worsen, pool_}, claims);
+  }
+
+  /// Takes them all, or else moves on each job that is to blame.
+  void try_batch(const Round& round, const Batch& batch) {
+    Trial trial = trial_of(round, batch.claims);
+    if (trial.result) return take(batch.claims, trial);
+    if (blame(round, batch.jobs, batch.claims, std::move(trial))) return;
+    // They fail only together.
+    try_batch(round, {{batch.jobs.front()}, {batch.claims.front()}});
+  }
+
+  /// Where a trial cannot say which of its claims failed, halving does. Returns whether any did.
+  bool blame(const Round& round, std::span<RepairJob* const> jobs, std::span<const Claim> claims,
+             Trial trial) {
+    if (trial.objection && jobs.size() > 1) {
+      const std::size_t half = jobs.size() / 2;
+      const bool in_first =
+          blame(round, jobs.first(half), claims.first(half), trial_of(round, claims.first(half)));
+      return blame(round, jobs.subspan(half), claims.subspan(half), trial_of(round, claims.subspan(half))) ||
+             in_first;
+    }
+    if (trial.objection) trial.verdicts = {Verdict{{trial.objection}}};
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      Verdict& verdict = trial.verdicts[i];
+      if (!verdict.objection) continue;
+      RepairJob& job = *jobs[i];
+      job.proposals.pop_front();
+      if (verdict.replanted) {
+        round.planner.finish(job.proposals.emplace_front(std::move(*verdict.replanted)));
+      } else if (job.first_reason.empty()) {
+        job.first_reason = *verdict.objection;
+      }
+    }
+    return !trial.result;
   }
 
   void decline(RepairStage stage, const FindingGroup& group, const std::string& reason) {
     for (const Finding& finding : group) reasons_[finding.fingerprint] = reason;
-    declined_now_.insert(attempt_at(stage, group));
+    declined_in_stage_.insert(attempt_at(stage, group));
     declined_on_current_.insert(attempt_at(stage, group));
   }
 
-  /// Takes them all, or says why not.
-  std::optional<std::string> try_steps(RepairStage stage, std::span<const RepairStep> steps) try {
-    const JoinedSteps all = joined(steps);
-    EditResult edited = subject_.edit(current(), all.proposal.edits);
-    if (const auto* refusal = std::get_if<EditRefusal>(&edited)) return refusal->reason;
-    OverlayFiles files = current().files;
-    for (EditedFile& file : std::get<std::vector<EditedFile>>(edited)) {
-      files.put(file.path, std::move(file.bytes));
-    }
-    const auto next =
-        std::make_shared<RepairedVersion>(files, subject_.read(files), subject_.settings.roles());
-
-    RigDifference difference;
-    pool_.for_each(2, [&](std::size_t job) {
-      if (job == 0) next->linted = subject_.lint(*next);
-      if (job == 1) difference = compare_versions(current(), *next, subject_.settings.fps, pool_);
-    });
-    compare_faults(current(), *next, difference);
-    const RepairClaim claim{stage, all.group, all.proposal.allowance, [&](const Finding& finding) {
-                              return is_for_a_later_stage(next->rig, stage, finding);
-                            }};
-    if (auto objection = objection_to(claim, current(), *next, difference, subject_.settings.fps, pool_)) {
-      return objection;
-    }
-
-    log_repairs(steps, difference);
-    result_.version = next;
-    result_.difference = std::move(difference);
-    ++proofs_passed_;
-    declined_on_current_.clear();
-    return std::nullopt;
-  } catch (const InputError& error) {
-    return fmt::format("the result could not be read back and checked: {}", error.what());
-  }
-
-  void leave_made_clips(Proposal& proposal) const {
-    std::erase_if(proposal.edits, [&](const Edit& edit) {
-      const std::optional<std::size_t> clip = clip_of(edit);
-      return clip && *clip >= subject_.first_made_clip;
-    });
-    std::vector<std::size_t>& clips = proposal.allowance.clips;
-    std::erase_if(clips, [&](std::size_t clip) { return clip >= subject_.first_made_clip; });
-    for (std::size_t clip = subject_.first_made_clip; clip < current().rig.clips.size(); ++clip) {
-      clips.push_back(clip);
-    }
-  }
-
-  [[nodiscard]] bool is_for_a_later_stage(const Rig& rig, RepairStage stage, const Finding& finding) const {
-    return credit_ == Credit::on_later_stages && why_left(finding).empty() &&
-           std::ranges::any_of(repair_stages, [&](RepairStage later) {
-             return later > stage && !groups_in_stage(rig, later, {&finding, 1}).empty();
-           });
-  }
-
-  void log_repairs(std::span<const RepairStep> steps, const RigDifference& difference) {
+  void take(std::span<const Claim> claims, Trial& trial) {
     RepairLog& log = result_.log;
-    const std::vector<Finding>& at_first = original_.linted.findings;
-    for (const Finding& mended : difference.findings.mended) {
-      const auto first = std::ranges::find(at_first, mended.fingerprint, &Finding::fingerprint);
-      const auto step = std::ranges::find(
-          steps, mended.clip_index, [](const RepairStep& each) { return each.group.front().clip_index; });
-      log.outcomes.push_back({first == at_first.end() ? mended : *first,
-                              log.repairs.size() + (step == steps.end() ? 0 : step - steps.begin())});
+    const Correspondence since(start_.rig, current().rig);
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      Verdict& verdict = trial.verdicts[i];
+      for (const Finding& mended : verdict.mended) {
+        const auto first = first_findings_.find(mended.fingerprint);
+        log.outcomes.push_back(
+            {first == first_findings_.end() ? mended : *first->second, log.repairs.size()});
+      }
+      Repair& repair = log.repairs.emplace_back(
+          Repair{claims[i].proposal.summary, {}, verdict.moved, std::move(verdict.attachments)});
+      for (const Edit& edit : claims[i].proposal.edits) {
+        const std::optional<std::size_t> clip = clip_of(edit);
+        if (!clip || !trial.unedited_clips.contains(*clip)) repair.edits.push_back({edit.text, clip});
+      }
+      Footprint& footprint = footprints_.emplace_back(claims[i].footprint);
+      for (NodeId& node : footprint.nodes) node = node == no_id ? no_id : since.nodes_back[node];
+      footprint.clips = {claims[i].proposal.allowance.clips.begin(),
+                         claims[i].proposal.allowance.clips.end()};
     }
-    for (const RepairStep& step : steps) {
-      Repair& repair = log.repairs.emplace_back(Repair{step.proposal.summary});
-      repair.moved =
-          largest_movement(difference, steps.size() > 1 ? step.group.front().clip_index : std::nullopt);
-      for (const Edit& edit : step.proposal.edits) repair.edits.push_back({edit.text, clip_of(edit)});
+    for (std::string& notice : trial.notices) {
+      if (std::ranges::count(log.notices, notice) == 0) log.notices.push_back(std::move(notice));
     }
+    result_.version = trial.result;
+    ++trials_passed_;
+    declined_on_current_.clear();
+  }
+
+  /// Repairs of one figure, one after another, may add up or cancel.
+  [[nodiscard]] Movement movement_in_all() const {
+    std::vector<Movement> moves(1);
+    if (trials_passed_ <= 1) {
+      for (const Repair& repair : result_.log.repairs) moves.push_back(repair.moved);
+      return std::ranges::max(moves, {}, &Movement::share_of_height);
+    }
+    const Partition partition(start_.facts);
+    const RigChange change(partition, current().facts);
+    std::map<IslandList, KeptIndices> moved_clips;
+    for (const Footprint& footprint : footprints_) {
+      KeptIndices& clips = moved_clips[partition.reached_from(footprint.nodes)];
+      for (const std::size_t clip : footprint.clips) clips.push_back(static_cast<std::uint32_t>(clip));
+    }
+    for (auto& [islands, clips] : moved_clips) {
+      clips.settle();
+      moves.push_back(movement_on(change, islands, clips, subject_.settings.fps, pool_));
+    }
+    return std::ranges::max(moves, {}, &Movement::share_of_height);
   }
 
   void log_what_is_left() {
@@ -205,30 +259,36 @@ class Repairer {
       if (finding.quiet) continue;
       std::string reason = why_left(finding);
       const auto declined = reasons_.find(finding.fingerprint);
-      if (reason.empty()) reason = declined != reasons_.end() ? declined->second : no_repair;
+      if (reason.empty())
+        reason = declined != reasons_.end() ? declined->second : "there is no repair for it";
       result_.log.outcomes.push_back({finding, std::nullopt, std::move(reason)});
     }
   }
 
   const RepairSubject& subject_;
   const RepairedVersion& original_;
+  const RepairedVersion& start_;
   EditKinds kinds_;
-  Credit credit_;
+  Worsening worsening_;
   ThreadPool& pool_;
   RepairResult result_;
-  std::size_t proofs_passed_ = 0;
-  std::map<std::string, std::string> reasons_;  // by fingerprint
-  std::set<Attempt> declined_now_;              // in this round of this stage
-  std::set<Attempt> declined_on_current_;       // with no repair since, so they would be again
+  std::size_t trials_passed_ = 0;
+  bool has_let_worsen_ = false;
+  std::vector<Footprint> footprints_;                          // of the repairs, in the start's numbers
+  std::map<std::string_view, const Finding*> first_findings_;  // by fingerprint
+  std::map<std::string, std::string> reasons_;                 // by fingerprint
+  std::set<Attempt> declined_in_stage_;                        // on this pass through it
+  std::set<Attempt> declined_on_current_;                      // with no repair since, so they would be again
 };
 
 }  // namespace
 
-RepairResult repair_rig(const RepairSubject& subject, const std::shared_ptr<const RepairedVersion>& original,
-                        ThreadPool& pool) {
-  RepairResult result = Repairer(subject, original, Credit::on_later_stages, pool).run();
-  if (result.difference.findings.worse.empty()) return result;
-  return Repairer(subject, original, Credit::none, pool).run();
+RepairResult repair_rig(const RepairSubject& subject, const RepairedVersion& original,
+                        const std::shared_ptr<const RepairedVersion>& start, ThreadPool& pool) {
+  std::optional<RepairResult> result =
+      Repairer(subject, original, start, Worsening::until_a_later_stage, pool).run();
+  if (!result) result = Repairer(subject, original, start, Worsening::never, pool).run();
+  return std::move(result).value_or(RepairResult{start});
 }
 
 }  // namespace riglint

@@ -1,3 +1,4 @@
+// Nothing is written until every repair is proved, so each version of a rig is its files as they would be.
 #pragma once
 
 #include <utility>

@@ -190,11 +190,11 @@ class ClipFiles(FixTest):
         done = self.riglint("fix", "bare.json", "--clips-from", "donor.json", "-o", "donor.json", status=2)
         self.assertIn("the rig uses that file", done.stderr)
 
-    def test_a_skeleton_does_not_change_under_borrowed_clips(self):
+    def test_a_skeleton_does_not_change_under_clips_that_are_left_out(self):
         self.write("hero.glb", HERO)
         self.write("moves.glb", HERO)
         file = self.fix("hero.glb", "--clips-from", "moves.glb", "--in-place", status=1)
-        self.assertIn("under the clips in moves.glb", file["findings"][0]["reason"])
+        self.assertIn("under its own clips", file["findings"][0]["reason"])
         self.assertEqual(file["written"], [])
 
 

@@ -26,8 +26,8 @@ inline Proposals proposals_for(const Rig& rig, RepairStage stage,
   ThreadPool pool(1);
   const std::vector<Finding> findings = findings_in(rig, settings);
   const RigFacts facts(rig, settings.roles());
-  return propose({rig, facts, settings, kinds, pool, findings}, stage,
-                 groups_in_stage(rig, stage, findings).at(0));
+  return propose({rig, facts, settings, kinds, pool, findings, find_holdings(facts)}, stage,
+                 groups_in_stage(facts, stage, findings).at(0));
 }
 
 template <typename... Arguments>

@@ -68,7 +68,8 @@ TEST_CASE("repair: shear is baked into positions, turns and leaves") {
 
   CHECK(proposal.allowance.clips == std::vector<std::size_t>{0});
   CHECK(changes_in<SetRest>(proposal).empty());
-  CHECK(new_curve(proposal, 4, Property::scale, 1).values == std::vector<double>{1, 1, 1});
+  // The walk never keyed the squash, and so has nothing to undo.
+  CHECK(std::ranges::count(changes_in<SetTrack>(proposal), 1, &SetTrack::clip) == 0);
 }
 
 TEST_CASE("repair: a joint whose mesh has moved to a scaling leaf is still no squash control") {

@@ -4,21 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
+#include "measure/floor.hpp"
 #include "rig/scale.hpp"
-#include "simulate/timeline.hpp"
 
 namespace riglint {
 namespace {
-
-/// A linear track makes a jump in this time. Frame rates are inferred without keys that lie so near.
-constexpr double jump_s = 1e-4;
-/// A frame this near a key is that key, rounded.
-constexpr double same_frame_share = 0.05;
-/// Keys less than this many frames apart are one to a frame already, though perhaps shifted in time.
-constexpr double least_filled_frames = 1.5;
 
 bool is_transform(Property property) {
   return property == Property::translation || property == Property::rotation ||
@@ -31,49 +25,23 @@ double* first_number(Transform& values, Property property) {
   return property == Property::scale ? &values.scale.x : &values.translation.x;
 }
 
-bool jumps_at(const Curve& curve, std::size_t key) {
-  if (key == 0) return curve.before.mode == Extrapolation::Mode::absent;
-  const Interpolation into = interpolation_after(curve, key - 1);
-  const double* value = &curve.values[key * curve.width];
-  return (into == Interpolation::step || curve.times_s[key - 1] == curve.times_s[key]) &&
-         !std::equal(value - curve.width, value, value);
-}
-
-void sort_times(const Clip& clip, std::vector<double>& times_s) {
-  for (double& time_s : times_s) {
-    if (clip.float32_times) time_s = static_cast<float>(time_s);
-  }
-  std::ranges::sort(times_s);
-  times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
-}
-
-std::vector<double> frames_between(const Clip& clip, std::span<const double> keys_s) {
-  const Timeline timeline(clip);
-  std::vector<double> frames_s;
-  for (std::size_t index = 0; index < timeline.size(); ++index) {
-    const double time_s = timeline.time_s(index);
-    const auto next = std::ranges::lower_bound(keys_s, time_s);
-    if (next == keys_s.begin() || next == keys_s.end()) continue;
-    const double before = (time_s - *(next - 1)) * clip.fps;
-    const double after = (*next - time_s) * clip.fps;
-    if (std::min(before, after) > same_frame_share && before + after > least_filled_frames) {
-      frames_s.push_back(time_s);
-    }
-  }
-  return frames_s;
-}
-
 }  // namespace
 
-ClipKeys::ClipKeys(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip), by_node_(rig.nodes.size()) {
+ClipKeys::ClipKeys(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {
   if (clip == nullptr) return;
   for (const Track& track : clip->tracks) {
     if (is_transform(track.property)) by_node_[track.target].push_back(&track);
   }
 }
 
+std::span<const Track* const> ClipKeys::tracks(NodeId node) const {
+  const auto found = by_node_.find(node);
+  return found == by_node_.end() ? std::span<const Track* const>() : found->second;
+}
+
 std::vector<const Track*> ClipKeys::tracks(NodeId node, Property property) const {
-  std::vector<const Track*> found = by_node_[node];
+  const std::span<const Track* const> all = tracks(node);
+  std::vector<const Track*> found(all.begin(), all.end());
   std::erase_if(found, [&](const Track* track) { return track->property != property; });
   return found;
 }
@@ -81,7 +49,7 @@ std::vector<const Track*> ClipKeys::tracks(NodeId node, Property property) const
 Transform ClipKeys::at(NodeId node, double time_s) const {
   Transform values = rig_.nodes[node].rest;
   if (clip_ != nullptr && clip_->float32_times) time_s = static_cast<float>(time_s);
-  for (const Track* track : by_node_[node]) {
+  for (const Track* track : tracks(node)) {
     evaluate(track->curve, time_s,
              {first_number(values, track->property) + track->first_component, track->curve.width});
   }
@@ -104,30 +72,31 @@ bool ClipKeys::is_uneven(NodeId node) const {
   return false;
 }
 
-std::vector<double> ClipKeys::sample_times_s(std::span<const NodeId> nodes) const {
-  if (clip_ == nullptr) return {0};
-  std::vector<double> times_s;
-  std::vector<double> jumps_s;
-  for (const NodeId node : nodes) {
-    for (const Track* track : by_node_[node]) {
-      const Curve& curve = track->curve;
-      times_s.insert(times_s.end(), curve.times_s.begin(), curve.times_s.end());
-      for (std::size_t key = 0; key < curve.times_s.size(); ++key) {
-        if (jumps_at(curve, key) && curve.times_s[key] - jump_s > clip_->start_s) {
-          jumps_s.push_back(curve.times_s[key] - jump_s);
-        }
-      }
-    }
-  }
-  // Where the rate is inferred, a key before the first would be evidence that the file never gave.
-  if (times_s.empty() || !clip_->float32_times) times_s.push_back(clip_->start_s);
-  times_s.push_back(clip_->end_s);
-  sort_times(*clip_, times_s);
-  const std::vector<double> frames_s = frames_between(*clip_, times_s);
-  times_s.insert(times_s.end(), frames_s.begin(), frames_s.end());
-  times_s.insert(times_s.end(), jumps_s.begin(), jumps_s.end());
-  sort_times(*clip_, times_s);
-  return times_s;
+Samples ClipKeys::samples_of(std::span<const NodeId> nodes) const {
+  std::vector<const Track*> followed;
+  for (const NodeId node : nodes) std::ranges::copy(tracks(node), std::back_inserter(followed));
+  return {clip_, followed};
+}
+
+Samples ClipKeys::samples_of_all() const {
+  std::vector<const Track*> followed;
+  for (const Track& track : clip_->tracks) followed.push_back(&track);
+  return {clip_, followed};
+}
+
+double position_tolerance(const RigFacts& facts, const Pose& rest, NodeId node) {
+  constexpr double unseen_share = 0.001;
+  const NodeId parent = facts.rig().nodes[node].parent;
+  const double parent_size = parent == no_id ? 1 : largest(column_lengths(rest.drawn(parent).linear));
+  return unseen_share * height_at(facts, node) / (parent_size > 0 ? parent_size : 1);
+}
+
+Vec3 in_parent_space(const Rig& rig, const Pose& pose, NodeId node, const Vec3& move) {
+  const NodeId parent = rig.nodes[node].parent;
+  if (!is_finite(move)) return Vec3{0.0};
+  if (parent == no_id) return move;
+  const std::optional<Affine> parent_from_world = inverse(pose.nodes[parent].world);
+  return parent_from_world ? parent_from_world->linear * move : Vec3{0.0};
 }
 
 double even_part(const Vec3& scale) {
@@ -148,17 +117,6 @@ std::vector<std::size_t> all_clips(const Rig& rig) {
   std::vector<std::size_t> clips(rig.clips.size());
   std::iota(clips.begin(), clips.end(), 0);
   return clips;
-}
-
-Track linear_track(Property property, NodeId node, std::span<const double> times_s,
-                   std::span<const Vec3> values, int width) {
-  const bool is_constant = std::ranges::all_of(values, [&](const Vec3& value) { return value == values[0]; });
-  Track track{.property = property, .target = node, .curve = {.width = static_cast<std::size_t>(width)}};
-  for (std::size_t key = 0; key < (is_constant ? 1 : values.size()); ++key) {
-    track.curve.times_s.push_back(times_s[key]);
-    for (int axis = 0; axis < width; ++axis) track.curve.values.push_back(values[key][axis]);
-  }
-  return track;
 }
 
 Track rest_track(Property property, NodeId node, Transform rest, int dimensions) {
@@ -213,15 +171,6 @@ void add_rest_key(const Rig& rig, std::size_t clip, Track track, std::string_vie
   const auto first_s = [](const Track& each) { return each.curve.times_s.front(); };
   track.curve.times_s = {first_s(*std::ranges::min_element(tracks, {}, first_s))};
   edits.push_back(track_edit(rig, clip, std::move(track), "add a rest key to", node_name));
-}
-
-std::string leaf_name(const Rig& rig, NodeId node) {
-  const std::string& parent = rig.nodes[node].name;
-  // Namesakes may each get a leaf in one list of edits.
-  const bool is_unique = std::ranges::count(rig.nodes, parent, &Node::name) == 1;
-  std::string name = parent + "_scale" + (is_unique ? "" : std::to_string(rig.nodes[node].file_index));
-  while (std::ranges::count(rig.nodes, name, &Node::name) > 0) name += '_';
-  return name;
 }
 
 }  // namespace riglint

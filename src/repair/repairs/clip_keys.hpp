@@ -5,10 +5,11 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
-#include "rig/edits.hpp"
-#include "rig/rig.hpp"
+#include "measure/rig_facts.hpp"
+#include "repair/repairs/samples.hpp"
 
 namespace riglint {
 
@@ -24,15 +25,24 @@ class ClipKeys {
   /// Whether its own scale is ever uneven, or its matrix sheared.
   [[nodiscard]] bool is_uneven(NodeId node) const;
 
-  /// Where to key a linear track that must follow these nodes: on their keys, on the frames between, and just
-  /// before each jump. A finer grid would change the frame rate that is inferred from the keys.
-  [[nodiscard]] std::vector<double> sample_times_s(std::span<const NodeId> nodes) const;
+  /// For a new track that must follow these nodes, or all that the clip keys.
+  [[nodiscard]] Samples samples_of(std::span<const NodeId> nodes) const;
+  [[nodiscard]] Samples samples_of_all() const;
 
  private:
+  [[nodiscard]] std::span<const Track* const> tracks(NodeId node) const;
+
   const Rig& rig_;
   const Clip* clip_;
-  std::vector<std::vector<const Track*>> by_node_;
+  std::unordered_map<NodeId, std::vector<const Track*>> by_node_;
 };
+
+/// How far a node's position may stray unseen, in its parent's space.
+double position_tolerance(const RigFacts& facts, const Pose& rest, NodeId node);
+
+/// A move in the world, as a change to a node's position. None where the move is not finite, or the parent is
+/// flat.
+Vec3 in_parent_space(const Rig& rig, const Pose& pose, NodeId node, const Vec3& move);
 
 /// The even scale of the same volume. Where an axis is flat, the largest.
 double even_part(const Vec3& scale);
@@ -41,10 +51,6 @@ double even_part(const Vec3& scale);
 std::vector<NodeId> subtree(const Rig& rig, NodeId top);
 
 std::vector<std::size_t> all_clips(const Rig& rig);
-
-/// A linear track of translation or scale; of one key where the values are all the same.
-Track linear_track(Property property, NodeId node, std::span<const double> times_s,
-                   std::span<const Vec3> values, int width = 3);
 
 /// One key, of that property of `rest`.
 Track rest_track(Property property, NodeId node, Transform rest, int dimensions = 3);
@@ -60,8 +66,5 @@ Edit track_edit(const Rig& rig, std::size_t clip, Track track, std::string_view 
 /// with no keys.
 void add_rest_key(const Rig& rig, std::size_t clip, Track track, std::string_view node_name,
                   std::vector<Edit>& edits);
-
-/// The name of a leaf for this node, unlike that of any node.
-std::string leaf_name(const Rig& rig, NodeId node);
 
 }  // namespace riglint

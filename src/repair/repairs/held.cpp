@@ -20,7 +20,8 @@ Proposals repair_held(const RepairInput& input, const FindingGroup& group) {
 
   Vec3 held{1.0};
   double least_squash = HUGE_VAL;
-  for (const double time_s : keys.sample_times_s({&node, 1})) {
+  const Samples samples = keys.samples_of({&node, 1});
+  for (const double time_s : samples.times_s()) {
     const Vec3 share = share_of_rest(keys.at(node, time_s).scale, rig.nodes[node].rest_scale());
     const double squash = largest_size(share, rig.dimensions) / smallest_size(share, rig.dimensions);
     if (!(squash * (1 + rest_scale_noise) < least_squash)) continue;

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <functional>
 #include <memory>
-#include <numeric>
 #include <utility>
 
 #include "checks/anchor/anchor_finding.hpp"
@@ -17,6 +16,7 @@
 #include "measure/scale_sources.hpp"
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
+#include "simulate/steps.hpp"
 
 namespace riglint {
 namespace {
@@ -24,28 +24,12 @@ namespace {
 /// The move in the world that puts the contact right.
 using ShiftAt = std::function<Vec3(double time_s)>;
 
-/// Drops each key that lies on the line between its neighbours, for files that people read.
-void drop_idle_keys(std::vector<double>& times_s, std::vector<Vec3>& values, double tolerance) {
-  std::size_t kept = 1;
-  for (std::size_t key = 1; key < values.size(); ++key) {
-    if (key + 1 < values.size()) {
-      const double share = (times_s[key] - times_s[kept - 1]) / (times_s[key + 1] - times_s[kept - 1]);
-      if (glm::distance(glm::mix(values[kept - 1], values[key + 1], share), values[key]) <= tolerance) {
-        continue;
-      }
-    }
-    times_s[kept] = times_s[key];
-    values[kept++] = values[key];
-  }
-  times_s.resize(kept);
-  values.resize(kept);
-}
-
 /// Keys one node's position in one clip, to keep the anchors of one kind that it carries.
 class PositionKeyer {
  public:
-  PositionKeyer(const ClipRun& run, const Finding& finding, NodeId node, Anchor::Kind kind)
+  PositionKeyer(const ClipRun& run, EditKinds kinds, const Finding& finding, NodeId node, Anchor::Kind kind)
       : run_(run),
+        ramps_steps_(kinds.ramps_steps()),
         node_(node),
         all_anchors_(find_anchors(run)),
         frame_(run),
@@ -118,6 +102,7 @@ class PositionKeyer {
   /// Closes the widest gap on each frame in contact, and fades out by the next frame with no scale.
   Curve closing_shifts() {
     Curve shifts{.width = 3};
+    const std::vector<Step> steps = find_steps(*run_.clip);
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
       frame_.seek(index);
       bool is_known = !frame_.is_scaled();
@@ -129,43 +114,45 @@ class PositionKeyer {
         if (std::abs(gap.offset) > glm::length(shift)) shift = gap.home - gap.at;
       }
       if (!is_known) continue;
+      // A gap that opens in one step is closed in one.
+      const auto step = std::ranges::lower_bound(steps, frame_.time_s() - key_rounding_s, {}, &Step::after_s);
+      if (!shifts.segments.empty() && step != steps.end() && step->after_s <= frame_.time_s()) {
+        shifts.segments.back() = Interpolation::step;
+      }
+      shifts.segments.push_back(Interpolation::linear);
       shifts.times_s.push_back(frame_.time_s());
       shifts.values.insert(shifts.values.end(), {shift.x, shift.y, shift.z});
     }
     return shifts.times_s.empty() ? constant_curve({0, 0, 0}) : shifts;
   }
 
-  [[nodiscard]] Vec3 in_parent_space(const Vec3& shift, double time_s) const {
-    const NodeId parent = run_.rig.nodes[node_].parent;
-    if (!is_finite(shift)) return Vec3{0.0};  // nothing is drawn
-    if (parent == no_id) return shift;
-    const std::optional<Affine> parent_from_world = inverse(run_.player.pose(time_s).nodes[parent].world);
-    return parent_from_world ? parent_from_world->linear * shift : Vec3{0.0};
-  }
-
   Proposal keys_for(const ShiftAt& shift_at) {
-    constexpr double idle_share = 1e-9;
     const Rig& rig = run_.rig;
     const ClipKeys keys(rig, run_.clip);
-    std::vector<NodeId> every_node(rig.nodes.size());
-    std::iota(every_node.begin(), every_node.end(), 0);
-    std::vector<double> times_s = keys.sample_times_s(every_node);
+    const Samples samples = keys.samples_of_all();
     std::vector<Vec3> positions;
-    positions.reserve(times_s.size());
-    for (const double time_s : times_s) {
-      positions.push_back(keys.at(node_, time_s).translation + in_parent_space(shift_at(time_s), time_s));
+    for (const double time_s : samples.times_s()) {
+      positions.push_back(keys.at(node_, time_s).translation +
+                          in_parent_space(rig, run_.player.pose(time_s), node_, shift_at(time_s)));
     }
-    // Elsewhere the keys are what tells the frame rate.
-    if (!run_.clip->float32_times) drop_idle_keys(times_s, positions, idle_share * anchors_.front()->height);
+    const double tolerance = position_tolerance(run_.facts, Player(rig, nullptr).pose(0), node_);
+    Track track = samples.track(Property::translation, node_, positions, tolerance, rig.dimensions);
+    const bool is_ramped = ramps_steps_ && !track.curve.segments.empty();
 
     const std::size_t clip = run_.clip_index.value_or(0);
-    Edit edit =
-        track_edit(rig, clip, linear_track(Property::translation, node_, times_s, positions, rig.dimensions),
-                   "key", rig.nodes[node_].name);
-    return {edit.text + ", to keep the contact in place", {std::move(edit)}, {.clips = {clip}}};
+    Proposal proposal{.edits = {track_edit(rig, clip, std::move(track), "key", rig.nodes[node_].name)},
+                      .allowance = {.clips = {clip}, .planted = declared_contact_share}};
+    proposal.summary = proposal.edits.front().text + ", to keep the contact in place";
+    for (const Track* scale : keys.tracks(node_, Property::scale)) {
+      if (is_ramped && scale->curve.interpolation == Interpolation::step) {
+        proposal.edits.push_back(track_edit(rig, clip, *scale, "match the steps of", rig.nodes[node_].name));
+      }
+    }
+    return proposal;
   }
 
   const ClipRun& run_;
+  bool ramps_steps_;
   NodeId node_;
   std::vector<std::unique_ptr<Anchor>> all_anchors_;  // the lowest vertex points to the declared ones
   std::vector<Anchor*> anchors_;
@@ -224,9 +211,9 @@ Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
     }
     // A point on a ball that rolls says nothing once it has left the floor; the lowest vertex then does.
     const std::size_t known = proposals.size();
-    PositionKeyer(run, *finding, node, kind).add_proposals(proposals);
+    PositionKeyer(run, input.kinds, *finding, node, kind).add_proposals(proposals);
     if (kind == Anchor::Kind::floor && proposals.size() > known) {
-      PositionKeyer(run, *finding, node, Anchor::Kind::inferred).add_proposals(proposals);
+      PositionKeyer(run, input.kinds, *finding, node, Anchor::Kind::inferred).add_proposals(proposals);
     }
   }
   if (proposals.empty()) {

@@ -12,12 +12,15 @@
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/square_basis.hpp"
 #include "rig/scale.hpp"
+#include "simulate/player.hpp"
 
 namespace riglint {
 namespace {
 
 /// A flat axis keeps this much, so that it still has a direction.
 constexpr double least_axis_share = 1e-6;
+/// Of a scale or a quaternion, as a share: a straight piece that strays less than this cannot be seen to.
+constexpr double stray_share = 0.002;
 constexpr std::array baked_properties{Property::translation, Property::rotation, Property::scale};
 
 bool is_same_value(Property property, const Transform& a, const Transform& b) {
@@ -30,25 +33,6 @@ bool is_same_value(Property property, const Transform& a, const Transform& b) {
   return is_same_basis(scale_columns(Mat3{1.0}, a.scale), scale_columns(Mat3{1.0}, b.scale));
 }
 
-Track baked_track(Property property, NodeId node, std::span<const double> times_s,
-                  std::span<const Transform> values) {
-  const bool is_constant = std::ranges::all_of(
-      values, [&](const Transform& each) { return is_same_value(property, each, values[0]); });
-  Track track = rest_track(property, node, values[0]);
-  Curve& curve = track.curve;
-  curve.times_s = {times_s[0]};
-  Quat previous = values[0].rotation;
-  for (std::size_t key = 1; key < values.size() && !is_constant; ++key) {
-    Transform value = values[key];
-    // Not every player takes the shorter arc.
-    if (glm::dot(value.rotation, previous) < 0) value.rotation = -value.rotation;
-    previous = value.rotation;
-    std::ranges::copy(rest_track(property, node, value).curve.values, std::back_inserter(curve.values));
-    curve.times_s.push_back(times_s[key]);
-  }
-  return track;
-}
-
 /// One node at each sample time.
 struct BakedNode {
   std::vector<Transform> old_values;
@@ -59,16 +43,22 @@ struct BakedNode {
 
 class Rebaker {
  public:
-  Rebaker(const RigFacts& facts, std::span<const NodeId> tops)
-      : facts_(facts), rig_(facts.rig()), baked_(rig_.nodes.size()), new_rest_(rig_.nodes.size()) {
+  Rebaker(const RepairInput& input, std::span<const NodeId> tops)
+      : facts_(input.facts),
+        rig_(input.rig),
+        holdings_(input.holdings),
+        rest_(Player(rig_, nullptr).pose(0)),
+        was_uneven_(rig_.nodes.size()),
+        baked_(rig_.nodes.size()),
+        new_rest_(rig_.nodes.size()) {
     std::vector<bool> is_under(rig_.nodes.size());
     for (const NodeId top : tops) is_under[top] = true;
     mark_descendants(rig_, is_under);
     for (NodeId node = 0; node < rig_.nodes.size(); ++node) {
       new_rest_[node] = rig_.nodes[node].rest;
-      if (!is_under[node] || is_skinned_mesh(facts, node)) continue;
+      if (!is_under[node] || is_skinned_mesh(facts_, node)) continue;
       nodes_.push_back(node);
-      axes_[node] = bone_axis(facts, node);
+      axes_[node] = bone_axis(facts_, node);
     }
   }
 
@@ -90,7 +80,8 @@ class Rebaker {
 
   void rebake_clip(std::size_t clip) {
     const ClipKeys keys(rig_, &rig_.clips[clip]);
-    const std::vector<double> times_s = keys.sample_times_s(nodes_);
+    const Samples samples = keys.samples_of(nodes_);
+    const std::vector<double>& times_s = samples.times_s();
     bake(keys, times_s);
     for (const NodeId node : nodes_) {
       const BakedNode& baked = baked_[node];
@@ -102,25 +93,28 @@ class Rebaker {
               !is_same_value(property, baked.values[i], is_keyed ? baked.old_values[i] : new_rest_[node]);
         }
         if (changes) {
-          set_track(clip, baked_track(property, node, times_s, baked.values), rig_.nodes[node].name,
+          set_track(clip, baked_track(property, node, samples, baked.values), rig_.nodes[node].name,
                     is_keyed);
         }
       }
       if (needs_leaf(node) && !leaves_.contains(node)) add_leaf(node, Vec3{1.0});
       if (const auto leaf = leaves_.find(node); leaf != leaves_.end()) {
-        key_leaf(clip, times_s, baked, leaf->second);
+        key_leaf(clip, samples, baked, leaf->second);
       }
     }
   }
 
-  /// Some engines leave alone what a clip has no track for, so each clip gets every track that is new.
-  /// Without a leaf the rig is as it was, and the other clips are left so too.
+  /// Engines leave alone what a clip has no track for, so a clip that undid the squash must now undo the new
+  /// tracks. Any other gains nothing: a door's clip would fight the landing whenever both play.
   std::vector<Edit> finish() {
-    for (std::size_t clip = 0; clip < rig_.clips.size() && !leaves_.empty(); ++clip) {
+    for (std::size_t clip = 0; clip < rig_.clips.size(); ++clip) {
       const ClipKeys keys(rig_, &rig_.clips[clip]);
       for (const auto& [channel, track] : new_tracks_) {
         const auto [node, property] = channel;
-        if (track.clips.contains(clip) || (node < rig_.nodes.size() && keys.has(node, property))) continue;
+        if (track.clips.contains(clip) || (node < rig_.nodes.size() && keys.has(node, property)) ||
+            !used_to_reset(keys, node)) {
+          continue;
+        }
         add_rest_key(rig_, clip, rest_track(property, node, new_rest_[node]), track.node_name, track_edits_);
       }
     }
@@ -139,11 +133,50 @@ class Rebaker {
     std::set<std::size_t> clips;  // that key it now
   };
 
+  /// Whether a clip keys something that used to shape the node, and that is now baked into its tracks: the
+  /// scale of an uneven node at or above it, or a turn below a scale that is uneven even at rest.
+  [[nodiscard]] bool used_to_reset(const ClipKeys& keys, NodeId node) const {
+    if (node >= rig_.nodes.size()) node = leaf_parents_[node - rig_.nodes.size()];
+    for (bool turns_below = false; node != no_id; node = rig_.nodes[node].parent) {
+      const bool is_uneven_at_rest = !is_even(rig_.nodes[node].rest.scale, 3) || rig_.nodes[node].baked_axes;
+      if (was_uneven_[node] && (keys.has(node, Property::scale) || (turns_below && is_uneven_at_rest)))
+        return true;
+      turns_below |= keys.has(node, Property::rotation);
+    }
+    return false;
+  }
+
+  [[nodiscard]] Track baked_track(Property property, NodeId node, const Samples& samples,
+                                  std::span<const Transform> values) const {
+    Track track = rest_track(property, node, values[0]);
+    const bool is_rotation = property == Property::rotation;
+    if (std::ranges::all_of(
+            values, [&](const Transform& each) { return is_same_value(property, each, values[0]); })) {
+      track.curve.times_s = {samples.times_s().front()};
+      return track;
+    }
+    std::vector<double> numbers;
+    Quat previous = values[0].rotation;
+    for (Transform value : values) {
+      // Not every player takes the shorter arc.
+      if (glm::dot(value.rotation, previous) < 0) value.rotation = -value.rotation;
+      previous = value.rotation;
+      std::ranges::copy(rest_track(property, node, value).curve.values, std::back_inserter(numbers));
+    }
+    const double tolerance = property == Property::translation ? position_tolerance(facts_, rest_, node)
+                             : is_rotation                     ? stray_share
+                                           : stray_share * largest_size(new_rest_[node].scale, 3);
+    track.curve = samples.curve(numbers, track.curve.width, tolerance);
+    track.curve.is_quaternion = is_rotation;
+    return track;
+  }
+
   void bake(const ClipKeys& keys, std::span<const double> times_s) {
     for (const NodeId node : nodes_) {
       BakedNode& baked = baked_[node] = {};
       for (const double time_s : times_s) baked.old_values.push_back(keys.at(node, time_s));
       const bool is_uneven = keys.is_uneven(node);
+      if (is_uneven) was_uneven_[node] = true;
       const std::optional<double> held_size = size_to_hold(node);
       for (std::size_t i = 0; i < times_s.size(); ++i) bake_sample(node, i, is_uneven, held_size);
     }
@@ -186,30 +219,30 @@ class Rebaker {
   }
 
   [[nodiscard]] bool needs_leaf(NodeId node) const {
-    return (facts_.skins(node) || facts_.holds_rigidly(node)) && !facts_.children(node).empty() &&
+    return (holdings_[node].skins || holdings_[node].holds_rigidly) && !facts_.children(node).empty() &&
            std::ranges::any_of(baked_[node].left_over, [](const Mat3& left_over) {
              return is_off_rest(diagonal_of(left_over), Vec3{1.0});
            });
   }
 
   void add_leaf(NodeId parent, const Vec3& scale) {
-    const Leaf& leaf = leaves_[parent] = {static_cast<NodeId>(new_rest_.size()), leaf_name(rig_, parent)};
+    const Leaf& leaf = leaves_[parent] = {static_cast<NodeId>(new_rest_.size()), holdings_[parent].leaf_name};
+    leaf_parents_.push_back(parent);
     new_rest_.push_back({.scale = scale});
     rig_edits_.push_back(
         {AddLeaf{.parent = parent, .name = leaf.name, .scale = scale},
          fmt::format("move the geometry of {} to the new leaf {}", rig_.nodes[parent].name, leaf.name)});
   }
 
-  void key_leaf(std::size_t clip, std::span<const double> times_s, const BakedNode& parent,
-                const Leaf& leaf) {
+  void key_leaf(std::size_t clip, const Samples& samples, const BakedNode& parent, const Leaf& leaf) {
     std::vector<Transform> values;
-    values.reserve(times_s.size());
+    values.reserve(parent.left_over.size());
     for (const Mat3& left_over : parent.left_over) values.push_back({.scale = diagonal_of(left_over)});
     const auto is_at_rest = [&](const Transform& each) {
       return is_same_value(Property::scale, each, new_rest_[leaf.id]);
     };
     if (!std::ranges::all_of(values, is_at_rest)) {
-      set_track(clip, baked_track(Property::scale, leaf.id, times_s, values), leaf.name, false);
+      set_track(clip, baked_track(Property::scale, leaf.id, samples, values), leaf.name, false);
     }
   }
 
@@ -224,11 +257,15 @@ class Rebaker {
 
   const RigFacts& facts_;
   const Rig& rig_;
-  std::vector<NodeId> nodes_;  // parents first
+  std::span<const Holding> holdings_;
+  Pose rest_;
+  std::vector<bool> was_uneven_;  // by node, in anything that has been baked
+  std::vector<NodeId> nodes_;     // parents first
   std::map<NodeId, int> axes_;
-  std::vector<BakedNode> baked_;     // by node, for the latest clip; empty outside `nodes_`
-  std::vector<Transform> new_rest_;  // by node, then by leaf
-  std::map<NodeId, Leaf> leaves_;    // by parent
+  std::vector<BakedNode> baked_;      // by node, for the latest clip; empty outside `nodes_`
+  std::vector<Transform> new_rest_;   // by node, then by leaf
+  std::map<NodeId, Leaf> leaves_;     // by parent
+  std::vector<NodeId> leaf_parents_;  // by leaf
   std::map<std::pair<NodeId, Property>, NewTrack> new_tracks_;
   std::vector<Edit> rig_edits_;
   std::vector<Edit> track_edits_;
@@ -236,11 +273,11 @@ class Rebaker {
 
 }  // namespace
 
-std::vector<Edit> rebake(const RigFacts& facts, std::span<const NodeId> tops,
+std::vector<Edit> rebake(const RepairInput& input, std::span<const NodeId> tops,
                          std::optional<std::size_t> clip) {
-  Rebaker rebaker(facts, tops);
+  Rebaker rebaker(input, tops);
   if (!clip) rebaker.square_rest_pose();
-  for (const std::size_t each : clip ? std::vector{*clip} : all_clips(facts.rig())) rebaker.rebake_clip(each);
+  for (const std::size_t each : clip ? std::vector{*clip} : all_clips(input.rig)) rebaker.rebake_clip(each);
   return rebaker.finish();
 }
 

@@ -9,14 +9,13 @@
 #include <span>
 #include <vector>
 
-#include "measure/rig_facts.hpp"
-#include "rig/edits.hpp"
+#include "repair/propose.hpp"
 
 namespace riglint {
 
 /// Re-bakes the subtrees under `tops` in one clip, or with none, in the rest pose and every clip. Nothing
 /// above a top may be unevenly scaled there. Nodes turn by quaternions, and inherit in full.
-std::vector<Edit> rebake(const RigFacts& facts, std::span<const NodeId> tops,
+std::vector<Edit> rebake(const RepairInput& input, std::span<const NodeId> tops,
                          std::optional<std::size_t> clip);
 
 }  // namespace riglint

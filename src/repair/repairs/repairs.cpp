@@ -1,9 +1,15 @@
 #include "repair/repairs/repairs.hpp"
 
 #include "measure/clip_run.hpp"
+#include "measure/keys_off_rest.hpp"
 #include "measure/scale_sources.hpp"
 
 namespace riglint {
+
+bool has_keyed_scale(const RigFacts& facts, NodeId node) {
+  return std::ranges::any_of(facts.scale_tracks(node),
+                             [&](const Track* track) { return leaves_rest(facts.rig(), *track); });
+}
 
 Allowance wherever_scaled_by(const RepairInput& input, ScaleSource source) {
   Allowance allowance;

@@ -28,7 +28,10 @@ Proposals repair_shear(const RepairInput& input, const FindingGroup& group);
 Proposals repair_rest_keys(const RepairInput& input, const FindingGroup& group);
 
 /// Whether the cause is a node's uneven or sheared transform, whose scale no clip changes.
-bool has_static_cause(const Rig& rig, const Finding& finding);
+bool has_static_cause(const RigFacts& facts, const Finding& finding);
+
+/// Whether any clip takes a node's scale off rest. Not for a cutout.
+bool has_keyed_scale(const RigFacts& facts, NodeId node);
 
 /// Shear is repaired from a cause's topmost unevenly scaled ancestor down, so findings that share one go
 /// together.

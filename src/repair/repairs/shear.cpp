@@ -25,14 +25,16 @@ constexpr double most_rebaked_joint_share = 0.01;
 /// clip, in the rest pose or in any.
 std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip) {
   std::vector<bool> is_uneven(rig.nodes.size());
-  const auto mark = [&](const Clip* each) {
-    const ClipKeys keys(rig, each);
-    for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-      is_uneven[node] = is_uneven[node] || keys.is_uneven(node);
+  const ClipKeys at_rest(rig, nullptr);
+  const std::optional<ClipKeys> one = clip ? std::optional(ClipKeys(rig, &rig.clips[*clip])) : std::nullopt;
+  for (NodeId node = 0; node < rig.nodes.size(); ++node)
+    is_uneven[node] = (one ? *one : at_rest).is_uneven(node);
+  for (std::size_t index = 0; index < rig.clips.size() && !clip; ++index) {
+    const ClipKeys keys(rig, &rig.clips[index]);
+    for (const Track& track : rig.clips[index].tracks) {
+      if (track.property == Property::scale && keys.is_uneven(track.target)) is_uneven[track.target] = true;
     }
-  };
-  if (!clip) mark(nullptr);
-  for (const std::size_t index : clip ? std::vector{*clip} : all_clips(rig)) mark(&rig.clips[index]);
+  }
   std::vector<NodeId> tops(rig.nodes.size(), no_id);
   for (NodeId node = 0; node < rig.nodes.size(); ++node) {
     if (rig.nodes[node].parent != no_id) tops[node] = tops[rig.nodes[node].parent];
@@ -81,10 +83,10 @@ std::vector<NodeId> with_slight_shear(const RigFacts& facts, std::span<const Fin
   return chosen;
 }
 
-Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
+Proposal rebake_proposal(const RepairInput& input, std::span<const NodeId> tops,
                          std::optional<std::size_t> clip) {
-  const Rig& rig = facts.rig();
-  std::vector<Edit> edits = rebake(facts, tops, clip);
+  const Rig& rig = input.rig;
+  std::vector<Edit> edits = rebake(input, tops, clip);
   std::vector<std::string> names;
   for (const NodeId top : tops) names.push_back(rig.nodes[top].name);
   const auto leaves = std::ranges::count(edits, Edit::Kind::add_leaf, &Edit::kind);
@@ -99,17 +101,13 @@ Proposal rebake_proposal(const RigFacts& facts, std::span<const NodeId> tops,
                         .moves_rest_pose = !clip,
                         .vertices = most_unsheared_vertex_share,
                         .joints = most_rebaked_joint_share,
-                        .contacts = most_unsheared_contact_share}};
+                        .contacts = most_unsheared_contact_share},
+          .replants_from = tops.front()};
 }
 
 Proposals rebakes(const RepairInput& input, const FindingGroup& group) {
   const Rig& rig = input.rig;
   const RigFacts& facts = input.facts;
-  if (!facts.has_geometry()) {
-    return Declined{
-        "the file has no mesh, and the repair must add joints to the skin; repair the mesh's file with this "
-        "clip in it"};
-  }
   const std::optional<std::size_t> clip = group.front().clip_index;
   const bool is_one_clip =
       clip && std::ranges::all_of(group, [&](const Finding& each) { return each.clip_index == clip; });
@@ -127,11 +125,11 @@ Proposals rebakes(const RepairInput& input, const FindingGroup& group) {
   std::vector<Proposal> proposals;
   if (is_one_clip && !has_baked_shear) {
     const std::vector<NodeId> more = with_slight_shear(facts, input.findings, *clip, tops);
-    if (more != tops) proposals.push_back(rebake_proposal(facts, more, clip));
-    proposals.push_back(rebake_proposal(facts, tops, clip));
+    if (more != tops) proposals.push_back(rebake_proposal(input, more, clip));
+    proposals.push_back(rebake_proposal(input, tops, clip));
   }
   if (proposals.empty() || is_uneven_at_rest) {
-    proposals.push_back(rebake_proposal(facts, tops_to_rebake(facts, group, std::nullopt), std::nullopt));
+    proposals.push_back(rebake_proposal(input, tops_to_rebake(facts, group, std::nullopt), std::nullopt));
   }
   return proposals;
 }
@@ -195,11 +193,20 @@ Proposals own_cures(const RepairInput& input, const FindingGroup& group) {
 
 std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> findings) {
   using ClipIndex = std::optional<std::size_t>;
-  std::map<ClipIndex, std::vector<NodeId>> tops_by_clip;
+  std::map<std::size_t, ClipKeys> keys_by_clip;
+  std::vector<NodeId> tops_in_any;
   const auto top_of = [&](const Finding& finding, ClipIndex clip) {
-    const auto [entry, is_new] = tops_by_clip.try_emplace(clip);
-    if (is_new) entry->second = uneven_tops(rig, clip);
-    return ScaleSource{ScaleSource::Type::node, entry->second[finding.cause_id.index]};
+    ScaleSource top{ScaleSource::Type::node};
+    if (!clip) {
+      if (tops_in_any.empty()) tops_in_any = uneven_tops(rig, clip);
+      top.index = tops_in_any[finding.cause_id.index];
+      return top;
+    }
+    const ClipKeys& keys = keys_by_clip.try_emplace(*clip, rig, &rig.clips[*clip]).first->second;
+    for (NodeId node = finding.cause_id.index; node != no_id; node = rig.nodes[node].parent) {
+      if (keys.is_uneven(node)) top.index = node;
+    }
+    return top;
   };
   std::set<ScaleSource> sheared_at_rest;
   std::set<ClipIndex> drawn_differently;

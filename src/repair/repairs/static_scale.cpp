@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "measure/keys_off_rest.hpp"
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
 #include "repair/repairs/square_basis.hpp"
 #include "rig/scale.hpp"
+#include "simulate/player.hpp"
 
 namespace riglint {
 namespace {
@@ -37,7 +37,10 @@ Track stretched_track(Track track, const Mat3& stretch) {
 class ScaleApplier {
  public:
   explicit ScaleApplier(const RepairInput& input)
-      : rig_(input.rig), facts_(input.facts), handed_down_(rig_.nodes.size(), Mat3{1.0}) {
+      : rig_(input.rig),
+        facts_(input.facts),
+        holdings_(input.holdings),
+        handed_down_(rig_.nodes.size(), Mat3{1.0}) {
     clips_.reserve(rig_.clips.size());
     for (const Clip& clip : rig_.clips) clips_.emplace_back(rig_, &clip);
   }
@@ -63,7 +66,7 @@ class ScaleApplier {
 
     // At the end of a chain, a mesh's own node can hold a stretch along its axes.
     const Vec3 stretch = diagonal_of(left_over);
-    const bool keeps_it = facts_.holds_rigidly(id) && facts_.children(id).empty() &&
+    const bool keeps_it = holdings_[id].holds_rigidly && facts_.children(id).empty() &&
                           is_same_basis(left_over, scale_columns(Mat3{1.0}, stretch));
     rewrite(id, from_parent, (keeps_it ? stretch : Vec3{1.0}) / uneven);
     if (!keeps_it && !is_same_basis(left_over, Mat3{1.0})) hand_to_geometry(id, left_over);
@@ -96,34 +99,33 @@ class ScaleApplier {
 
   /// A borrowed clip may key one component alone.
   [[nodiscard]] Track whole_translation(std::size_t clip, NodeId id) const {
-    const std::vector<double> times_s = clips_[clip].sample_times_s({&id, 1});
+    const Samples samples = clips_[clip].samples_of({&id, 1});
     std::vector<Vec3> values;
-    values.reserve(times_s.size());
-    for (const double time_s : times_s) values.push_back(clips_[clip].at(id, time_s).translation);
-    return linear_track(Property::translation, id, times_s, values);
+    for (const double time_s : samples.times_s()) values.push_back(clips_[clip].at(id, time_s).translation);
+    return samples.track(Property::translation, id, values,
+                         position_tolerance(facts_, Player(rig_, nullptr).pose(0), id));
   }
 
   void hand_to_geometry(NodeId id, const Mat3& left_over) {
     const std::string& name = rig_.nodes[id].name;
     Mat3 on_leaf{1.0};
-    if (facts_.holds_rigidly(id)) {
+    if (holdings_[id].holds_rigidly) {
       const Mat3 turn = square_basis(left_over, bone_axis(facts_, id));
-      const AddLeaf leaf{id, leaf_name(rig_, id), quat_from_rotation(turn),
+      const AddLeaf leaf{id, holdings_[id].leaf_name, quat_from_rotation(turn),
                          diagonal_of(glm::transpose(turn) * left_over)};
       on_leaf = scale_columns(turn, leaf.scale);
       edits_.push_back({leaf, fmt::format("move the mesh of {} to the new leaf {}", name, leaf.name)});
     }
     // A joint with no weights has its bind changed too, since importers work out the rest pose from all of
     // them.
-    const bool is_joint = std::ranges::any_of(
-        rig_.parts, [&](const Part& part) { return std::ranges::count(part.joints, id, &Joint::node) > 0; });
-    if (!is_joint) return;
+    if (!holdings_[id].is_joint) return;
     edits_.push_back({ChangeInverseBinds{id, glm::inverse(on_leaf) * left_over},
                       fmt::format("apply the scale to the bind pose of {}", name)});
   }
 
   const Rig& rig_;
   const RigFacts& facts_;
+  std::span<const Holding> holdings_;
   std::vector<ClipKeys> clips_;
   std::vector<Mat3> handed_down_;  // K, by node
   std::vector<Edit> edits_;
@@ -131,25 +133,17 @@ class ScaleApplier {
 
 }  // namespace
 
-bool has_static_cause(const Rig& rig, const Finding& finding) {
+bool has_static_cause(const RigFacts& facts, const Finding& finding) {
   if (finding.cause_id.type != ScaleSource::Type::node) return false;
-  const NodeId cause = finding.cause_id.index;
-  const auto changes_scale = [&](const Track& track) {
-    return track.property == Property::scale && track.target == cause && leaves_rest(rig, track);
-  };
-  return (rig.nodes[cause].baked_axes || !is_even(rig.nodes[cause].rest_scale(), rig.dimensions)) &&
-         std::ranges::none_of(
-             rig.clips, [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, changes_scale); });
+  const Node& cause = facts.rig().nodes[finding.cause_id.index];
+  return (cause.baked_axes || !is_even(cause.rest_scale(), facts.rig().dimensions)) &&
+         !has_keyed_scale(facts, finding.cause_id.index);
 }
 
 Proposals repair_static_scale(const RepairInput& input, const FindingGroup& group) {
   const Finding& finding = group.front();
   if (!input.kinds.has(Edit::Kind::change_inverse_binds) || !input.kinds.has(Edit::Kind::add_leaf)) {
     return Declined{"this format has no bind pose to which a scale could be applied"};
-  }
-  if (input.rig.parts.empty()) {
-    return Declined{
-        "the file has no mesh to apply the scale to, and its clips must go on fitting the one that has"};
   }
   return std::vector<Proposal>{
       {.summary = fmt::format("apply the uneven scale of {} to all below it", finding.cause),

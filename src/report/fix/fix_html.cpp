@@ -21,8 +21,10 @@ Json listed_outcome_json(const FindingOutcome& outcome, const RepairLog& log) {
   out["worst"] = finding.worst_frame;
   out["message"] = printable(finding.message);
   if (outcome.repair) {
-    out["repair"] = printable(log.repairs[*outcome.repair].summary);
-    out["moved"] = printable(movement_text(log.repairs[*outcome.repair].moved));
+    const Repair& repair = log.repairs[*outcome.repair];
+    out["repair"] = printable(repair.summary);
+    out["moved"] = printable(movement_text(repair.moved) +
+                             (repair.attachments.empty() ? "" : "; " + attachments_text(repair, false)));
   } else {
     out["reason"] = printable(outcome.reason);
     out["fix"] = printable(finding.fix);

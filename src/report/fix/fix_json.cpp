@@ -18,6 +18,9 @@ Json repair_json(const Repair& repair) {
   out["summary"] = repair.summary;
   out["edits"] = array_of(repair.edits, [](const MadeEdit& edit) { return edit.text; });
   out["moved"] = movement_json(repair.moved);
+  out["attachments"] = array_of(repair.attachments, [](const AttachmentMove& move) {
+    return Json{{"node", move.node}, {"displacement", json_number(move.share_of_height)}};
+  });
   return out;
 }
 

@@ -48,6 +48,15 @@ std::string fix_totals_text(const FixRun& run) {
   return join(sentences, " ");
 }
 
+std::string attachments_text(const Repair& repair, bool in_full) {
+  std::vector<std::string> moves;
+  moves.reserve(repair.attachments.size());
+  for (const AttachmentMove& move : repair.attachments) {
+    moves.push_back(fmt::format("{} on {}", share_text(move.share_of_height), move.node));
+  }
+  return "what the game attaches would move by up to " + listed(moves, in_full ? moves.size() : 4);
+}
+
 std::string movement_text(const Movement& moved) {
   if (moved.share_of_height == 0) return "nothing";
   return fmt::format(

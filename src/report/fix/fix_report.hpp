@@ -31,5 +31,7 @@ std::string fix_totals_text(const FixRun& run);
 
 /// Follows "moved".
 std::string movement_text(const Movement& moved);
+/// For a repair that has some.
+std::string attachments_text(const Repair& repair, bool in_full);
 
 }  // namespace riglint

@@ -28,7 +28,7 @@ constexpr std::string_view landing_rig = R"({"riglint": 1, "dimensions": 2, "fps
  "clips": [{"name": "land", "tracks": [
     {"target": "landing", "property": "amount", "keys": [[0, 1], [6, 0.7], [9, 1]]}]}]})";
 
-Rig rig_of(std::string_view members) {
+Rig native_rig(std::string_view members) {
   return read_rig(fmt::format(R"({{"riglint": 1, {}}})", members), "rig.json");
 }
 
@@ -55,9 +55,9 @@ double summed_area(const Rig& rig, const Part& part, const Vec3& view = {0, 0, 1
 }
 
 double x_at(std::string_view keys, double frame) {
-  const Rig rig = rig_of(fmt::format(R"("nodes": [{{"name": "a"}}], "clips": [{{"name": "c", "tracks": [
+  const Rig rig = native_rig(fmt::format(R"("nodes": [{{"name": "a"}}], "clips": [{{"name": "c", "tracks": [
     {{"target": "a", "property": "position.x", {}}}]}}])",
-                                     keys));
+                                         keys));
   return at_frame(rig, frame).nodes[0].world.translation.x;
 }
 
@@ -93,7 +93,7 @@ TEST_CASE("a final pass squashes the drawn pose about its pivot, and leaves the 
 }
 
 TEST_CASE("a squash in a node is inherited, and keeps its pivot still") {
-  const Rig rig = rig_of(R"("dimensions": 3,
+  const Rig rig = native_rig(R"("dimensions": 3,
     "nodes": [{"name": "a", "position": [0, 1, 0]}, {"name": "b", "parent": "a", "position": [1, 1, 1]}],
     "deformers": [{"name": "d", "type": "squash", "apply": "node", "amount": 0.25,
                    "pivot": {"node": "a", "offset": [0, -1, 0]}}])");
@@ -104,7 +104,7 @@ TEST_CASE("a squash in a node is inherited, and keeps its pivot still") {
 }
 
 TEST_CASE("a squash defaults to the up axis and the only root's origin") {
-  const Rig rig = rig_of(R"("dimensions": 3, "up": "z", "floor": 5, "nodes": [
+  const Rig rig = native_rig(R"("dimensions": 3, "up": "z", "floor": 5, "nodes": [
     {"name": "a", "position": [0, 0, 5]}, {"name": "b", "parent": "a", "position": [1, 0, 1]}],
     "deformers": [{"name": "d", "type": "squash", "amount": 0.25}])");
   CHECK(near(rest_of(rig).drawn(1).translation, {2, 0, 5.25}));
@@ -113,10 +113,10 @@ TEST_CASE("a squash defaults to the up axis and the only root's origin") {
 
 TEST_CASE("each inherit_scale mode under a parent scaled by (2, 1)") {
   const auto child = [](std::string_view mode) {
-    const Rig rig = rig_of(fmt::format(R"("nodes": [
+    const Rig rig = native_rig(fmt::format(R"("nodes": [
       {{"name": "b", "parent": "a", "position": [1, 1], "rotation": 30, "inherit_scale": "{}"}},
       {{"name": "a", "scale": [2, 1]}}])",
-                                       mode));
+                                           mode));
     CHECK(rig.nodes[1].file_index == 0);
     return rest_of(rig).nodes[1].world;
   };
@@ -129,9 +129,9 @@ TEST_CASE("each inherit_scale mode under a parent scaled by (2, 1)") {
 }
 
 TEST_CASE("skew turns each axis, and the first letter of a rotation order acts first") {
-  const Rig skewed = rig_of(R"("nodes": [{"name": "a", "skew": [0, 30], "scale": 2}])");
+  const Rig skewed = native_rig(R"("nodes": [{"name": "a", "skew": [0, 30], "scale": 2}])");
   CHECK(is_planar(rest_of(skewed).nodes[0].world, {2, 0}, {-1, std::sqrt(3)}, {0, 0}));
-  const Rig rig = rig_of(R"("dimensions": 3, "nodes": [{"name": "a", "rotation": [90, 0, 90]},
+  const Rig rig = native_rig(R"("dimensions": 3, "nodes": [{"name": "a", "rotation": [90, 0, 90]},
     {"name": "b", "rotation": [90, 0, 90], "rotation_order": "zyx"}])");
   // A quarter turn about z takes x to y, and one about x takes y to z.
   CHECK(near(rest_of(rig).nodes[0].world.linear[0], {0, 1, 0}));
@@ -139,7 +139,7 @@ TEST_CASE("skew turns each axis, and the first letter of a rotation order acts f
 }
 
 TEST_CASE("flat shapes have their true area") {
-  const Rig rig = rig_of(R"("nodes": [{"name": "a", "shapes": [{"box": [2, 3]}, {"ellipse": [2, 0.5]},
+  const Rig rig = native_rig(R"("nodes": [{"name": "a", "shapes": [{"box": [2, 3]}, {"ellipse": [2, 0.5]},
     {"polygon": [[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3], [0, 0]]}]}])");
   CHECK(summed_area(rig, rig.parts[0]) == Approx(6));
   CHECK(std::abs(summed_area(rig, rig.parts[1]) / std::numbers::pi - 1) < 0.002);
@@ -147,7 +147,7 @@ TEST_CASE("flat shapes have their true area") {
 }
 
 TEST_CASE("an ellipsoid has its true outline from any side, and reaches its radii") {
-  const Rig rig = rig_of(R"("dimensions": 3,
+  const Rig rig = native_rig(R"("dimensions": 3,
     "nodes": [{"name": "a", "shape": {"ellipsoid": [1, 2, 3], "offset": [0, 2, 0]}}])");
   const Part& part = rig.parts[0];
   for (const Vec3& towards : {Vec3{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}, {3, -1, 2}, {1, 0, 20}}) {
@@ -166,7 +166,8 @@ TEST_CASE("an ellipsoid has its true outline from any side, and reaches its radi
 }
 
 TEST_CASE("a mesh is bound in the rest pose, with its weights normalised and its morphs keyed") {
-  const Rig rig = rig_of(R"("nodes": [{"name": "a", "position": [0, 5], "shape": {"offset": [1, 0], "mesh": {
+  const Rig rig =
+      native_rig(R"("nodes": [{"name": "a", "position": [0, 5], "shape": {"offset": [1, 0], "mesh": {
       "vertices": [[0, 0], [1, 0], [1, 1]], "faces": [[0, 1, 2]], "weights": [{}, {"b": 3, "a": 1}, {"b": 1}],
       "morphs": [{"name": "up", "indices": [2], "offsets": [[0, 1]]}]}}},
     {"name": "b", "parent": "a", "position": [1, 0], "scale": 2}],
@@ -196,7 +197,7 @@ TEST_CASE("each interpolation follows its formula") {
 }
 
 TEST_CASE("a clip's own span, rate and loop flag, and a contact's limits, are kept") {
-  const Rig rig = rig_of(R"("fps": 12, "nodes": [{"name": "a"}],
+  const Rig rig = native_rig(R"("fps": 12, "nodes": [{"name": "a"}],
     "contacts": [{"node": "a", "kind": "pinned", "offset": [1, 2], "clips": ["wlak"], "frames": [[2, 4]]}],
     "clips": [{"name": "walk", "loop": false, "start": 6, "length": 18}, {"name": "run", "fps": 60}])");
   CHECK((rig.clips[0].start_s == 0.5 && rig.clips[0].end_s == 2 && rig.clips[0].loops == false));
