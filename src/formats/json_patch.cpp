@@ -43,6 +43,12 @@ std::size_t end_of_value(std::string_view text, std::size_t at) {
   }
 }
 
+/// The parser knows `true`, `false` and `null` by their last letter.
+std::size_t start_of_value(std::string_view text, JsonValue value) {
+  const char last = text[value.offset()];
+  return last == 'e' || last == 'l' ? text.find_last_of("tfn", value.offset()) : value.offset();
+}
+
 /// An array's item, or an object's member from its key on.
 struct ItemSpan {
   std::size_t first = 0;
@@ -182,14 +188,15 @@ JsonPatch::JsonPatch(std::string bytes)
       is_spaced_(text_.find("\": ") != std::string::npos || text_.find("\" : ") != std::string::npos) {}
 
 std::string_view JsonPatch::text_of(JsonValue value) const {
-  return std::string_view(text_).substr(value.offset(), end_of_value(text_, value.offset()) - value.offset());
+  const std::size_t first = start_of_value(text_, value);
+  return std::string_view(text_).substr(first, end_of_value(text_, first) - first);
 }
 
 void JsonPatch::replace(JsonValue value, std::string_view text) {
   const std::string_view old = text_of(value);
   if (text == old) return;
-  splices_.push_back(
-      {value.offset(), value.offset() + old.size(), indented_for(text_, value.offset(), text)});
+  const std::size_t first = start_of_value(text_, value);
+  splices_.push_back({first, first + old.size(), indented_for(text_, first, text)});
 }
 
 void JsonPatch::set(JsonValue object, std::string_view key, std::string_view text) {
@@ -206,7 +213,7 @@ void JsonPatch::insert(JsonValue container, std::size_t position, std::string te
 }
 
 void JsonPatch::remove(JsonValue container, JsonValue item) {
-  edit_of(container).removed.push_back(item.offset());
+  edit_of(container).removed.push_back(start_of_value(text_, item));
 }
 
 std::string JsonPatch::member(std::string_view key, std::string_view text) const {

@@ -1,17 +1,16 @@
-// Edits as changes to a glTF document. Nodes keep their names and indices, and a leaf takes its parent's
-// place in each skin's list of joints, so that no vertex is touched.
+// Edits as changes to a glTF document. Nodes keep their names and indices, and leaves go at the end. This
+// file turns a rig's ids into the file's, and edits the nodes; `patch.hpp` has the rest.
 #include "formats/gltf/editor.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
-#include "formats/gltf/accessors.hpp"
 #include "formats/gltf/extensions.hpp"
-#include "formats/gltf/patch_animations.hpp"
+#include "formats/gltf/patch.hpp"
 
 namespace riglint {
 namespace gltf {
@@ -24,11 +23,12 @@ PatchJson json_of(const Quat& rotation) {
   return {q.x, q.y, q.z, q.w};
 }
 
-/// A skin that has changed. It gets inverse binds of its own, since skins may share them.
-struct EditedSkin {
-  std::vector<double> inverse_binds;
-  std::vector<std::size_t> copied_slots;  // for each joint that was added at the end, the slot that it had
-};
+Curve held_at(const Transform& rest, Property property) {
+  const PatchJson value = property == Property::rotation ? json_of(rest.rotation)
+                          : property == Property::scale  ? json_of(rest.scale)
+                                                         : json_of(rest.translation);
+  return constant_curve(value.get<std::vector<double>>());
+}
 
 class DocumentEditor {
  public:
@@ -36,12 +36,12 @@ class DocumentEditor {
       : rig_(rig),
         patch_(source),
         animations_(patch_),
+        skins_(patch_),
         old_nodes_(patch_.old().root().array_or_empty("nodes")) {
-    const JsonValue skins = patch_.old().root().array_or_empty("skins");
-    for (std::size_t skin = 0; skin < skins.size(); ++skin) {
-      const JsonValue joints = skins[skin].array_or_empty("joints");
-      for (std::size_t slot = 0; slot < joints.size(); ++slot) {
-        slots_[joints[slot].count()].emplace_back(skin, slot);
+    for (const Node& node : rig.nodes) rests_.push_back(node.rest);
+    for (const Part& part : rig.parts) {
+      for (std::size_t weight = 0; weight < part.morph_parameters.size(); ++weight) {
+        weights_.try_emplace(part.morph_parameters[weight], part.node, weight);
       }
     }
   }
@@ -53,77 +53,67 @@ class DocumentEditor {
         track.curve.width != (is_rotation ? 4U : 3U)) {
       throw CannotPatch("glTF keys only whole translations, quaternions and scales");
     }
-    if (track.target < rig_.nodes.size()) split_matrix(track.target);
+    split_matrix(track.target);
+    removed_.erase({edit.clip, track.target, track.property});
     animations_.set_keys(own_clip(edit.clip), index_of(track.target), track.property, track.curve);
   }
 
-  /// The channel stays, and holds the rest value.
   void operator()(const RemoveTrack& edit) {
     if (edit.property == Property::parameter) return hold_weight(edit);
-    const Transform& rest = rig_.nodes.at(edit.target).rest;
-    const PatchJson value = edit.property == Property::rotation ? json_of(rest.rotation)
-                            : edit.property == Property::scale  ? json_of(rest.scale)
-                                                                : json_of(rest.translation);
-    (*this)(SetTrack{edit.clip,
-                     {edit.property, edit.target, 0, constant_curve(value.get<std::vector<double>>())}});
+    if (!animations_.has_keys(own_clip(edit.clip), index_of(edit.target), edit.property)) return;
+    split_matrix(edit.target);
+    removed_.emplace(edit.clip, edit.target, edit.property);
   }
 
   void operator()(const SetRest& edit) {
     squared_.insert(edit.node);
     split_matrix(edit.node);
-    PatchJson& node = node_json(edit.node);
-    const Transform& old = rig_.nodes[edit.node].rest;
-    if (edit.translation && edit.translation != old.translation) {
-      node["translation"] = json_of(*edit.translation);
-    }
-    if (edit.rotation && edit.rotation != old.rotation) node["rotation"] = json_of(*edit.rotation);
-    if (edit.scale && edit.scale != old.scale) node["scale"] = json_of(*edit.scale);
+    const auto set = [&](const char* key, const auto& wanted, auto& value) {
+      if (wanted && *wanted != value) node_json(edit.node)[key] = json_of(value = *wanted);
+    };
+    Transform& rest = rests_.at(edit.node);
+    set("translation", edit.translation, rest.translation);
+    set("rotation", edit.rotation, rest.rotation);
+    set("scale", edit.scale, rest.scale);
   }
 
   void operator()(const AddLeaf& edit) {
     const std::size_t parent = index_of(edit.parent);
+    if (edit.parent >= rig_.nodes.size()) throw CannotPatch("a new leaf cannot have a leaf of its own");
     const std::size_t index = patch_.json()["nodes"].size();
     PatchJson leaf = {{"name", edit.name}};
     if (edit.rotation != Quat{1, 0, 0, 0}) leaf["rotation"] = json_of(edit.rotation);
     if (edit.scale != Vec3{1.0}) leaf["scale"] = json_of(edit.scale);
-    if (old_nodes_[parent].find("mesh") && !old_nodes_[parent].find("skin")) {
-      move_mesh(edit.parent, leaf);
-      animations_.move_weights(parent, index);
+    // A second leaf finds that its parent draws nothing.
+    if (leaf_parents_.insert(parent).second) {
+      skins_.add_leaf(parent, index);
+      if (old_nodes_[parent].find("mesh") && !old_nodes_[parent].find("skin")) {
+        move_mesh(edit.parent, leaf);
+        animations_.move_weights(parent, index);
+      }
     }
     node_json(edit.parent)["children"].push_back(index);
     patch_.json()["nodes"].push_back(std::move(leaf));
     leaves_.push_back(index);
-    for (const auto& [skin, slot] : slots_[parent]) {
-      edited_skin(skin).copied_slots.push_back(slot);
-      PatchJson& joints = patch_.json()["skins"][skin]["joints"];
-      joints[slot] = index;
-      joints.push_back(parent);
-    }
+    rests_.push_back({.rotation = edit.rotation, .scale = edit.scale});
   }
 
   void operator()(const ChangeInverseBinds& edit) {
-    for (const auto& [skin, slot] : slots_[index_of(edit.node)]) {
-      double* matrix = &edited_skin(skin).inverse_binds[16 * slot];
-      for (double* column = matrix; column < matrix + 16; column += 4) {
-        const Vec3 changed = edit.new_from_old * Vec3{column[0], column[1], column[2]};
-        for (int row = 0; row < 3; ++row) column[row] = changed[row];
-      }
-    }
+    skins_.change_inverse_binds(index_of(edit.node), edit.new_from_old);
   }
 
   void operator()(const SetInherit& /*edit*/) { throw CannotPatch("glTF has no inherit modes"); }
   void operator()(const SetDeformerStage& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
   void operator()(const SetDeformerPivot& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
 
-  std::string finish() {
-    for (auto& [index, skin] : skins_) {
-      for (const std::size_t slot : skin.copied_slots) {
-        for (std::size_t i = 0; i < 16; ++i) skin.inverse_binds.push_back(skin.inverse_binds[16 * slot + i]);
-      }
-      const std::size_t accessor = patch_.add_accessor(skin.inverse_binds, 16);
-      patch_.json()["skins"][index]["inverseBindMatrices"] = accessor;
+  EditedFile finish(const Path& path) {
+    // The channel of a removed track stays, and holds the rest value, which is only now known.
+    for (const auto& [clip, node, property] : removed_) {
+      animations_.set_keys(clip, index_of(node), property, held_at(rests_[node], property));
     }
-    return patch_.finish();
+    animations_.finish();
+    std::vector<std::string> notices = skins_.finish(animations_);
+    return {path, patch_.finish(), std::move(notices)};
   }
 
  private:
@@ -147,6 +137,7 @@ class DocumentEditor {
 
   /// A node with a matrix may not be animated.
   void split_matrix(NodeId id) {
+    if (id >= rig_.nodes.size()) return;
     const Node& node = rig_.nodes[id];
     if (node.baked_axes && !squared_.contains(id)) {
       throw CannotPatch(fmt::format("{} cannot be keyed while its matrix holds shear", node.name));
@@ -176,46 +167,29 @@ class DocumentEditor {
   }
 
   void hold_weight(const RemoveTrack& edit) {
-    for (const Part& part : rig_.parts) {
-      const auto found = std::ranges::find(part.morph_parameters, edit.target);
-      if (found == part.morph_parameters.end()) continue;
-      return animations_.hold_weight(own_clip(edit.clip), index_of(part.node),
-                                     static_cast<std::size_t>(found - part.morph_parameters.begin()),
-                                     rig_.parameters[edit.target].rest);
-    }
-    throw CannotPatch("the weight belongs to no mesh of this file");
-  }
-
-  EditedSkin& edited_skin(std::size_t index) {
-    const auto [entry, is_new] = skins_.try_emplace(index);
-    if (!is_new) return entry->second;
-    Buffers& old = patch_.old();
-    const JsonValue skin = old.root().at("skins")[index];
-    const std::size_t count = skin.at("joints").size();
-    std::vector<double>& matrices = entry->second.inverse_binds;
-    if (const std::optional<JsonValue> reference = skin.find("inverseBindMatrices")) {
-      matrices = read_numbers<double>(open_accessor(old, *reference, "MAT4"), old.budget(), Range{0, count});
-    }
-    while (matrices.size() < 16 * count) {
-      matrices.insert(matrices.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
-    }
-    return entry->second;
+    const auto found = weights_.find(edit.target);
+    if (found == weights_.end()) throw CannotPatch("the weight belongs to no mesh of this file");
+    const auto [node, weight] = found->second;
+    animations_.hold_weight(own_clip(edit.clip), index_of(node), weight, rig_.parameters[edit.target].rest);
   }
 
   const Rig& rig_;
   Patch patch_;
   AnimationPatch animations_;
+  SkinPatch skins_;
   JsonValue old_nodes_;
-  std::map<std::size_t, std::vector<std::pair<std::size_t, std::size_t>>> slots_;  // by node: skin and slot
-  std::map<std::size_t, EditedSkin> skins_;
-  std::vector<std::size_t> leaves_;  // their indices in the file
+  std::map<std::uint32_t, std::pair<NodeId, std::size_t>> weights_;  // by parameter: the node, and which
+  std::vector<Transform> rests_;                                     // as edited so far, the leaves' too
+  std::vector<std::size_t> leaves_;                                  // their indices in the file
+  std::set<std::size_t> leaf_parents_;
   std::set<NodeId> squared_;
+  std::set<std::tuple<std::size_t, NodeId, Property>> removed_;  // tracks, by clip first
 };
 
 EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edit> edits) try {
   DocumentEditor editor(source, rig);
   for (const Edit& edit : edits) std::visit(editor, edit.change);
-  return std::vector<EditedFile>{{source.path, editor.finish()}};
+  return std::vector<EditedFile>{editor.finish(source.path)};
 } catch (const CannotPatch& refusal) {
   return EditRefusal{EditRefusal::Kind::storage, refusal.what()};
 } catch (const PatchJson::exception&) {
@@ -226,8 +200,10 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 }  // namespace
 }  // namespace gltf
 
-const Editor gltf_editor{.kinds = {Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest,
-                                   Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds},
-                         .apply = gltf::apply_edits};
+const Editor gltf_editor{
+    .kinds = EditKinds{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest,
+                       Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds}
+                 .with_ramped_steps(),
+    .apply = gltf::apply_edits};
 
 }  // namespace riglint

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace riglint::gltf {
 namespace {
@@ -68,6 +69,13 @@ Glb split_glb(const File& file) {
   if (stated > end && (binary || at != end)) refuse_truncated(file, stated);
   if (!json) fail(ErrorCode::malformed, "the file has no JSON chunk");
   return {*json, binary};
+}
+
+std::string unpadded_json(const Glb& glb) {
+  std::string text = glb.json.read();
+  // Padding is counted in bytes, which only UTF-8 and its like can take.
+  if (units_of_text(text).width > 1) text = decode_text(std::move(text));
+  return text.erase(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
 }
 
 std::string little_endian(std::uint32_t word) {

@@ -1,3 +1,4 @@
+// The binary container: a header, then chunks that each have a length and a type, and fill whole words.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +20,9 @@ struct Glb {
 bool is_glb(std::string_view bytes);
 
 Glb split_glb(const File& file);
+
+/// The JSON chunk's text, ready to be changed and padded again.
+std::string unpadded_json(const Glb& glb);
 
 /// The same file with a new JSON chunk, and a new binary chunk if one is given. Any other chunk stays.
 std::string replace_chunks(const File& file, std::string_view json, std::optional<std::string_view> binary);

@@ -1,3 +1,4 @@
+// A copy that is written to another folder must still find its buffers and images.
 #include "formats/gltf/relink.hpp"
 
 #include "formats/gltf/glb.hpp"
@@ -20,7 +21,7 @@ void relink_uris(JsonValue value, const Source& source, const Relink& relink, Js
 }  // namespace
 
 std::string relinked(const Source& source, const Relink& relink) {
-  JsonPatch patch(source.json ? source.file.read() : split_glb(source.file).json.read());
+  JsonPatch patch(source.json ? source.file.read() : unpadded_json(split_glb(source.file)));
   for (const std::string_view key : {"buffers", "images", "extensions"}) {
     if (const auto list = patch.root().find(key)) relink_uris(*list, source, relink, patch);
   }

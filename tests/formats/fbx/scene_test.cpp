@@ -9,7 +9,7 @@ namespace {
 using doctest::Approx;
 using testing::contains;
 
-Rig rig_of(const std::string& objects, const std::string& links = "", const std::string& sections = "") {
+Rig fbx_rig_of(const std::string& objects, const std::string& links = "", const std::string& sections = "") {
   return read_rig(fmt::format("; FBX 7.4.0 project file\n{} Objects: {{ {} }} Connections: {{ {} }}",
                               sections, objects, links),
                   "test.fbx");
@@ -43,7 +43,7 @@ std::string take_links(std::string_view name) {
 
 TEST_CASE("an FBX property comes from the object, then its template, then the default") {
   const std::string turned = property("PreRotation", "0,0,90") + property("RotationOrder", "5");
-  const Rig rig = rig_of(
+  const Rig rig = fbx_rig_of(
       object("Model", 1, "Null", turned) +
           object("Model", 2, "Null", turned + property("RotationActive", "1") + property("InheritType", "2")),
       "",
@@ -55,21 +55,22 @@ TEST_CASE("an FBX property comes from the object, then its template, then the de
   CHECK(rig.nodes[1].rest.inherit == Inherit::skip_parent);
   CHECK(rig.nodes[1].euler_order == EulerOrder::zyx);
   CHECK(rig.pivots.at(rig.nodes[1].pivots).pre_rotation_deg.z == 90);
-  CHECK(rig_of(object("Model", 1, "Null")).nodes[0].rest.inherit == Inherit::full);
+  CHECK(fbx_rig_of(object("Model", 1, "Null")).nodes[0].rest.inherit == Inherit::full);
 }
 
 TEST_CASE("FBX nodes are put after their parents, and a cycle is refused") {
   const std::string models = object("Model", 1, "Null") + object("Model", 2, "Null");
-  const Rig rig = rig_of(models, link(2, 1, "LookAtProperty") + link(1, 2) + link(2, 0) + link(77, 1));
+  const Rig rig = fbx_rig_of(models, link(2, 1, "LookAtProperty") + link(1, 2) + link(2, 0) + link(77, 1));
   CHECK(node_path(rig, 1) == "/n2/n1");
   CHECK(rig.nodes[1].file_index == 0);
-  CHECK(contains(testing::error_of([&] { rig_of(models, link(1, 2) + link(2, 1)); }), "its own ancestor"));
+  CHECK(
+      contains(testing::error_of([&] { fbx_rig_of(models, link(1, 2) + link(2, 1)); }), "its own ancestor"));
 }
 
 TEST_CASE("FBX units, axes and rate are described, and a take with no range lasts as long as its keys") {
   const auto with = [](const std::string& settings) {
-    return rig_of(object("Model", 1, "Null") + take("0,1"), take_links("ScalingPivot"),
-                  "GlobalSettings: { Properties70: {" + settings + "} }");
+    return fbx_rig_of(object("Model", 1, "Null") + take("0,1"), take_links("ScalingPivot"),
+                      "GlobalSettings: { Properties70: {" + settings + "} }");
   };
   const Rig rig =
       with(property("UpAxis", "2") + property("FrontAxis", "1") + property("FrontAxisSign", "-1") +
@@ -87,12 +88,12 @@ TEST_CASE("FBX units, axes and rate are described, and a take with no range last
 TEST_CASE("the bind scale is the rest scale only where the keys come back to it") {
   // The bone was bound at scale 1, under a group that turns metres into centimetres.
   const auto bone = [](std::string_view on_screen, std::string_view keys, std::string_view program = "") {
-    return rig_of(object("Model", 2, "Null", property("Lcl Scaling", "100,100,100")) +
-                      object("Model", 1, "LimbNode", property("Lcl Scaling", on_screen)) + take(keys) +
-                      object("Deformer", 3, "Cluster", "",
-                             "TransformLink: 0,100,0,0, -100,0,0,0, 0,0,100,0, 5,0,0,1"),
-                  link(1, 2) + link(1, 3) + take_links("Lcl Scaling"),
-                  fmt::format("Creator: \"{}\"", program))
+    return fbx_rig_of(object("Model", 2, "Null", property("Lcl Scaling", "100,100,100")) +
+                          object("Model", 1, "LimbNode", property("Lcl Scaling", on_screen)) + take(keys) +
+                          object("Deformer", 3, "Cluster", "",
+                                 "TransformLink: 0,100,0,0, -100,0,0,0, 0,0,100,0, 5,0,0,1"),
+                      link(1, 2) + link(1, 3) + take_links("Lcl Scaling"),
+                      fmt::format("Creator: \"{}\"", program))
         .nodes[1];
   };
   CHECK(bone("0.5,1,1", "0.5,1").bind_scale == Vec3{1.0});
@@ -104,13 +105,13 @@ TEST_CASE("the bind scale is the rest scale only where the keys come back to it"
 }
 
 TEST_CASE("what an FBX file has that is not simulated is named") {
-  const Rig rig =
-      rig_of(object("Model", 1, "Mesh") + take("1,2") + object("Constraint", 2, "Aim") +
-                 object("Geometry", 3, "NurbsSurface") +
-                 object("Geometry", 4, "Mesh", "", "Vertices: 0,0,0,1,0,0,0,1,0 PolygonVertexIndex: 0,1,-3") +
-                 object("Deformer", 5, "VertexCacheDeformer") +
-                 object("AnimationLayer", 6, "", property("Mute", "1")),
-             take_links("GeometricScaling") + link(3, 1) + link(4, 1) + link(5, 4) + link(6, 50));
+  const Rig rig = fbx_rig_of(
+      object("Model", 1, "Mesh") + take("1,2") + object("Constraint", 2, "Aim") +
+          object("Geometry", 3, "NurbsSurface") +
+          object("Geometry", 4, "Mesh", "", "Vertices: 0,0,0,1,0,0,0,1,0 PolygonVertexIndex: 0,1,-3") +
+          object("Deformer", 5, "VertexCacheDeformer") +
+          object("AnimationLayer", 6, "", property("Mute", "1")),
+      take_links("GeometricScaling") + link(3, 1) + link(4, 1) + link(5, 4) + link(6, 50));
   CHECK(rig.unsimulated == std::vector<std::string>{"NURBS and patch surfaces (n1)",
                                                     "animated geometric transforms (n1)",
                                                     "constraints, unless baked into keys (n2)",
@@ -120,7 +121,7 @@ TEST_CASE("what an FBX file has that is not simulated is named") {
 
 TEST_CASE("one FBX geometry can serve several nodes, and a bad one is located") {
   const auto with = [](const std::string& geometry) {
-    return rig_of(
+    return fbx_rig_of(
         object("Model", 1, "Mesh") + object("Model", 2, "Mesh") + object("Geometry", 3, "Mesh", "", geometry),
         link(3, 1) + link(3, 2));
   };

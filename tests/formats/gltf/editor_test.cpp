@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
+#include <cmath>
 #include <string>
 #include <variant>
 #include <vector>
@@ -26,13 +28,17 @@ EditResult edit_glb(const std::string& bytes, const std::vector<Edit::Change>& c
 
 struct EditedGlb {
   EditedGlb(const std::string& old, const std::vector<Edit::Change>& changes)
-      : bytes(std::get<0>(edit_glb(old, changes)).at(0).bytes),
+      : EditedGlb(std::get<0>(edit_glb(old, changes)).at(0)) {}
+  explicit EditedGlb(const EditedFile& file)
+      : bytes(file.bytes),
+        notices(file.notices),
         json(gltf::split_glb(File(bytes)).json.read()),
         rig(read_rig(bytes, "test.glb")) {}
 
   [[nodiscard]] bool has(std::string_view text) const { return json.find(text) != std::string::npos; }
 
   std::string bytes;
+  std::vector<std::string> notices;
   std::string json;
   Rig rig;
 };
@@ -108,7 +114,7 @@ TEST_CASE("glTF editor: a matrix is split before its node is keyed, unless it ho
   CHECK_FALSE(EditedGlb(with_y_axis("1,1,0"), {SetRest{.node = 1}, keys}).rig.nodes[1].baked_axes);
 }
 
-TEST_CASE("glTF editor: a leaf takes its parent's slot in every skin, with its changed inverse bind") {
+TEST_CASE("glTF editor: a leaf comes last in every skin, with its changed inverse bind") {
   const std::string old = GltfDocument()
                               .triangle()
                               .data<std::uint8_t>("VEC4", std::vector<std::uint8_t>(12))
@@ -120,8 +126,8 @@ TEST_CASE("glTF editor: a leaf takes its parent's slot in every skin, with its c
     "meshes":[{"primitives":[{"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2}}]}])");
   const EditedGlb edited(old, {AddLeaf{0, "leaf"}, ChangeInverseBinds{0, Mat3{2.0}}});
   CHECK(edited.has(R"("name":"arm","children":[5])"));
-  CHECK(edited.has(R"("joints":[5,1])"));
-  CHECK(edited.has(R"("joints":[2,5,1])"));
+  CHECK(edited.has(R"("joints":[1,5])"));
+  CHECK(edited.has(R"("joints":[2,1,5])"));
   const std::vector<Joint>& first = edited.rig.parts.at(0).joints;
   CHECK(first.at(0).node_from_mesh.translation == Vec3{0, -6, 0});
   CHECK(first.at(1).node_from_mesh.translation == Vec3{0, -6, 0});
@@ -155,9 +161,13 @@ TEST_CASE("glTF editor: a mesh takes its weights and their keys to the leaf") {
 }
 
 TEST_CASE("glTF editor: one morph weight goes to rest, and the other keeps its keys") {
-  const EditedGlb edited(morphing(R"({"node":0,"path":"weights"})"),
-                         {RemoveTrack{0, Property::parameter, 0}});
-  CHECK(edited.rig.clips[0].tracks.at(0).curve.values == Numbers{0.25, 0, 0.25, 0.5});
+  const std::string old = morphing(R"({"node":0,"path":"weights"})");
+  const RemoveTrack first{0, Property::parameter, 0};
+  CHECK(EditedGlb(old, {first}).rig.clips[0].tracks.at(0).curve.values == Numbers{0.25, 0, 0.25, 0.5});
+  CHECK(EditedGlb(old, {first, RemoveTrack{0, Property::parameter, 1}})
+            .rig.clips[0]
+            .tracks.at(0)
+            .curve.values == Numbers{0.25, 0});
 }
 
 TEST_CASE("glTF editor: a GPU instance is refused") {
@@ -187,6 +197,182 @@ TEST_CASE("glTF editor: an external buffer is left alone, and later edits share 
   CHECK(clip.tracks.at(0).curve.values.back() == 5);
   CHECK(clip.tracks.at(1).curve.values.back() == 6);
   CHECK(JsonDocument(text).root().at("buffers").size() == 2);
+}
+
+Curve written(Property property, const Curve& curve) {
+  const Rig rig =
+      EditedGlb(growing().glb(two_nodes_on_one_sampler), {SetTrack{0, {property, 0, 0, curve}}}).rig;
+  return (property == Property::scale ? rig.clips[0].tracks.front() : rig.clips[0].tracks.back()).curve;
+}
+
+double component_at(const Curve& curve, double time_s, std::size_t component = 0) {
+  std::array<double, 4> value{};
+  evaluate(curve, time_s, value);
+  return value.at(component);
+}
+
+Curve scale_through(Numbers times_s, const Numbers& sizes, std::vector<Interpolation> segments) {
+  Curve curve{.width = 3, .times_s = std::move(times_s), .segments = std::move(segments)};
+  for (const double size : sizes) curve.values.insert(curve.values.end(), 3, size);
+  return curve;
+}
+
+TEST_CASE("glTF editor: a step among segments holds until the float before the next key") {
+  using enum Interpolation;
+  const double before_half = 0.5 - 0x1p-25;
+  const Curve mixed = written(Property::scale, scale_through({0, 0.5, 1}, {1, 2, 4}, {step, linear, step}));
+  CHECK(mixed.interpolation == linear);
+  CHECK(mixed.times_s == Numbers{0, before_half, 0.5, 1});
+  CHECK(component_at(mixed, before_half) == 1);
+  CHECK(component_at(mixed, 0.75) == 3);
+  const Curve tight = scale_through({0, before_half, 0.5, 1}, {1, 3, 2, 2}, {linear, step, step, step});
+  CHECK(written(Property::scale, tight).times_s == tight.times_s);
+  const Curve doubled = scale_through({0, 0.5, 0.5, 1}, {1, 3, 2, 2}, {linear, linear, step, step});
+  CHECK(written(Property::scale, doubled).values == tight.values);
+  CHECK(written(Property::scale, scale_through({0.5, 1}, {1, 2}, {step_next, step})).times_s ==
+        Numbers{0, 0.5, 0.5 + 0x1p-24, 1});
+}
+
+TEST_CASE("glTF editor: a curve that is stepped as a whole stays so") {
+  using enum Interpolation;
+  Curve curve = scale_through({0, 0.5, 1}, {1, 2, 4}, {});
+  curve.interpolation = step;
+  CHECK(written(Property::scale, curve).interpolation == step);
+  CHECK(written(Property::scale, curve).times_s == curve.times_s);
+}
+
+TEST_CASE("glTF editor: one cubic segment makes a spline, which holds its ends over the old span") {
+  using enum Interpolation;
+  Curve curve = scale_through({0.125, 0.25, 0.5, 0.75}, {1, 2, 4, 8}, {linear, step, cubic, step});
+  curve.handles.assign(12, {.out_value = 5, .in_value = 9});
+  const Curve spline = written(Property::scale, curve);
+  CHECK(spline.interpolation == cubic);
+  CHECK(spline.times_s == Numbers{0, 0.125, 0.25, 0.5 - 0x1p-25, 0.5, 0.75, 1});
+  for (int i = 0; i <= 64; ++i) {
+    CHECK(component_at(spline, i / 64.0) == doctest::Approx(component_at(curve, i / 64.0)));
+  }
+}
+
+TEST_CASE("glTF editor: a linear turn in a spline keeps its pace and its shorter arc") {
+  using enum Interpolation;
+  // A quarter turn about z, to a key of the other sign, and then a spline that stays there.
+  const double half = std::sqrt(0.5);
+  Curve curve{.width = 4,
+              .times_s = {0, 0.5, 1},
+              .values = {0, 0, 0, 1, 0, 0, -half, -half, 0, 0, -half, -half},
+              .segments = {linear, cubic, step},
+              .is_quaternion = true};
+  for (const double value : curve.values) curve.handles.push_back({.out_value = value, .in_value = value});
+  const Curve spline = written(Property::rotation, curve);
+  for (const double time_s : {0.1, 0.25, 0.4, 0.75}) {
+    const double turn = 2 * std::atan2(component_at(spline, time_s, 2), component_at(spline, time_s, 3));
+    CHECK(std::abs(glm::degrees(turn) - std::min(180 * time_s, 90.0)) < 0.011);
+  }
+}
+
+TEST_CASE("glTF editor: equal keys are stored once, and all new keys lie in one view") {
+  SetTrack moved = scale_keys_of(0, {0, 0.5, 1}, {1, 1, 1, 2, 2, 2, 5, 5, 5});
+  moved.track.property = Property::translation;
+  const EditedGlb edited(growing().glb(two_nodes_on_one_sampler),
+                         {scale_keys_of(0, {0, 0.5, 1}, {1, 1, 1, 2, 2, 2, 3, 3, 3}),
+                          scale_keys_of(1, {0, 0.5, 1}, {1, 1, 1, 2, 2, 2, 3, 3, 3}), moved});
+  const JsonDocument json(edited.json);
+  CHECK(json.root().at("accessors").size() == 2 + 3);
+  CHECK(json.root().at("bufferViews").size() == 2 + 1);
+  CHECK(edited.rig.clips[0].tracks.at(2).curve.values.back() == 5);
+}
+
+TEST_CASE("glTF editor: the last rest value counts, for a removed track too") {
+  const std::string old = growing().glb(two_nodes_on_one_sampler);
+  const SetRest doubled{.node = 0, .scale = Vec3{2.0}};
+  CHECK(EditedGlb(old, {doubled, SetRest{.node = 0, .scale = Vec3{1.0}}}).rig.nodes[0].rest.scale ==
+        Vec3{1.0});
+  CHECK(
+      EditedGlb(old, {RemoveTrack{0, Property::scale, 0}, doubled}).rig.clips[0].tracks.at(0).curve.values ==
+      Numbers{2, 2, 2});
+}
+
+/// Node 0 is the parent of node 1. The triangle's corners follow slot 0, slot 1, and half of each.
+std::string with_skins(std::string_view more_nodes, std::string_view skins, std::string_view primitive = "") {
+  return GltfDocument()
+      .triangle()
+      .data<std::uint8_t>("VEC4", {0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0})
+      .data("VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 0.5, 0.5, 0, 0})
+      .glb(fmt::format(R"("scenes":[{{"nodes":[0,2]}}],
+    "nodes":[{{"name":"hip","children":[1]}},{{"name":"arm"}},{{"mesh":0,"skin":0}}{}],"skins":[{}],
+    "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2}}}},
+      {{"mode":1,"attributes":{{"JOINTS_0":1,"WEIGHTS_0":2}}{}}}],"extras":{{"id":18446744073709551617}}}}])",
+                       more_nodes, skins, primitive));
+}
+
+std::vector<std::string> weighted_nodes(const Rig& rig) {
+  const Part& part = rig.parts.at(0);
+  std::vector<std::string> names;
+  for (const Influence& influence : rig.meshes[part.mesh].influences) {
+    names.push_back(rig.nodes[part.joints.at(influence.joint).node].name);
+  }
+  return names;
+}
+
+TEST_CASE("glTF editor: a skin keeps parents before children, unless it is compressed or never did") {
+  const std::vector<std::string> moved{"leaf", "arm", "leaf", "arm"};
+  const EditedGlb ordered(with_skins("", R"({"joints":[0,1]})"), {AddLeaf{0, "leaf"}});
+  CHECK(ordered.has(R"("joints":[0,1,3])"));
+  CHECK(ordered.has(R"("mode":1,"attributes":{"JOINTS_0":3,)"));
+  CHECK(weighted_nodes(ordered.rig) == moved);
+  CHECK(gltf::split_glb(File(ordered.bytes)).binary->read(96, 12) ==
+        std::string("\2\0\0\0\1\0\0\0\2\1\0\0", 12));
+  CHECK(ordered.notices.empty());
+
+  const EditedGlb packed(
+      with_skins("", R"({"joints":[0,1]})", R"(,"extensions":{"KHR_draco_mesh_compression":{}})"),
+      {AddLeaf{0, "leaf"}});
+  CHECK(packed.has(R"("joints":[3,1,0])"));
+  CHECK(weighted_nodes(packed.rig) == moved);
+  CHECK(packed.notices.size() == 1);
+
+  const EditedGlb unordered(with_skins("", R"({"joints":[1,0]})"), {AddLeaf{0, "leaf"}});
+  CHECK(unordered.has(R"("joints":[1,3,0])"));
+  CHECK(unordered.notices.empty());
+}
+
+TEST_CASE("glTF editor: a mesh is copied for a skin whose slots move another way, in no scene too") {
+  const EditedGlb edited(with_skins(R"(,{"mesh":0,"skin":1},{"mesh":0,"skin":2},{},{})",
+                                    R"({"joints":[0,1]},{"joints":[5,6]},{"joints":[0,1]})"),
+                         {AddLeaf{0, "leaf"}});
+  CHECK(edited.has(R"({"mesh":1,"skin":0},{"mesh":0,"skin":1},{"mesh":1,"skin":2})"));
+  CHECK(edited.has(R"("extras":{"id":18446744073709551617}},{"primitives")"));
+  CHECK(edited.has(R"("extras":{"id":18446744073709551617}}])"));
+  CHECK(weighted_nodes(edited.rig) == std::vector<std::string>{"leaf", "arm", "leaf", "arm"});
+}
+
+TEST_CASE("glTF editor: slots widen to two bytes at the 257th joint") {
+  std::string nodes;
+  std::string joints = "0,1";
+  for (int node = 3; node <= 256; ++node) {
+    nodes += ",{}";
+    joints += fmt::format(",{}", node);
+  }
+  const EditedGlb edited(with_skins(nodes, fmt::format(R"({{"joints":[{}]}})", joints)),
+                         {AddLeaf{0, "leaf"}});
+  CHECK(edited.has(R"("componentType":5123)"));
+  CHECK(weighted_nodes(edited.rig) == std::vector<std::string>{"leaf", "arm", "leaf", "arm"});
+}
+
+TEST_CASE("glTF editor: the text changes only where an edit lands") {
+  const auto text = [](std::string_view scale, std::string_view more, std::string_view leaf) {
+    return fmt::format(
+        "\xEF\xBB\xBF{{\r\n\t\"asset\": {{\"version\": \"2.0\"}}, // mine\r\n\t\"nodes\": [\r\n\t\t{{\r\n"
+        "\t\t\t\"name\": \"caf\\u00e9\", \"extras\": [1E3, true],\r\n\t\t\t\"scale\": [1.50, {}, 1.0]{}\r\n"
+        "\t\t}}{}\r\n\t]\r\n}}",
+        scale, more, leaf);
+  };
+  MemoryFiles files;
+  files.add("rig.gltf", text("2e0", "", ""));
+  const std::vector<Edit> edits{{SetRest{.node = 0, .scale = Vec3{1.5, 0.25, 1}}}, {AddLeaf{0, "leaf"}}};
+  CHECK(std::get<0>(edit_rig_file(files, "rig.gltf", load_rig(files, "rig.gltf"), edits)).at(0).bytes ==
+        text("0.25", ",\r\n\t\t\t\"children\": [\r\n\t\t\t\t1\r\n\t\t\t]",
+             ",\r\n\t\t{\r\n\t\t\t\"name\": \"leaf\"\r\n\t\t}"));
 }
 
 }  // namespace

@@ -132,11 +132,11 @@ TEST_CASE("Spine skins are chosen by name, by fullness or by default") {
                 {"name": "default", "attachments": {"t": {"a": {}}}},
                 {"name": "fox", "bones": ["tail"], "attachments": {"s": {"a": {}, "b": {}}}}])";
   const Rig fullest = spine_rig(file);
-  CHECK(skin_of(fullest) == "fox");
+  CHECK(fullest.variant.name == "fox");
   CHECK(names_of(fullest.variants) == std::vector<std::string_view>{"default", "plain", "fox"});
   CHECK(fullest.parts.size() == 2);
   CHECK(spine_rig(file, "4.2", {.skin = "plain"}).parts.size() == 1);  // the tail's bone is off
-  CHECK(skin_of(spine_rig(file, "4.2", {.fullest_skin = false})) == "default");
+  CHECK(spine_rig(file, "4.2", {.fullest_skin = false}).variant.name == "default");
   const std::string error = error_of([&] { spine_rig(file, "4.2", {.skin = "plan"}); });
   CHECK(contains(error, "usage: no skin named \"plan\" among default, plain, empty and fox"));
 }
