@@ -93,6 +93,19 @@ struct Gauge {
   std::function<double(Frame& frame)> read;
 };
 
+/// Which of the repairs of `riglint fix` answers a kind of finding.
+enum class RepairKind : std::uint8_t {
+  none,
+  double_scale,
+  drift,
+  held,
+  overshoot,
+  seam,
+  pivot,
+  shear,
+  rest_keys
+};
+
 /// One way to fail a check.
 struct FindingKind {
   std::string_view name;
@@ -110,6 +123,7 @@ struct FindingKind {
   /// The HTML report plots it in the place of `curve`, which is the whole rig's. The run and the finding must
   /// outlive it. Null for a number that belongs to one event, such as a landing's speed.
   Gauge (*gauge)(const ClipRun& run, const Limits& limits, const Finding& finding) = nullptr;
+  RepairKind repair = RepairKind::none;
 };
 
 /// A level drawn across a plot.

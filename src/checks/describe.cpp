@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "measure/excerpt.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -59,13 +60,22 @@ const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding) {
   return nullptr;
 }
 
-std::string cause_text(const Finding& finding) {
-  constexpr std::string_view nouns[] = {"scale of", "deformer", "constraint", "shape key"};
-  return fmt::format("the {} {}", nouns[static_cast<std::size_t>(finding.cause_id.type)], finding.cause);
+void number_as_in_scene(Finding& finding, const Excerpt& excerpt) {
+  finding.cause_id = excerpt.in_scene(finding.cause_id);
+  finding.node_id = excerpt.in_scene(finding.node_id);
+  Subject& subject = finding.subject;
+  subject.part = excerpt.part_in_scene(subject.part);
+  subject.contact = excerpt.contact_in_scene(subject.contact);
+  subject.node = excerpt.in_scene(subject.node);
+  for (ScaleSource& source : subject.repeats) source = excerpt.in_scene(source);
 }
 
 std::string for_want_of_a_mesh(std::string_view reason) {
   return fmt::format("{}; lint the mesh's file with --clips-from this one", reason);
+}
+
+void add_frame_detail(Finding& finding, int frame) {
+  if (finding.clip_index) finding.add(Detail::Kind::frame, fmt::format("frame {}", frame));
 }
 
 std::string at_frame(const ClipRun& run, int frame) {

@@ -1,9 +1,76 @@
 #include "checks/finding.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace riglint {
+namespace {
+
+/// What stands round a detail's text in the message.
+struct DetailWords {
+  std::string_view name;
+  std::string_view before;
+  std::string_view after;
+};
+
+/// In the order of `Detail::Kind`.
+constexpr auto detail_words = std::to_array<DetailWords>({
+    {"scale", " "},
+    {"change", " goes ", ", and"},
+    {"evidence", ": "},
+    {"frame", " at "},
+    {"frames", ", between "},
+    {"share", " (", ")"},
+    {"remark", ", "},
+    {"pivot", ", "},
+    {"consequence", ", so "},
+    {"excuse", ", but "},
+    {"most-seen", ", and shows most at "},
+    {"namesake", " (", ")"},
+    {"displacement", "; "},
+    {"mitigation", ", but "},
+    {"aside", "; "},
+    {"trace", "; "},
+    {"baseline", "; "},
+});
+static_assert(detail_words.size() == static_cast<std::size_t>(Detail::Kind::baseline) + 1);
+
+}  // namespace
+
+std::string_view detail_name(Detail::Kind kind) { return detail_words[static_cast<std::size_t>(kind)].name; }
+
+std::optional<Detail::Kind> detail_named(std::string_view name) {
+  const auto found = std::ranges::find(detail_words, name, &DetailWords::name);
+  if (found == detail_words.end()) return std::nullopt;
+  return static_cast<Detail::Kind>(found - detail_words.begin());
+}
+
+void Finding::add(Detail::Kind detail, std::string text) {
+  if (text.empty()) return;
+  details.insert(std::ranges::upper_bound(details, detail, {}, &Detail::kind), {detail, std::move(text)});
+}
+
+std::string Finding::message() const {
+  std::string sentence = headline;
+  for (const Detail& detail : details) {
+    const DetailWords& words = detail_words[static_cast<std::size_t>(detail.kind)];
+    std::size_t at = sentence.size();
+    // A scale stands next to the cause that has it, and all else at the end.
+    if (detail.kind <= Detail::Kind::change) {
+      const std::string owner = cause_text(*this);
+      if (const std::size_t found = headline.find(owner); found != std::string::npos)
+        at = found + owner.size();
+    }
+    sentence.insert(at, std::string(words.before).append(detail.text).append(words.after));
+  }
+  return sentence;
+}
+
+std::string cause_text(const Finding& finding) {
+  const std::string& type = finding.cause_type;
+  return "the " + (type == "node" ? "scale of" : type == "morph" ? "shape key" : type) + " " + finding.cause;
+}
 
 std::string_view severity_name(Severity severity) {
   return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";

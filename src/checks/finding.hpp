@@ -1,3 +1,5 @@
+// A finding is plain data: one fault, in a headline and a few details, with the numbers behind them. Reports,
+// baselines and repairs all start from it, and it can be written to a file and read back without its rig.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +24,40 @@ std::optional<Severity> severity_named(std::string_view name);
 struct Mitigation {
   Severity at_most = Severity::error;
   std::string_view because;  // follows "but"
+  /// It is part of the verdict by limits, so it holds at once, and `severity_by = "limits"` does not undo it.
+  bool is_firm = false;
 };
+
+/// One fact beside a finding's headline. A report can give each a line, or join them into one sentence.
+struct Detail {
+  /// In the order in which they are told.
+  enum class Kind : std::uint8_t {
+    scale,         // the cause's: "(1.24, 0.65)"
+    change,        // of that scale over the clip: "from (1, 1) to (1.2, 1.2)"
+    evidence,      // the numbers that show what the headline says
+    frame,         // on which the value was measured: "frame 6"
+    frames,        // over which it was: "frames 4 and 12"
+    share,         // where several causes add up
+    remark,        // anything else that a check has to say
+    pivot,         // where the cause's is, from the contact
+    consequence,   // what the player sees
+    excuse,        // a firm mitigation's reason
+    most_seen,     // the frame that shows it best, where that is not the worst by value
+    namesake,      // which of several nodes of one name is meant
+    displacement,  // how far it moves the picture
+    mitigation,    // why it is less grave than its limits make it
+    aside,         // what has no bearing on the verdict
+    trace,         // what drives the cause in the artist's scene
+    baseline,      // the known finding that it has outgrown
+  };
+
+  Kind kind;
+  std::string text;
+};
+
+/// "most-seen". The names are public: they are a report's `details[].kind`.
+std::string_view detail_name(Detail::Kind kind);
+std::optional<Detail::Kind> detail_named(std::string_view name);
 
 /// Whether `riglint fix` will try to repair a finding. What may be meant, it tries only with --all.
 enum class Fixable : std::uint8_t { no, with_all, yes };
@@ -41,8 +76,11 @@ struct ClipSource {
 
 /// What a finding's value was measured on, where its node does not say, so that a gauge can follow the same.
 struct Subject {
-  std::uint32_t part = no_id;  // for a figure: any part of it
-  NodePoint point;             // for a contact, or a node
+  std::uint32_t part = no_id;     // for a figure: any part of it
+  std::uint32_t contact = no_id;  // for a declared one
+  NodeId node = no_id;
+  std::vector<ScaleSource> repeats;  // for a scale applied twice: those that apply it again
+  Vec3 axis{0.0};                    // and along which axis, in the space of the finding's node
 };
 
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig
@@ -53,7 +91,7 @@ struct Finding {
   Severity severity = Severity::warning;
   /// A note about something that is most likely meant, or unseen. Only the JSON report has these unasked.
   bool quiet = false;
-  /// Checks give `severity` by their limits, and this beside it. Lint applies it.
+  /// Checks give `severity` by their limits, and this beside it through `mitigate`. Lint applies it.
   Mitigation mitigation;
 
   std::optional<std::size_t> clip_index;  // none for the rest pose
@@ -84,8 +122,9 @@ struct Finding {
   std::optional<double> displacement;
   std::string unit;  // "degrees", "ratio", "length", "share" of the height, or a plain count's noun
 
-  std::string message;
-  std::string aside;             // lint ends the message with it
+  /// What is wrong, in a clause that stands by itself: "the scale of Torso skews Arm by 34.7°".
+  std::string headline;
+  std::vector<Detail> details;   // in the order of their kinds
   std::vector<Remedy> remedies;  // best first; advice has only its sentence
   std::string fix;
   std::string fingerprint;
@@ -93,7 +132,15 @@ struct Finding {
   /// In a scene, what the animator selects to change it. Findings that share one are told together.
   std::string control;
   std::string control_path;
+
+  /// Puts a detail in its place. One with no text is left out.
+  void add(Detail::Kind detail, std::string text);
+  /// The headline and all details, as one sentence.
+  [[nodiscard]] std::string message() const;
 };
+
+/// "the scale of Body", "the deformer landing", "the shape key Squash".
+std::string cause_text(const Finding& finding);
 
 /// How far a finding's value is from sound: a ratio of 1/2 is as bad as one of 2.
 double magnitude(std::string_view unit, double value);

@@ -6,9 +6,22 @@
 #include "support/text.hpp"
 
 namespace riglint {
+namespace {
+
+void lower(Finding& finding, const Mitigation& mitigation, Detail::Kind told_as) {
+  finding.severity = std::min(finding.severity, mitigation.at_most);
+  finding.quiet = finding.severity == Severity::note;
+  finding.add(told_as, std::string(mitigation.because));
+}
+
+}  // namespace
 
 void mitigate(Finding& finding, const Mitigation& mitigation) {
-  if (mitigation.at_most < finding.mitigation.at_most) finding.mitigation = mitigation;
+  if (mitigation.is_firm) {
+    lower(finding, mitigation, Detail::Kind::excuse);
+  } else if (mitigation.at_most < finding.mitigation.at_most) {
+    finding.mitigation = mitigation;
+  }
 }
 
 Mitigation by_sight(std::optional<double> displacement) {
@@ -20,15 +33,12 @@ Mitigation by_sight(std::optional<double> displacement) {
 void conclude(Finding& finding) {
   constexpr double least_told = 5e-5;
   if (finding.displacement.value_or(0) >= least_told) {
-    finding.message += fmt::format("; {} {}% of its height", kind_of(finding).displacement_words,
-                                   rounded(100 * *finding.displacement));
+    finding.add(Detail::Kind::displacement,
+                fmt::format("{} {}% of its height", kind_of(finding).displacement_words,
+                            rounded(100 * *finding.displacement)));
   }
-  if (finding.mitigation.at_most < finding.severity) {
-    finding.severity = finding.mitigation.at_most;
-    finding.quiet = finding.severity == Severity::note;
-    finding.message += fmt::format(", but {}", finding.mitigation.because);
-  }
-  if (!finding.aside.empty()) finding.message += "; " + finding.aside;
+  if (finding.mitigation.at_most < finding.severity)
+    lower(finding, finding.mitigation, Detail::Kind::mitigation);
 }
 
 }  // namespace riglint

@@ -14,7 +14,11 @@ namespace riglint {
 constexpr double least_seen_displacement = 0.01;
 constexpr double least_plain_displacement = 0.02;
 
-/// Keeps the strongest reason, and of equals the first.
+/// For what is no fault by a check's own rules, where the headline needs no reason added.
+constexpr Mitigation no_fault{.at_most = Severity::note, .is_firm = true};
+
+/// The one way to lower a severity, and to make a note quiet. A firm reason holds at once. Of the others,
+/// the strongest waits for `conclude`, and of equals the first: the configuration may yet overrule it.
 void mitigate(Finding& finding, const Mitigation& mitigation);
 
 /// What the eye allows. With no mesh there is nothing to go by, and it allows all.
@@ -25,7 +29,7 @@ inline Severity mitigated_severity(const Finding& finding) {
   return std::min(finding.severity, finding.mitigation.at_most);
 }
 
-/// Lowers the severity, and ends the message with how far the picture moves and why that is excused.
+/// Applies the mitigation that waits, and tells how far the picture moves.
 void conclude(Finding& finding);
 
 }  // namespace riglint

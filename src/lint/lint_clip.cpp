@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/registry.hpp"
 #include "measure/anchors.hpp"
@@ -82,12 +83,7 @@ bool measure_drawn_curves(ClipRun& run, std::span<const ActiveCheck> checks,
 /// With its findings in the scene's numbers, and no curves yet.
 ClipOutcome lint_excerpt(Excerpt& excerpt, std::span<const ActiveCheck> checks) {
   ClipOutcome out = play_through(excerpt.run(), checks, checks.size(), false);
-  for (Finding& finding : out.findings) {
-    finding.cause_id = excerpt.in_scene(finding.cause_id);
-    finding.node_id = excerpt.in_scene(finding.node_id);
-    finding.subject.part = excerpt.part_in_scene(finding.subject.part);
-    finding.subject.point.node = excerpt.in_scene(finding.subject.point.node);
-  }
+  for (Finding& finding : out.findings) number_as_in_scene(finding, excerpt);
   return out;
 }
 

@@ -29,7 +29,7 @@ void tell_namesakes_apart(std::vector<Finding>& findings) {
   }
   for (Finding& finding : findings) {
     if (finding.cause_id.type != ScaleSource::Type::node || paths_by_name[finding.cause].size() < 2) continue;
-    finding.message += fmt::format(" (this {} is {})", finding.cause, finding.cause_path);
+    finding.add(Detail::Kind::namesake, fmt::format("this {} is {}", finding.cause, finding.cause_path));
   }
 }
 

@@ -42,8 +42,8 @@ class PointAnchor : public Anchor {
 /// It should be where it is without that deformer.
 class DeformerAnchor final : public PointAnchor {
  public:
-  DeformerAnchor(const ClipRun& run, std::uint32_t index, const NodePoint& contact)
-      : PointAnchor(run, Kind::deformer, contact),
+  DeformerAnchor(const ClipRun& run, std::uint32_t index, const NodePoint& declared)
+      : PointAnchor(run, Kind::deformer, declared),
         without_(run.smears_and({{ScaleSource::Type::deformer, index}})) {
     deformer = index;
     name = point.node == no_id ? "its contact" : run.rig.nodes[point.node].name;
@@ -68,17 +68,17 @@ class DeformerAnchor final : public PointAnchor {
 
 class DeclaredAnchor : public PointAnchor {
  public:
-  DeclaredAnchor(const ClipRun& run, Kind anchor_kind, const Contact& contact)
-      : PointAnchor(run, anchor_kind, contact.point), first_index_(run.timeline.size(), no_id) {
-    name = contact.name;
-    is_promised = !contact.frames.empty();
+  DeclaredAnchor(const ClipRun& run, Kind anchor_kind, const Contact& declared)
+      : PointAnchor(run, anchor_kind, declared.point), first_index_(run.timeline.size(), no_id) {
+    name = declared.name;
+    is_promised = !declared.frames.empty();
     for (std::uint32_t i = 0; i < first_index_.size(); ++i) {
       constexpr double rounding_frames = 1e-3;
       const double authored = run.timeline.frame(i) / run.timeline.fps() * run.clip->fps;
       const auto has_frame = [&](const FrameRange& range) {
         return authored >= range.first - rounding_frames && authored <= range.last + rounding_frames;
       };
-      if (is_promised && std::ranges::none_of(contact.frames, has_frame)) continue;
+      if (is_promised && std::ranges::none_of(declared.frames, has_frame)) continue;
       first_index_[i] = i > 0 ? std::min(i, first_index_[i - 1]) : 0;
     }
   }
@@ -93,7 +93,7 @@ class DeclaredAnchor : public PointAnchor {
 /// It should keep the floor's height, and may slide or roll.
 class FloorAnchor final : public DeclaredAnchor {
  public:
-  FloorAnchor(const ClipRun& run, const Contact& contact) : DeclaredAnchor(run, Kind::floor, contact) {}
+  FloorAnchor(const ClipRun& run, const Contact& declared) : DeclaredAnchor(run, Kind::floor, declared) {}
 
   bool holds_on(Frame& frame) override {
     return is_promised ? DeclaredAnchor::holds_on(frame)
@@ -114,8 +114,8 @@ class FloorAnchor final : public DeclaredAnchor {
 /// It should stay where its contact began.
 class PinnedAnchor final : public DeclaredAnchor {
  public:
-  PinnedAnchor(const ClipRun& run, const Contact& contact)
-      : DeclaredAnchor(run, Kind::pinned, contact),
+  PinnedAnchor(const ClipRun& run, const Contact& declared)
+      : DeclaredAnchor(run, Kind::pinned, declared),
         in_rest_pose_(Player(run.rig, nullptr).pose(0, Held::everything()).drawn(point)) {}
 
  private:
@@ -174,13 +174,15 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
     }
   }
   std::vector<Anchor*> declared;
-  for (const Contact& contact : rig.contacts) {
+  for (std::uint32_t i = 0; i < rig.contacts.size(); ++i) {
+    const Contact& contact = rig.contacts[i];
     if (!holds_in(contact, *run.clip)) continue;
     if (contact.kind == Contact::Kind::pinned) {
       anchors.push_back(std::make_unique<PinnedAnchor>(run, contact));
     } else {
       anchors.push_back(std::make_unique<FloorAnchor>(run, contact));
     }
+    anchors.back()->contact = i;
     declared.push_back(anchors.back().get());
   }
   const auto lookahead = std::make_shared<Frame>(run);

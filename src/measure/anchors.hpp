@@ -43,6 +43,7 @@ class Anchor {
   NodePoint point;                   // none for the lowest vertex
   double height = 1;                 // of its figure
   std::uint32_t deformer = no_id;    // whose own contact it is
+  std::uint32_t contact = no_id;     // in `Rig::contacts`, if it is declared
   bool is_promised = false;          // declared with frames, so that it holds whatever moves it
   const ScaledFigure* of = nullptr;  // whose lowest vertex it is
 

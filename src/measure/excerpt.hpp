@@ -52,6 +52,9 @@ class Excerpt {
   [[nodiscard]] std::uint32_t part_in_scene(std::uint32_t part) const {
     return facts_ ? kept_.parts.in_whole(part) : part;
   }
+  [[nodiscard]] std::uint32_t contact_in_scene(std::uint32_t contact) const {
+    return facts_ ? kept_.contacts.in_whole(contact) : contact;
+  }
 
  private:
   RigSubset kept_;

@@ -46,6 +46,8 @@ Json remedy_json(const Remedy& remedy) {
   return out;
 }
 
+Json detail_json(const Detail& detail) { return {{"kind", detail_name(detail.kind)}, {"text", detail.text}}; }
+
 Json waived_json(const Waived& waived) {
   Json out = finding_json(waived.finding);
   out["reason"] = waived.reason;
@@ -161,7 +163,9 @@ Json finding_json(const Finding& finding) {
   out["limit"] = json_number(finding.limit);
   out["unit"] = finding.unit;
   out["displacement"] = finding.displacement ? json_number(*finding.displacement) : Json();
-  out["message"] = finding.message;
+  out["message"] = finding.message();
+  out["headline"] = finding.headline;
+  out["details"] = array_of(finding.details, detail_json);
   out["fix"] = finding.fix;
   out["remedies"] = array_of(finding.remedies, remedy_json);
   out["fixable"] = finding.fixable != Fixable::no;

@@ -49,6 +49,20 @@ Remedy read_remedy(JsonValue json) {
   return remedy;
 }
 
+/// Every release writes `message`, so that is what must come back. Where a report has no details that make it
+/// up, it stands whole as the headline.
+void read_words(JsonValue json, Finding& finding) {
+  finding.headline = json.string_or("headline", "");
+  for (const JsonValue detail : json.array_or_empty("details")) {
+    if (const auto kind = detail_named(detail.at("kind").string()))
+      finding.add(*kind, read_text(detail.at("text")));
+  }
+  if (const std::string_view message = json.at("message").string(); finding.message() != message) {
+    finding.headline = message;
+    finding.details.clear();
+  }
+}
+
 Finding read_finding(JsonValue json) {
   Finding finding;
   finding.check = json.at("check").string();
@@ -76,7 +90,7 @@ Finding read_finding(JsonValue json) {
   finding.limit = json.at("limit").number();
   finding.unit = json.at("unit").string();
   if (const auto displacement = json.find("displacement")) finding.displacement = displacement->number();
-  finding.message = json.at("message").string();
+  read_words(json, finding);
   finding.fix = json.at("fix").string();
   finding.remedies = read_each(json, "remedies", read_remedy);
   if (json.boolean_or("fixable", false)) {

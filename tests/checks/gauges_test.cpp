@@ -37,7 +37,7 @@ TEST_CASE("of two contacts that lift alike, the gauge follows the one that the m
   rig.contacts[0].name = "right";
   rig.contacts[1].name = "left";
   const Finding found = only(result_of("anchor-displacement", rig).findings);
-  CHECK(found.message.find("makes left float") != std::string::npos);
+  CHECK(found.message().find("makes left float") != std::string::npos);
   CHECK(gauge_label(rig, found) == "Offset of left");
 }
 

@@ -75,9 +75,10 @@ std::vector<std::string> told(const RigResult& result) {
   std::vector<std::string> lines;
   for (const Finding& f : result.findings) {
     std::string line = fmt::format("{} {} {} {}: {}; {} [{} {} {} {} {}]", f.check, f.kind, f.clip,
-                                   f.cause_path, f.message, f.fix, severity_name(f.severity),
+                                   f.cause_path, f.message(), f.fix, severity_name(f.severity),
                                    f.cause_id.index, f.node_id, f.affected.size(), f.measure);
-    line += fmt::format(" on {} {}", f.subject.part, f.subject.point.node);
+    line += fmt::format(" on {} {} {}", f.subject.part, f.subject.contact, f.subject.node);
+    for (const ScaleSource source : f.subject.repeats) line += fmt::format(" again {}", source.index);
     for (const FrameRange& range : f.frames) line += fmt::format(" {}-{}", range.first, range.last);
     lines.push_back(line);
   }

@@ -22,10 +22,10 @@ Outcome advise_on_anticipation(const ClipRun& run, const Limits& limits) {
       Finding note =
           new_note(run, "no-wind-up", {ScaleSource::Type::node, path.top}, path.top,
                    {path.samples[take_off.start].frames.last, take_off.speed, sudden, "heights a second"});
-      note.message = fmt::format(
-          "{} {} at {} times its height a second at frame {} with no wind-up, so it seems to be pulled",
-          note.node, take_off.is_upward ? "takes off" : "darts off", rounded(take_off.speed, 2),
-          note.worst_frame);
+      note.headline = fmt::format("{} {} at {} times its height a second at frame {} with no wind-up",
+                                  note.node, take_off.is_upward ? "takes off" : "darts off",
+                                  rounded(take_off.speed, 2), note.worst_frame);
+      note.add(Detail::Kind::consequence, "it seems to be pulled");
       note.fix = fmt::format(
           "{} over the {} before frame {}",
           take_off.is_upward ? "crouch, or squash to about 0.8," : "draw back by about a fifth of its height",

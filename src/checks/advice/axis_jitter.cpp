@@ -116,9 +116,9 @@ Finding describe_spin(const ClipRun& run, const AxisTrack& track, const SlowSpan
   Finding note = new_note(run, "spin", track.source, track.node,
                           {drawings.frames(span.worst).first, span.turn_deg, limits.at("turn"), "degrees"});
   note.frames = {{drawings.frames(span.first).first, drawings.frames(span.last).last}};
-  note.message = fmt::format(
-      "{} spins its stretch axis through {:.0f}° while {} is almost still, {:.0f}° of it at frame {}",
-      cause_text(note), span.turn_deg, note.node, span.worst_deg, note.worst_frame);
+  note.headline = fmt::format("{} spins its stretch axis through {:.0f}° while {} is almost still",
+                              cause_text(note), span.turn_deg, note.node);
+  note.add(Detail::Kind::remark, fmt::format("{:.0f}° of it at frame {}", span.worst_deg, note.worst_frame));
   note.fix =
       track.source.type == ScaleSource::Type::deformer
           ? fmt::format("raise the min_speed of {} to about {}, so that it keeps its last good axis",

@@ -32,10 +32,11 @@ void find_token_squashes(const ClipRun& run, const BodyMotion& body, const Limit
     const BodySample& deepest = samples[deepest_of(landing)];
     Finding note = new_note(run, "token", (landing.squash ? deepest : most_stretched).cause, body.path.top,
                             {deepest.frames.first, landing.speed, limits.at("fast"), "heights a second"});
-    note.message = fmt::format(
-        "{} lands at {} times its height a second at frame {}, and {}, so the fall has no weight", note.node,
-        rounded(landing.speed, 2), samples[landing.touch].frames.first,
+    note.headline = fmt::format(
+        "{} lands at {} times its height a second at frame {}, and {}", note.node, rounded(landing.speed, 2),
+        samples[landing.touch].frames.first,
         landing.squash ? "squashes only to " + rounded(1 - landing.depth(), 2) : "does not squash");
+    note.add(Detail::Kind::consequence, "the fall has no weight");
     note.fix =
         fmt::format("take {} down to about {} at frame {}, or slow the fall", cause_text(note),
                     rounded(1 - std::max(least, std::min(0.025 * landing.speed, 0.4)), 2), note.worst_frame);
@@ -64,11 +65,11 @@ void find_inverted_squashes(const ClipRun& run, const BodyMotion& body, const Li
     Finding note = new_note(run, "inverted", deepest.cause, body.path.top,
                             {deepest.frames.first, landing.depth() / faster->depth(), margin, "ratio"});
     const int other_frame = samples[deepest_of(*faster)].frames.first;
-    note.message = fmt::format(
-        "{} squashes to {} at frame {}, {} times as deep as the {} at frame {}, though it lands at only {}% "
-        "of that speed",
-        note.node, rounded(1 - landing.depth(), 2), note.worst_frame, rounded(note.value, 2),
-        rounded(1 - faster->depth(), 2), other_frame, rounded(100 * landing.speed / faster->speed, 2));
+    note.headline = fmt::format("{} squashes to {} at frame {}, {} times as deep as the {} at frame {}",
+                                note.node, rounded(1 - landing.depth(), 2), note.worst_frame,
+                                rounded(note.value, 2), rounded(1 - faster->depth(), 2), other_frame);
+    note.add(Detail::Kind::remark, fmt::format("though it lands at only {}% of that speed",
+                                               rounded(100 * landing.speed / faster->speed, 2)));
     note.fix = fmt::format(
         "let depth follow speed: ease {} to about {} at frame {}, or deepen it at frame {}", cause_text(note),
         rounded(1 - faster->depth() * landing.speed / faster->speed, 2), note.worst_frame, other_frame);

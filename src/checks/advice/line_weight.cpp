@@ -27,11 +27,11 @@ Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& str
   Finding note =
       new_note(run, "scaled-stroke", cause, stroke.node, {stroke.frame, stroke.ratio, limit, "ratio"});
   note.frames = stroke.frames;
-  note.message = fmt::format(
-      "{} distorts the outline of {}: at frame {} its stroke runs from {} to {} of its width, a ratio of {}, "
-      "as if the pen had changed",
-      cause_text(note), note.node, stroke.frame, rounded(stroke.thinnest), rounded(stroke.thickest),
-      rounded(stroke.ratio));
+  note.headline = fmt::format("{} distorts the outline of {}", cause_text(note), note.node);
+  note.add(Detail::Kind::evidence,
+           fmt::format("at frame {} its stroke runs from {} to {} of its width, a ratio of {}", stroke.frame,
+                       rounded(stroke.thinnest), rounded(stroke.thickest), rounded(stroke.ratio)));
+  note.add(Detail::Kind::remark, "as if the pen had changed");
   note.fix = fmt::format(
       "stroke {} after it is deformed, at a constant width, and set \"scales\" to false in its outline",
       note.node);

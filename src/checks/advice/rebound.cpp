@@ -28,11 +28,10 @@ void judge_rebound_size(const ClipRun& run, const BodyPath& path, const Landing&
   const BodySample& peak = path.samples[rebound.peak];
   Finding note = new_note(run, "too-large", peak.cause, path.top,
                           {peak.frames.first, rebound.size / landing.depth(), limit, "ratio"});
-  note.message = fmt::format(
-      "{} rebounds to {} at frame {} from a squash to {}: the stretch is {} times the squash, so the bounce "
-      "gains energy",
-      cause_text(note), rounded(1 + rebound.size), note.worst_frame, rounded(1 - landing.depth()),
-      rounded(note.value, 2));
+  note.headline = fmt::format("{} rebounds to {} at frame {} from a squash to {}", cause_text(note),
+                              rounded(1 + rebound.size), note.worst_frame, rounded(1 - landing.depth()));
+  note.add(Detail::Kind::evidence, fmt::format("the stretch is {} times the squash", rounded(note.value, 2)));
+  note.add(Detail::Kind::consequence, "the bounce gains energy");
   note.fix = fmt::format("bring the rebound down to between {} and {}, a half to two thirds of the squash",
                          rounded(1 + landing.depth() / 2), rounded(1 + landing.depth() * 2 / 3));
   notes.add(std::move(note), path, rebound.first, rebound.last);
@@ -60,10 +59,11 @@ void judge_settle(const ClipRun& run, const BodyPath& path, const Landing& landi
   Finding note =
       new_note(run, "settle", samples[swing.peak].cause, path.top,
                {samples[end].frames.first, 100 * (1 - done), 100 * (1 - limit), "percent left at half time"});
-  note.message = fmt::format(
-      "{} settles from {} slowly first and fast last: {}% of the way is left at half time, and it stops dead "
-      "at frame {}",
-      cause_text(note), rounded(1 + samples[swing.peak].stretch), rounded(note.value, 2), note.worst_frame);
+  note.headline = fmt::format("{} settles from {} slowly first and fast last", cause_text(note),
+                              rounded(1 + samples[swing.peak].stretch));
+  note.add(Detail::Kind::evidence,
+           fmt::format("{}% of the way is left at half time, and it stops dead at frame {}",
+                       rounded(note.value, 2), note.worst_frame));
   note.fix = fmt::format("turn the easing round: leave frame {} fast, and slow into frame {}",
                          samples[start].frames.first, note.worst_frame);
   notes.add(std::move(note), path, start, end);

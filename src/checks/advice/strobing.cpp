@@ -192,9 +192,10 @@ class StrobingAdvice {
     const bool smeared = is_smear(move.stretch);
     Finding note = note_on("gap", smeared ? move.stretch.source : ScaleSource{ScaleSource::Type::node, node},
                            node, move, travel / length, limits_.at("travel"));
-    note.message = fmt::format("{} moves {} times its own length in one drawing at frame {}{}, so it strobes",
-                               note.node, rounded(note.value, 2), note.worst_frame,
-                               smeared ? ", smear included" : " with no smear");
+    note.headline = fmt::format("{} moves {} times its own length in one drawing at frame {}{}", note.node,
+                                rounded(note.value, 2), note.worst_frame,
+                                smeared ? ", smear included" : " with no smear");
+    note.add(Detail::Kind::consequence, "it strobes");
     note.fix = fmt::format(
         "{} it to about {} times its length along the motion, or give the move more frames",
         smeared ? "have " + note.cause + " lengthen" : "smear or stretch",
@@ -211,10 +212,10 @@ class StrobingAdvice {
     if (!(is_smear(move.stretch) || is_keyed_smear) || added <= limits_.at("smear") * travel) return false;
     Finding note =
         note_on("long-smear", move.stretch.source, node, move, added / travel, limits_.at("smear"));
-    note.message = fmt::format(
-        "{} lengthens {} by {} at frame {}, {} times the {} that it travels, so the smear is seen as a shape",
-        cause_text(note), note.node, rounded(added), note.worst_frame, rounded(note.value, 2),
-        rounded(travel));
+    note.headline =
+        fmt::format("{} lengthens {} by {} at frame {}, {} times the {} that it travels", cause_text(note),
+                    note.node, rounded(added), note.worst_frame, rounded(note.value, 2), rounded(travel));
+    note.add(Detail::Kind::consequence, "the smear is seen as a shape");
     note.fix = fmt::format("shorten the smear until it adds about {}, one drawing's travel", rounded(travel));
     notes_.add(std::move(note));
     return true;

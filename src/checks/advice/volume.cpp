@@ -158,15 +158,17 @@ class VolumeAdvice {
                             type == ScaleSource::Type::node ? extreme.cause.index : extreme.node,
                             {drawings_.frames(extreme.peak).first, std::exp(lead.log_along + lead.log_others),
                              std::exp(lead.log_along * (1 - (is_over ? 1 / least : least))), "ratio"});
-    note.subject.point.node = extreme.node;
+    note.subject.node = extreme.node;
     note.frames = {{drawings_.frames(extreme.first).first, drawings_.frames(extreme.last).last}};
     const std::string_view other_axes = is_flat ? "the other axis" : "the other two axes";
     const std::string_view bulk = is_flat ? "area" : "volume";
-    note.message = fmt::format(
-        "{} {} one axis to {} at frame {} with {} at {}, so the part {} {}% of its {}", cause_text(note),
-        lead.log_along < 0 ? "squashes" : "stretches", rounded(std::exp(lead.log_along)), note.worst_frame,
-        other_axes, rounded(std::exp(lead.log_others / others)), note.value < 1 ? "loses" : "gains",
-        rounded(100 * std::abs(note.value - 1), 2), bulk);
+    note.headline =
+        fmt::format("{} {} one axis to {} at frame {} with {} at {}", cause_text(note),
+                    lead.log_along < 0 ? "squashes" : "stretches", rounded(std::exp(lead.log_along)),
+                    note.worst_frame, other_axes, rounded(std::exp(lead.log_others / others)));
+    note.add(Detail::Kind::consequence,
+             fmt::format("the part {} {}% of its {}", note.value < 1 ? "loses" : "gains",
+                         rounded(100 * std::abs(note.value - 1), 2), bulk));
     note.fix = fmt::format("{} {} to {} to keep the {}, or to {} for a softer look",
                            type == ScaleSource::Type::node ? "key" : "have " + note.cause + " scale",
                            other_axes, rounded(std::exp(-lead.log_along / others), 4), bulk,
@@ -202,7 +204,7 @@ Gauge volume_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& 
   };
   Frame worst(run);
   worst.seek(run.timeline.index_of(finding.worst_frame));
-  const NodeId subject = finding.subject.point.node;
+  const NodeId subject = finding.subject.node;
   const bool are_alike =
       std::abs(volume_of(subject, worst) - volume_of(finding.node_id, worst)) <= rest_scale_noise;
   const NodeId node = are_alike ? finding.node_id : subject;

@@ -10,6 +10,7 @@
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
 #include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/floor.hpp"
 #include "measure/overshoots.hpp"
@@ -161,8 +162,7 @@ class AnchorDisplacement final : public ClipCheck {
         share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share) {
       return;
     }
-    finding.severity = Severity::note;
-    finding.quiet = true;
+    mitigate(finding, no_fault);
     set_remedies(finding, run_.rig, {{Remedy::Kind::mark_contact, finding.cause}});
   }
 
@@ -222,10 +222,9 @@ constexpr std::array anchor_curves{
 Gauge offset_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
   // All are kept, since the lowest vertex asks the declared contacts whether they hold.
   const auto anchors = std::make_shared<std::vector<std::unique_ptr<Anchor>>>(find_anchors(run));
-  Frame worst(run);
-  worst.seek(run.timeline.index_of(finding.worst_frame));
+
   for (const std::unique_ptr<Anchor>& each : *anchors) {
-    if (!is_subject_of(*each, finding) || !each->holds_on(worst)) continue;
+    if (!is_subject_of(*each, finding)) continue;
     return {"Offset of " + each->name, [anchor = std::shared_ptr<Anchor>(anchors, each.get())](Frame& frame) {
               return anchor->holds_on(frame) ? std::abs(anchor->gap(frame).offset) : 0;
             }};
@@ -238,7 +237,8 @@ constexpr FindingKind contact_kind(std::string_view name, std::string_view meani
           .meaning = meaning,
           .curve = "anchor_offset",
           .highlight = Highlight::nothing,
-          .gauge = offset_gauge};
+          .gauge = offset_gauge,
+          .repair = RepairKind::pivot};
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
 }
 
 Subject subject_of(const Anchor& anchor) {
-  return {anchor.of != nullptr ? anchor.of->figure->parts.front() : no_id, anchor.point};
+  return {.part = anchor.of != nullptr ? anchor.of->figure->parts.front() : no_id, .contact = anchor.contact};
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ std::string_view anchor_kind_name(Anchor::Kind kind) {
 bool is_subject_of(const Anchor& anchor, const Finding& finding) {
   const Subject own = subject_of(anchor);
   return anchor_kind_name(anchor.kind) == finding.kind && own.part == finding.subject.part &&
-         own.point.node == finding.subject.point.node && own.point.offset == finding.subject.point.offset &&
+         own.contact == finding.subject.contact &&
          (anchor.kind != Anchor::Kind::deformer || anchor.deformer == finding.cause_id.index);
 }
 
@@ -127,15 +127,14 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   if (is_inferred || anchor.is_promised) finding.measure = by_figure_measure;
   if (run.facts.has_geometry()) finding.displacement = finding.value / anchor.height;
 
-  std::string subject = cause_text(finding) + " makes";
-  if (!cause.is_scale) {
-    subject = fmt::format("the keys of {} make", finding.cause);
-  } else if (type == ScaleSource::Type::node) {
-    subject = fmt::format("{} {} makes", cause_text(finding),
-                          vector_text(rig, frame.pose().values.nodes[cause.source.index].scale));
+  finding.headline = fmt::format(
+      "{} {} {}",
+      cause.is_scale ? cause_text(finding) + " makes" : fmt::format("the keys of {} make", finding.cause),
+      is_inferred ? "the rig" : anchor.name, movement_text(rig, slip));
+  if (cause.is_scale && type == ScaleSource::Type::node) {
+    finding.add(Detail::Kind::scale, vector_text(rig, frame.pose().values.nodes[cause.source.index].scale));
   }
-  finding.message = fmt::format("{} {} {}{}", subject, is_inferred ? "the rig" : anchor.name,
-                                movement_text(rig, slip), at_frame(run, finding.worst_frame));
+  add_frame_detail(finding, finding.worst_frame);
   std::optional<Vec3> pivot_way;
   if (cause.is_scale && type != ScaleSource::Type::morph) {
     const Vec3 way = way_from_pivot(run, frame, anchor, cause.source);
@@ -143,9 +142,9 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
     const std::string_view side = !is_mostly_vertical(rig, way) ? "from"
                                   : glm::dot(way, rig.up) < 0   ? "above"
                                                                 : "below";
-    finding.message += pivot_way
-                           ? fmt::format(", about a pivot {} {} the contact", rounded(glm::length(way)), side)
-                           : ", though its pivot is on the contact";
+    finding.add(Detail::Kind::pivot,
+                pivot_way ? fmt::format("about a pivot {} {} the contact", rounded(glm::length(way)), side)
+                          : "though its pivot is on the contact");
   }
   const Vec3 keyed = anchor.place(frame, frame.at_rest_scale()) - slip.worst.home;
   const bool is_keyed_away =

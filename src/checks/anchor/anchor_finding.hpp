@@ -11,8 +11,7 @@ namespace riglint {
 /// The kind of finding that such an anchor gives.
 std::string_view anchor_kind_name(Anchor::Kind kind);
 
-/// Whether a finding may have been measured on this anchor. One point can be declared for several spans of
-/// frames.
+/// Whether a finding was measured on this anchor.
 bool is_subject_of(const Anchor& anchor, const Finding& finding);
 
 /// With no frames yet. `frame` is on the slip's worst.

@@ -4,13 +4,25 @@
 #pragma once
 
 #include <map>
+#include <utility>
 #include <vector>
 
-#include "checks/area/double_scale_finding.hpp"
+#include "checks/area/routes.hpp"
 #include "checks/check.hpp"
 #include "measure/frame.hpp"
 
 namespace riglint {
+
+/// The route that scales first, and the one that does it again.
+using RoutePair = std::pair<std::uint32_t, std::uint32_t>;
+
+/// Doubled pairs that share routes.
+struct RouteChain {
+  std::vector<RoutePair> pairs;  // sorted
+  std::vector<FrameRange> frames;
+  std::size_t worst_index = 0;
+  bool is_copied = false;  // some pair carries the same amount, and not only the same shape
+};
 
 class DoubleScale {
  public:
@@ -18,7 +30,6 @@ class DoubleScale {
 
   void observe(const Frame& frame);
   std::vector<Finding> findings();
-  Gauge gauge(const Finding& finding);
 
  private:
   /// How alike two routes have been, over the frames so far.

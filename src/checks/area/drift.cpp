@@ -158,15 +158,15 @@ class DriftFinder {
     finding.unit = "ratio";
     finding.worst_frame = last_.number();
     finding.frames = {{last_.number(), last_.number()}};
-    std::string how = cause_text(finding);
+    finding.headline = fmt::format("{} leaves the silhouette {}% {} than it began", cause_text(finding),
+                                   rounded(100 * std::abs(change - 1)), change > 1 ? "larger" : "smaller");
     if (cause.type == ScaleSource::Type::node) {
-      how += fmt::format(" goes from {} to {}, and",
-                         vector_text(run_.rig, first_.pose().values.nodes[cause.index].scale),
-                         vector_text(run_.rig, last_.pose().values.nodes[cause.index].scale));
+      const auto scale_on = [&](const Frame& end) {
+        return vector_text(run_.rig, end.pose().values.nodes[cause.index].scale);
+      };
+      finding.add(Detail::Kind::change, fmt::format("from {} to {}", scale_on(first_), scale_on(last_)));
     }
-    finding.message = fmt::format("{} leaves the silhouette {}% {} than it began{}", how,
-                                  rounded(100 * std::abs(change - 1)), change > 1 ? "larger" : "smaller",
-                                  loops() ? ", so the loop pops when it repeats" : "");
+    if (loops()) finding.add(Detail::Kind::consequence, "the loop pops when it repeats");
     std::vector<Remedy> remedies{{Remedy::Kind::close_loop, finding.cause}};
     if (severity != Severity::error) remedies.push_back({Remedy::Kind::waive, finding.cause});
     set_remedies(finding, run_.rig, std::move(remedies));

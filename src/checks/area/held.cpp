@@ -88,8 +88,8 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   Finding finding = new_finding(run_, "held", cause, scaled_node(run_.facts, cause));
   finding.subject.part = figure.parts.front();
   const bool is_error = suspect.length_ratio * measuring_error >= error_ratio_;
-  finding.severity = !is_large ? Severity::note : is_error ? Severity::error : Severity::warning;
-  finding.quiet = !is_large;
+  finding.severity = is_error ? Severity::error : Severity::warning;
+  if (!is_large) mitigate(finding, no_fault);
   finding.frames = {{run_.timeline.frame(0), run_.timeline.frame(run_.timeline.size() - 1)}};
   finding.worst_frame = frame.number();
   finding.value = suspect.length_ratio;
@@ -97,11 +97,12 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   finding.unit = "ratio";
   finding.displacement = displacement(frame.unsmeared(), frame.at_rest_scale(), figure).share_of_height;
   const bool is_node = cause.type == ScaleSource::Type::node;
-  finding.message = fmt::format(
-      "{}{} holds {} at {} times its size from the first frame to the last{}", cause_text(finding),
-      is_node ? " " + vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale) : "",
-      figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value),
-      is_error ? ", which looks like a mistake of units" : "");
+  finding.headline = fmt::format(
+      "{} holds {} at {} times its size from the first frame to the last", cause_text(finding),
+      figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value));
+  if (is_node)
+    finding.add(Detail::Kind::scale, vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale));
+  if (is_error) finding.add(Detail::Kind::remark, "which looks like a mistake of units");
   if (is_node && is_large && is_grown_into(cause.index, finding.value)) {
     mitigate(finding, {is_error ? Severity::warning : Severity::note, "another clip grows it to that size"});
   }

@@ -21,7 +21,8 @@ bool is_same_size(const Vec3& a, const Vec3& b, int dimensions) {
   return largest_size(share_of_rest(a, b) - 1.0, dimensions) <= same_size_share;
 }
 
-Finding ignored_finding(const ClipRun& run, NodeId cause, NodeId node, std::string_view how) {
+Finding ignored_finding(const ClipRun& run, NodeId cause, NodeId node, std::string_view how,
+                        std::string why) {
   const Vec3& scale = run.rig.nodes[cause].rest_scale();
   const double most = largest_size(scale, run.rig.dimensions);
   const double least = smallest_size(scale, run.rig.dimensions);
@@ -31,7 +32,9 @@ Finding ignored_finding(const ClipRun& run, NodeId cause, NodeId node, std::stri
   finding.value = most * least >= 1 ? most : least;
   finding.limit = finding.value > 1 ? 1 + same_size_share : 1 - same_size_share;
   finding.unit = "ratio";
-  finding.message = fmt::format("{} {} {}", cause_text(finding), vector_text(run.rig, scale), how);
+  finding.headline = fmt::format("{} {}", cause_text(finding), how);
+  finding.add(Detail::Kind::scale, vector_text(run.rig, scale));
+  finding.add(Detail::Kind::remark, std::move(why));
   return finding;
 }
 
@@ -50,7 +53,7 @@ std::optional<Finding> on_skinned_node(const ClipRun& run, Snapshot& rest, std::
     return std::nullopt;
   }
   Finding finding =
-      ignored_finding(run, scaled, part.node, "does nothing, since a skinned mesh follows only its joints");
+      ignored_finding(run, scaled, part.node, "does nothing", "since a skinned mesh follows only its joints");
   const Figure& figure = run.facts.figures().all[run.facts.figures().by_part[part_index]];
   const Affine applied =
       about(placed.world.translation,
@@ -90,9 +93,8 @@ std::map<NodeId, std::vector<NodeId>> missed_by_roots(const RigFacts& facts, con
 
 Finding on_missed_nodes(const ClipRun& run, Snapshot& rest, NodeId root, std::span<const NodeId> missed) {
   const Rig& rig = run.rig;
-  Finding finding =
-      ignored_finding(run, root, missed.front(),
-                      fmt::format("misses {}, which inherits no scale", rig.nodes[missed.front()].name));
+  Finding finding = ignored_finding(run, root, missed.front(), "misses " + rig.nodes[missed.front()].name,
+                                    "which inherits no scale");
   Pose pose = rest.pose();
   for (const NodeId node : missed) {
     pose.values.nodes[node].scale *= glm::abs(rig.nodes[root].rest_scale());
@@ -131,7 +133,9 @@ std::vector<Finding> find_ignored_scales(const ClipRun& run) {
   for (const auto& [root, missed] : missed_by_roots(run.facts, rest.pose())) {
     found.push_back(on_missed_nodes(run, rest, root, missed));
   }
-  for (Finding& finding : found) finding.quiet = by_sight(finding.displacement).at_most == Severity::note;
+  for (Finding& finding : found) {
+    if (by_sight(finding.displacement).at_most == Severity::note) mitigate(finding, no_fault);
+  }
   return found;
 }
 

@@ -37,9 +37,10 @@ Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings,
   finding.value = worst.ratio;
   finding.limit = worst.ratio > 1 ? 1 + limit : 1 - limit;
   finding.unit = "ratio";
-  finding.message =
-      fmt::format("the tangents swing the scale of {} by {}%{}, between two equal keys", finding.cause,
-                  rounded(100 * std::abs(worst.ratio - 1)), at_frame(run, finding.worst_frame));
+  finding.headline = fmt::format("the tangents swing the scale of {} by {}%", finding.cause,
+                                 rounded(100 * std::abs(worst.ratio - 1)));
+  add_frame_detail(finding, finding.worst_frame);
+  finding.add(Detail::Kind::remark, "between two equal keys");
 
   const Pose on_key = run.player.pose(worst.start_s);
   Snapshot played = run.snapshot();

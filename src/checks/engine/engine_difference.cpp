@@ -84,13 +84,14 @@ SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
 constexpr std::array engine_curves{CheckCurve{
     .name = "engine_difference", .label = "off in engine", .unit = "share", .lines = difference_lines}};
 
-constexpr FindingKind engine_kind(std::string_view name, std::string_view meaning,
+constexpr FindingKind engine_kind(std::string_view name, std::string_view meaning, RepairKind repair,
                                   decltype(FindingKind::second_pose) second_pose = pose_in_engine) {
   return {.name = name,
           .meaning = meaning,
           .curve = "engine_difference",
           .highlight = Highlight::nothing,
-          .second_pose = second_pose};
+          .second_pose = second_pose,
+          .repair = repair};
 }
 
 }  // namespace
@@ -112,12 +113,14 @@ extern const Check engine_difference_check{
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
         "For Godot, give every clip a track for each scale that any clip leaves off rest.",
     .limits = difference_limits,
-    .kinds = {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis"),
-              engine_kind("inheritance", "Unity and Godot ignore segment scale compensate"),
-              engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints"),
+    .kinds = {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
+                          RepairKind::shear),
+              engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::none),
+              engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
+                          RepairKind::none),
               engine_kind("left-over",
                           "Godot keeps one clip's last scale through a clip with no track for it",
-                          pose_with_left_over)},
+                          RepairKind::rest_keys, pose_with_left_over)},
     .curves = engine_curves,
     .checks_rest_pose = true,
     .idle_because = has_no_engine_to_ask,

@@ -16,7 +16,7 @@ namespace {
 
 struct FaultWords {
   std::string_view kind;
-  std::string_view message;
+  std::string_view headline;
 };
 
 /// In the order of `EngineFault`.
@@ -75,12 +75,14 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
   finding.value = gap.share_of_height;
   finding.displacement = gap.share_of_height;
   finding.unit = "share";
-  const std::string scale = vector_text(run.rig, played.pose().values.nodes[cause.scaled].scale);
-  finding.message =
-      fmt::format(fmt::runtime(words.message), fmt::arg("engine", engine_title(run.facts.engine())),
-                  fmt::arg("cause", fmt::format("{} {}", cause_text(finding), scale)),
-                  fmt::arg("node", finding.node), fmt::arg("scaled", run.rig.nodes[cause.scaled].name)) +
-      at_frame(run, finding.worst_frame);
+  finding.headline =
+      fmt::format(fmt::runtime(words.headline), fmt::arg("engine", engine_title(run.facts.engine())),
+                  fmt::arg("cause", cause_text(finding)), fmt::arg("node", finding.node),
+                  fmt::arg("scaled", run.rig.nodes[cause.scaled].name));
+  if (cause.fault != EngineFault::drops_own_shear) {
+    finding.add(Detail::Kind::scale, vector_text(run.rig, played.pose().values.nodes[cause.scaled].scale));
+  }
+  add_frame_detail(finding, finding.worst_frame);
 
   const auto is_sound_by = [&](PoseRules other) {
     return EngineGap(run, std::move(other)).from(played, time_s, run.as_played()).share_of_height <=

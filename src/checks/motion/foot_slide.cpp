@@ -117,14 +117,16 @@ class FootSlide final : public ClipCheck {
     found.limit = most_slide(figure, gait);
     found.unit = "length";
     found.displacement = found.value / figure.height;
-    found.message = fmt::format("{} slides by {} while it stands on the floor, between frames {} and {}",
-                                found.cause, rounded(found.value),
-                                run_.timeline.frame(step.moments.front().from_index), found.worst_frame);
+    found.headline =
+        fmt::format("{} slides by {} while it stands on the floor", found.cause, rounded(found.value));
+    found.add(Detail::Kind::frames,
+              fmt::format("frames {} and {}", run_.timeline.frame(step.moments.front().from_index),
+                          found.worst_frame));
     const double ground_speed = glm::length(gait.ground_velocity);
     const bool has_ground_speed = ground_speed > least_ground_speed * figure.height;
     if (has_ground_speed) {
-      found.message +=
-          fmt::format(", even if the game moves the figure by {} a second", rounded(ground_speed));
+      found.add(Detail::Kind::remark,
+                fmt::format("even if the game moves the figure by {} a second", rounded(ground_speed)));
     }
     if (step.foot == common_ancestor(run_.facts, figure)) {
       mitigate(found, {Severity::note, "that is the whole body, which has no feet to step with"});

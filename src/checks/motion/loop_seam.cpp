@@ -162,13 +162,13 @@ class LoopSeam final : public ClipCheck {
     found.value = jump.length / figure.height;
     found.limit = most_share_;
     found.unit = "share";
-    found.message =
+    found.headline =
         fmt::format("{} does not end as it began, so {} jumps as the loop goes back to frame {}", found.cause,
                     found.node == found.cause ? "it" : found.node, run_.timeline.frame(0));
     if (run_.facts.has_geometry()) {
       found.displacement = found.value;
     } else {
-      found.message += fmt::format(", by {:.1f}% of the skeleton's height", 100 * found.value);
+      found.add(Detail::Kind::remark, fmt::format("by {:.1f}% of the skeleton's height", 100 * found.value));
     }
     set_remedies(found, run_.rig,
                  {{.kind = Remedy::Kind::match_first_pose, .node = found.cause, .frame = found.worst_frame}});
@@ -215,7 +215,8 @@ extern const Check loop_seam_check{
     .limits = seam_limits,
     .kinds = {{.name = "pose",
                .meaning = "the last frame is neither the first again, nor a step before it",
-               .second_pose = first_pose_carried_along}},
+               .second_pose = first_pose_carried_along,
+               .repair = RepairKind::seam}},
     .group = &motion_group,
     .start = start_check<LoopSeam>};
 

@@ -148,8 +148,7 @@ class Shear final : public ClipCheck {
     set_remedies(note, run_.rig, note.remedies);
     note.kind = "engine";
     note.severity = Severity::note;
-    note.message = fmt::format(
-        "in an engine that ignores segment scale compensate and inherits all scale, {}", note.message);
+    note.headline.insert(0, "in an engine that ignores segment scale compensate and inherits all scale, ");
     note.fix.insert(0, "none is needed if your engine honours the setting; otherwise ");
     return note;
   }
@@ -232,14 +231,15 @@ SecondPose pose_in_plain_engine(const ClipRun& run, const Finding& /*finding*/) 
           }};
 }
 
-constexpr FindingKind skew_kind(std::string_view name, std::string_view meaning) {
+constexpr FindingKind skew_kind(std::string_view name, std::string_view meaning, RepairKind repair) {
   return {.name = name,
           .meaning = meaning,
           .curve = "skew",
           .highlight = Highlight::part_and_axes,
           .affected_heading = "also skewed",
           .chains = true,
-          .gauge = skew_gauge};
+          .gauge = skew_gauge,
+          .repair = repair};
 }
 
 }  // namespace
@@ -266,19 +266,19 @@ extern const Check shear_check{
         "the part from inheriting scale, or squash in a final pass. An inverse scale on the part that turns "
         "cancels nothing, and Blender's Inherit Scale setting is not exported.",
     .limits = shear_limits,
-    .kinds = {skew_kind("inherited", "a turn under an ancestor's uneven scale"),
-              skew_kind("baked", "shear stored in a node's matrix, which most engines drop"),
-              skew_kind("authored", "skew that was keyed as skew"),
-              skew_kind("directional", "turn, scale, turn back: a stretch along a diagonal"),
-              // No axes are drawn, since it is about a pose that the file does not have.
-              {.name = "engine",
-               .meaning =
-                   "with no engine known, a rig that is square only thanks to segment scale compensate",
-               .curve = "skew",
-               .affected_heading = "also skewed",
-               .once_per_file = true,
-               .second_pose = pose_in_plain_engine,
-               .gauge = plain_skew_gauge}},
+    .kinds =
+        {skew_kind("inherited", "a turn under an ancestor's uneven scale", RepairKind::shear),
+         skew_kind("baked", "shear stored in a node's matrix, which most engines drop", RepairKind::shear),
+         skew_kind("authored", "skew that was keyed as skew", RepairKind::none),
+         skew_kind("directional", "turn, scale, turn back: a stretch along a diagonal", RepairKind::none),
+         // No axes are drawn, since it is about a pose that the file does not have.
+         {.name = "engine",
+          .meaning = "with no engine known, a rig that is square only thanks to segment scale compensate",
+          .curve = "skew",
+          .affected_heading = "also skewed",
+          .once_per_file = true,
+          .second_pose = pose_in_plain_engine,
+          .gauge = plain_skew_gauge}},
     .curves = shear_curves,
     .checks_rest_pose = true,
     .judges_apart = true,

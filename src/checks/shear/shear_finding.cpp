@@ -18,38 +18,36 @@ std::string_view kind_name(SkewKind kind) {
   return names[static_cast<int>(kind)];
 }
 
-std::string_view remark(const SkewCause& cause) {
-  if (cause.kind == SkewKind::directional) return ", which reads as a deliberate stretch along a diagonal";
-  constexpr std::string_view excuses[] = {"", ", but it is appearing, vanishing or flipping in this clip",
-                                          ", but little or nothing of it is seen",
-                                          ", but it moves no geometry"};
-  return excuses[static_cast<int>(cause.excuse)];
-}
-
 std::string shares_text(const Blame& blame) {
   if (blame.whole_deg - blame.skew_deg >= least_told_deg) {
-    return fmt::format(" (its own share; the whole skew there is {:.1f}°)", blame.whole_deg);
+    return fmt::format("its own share; the whole skew there is {:.1f}°", blame.whole_deg);
   }
   if (blame.skew_deg - blame.alone_deg >= least_told_deg) {
-    return fmt::format(" (the whole skew there; its own share is {:.1f}°)", blame.alone_deg);
+    return fmt::format("the whole skew there; its own share is {:.1f}°", blame.alone_deg);
   }
   return "";
 }
 
-std::string message_of(const ClipRun& run, const SkewCause& cause, const Finding& finding) {
+void word_skew(const ClipRun& run, const SkewCause& cause, Finding& finding) {
   const SkewedNode& worst = cause.worst();
   const std::string& culprit = run.rig.nodes[worst.worst.culprit].name;
   const std::string scale = vector_text(run.rig, worst.culprit_scale);
-  std::string subject = fmt::format("{} {}", cause_text(finding), scale);
+  std::string subject = cause_text(finding);
   if (cause.kind == SkewKind::authored) {
     subject = fmt::format("the skew set on {}", culprit);
   } else if (cause.kind == SkewKind::baked) {
     subject = fmt::format("the shear baked into the matrix of {}", finding.cause);
   } else if (cause.source.type != ScaleSource::Type::node) {
     subject = fmt::format("{} scales {} to {}, which", cause_text(finding), culprit, scale);
+  } else {
+    finding.add(Detail::Kind::scale, scale);
   }
-  return fmt::format("{} skews {} by {:.1f}°{}{}{}", subject, finding.node, finding.value,
-                     at_frame(run, worst.worst_frame), shares_text(worst.worst), remark(cause));
+  finding.headline = fmt::format("{} skews {} by {:.1f}°", subject, finding.node, finding.value);
+  add_frame_detail(finding, worst.worst_frame);
+  finding.add(Detail::Kind::share, shares_text(worst.worst));
+  if (cause.kind == SkewKind::directional) {
+    finding.add(Detail::Kind::remark, "which reads as a deliberate stretch along a diagonal");
+  }
 }
 
 bool is_keyed(const ClipRun& run, const SkewCause& cause) {
@@ -154,7 +152,7 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& po
   finding.worst_frame = worst.worst_frame;
   finding.value = worst.worst.skew_deg;
   finding.unit = "degrees";
-  finding.message = message_of(run, cause, finding);
+  word_skew(run, cause, finding);
   set_remedies(finding, run.rig, remedies_for(run, cause, finding, pops));
   return finding;
 }

@@ -17,6 +17,13 @@ namespace {
 /// Where the worst angle cannot be seen, a lesser one on a larger part may be. So many more frames are tried.
 constexpr std::size_t frames_looked_at = 4;
 
+/// A stretch along a diagonal is meant, which the finding already says, and needs no excuse beside that.
+std::string_view excuse_words(const SkewCause& cause) {
+  constexpr std::string_view words[] = {"", "it is appearing, vanishing or flipping in this clip",
+                                        "little or nothing of it is seen", "it moves no geometry"};
+  return cause.kind == SkewKind::directional ? "" : words[static_cast<int>(cause.excuse)];
+}
+
 bool follows(const Part& part, NodeId node) {
   return part.joints.empty() ? part.node == node : std::ranges::count(part.joints, node, &Joint::node) > 0;
 }
@@ -122,7 +129,7 @@ void ShearJudge::look_at(const SkewCause& cause, Finding& finding) {
     if (is_seen_in_full()) break;
   }
   if (finding.worst_frame != most_skewed) {
-    finding.message += fmt::format(", and shows most at frame {}", finding.worst_frame);
+    finding.add(Detail::Kind::most_seen, fmt::format("frame {}", finding.worst_frame));
   }
 
   // What a socket will carry is not here to be measured, so its angle speaks for it.
@@ -145,20 +152,23 @@ void ShearJudge::tell_of_unreal(const SkewCause& cause, Finding& finding) {
   const double share =
       in_unreal_->from(played_, time_s, run_.as_played(), cause.worst().worst.culprit).share_of_height;
   if (share > least_plain_displacement) {
-    finding.aside = fmt::format("Unreal would be off by {}%", rounded(100 * share, 2));
+    finding.add(Detail::Kind::aside, fmt::format("Unreal would be off by {}%", rounded(100 * share, 2)));
   }
 }
 
 Finding ShearJudge::judge(const SkewCause& cause) {
   const RigFacts& facts = run_.facts;
   Finding finding = shear_finding(run_, cause, pops_);
-  finding.quiet = cause.excuse != Excuse::none || is_meant(cause.kind);
-  bool is_error = !finding.quiet && finding.value > error_deg_;
-  if (is_error && all_errors(cause, [&](const SkewedNode& skewed) { return is_foreshortened(skewed); })) {
-    is_error = false;
-    finding.message += ", which may be one mesh foreshortened on purpose";
+  finding.severity = finding.value > error_deg_ ? Severity::error : Severity::warning;
+  if (cause.excuse != Excuse::none || is_meant(cause.kind)) {
+    mitigate(finding, {.at_most = Severity::note, .because = excuse_words(cause), .is_firm = true});
   }
-  finding.severity = finding.quiet ? Severity::note : is_error ? Severity::error : Severity::warning;
+  if (finding.severity == Severity::error &&
+      all_errors(cause, [&](const SkewedNode& skewed) { return is_foreshortened(skewed); })) {
+    mitigate(finding, {.at_most = Severity::warning, .is_firm = true});
+    finding.add(Detail::Kind::remark, "which may be one mesh foreshortened on purpose");
+  }
+  const bool is_error = finding.severity == Severity::error;
   finding.limit = is_error ? error_deg_ : warn_deg_;
 
   if (std::ranges::all_of(cause.nodes, [&](const SkewedNode* skewed) {

@@ -73,10 +73,11 @@ class ViewportDifference final : public ClipCheck {
     }
     grade(finding, limits_);
     finding.displacement = finding.value;
-    finding.message = difference.message;
+    finding.headline = difference.message;
     finding.control = difference.control.name;
     finding.control_path = difference.control.path;
-    if (run_.clip != nullptr) finding.aside = "it is worst" + at_frame(run_, finding.worst_frame);
+    if (run_.clip != nullptr)
+      finding.add(Detail::Kind::aside, "it is worst" + at_frame(run_, finding.worst_frame));
     return finding;
   }
 

@@ -79,7 +79,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["number"] = json_number(finding.value);
   out["unit"] = printable(finding.unit);
   out["limit"] = json_number(finding.limit);
-  out["message"] = printable(finding.message);
+  out["message"] = printable(finding.message());
   out["fix"] = printable(finding.fix);
   out["recording"] = recordings.place_of(finding.clip_index, finding.skin);
   return out;

@@ -63,7 +63,7 @@ TEST_CASE("a landing that is keyed down by hand is judged with its keys") {
   CHECK(only(anchor_findings(lands_at(0.4))).value == near(0.1));
   const Finding sunk = only(anchor_findings(lands_at(0.2)));
   CHECK(sunk.value == near(0.1));
-  CHECK(sunk.message.find("sink") != std::string::npos);
+  CHECK(sunk.message().find("sink") != std::string::npos);
   CHECK(remedy_kinds(sunk) == std::vector{Remedy::Kind::key_position});
 }
 

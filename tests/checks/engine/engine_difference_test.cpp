@@ -119,7 +119,7 @@ TEST_CASE("Godot leaves the worst last scale in a clip that has no track for it"
   CHECK(found.kind == "left-over");
   CHECK(found.severity == Severity::warning);
   CHECK(found.clip == "idle");
-  CHECK(found.message.starts_with("duck ends with the scale of post at (1, 0.6)"));
+  CHECK(found.message().starts_with("duck ends with the scale of post at (1, 0.6)"));
   CHECK(found.value == near(0.4));
   CHECK(differences_in(Engine::unity, rig).empty());
 }
@@ -165,9 +165,9 @@ TEST_CASE(
   CHECK(only(findings_of("shear", rig, {.engine = Engine::godot})).severity == Severity::note);
   const Finding in_unreal = only(findings_of("shear", rig, {.engine = Engine::unreal}));
   CHECK(in_unreal.severity == Severity::warning);
-  CHECK_FALSE(testing::contains(in_unreal.message, "Unreal"));
+  CHECK_FALSE(testing::contains(in_unreal.message(), "Unreal"));
   // S R - R S is (s - 1) sin 45 times a swap of the axes, so the corner is off by 0.5 sin 45.
-  CHECK(only(findings_of("shear", rig)).message.ends_with("; Unreal would be off by 35%"));
+  CHECK(only(findings_of("shear", rig)).message().ends_with("; Unreal would be off by 35%"));
 }
 
 }  // namespace

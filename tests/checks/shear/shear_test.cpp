@@ -156,9 +156,9 @@ TEST_CASE("a cause below another is one entry with it, and its own share is name
   const std::vector<ReportEntry> entries = entries_of(found);
   REQUIRE(entries.size() == 1);
   REQUIRE(entries[0].below.size() == 1);
-  CHECK(entries[0].head[0]->message.find(
+  CHECK(entries[0].head[0]->message().find(
             "by 53.1° at frame 5 (the whole skew there; its own share is 36.9°)") != std::string::npos);
-  CHECK(entries[0].below[0][0]->message.find(
+  CHECK(entries[0].below[0][0]->message().find(
             "by 22.6° at frame 5 (its own share; the whole skew there is 53.1°)") != std::string::npos);
 }
 
