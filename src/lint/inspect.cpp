@@ -1,6 +1,7 @@
 #include "lint/inspect.hpp"
 
 #include "measure/clip_run.hpp"
+#include "measure/floor.hpp"
 #include "simulate/player.hpp"
 #include "simulate/silhouette.hpp"
 
@@ -8,7 +9,7 @@ namespace riglint {
 
 Inspection inspect_rig(const Rig& rig, const Roles& roles) {
   const RigFacts facts(rig, roles);
-  Inspection found{facts.height()};
+  Inspection found{facts.height(), ground_under(rig)};
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     found.nodes.push_back({facts.depth(id), facts.holds_geometry(id), facts.skins(id)});
   }

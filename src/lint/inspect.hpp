@@ -29,6 +29,7 @@ struct Inspection {
     double floor_level = 0;
   };
   double height = 0;
+  double ground_level = 0;
   std::vector<FigureSize> figures;
   std::vector<NodeRole> nodes;
   std::vector<ClipSpan> clips;

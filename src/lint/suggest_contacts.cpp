@@ -32,7 +32,7 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Posed
     for (std::size_t v = 0; v < points.size(); ++v) {
       const Vec3 point = posed.origin() + Vec3{points[v][0], points[v][1], points[v][2]};
       const double height = glm::dot(point, rig.up);
-      if (!(height <= rig.floor_height + reach)) continue;
+      if (!(height <= ground_under(rig) + reach)) continue;
       for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
         if (weight > owning_weight) {
           soles[node] = {node, soles[node].count + 1, soles[node].sum + point,

@@ -103,7 +103,7 @@ class FloorAnchor final : public DeclaredAnchor {
  private:
   Vec3 home(Frame& frame, const Vec3& at) override {
     const Rig& rig = run_.rig;
-    const double gap = glm::dot(at, rig.up) - rig.floor_height;
+    const double gap = glm::dot(at, rig.up) - ground_at(run_.facts, point.node);
     if (is_promised) return at - rig.up * gap;
     // Near the floor is all that we know, so a gap that is there at rest scale too does not count.
     const double by_scale = glm::dot(at - place(frame, frame.at_rest_scale()), rig.up);

@@ -4,11 +4,15 @@
 #include <limits>
 #include <numeric>
 
+#include "measure/floor.hpp"
+
 namespace riglint {
 
 Figure figure_or_skeleton(const RigFacts& facts, NodeId node) {
   if (const Figure* own = facts.figures().of(node)) return *own;
-  Figure skeleton{.nodes = std::vector<NodeId>(facts.rig().nodes.size()), .height = facts.height()};
+  Figure skeleton{.nodes = std::vector<NodeId>(facts.rig().nodes.size()),
+                  .height = facts.height(),
+                  .ground_level = ground_under(facts.rig())};
   std::iota(skeleton.nodes.begin(), skeleton.nodes.end(), 0);
   return skeleton;
 }

@@ -52,7 +52,7 @@ bool is_ground(const RigFacts& facts, RestBounds& bounds, const PartList& one_pa
   const Part& part = rig.parts[one_part.front()];
   if (!part.joints.empty() || facts.is_animated(part.node) || facts.branches(part.node) == 0) return false;
   const Box box = bounds.of(one_part);
-  return box.bottom(rig.up) + box.extent(rig.up) <= rig.floor_height + touching_share * box.size();
+  return box.bottom(rig.up) + box.extent(rig.up) <= ground_under(rig, box) + touching_share * box.size();
 }
 
 /// `followed` has each part's nodes. Scenery is left out.
@@ -104,7 +104,7 @@ std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
 
 bool stands(const Rig& rig, const Box& box) {
   return !box.empty() &&
-         std::abs(box.bottom(rig.up) - rig.floor_height) <= standing_share * box.extent(rig.up);
+         std::abs(box.bottom(rig.up) - ground_under(rig, box)) <= standing_share * box.extent(rig.up);
 }
 
 bool may_belong_to(const Rig& rig, const Piece& lesser, const Piece& larger) {
@@ -221,7 +221,8 @@ Figures find_figures(const RigFacts& facts) {
     const Box box = bounds.of(figure.parts);
     if (box.size() > 0) figure.height = figure.is_scenery ? box.size() : box.height(rig.up);
     figure.size = box.size();
-    figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : rig.floor_height;
+    figure.ground_level = ground_under(rig, box);
+    figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : figure.ground_level;
     figure.is_sunk = !box.empty() && box.bottom(rig.up) < figure.floor_level;
   }
   compare_heights(figures.all);

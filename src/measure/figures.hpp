@@ -18,7 +18,8 @@ struct Figure {
   bool is_scenery = false;
   double height = 1;         // in the rest pose; for scenery, which is often flat, its largest extent
   double size = 0;           // its largest extent there
-  double floor_level = 0;    // along the up axis: its lowest point if it stands at rest, else the rig's floor
+  double ground_level = 0;   // of what it would stand on, along the up axis
+  double floor_level = 0;    // its lowest point if it stands at rest, else `ground_level`
   bool is_sunk = false;      // at rest it reaches well below the floor, as a prop about its own centre does
   bool is_alone = true;      // in its file
   double tallest_other = 0;  // the height of any other figure there but scenery

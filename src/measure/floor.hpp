@@ -1,9 +1,11 @@
-// The floor is a plane across the up axis. Nothing in a file says what stands on it, so that is read from how
-// near a point comes, as a share of the height.
+// A figure stands on the ground, a plane across the up axis. `ground_under` alone says where that is, and
+// each figure keeps the answer. Nothing in a file says what touches it, so that is read from how near a point
+// comes, as a share of the height.
 #pragma once
 
 #include <cmath>
 
+#include "measure/box.hpp"
 #include "measure/rig_facts.hpp"
 
 namespace riglint {
@@ -15,6 +17,15 @@ constexpr double touching_share = 0.01;
 /// floor. Sprites have transparent margins, which put them 1% to 5% below it.
 constexpr double standing_share = 0.1;
 
+/// The level of the ground under what rests in this box, or with an empty one, under the rig as a whole.
+inline double ground_under(const Rig& rig, const Box& /*box*/ = {}) { return rig.floor_height; }
+
+/// That of the node's figure, or with none, the rig's.
+inline double ground_at(const RigFacts& facts, NodeId node) {
+  const Figure* figure = facts.figures().of(node);
+  return figure != nullptr ? figure->ground_level : ground_under(facts.rig());
+}
+
 /// A move, less its rise or fall.
 inline Vec3 along_floor(const Vec3& move, const Vec3& up) { return move - glm::dot(move, up) * up; }
 
@@ -24,9 +35,9 @@ inline double height_at(const RigFacts& facts, NodeId node) {
   return figure != nullptr ? figure->height : facts.height();
 }
 
-/// Whether a point of this node touches the rig's floor.
+/// Whether a point of this node touches its ground.
 inline bool is_on_floor(const RigFacts& facts, NodeId node, const Vec3& point) {
-  return std::abs(glm::dot(point, facts.rig().up) - facts.rig().floor_height) <=
+  return std::abs(glm::dot(point, facts.rig().up) - ground_at(facts, node)) <=
          touching_share * height_at(facts, node);
 }
 
@@ -34,8 +45,8 @@ inline bool is_on_floor(const RigFacts& facts, NodeId node, const Vec3& point) {
 /// own height, because the true contact often lies between two drawings.
 constexpr double landing_reach_share = 0.05;
 
-inline bool lands_on_floor(const Rig& rig, double level, double body_height) {
-  return std::abs(level - rig.floor_height) <= landing_reach_share * body_height;
+inline bool lands_on_floor(double level, double ground_level, double body_height) {
+  return std::abs(level - ground_level) <= landing_reach_share * body_height;
 }
 
 }  // namespace riglint

@@ -19,8 +19,8 @@ class LowestVertexAnchor final : public Anchor {
                      std::shared_ptr<Frame> lookahead)
       : Anchor(run, Kind::inferred),
         declared_(std::move(declared)),
-        floor_low_(std::min(scaled.figure->floor_level, run.rig.floor_height)),
-        floor_high_(std::max(scaled.figure->floor_level, run.rig.floor_height)),
+        floor_low_(std::min(scaled.figure->floor_level, scaled.figure->ground_level)),
+        floor_high_(std::max(scaled.figure->floor_level, scaled.figure->ground_level)),
         feet_(run.timeline.size()),
         lookahead_(std::move(lookahead)) {
     name = "lowest point";
@@ -67,10 +67,10 @@ class LowestVertexAnchor final : public Anchor {
     const double level = glm::dot(at, run_.rig.up);
     const double keyed_level = foot_on(frame).level;
     const double by_scale = level - keyed_level;
-    // Position keys may aim at either floor, the figure's own or the rig's.
+    // Position keys may aim at either level, the figure's own floor or the ground.
     const double gap = level - of->figure->floor_level;
     const bool is_keyed_to_a_floor =
-        std::abs(level - run_.rig.floor_height) <= touching_share * height &&
+        std::abs(level - of->figure->ground_level) <= touching_share * height &&
         std::abs(keyed_level - of->figure->floor_level) > touching_share * height;
     if (gap * by_scale <= 0 || is_keyed_to_a_floor) return at;
     return at - run_.rig.up * (std::abs(by_scale) < std::abs(gap) ? by_scale : gap);

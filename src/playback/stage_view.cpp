@@ -1,4 +1,5 @@
 #include "playback/stage_view.hpp"
+#include "measure/floor.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -29,7 +30,7 @@ StageView::StageView(const RigFacts& facts, const Vec3& near, int scanlines) : s
   const Vec3 right = glm::cross(rig.up, front);
   stage_from_world_ = glm::transpose(Mat3{right, rig.up, front});
   if (is_finite(near)) middle_ = near;
-  middle_ += rig.up * (rig.floor_height - glm::dot(middle_, rig.up));
+  middle_ += rig.up * (ground_under(rig, {middle_, middle_}) - glm::dot(middle_, rig.up));
   if (std::isnormal(facts.height())) step_ = facts.height() / steps_per_height;
   area_views_ = {view_along(front), view_along(right), view_along(rig.up)};
   if (is_flat) area_views_.resize(1);

@@ -131,12 +131,13 @@ class AnchorDisplacement final : public ClipCheck {
            lies_sunk(*slip.anchor, cause.source) || moves_only_a_margin(slip, cause.source);
   }
 
-  /// A sprite that is squashed about the rig's floor is planted. What lifts is the transparent margin below.
+  /// A sprite that is squashed about the ground is planted. What lifts is the transparent margin below.
   bool moves_only_a_margin(const Slip& slip, ScaleSource cause) {
-    const double margin = run_.rig.floor_height - slip.anchor->of->figure->floor_level;
+    const Figure& figure = *slip.anchor->of->figure;
+    const double margin = figure.ground_level - figure.floor_level;
     const Vec3 pivot = pivot_of(run_.facts, worst_frame_.pose(), cause);
     return cause.type != ScaleSource::Type::morph && std::abs(slip.worst.offset) <= margin &&
-           is_on_floor(run_.facts, slip.anchor->of->figure->nodes.front(), pivot);
+           is_on_floor(run_.facts, figure.nodes.front(), pivot);
   }
 
   /// Whether the figure is deeper in the floor, at rest scale, than keys that answer this scale would take
@@ -147,7 +148,7 @@ class AnchorDisplacement final : public ClipCheck {
     const Vec3 share = share_of_rest(worst_frame_.pose().values.nodes[cause.index].scale,
                                      rig.nodes[cause.index].rest_scale());
     const double level = glm::dot(anchor.place(worst_frame_, worst_frame_.at_rest_scale()), rig.up);
-    return std::min(anchor.of->figure->floor_level, rig.floor_height) - level >
+    return std::min(anchor.of->figure->floor_level, anchor.of->figure->ground_level) - level >
            (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
   }
 

@@ -106,7 +106,8 @@ class LandingFinder {
     // Away from the floor, only a sudden stop tells a ledge from a hover.
     const bool is_sudden =
         landing.speed >= std::max(least_stop_speed, sudden_share * fastest(top, bottom, -1));
-    return lands_on_floor(rig_, ground, path_.height) || is_sudden ? std::optional(landing) : std::nullopt;
+    return lands_on_floor(ground, path_.ground_level, path_.height) || is_sudden ? std::optional(landing)
+                                                                                 : std::nullopt;
   }
 
   /// The first squash (-1) or stretch (1) that is under way by a moment after `from`.

@@ -27,6 +27,7 @@ struct BodySample {
 struct BodyPath {
   NodeId top = no_id;
   double height = 0;  // its usual one, at rest scale; 0 where it has no extent
+  double ground_level = 0;
   std::vector<BodySample> samples;
   /// The samples whose events count: all, or the middle lap of a loop.
   std::size_t begin = 0;
