@@ -162,7 +162,7 @@ struct Check {
   /// then started for each group of islands, so that a finding costs no more than its own figures.
   bool judges_apart = false;
   /// Why it has nothing to say of this rig, if so. It is then left out, unless it was selected by its id.
-  std::string_view (*idle_because)(const Rig& rig, Engine engine) = nullptr;
+  std::string (*idle_because)(const Rig& rig, Engine engine) = nullptr;
   /// A check has either or both. Where `check_rig` is skipped, it is skipped in every clip.
   std::unique_ptr<ClipCheck> (*start)(ClipRun& run, const Limits& limits) = nullptr;
   Outcome (*check_rig)(const RigRun& run, const Limits& limits) = nullptr;

@@ -20,7 +20,7 @@ struct ActiveCheck {
   SeverityBy severity_by = SeverityBy::picture;
 };
 
-/// Each limit is the settings', else the rig's format's, else the check's own.
+/// Each limit is the settings', else the rig's origin's, else the check's own.
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings);
 
 /// The selected checks, less those that are idle: see `Check::idle_because`.

@@ -7,8 +7,9 @@
 #include <sstream>
 #include <string>
 
-#include "checks/default_limits.hpp"
 #include "checks/registry.hpp"
+#include "formats/spine/origin.hpp"
+#include "lint/selection.hpp"
 
 namespace riglint {
 namespace {
@@ -32,7 +33,7 @@ std::string table_of(const Check& check) {
   std::string table =
       fmt::format("\n## {}\n\n{}\n\n| Limit | Default | Meaning |\n|---|---|---|\n", check.id, check.summary);
   for (const Limit& limit : check.limits) {
-    const double in_spine = default_limit(check, limit, {FileFormat::spine, Program::spine});
+    const double in_spine = activate(check, {{.origin = spine_origin}}, {}).limits.at(limit.name);
     table += fmt::format("| `{}` | {}{} | {} |\n", limit.name, limit.default_value,
                          in_spine == limit.default_value ? "" : fmt::format("; Spine {}", in_spine),
                          limit.meaning);

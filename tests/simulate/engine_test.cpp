@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "helpers/origins.hpp"
 #include "helpers/rig_builder.hpp"
 #include "simulate/player.hpp"
 
@@ -21,7 +22,7 @@ RigBuilder arm_hand_and_tip(const Vec2& arm_scale, double hand_deg, const Vec2& 
 
 Pose rest_pose_in(Engine engine, const RigBuilder& builder, FileFormat format = FileFormat::gltf) {
   Rig rig = builder.build();
-  rig.origin.format = format;
+  rig.origin = origin_like(format);
   return Player(rig, nullptr, rules_of(engine, rig)).pose(0);
 }
 

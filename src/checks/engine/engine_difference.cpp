@@ -17,9 +17,11 @@
 namespace riglint {
 namespace {
 
-std::string_view has_no_engine_to_ask(const Rig& rig, Engine engine) {
+std::string has_no_engine_to_ask(const Rig& rig, Engine engine) {
   if (engine == Engine::none) return "no engine is known; name one with --engine";
-  return brings_its_runtime(rig) ? "a Spine runtime poses the rig alike in every engine" : "";
+  return brings_its_runtime(rig)
+             ? fmt::format("a {} runtime poses the rig alike in every engine", rig.origin.runtime)
+             : "";
 }
 
 std::string why_not_compared(const RigFacts& facts) {

@@ -49,7 +49,8 @@ std::vector<Remedy> rig_remedies(const ClipRun& run, const EngineCause& cause, c
   if (cause.source.type == ScaleSource::Type::deformer) return {{squash_last, name}};
   if (cause.source.type != ScaleSource::Type::node) return {{scale_evenly, name}};
   if (!is_off_rest(pose.values.nodes[cause.scaled].scale, node.rest_scale())) return {{apply_scale, name}};
-  if (run.rig.origin.format == FileFormat::native && cause.fault != EngineFault::inherits) {
+  // Only a rig that is written by hand can be given a final pass.
+  if (run.rig.origin.program == Program::text_editor && cause.fault != EngineFault::inherits) {
     return {{squash_last, name}};
   }
   const Remedy::Kind kind = !run.facts.has_own_geometry(cause.scaled) ? bake_scale
@@ -89,7 +90,7 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
            sound_share;
   };
   std::vector<Remedy> remedies = rig_remedies(run, cause, played.pose());
-  if (cause.fault == EngineFault::composes_per_axis && run.rig.origin.format == FileFormat::gltf &&
+  if (cause.fault == EngineFault::composes_per_axis && run.rig.origin.could_be_fbx &&
       is_sound_by({.shear = ShearRule::squared})) {
     remedies.push_back({Remedy::Kind::import_as_fbx, finding.cause});
   }

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view viewport_curve = "viewport_difference";
 
-std::string_view has_no_viewport(const Rig& rig, Engine /*engine*/) {
+std::string has_no_viewport(const Rig& rig, Engine /*engine*/) {
   if (!rig.scene) return "only riglint-blend and the Blender add-on have a viewport to compare with";
   return rig.scene->was_compared ? "" : "the comparison with the viewport is turned off";
 }
@@ -84,7 +84,7 @@ class ViewportDifference final : public ClipCheck {
   ClipRun& run_;
   const Limits& limits_;
   double warn_share_;
-  std::string_view idle_because_;
+  std::string idle_because_;
 };
 
 Rig rig_of(const Rig& exported, Mesh mesh) {

@@ -72,7 +72,10 @@ Rig read(const Source& source) {
   const Document document(bytes);
   const Scene scene(document);
   Import import{scene, find_writer(document.root())};
-  import.rig.origin = {FileFormat::fbx, import.writer};
+  import.rig.origin = {.format = FileFormat::fbx,
+                       .program = import.writer,
+                       .is_imported_in_world_space = true,
+                       .rest_pose_is_a_frame = true};
   read_axes_and_units(scene.settings(), import.rig);
   read_nodes(import);
   read_meshes(import);

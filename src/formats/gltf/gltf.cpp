@@ -49,7 +49,9 @@ Rig read_document(const Source& source, const JsonValue& root, const std::option
   require_version_2(root);
   Rig rig;
   check_extensions(root, rig);
-  rig.origin = {FileFormat::gltf, is_from_blender(root) ? Program::blender : Program::unknown};
+  rig.origin = {.format = FileFormat::gltf,
+                .program = is_from_blender(root) ? Program::blender : Program::unknown,
+                .could_be_fbx = true};
   Buffers buffers(source, root, binary_chunk);
   std::vector<NodeLink> links = read_nodes(root, source.options, rig);
   read_parts(buffers, source.options.extent, links, rig);

@@ -1,6 +1,7 @@
 #include "formats/spine/spine.hpp"
 
 #include "formats/spine/animations.hpp"
+#include "formats/spine/origin.hpp"
 
 namespace riglint {
 namespace {
@@ -33,7 +34,7 @@ Rig read(const Source& source) {
     rig.variants.push_back({Variant::Kind::skin, std::move(name)});
   }
   rig.variant = {Variant::Kind::skin, skeleton.skins.worn_name()};
-  rig.origin = {FileFormat::spine, Program::spine};
+  rig.origin = spine_origin;
   return std::move(rig);
 }
 

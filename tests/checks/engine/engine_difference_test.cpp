@@ -4,6 +4,7 @@
 
 #include "helpers/errors.hpp"
 #include "helpers/findings.hpp"
+#include "helpers/origins.hpp"
 
 namespace riglint {
 namespace {
@@ -13,7 +14,7 @@ using enum Remedy::Kind;
 std::vector<Finding> differences_in(Engine engine, const RigBuilder& builder,
                                     FileFormat format = FileFormat::gltf) {
   Rig rig = builder.build();
-  rig.origin = {format, Program::unknown};
+  rig.origin = origin_like(format);
   return result_of("engine-difference", rig, {.engine = engine}).findings;
 }
 
@@ -149,7 +150,7 @@ TEST_CASE("a difference that was not looked for is never passed") {
   };
   CHECK(status_in(Engine::none) == Status::skipped);
   CHECK(result_of("default", rig).clips.at(0).checks.size() == 3);
-  rig.origin.format = FileFormat::spine;
+  rig.origin = spine_origin;
   CHECK(status_in(Engine::unreal) == Status::skipped);
   CHECK(result_of("default", rig, {.engine = Engine::unreal}).clips.at(0).checks.size() == 3);
   rig = RigBuilder().bone("bare").clip("grow").key_scale("bare", {{0, 2, 1}}).build();

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "helpers/findings.hpp"
+#include "helpers/origins.hpp"
 #include "report/entries.hpp"
 
 namespace riglint {
@@ -28,7 +29,7 @@ RigBuilder widened(RigBuilder builder, const std::string& bone) {
 
 Finding shear_from(Program program, FileFormat format, const RigBuilder& builder) {
   Rig rig = builder.build();
-  rig.origin = {format, program};
+  rig.origin = origin_like(format, program);
   return only(result_of("shear", rig).findings);
 }
 
