@@ -57,7 +57,7 @@ struct RigRun {
   std::span<const std::size_t> clips;
   std::optional<double> fps;  // replaces each clip's own
   ThreadPool& pool;
-  const Islands* islands = nullptr;  // of a large scene, from which an `Excerpt` is cheaper
+  const Islands& islands;  // for an `Excerpt`, which in a large scene is cheaper
 };
 
 /// Checks that `--select` and `--ignore` can name together.

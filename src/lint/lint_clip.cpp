@@ -81,8 +81,9 @@ bool measure_drawn_curves(ClipRun& run, std::span<const ActiveCheck> checks,
 }
 
 /// With its findings in the scene's numbers, and no curves yet.
-ClipOutcome lint_excerpt(Excerpt& excerpt, std::span<const ActiveCheck> checks) {
-  ClipOutcome out = play_through(excerpt.run(), checks, checks.size(), false);
+ClipOutcome lint_excerpt(Excerpt& excerpt, std::span<const ActiveCheck> checks, std::size_t reported,
+                         bool poses_all = false) {
+  ClipOutcome out = play_through(excerpt.run(), checks, reported, poses_all);
   for (Finding& finding : out.findings) number_as_in_scene(finding, excerpt);
   return out;
 }
@@ -123,18 +124,20 @@ void keep_worst(const Curves& of_group, Curves& worst) {
   }
 }
 
+/// Where a check allows, it runs on one group at a time.
 ClipOutcome lint_groups(const DividedClip& scene, Excerpt& moved, std::span<const ActiveCheck> checks,
                         ThreadPool& pool) {
   std::vector<ActiveCheck> apart;
   std::vector<ActiveCheck> together;
   for (const ActiveCheck& active : checks) (active.check->judges_apart ? apart : together).push_back(active);
-  if (scene.groups().size() < 2 || apart.empty()) return lint_excerpt(moved, checks);
+  if (apart.empty()) return lint_excerpt(moved, checks, checks.size());
 
-  ClipOutcome out = lint_excerpt(moved, together);
+  ClipOutcome out = lint_excerpt(moved, together, together.size());
   std::vector<GroupOutcome> groups(scene.groups().size());
   pool.for_each(groups.size(), [&](std::size_t i) {
     Excerpt group(scene, scene.groups()[i], pool, &moved.run());
-    groups[i] = {lint_excerpt(group, apart), has_work(group.run()), std::move(group.run().curves)};
+    groups[i] = {lint_excerpt(group, apart, apart.size()), has_work(group.run()),
+                 std::move(group.run().curves)};
   });
   for (GroupOutcome& group : groups) {
     std::ranges::move(group.outcome.findings, std::back_inserter(out.findings));
@@ -180,19 +183,27 @@ std::string take_findings(const ActiveCheck& active, Outcome outcome, std::vecto
   return std::move(outcome.skipped_because);
 }
 
-ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::size_t reported, bool curves) {
-  ClipOutcome out = play_through(run, checks, reported, curves);
-  if (run.clip != nullptr && measure_drawn_curves(run, checks, out.findings, curves)) {
-    out.result.curves = run.curves;
-  }
-  return out;
+void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks) {
+  play_through(run, checks, 0, true);
+  if (run.clip != nullptr) measure_drawn_curves(run, checks, {}, true);
 }
 
-ClipOutcome lint_clip(const DividedClip& scene, std::span<const ActiveCheck> checks, ThreadPool& pool) {
+ClipOutcome lint_clip(const DividedClip& scene, std::span<const ActiveCheck> checks, std::size_t reported,
+                      bool curves, ThreadPool& pool) {
+  // Curves that are asked for are the whole rig's. Where that is the excerpt, one playing gives them too.
+  const bool plots = curves && scene.islands().is_whole();
+  const std::span<const ActiveCheck> playing = plots ? checks : checks.first(reported);
   Excerpt moved(scene, scene.moved(), pool);
-  ClipOutcome out = lint_groups(scene, moved, checks, pool);
+  ClipOutcome out = scene.groups().size() < 2 ? lint_excerpt(moved, playing, reported, plots)
+                                              : lint_groups(scene, moved, playing, pool);
   ClipRun& run = moved.run();
-  if (run.clip != nullptr && measure_drawn_curves(run, checks, out.findings, false)) {
+  if (run.clip == nullptr) return out;
+  if (curves && !plots) {
+    const RigFacts& facts = scene.islands().facts();
+    ClipRun whole(facts, run.clip_index, &facts.rig().clips[out.result.index], run.timeline, pool, nullptr);
+    measure_curves(whole, checks);
+    out.result.curves = std::move(whole.curves);
+  } else if (measure_drawn_curves(run, playing, out.findings, plots)) {
     out.result.curves = std::move(run.curves);
   }
   return out;

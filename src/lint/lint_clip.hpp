@@ -17,12 +17,13 @@ struct ClipOutcome {
   std::string overflow;  // why no check can vouch for the clip; empty where every frame is measurable
 };
 
-/// Checks past `reported` run only for their curves.
-ClipOutcome lint_clip(ClipRun& run, std::span<const ActiveCheck> checks, std::size_t reported, bool curves);
+/// Plays what the clip moves. Checks past `reported` run only for their curves. Without `curves`, those that
+/// are kept for a finding are of all that the clip moves.
+ClipOutcome lint_clip(const DividedClip& scene, std::span<const ActiveCheck> checks, std::size_t reported,
+                      bool curves, ThreadPool& pool);
 
-/// The same on what the clip moves, and where a check allows, on one group of that at a time. Curves that
-/// are kept for a finding are those of all that it moves.
-ClipOutcome lint_clip(const DividedClip& scene, std::span<const ActiveCheck> checks, ThreadPool& pool);
+/// Fills the run's curves for these checks.
+void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks);
 
 /// Moves an outcome's findings to `findings`. Returns why all or part of the check did not run.
 std::string take_findings(const ActiveCheck& active, Outcome outcome, std::vector<Finding>& findings);

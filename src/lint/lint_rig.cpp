@@ -22,16 +22,23 @@ bool blames_a_posed_node(const RigFacts& facts, const Finding& finding) {
          facts.rig().nodes[finding.cause_id.index].bind_scale.has_value();
 }
 
+Islands islands_to_play(const RigFacts& facts, std::size_t least) {
+  std::optional<Islands> islands = Islands::of(facts, least);
+  // What overflows at rest does so in every clip, whether that moves it or not.
+  if (islands && is_measurable(Player(facts.rig(), nullptr).pose(0))) return std::move(*islands);
+  return Islands::whole(facts);
+}
+
 /// Its findings and statuses are not yet settled.
 RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const LintJob& job,
                      const Workers& workers) {
-  const std::vector<std::size_t> clips = chosen_clips(rig, job.clips);
+  std::vector<std::size_t> clips = job.clips ? *job.clips : chosen_clips(rig);
+  // Another skin is read afresh, from a file that may have changed.
+  std::erase_if(clips, [&](std::size_t index) { return index >= rig.clips.size(); });
   const std::optional<double> fps = job.settings.fps;
   const RigFacts facts(rig, job.settings.roles(), job.settings.engine.value_or(Engine::none));
-  std::optional<Islands> islands = Islands::of(facts, job.least_islands);
-  // What overflows at rest does so in every clip, whether that moves it or not.
-  if (islands && !is_measurable(Player(rig, nullptr).pose(0))) islands.reset();
-  require_bearable_work(rig, clips, fps, islands ? &*islands : nullptr, job.curves);
+  const Islands islands = islands_to_play(facts, job.least_islands);
+  require_bearable_work(islands, clips, fps, job.curves);
   const std::size_t reported = checks.size();
   for (const ActiveCheck& plotted :
        job.curves ? plotted_checks(rig, job.settings) : std::vector<ActiveCheck>()) {
@@ -41,19 +48,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   std::vector<ClipOutcome> outcomes(clips.size() + 1);  // the rest pose is last
   workers.pool.for_each(outcomes.size(), [&](std::size_t i) {
     const std::optional<std::size_t> index = i < clips.size() ? std::optional(clips[i]) : std::nullopt;
-    if (islands) {
-      outcomes[i] =
-          lint_clip(DividedClip(*islands, index, fps), std::span(checks).first(reported), workers.pool);
-    }
-    if (!islands || (job.curves && index)) {
-      ClipRun run(facts, index, fps, workers.pool);
-      ClipOutcome whole = lint_clip(run, checks, islands ? 0 : reported, job.curves);
-      if (islands) {
-        outcomes[i].result.curves = std::move(whole.result.curves);
-      } else {
-        outcomes[i] = std::move(whole);
-      }
-    }
+    outcomes[i] = lint_clip(DividedClip(islands, index, fps), checks, reported, job.curves, workers.pool);
     workers.advance(1.0 / static_cast<double>(outcomes.size()));
   });
 
@@ -67,11 +62,9 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   }
   for (std::size_t i = 0; i < reported; ++i) {
     if (checks[i].check->check_rig == nullptr) continue;
-    const std::string reason =
-        take_findings(checks[i],
-                      checks[i].check->check_rig(
-                          {facts, clips, fps, workers.pool, islands ? &*islands : nullptr}, checks[i].limits),
-                      result.findings);
+    const std::string reason = take_findings(
+        checks[i], checks[i].check->check_rig({facts, clips, fps, workers.pool, islands}, checks[i].limits),
+        result.findings);
     for (ClipResult& clip : result.clips) {
       if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
     }
@@ -96,30 +89,19 @@ void add_skin(RigResult& result, RigResult skin) {
   }
 }
 
-RigResult settled(RigResult result) {
-  settle_findings(result.findings);
-  settle_statuses(result.clips, result.findings);
-  return result;
-}
-
 }  // namespace
 
 RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin) {
-  const std::vector<ActiveCheck> checks = active_checks(rig, job.settings);
+  const std::vector<ActiveCheck> checks = job.checks ? *job.checks : active_checks(rig, job.settings);
   if (in_skin) capacity::require(static_cast<double>(rig.variants.size()), skins_in_a_run, "--skin all");
   RigResult result = run_checks(checks, rig, job, workers);
   for (const Variant& skin : rig.variants) {
     if (!in_skin || skin.kind != Variant::Kind::skin || skin == rig.variant) continue;
     add_skin(result, run_checks(checks, in_skin(skin.name), {job.settings, job.clips}, {workers.pool}));
   }
-  return settled(std::move(result));
+  settle_findings(result.findings);
+  settle_statuses(result.clips, result.findings);
+  return result;
 }
-
-RigResult lint_rig_with(std::span<const ActiveCheck> checks, const Rig& rig, const LintJob& job,
-                        const Workers& workers) {
-  return settled(run_checks({checks.begin(), checks.end()}, rig, job, workers));
-}
-
-void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks) { lint_clip(run, checks, 0, true); }
 
 }  // namespace riglint

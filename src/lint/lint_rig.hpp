@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +15,11 @@ namespace riglint {
 /// How to lint a rig.
 struct LintJob {
   RigSettings settings;
-  std::vector<std::string> clips;                      // only these, as for `find_clips`; empty for all
+  std::optional<std::vector<std::size_t>> clips;       // by index, rising; none for all
   bool curves = false;                                 // keep every clip's
   std::size_t least_islands = riglint::least_islands;  // from which a scene is played in excerpts
+  /// For a caller that has chosen them already. None for those that the settings select.
+  std::optional<std::vector<ActiveCheck>> checks;
 };
 
 /// The threads that do the work, and whom to tell as each share of it is done.
@@ -38,12 +40,5 @@ using RigInSkin = std::function<Rig(const std::string& skin)>;
 /// Runs the selected checks on the rest pose and on the chosen clips, in parallel. With `in_skin`, it does so
 /// in each skin: a fault that they share is one finding, and a check that ran on any of them has run.
 RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin = {});
-
-/// The same in one skin with these checks, registered or not, whatever the settings select.
-RigResult lint_rig_with(std::span<const ActiveCheck> checks, const Rig& rig, const LintJob& job,
-                        const Workers& workers);
-
-/// Fills the run's curves for these checks.
-void measure_curves(ClipRun& run, std::span<const ActiveCheck> checks);
 
 }  // namespace riglint

@@ -74,52 +74,53 @@ std::vector<double> steps_by_part(const Rig& rig) {
 /// What there is to pose.
 struct Load {
   std::size_t nodes = 0;
-  std::size_t passes = 0;  // each constraint and deformer may move every node again
+  std::size_t parameters = 0;
+  std::size_t deformers = 0;
   std::size_t smears = 0;  // each measures the vertices once more
   double geometry = 0;
 
-  [[nodiscard]] double steps() const {
-    return static_cast<double>(nodes * (steps_per_transform + steps_per_node_and_pass * passes)) +
-           geometry * static_cast<double>(1 + smears);
+  /// A rig that has constraints is never divided, so all of them count.
+  [[nodiscard]] double steps(std::span<const Constraint> constraints) const {
+    const std::size_t passes = deformers + constraints.size();  // each may move every node again
+    double sum =
+        static_cast<double>(nodes * (steps_per_transform + steps_per_node_and_pass * passes) + parameters) +
+        geometry * static_cast<double>(1 + smears);
+    for (const Constraint& constraint : constraints) sum += steps_of(constraint);
+    return sum;
   }
 };
 
-double steps_of_moved(const Islands& islands, const Clip& clip, std::span<const double> part_steps) {
-  const RigFacts& facts = islands.facts();
+double steps_of_moved(const Islands& islands, const Clip* clip, std::span<const double> part_steps) {
+  const Rig& rig = islands.facts().rig();
   double steps = 0;
-  for (const IslandList& group : islands.moved_by(&clip)) {
+  for (const IslandList& group : islands.moved_by(clip)) {
     Load load;
     for (const std::uint32_t index : group) {
       const Island& island = islands.all()[index];
       load.nodes += island.nodes.size();
-      load.passes += island.deformers.size();
-      for (const std::uint32_t i : island.deformers) {
-        load.smears += facts.rig().deformers[i].is_smear() ? 1 : 0;
-      }
-      for (const std::uint32_t figure : island.figures) {
-        for (const std::uint32_t part : facts.figures().all[figure].parts) load.geometry += part_steps[part];
-      }
+      load.parameters += island.parameters;
+      load.deformers += island.deformers.size();
+      for (const std::uint32_t i : island.deformers) load.smears += rig.deformers[i].is_smear() ? 1 : 0;
+      for (const std::uint32_t part : island.parts) load.geometry += part_steps[part];
     }
-    steps += load.steps();
+    steps += load.steps(rig.constraints);
   }
   return steps;
 }
 
 /// `clip` is null for the rest pose.
-void require_few_deformers(const Rig& rig, const Clip* clip, const Islands* islands) {
+void require_few_deformers(const Islands& islands, const Clip* clip) {
+  const Rig& rig = islands.facts().rig();
   if (rig.deformers.size() <= deformers_played_together.most) return;
   const auto scales = [&](const Deformer& each) {
     return each.stage != Deformer::Stage::motion && runs_in(each, clip);
   };
   const std::string place = clip != nullptr ? fmt::format("clip \"{}\"", clip->name) : "the rest pose";
-  if (islands == nullptr) {
-    return capacity::require(static_cast<double>(std::ranges::count_if(rig.deformers, scales)),
-                             deformers_played_together, place);
-  }
-  for (const IslandList& group : islands->moved_by(clip)) {
+
+  for (const IslandList& group : islands.moved_by(clip)) {
     double count = 0;
     for (const std::uint32_t index : group) {
-      for (const std::uint32_t i : islands->all()[index].deformers) count += scales(rig.deformers[i]) ? 1 : 0;
+      for (const std::uint32_t i : islands.all()[index].deformers) count += scales(rig.deformers[i]) ? 1 : 0;
     }
     capacity::require(count, deformers_played_together, place);
   }
@@ -129,12 +130,10 @@ void require_few_deformers(const Rig& rig, const Clip* clip, const Islands* isla
 
 double steps_per_frame(const Rig& rig) {
   const std::vector<double> part_steps = steps_by_part(rig);
-  const Load load{rig.nodes.size(), rig.constraints.size() + rig.deformers.size(),
+  const Load load{rig.nodes.size(), rig.parameters.size(), rig.deformers.size(),
                   static_cast<std::size_t>(std::ranges::count_if(rig.deformers, &Deformer::is_smear)),
                   std::accumulate(part_steps.begin(), part_steps.end(), 0.0)};
-  double steps = load.steps() + static_cast<double>(rig.parameters.size());
-  for (const Constraint& constraint : rig.constraints) steps += steps_of(constraint);
-  return steps;
+  return load.steps(rig.constraints);
 }
 
 double steps_per_frame(const Clip& clip) {
@@ -143,19 +142,24 @@ double steps_per_frame(const Clip& clip) {
   return steps;
 }
 
-void require_bearable_work(const Rig& rig, std::span<const std::size_t> clips, std::optional<double> fps,
-                           const Islands* islands, bool curves) {
-  require_few_deformers(rig, nullptr, islands);
+void require_bearable_work(const Rig& rig, std::span<const std::size_t> clips, std::optional<double> fps) {
+  const RigFacts facts(rig);
+  require_bearable_work(Islands::whole(facts), clips, fps, false);
+}
+
+void require_bearable_work(const Islands& islands, std::span<const std::size_t> clips,
+                           std::optional<double> fps, bool curves) {
+  const Rig& rig = islands.facts().rig();
+  require_few_deformers(islands, nullptr);
   const double rig_steps = steps_per_frame(rig);
   const std::vector<double> part_steps = steps_by_part(rig);
   double frames = 0;
-  double steps = islands != nullptr ? 0 : rig_steps;
+  double steps = steps_of_moved(islands, nullptr, part_steps);
   for (const std::size_t index : clips) {
-    require_few_deformers(rig, &rig.clips[index], islands);
+    require_few_deformers(islands, &rig.clips[index]);
     const double count = frames_played(rig, rig.clips[index], fps);
     frames += count;
-    const double posed =
-        islands != nullptr && !curves ? steps_of_moved(*islands, rig.clips[index], part_steps) : rig_steps;
+    const double posed = curves ? rig_steps : steps_of_moved(islands, &rig.clips[index], part_steps);
     steps += count * (posed + steps_per_frame(rig.clips[index]));
   }
   try {

@@ -8,7 +8,7 @@ DividedClip::DividedClip(const Islands& islands, std::optional<std::size_t> inde
       clip_(index ? &islands.facts().rig().clips[*index] : nullptr),
       timeline_(clip_ != nullptr ? Timeline(*clip_, fps) : Timeline()),
       groups_(islands.moved_by(clip_)) {
-  if (clip_ != nullptr) cutter_.emplace(*clip_);
+  if (clip_ != nullptr && !islands.is_whole()) cutter_.emplace(*clip_);
 }
 
 IslandList DividedClip::moved() const {

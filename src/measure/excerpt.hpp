@@ -1,6 +1,7 @@
 // An excerpt is one clip on some of a scene's islands, cut out as a small rig. A check runs on it as on any
 // rig, and costs no more than that rig would. Its facts are the whole scene's, so each figure keeps its
-// height, its floor and what other clips do to it.
+// height, its floor and what other clips do to it. An excerpt of every island is the scene itself, and copies
+// nothing.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +24,7 @@ class DividedClip {
   [[nodiscard]] const std::vector<IslandList>& groups() const { return groups_; }
   /// All of those.
   [[nodiscard]] IslandList moved() const;
+  [[nodiscard]] const Islands& islands() const { return islands_; }
 
  private:
   friend class Excerpt;

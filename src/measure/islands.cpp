@@ -81,18 +81,31 @@ std::optional<Islands> Islands::of(const RigFacts& facts, std::size_t least) {
     return std::nullopt;
   }
   Islands islands(facts);
+  islands.divide();
+  islands.take_stock();
   const auto has_figure = [](const Island& island) { return !island.figures.empty(); };
   if (std::cmp_less(std::ranges::count_if(islands.all_, has_figure), least)) return std::nullopt;
   return islands;
 }
 
-Islands::Islands(const RigFacts& facts)
-    : facts_(&facts),
-      of_node_(facts.rig().nodes.size(), no_id),
-      node_of_parameter_(facts.rig().parameters.size(), no_id),
-      static_cause_(of_node_) {
+Islands Islands::whole(const RigFacts& facts) {
   const Rig& rig = facts.rig();
-  divide();
+  RigSubset all = whole_of(rig);
+  Islands islands(facts);
+  islands.is_whole_ = true;
+  islands.of_node_.resize(rig.nodes.size());
+  islands.all_.push_back({.nodes = std::move(all.nodes),
+                          .deformers = std::move(all.deformers),
+                          .contacts = std::move(all.contacts),
+                          .parts = std::move(all.parts),
+                          .parameters = rig.parameters.size()});
+  return islands;
+}
+
+void Islands::take_stock() {
+  const RigFacts& facts = *facts_;
+  const Rig& rig = facts.rig();
+  static_cause_.assign(rig.nodes.size(), no_id);
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     const Node& node = rig.nodes[id];
     if (node.parent != no_id) static_cause_[id] = static_cause_[node.parent];
@@ -102,7 +115,13 @@ Islands::Islands(const RigFacts& facts)
     }
   }
   for (std::uint32_t i = 0; i < facts.figures().all.size(); ++i) {
-    all_[of_node_[facts.figures().all[i].nodes.front()]].figures.push_back(i);
+    const Figure& figure = facts.figures().all[i];
+    Island& island = all_[of_node_[figure.nodes.front()]];
+    island.figures.push_back(i);
+    island.parts.insert(island.parts.end(), figure.parts.begin(), figure.parts.end());
+  }
+  for (const NodeId node : node_of_parameter_) {
+    if (node != no_id) ++all_[of_node_[node]].parameters;
   }
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     const Deformer& deformer = rig.deformers[i];
@@ -121,6 +140,8 @@ Islands::Islands(const RigFacts& facts)
 
 void Islands::divide() {
   const Rig& rig = facts_->rig();
+  of_node_.assign(rig.nodes.size(), no_id);
+  node_of_parameter_.assign(rig.parameters.size(), no_id);
   DisjointSets sets(rig.nodes.size());
   const auto join = [&](NodeId a, NodeId b) {
     if (b != no_id) sets.join(a, b);
@@ -177,7 +198,7 @@ RigSubset Islands::subset_of(const IslandList& chosen) const {
   for (const std::uint32_t index : chosen) {
     const Island& island = all_[index];
     append(kept.nodes, island.nodes);
-    for (const std::uint32_t figure : island.figures) append(kept.parts, facts_->figures().all[figure].parts);
+    append(kept.parts, island.parts);
     append(kept.deformers, island.deformers);
     append(kept.contacts, island.contacts);
   }
@@ -186,6 +207,7 @@ RigSubset Islands::subset_of(const IslandList& chosen) const {
 }
 
 std::vector<IslandList> Islands::moved_by(const Clip* clip) const {
+  if (is_whole_) return {IslandList{0}};
   const Rig& rig = facts_->rig();
   std::vector<Moved> moved;
   if (clip == nullptr) {

@@ -17,6 +17,8 @@ struct Island {
   std::vector<std::uint32_t> figures;
   std::vector<std::uint32_t> deformers;
   std::vector<std::uint32_t> contacts;
+  PartList parts;
+  std::size_t parameters = 0;  // how many act on it
 };
 
 /// Indices into `Islands::all`, none twice.
@@ -30,6 +32,11 @@ class Islands {
   /// Nothing for a scene of too few, or for one in which anything may move anything else.
   static std::optional<Islands> of(const RigFacts& facts, std::size_t least = least_islands);
 
+  /// One island that is all of the rig, and that every clip moves. It lists no figures, which are costly to
+  /// find.
+  static Islands whole(const RigFacts& facts);
+
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] const RigFacts& facts() const { return *facts_; }
   [[nodiscard]] const std::vector<Island>& all() const { return all_; }
   [[nodiscard]] std::uint32_t of_node(NodeId node) const { return of_node_[node]; }
@@ -41,10 +48,12 @@ class Islands {
   [[nodiscard]] std::vector<IslandList> moved_by(const Clip* clip) const;
 
  private:
-  explicit Islands(const RigFacts& facts);
+  explicit Islands(const RigFacts& facts) : facts_(&facts) {}
   void divide();
+  void take_stock();
 
   const RigFacts* facts_;
+  bool is_whole_ = false;
   std::vector<Island> all_;
   std::vector<std::uint32_t> of_node_;
   std::vector<NodeId> node_of_parameter_;  // one of the island on which it acts, if any

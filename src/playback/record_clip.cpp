@@ -6,7 +6,7 @@
 #include <set>
 
 #include "checks/registry.hpp"
-#include "lint/lint_rig.hpp"
+#include "lint/lint_clip.hpp"
 #include "measure/anchors.hpp"
 #include "measure/displacement.hpp"
 #include "playback/drawing.hpp"

@@ -120,15 +120,16 @@ TEST_CASE("excerpts find what the whole level does") {
 TEST_CASE("excerpts give one finding for a root that skews many props") {
   const Rig rig =
       level_of(40, true, false).clip("quake").key_scale("level", {{0, 1, 1}, {5, 2, 1}, {10, 1, 1}}).build();
-  check_same_as_whole(rig, {.clips = {"quake"}});
+  check_same_as_whole(rig, {.clips = find_clips(rig, "quake")});
 }
 
 TEST_CASE("excerpts call a clip a loop by all that it moves") {
   // Only prop1 comes back to where it began, and that makes prop2's drift an error.
   RigBuilder level = level_of(40, false, false).clip("sway");
   level.key_turn_deg("prop1", {{0, 0}, {5, 40}, {10, 0}}).key_scale("prop2", {{0, 1, 1}, {10, 2, 2}});
+  const Rig rig = level.build();
   const std::vector<Finding> findings =
-      linted_from(least_islands, level.build(), {.clips = {"sway"}}).findings;
+      linted_from(least_islands, rig, {.clips = find_clips(rig, "sway")}).findings;
   const auto drift = std::ranges::find(findings, "drift", &Finding::kind);
   REQUIRE(drift != findings.end());
   CHECK(drift->severity == Severity::error);
@@ -152,7 +153,7 @@ TEST_CASE("excerpts agree with the whole level about each engine") {
 
 TEST_CASE("curves that are asked for are the whole level's") {
   const Rig rig = level_of(40, false, false).build();
-  const LintJob job{.clips = {"clip2"}, .curves = true};
+  const LintJob job{.clips = find_clips(rig, "clip2"), .curves = true};
   CHECK(linted_from(least_islands, rig, job).clips.at(0).curves ==
         linted_from(never, rig, job).clips.at(0).curves);
 }
@@ -172,7 +173,7 @@ std::size_t nodes_posed(const Rig& rig, bool apart) {
   const std::vector<ActiveCheck> checks{{&check}};
   ThreadPool pool(1);
   nodes_observed = 0;
-  lint_rig_with(checks, rig, {}, {pool});
+  lint_rig(rig, {.checks = checks}, {pool});
   return nodes_observed;
 }
 

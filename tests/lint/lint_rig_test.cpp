@@ -106,14 +106,16 @@ TEST_CASE("lint gives a check of the whole rig the chosen clips") {
     builder.clip(std::to_string(last)).key_position("root", {{0, 0, 0}, {1.0 * last, 1, 0}});
   }
   ThreadPool pool(1);
-  const RigResult pair = lint_rig_with(checks, builder.build(), {.clips = {"10", "40"}}, {pool});
+  const RigResult pair =
+      lint_rig(builder.build(), {.clips = std::vector<std::size_t>{0, 2}, .checks = checks}, {pool});
   REQUIRE(pair.findings.size() == 1);
   CHECK(pair.findings[0].check == "lengths");
   CHECK(pair.findings[0].value == 30);
   CHECK(pair.clips.at(0).checks.at(0).status == Status::passed);
   CHECK(pair.clips.at(1).checks.at(0).status == Status::failed);
 
-  const RigResult lone = lint_rig_with(checks, builder.build(), {.clips = {"20"}}, {pool});
+  const RigResult lone =
+      lint_rig(builder.build(), {.clips = std::vector<std::size_t>{1}, .checks = checks}, {pool});
   CHECK(lone.clips.at(0).checks.at(0).status == Status::skipped);
 }
 

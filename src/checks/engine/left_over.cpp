@@ -63,41 +63,22 @@ ScalesByNode without_keyed(ScalesByNode scales, const std::set<NodeId>& keyed) {
   return scales;
 }
 
-std::optional<DividedClip> divided_clip(const RigRun& run, std::size_t clip) {
-  return run.islands != nullptr ? std::optional(DividedClip(*run.islands, clip, run.fps)) : std::nullopt;
+/// The islands of some nodes, and of their figures.
+IslandList islands_of(const RigRun& run, const std::vector<NodeId>& nodes) {
+  KeptIndices islands;
+  for (const NodeId node : nodes) {
+    islands.push_back(run.islands.of_node(node));
+    islands.push_back(run.islands.of_node(run.facts.figures().of(node)->nodes.front()));
+  }
+  islands.settle();
+  return {islands.begin(), islands.end()};
 }
 
-/// A clip, played on at least some nodes and their figures.
-class ClipOn {
- public:
-  ClipOn(const RigRun& rig_run, std::size_t clip, const std::optional<DividedClip>& scene,
-         const std::vector<NodeId>& nodes) {
-    if (!scene) {
-      whole_.emplace(rig_run.facts, clip, rig_run.fps, rig_run.pool);
-      return;
-    }
-    KeptIndices islands;
-    for (const NodeId node : nodes) {
-      islands.push_back(rig_run.islands->of_node(node));
-      islands.push_back(rig_run.islands->of_node(rig_run.facts.figures().of(node)->nodes.front()));
-    }
-    islands.settle();
-    excerpt_.emplace(*scene, islands, rig_run.pool);
-  }
-
-  const ClipRun& run() { return excerpt_ ? excerpt_->run() : *whole_; }
-  [[nodiscard]] NodeId in_scene(NodeId node) const { return excerpt_ ? excerpt_->in_scene(node) : node; }
-  [[nodiscard]] Ending in_own_numbers(const Ending& ending) const {
-    if (!excerpt_) return ending;
-    Ending own{ending.clip, {}, ending.ends_as_it_began};
-    for (const auto& [node, scale] : ending.scales) own.scales[excerpt_->in_excerpt(node)] = scale;
-    return own;
-  }
-
- private:
-  std::optional<ClipRun> whole_;
-  std::optional<Excerpt> excerpt_;
-};
+Ending numbered_for(const Excerpt& excerpt, const Ending& ending) {
+  Ending own{ending.clip, {}, ending.ends_as_it_began};
+  for (const auto& [node, scale] : ending.scales) own.scales[excerpt.in_excerpt(node)] = scale;
+  return own;
+}
 
 const Figure& figure_of(const ClipRun& run, const Ending& ending) {
   return *run.facts.figures().of(ending.scales.begin()->first);
@@ -139,13 +120,13 @@ std::vector<Ending> endings_of(const RigRun& rig_run, std::size_t clip, const Sc
     if (figure != nullptr && !figure->is_scenery) by_figure[figure].insert(entry);
   }
   if (by_figure.empty()) return {};
-  const std::optional<DividedClip> scene = divided_clip(rig_run, clip);
+  const DividedClip scene(rig_run.islands, clip, rig_run.fps);
   std::vector<Ending> endings;
   for (auto& [in_scene, scales] : by_figure) {
     Ending ending{clip, std::move(scales)};
-    ClipOn played(rig_run, clip, scene, nodes_of({ending}));
+    Excerpt played(scene, islands_of(rig_run, nodes_of({ending})), rig_run.pool);
     const ClipRun& run = played.run();
-    const Ending own = played.in_own_numbers(ending);
+    const Ending own = numbered_for(played, ending);
     const Figure& figure = figure_of(run, own);
     Frame first(run);
     Frame last(run);
@@ -197,12 +178,12 @@ class NextClip {
  public:
   NextClip(const RigRun& rig_run, std::size_t clip, const std::vector<Ending>& endings)
       : rig_run_(rig_run),
-        nodes_(nodes_of(endings)),
-        played_(rig_run, clip, divided_clip(rig_run, clip), nodes_),
+        islands_(islands_of(rig_run, nodes_of(endings))),
+        played_(DividedClip(rig_run.islands, clip, rig_run.fps), islands_, rig_run.pool),
         run_(played_.run()),
         frame_(run_),
         trial_(run_.snapshot()) {
-    for (const Ending& ending : endings) endings_.push_back(played_.in_own_numbers(ending));
+    for (const Ending& ending : endings) endings_.push_back(numbered_for(played_, ending));
   }
 
   std::optional<Finding> worst(double limit_share) {
@@ -224,8 +205,7 @@ class NextClip {
     Finding finding = describe(*worst, most);
     finding.frames = std::move(frames);
     finding.limit = limit_share;
-    finding.cause_id.index = played_.in_scene(finding.cause_id.index);
-    finding.node_id = played_.in_scene(finding.node_id);
+    number_as_in_scene(finding, played_);
     return finding;
   }
 
@@ -238,7 +218,7 @@ class NextClip {
   /// A landing or a getting up ends in another pose than it began in, but in the one that this clip takes up.
   bool leads_here(const Ending& ending) {
     if (ending.ends_as_it_began) return true;
-    ClipOn played(rig_run_, ending.clip, divided_clip(rig_run_, ending.clip), nodes_);
+    Excerpt played(DividedClip(rig_run_.islands, ending.clip, rig_run_.fps), islands_, rig_run_.pool);
     const ClipRun& before = played.run();
     Snapshot scratch = before.snapshot();
     Frame end(before);
@@ -296,8 +276,8 @@ class NextClip {
   }
 
   const RigRun& rig_run_;
-  std::vector<NodeId> nodes_;  // in the scene's numbers
-  ClipOn played_;
+  IslandList islands_;
+  Excerpt played_;
   const ClipRun& run_;
   std::vector<Ending> endings_;
   Frame frame_;
