@@ -1,3 +1,5 @@
+// A check is a value: its words, limits, kinds of finding and the functions that run it. Lint plays each clip
+// once and shows every frame to every check, so that posing and skinning are shared.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// The one list of checks. Help, selection, the configuration and the reports all walk it, so a new check
+// needs only a line there.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// Checks say which edit would mend a fault. Each program has its own menus for that edit, so the sentence is
+// made apart, from one table.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,4 @@
+// A known finding may stay, but not grow. Whatever compares a finding with an older one draws that line here.
 #pragma once
 
 #include "checks/finding.hpp"

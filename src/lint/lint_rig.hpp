@@ -1,3 +1,5 @@
+// Linting takes a rig and settings, and touches no file. Clips do not depend on one another, so each is a
+// task for a thread; checks that compare clips run after them.
 #pragma once
 
 #include <functional>

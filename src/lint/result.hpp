@@ -1,3 +1,5 @@
+// What a run found, as plain data. Every report is written from it, and `merge` rebuilds it from JSON
+// reports.
 #pragma once
 
 #include <cstddef>

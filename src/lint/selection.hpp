@@ -1,3 +1,4 @@
+// Turns settings into what will run on one rig: which clips, which checks, and with which limits.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,5 @@
+// Settings come in layers, and a later one replaces only what it sets. So most fields are optional, and
+// defaults are filled in last.
 #pragma once
 
 #include <map>

@@ -1,3 +1,5 @@
+// Checks judge one clip at a time, so a static fault turns up in every clip. Only with all findings at hand
+// can the repeats be dropped, and each check be called passed or failed.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// A declared contact gives a firmer verdict than an inferred one. `riglint init` offers those that the rig's
+// soles suggest.
 #pragma once
 
 #include <vector>

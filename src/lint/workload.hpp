@@ -1,3 +1,5 @@
+// A small file can ask for a vast amount of work, as frames times vertices. So the work is estimated before
+// any of it is done.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// The vectors and transforms of all other layers, on GLM. 2D is 3D with z = 0.
 #pragma once
 
 #include <glm/common.hpp>

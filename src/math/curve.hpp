@@ -1,3 +1,5 @@
+// Every format's keys become one kind of curve, so that nothing after the reader asks how a file
+// interpolates.
 #pragma once
 
 #include <cstddef>

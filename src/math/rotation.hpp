@@ -1,3 +1,4 @@
+// Files give a turn as Euler angles in any of six orders, in degrees. These convert to and from them.
 #pragma once
 
 #include <cstdint>

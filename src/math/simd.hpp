@@ -1,3 +1,5 @@
+// The few loops over vertices and edges work on four numbers at once, in a way that needs no code for any one
+// processor.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// The area of a union of triangles follows from its contour edges alone, with no clipping of one polygon by
+// another.
 #pragma once
 
 #include <array>

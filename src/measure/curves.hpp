@@ -1,3 +1,4 @@
+// The numbers that reports plot. They are plain data, so that a report can take them without playing a rig.
 #pragma once
 
 #include <array>

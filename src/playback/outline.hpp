@@ -1,3 +1,5 @@
+// A picture is only the border of a silhouette, which weighs far less than its triangles, and needs no 3D in
+// the browser.
 #pragma once
 
 #include <span>

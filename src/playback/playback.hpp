@@ -1,3 +1,4 @@
+// What the HTML report draws, as plain data. Places are whole numbers, which keeps a page small.
 #pragma once
 
 #include <array>

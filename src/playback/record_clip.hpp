@@ -1,3 +1,5 @@
+// A recording is one clip as the HTML report shows it: outlines for each frame, a mark on each finding, and
+// the plots below.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// Linting keeps no vertices, so the HTML report's pictures come from a second playing. A page has a budget,
+// which cannot hold every clip of a large project.
 #pragma once
 
 #include <span>

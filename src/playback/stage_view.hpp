@@ -1,3 +1,5 @@
+// Files differ in units and axes, and the page should know of neither. So all that it draws is first put on
+// one stage, upright and of one height.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// CI systems differ in syntax, and not in what they should be told. Their reports are written from this one
+// list.
 #pragma once
 
 #include <cstdint>

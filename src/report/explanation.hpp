@@ -1,3 +1,4 @@
+// `riglint explain` is written from the checks' own tables, so it cannot fall behind them.
 #pragma once
 
 #include <string>

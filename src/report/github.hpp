@@ -1,3 +1,4 @@
+// GitHub Actions reads commands from a job's log, so users' text must be escaped to stay text.
 #pragma once
 
 #include <string>

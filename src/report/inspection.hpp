@@ -1,3 +1,4 @@
+// Shows a rig as riglint has read it, so that a user can tell a fault of the rig from one of the reading.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// All JSON is written through these, so that equal results give equal bytes.
 #pragma once
 
 #include <nlohmann/json.hpp>

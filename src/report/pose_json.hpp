@@ -1,3 +1,4 @@
+// A pose as bare numbers, which can be compared with those of the program that made the rig.
 #pragma once
 
 #include <string>

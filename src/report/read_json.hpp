@@ -1,3 +1,5 @@
+// The JSON report holds all of a result, so `merge` can join shards and write any other report with no rig at
+// hand.
 #pragma once
 
 #include <string_view>

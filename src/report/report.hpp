@@ -1,3 +1,4 @@
+// A report only words a result that is already final. It measures nothing, and names no check.
 #pragma once
 
 #include <span>

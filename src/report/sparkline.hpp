@@ -1,3 +1,4 @@
+// The shape of a curve tells a creep from a pop, even in a terminal.
 #pragma once
 
 #include <span>

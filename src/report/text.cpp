@@ -1,3 +1,5 @@
+// The report that people read. One cause often shows in many clips and nodes, so its findings are told
+// together, and a fix that repeats is not spelt out again.
 #include "support/text.hpp"
 
 #include <fmt/format.h>

@@ -1,3 +1,4 @@
+// Phrases that several reports share, so that one fact reads alike in all.
 #pragma once
 
 #include <span>

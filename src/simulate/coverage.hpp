@@ -1,3 +1,5 @@
+// A fault on a tiny part matters less than one on the body. This says how much of the picture each node
+// answers for.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,5 @@
+// The first step of a pose: each node's own values and each parameter, from keys alone, before any constraint
+// or deformer.
 #pragma once
 
 #include <map>

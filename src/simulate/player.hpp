@@ -1,3 +1,5 @@
+// One operation poses everything: a time, and the scale sources to hold at rest. That gives the played pose,
+// the pose at rest scale, and each trial in the search for a cause.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,5 @@
+// Size is judged as the player sees it: by the area that a figure covers, in which overlapping parts count
+// once.
 #pragma once
 
 #include <array>

@@ -1,3 +1,5 @@
+// Vertices are most of the work of a frame. They are kept in single precision, and relative to an origin near
+// them, so that a rig far out in the world keeps its detail.
 #pragma once
 
 #include <algorithm>

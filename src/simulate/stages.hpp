@@ -1,3 +1,5 @@
+// A pose is made in stages, from keys to final passes. They stand apart from `Player`, so that baking a
+// deformer can run the earlier ones alone.
 #pragma once
 
 #include "simulate/baked.hpp"

@@ -1,3 +1,4 @@
+// A node knows only its parent, so finding what lies under it would take a pass over the whole rig.
 #pragma once
 
 #include <utility>

@@ -1,3 +1,5 @@
+// Files split a vertex wherever its normal or UV changes, which has no bearing on shape. Welding those once
+// makes every later frame cheaper.
 #pragma once
 
 #include <cstdint>

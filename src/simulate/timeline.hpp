@@ -1,3 +1,5 @@
+// Keys are in seconds, and findings in the frames that the animator sees. This is the one mapping between
+// them.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The HTML report is a fixed page with the run's data in it as JSON. Its lists are capped, so that a run of
+// any size still opens in a browser.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// A page is one file that works offline, so its styles and script are built into the program.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Recordings are most of a page's weight, so they have a compact form of their own, which is not public.
 #pragma once
 
 #include "playback/playback.hpp"

@@ -1,3 +1,5 @@
+// Keys fit another rig only where both hold a node in the same way. Elsewhere the donor is played, and its
+// poses become new keys.
 #pragma once
 
 #include <set>

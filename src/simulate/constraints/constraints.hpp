@@ -1,3 +1,4 @@
+// Constraints run in the file's order, and each sees what those before it did.
 #pragma once
 
 #include "rig/rig.hpp"

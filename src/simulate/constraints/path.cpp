@@ -1,3 +1,5 @@
+// A path constraint spaces its bones along a spline by distance, and then turns or stretches each to follow
+// it.
 #include <algorithm>
 #include <array>
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Each kind of constraint has a solver in a file of its own. All change the pose only through the stage.
 #pragma once
 
 #include "simulate/constraints/stage.hpp"

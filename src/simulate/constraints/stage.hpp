@@ -1,3 +1,4 @@
+// Solvers think in the world, and nodes keep values of their own. The stage keeps the two in step.
 #pragma once
 
 #include <cstdint>
