@@ -74,9 +74,9 @@ void set_known_findings_aside(FileResult& file, const EntryMap& entries,
     const auto known = finding.quiet ? entries.end() : entries.find(entry_for(finding).identity());
     const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
     if (is_worse) {
-      finding.message +=
-          fmt::format("; worse than {}'s {} of {}", source, severity_name(known->second.severity),
-                      value_text(known->second.unit, known->second.value));
+      finding.add(Detail::Kind::baseline,
+                  fmt::format("worse than {}'s {} of {}", source, severity_name(known->second.severity),
+                              value_text(known->second.unit, known->second.value)));
     }
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
   }

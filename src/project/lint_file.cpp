@@ -68,11 +68,14 @@ EntryUse clip_pattern_use(const std::string& pattern, bool matches, std::span<co
 void add_findings(const Rig& rig, const ClipHomes& homes, const Target& target, const LintOptions& options,
                   const Workers& workers, const RigInSkin& in_skin, FileResult& file) {
   const RigSettings settings = settings_for(target, options);
-  std::vector<std::string> clips = options.clips;
-  if (clips.empty()) {
-    for (const std::size_t index : homes.chosen) clips.push_back(fmt::format("#{}", index));
+  const std::vector<ActiveCheck> checks = active_checks(rig, settings);
+  LintJob job{.settings = settings, .curves = options.curves, .checks = checks};
+  if (!options.clips.empty()) {
+    job.clips = chosen_clips(rig, options.clips);
+  } else if (!homes.chosen.empty()) {
+    job.clips.emplace(homes.chosen.begin(), homes.chosen.end());
   }
-  RigResult result = lint_rig(rig, {settings, clips, options.curves}, workers, in_skin);
+  RigResult result = lint_rig(rig, job, workers, in_skin);
   file.clips = std::move(result.clips);
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
@@ -85,7 +88,7 @@ void add_findings(const Rig& rig, const ClipHomes& homes, const Target& target, 
     finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds(rig.origin.format));
   }
   name_controls(rig, file.findings);
-  apply_waivers(target, active_checks(rig, settings), clips.empty(), file);
+  apply_waivers(target, checks, !job.clips, file);
 }
 
 FileResult lint_prepared(const Rig& rig, const ClipHomes& homes, const Target& target,

@@ -115,7 +115,7 @@ void name_controls(const Rig& rig, std::vector<Finding>& findings) {
     const SceneTrace& trace = found->second;
     finding.control = trace.control.name;
     finding.control_path = trace.control.path;
-    if (!trace.why.empty()) finding.message += "; the scale comes from " + trace.why;
+    if (!trace.why.empty()) finding.add(Detail::Kind::trace, "the scale comes from " + trace.why);
     const auto fix = trace.fixes.find(trace.fixes.contains(finding.check) ? finding.check : "");
     if (fix == trace.fixes.end()) continue;
     finding.fix = fix->second;

@@ -19,7 +19,7 @@ Json listed_outcome_json(const FindingOutcome& outcome, const RepairLog& log) {
   out["clip"] = finding.clip_index ? Json(printable(finding.clip)) : Json();
   out["when"] = printable(when_text(finding));
   out["worst"] = finding.worst_frame;
-  out["message"] = printable(finding.message);
+  out["message"] = printable(finding.message());
   if (outcome.repair) {
     out["repair"] = printable(log.repairs[*outcome.repair].summary);
     out["moved"] = printable(movement_text(log.repairs[*outcome.repair].moved));

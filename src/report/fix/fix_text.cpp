@@ -102,7 +102,7 @@ class FixWriter {
     const Finding& finding = outcome.finding;
     line(2, "declined:", finding.severity == Severity::error ? ansi::red : ansi::yellow,
          fmt::format("{}[{}] {}: {}", severity_name(finding.severity), finding.check, when_text(finding),
-                     finding.message));
+                     finding.message()));
     if (!in_full) line(4, "because:", ansi::dim, outcome.reason);
     line(4, "by hand:", ansi::green, finding.fix);
     if (!in_full) return;
