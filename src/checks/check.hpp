@@ -1,3 +1,5 @@
+// A check is a value: its words, limits, kinds of finding and the functions that run it. Lint plays each clip
+// once and shows every frame to every check, so that posing and skinning are shared.
 #pragma once
 
 #include <cstdint>
@@ -57,7 +59,7 @@ struct RigRun {
   std::span<const std::size_t> clips;
   std::optional<double> fps;  // replaces each clip's own
   ThreadPool& pool;
-  const Islands* islands = nullptr;  // of a large scene, from which an `Excerpt` is cheaper
+  const Islands& islands;  // for an `Excerpt`, which in a large scene is cheaper
 };
 
 /// Checks that `--select` and `--ignore` can name together.
@@ -93,6 +95,19 @@ struct Gauge {
   std::function<double(Frame& frame)> read;
 };
 
+/// Which of the repairs of `riglint fix` answers a kind of finding.
+enum class RepairKind : std::uint8_t {
+  none,
+  double_scale,
+  drift,
+  held,
+  overshoot,
+  seam,
+  pivot,
+  shear,
+  rest_keys
+};
+
 /// One way to fail a check.
 struct FindingKind {
   std::string_view name;
@@ -110,6 +125,7 @@ struct FindingKind {
   /// The HTML report plots it in the place of `curve`, which is the whole rig's. The run and the finding must
   /// outlive it. Null for a number that belongs to one event, such as a landing's speed.
   Gauge (*gauge)(const ClipRun& run, const Limits& limits, const Finding& finding) = nullptr;
+  RepairKind repair = RepairKind::none;
 };
 
 /// A level drawn across a plot.
@@ -148,7 +164,7 @@ struct Check {
   /// then started for each group of islands, so that a finding costs no more than its own figures.
   bool judges_apart = false;
   /// Why it has nothing to say of this rig, if so. It is then left out, unless it was selected by its id.
-  std::string_view (*idle_because)(const Rig& rig, Engine engine) = nullptr;
+  std::string (*idle_because)(const Rig& rig, Engine engine) = nullptr;
   /// A check has either or both. Where `check_rig` is skipped, it is skipped in every clip.
   std::unique_ptr<ClipCheck> (*start)(ClipRun& run, const Limits& limits) = nullptr;
   Outcome (*check_rig)(const RigRun& run, const Limits& limits) = nullptr;

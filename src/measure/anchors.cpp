@@ -5,12 +5,188 @@
 #include <cmath>
 
 #include "measure/floor.hpp"
-#include "measure/lowest_vertex.hpp"
 #include "measure/scale_sources.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
 namespace {
+
+// Where nobody has declared a contact, a figure's lowest vertex stands in for one. Its level at rest scale,
+// frame by frame, is the path that the animator keyed. The figure is in contact where that path comes to the
+// floor and stays or turns back. A path that only passes through, or only leaves, makes no contact.
+
+/// A level that changes by less than this share of the height in a second is staying.
+constexpr double staying_share_per_s = 0.1;
+/// A landing that is keyed down by hand dips by what its squash lifts: at most half the height.
+constexpr double deepest_dip_share = 0.5;
+
+/// A dip answers a scale only if the scale moves the foot by at least this share of it.
+constexpr double least_answered_share = 0.25;
+
+class LowestVertexAnchor final : public Anchor {
+ public:
+  LowestVertexAnchor(const ClipRun& run, const ScaledFigure& scaled, std::vector<Anchor*> declared,
+                     std::shared_ptr<Frame> lookahead)
+      : Anchor(run, Kind::inferred),
+        declared_(std::move(declared)),
+        floor_low_(std::min(scaled.figure->floor_level, scaled.figure->ground_level)),
+        floor_high_(std::max(scaled.figure->floor_level, scaled.figure->ground_level)),
+        feet_(run.timeline.size()),
+        lookahead_(std::move(lookahead)) {
+    name = "lowest point";
+    of = &scaled;
+    height = scaled.figure->height;
+  }
+
+  bool holds_on(Frame& frame) override {
+    if (std::ranges::any_of(declared_, [&](Anchor* anchor) { return anchor->holds_on(frame); })) return false;
+    const std::size_t index = frame.index();
+    if (!is_near_floor(foot_on(frame).level)) return false;
+    return rests_at(index) || leads_to_rest(index, -1) || leads_to_rest(index, 1);
+  }
+
+  Vec3 place(Frame& frame, Snapshot& posed) override {
+    return run_.rig.up * level_of(posed, *foot_on(frame).parts);
+  }
+
+  Vec3 mark(Frame& frame) override {
+    const PartList& parts = *foot_on(frame).parts;
+    Snapshot& shown = frame.unsmeared();
+    const PosedMesh& posed = shown.mesh(parts);
+    std::optional<Vec3> lowest;
+    for (const PosedMesh::Piece& piece : posed.pieces()) {
+      for (std::size_t v = 0; v < piece.mesh->vertex_count; ++v) {
+        const Vec3 vertex = posed.point(piece, v);
+        const bool is_lower = lowest ? glm::dot(vertex - *lowest, run_.rig.up) < 0 : is_finite(vertex);
+        if (is_lower && !shown.is_hidden(piece, v)) lowest = vertex;
+      }
+    }
+    return lowest.value_or(posed.origin());
+  }
+
+ private:
+  /// One frame at rest scale.
+  struct Foot {
+    const PartList* parts = nullptr;  // those that count; null until it is measured
+    double level = 0;                 // NaN where nothing is drawn
+    std::optional<bool> answers_scale;
+  };
+
+  /// Scale is to blame only for a gap that it makes: the part of its own move that leads away from the floor.
+  /// Keys that answer the scale are part of the squash, and are judged with it.
+
+  Vec3 home(Frame& frame, const Vec3& at) override {
+    const double level = glm::dot(at, run_.rig.up);
+    const double keyed_level = foot_on(frame).level;
+    const double by_scale = level - keyed_level;
+    if (level < floor_low_ && answers_scale(frame.index())) return at + run_.rig.up * (floor_low_ - level);
+    // Position keys may aim at either level, the figure's own floor or the ground.
+    const double gap = level - of->figure->floor_level;
+    const bool is_keyed_to_a_floor =
+        std::abs(level - of->figure->ground_level) <= touching_share * height &&
+        std::abs(keyed_level - of->figure->floor_level) > touching_share * height;
+    if (gap * by_scale <= 0 || is_keyed_to_a_floor) return at;
+    return at - run_.rig.up * (std::abs(by_scale) < std::abs(gap) ? by_scale : gap);
+  }
+
+  [[nodiscard]] double level_of(Snapshot& posed, const PartList& parts) const {
+    const Box box = posed.bounds(parts);
+    return box.empty() ? std::nan("") : box.bottom(run_.rig.up);
+  }
+
+  [[nodiscard]] bool is_near_floor(double level) const {
+    const double dip_share = of->figure->is_sunk ? touching_share : deepest_dip_share;
+    return level >= floor_low_ - dip_share * height && level <= floor_high_ + landing_reach_share * height;
+  }
+
+  /// Still legs under a squashed body count. Still parts go only where the scaled ones stand by themselves.
+  [[nodiscard]] Foot measure(Snapshot& at_rest_scale) const {
+    if (!of->scaled_parts.empty()) {
+      const double level = level_of(at_rest_scale, of->scaled_parts);
+      if (level <= floor_high_ + touching_share * height && is_near_floor(level)) {
+        return {&of->scaled_parts, level};
+      }
+    }
+    return {&of->figure->parts, level_of(at_rest_scale, of->figure->parts)};
+  }
+
+  const Foot& foot_on(Frame& frame) {
+    Foot& foot = feet_[frame.index()];
+    if (foot.parts == nullptr) foot = measure(frame.at_rest_scale());
+    return foot;
+  }
+
+  /// NaN outside the clip.
+  double level_at(std::size_t index) {
+    if (index >= feet_.size()) return std::nan("");
+    if (feet_[index].parts != nullptr) return feet_[index].level;
+    lookahead_->seek(index);
+    return foot_on(*lookahead_).level;
+  }
+
+  /// Whether keys take the figure below the floor here in a dip that comes and goes with the scale, as a
+  /// landing that is keyed down by hand does. A figure that lies there, or falls, is there whatever its
+  /// scale.
+  bool answers_scale(std::size_t index) {
+    const auto is_in_dip = [&](std::size_t i) { return floor_low_ - level_at(i) > touching_share * height; };
+    if (!is_in_dip(index)) return false;
+    if (const std::optional<bool> known = feet_[index].answers_scale) return *known;
+    std::size_t first = index;
+    std::size_t last = index;
+    while (is_in_dip(first - 1)) --first;
+    while (is_in_dip(last + 1)) ++last;
+    bool answers = last - first + 1 < feet_.size();
+    for (std::size_t i = first; i <= last && answers; ++i) {
+      lookahead_->seek(i);
+      const double by_scale = level_of(lookahead_->unsmeared(), *feet_[i].parts) - feet_[i].level;
+      answers = std::abs(by_scale) >= least_answered_share * (floor_low_ - feet_[i].level);
+    }
+    for (std::size_t i = first; i <= last; ++i) feet_[i].answers_scale = answers;
+    return answers;
+  }
+
+  /// Whether the path stays on this frame, or turns back up.
+  bool rests_at(std::size_t index) {
+    const std::size_t last = feet_.size() - 1;
+    const double level = level_at(index);
+    const double still = staying_share_per_s * height / run_.timeline.fps();
+    const double before = level_at(index - 1) - level;
+    if (last == 0 || std::abs(before) <= still) return true;
+    const double after = level_at(index + 1) - level;
+    if (std::abs(after) <= still || (before > 0 && after > 0)) return true;
+    // A clip may end as it lands, and a bounce that repeats starts there too.
+    const double touching = touching_share * height;
+    if (index == last) return before > 0 && std::abs(level - of->figure->floor_level) <= touching;
+    return index == 0 && after > 0 && std::abs(level_at(last) - level) <= touching;
+  }
+
+  /// Whether the path, going this way in time, comes to rest without rising off the floor.
+  bool leads_to_rest(std::size_t index, int step) {
+    double highest = level_at(index);
+    for (index += step; is_near_floor(level_at(index)); index += step) {
+      const double level = level_at(index);
+      if (rests_at(index)) {
+        return highest <= std::max(level, of->figure->floor_level) + touching_share * height;
+      }
+      highest = std::max(highest, level);
+    }
+    return false;
+  }
+
+  std::vector<Anchor*> declared_;
+  double floor_low_;  // the figure's own floor and the rig's, in order
+  double floor_high_;
+  std::vector<Foot> feet_;  // by frame
+  std::shared_ptr<Frame> lookahead_;
+};
+
+/// It gives way on any frame on which one of `declared` holds. It looks at other frames through `lookahead`,
+/// which all figures share, so that a crowd is posed once for them all.
+std::unique_ptr<Anchor> lowest_vertex_anchor(const ClipRun& run, const ScaledFigure& scaled,
+                                             std::vector<Anchor*> declared,
+                                             std::shared_ptr<Frame> lookahead) {
+  return std::make_unique<LowestVertexAnchor>(run, scaled, std::move(declared), std::move(lookahead));
+}
 
 /// A point that a node carries, and that the clip's resizing shapes move with the surface.
 class PointAnchor : public Anchor {
@@ -42,8 +218,8 @@ class PointAnchor : public Anchor {
 /// It should be where it is without that deformer.
 class DeformerAnchor final : public PointAnchor {
  public:
-  DeformerAnchor(const ClipRun& run, std::uint32_t index, const NodePoint& contact)
-      : PointAnchor(run, Kind::deformer, contact),
+  DeformerAnchor(const ClipRun& run, std::uint32_t index, const NodePoint& declared)
+      : PointAnchor(run, Kind::deformer, declared),
         without_(run.smears_and({{ScaleSource::Type::deformer, index}})) {
     deformer = index;
     name = point.node == no_id ? "its contact" : run.rig.nodes[point.node].name;
@@ -68,17 +244,17 @@ class DeformerAnchor final : public PointAnchor {
 
 class DeclaredAnchor : public PointAnchor {
  public:
-  DeclaredAnchor(const ClipRun& run, Kind anchor_kind, const Contact& contact)
-      : PointAnchor(run, anchor_kind, contact.point), first_index_(run.timeline.size(), no_id) {
-    name = contact.name;
-    is_promised = !contact.frames.empty();
+  DeclaredAnchor(const ClipRun& run, Kind anchor_kind, const Contact& declared)
+      : PointAnchor(run, anchor_kind, declared.point), first_index_(run.timeline.size(), no_id) {
+    name = declared.name;
+    is_promised = !declared.frames.empty();
     for (std::uint32_t i = 0; i < first_index_.size(); ++i) {
       constexpr double rounding_frames = 1e-3;
       const double authored = run.timeline.frame(i) / run.timeline.fps() * run.clip->fps;
       const auto has_frame = [&](const FrameRange& range) {
         return authored >= range.first - rounding_frames && authored <= range.last + rounding_frames;
       };
-      if (is_promised && std::ranges::none_of(contact.frames, has_frame)) continue;
+      if (is_promised && std::ranges::none_of(declared.frames, has_frame)) continue;
       first_index_[i] = i > 0 ? std::min(i, first_index_[i - 1]) : 0;
     }
   }
@@ -93,7 +269,7 @@ class DeclaredAnchor : public PointAnchor {
 /// It should keep the floor's height, and may slide or roll.
 class FloorAnchor final : public DeclaredAnchor {
  public:
-  FloorAnchor(const ClipRun& run, const Contact& contact) : DeclaredAnchor(run, Kind::floor, contact) {}
+  FloorAnchor(const ClipRun& run, const Contact& declared) : DeclaredAnchor(run, Kind::floor, declared) {}
 
   bool holds_on(Frame& frame) override {
     return is_promised ? DeclaredAnchor::holds_on(frame)
@@ -103,7 +279,7 @@ class FloorAnchor final : public DeclaredAnchor {
  private:
   Vec3 home(Frame& frame, const Vec3& at) override {
     const Rig& rig = run_.rig;
-    const double gap = glm::dot(at, rig.up) - rig.floor_height;
+    const double gap = glm::dot(at, rig.up) - ground_at(run_.facts, point.node);
     if (is_promised) return at - rig.up * gap;
     // Near the floor is all that we know, so a gap that is there at rest scale too does not count.
     const double by_scale = glm::dot(at - place(frame, frame.at_rest_scale()), rig.up);
@@ -114,8 +290,8 @@ class FloorAnchor final : public DeclaredAnchor {
 /// It should stay where its contact began.
 class PinnedAnchor final : public DeclaredAnchor {
  public:
-  PinnedAnchor(const ClipRun& run, const Contact& contact)
-      : DeclaredAnchor(run, Kind::pinned, contact),
+  PinnedAnchor(const ClipRun& run, const Contact& declared)
+      : DeclaredAnchor(run, Kind::pinned, declared),
         in_rest_pose_(Player(run.rig, nullptr).pose(0, Held::everything()).drawn(point)) {}
 
  private:
@@ -174,13 +350,15 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
     }
   }
   std::vector<Anchor*> declared;
-  for (const Contact& contact : rig.contacts) {
+  for (std::uint32_t i = 0; i < rig.contacts.size(); ++i) {
+    const Contact& contact = rig.contacts[i];
     if (!holds_in(contact, *run.clip)) continue;
     if (contact.kind == Contact::Kind::pinned) {
       anchors.push_back(std::make_unique<PinnedAnchor>(run, contact));
     } else {
       anchors.push_back(std::make_unique<FloorAnchor>(run, contact));
     }
+    anchors.back()->contact = i;
     declared.push_back(anchors.back().get());
   }
   const auto lookahead = std::make_shared<Frame>(run);

@@ -10,6 +10,7 @@
 #include "checks/anchor/anchor_finding.hpp"
 #include "checks/check.hpp"
 #include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/floor.hpp"
 #include "measure/overshoots.hpp"
@@ -130,12 +131,13 @@ class AnchorDisplacement final : public ClipCheck {
            lies_sunk(*slip.anchor, cause.source) || moves_only_a_margin(slip, cause.source);
   }
 
-  /// A sprite that is squashed about the rig's floor is planted. What lifts is the transparent margin below.
+  /// A sprite that is squashed about the ground is planted. What lifts is the transparent margin below.
   bool moves_only_a_margin(const Slip& slip, ScaleSource cause) {
-    const double margin = run_.rig.floor_height - slip.anchor->of->figure->floor_level;
+    const Figure& figure = *slip.anchor->of->figure;
+    const double margin = figure.ground_level - figure.floor_level;
     const Vec3 pivot = pivot_of(run_.facts, worst_frame_.pose(), cause);
     return cause.type != ScaleSource::Type::morph && std::abs(slip.worst.offset) <= margin &&
-           is_on_floor(run_.facts, slip.anchor->of->figure->nodes.front(), pivot);
+           is_on_floor(run_.facts, figure.nodes.front(), pivot);
   }
 
   /// Whether the figure is deeper in the floor, at rest scale, than keys that answer this scale would take
@@ -146,7 +148,7 @@ class AnchorDisplacement final : public ClipCheck {
     const Vec3 share = share_of_rest(worst_frame_.pose().values.nodes[cause.index].scale,
                                      rig.nodes[cause.index].rest_scale());
     const double level = glm::dot(anchor.place(worst_frame_, worst_frame_.at_rest_scale()), rig.up);
-    return std::min(anchor.of->figure->floor_level, rig.floor_height) - level >
+    return std::min(anchor.of->figure->floor_level, anchor.of->figure->ground_level) - level >
            (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
   }
 
@@ -161,8 +163,7 @@ class AnchorDisplacement final : public ClipCheck {
         share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share) {
       return;
     }
-    finding.severity = Severity::note;
-    finding.quiet = true;
+    mitigate(finding, no_fault);
     set_remedies(finding, run_.rig, {{Remedy::Kind::mark_contact, finding.cause}});
   }
 
@@ -222,10 +223,9 @@ constexpr std::array anchor_curves{
 Gauge offset_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
   // All are kept, since the lowest vertex asks the declared contacts whether they hold.
   const auto anchors = std::make_shared<std::vector<std::unique_ptr<Anchor>>>(find_anchors(run));
-  Frame worst(run);
-  worst.seek(run.timeline.index_of(finding.worst_frame));
+
   for (const std::unique_ptr<Anchor>& each : *anchors) {
-    if (!is_subject_of(*each, finding) || !each->holds_on(worst)) continue;
+    if (!is_subject_of(*each, finding)) continue;
     return {"Offset of " + each->name, [anchor = std::shared_ptr<Anchor>(anchors, each.get())](Frame& frame) {
               return anchor->holds_on(frame) ? std::abs(anchor->gap(frame).offset) : 0;
             }};
@@ -238,7 +238,8 @@ constexpr FindingKind contact_kind(std::string_view name, std::string_view meani
           .meaning = meaning,
           .curve = "anchor_offset",
           .highlight = Highlight::nothing,
-          .gauge = offset_gauge};
+          .gauge = offset_gauge,
+          .repair = RepairKind::pivot};
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+// The HTML report is a fixed page with the run's data in it as JSON. Its lists are capped, so that a run of
+// any size still opens in a browser.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -79,7 +81,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["number"] = json_number(finding.value);
   out["unit"] = printable(finding.unit);
   out["limit"] = json_number(finding.limit);
-  out["message"] = printable(finding.message);
+  out["message"] = printable(finding.message());
   out["fix"] = printable(finding.fix);
   out["recording"] = recordings.place_of(finding.clip_index, finding.skin);
   return out;

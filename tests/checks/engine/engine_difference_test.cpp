@@ -4,6 +4,7 @@
 
 #include "helpers/errors.hpp"
 #include "helpers/findings.hpp"
+#include "helpers/origins.hpp"
 
 namespace riglint {
 namespace {
@@ -13,7 +14,7 @@ using enum Remedy::Kind;
 std::vector<Finding> differences_in(Engine engine, const RigBuilder& builder,
                                     FileFormat format = FileFormat::gltf) {
   Rig rig = builder.build();
-  rig.origin = {format, Program::unknown};
+  rig.origin = origin_like(format);
   return result_of("engine-difference", rig, {.engine = engine}).findings;
 }
 
@@ -119,7 +120,7 @@ TEST_CASE("Godot leaves the worst last scale in a clip that has no track for it"
   CHECK(found.kind == "left-over");
   CHECK(found.severity == Severity::warning);
   CHECK(found.clip == "idle");
-  CHECK(found.message.starts_with("duck ends with the scale of post at (1, 0.6)"));
+  CHECK(found.message().starts_with("duck ends with the scale of post at (1, 0.6)"));
   CHECK(found.value == near(0.4));
   CHECK(differences_in(Engine::unity, rig).empty());
 }
@@ -149,7 +150,7 @@ TEST_CASE("a difference that was not looked for is never passed") {
   };
   CHECK(status_in(Engine::none) == Status::skipped);
   CHECK(result_of("default", rig).clips.at(0).checks.size() == 3);
-  rig.origin.format = FileFormat::spine;
+  rig.origin = spine_origin;
   CHECK(status_in(Engine::unreal) == Status::skipped);
   CHECK(result_of("default", rig, {.engine = Engine::unreal}).clips.at(0).checks.size() == 3);
   rig = RigBuilder().bone("bare").clip("grow").key_scale("bare", {{0, 2, 1}}).build();
@@ -165,9 +166,9 @@ TEST_CASE(
   CHECK(only(findings_of("shear", rig, {.engine = Engine::godot})).severity == Severity::note);
   const Finding in_unreal = only(findings_of("shear", rig, {.engine = Engine::unreal}));
   CHECK(in_unreal.severity == Severity::warning);
-  CHECK_FALSE(testing::contains(in_unreal.message, "Unreal"));
+  CHECK_FALSE(testing::contains(in_unreal.message(), "Unreal"));
   // S R - R S is (s - 1) sin 45 times a swap of the axes, so the corner is off by 0.5 sin 45.
-  CHECK(only(findings_of("shear", rig)).message.ends_with("; Unreal would be off by 35%"));
+  CHECK(only(findings_of("shear", rig)).message().ends_with("; Unreal would be off by 35%"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "helpers/findings.hpp"
+#include "helpers/origins.hpp"
 #include "report/entries.hpp"
 
 namespace riglint {
@@ -28,7 +29,7 @@ RigBuilder widened(RigBuilder builder, const std::string& bone) {
 
 Finding shear_from(Program program, FileFormat format, const RigBuilder& builder) {
   Rig rig = builder.build();
-  rig.origin = {format, program};
+  rig.origin = origin_like(format, program);
   return only(result_of("shear", rig).findings);
 }
 
@@ -156,9 +157,9 @@ TEST_CASE("a cause below another is one entry with it, and its own share is name
   const std::vector<ReportEntry> entries = entries_of(found);
   REQUIRE(entries.size() == 1);
   REQUIRE(entries[0].below.size() == 1);
-  CHECK(entries[0].head[0]->message.find(
+  CHECK(entries[0].head[0]->message().find(
             "by 53.1° at frame 5 (the whole skew there; its own share is 36.9°)") != std::string::npos);
-  CHECK(entries[0].below[0][0]->message.find(
+  CHECK(entries[0].below[0][0]->message().find(
             "by 22.6° at frame 5 (its own share; the whole skew there is 53.1°)") != std::string::npos);
 }
 
