@@ -203,7 +203,7 @@ class PictureMaker {
     Gauge gauge;
     // The rig was read a second time, and the file may have changed in between.
     const auto is_in_rig = [&](NodeId node) { return node == no_id || node < run_.rig.nodes.size(); };
-    const bool fits = is_in_rig(finding.node_id) && is_in_rig(finding.subject.point.node) &&
+    const bool fits = is_in_rig(finding.node_id) && is_in_rig(finding.subject.node) &&
                       run_.timeline.index_of(finding.worst_frame) < run_.timeline.size();
     if (kind.gauge != nullptr && fits) {
       gauge = kind.gauge(run_, activate(*find_check(finding.check), run_.rig, settings).limits, finding);
