@@ -61,7 +61,7 @@ class RigBuilder {
 
   /// Starts a clip at 30 frames a second. The keys that follow are its own: linear, and by frame.
   RigBuilder& clip(std::string name) {
-    rig_.clips.push_back({.name = std::move(name)});
+    rig_.clips.push_back({{.name = std::move(name)}});
     return *this;
   }
   /// Keys are {frame, x, y}.

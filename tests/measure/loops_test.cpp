@@ -23,10 +23,10 @@ TEST_CASE("a clip loops if it is named a loop, or moves and comes back") {
 
 TEST_CASE("loop and cycle count as words of a name") {
   for (const char* name : {"WalkCycle", "idle_loop", "Armature|LOOP02", "IKLoop", "run looping"}) {
-    CHECK_MESSAGE(is_known_loop({.name = name}), name);
+    CHECK_MESSAGE(is_known_loop({{.name = name}}), name);
   }
   for (const char* name : {"MotorcycleGrow", "recycle", "Sloop", "die_no_loop", "Loophole"}) {
-    CHECK_FALSE_MESSAGE(is_known_loop({.name = name}), name);
+    CHECK_FALSE_MESSAGE(is_known_loop({{.name = name}}), name);
   }
 }
 
