@@ -46,8 +46,8 @@ TEST_CASE("a clip with 32-bit times reaches a step on its frame") {
   // As a float, 1/30 rounds up.
   const Curve step{
       .times_s = {0, static_cast<float>(1 / 30.0)}, .values = {0, 1}, .interpolation = Interpolation::step};
-  CHECK(values_at({.float32_times = true, .tracks = {{Property::parameter, 0, 0, step}}}, 1 / 30.0)
-            .parameters[0] == 1);
+  CHECK(values_at({{.float32_times = true}, {{Property::parameter, 0, 0, step}}}, 1 / 30.0).parameters[0] ==
+        1);
 }
 
 TEST_CASE("a layer adds to, mixes with or replaces what lies below") {
