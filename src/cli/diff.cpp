@@ -76,11 +76,10 @@ DiffRun compare_pairs(std::span<const VersionPair> pairs, const LintOptions& opt
 
 /// Two named files with nothing in common are most likely a slip of the hand.
 void refuse_unrelated(DiffRun& run) {
-  for (FileDiff& file : run.files) {
-    if (file.difference.are_related) continue;
-    file.error = {"unrelated", fmt::format("{} and {} have nothing in common: no vertices, and too few nodes",
-                                           file.old_path.value_or(""), file.path())};
-  }
+  if (run.files.empty() || run.files.front().difference.are_related) return;
+  FileDiff& file = run.files.front();
+  file.error = {"unrelated", fmt::format("{} and {} have nothing in common: no vertices, and too few nodes",
+                                         file.old_path.value_or(""), file.path())};
 }
 
 /// git gives a diff tool a copy of one file, which is no use where that is a buffer, or a rig that has some.

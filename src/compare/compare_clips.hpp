@@ -1,3 +1,5 @@
+// Keys say little, since an exporter may respace or bake them. Two clips are the same if they draw the same,
+// so both are played, and each pair of poses is measured.
 #pragma once
 
 #include <array>
@@ -9,7 +11,7 @@
 
 namespace riglint {
 
-/// Plays two clips side by side, and measures how far apart they draw. Threads can share one.
+/// Threads can share one.
 struct ClipComparer {
   const Versions& versions;
   const NodeMatch& nodes;

@@ -1,3 +1,5 @@
+// A fault is the same fault if it has the same check, clip and cause, whatever those are now called. So
+// findings are paired through the match of clips and nodes, and not by their fingerprints.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// Nothing in two files need be in the same order, so clips, nodes and vertices are first matched, each with
+// the help of the one before. What is left over came or went, and what is matched is played side by side.
 #pragma once
 
 #include <optional>
@@ -14,6 +16,8 @@ struct CompareOptions {
   double tolerance = default_tolerance;
   std::vector<std::string> clips;  // patterns for `chosen_clips`, in either rig
   std::optional<double> fps;       // in place of the clips' own rates
+  /// False where a file's rest pose is only the frame that was on screen at export.
+  bool rest_pose_is_authored = true;
 };
 
 /// Compares what two rigs draw. Findings are left to `compare_findings`. Throws `InputError` where the work

@@ -14,12 +14,13 @@ namespace riglint {
 
 struct DiffPlayback;
 
-/// Two versions of one file, in one skin.
+/// Two versions of one file, in one skin or scene.
 struct FileDiff {
   std::optional<std::string> old_path;  // as the user would type it; none for a file that was added
   std::optional<std::string> new_path;  // none for one that was removed
   std::string repository_path;          // of the newest version: see `FileResult`
   std::string skin;                     // empty where the format has none
+  std::string scene;                    // empty where the file has only one
   std::optional<FileError> error;       // its message names the file
   RigDifference difference;
   std::vector<EntryUse> clip_uses;               // one for each `--clip`, and each name in a mix
@@ -30,7 +31,7 @@ struct FileDiff {
 
 enum class FileStatus : std::uint8_t { same, changed, added, removed, unrelated, not_compared };
 
-/// `changed` takes in all that a report tells of, such as a new mesh or parent, which `differs` does not.
+/// `changed` takes in all that a report tells of, such as a new finding or parent, which `differs` does not.
 FileStatus status_of(const FileDiff& file);
 std::string_view file_status_name(FileStatus status);
 

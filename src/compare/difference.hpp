@@ -9,6 +9,7 @@
 
 #include "checks/finding.hpp"
 #include "math/affine.hpp"
+#include "rig/rig.hpp"
 
 namespace riglint {
 
@@ -44,6 +45,20 @@ struct PartSwitch {
   bool is_drawn_in_new = false;
 };
 
+/// Two parts that overlap, and are painted in the other order.
+struct OrderSwitch {
+  std::string front;  // in the new version
+  std::string behind;
+  int frame = 0;  // the first such
+};
+
+/// A bone that no vertex follows. A game may hang a prop on it.
+struct BareBoneMove {
+  std::string node;
+  int frame = 0;  // on which it is farthest
+  double share_of_height = 0;
+};
+
 /// One clip, or the rest pose.
 struct ClipDifference {
   std::string name;      // in the new rig, if it is there
@@ -53,12 +68,16 @@ struct ClipDifference {
   ClipStatus status = ClipStatus::same;
   std::string reason;  // why it was not compared
 
-  /// The largest on any frame, over the old rig's height. None where nothing was measured.
+  /// The largest on any frame, over the old figure's height. None where nothing was measured.
   std::optional<double> displacement;
+  bool has_moved = false;  // that is past the tolerance
   int worst_frame = 0;
+  bool is_between_frames = false;  // the worst comes after that frame, beside a step
   std::string node;                // that moves the farthest point most; by its new name, if it has one
   std::vector<FrameRange> frames;  // that differ
   std::optional<PartSwitch> part_switch;
+  std::optional<OrderSwitch> order_switch;
+  std::optional<BareBoneMove> bare_bone;  // the one that moves farthest, if past the tolerance
   double old_length_s = 0;
   double new_length_s = 0;
   bool length_changed = false;  // by a frame or more
@@ -66,6 +85,9 @@ struct ClipDifference {
   SharedFrames shared;
   std::vector<Move> moves;  // one for each shared frame
 };
+
+/// The frame on which its change is best seen.
+int telling_frame(const ClipDifference& clip);
 
 struct NodeRename {
   std::string old_name;
@@ -92,8 +114,12 @@ struct MeshDifference {
   std::size_t common = 0;  // the old vertices that the new rig has too
   std::size_t added = 0;
   std::size_t removed = 0;
-  std::vector<std::string> parts;  // that came, went or changed shape
+  std::vector<std::string> parts;      // that came, went or changed in any way
+  std::vector<std::string> refaced;    // those of them whose faces came, went or were turned over
+  std::vector<std::string> repainted;  // those that show another image
 
+  /// Whether it changed in a way that no move measures.
+  [[nodiscard]] bool differs() const { return added + removed > 0 || !refaced.empty() || !repainted.empty(); }
   [[nodiscard]] bool changed() const { return !parts.empty(); }
 };
 
@@ -115,6 +141,8 @@ struct RigDifference {
   bool are_related = true;
   MeshDifference mesh;
   NodeDifferences nodes;
+  std::vector<Variant> added_variants;
+  std::vector<Variant> removed_variants;
   std::vector<ClipDifference> clips;  // in the new rig's order, and then those that were removed
   ClipDifference rest_pose;
   /// False where the rest pose is only the frame that was on screen at export.
@@ -129,7 +157,8 @@ struct RigDifference {
   [[nodiscard]] bool measured_vertices() const { return mesh.common > 0; }
 };
 
-/// Whether a clip or the rest pose changed, or a clip or node came, went or was renamed.
+/// Whether a player or a game could tell them apart: a clip, the rest pose or the mesh changed, or a clip,
+/// node, skin or scene came, went or was renamed.
 bool differs(const RigDifference& difference);
 
 /// The clip, or the rest pose, that changed most. Null where none changed.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
+#include "compare/compare_faces.hpp"
 #include "compare/point_grid.hpp"
 
 namespace riglint {
@@ -63,7 +65,7 @@ class VertexMatcher {
     }
   }
 
-  VertexMatch match(std::span<const MeetingPose> poses) {
+  VertexMatch match(std::span<const MeetingPose> poses, double tolerance) {
     const std::vector<Both<std::uint32_t>> twins = parts_under_one_node();
     // An untouched mesh on a node of the same name is the same however it is now turned, even if symmetric.
     for (const auto& pair : twins) {
@@ -74,17 +76,21 @@ class VertexMatcher {
     for (const auto& pair : twins) {
       if (is_wanting(pair) && have_one_shape(pair)) match_in_order(pair);
     }
-    // A sculpted part keeps its triangles, and they say which vertex went where.
+    // A sculpted part keeps its triangles, and they say which vertex went where. They do so for a sprite even
+    // where its corners have only changed places.
     const bool any_in_common = std::ranges::any_of(searches_[old_side], &PartSearch::matched_count);
     for (const auto& pair : twins) {
-      if (!any_in_common || !is_wanting(pair) || !have_one_topology(pair)) continue;
+      if (!any_in_common || !(is_wanting(pair) || are_one_sprite(pair)) || !have_one_topology(pair)) continue;
+      searches_[new_side][pair[new_side]].is_reshaped = is_wanting(pair);
       match_in_order(pair);
-      searches_[new_side][pair[new_side]].is_reshaped = true;
     }
-    return result();
+    return result(poses.front(), tolerance);
   }
 
  private:
+  [[nodiscard]] const Part& part_of(std::size_t side, std::uint32_t part) const {
+    return versions_.rig(side).parts[part];
+  }
   [[nodiscard]] const WeldedMesh& mesh_of(std::size_t side, std::uint32_t part) const {
     return versions_.facts(side).surface().meshes[versions_.rig(side).parts[part].mesh];
   }
@@ -102,8 +108,16 @@ class VertexMatcher {
       }
     }
     std::vector<Both<std::uint32_t>> pairs;
-    for (const auto& [key, parts] : groups) {
+    for (auto& [key, parts] : groups) {
       if (parts[old_side].size() != parts[new_side].size()) continue;
+      // Slots may have changed places.
+      for (const std::size_t side : both_sides) {
+        const Rig& rig = versions_.rig(side);
+        std::ranges::stable_sort(parts[side], {}, [&](std::uint32_t part) {
+          const ParameterId slot = rig.parts[part].shown_by;
+          return slot == no_id ? std::string_view() : std::string_view(rig.parameters[slot].owner);
+        });
+      }
       for (std::size_t i = 0; i < parts[old_side].size(); ++i) {
         pairs.push_back({parts[old_side][i], parts[new_side][i]});
       }
@@ -116,6 +130,12 @@ class VertexMatcher {
     const WeldedMesh& after = mesh_of(new_side, pair[new_side]);
     return before.vertex_count > 0 && before.vertex_count == after.vertex_count &&
            before.triangles == after.triangles;
+  }
+
+  [[nodiscard]] bool are_one_sprite(const Both<std::uint32_t>& pair) const {
+    const Mesh& before = versions_.rig(old_side).meshes[part_of(old_side, pair[old_side]).mesh];
+    const Mesh& after = versions_.rig(new_side).meshes[part_of(new_side, pair[new_side]).mesh];
+    return before.is_sprite && after.is_sprite && before.triangles == after.triangles;
   }
 
   [[nodiscard]] bool have_one_shape(const Both<std::uint32_t>& pair) const {
@@ -222,9 +242,35 @@ class VertexMatcher {
     }
   }
 
-  VertexMatch result() {
+  /// The part of the other side that lies where this one does, and shows the same image. `no_id` if none
+  /// does.
+  [[nodiscard]] std::uint32_t same_picture(std::size_t side, const PartMatch& match) const {
+    const auto shows_it = [&](std::uint32_t other) {
+      const std::string& own = part_of(side, match.part).image;
+      const std::string& image = part_of(other_side(side), other).image;
+      return own.empty() || image.empty() || own == image;
+    };
+    if (match.in_order_with != no_id) return shows_it(match.in_order_with) ? match.in_order_with : no_id;
+    const auto found = std::ranges::find_if(match.partners, shows_it, &VertexId::part);
+    return found == match.partners.end() ? no_id : found->part;
+  }
+
+  /// A new part may have been merged from several figures. Each of those is measured from the old side too.
+  [[nodiscard]] double height_for(std::size_t side, const PartMatch& match) const {
+    if (side == old_side) return versions_.height_at_part(match.part);
+    double height = 0;
+    std::uint32_t last = no_id;
+    for (const VertexId partner : match.partners) {
+      if (std::exchange(last, partner.part) != partner.part)
+        height = std::max(height, versions_.height_at_part(last));
+    }
+    return height / glm::length(versions_.to_old(side)[0]);
+  }
+
+  VertexMatch result(const MeetingPose& rest, double tolerance) {
     VertexMatch out;
     std::set<std::string> changed;
+    std::set<std::string> repainted;
     for (const std::size_t side : both_sides) {
       out.moves_unmatched[side].resize(versions_.rig(side).nodes.size());
       for (PartSearch& search : searches_[side]) {
@@ -235,11 +281,30 @@ class VertexMatcher {
         if (!search.is_whole() || search.is_reshaped) {
           changed.insert(part_name(versions_.rig(side), search.match.part));
         }
-        if (search.matched_count > 0 && (side == old_side || search.match.in_order_with == no_id)) {
-          out.parts[side].push_back(std::move(search.match));
+        if (search.matched_count == 0 || (side == new_side && search.match.in_order_with != no_id)) continue;
+        const std::uint32_t part = search.match.part;
+        if (const std::uint32_t other = same_picture(side, search.match); other == no_id) {
+          repainted.insert(part_name(versions_.rig(side), part));
+        } else if (side == old_side && part_of(side, part).layer != no_id &&
+                   part_of(new_side, other).layer != no_id) {
+          out.layered.push_back({part, other});
         }
+        search.match.height = height_for(side, search.match);
+        out.parts[side].push_back(std::move(search.match));
       }
     }
+    std::set<std::string> refaced;
+    for (const auto& [side, part] : parts_with_other_faces(versions_, out.parts, rest, tolerance)) {
+      refaced.insert(part_name(versions_.rig(side), part));
+    }
+    // Where vertices came or went, it goes without saying.
+    if (out.difference.added + out.difference.removed > 0) {
+      std::erase_if(refaced, [&](const std::string& name) { return changed.contains(name); });
+    }
+    out.difference.refaced.assign(refaced.begin(), refaced.end());
+    out.difference.repainted.assign(repainted.begin(), repainted.end());
+    changed.merge(refaced);
+    changed.merge(repainted);
     out.difference.parts.assign(changed.begin(), changed.end());
     return out;
   }
@@ -252,8 +317,8 @@ class VertexMatcher {
 }  // namespace
 
 VertexMatch match_vertices(const Versions& versions, const NodeMatch& nodes,
-                           std::span<const MeetingPose> poses) {
-  return VertexMatcher(versions, nodes).match(poses);
+                           std::span<const MeetingPose> poses, double tolerance) {
+  return VertexMatcher(versions, nodes).match(poses, tolerance);
 }
 
 const std::string& part_name(const Rig& rig, std::uint32_t part) {

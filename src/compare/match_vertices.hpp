@@ -18,11 +18,14 @@ struct VertexMatch {
   Both<std::vector<PartMatch>> parts;
   /// For each node of a side, whether it moves a vertex that has no partner.
   Both<std::vector<bool>> moves_unmatched;
+  /// The old and the new part of each that is painted in order.
+  std::vector<Both<std::uint32_t>> layered;
   MeshDifference difference;
 };
 
+/// `tolerance` is the width, as a share of the height, up to which a hole in a surface is none.
 VertexMatch match_vertices(const Versions& versions, const NodeMatch& nodes,
-                           std::span<const MeetingPose> poses);
+                           std::span<const MeetingPose> poses, double tolerance);
 
 /// A part's own name, or else its node's.
 const std::string& part_name(const Rig& rig, std::uint32_t part);

@@ -1,3 +1,5 @@
+// Space is cut into cells a few radii wide, and the cells are hashed. All that lies near a place is then in
+// one of at most eight of them.
 #pragma once
 
 #include <cstdint>

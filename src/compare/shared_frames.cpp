@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simulate/steps.hpp"
 #include "support/capacity.hpp"
 
 namespace riglint {
@@ -12,6 +13,11 @@ namespace {
 
 /// Times this near, as a share of a frame, are one frame. Files round them.
 constexpr double same_frame_share = 0.02;
+/// Exporters round a step's time, or spread it over up to 2 ms. This far from it, both versions are clear of
+/// that.
+constexpr double step_margin_s = 0.003;
+/// A clip with more steps than this between two frames is sampled at the first few.
+constexpr std::size_t most_moments_in_a_frame = 8;
 
 }  // namespace
 
@@ -33,6 +39,36 @@ SharedClock::SharedClock(const Both<const Clip*>& clips, const Both<double>& sta
              slower,
              static_cast<int>(std::clamp(std::round(starts_s[old_side] * rate), -last_number, last_number)),
              static_cast<std::size_t>(std::max(count, 1.0))};
+  find_moments_beside_steps();
+}
+
+void SharedClock::find_moments_beside_steps() {
+  const double margin_s = std::max(step_margin_s, 2 * same_frame_share / frames_.fps);
+  std::vector<Step> steps;
+  for (const std::size_t side : both_sides) {
+    for (const Step& step : find_steps(*clips_[side])) {
+      steps.push_back({step.before_s - starts_s_[side], step.after_s - starts_s_[side]});
+    }
+  }
+  std::ranges::sort(steps, {}, &Step::before_s);
+  // Steps that lie within the margin of each other are one.
+  for (std::size_t i = 0; i < steps.size();) {
+    beside_steps_s_.push_back(steps[i].before_s - margin_s);
+    double end_s = steps[i].after_s;
+    for (++i; i < steps.size() && steps[i].before_s < end_s + 2 * margin_s; ++i) {
+      end_s = std::max(end_s, steps[i].after_s);
+    }
+    beside_steps_s_.push_back(end_s + margin_s);
+  }
+}
+
+std::span<const double> SharedClock::moments_beside_steps_s(std::size_t index) const {
+  if (index + 1 >= frames_.count) return {};
+  const auto from_frame = [&](std::size_t frame) {
+    return std::ranges::lower_bound(beside_steps_s_, static_cast<double>(frame) / frames_.fps);
+  };
+  const std::span<const double> moments_s(from_frame(index), from_frame(index + 1));
+  return moments_s.first(std::min(moments_s.size(), most_moments_in_a_frame));
 }
 
 double SharedClock::length_s(std::size_t side) const {

@@ -1,7 +1,10 @@
-// Two clips are played side by side, each from its own start, and the shorter holds its last pose.
+// Two clips are played side by side, each from its own start, and the shorter holds its last pose. They
+// are compared on frames, since baking a curve changes what lies between; but also beside each step, since a
+// game draws there too.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "compare/difference.hpp"
@@ -23,14 +26,19 @@ class SharedClock {
 
   /// Since the start: that frame's time, and that of any frame of the slower clip which is nearest to it.
   [[nodiscard]] std::vector<double> moments_s(std::size_t index) const;
+  /// Those after that frame and before the next, on either side of a step in either clip.
+  [[nodiscard]] std::span<const double> moments_beside_steps_s(std::size_t index) const;
   /// In a side's own clip.
   [[nodiscard]] double time_s(std::size_t side, double moment_s) const;
 
  private:
+  void find_moments_beside_steps();
+
   Both<const Clip*> clips_;
   Both<double> starts_s_;
   Both<Timeline> timelines_;
   SharedFrames frames_;
+  std::vector<double> beside_steps_s_;  // rising
 };
 
 /// When a clip's first key comes. A glTF clip starts at 0 even if the artist's timeline started at frame 1.

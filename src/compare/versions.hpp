@@ -1,3 +1,5 @@
+// Two exports of one rig may differ in units and axes. So everything is brought into the old rig's world, and
+// each move is a share of the height that its figure has there.
 #pragma once
 
 #include <array>
@@ -29,6 +31,9 @@ class Versions {
   /// Turns a side's units and axes into the old rig's.
   [[nodiscard]] const Mat3& to_old(std::size_t side) const { return to_old_[side]; }
   [[nodiscard]] double height() const { return facts(old_side).height(); }
+  /// That of the figure which an old node or part belongs to, so that a tree beside it hides no change.
+  [[nodiscard]] double height_at_node(NodeId node) const;
+  [[nodiscard]] double height_at_part(std::uint32_t part) const;
   [[nodiscard]] bool share_format() const {
     return rig(old_side).origin.format == rig(new_side).origin.format;
   }
@@ -45,5 +50,8 @@ class Versions {
 
 /// Whether a node or a clip has only the "#INDEX" that stands in for a name.
 bool is_unnamed(std::string_view name);
+
+/// A format with no bone lengths ends each chain with a node named after its parent: "Hand_end".
+bool is_bone_tip(const RigFacts& facts, NodeId node);
 
 }  // namespace riglint

@@ -34,6 +34,7 @@ struct PartMatch {
   /// Or else, each vertex's range in `partners`. Of several, the nearest counts; with none it is left out.
   std::vector<std::uint32_t> starts;
   std::vector<VertexId> partners;
+  double height = 1;  // that its moves are a share of, in its own rig's units
 
   [[nodiscard]] std::span<const VertexId> partners_of(std::size_t vertex) const {
     return std::span(partners).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
@@ -46,8 +47,7 @@ Displacement displacement(Snapshot& a, Snapshot& b, const Figure& figure);
 /// The largest over all figures but scenery. Nothing where the rig has no mesh.
 std::optional<Displacement> displacement(Snapshot& a, Snapshot& b);
 
-/// Between poses of two rigs, over the first one's matched parts. `height` is in its units.
-Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches, const Mat3& a_from_b,
-                          double height);
+/// Between poses of two rigs, over the first one's matched parts.
+Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches, const Mat3& a_from_b);
 
 }  // namespace riglint

@@ -55,7 +55,7 @@ class OnionSkin {
   Recording record(std::size_t budget) {
     Recording recording{.area_views = stages_[old_side].area_views(), .joint_parents = skeleton_.parents};
     const std::size_t count = clock_.frames().count;
-    const auto worst = static_cast<std::size_t>(std::max(0, clip_.worst_frame - clip_.shared.first));
+    const auto worst = static_cast<std::size_t>(std::max(0, telling_frame(clip_) - clip_.shared.first));
     std::vector<IndexRange> differing;
     for (const FrameRange& range : clip_.frames) {
       differing.emplace_back(range.first - clip_.shared.first, range.last - clip_.shared.first);

@@ -8,6 +8,7 @@
 
 #include "compare/compare_findings.hpp"
 #include "compare/versions.hpp"
+#include "formats/load.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
@@ -16,20 +17,21 @@
 namespace riglint {
 namespace {
 
+/// One version in one skin or scene, with all that it draws.
 struct LoadedVersion {
-  LoadedVersion(const FileVersion& of, const LintOptions& options, const std::optional<std::string>& skin)
-      : version(of),
-        settings(settings_for(of.target, options)),
-        prepared(
-            prepare_rig(of.target, options, {.skin = settings.skin == every_skin ? skin : settings.skin})),
-        facts(rig, settings.roles()) {}
+  LoadedVersion(const FileVersion& of, RigSettings chosen, PreparedRig drawn)
+      : version(of), settings(std::move(chosen)), prepared(std::move(drawn)), facts(rig, settings.roles()) {}
 
   const FileVersion& version;
   RigSettings settings;
   PreparedRig prepared;
   const Rig& rig = prepared.rig;
   RigFacts facts;
+  ReadOptions read_options;
 };
+
+/// For each version, the name of a skin or scene; with none, its usual one.
+using VariantPair = Both<std::optional<std::string>>;
 
 /// Null for a missing version.
 using LoadedPair = Both<std::unique_ptr<LoadedVersion>>;
@@ -69,8 +71,7 @@ class PairDiffer {
         options_(options),
         pool_(pool) {}
 
-  /// With no skin, each wears its usual one.
-  [[nodiscard]] LoadedPair load(const std::optional<std::string>& skin) const {
+  [[nodiscard]] LoadedPair load(const VariantPair& variants) {
     LoadedPair loaded;
     pool_.for_each(loaded.size(), [&](std::size_t side) {
       if (versions_[side] == nullptr) return;
@@ -78,7 +79,14 @@ class PairDiffer {
         const Target& target = versions_[side]->target;
         try {
           if (target.refusal) throw InputError(*target.refusal);
-          loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], options_, skin);
+          if (!loaders_[side])
+            loaders_[side] = open_rig(*target.files, target.export_file.value_or(target.path));
+          const RigSettings settings = settings_for(target, options_);
+          const ReadOptions read{.skin = settings.skin == every_skin ? std::nullopt : settings.skin,
+                                 .variant = variants[side],
+                                 .extent = Extent::drawn};
+          loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], settings, prepare(side, read));
+          loaded[side]->read_options = read;
         } catch (const InputError& error) {
           if (error.code() != ErrorCode::not_a_rig || target.named) throw;
         }
@@ -94,8 +102,9 @@ class PairDiffer {
     FileDiff file = named(
         {loaded[old_side] ? versions_[old_side] : nullptr, loaded[new_side] ? versions_[new_side] : nullptr});
     const LoadedVersion& newest = *loaded[loaded[new_side] ? new_side : old_side];
-    const CompareOptions choice{tolerance, options_.clips, newest.settings.fps};
-    file.skin = skin_of(newest.rig);
+    const CompareOptions choice{tolerance, options_.clips, newest.settings.fps,
+                                newest.rig.origin.format != FileFormat::fbx};
+    (newest.rig.variant.kind == Variant::Kind::skin ? file.skin : file.scene) = newest.rig.variant.name;
     naming_the_file(newest.version, [&] {
       file.difference = !loaded[old_side] ? rig_added(newest.rig, choice)
                         : !loaded[new_side]
@@ -103,7 +112,11 @@ class PairDiffer {
                             : compare_rigs(loaded[old_side]->facts, newest.facts, choice, pool_);
     });
     note_clip_uses(loaded, file);
-    if (!file.difference.are_related || !loaded[new_side]) return file;
+    return file;
+  }
+
+  void add_finding_differences(const LoadedPair& loaded, FileDiff& file) const {
+    if (!file.difference.are_related || !loaded[new_side]) return;
     Both<FileResult> linted;
     pool_.for_each(linted.size(), [&](std::size_t side) {
       if (loaded[side]) linted[side] = lint(*loaded[side], side, file.difference);
@@ -111,7 +124,6 @@ class PairDiffer {
     compare_findings({linted[old_side].findings, linted[old_side].clips},
                      {linted[new_side].findings, linted[new_side].clips, linted[new_side].waived},
                      file.difference);
-    return file;
   }
 
   [[nodiscard]] FileDiff failed(ErrorCode code, std::string_view message) const {
@@ -134,6 +146,20 @@ class PairDiffer {
     return file;
   }
 
+  /// Clip files and contacts are set up for the usual scene. Another that they do not fit goes without them.
+  [[nodiscard]] PreparedRig prepare(std::size_t side, const ReadOptions& read) const {
+    Rig rig = loaders_[side](read);
+    const bool is_another_scene = read.variant && rig.variant.kind == Variant::Kind::scene;
+    try {
+      return prepare_loaded(versions_[side]->target, options_, std::move(rig));
+    } catch (const InputError&) {
+      if (!is_another_scene) throw;
+      PreparedRig bare{loaders_[side](read)};
+      bare.clip_homes.count = bare.rig.clips.size();
+      return bare;
+    }
+  }
+
   /// A pattern may pick a clip by a name that only the other version gives it, so clips are linted by index.
   [[nodiscard]] FileResult lint(const LoadedVersion& loaded, std::size_t side,
                                 const RigDifference& difference) const {
@@ -144,8 +170,16 @@ class PairDiffer {
     }
     FileResult result;
     naming_the_file(loaded.version, [&] {
-      add_findings(loaded.rig, loaded.prepared.clip_homes, loaded.version.target, options, {pool_}, {},
-                   result);
+      // The checks know nothing of lines and points, and must find here what they do in `check`.
+      std::optional<PreparedRig> surfaces;
+      if (std::ranges::any_of(loaded.rig.meshes,
+                              [](const Mesh& mesh) { return !mesh.loose_vertices.empty(); })) {
+        ReadOptions read = loaded.read_options;
+        read.extent = Extent::surfaces;
+        surfaces = prepare(side, read);
+      }
+      const PreparedRig& prepared = surfaces ? *surfaces : loaded.prepared;
+      add_findings(prepared.rig, prepared.clip_homes, loaded.version.target, options, {pool_}, {}, result);
     });
     return result;
   }
@@ -169,69 +203,126 @@ class PairDiffer {
   }
 
   Both<const FileVersion*> versions_;
+  Both<RigLoader> loaders_;
   const LintOptions& options_;
   ThreadPool& pool_;
 };
 
-/// The skins that are still to be compared. Notes what will not be.
-std::vector<std::string> other_skins(const LoadedPair& loaded, std::vector<std::string>& notices) {
-  if (!loaded[old_side] || !loaded[new_side]) return {};
-  struct Skins {
-    std::string skin;
-    std::vector<std::string> skins;
-  };
-  const auto skins_of = [](const Rig& rig) {
-    Skins found{skin_of(rig)};
-    for (const Variant& each : rig.variants) {
-      if (each.kind == Variant::Kind::skin) found.skins.push_back(each.name);
-    }
-    return found;
-  };
-  const Skins before = skins_of(loaded[old_side]->rig);
-  const Skins after = skins_of(loaded[new_side]->rig);
-  if (before.skin != after.skin && !before.skin.empty() && !after.skin.empty()) {
-    notices.push_back(
-        fmt::format("the old version wears the skin {}; --skin chooses one for both", before.skin));
+/// Which skins or scenes of two versions go together.
+struct VariantPlan {
+  std::optional<VariantPair> first;  // where the two usual ones are not a pair
+  std::vector<VariantPair> others;
+  Both<std::vector<Variant>> unpaired;
+};
+
+VariantPlan plan_variants(const LoadedPair& usual) {
+  if (!usual[old_side] || !usual[new_side]) return {};
+  const Rig& before = usual[old_side]->rig;
+  const Rig& after = usual[new_side]->rig;
+  const std::optional<std::string>& chosen = usual[new_side]->settings.skin;
+  if (before.origin.format != after.origin.format ||
+      (chosen && chosen != every_skin && !skin_of(after).empty()))
+    return {};
+
+  VariantPlan plan{.unpaired = {before.variants, after.variants}};
+  auto& [went, came] = plan.unpaired;
+  // A file with one scene does not name it.
+  if (went.empty() || came.empty()) {
+    std::erase(went, before.variant);
+    std::erase(came, after.variant);
   }
-  std::vector<std::string> in_both;
-  std::vector<std::string> in_one;
-  for (const std::string& skin : after.skins) {
-    if (std::ranges::count(before.skins, skin) == 0) {
-      in_one.push_back(skin);
-    } else if (skin != after.skin || skin != before.skin) {
-      in_both.push_back(skin);
-    }
+  for (const Variant& each : after.variants) {
+    if (std::erase(went, each) == 0) continue;
+    std::erase(came, each);
+    plan.others.push_back({each.name, each.name});
   }
-  std::ranges::copy_if(before.skins, std::back_inserter(in_one),
-                       [&](const std::string& skin) { return std::ranges::count(after.skins, skin) == 0; });
-  if (!in_one.empty()) notices.push_back("skins that only one version has: " + listed(in_one, 6));
-  if (loaded[new_side]->settings.skin == every_skin) return in_both;
-  if (!loaded[new_side]->settings.skin && !in_both.empty()) {
-    notices.push_back(fmt::format("compared the skin {}, and left out {}; --skin all compares each",
-                                  after.skin, listed(in_both, 6)));
+  // Exporters drop the names of scenes.
+  const auto has_no_name = [](const Variant& each) { return is_unnamed(each.name); };
+  if (went.size() == came.size() &&
+      (std::ranges::all_of(went, has_no_name) || std::ranges::all_of(came, has_no_name))) {
+    for (std::size_t i = 0; i < went.size(); ++i) plan.others.push_back({went[i].name, came[i].name});
+    plan.unpaired = {};
   }
-  return {};
+  // The usual scene is the one that a game loads. The usual skin is only the fullest, which an edit may
+  // change.
+  const bool are_a_pair = std::erase(plan.others, VariantPair{before.variant.name, after.variant.name}) > 0;
+  if (!are_a_pair && !skin_of(after).empty() && !plan.others.empty()) {
+    auto first = std::ranges::find(plan.others, VariantPair{after.variant.name, after.variant.name});
+    if (first == plan.others.end()) first = plan.others.begin();
+    plan.first = *first;
+    plan.others.erase(first);
+  }
+  return plan;
 }
+
+/// The changes that the results so far tell of.
+class ToldChanges {
+ public:
+  /// Takes them in, if any is news: of a clip, node or part that was not told of, or a move twice as far.
+  bool add_if_news(const RigDifference& difference) {
+    std::map<Subject, double> changes;
+    const auto add_all = [&](std::string_view kind, const std::vector<std::string>& names) {
+      for (const std::string& name : names) changes[{kind, name}] = 0;
+    };
+    const auto add_clip = [&](const ClipDifference& clip) {
+      if (clip.status == ClipStatus::same) return;
+      changes[{clip_status_name(clip.status), clip.name}] =
+          clip.has_moved ? clip.displacement.value_or(0) : 0;
+      if (clip.part_switch) add_all("drawn", {clip.part_switch->part});
+      if (clip.order_switch) add_all("in front", {clip.order_switch->front});
+    };
+    std::ranges::for_each(difference.clips, add_clip);
+    add_clip(difference.rest_pose);
+    add_all("node", difference.nodes.added);
+    add_all("node", difference.nodes.removed);
+    for (const NodeRename& node : difference.nodes.renamed) add_all("node", {node.name});
+    add_all(difference.mesh.differs() ? "part" : "shape", difference.mesh.parts);
+    const bool is_news = !difference.are_related || std::ranges::any_of(changes, [&](const auto& change) {
+      const auto told = told_.find(change.first);
+      return told == told_.end() || change.second > 2 * told->second;
+    });
+    if (!is_news) return false;
+    for (const auto& [subject, share] : changes) told_[subject] = std::max(told_[subject], share);
+    return true;
+  }
+
+ private:
+  using Subject = std::pair<std::string_view, std::string>;  // a kind of change, and a name
+  std::map<Subject, double> told_;                           // how far it moved
+};
 
 }  // namespace
 
 std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& options, double tolerance,
                                  ThreadPool& pool, const OnCompared& on_compared) {
-  const PairDiffer differ(pair, options, pool);
+  PairDiffer differ(pair, options, pool);
   std::vector<FileDiff> files;
-  const auto compare = [&](const LoadedPair& loaded) {
-    FileDiff file = differ.compare(loaded, tolerance);
+  ToldChanges told;
+  const auto show = [&](const LoadedPair& loaded, FileDiff file) {
+    differ.add_finding_differences(loaded, file);
     const auto facts = [&](std::size_t side) { return loaded[side] ? &loaded[side]->facts : nullptr; };
     if (on_compared) on_compared(facts(old_side), facts(new_side), file);
     files.push_back(std::move(file));
   };
   try {
-    const LoadedPair usual = differ.load(std::nullopt);
-    if (!usual[old_side] && !usual[new_side]) return {};
-    compare(usual);
+    LoadedPair loaded = differ.load({});
+    if (!loaded[old_side] && !loaded[new_side]) return {};
+    const VariantPlan plan = plan_variants(loaded);
+    if (plan.first) loaded = differ.load(*plan.first);
+    FileDiff usual = differ.compare(loaded, tolerance);
+    usual.difference.removed_variants = plan.unpaired[old_side];
+    usual.difference.added_variants = plan.unpaired[new_side];
+    told.add_if_news(usual.difference);
+    show(loaded, std::move(usual));
     if (!files.front().difference.are_related) return files;
-    for (const std::string& skin : other_skins(usual, files.front().difference.notices)) {
-      compare(differ.load(skin));
+    for (const VariantPair& variants : plan.others) {
+      loaded = differ.load(variants);
+      FileDiff file = differ.compare(loaded, tolerance);
+      // A scene of a few nameless lights has nothing to be known by, and nothing to show.
+      const bool draws = loaded[old_side]->facts.has_geometry() || loaded[new_side]->facts.has_geometry();
+      if (!file.difference.are_related && !draws) continue;
+      const bool is_asked_for = !file.skin.empty() && loaded[new_side]->settings.skin == every_skin;
+      if (told.add_if_news(file.difference) || is_asked_for) show(loaded, std::move(file));
     }
   } catch (const InputError& error) {
     files.push_back(differ.failed(error.code(), error.what()));

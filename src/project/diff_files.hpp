@@ -1,3 +1,5 @@
+// A file can be shown in several skins or scenes, and a player may see any. Each is compared, but most
+// changes show in all of them, so the usual one is told of, and another only where it has something to add.
 #pragma once
 
 #include <functional>
@@ -26,7 +28,7 @@ struct VersionPair {
 /// Called while the rigs of a finished comparison are still in memory. A missing version's is null.
 using OnCompared = std::function<void(const RigFacts* old_facts, const RigFacts* new_facts, FileDiff& file)>;
 
-/// Reads, compares and lints two versions. There is one result, or with `--skin all` one for each skin. A
+/// Reads, compares and lints two versions. The first result is for the usual skin or scene. A
 /// version that was not named and is no rig counts as missing, and where both are there is no result. Bad
 /// input comes back in a result, never as an exception.
 std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& options, double tolerance,

@@ -1,5 +1,7 @@
 """`riglint diff` on two files: exit statuses, findings, reports and bad input."""
+import base64
 import math
+import struct
 
 from harness import ROOT, SAMPLES, SHARED, CliTest, needs_shared, read_json
 from rigs import floating_ball, node, pulse, raised_arm, rig, skew_at_45
@@ -49,7 +51,7 @@ class Comparing(DiffTest):
     def test_a_new_mesh_is_told_of(self):
         remodelled = floating_ball()
         remodelled["nodes"][0]["shape"] = {"polygon": [[-0.4, -0.5], [0.4, -0.5], [0, 0.5]]}
-        self.assertEqual(self.diff(floating_ball(), remodelled, status=0)["status"], "changed")
+        self.assertEqual(self.diff(floating_ball(), remodelled, status=1)["status"], "changed")
         text = self.riglint("diff", "old.json", "new.json").stdout
         self.assertIn("move, by joints alone", text)
         self.assertIn("no vertex in common", text)
@@ -63,7 +65,7 @@ class Comparing(DiffTest):
         outfits = ROOT / "tests" / "data" / "spine" / "outfits.json"
         if "unsupported" in self.riglint(outfits, "--format", "json").stdout:
             self.skipTest("built without Spine")
-        self.assertIn("--skin all compares each", self.diff(outfits, outfits, status=0)["notices"][-1])
+        self.assertEqual(self.diff(outfits, outfits, status=0)["status"], "same")
         report = self.json_of("diff", outfits, outfits, "--skin", "all")
         skins = [file["skin"] for file in report["files"]]
         self.assertGreater(len(skins), 1)
@@ -80,6 +82,97 @@ class Comparing(DiffTest):
         for glb in sorted((SHARED / "faults" / "blender").glob("*_fixed.glb")):
             with self.subTest(glb.name):
                 self.assertEqual(self.diff(glb, glb.with_suffix(".fbx"), status=0)["status"], "same")
+
+
+def post_and_flag(flag_x=5, mode=4, interpolation="LINEAR", keys=((0, 0), (1, 0.5), (2, 0))):
+    """A glTF triangle 1 high, which slides along x by (frame, x) keys at 30 a second, and another beside it."""
+    numbers = [0, 0, 0, 1, 0, 0, 0, 1, 0, *(frame / 30 for frame, _ in keys), *(n for _, x in keys for n in (x, 0, 0))]
+    data = struct.pack(f"<{len(numbers)}f", *numbers)
+    arrays = (0, 3, "VEC3"), (36, len(keys), "SCALAR"), (36 + 4 * len(keys), len(keys), "VEC3")
+    return {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "accessors": [{"bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126}
+                      for offset, count, kind in arrays],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": each}]} for each in (4, mode)],
+        "nodes": [{"name": "post", "mesh": 0}, {"name": "flag", "mesh": 1, "translation": [flag_x, 0, 0]}],
+        "animations": [{"name": "slide", "samplers": [{"input": 1, "output": 2, "interpolation": interpolation}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]}
+
+
+class WhatAPlayerSees(DiffTest):
+    def results(self, old, new, *flags, status):
+        paths = self.write("old.json", old), self.write("new.json", new)
+        self.riglint("diff", *paths, *flags, "-v", "--report", "html=page.html", status=status)
+        return self.json_of("diff", *paths, *flags, schema="diff", status=status)["files"]
+
+    def test_keys_that_became_stepped(self):
+        [clip] = self.diff(post_and_flag(), post_and_flag(interpolation="STEP"), "--fps", 30, status=1)["clips"]
+        # 3 ms before a step, the smooth keys have gone all but 0.003 * 30 of the way.
+        self.assertAlmostEqual(clip["displacement"], 0.5 * 0.91, places=4)
+        self.assertTrue(clip["between_frames"])
+
+    def test_a_step_that_an_exporter_spread_over_a_millisecond(self):
+        spread = post_and_flag(keys=((0, 0), (0.97, 0), (1, 0.5), (1.97, 0.5), (2, 0)))
+        self.diff(post_and_flag(interpolation="STEP"), spread, "--fps", 30, status=0)
+
+    def test_lines_and_points(self):
+        for mode in (0, 3):
+            self.results(post_and_flag(5, mode), post_and_flag(5, mode), status=0)
+            [file] = self.results(post_and_flag(5, mode), post_and_flag(5.25, mode), status=1)
+            self.assertAlmostEqual(file["rest_pose"]["displacement"], 0.25)
+        [file] = self.results(post_and_flag(), post_and_flag(mode=2), status=1)
+        self.assertEqual(file["mesh"]["parts_with_other_faces"], ["flag"])
+
+    def test_scenes(self):
+        def staged(flag_x=5, peak=0.5, names=("day", "night")):
+            scenes = [{"name": name, "nodes": nodes} for name, nodes in zip(names, ([0], [0, 1]))]
+            return post_and_flag(flag_x, keys=((0, 0), (1, peak), (2, 0))) | {"scenes": scenes}
+
+        def shown(new, status):
+            return [(file["scene"], file["status"]) for file in self.results(staged(), new, status=status)]
+        self.assertEqual(shown(staged(), 0), [("day", "same")])
+        self.assertEqual(shown(staged(names=("", "")), 0), [("#0", "same")])
+        self.assertEqual(shown(staged(flag_x=6), 1), [("day", "same"), ("night", "changed")])
+        self.assertEqual(shown(staged(peak=1), 1), [("day", "changed")])
+        [file] = self.results(staged(), staged(names=["day"]), status=1)
+        self.assertEqual(file["variants"], {"added": [], "removed": [{"kind": "scene", "name": "night"}]})
+
+    def test_borrowed_clips_need_not_fit_another_scene(self):
+        staged = post_and_flag() | {"scenes": [{"nodes": [0]}, {"nodes": [1]}]}
+        clips = self.write("clips.gltf", post_and_flag() | {"scenes": [{"nodes": [0]}]})
+        self.results(staged, staged, "--clips-from", clips, status=0)
+
+    def spine(self, widths, **animation):
+        """A body and a head over it, whose width goes by the skin."""
+        skins = [{"name": name, "attachments": {"head": {"head": {"width": width, "height": 2}}}}
+                 for name, width in widths.items()]
+        skeleton = {
+            "skeleton": {"spine": "4.1.0"}, "bones": [{"name": "root"}], "animations": {"idle": animation},
+            "slots": [{"name": name, "bone": "root", "attachment": name} for name in ("body", "head")],
+            "skins": [{"name": "default", "attachments": {"body": {"body": {"width": 2, "height": 4}}}}, *skins]}
+        if "unsupported" in self.riglint(self.write("skeleton.json", skeleton), "--format", "json").stdout:
+            self.skipTest("built without Spine")
+        return skeleton
+
+    def test_skins(self):
+        old, new = self.spine({"elf": 2, "orc": 2}), self.spine({"elf": 2, "orc": 4})
+        usual, other = self.results(old, new, status=1)
+        self.assertEqual((usual["skin"], usual["status"], other["skin"]), ("elf", "same", "orc"))
+        # Each side of the head moves out by 1, on a figure 4 high.
+        self.assertAlmostEqual(other["rest_pose"]["displacement"], 0.25)
+        self.results(old, new, "--skin", "elf", status=0)
+        [file] = self.results(self.spine({"orc": 2}), old, status=1)
+        self.assertEqual((file["skin"], file["variants"]["added"]), ("orc", [{"kind": "skin", "name": "elf"}]))
+
+    def test_keyed_draw_order(self):
+        def swapped_at(time):
+            keys = [{"time": time, "offsets": [{"slot": "body", "offset": 1}]}, {"time": 1}]
+            return self.spine({"elf": 2}, drawOrder=keys)
+        [file] = self.results(swapped_at(0.5), swapped_at(0.2), status=1)
+        self.assertEqual(file["clips"][0]["frames"], [[6, 14]])
+        self.assertEqual(file["clips"][0]["order_switch"], {"front": "body", "behind": "head", "frame": 6})
 
 
 class Findings(DiffTest):

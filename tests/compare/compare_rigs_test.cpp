@@ -246,8 +246,9 @@ TEST_CASE("compare matches namesakes by where they stand") {
 }
 
 TEST_CASE("compare lists a new parent, and leaves out the tip of a bone") {
-  const RigDifference difference = compared(figure().bone("hat", "body").build(),
-                                            figure().bone("hat", "arm").bone("hat_end", "hat").build());
+  const RigDifference difference =
+      compared(figure().bone("hat", "body").build(),
+               figure().bone("hat", "arm").at(-0.5, -1.5).bone("hat_end", "hat").build());
   REQUIRE(difference.nodes.reparented.size() == 1);
   CHECK(difference.nodes.reparented[0].old_parent == "body");
   CHECK(difference.nodes.reparented[0].parent == "arm");
@@ -321,6 +322,176 @@ TEST_CASE("compare sees a part that only one version draws") {
     CHECK(clip.part_switch->part == "arm");
     CHECK_FALSE(clip.part_switch->is_drawn_in_new);
   }
+}
+
+TEST_CASE("compare measures each figure by its own height") {
+  const auto beside_a_tree = [](double peak_deg) {
+    RigBuilder rig = figure();
+    return add_wave(rig.bone("tree").box(5, 0, 6, 200), "wave", peak_deg).build();
+  };
+  Rig changed = beside_a_tree(70);
+  CHECK(compared(beside_a_tree(10), changed).clips[0].displacement == doctest::Approx(arm_turned_60));
+  split_and_reorder(changed);
+  CHECK(compared(beside_a_tree(10), changed).clips[0].displacement == doctest::Approx(arm_turned_60));
+
+  // A rug 10 long counts as 1 high.
+  const auto rug = [](double x) { return RigBuilder().bone("rug").at(x, 0).box(0, 0, 10, 0.01F).build(); };
+  CHECK(compared(rug(0), rug(0.25)).rest_pose.displacement == doctest::Approx(0.25));
+}
+
+TEST_CASE("compare counts a part that went") {
+  Rig armless = waving(10);
+  armless.parts.pop_back();
+  const RigDifference difference = compared(waving(10), armless);
+  CHECK(difference.mesh.removed == 4);
+  CHECK(difference.mesh.parts == Names{"arm"});
+  CHECK(differs(difference));
+}
+
+/// A unit square in 3D. Vertex 4 is its middle, and vertex 5 is a thousandth above the middle of its base.
+Rig sheet(std::vector<Triangle> triangles) {
+  Rig rig = RigBuilder().bone("sheet").box(0, 0, 1, 1).build();
+  rig.dimensions = 3;
+  rig.meshes[0].positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0.5, 0.5, 0}, {0.5, 0.001, 0}};
+  rig.meshes[0].triangles = std::move(triangles);
+  return rig;
+}
+
+TEST_CASE("compare counts faces that came or went among the same vertices") {
+  const Rig whole = sheet({{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}});
+  const Rig holed = sheet({{0, 1, 4}, {1, 2, 4}, {2, 3, 4}});
+  for (const RigDifference& difference : {compared(whole, holed), compared(holed, whole)}) {
+    CHECK(difference.mesh.added + difference.mesh.removed == 0);
+    CHECK(difference.mesh.refaced == Names{"sheet"});
+    CHECK(differs(difference));
+  }
+  // The hole has an area of 1/4 and a rim of 1 + sqrt(2), so it is 0.414 wide.
+  CHECK(differs(compared(whole, holed, {.tolerance = 0.41})));
+  CHECK_FALSE(differs(compared(whole, holed, {.tolerance = 0.42})));
+}
+
+TEST_CASE("compare passes a quad cut the other way, a dropped copy and a dropped sliver") {
+  Rig one_way = sheet({{0, 1, 2}, {0, 2, 3}});
+  Rig other_way = sheet({{0, 1, 3}, {1, 2, 3}});
+  one_way.meshes[0].positions[2].z = other_way.meshes[0].positions[2].z = 1;
+  CHECK_FALSE(differs(compared(one_way, other_way)));
+
+  const Rig doubled = sheet({{0, 1, 2}, {0, 2, 3}, {0, 1, 2}, {0, 2, 3}});
+  CHECK_FALSE(differs(compared(doubled, sheet({{0, 1, 2}, {0, 2, 3}}))));
+  CHECK_FALSE(differs(compared(doubled, sheet({{0, 1, 2}, {0, 2, 3}, {0, 1, 3}, {1, 2, 3}}))));
+
+  CHECK_FALSE(differs(compared(sheet({{0, 1, 5}, {1, 2, 5}, {2, 3, 5}, {3, 0, 5}}),
+                               sheet({{1, 2, 5}, {2, 3, 5}, {3, 0, 5}}))));
+}
+
+TEST_CASE("compare counts faces that are turned over, but not a mirror that was applied") {
+  Rig front = sheet({{0, 1, 2}, {0, 2, 3}});
+  Rig back = sheet({{0, 2, 1}, {0, 3, 2}});
+  CHECK(compared(front, back).mesh.refaced == Names{"sheet"});
+
+  Rig mirrored = front;
+  mirrored.nodes[0].rest.scale.x = -1;
+  Rig applied = back;
+  for (Vec3f& position : applied.meshes[0].positions) position.x *= -1;
+  CHECK_FALSE(differs(compared(mirrored, applied)));
+
+  front.dimensions = back.dimensions = 2;
+  CHECK_FALSE(differs(compared(front, back)));
+}
+
+/// A head that lies half over the body, and a ball that touches neither.
+Rig cut_out() {
+  Rig rig = RigBuilder()
+                .bone("body")
+                .box(-1, 0, 1, 3)
+                .bone("head", "body")
+                .at(0, 3)
+                .box(-1, -1, 1, 1)
+                .bone("ball", "body")
+                .box(2, 0, 3, 1)
+                .clip("nod")
+                .key_turn_deg("head", {{0, 0}, {10, 5}})
+                .build();
+  for (std::uint32_t i = 0; i < rig.parts.size(); ++i) {
+    rig.meshes[i].is_sprite = true;
+    rig.parts[i].image = rig.parts[i].name;
+    rig.parts[i].layer = i;
+  }
+  return rig;
+}
+
+TEST_CASE("compare sees a sprite that is mirrored, or shows another image") {
+  Rig mirrored = cut_out();
+  for (Vec3f& position : mirrored.meshes[1].positions) position.x *= -1;
+  // Each corner crosses the head, which is 2 wide on a figure 4 high.
+  CHECK(compared(cut_out(), mirrored).rest_pose.displacement == doctest::Approx(0.5));
+
+  Rig masked = cut_out();
+  masked.parts[1].image = "mask";
+  const RigDifference difference = compared(cut_out(), masked);
+  CHECK(difference.mesh.repainted == Names{"head"});
+  CHECK(differs(difference));
+}
+
+TEST_CASE("compare counts the draw order only of parts that are drawn and overlap") {
+  Rig keyed = cut_out();
+  keyed.clips[0].draw_orders = {{4 / 30.0, {1, 0, 2}}, {7 / 30.0, {0, 1, 2}}};
+  const ClipDifference clip = compared(cut_out(), keyed).clips[0];
+  CHECK(clip.frames == std::vector<FrameRange>{{4, 6}});
+  REQUIRE(clip.order_switch);
+  CHECK(clip.order_switch->front == "body");
+  CHECK(clip.order_switch->behind == "head");
+
+  Rig faded = cut_out();
+  faded.parts[1].opacity = keyed.parts[1].opacity = 0;
+  CHECK_FALSE(differs(compared(faded, keyed)));
+
+  Rig reordered = cut_out();
+  std::swap(reordered.parts[1].layer, reordered.parts[2].layer);
+  CHECK_FALSE(differs(compared(cut_out(), reordered)));
+  std::swap(reordered.parts[0].layer, reordered.parts[1].layer);
+  CHECK(compared(cut_out(), reordered).rest_pose.status == ClipStatus::changed);
+}
+
+TEST_CASE("compare counts a bone with no weights that moves differently") {
+  const auto armed = [](double reach) {
+    return figure()
+        .bone("grip", "arm")
+        .at(1, 0)
+        .clip("thrust")
+        .key_position("grip", {{0, 1, 0}, {5, reach, 0}})
+        .build();
+  };
+  const ClipDifference clip = compared(armed(1), armed(1.5)).clips[0];
+  CHECK(clip.status == ClipStatus::changed);
+  CHECK_FALSE(clip.has_moved);
+  REQUIRE(clip.bare_bone);
+  CHECK(clip.bare_bone->node == "grip");
+  CHECK(clip.bare_bone->frame == 5);
+  CHECK(clip.bare_bone->share_of_height == doctest::Approx(0.5 / 2));
+
+  const auto tipped = [](double length) { return figure().bone("arm_end", "arm").at(length, 0).build(); };
+  CHECK_FALSE(differs(compared(tipped(1), tipped(2))));
+}
+
+TEST_CASE("compare allows for the axes of a bare bone only if the export turned the others too") {
+  const auto exported = [](double bone_deg, double grip_deg) {
+    Rig rig = RigBuilder()
+                  .bone("body")
+                  .turn_deg(bone_deg)
+                  .box(0, 0, 1, 2)
+                  .weighted()
+                  .bone("grip", "body")
+                  .turn_deg(grip_deg)
+                  .build();
+    rig.parts[0].joints[0].node_from_mesh.linear = rotation_from_euler({0, 0, -bone_deg});
+    return rig;
+  };
+  CHECK_FALSE(differs(compared(exported(0, 0), exported(60, 0))));
+  // Its points are a tenth of the height out, and a turn by 60 degrees moves them as far.
+  const ClipDifference rest = compared(exported(0, 0), exported(0, 60)).rest_pose;
+  REQUIRE(rest.bare_bone);
+  CHECK(rest.bare_bone->share_of_height == doctest::Approx(0.1));
 }
 
 TEST_CASE("compare does not call a clip that overflows the same") {

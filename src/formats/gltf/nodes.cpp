@@ -63,8 +63,9 @@ void mark_scene_roots(const JsonValue& root, const ReadOptions& options, std::ve
     links[reference.index(links.size(), "node")].in_scene = true;
   }
   for (std::size_t i = 0; i < scenes.size(); ++i) {
-    if (i == usual || scenes[i].array_or_empty("nodes").size() > 0)
+    if (i == usual || scenes[i].array_or_empty("nodes").size() > 0) {
       rig.variants.push_back({Variant::Kind::scene, names[i]});
+    }
   }
   if (rig.variants.size() < 2) return rig.variants.clear();
   rig.variant = {Variant::Kind::scene, names[chosen]};

@@ -42,8 +42,8 @@ Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
   out["fps"] = json_number(clip.shared.fps);
   out["first"] = clip.shared.first;
   out["frames"] = clip.shared.count;
-  const bool only_switches = clip.part_switch && clip.displacement <= tolerance;
-  out["worst"] = only_switches ? clip.part_switch->frame : clip.worst_frame;
+  out["hasMoved"] = clip.has_moved;
+  out["worst"] = telling_frame(clip);
   out["differing"] = ranges_json(clip.frames);
   if (file.playback && file.playback->recordings.contains(place)) {
     out["recording"] = onion_skin_json(file.playback->recordings.at(place), tolerance);
@@ -55,7 +55,7 @@ Json page_file_json(const FileDiff& file, double tolerance) {
   Json out;
   out["path"] = printable(file.path());
   out["title"] = printable(file_title(file));
-  out["skin"] = printable(file.skin);
+  out["skin"] = printable(file.skin.empty() ? file.scene : file.skin);
   out["status"] = file_status_name(status_of(file));
   out["error"] = file.error ? Json(printable(file.error->message)) : Json();
   out["byJoints"] = !file.difference.measured_vertices();

@@ -12,6 +12,14 @@ void add_measurements(const ClipDifference& clip, Json& out) {
   out["worst_frame"] = clip.displacement ? Json(clip.worst_frame) : Json();
   out["node"] = or_null(clip.node);
   out["frames"] = ranges_json(clip.frames);
+  if (clip.is_between_frames) out["between_frames"] = true;
+  if (const auto& order = clip.order_switch) {
+    out["order_switch"] = {{"front", order->front}, {"behind", order->behind}, {"frame", order->frame}};
+  }
+  if (const auto& bone = clip.bare_bone) {
+    out["bare_bone"] = {
+        {"node", bone->node}, {"frame", bone->frame}, {"displacement", json_number(bone->share_of_height)}};
+  }
   if (!clip.part_switch) return;
   out["part_switch"] = {{"part", clip.part_switch->part},
                         {"frame", clip.part_switch->frame},
@@ -64,18 +72,26 @@ Json file_diff_json(const FileDiff& file) {
   out["old"] = or_null(file.old_path);
   out["new"] = or_null(file.new_path);
   if (!file.skin.empty()) out["skin"] = file.skin;
+  if (!file.scene.empty()) out["scene"] = file.scene;
   out["status"] = file_status_name(status_of(file));
   out["error"] = error_json(file.error);
   out["measured_on"] = !was_compared ? Json() : Json(difference.measured_vertices() ? "vertices" : "joints");
   out["mesh"] = out["rest_pose"] = nullptr;
   if (was_compared) {
     out["mesh"] = {{"changed_parts", difference.mesh.parts},
+                   {"parts_with_other_faces", difference.mesh.refaced},
+                   {"parts_with_another_image", difference.mesh.repainted},
                    {"vertices_in_common", difference.mesh.common},
                    {"vertices_added", difference.mesh.added},
                    {"vertices_removed", difference.mesh.removed}};
     add_measurements(difference.rest_pose, out["rest_pose"]);
   }
   out["nodes"] = nodes_json(difference.nodes);
+  const auto variant_json = [](const Variant& each) {
+    return Json{{"kind", each.noun()}, {"name", each.name}};
+  };
+  out["variants"] = {{"added", array_of(difference.added_variants, variant_json)},
+                     {"removed", array_of(difference.removed_variants, variant_json)}};
   out["clips"] = array_of(difference.clips, clip_difference_json);
   out["findings"] = findings_json(difference.findings);
   out["notices"] = difference.notices;

@@ -47,7 +47,7 @@ std::string file_diff_text(const FileDiff& file, const ReportOptions& options) {
     for (const DiffLine& line : lines) {
       out += text_line(2, fmt::format("{:<{}}", line.label, label_width), color(color_of_tone(line.tone)),
                        line.text);
-      if (line.clip != nullptr && !line.clip->frames.empty() && (line.clip == largest || options.verbose)) {
+      if (line.clip != nullptr && line.clip->has_moved && (line.clip == largest || options.verbose)) {
         out += text_line(3 + label_width, displacement_sparkline(*line.clip), color(ansi::dim), "");
       }
     }

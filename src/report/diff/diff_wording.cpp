@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <iterator>
 #include <map>
 #include <span>
 
@@ -38,7 +40,13 @@ std::string listed_as(const Items& items, std::size_t most, Word word) {
 }
 
 std::string mesh_text(const MeshDifference& mesh, std::size_t most) {
-  const std::string parts = listed(mesh.parts, most);
+  std::vector<std::string> others;
+  std::ranges::copy_if(mesh.parts, std::back_inserter(others), [&](const std::string& part) {
+    return !std::ranges::binary_search(mesh.refaced, part) &&
+           !std::ranges::binary_search(mesh.repainted, part);
+  });
+  if (others.empty()) return "";
+  const std::string parts = listed(others, most);
   if (mesh.common == 0) {
     return fmt::format("{} changed, with no vertex in common, so only joints were compared", parts);
   }
@@ -69,8 +77,11 @@ std::string cause_line(const CauseFindings& cause) {
 }  // namespace
 
 std::string file_title(const FileDiff& file) {
-  const std::string skin = file.skin.empty() ? "" : ", skin " + file.skin;
-  if (file.old_path && file.new_path) return fmt::format("{} → {}{}", *file.old_path, *file.new_path, skin);
+  const std::string variant = !file.skin.empty()    ? ", skin " + file.skin
+                              : !file.scene.empty() ? ", scene " + file.scene
+                                                    : "";
+  if (file.old_path && file.new_path)
+    return fmt::format("{} → {}{}", *file.old_path, *file.new_path, variant);
   return fmt::format("{}, {}", file.path(), file.new_path ? "added" : "removed");
 }
 
@@ -78,13 +89,25 @@ std::string change_text(const ClipDifference& clip, const RigDifference& differe
   const bool is_rest = &clip == &difference.rest_pose;
   const auto on_frame = [&](int frame) { return is_rest ? "" : fmt::format(" on frame {}", frame); };
   std::vector<std::string> parts;
-  if (!clip.frames.empty() && !clip.node.empty()) {
-    parts.push_back(fmt::format("moves {} at {}{}", share_text(clip.displacement.value_or(0)), clip.node,
-                                on_frame(clip.worst_frame)));
+  if (clip.has_moved) {
+    const std::string when = clip.is_between_frames
+                                 ? fmt::format(" between frames {} and {}, where a key is stepped",
+                                               clip.worst_frame, clip.worst_frame + 1)
+                                 : on_frame(clip.worst_frame);
+    parts.push_back(
+        fmt::format("moves {} at {}{}", share_text(clip.displacement.value_or(0)), clip.node, when));
   }
   if (const auto& part = clip.part_switch) {
     parts.push_back(fmt::format("{} is {} drawn{}", part->part, part->is_drawn_in_new ? "now" : "no longer",
                                 on_frame(part->frame)));
+  }
+  if (const auto& order = clip.order_switch) {
+    parts.push_back(
+        fmt::format("{} is now in front of {}{}", order->front, order->behind, on_frame(order->frame)));
+  }
+  if (const auto& bone = clip.bare_bone; bone && !clip.has_moved) {
+    parts.push_back(fmt::format("{}, which may carry a prop, moves {}{}", bone->node,
+                                share_text(bone->share_of_height), on_frame(bone->frame)));
   }
   if (!clip.frames.empty() && !is_rest) parts.push_back(frames_that_differ(clip.frames));
   if (clip.length_changed) {
@@ -93,7 +116,7 @@ std::string change_text(const ClipDifference& clip, const RigDifference& differe
   }
   if (!clip.reason.empty()) parts.push_back(clip.reason);
   if (is_rest && !difference.rest_pose_counts && clip.status == ClipStatus::changed) {
-    parts.emplace_back("in FBX it is only the frame that was on screen");
+    parts.emplace_back("in this format it is only the frame that was on screen");
   }
   return join(parts, "; ");
 }
@@ -159,9 +182,15 @@ std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most) {
   add("moved", listed_as(nodes.reparented, most / 2, [&](const NodeMove& node) {
         return fmt::format("{} from {} to {}", node.name, parent(node.old_parent), parent(node.parent));
       }));
-  if (difference.mesh.changed()) {
-    lines.push_back({"mesh", mesh_text(difference.mesh, most / 2), Tone::change});
-  } else if (file.old_path && file.new_path && !difference.measured_vertices()) {
+  const auto add_change = [&](std::string_view label, std::string_view words, const std::string& names) {
+    if (!names.empty()) lines.push_back({label, std::string(words) + names, Tone::change});
+  };
+  add_change("added", "", listed_as(difference.added_variants, most, std::mem_fn(&Variant::text)));
+  add_change("removed", "", listed_as(difference.removed_variants, most, std::mem_fn(&Variant::text)));
+  add_change("mesh", "", mesh_text(difference.mesh, most / 2));
+  add_change("mesh", "faces came, went or were turned over in ", listed(difference.mesh.refaced, most / 2));
+  add_change("mesh", "another image is shown by ", listed(difference.mesh.repainted, most / 2));
+  if (!difference.mesh.changed() && file.old_path && file.new_path && !difference.measured_vertices()) {
     lines.push_back({"note", "there is no mesh, so joints were compared", Tone::note});
   }
   if (!nodes.packaging.empty()) {

@@ -61,7 +61,7 @@ export class ChangeList extends List {
   }
 
   changeRow(item) {
-    const hasMoved = item.level === "changed" && item.change?.differing.length > 0;
+    const hasMoved = item.level === "changed" && item.change?.hasMoved;
     return this.row(item, item.name, hasMoved ? percentText(item.change.displacement) : item.level.replace("-", " "));
   }
 
