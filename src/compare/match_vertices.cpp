@@ -1,6 +1,7 @@
 #include "compare/match_vertices.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -31,15 +32,21 @@ struct Cloud {
     if (!posed.empty()) size = largest(glm::abs(versions.to_old(side) * (posed.high() - posed.low())));
     for (const PosedMesh::Piece& piece : posed.pieces()) {
       first_of[piece.part_index] = points.size();
+      parts.push_back(static_cast<std::uint32_t>(piece.part_index));
       for (std::uint32_t v = 0; v < piece.mesh->vertex_count; ++v) {
         points.push_back(versions.to_old(side) * posed.point(piece, v));
-        vertices.push_back({static_cast<std::uint32_t>(piece.part_index), v});
       }
     }
   }
 
+  [[nodiscard]] VertexId vertex(std::size_t point) const {
+    const std::uint32_t part = *std::prev(
+        std::ranges::upper_bound(parts, point, {}, [&](std::uint32_t each) { return first_of[each]; }));
+    return {part, static_cast<std::uint32_t>(point - first_of[part])};
+  }
+
   std::vector<Vec3> points;
-  std::vector<VertexId> vertices;
+  PartList parts;                     // that have any
   std::vector<std::size_t> first_of;  // by part
   double size = 0;
 };
@@ -84,6 +91,7 @@ class VertexMatcher {
       searches_[new_side][pair[new_side]].is_reshaped = is_wanting(pair);
       match_in_order(pair);
     }
+    match_strays(poses.front(), tolerance);
     return result(poses.front(), tolerance);
   }
 
@@ -194,10 +202,11 @@ class VertexMatcher {
 
     PartSearch search{{.part = part, .starts = {0}}, points.size()};
     for (std::size_t v = 0; v < points.size(); ++v) {
+      constexpr std::size_t ahead = 4;
+      if (v + 2 * ahead < points.size()) grid.prefetch(points[v + ahead], points[v + 2 * ahead]);
       if (has_partners(v)) {
-        for (const std::uint32_t i : near) {
-          search.match.partners.push_back(clouds[other_side(side)].vertices[i]);
-        }
+        for (const std::uint32_t i : near)
+          search.match.partners.push_back(clouds[other_side(side)].vertex(i));
         ++search.matched_count;
       }
       search.match.starts.push_back(static_cast<std::uint32_t>(search.match.partners.size()));
@@ -231,6 +240,46 @@ class VertexMatcher {
       kept.starts.push_back(static_cast<std::uint32_t>(kept.partners.size()));
     }
     search.match = std::move(kept);
+  }
+
+  /// Rounded weights move a few vertices of a part farther than the rest. Those that are left over on both
+  /// sides are partners if they lie within the tolerance, and have then only moved.
+  void match_strays(const MeetingPose& pose, double tolerance) {
+    const auto has_strays = [](const PartSearch& search) {
+      return search.matched_count > 0 && !search.is_whole();
+    };
+    if (tolerance == 0 || std::ranges::none_of(searches_[old_side], has_strays)) return;
+    Both<std::vector<VertexId>> strays;
+    Both<std::vector<Vec3>> places;
+    for (const std::size_t side : both_sides) {
+      const Cloud cloud(versions_, side, pose[side]);
+      for (const PartSearch& search : searches_[side]) {
+        for (std::uint32_t v = 0; v < search.vertex_count && has_strays(search); ++v) {
+          if (!search.match.partners_of(v).empty()) continue;
+          strays[side].push_back({search.match.part, v});
+          places[side].push_back(cloud.points[cloud.first_of[search.match.part] + v]);
+        }
+      }
+    }
+    std::vector<std::uint32_t> near;
+    for (const std::size_t side : both_sides) {
+      const PointGrid grid(places[other_side(side)], tolerance * versions_.height());
+      auto place = places[side].begin();
+      for (PartSearch& search : searches_[side]) {
+        if (!has_strays(search)) continue;
+        PartMatch filled{.part = search.match.part, .starts = {0}};
+        for (std::uint32_t v = 0; v < search.vertex_count; ++v) {
+          const std::span<const VertexId> partners = search.match.partners_of(v);
+          filled.partners.insert(filled.partners.end(), partners.begin(), partners.end());
+          if (partners.empty() && grid.find_near(*place++, most_partners, near) && !near.empty()) {
+            for (const std::uint32_t i : near) filled.partners.push_back(strays[other_side(side)][i]);
+            ++search.matched_count;
+          }
+          filled.starts.push_back(static_cast<std::uint32_t>(filled.partners.size()));
+        }
+        search.match = std::move(filled);
+      }
+    }
   }
 
   void mark_unmatched(std::size_t side, const PartSearch& search, std::vector<bool>& moves_unmatched) const {

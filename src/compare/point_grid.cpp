@@ -22,7 +22,7 @@ PointGrid::PointGrid(std::span<const Vec3> points, double radius)
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   members_.resize(buckets.size());
-  for (const auto& [bucket, point] : buckets) members_[--starts_[bucket]] = point;
+  for (const auto& [bucket, point] : buckets) members_[--starts_[bucket]] = {points[point], point};
 }
 
 Vec3 PointGrid::cell_of(const Vec3& place) const {
@@ -39,6 +39,12 @@ std::size_t PointGrid::bucket_of(const Vec3& cell) const {
   return hash & (starts_.size() - 2);
 }
 
+void PointGrid::prefetch(const Vec3& soon, const Vec3& later) const {
+  if (!is_finite(soon) || !is_finite(later)) return;
+  __builtin_prefetch(&starts_[bucket_of(cell_of(later))]);
+  __builtin_prefetch(members_.data() + starts_[bucket_of(cell_of(soon))]);
+}
+
 bool PointGrid::find_near(const Vec3& place, std::size_t most, std::vector<std::uint32_t>& found) const {
   found.clear();
   if (!is_finite(place)) return true;
@@ -52,8 +58,8 @@ bool PointGrid::find_near(const Vec3& place, std::size_t most, std::vector<std::
     const std::size_t bucket = bucket_of(cell);
     for (std::uint32_t at = starts_[bucket]; at < starts_[bucket + 1]; ++at) {
       if (looks-- == 0) return false;
-      const std::uint32_t i = members_[at];
-      if (distance_to(i) > radius_ || cell_of(points_[i]) != cell) continue;
+      const auto& [point, i] = members_[at];
+      if (glm::distance(point, place) > radius_ || cell_of(point) != cell) continue;
       if (found.size() == most) return false;
       found.push_back(i);
     }

@@ -9,6 +9,9 @@
 namespace riglint {
 namespace {
 
+/// In a reordered mesh, partners lie all over memory. Each is asked for this many turns before it is needed.
+constexpr std::size_t partners_ahead = 32;
+
 /// Finds the farthest vertex of two skinned poses, one part at a time.
 class FarthestVertex {
  public:
@@ -87,6 +90,10 @@ class FarthestVertex {
     Pairing farthest;
     const PosedMesh::Piece* other = nullptr;
     for (std::size_t v = 0; v < from.size(); ++v) {
+      if (other != nullptr && match.starts[v] + partners_ahead < match.partners.size()) {
+        const VertexId coming = match.partners[match.starts[v] + partners_ahead];
+        if (coming.part == other->part_index) __builtin_prefetch(&in_b_.points(*other)[coming.index]);
+      }
       Pairing nearest{std::numeric_limits<float>::infinity()};
       bool is_drawn = match.partners_of(v).empty();
       for (const VertexId partner : match.partners_of(v)) {

@@ -384,6 +384,16 @@ TEST_CASE("compare passes a quad cut the other way, a dropped copy and a dropped
                                sheet({{1, 2, 5}, {2, 3, 5}, {3, 0, 5}}))));
 }
 
+TEST_CASE("compare takes a vertex that strayed within the tolerance for the same one") {
+  const Rig before = sheet({{0, 1, 2}, {0, 2, 3}});
+  Rig after = sheet({{3, 0, 2}, {0, 1, 2}});
+  after.meshes[0].positions[2].x += 0.004F;
+  const RigDifference difference = compared(before, after);
+  CHECK(difference.rest_pose.displacement == doctest::Approx(0.004));
+  CHECK_FALSE(differs(difference));
+  CHECK(compared(before, after, {.tolerance = 0.003}).mesh.removed == 1);
+}
+
 TEST_CASE("compare counts faces that are turned over, but not a mirror that was applied") {
   Rig front = sheet({{0, 1, 2}, {0, 2, 3}});
   Rig back = sheet({{0, 2, 1}, {0, 3, 2}});
