@@ -74,8 +74,8 @@ class SideBySide {
     if (matches.empty()) return;
     const Mat3& to_old = versions_.to_old(side);
     const Mat3 own_from_other = glm::inverse(to_old) * versions_.to_old(other_side(side));
-    const Displacement found =
-        displacement(snapshots_[side], snapshots_[other_side(side)], matches, own_from_other);
+    const Displacement found = displacement(snapshots_[side], snapshots_[other_side(side)], matches,
+                                            own_from_other, versions_.height() / glm::length(to_old[0]));
     gap.is_finite &= snapshots_[side].mesh().all_finite() && snapshots_[other_side(side)].mesh().all_finite();
     for (const std::size_t drawing : both_sides) {
       const std::uint32_t part = drawing == side ? found.only_in_a : found.only_in_b;

@@ -162,10 +162,10 @@ std::optional<Displacement> displacement(Snapshot& a, Snapshot& b) {
   });
 }
 
-Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches,
-                          const Mat3& a_from_b) {
+Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches, const Mat3& a_from_b,
+                          double height) {
   FarthestVertex farthest(a, a.mesh(), b, b.mesh(), a_from_b);
-  for (const PartMatch& match : matches) farthest.add(match, match.height);
+  for (const PartMatch& match : matches) farthest.add(match, match.height.value_or(height));
   return farthest.worst();
 }
 

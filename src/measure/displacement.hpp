@@ -34,7 +34,7 @@ struct PartMatch {
   /// Or else, each vertex's range in `partners`. Of several, the nearest counts; with none it is left out.
   std::vector<std::uint32_t> starts;
   std::vector<VertexId> partners;
-  double height = 1;  // that its moves are a share of, in its own rig's units
+  std::optional<double> height;  // of its own figure, in its rig's units
 
   [[nodiscard]] std::span<const VertexId> partners_of(std::size_t vertex) const {
     return std::span(partners).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
@@ -47,7 +47,9 @@ Displacement displacement(Snapshot& a, Snapshot& b, const Figure& figure);
 /// The largest over all figures but scenery. Nothing where the rig has no mesh.
 std::optional<Displacement> displacement(Snapshot& a, Snapshot& b);
 
-/// Between poses of two rigs, over the first one's matched parts.
-Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches, const Mat3& a_from_b);
+/// Between poses of two rigs, over the first one's matched parts. `height` is in its units, and serves for
+/// each match that has none of its own.
+Displacement displacement(Snapshot& a, Snapshot& b, std::span<const PartMatch> matches, const Mat3& a_from_b,
+                          double height);
 
 }  // namespace riglint
