@@ -35,31 +35,31 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual(blend.read_bytes(), (SCRATCH / "faulty.blend").read_bytes())
         self.assertEqual(list(blend.parent.iterdir()), [blend])
 
-    def test_a_viewport_difference_has_limits_and_a_report_of_its_own(self):
+    def test_a_viewport_difference_has_limits_and_can_be_ignored(self):
         config = SCRATCH / "lenient.toml"
         config.write_text('ignore = ["shear"]\n[checks.viewport-difference]\nerror = 0.9\n')
-        flags = ["faulty.blend", "--export", "fbx", "--config", config]
-        self.assertEqual(lint(*flags, "--viewport-report", "viewport.json").returncode, 0)
-        (finding,) = json.loads((SCRATCH / "viewport.json").read_text())["findings"]
-        self.assertEqual((finding["kind"], finding["clip"], finding["severity"], finding["viewport_degrees"]),
-                         ("inherit-scale", "Hero|Land", "warning", 0))
-        self.assertAlmostEqual(finding["export_degrees"], 34.7, delta=1.5)  # scenes.SQUASH_SKEW_DEG
-        self.assertEqual((finding["value"], finding["unit"]), (finding["export_degrees"], "degrees"))
+        flags = ["faulty.blend", "--export", "fbx", "--config", config, "--format", "json"]
+        done = lint(*flags)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        (finding,) = json.loads(done.stdout)["files"][0]["findings"]
+        self.assertEqual((finding["check"], finding["kind"], finding["clip"], finding["severity"]),
+                         ("viewport-difference", "inherit-scale", "Hero|Land", "warning"))
         self.assertGreater(finding["displacement"], 0.01)
-        self.assertEqual(lint(*flags, "--no-viewport", "--fail-on", "warning").returncode, 0)
+        done = lint(*flags, "--ignore", "viewport-difference", "--fail-on", "warning")
+        self.assertEqual((done.returncode, json.loads(done.stdout)["files"][0]["findings"]), (0, []))
 
     def test_no_output_replaces_a_scene_or_other_work(self):
         kept = Path(shutil.copy(SCRATCH / "faulty.blend", SCRATCH / "kept.blend"))
         for link in ("link.glb", "link.json"):
             (SCRATCH / link).symlink_to(kept)
         (SCRATCH / "rig.json").write_text('{"riglint": 1}')
-        for flags in (("--export-repaired", "link.glb"), ("--viewport-report", "link.json"),
-                      ("--viewport-report", "rig.json"), ("-o", "link.json")):
+        for flags in (("--export-repaired", "link.glb"), ("--report", "json=link.json"),
+                      ("--report", "json=rig.json"), ("-o", "link.json")):
             self.assertEqual(lint("faulty.blend", *flags).returncode, 2, flags)
         self.assertEqual(kept.read_bytes(), (SCRATCH / "faulty.blend").read_bytes())
         self.assertEqual((SCRATCH / "rig.json").read_text(), '{"riglint": 1}')
         for _ in range(2):
-            self.assertEqual(lint("faulty.blend", "--viewport-report", "again.json").returncode, 1)
+            self.assertEqual(lint("faulty.blend", "--report", "json=again.json").returncode, 1)
 
     def test_the_page_draws_the_viewport_over_one_collection(self):
         done = lint("collection.blend", "--collection", "Cast", "--format", "html")

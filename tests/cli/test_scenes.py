@@ -70,6 +70,13 @@ class Scenes(CliTest):
         self.assertEqual([(scene["path"], scene["viewport"]) for scene in scenes],
                          [("art/a.blend", True), ("d.blend", False)])
 
+    def test_a_viewport_that_no_check_needs_is_not_played(self):
+        self.write("a.blend", "")
+        for flags, is_played in (([], True), (["--ignore", "shear"], True), (["--select", "shear"], False),
+                                 (["--ignore", "viewport-difference"], False)):
+            (scene,) = json.loads(self.riglint("a.blend", "--list-scenes", *flags, status=0).stdout)["scenes"]
+            self.assertEqual(scene["viewport"], is_played, flags)
+
     def test_dumped_poses_hold_matrices_and_then_vertices(self):
         self.write("arm.json", raised_arm())
         self.riglint(*"dump-poses arm.json --output=out --clip=0 --fps=24 --first-frame=5 --frames=1".split(), status=0)

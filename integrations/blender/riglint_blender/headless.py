@@ -2,9 +2,7 @@
 
 import argparse
 import ast
-import json
 import os
-import re
 import sys
 import tempfile
 import traceback
@@ -15,11 +13,9 @@ from typing import Any, Union
 from . import pipeline, wording
 from .pipeline import Pipeline
 from .programs import find_program
-from .records import VIEWPORT_CHECK, Export, Job, Json, LintError
+from .records import Export, Job, Json, LintError
 
 FINDINGS, COULD_NOT_LINT = 1, 2
-# --viewport-report gives lost skew in degrees, as its readers expect, beside the angle at which shear warns.
-VIEWPORT_REPORT_LIMIT_DEG = 2.0
 FILE_FLAGS = ("-o", "--output", "--report", "--write-baseline", "--clips-from")
 
 
@@ -38,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="riglint-blend", allow_abbrev=False, usage="%(prog)s PATH... [options] [riglint's flags]",
         description="Lint .blend files, and folders of them, as they would export. Other flags, such as --changed "
-                    "REF, go to `riglint check`.",
+                    "REF, go to `riglint check`. With --ignore viewport-difference, the viewport is not played.",
         epilog="Exit status: 0 passed, 1 findings, 2 could not lint.")
     add = parser.add_argument
     add("--export", choices=["gltf", "fbx"], default="gltf", help="the exporter; gltf by default")
@@ -47,8 +43,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--scene", metavar="NAME", help="this scene, instead of the one that was open")
     add("--collection", metavar="NAME", help="only this collection, by its own exporter if it has one")
     add("--export-repaired", type=Path, metavar="OUT.glb", help="write a GLB that follows the viewport, and lint that")
-    add("--no-viewport", action="store_true", help="do not compare the viewport with the export")
-    add("--viewport-report", metavar="FILE", help="also write the viewport differences here, as JSON")
     add("--blender", metavar="PROGRAM", help="by default $BLENDER, else blender on PATH")
     add("--riglint", metavar="PROGRAM", help="by default the one beside this command, else on PATH")
     return parser
@@ -58,41 +52,10 @@ def _say(line: str) -> None:
     print(wording.printable(line), file=sys.stderr)
 
 
-def _viewport_report(file: Json, export: Export) -> Json:
-    """The differences alone, each with the skew of its node where that is what is lost."""
-    record = pipeline.record_of(export)
-    findings = [dict(finding) for finding in file["findings"] if finding["check"] == VIEWPORT_CHECK]
-    for finding in findings:
-        played = record["rest"] if finding["clip_index"] is None else record["clips"][finding["clip_index"]]
-        source = next(each for each in played["differences"] if each["control_path"] == finding["cause_path"])
-        in_viewport, in_export = source["viewport_degrees"], source["export_degrees"]
-        finding.update(viewport_degrees=in_viewport, export_degrees=in_export)
-        if in_viewport is not None and in_export is not None:
-            finding.update(value=round(abs(in_export - in_viewport), 3), limit=VIEWPORT_REPORT_LIMIT_DEG,
-                           unit="degrees")
-    return {"path": file["path"], "notices": record["notices"], "findings": findings}
-
-
-def _write_viewport_report(name: str, report: Json, exports: dict[str, Union[Export, str]]) -> None:
-    reports = [_viewport_report(file, export) for file in report["files"]
-               if not isinstance(export := exports[file["path"]], str)]
-    is_one = len(exports) == len(reports) == 1
-    Path(name).write_text(json.dumps(reports[0] if is_one else {"files": reports}, indent=2) + "\n", encoding="utf-8")
-
-
-def _refuse_as_viewport_report(file: Path) -> None:
-    """riglint never sees this file, so it is guarded here: only an earlier one, or an empty file, is replaced."""
-    if not file.is_file() or file.stat().st_size == 0:
-        return
-    with file.open("rb") as stream:
-        if not re.match(rb'\{\s*("files": \[\s*(\]|\{\s*"path": )|"path": ".*",\s*"notices": )', stream.read(8192)):
-            raise LintError(f"{file}: riglint will not write a viewport report over a file that is not one")
-
-
-def _refuse_blends_as_files(arguments: argparse.Namespace, words: Sequence[str]) -> None:
+def _refuse_blends_as_files(words: Sequence[str]) -> None:
     """riglint guards the art that exists. This goes by the name, so a mistyped scene never becomes a report."""
     files = [word for before, word in zip(["", *words], words) if before in FILE_FLAGS or word.startswith(FILE_FLAGS)]
-    for word in (arguments.viewport_report or "", *files):
+    for word in files:
         if word.lower().endswith(".blend"):
             raise LintError(f"{word}: a .blend can be neither a report nor a clip file")
 
@@ -107,7 +70,7 @@ def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder:
         return steps.export(Job(
             blend=str(blend), scene=arguments.scene, view_layer=None, collection=arguments.collection,
             format=arguments.export, options=dict(arguments.export_option), riglint=str(steps.riglint),
-            viewport=repair or (scene["viewport"] and not arguments.no_viewport), scenery=scene["scenery"],
+            viewport=repair or scene["viewport"], scenery=scene["scenery"],
             pictures=any("html" in word for word in steps.words), repair=repair), folder)
     except LintError as error:
         first, *rest = str(error).split("\n")
@@ -117,25 +80,21 @@ def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder:
 
 
 def _lint(arguments: argparse.Namespace, words: list[str], near: Path, work: Path) -> int:
-    _refuse_blends_as_files(arguments, words)
-    if arguments.viewport_report:
-        _refuse_as_viewport_report(Path(arguments.viewport_report))
+    _refuse_blends_as_files(words)
     steps = Pipeline(find_program("riglint", arguments.riglint, "Install it, or name it with --riglint.", near),
                      find_program("blender", arguments.blender or os.environ.get("BLENDER"),
                                   "Install it, or name it with --blender."), words, work, Path.cwd())
     scenes = steps.scenes()
     if arguments.export_repaired is not None:
         pipeline.refuse_as_repaired(arguments.export_repaired)
-        if len(scenes) != 1 or arguments.export != "gltf" or arguments.no_viewport:
-            raise LintError("--export-repaired takes one scene, and goes with neither --export fbx nor --no-viewport")
+        if len(scenes) != 1 or arguments.export != "gltf":
+            raise LintError("--export-repaired takes one scene, and does not go with --export fbx")
     exports = {scene["path"]: _export(arguments, steps, scene, str(index)) for index, scene in enumerate(scenes)}
     checked = steps.check(exports, capture=False)
     if checked.report is None or checked.status not in (0, FINDINGS, COULD_NOT_LINT):
         if checked.status != COULD_NOT_LINT:
             raise LintError(f"{steps.riglint} stopped with status {checked.status} and no report")
         return COULD_NOT_LINT
-    if arguments.viewport_report:
-        _write_viewport_report(arguments.viewport_report, checked.report, exports)
     for export in exports.values():
         if not isinstance(export, str) and export["repaired"] and checked.status != COULD_NOT_LINT:
             _say(f"riglint-blend: {pipeline.ship(export, arguments.export_repaired)}")

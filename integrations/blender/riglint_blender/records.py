@@ -5,8 +5,6 @@ from typing import Any, Optional, TypedDict
 # A finding, a file or a whole report, as schemas/report.schema.json describes them.
 Json = dict[str, Any]
 
-VIEWPORT_CHECK = "viewport-difference"
-
 
 class LintError(Exception):
     """The scene could not be linted. The message is for the user."""
@@ -77,8 +75,6 @@ class Difference(TypedDict):
     message: str
     fix: str
     shares: list[float]  # of the height, on each frame
-    viewport_degrees: Optional[float]  # the node's skew, where that is what is lost
-    export_degrees: Optional[float]
 
 
 class Trace(TypedDict):

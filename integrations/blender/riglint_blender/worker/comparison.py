@@ -26,7 +26,6 @@ MOST_PICTURE_BYTES = 256 * 2**20  # past this, only the worst frame of each batc
 class Measured:
     shares: Array  # on each frame
     by_fault: dict[Fault, Array] = field(default_factory=dict)
-    degrees: dict[Fault, Array] = field(default_factory=dict)  # a joint's skew in both, on its worst frame
     matrices: list[Array] = field(default_factory=list)  # the hierarchy's, on each frame
     pictures: list[Picture] = field(default_factory=list)
 
@@ -110,13 +109,11 @@ class Comparison:
                 errors = self._joints.errors(measured.matrices[frame - first].astype(float), poses[frame])
                 for mesh, sighting in seen.items():
                     for fault, size in self._sizes(mesh, sighting, errors, poses[frame]):
-                        self._tally(measured, fault, frame - first, size / mesh.height, errors)
+                        self._tally(measured, fault, frame - first, size / mesh.height)
 
-    def _tally(self, measured: Measured, fault: Fault, index: int, share: float, errors: JointErrors) -> None:
+    def _tally(self, measured: Measured, fault: Fault, index: int, share: float) -> None:
         if share > LEAST_SHARE:
             shares = measured.by_fault.setdefault(fault, np.zeros(len(measured.shares)))
-            if fault.kind == "skew" and share > shares.max():
-                measured.degrees[fault] = errors.degrees[self._joints.hierarchy.row_of[fault.joint]]
             shares[index] = max(shares[index], share)
 
     def _peel(self, clip: Optional[Clip], sightings: dict[int, dict[Mesh, Sighting]], peeled: ExitStack) -> None:

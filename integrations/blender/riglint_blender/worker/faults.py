@@ -115,7 +115,6 @@ class JointErrors(NamedTuple):
     whole: Array  # takes a point that the joint carries to how far the export moves it
     own: Array  # the same, less what its parent's error brings
     is_skew: Array  # whether that is no more than dropping its skew would do
-    degrees: Array  # its skew in the viewport and in the export
 
 
 class Joints:
@@ -135,8 +134,7 @@ class Joints:
         lost = np.abs(in_parents(exported, parents) - local)[:, :3, :3].max(axis=(1, 2))
         skews = np.radians(skew_deg(local))
         is_skew = (skews > 1e-3) & (lost < 4 * skews * axis_lengths(local).max(axis=1))
-        return JointErrors(whole[:-1], whole[:-1] - whole[parents], is_skew,
-                           np.stack([skew_deg(shown), skew_deg(exported)], axis=1))
+        return JointErrors(whole[:-1], whole[:-1] - whole[parents], is_skew)
 
     def parts(self, mesh: Mesh, errors: JointErrors, points: Array, vertices: Array, least: float) -> Iterator[Part]:
         joints, table = mesh.weights

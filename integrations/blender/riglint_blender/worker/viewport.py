@@ -166,14 +166,12 @@ class Recorder:
             message += "; the export has no such clip"
         fixes = [advice.for_difference(each[0].kind, fault, cause, control, not self._written.is_repaired,
                                        self._written.applies_modifiers) for fault, each in named]
-        degrees = measured.degrees[worst].round(3).tolist() if worst in measured.degrees else (None, None)
         return Difference(
             kind=kind, control=control.name, control_path=control.path, node=worst.joint.name,
             affected=[name for name in dict.fromkeys(fault.joint.name for fault in found) if name != worst.joint.name],
             message=message, fix=fixes[0] + "".join(f". For {each[0].words}, {fix}" for (_, each), fix
                                                     in zip(named[1:], fixes[1:]) if fix != fixes[0]),
-            shares=np.max([measured.by_fault[fault] for fault in found], axis=0).round(6).tolist(),
-            viewport_degrees=degrees[0], export_degrees=degrees[1])
+            shares=np.max([measured.by_fault[fault] for fault in found], axis=0).round(6).tolist())
 
     def _is_own_control(self, joint: Joint) -> bool:
         """Whether nothing but its own keys or pose scales it, so that a check's own remedy fits."""
