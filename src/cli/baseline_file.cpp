@@ -5,6 +5,7 @@
 
 #include "cli/terminal.hpp"
 #include "formats/foreign.hpp"
+#include "project/migrate_baseline.hpp"
 #include "report/baseline_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -63,7 +64,8 @@ class UpdateLock {
 std::vector<BaselineEntry> write_baseline(const Path& path, const RunResult& run,
                                           const BaselineScope& scope) {
   const UpdateLock lock(path);
-  BaselineUpdate update = update_baseline(run, entries_to_update(path), scope);
+  BaselineUpdate update =
+      update_baseline(run, migrate_baseline(entries_to_update(path), run, scope).entries, scope);
   write_file(path, baseline_json(update.entries));
   print_diagnostic(fmt::format(
       "{} holds {}: {} added, {} changed, {} removed{}", path_text(path),
@@ -113,7 +115,9 @@ void Baselines::apply(RunResult& run, std::span<const Target> targets, const Lin
     }
     const BaselineScope scope{baseline.root, its_own, options};
     if (writes_ && shortfall(run).empty()) baseline.entries = write_baseline(path, run, scope);
-    apply_baseline(run, baseline.entries, scope);
+    MigratedBaseline known = migrate_baseline(baseline.entries, run, scope);
+    for (auto& [file, notice] : known.notices) run.files[file].notices.push_back(std::move(notice));
+    apply_baseline(run, known.entries, scope);
   }
 }
 

@@ -1,3 +1,5 @@
+// Baselines on disk. They are opened before any rig is linted, so that a bad one costs no work, and are
+// written under a lock, so that shards can share one.
 #pragma once
 
 #include <map>

@@ -5,37 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <iterator>
 #include <map>
 #include <set>
 
 #include "lint/settle.hpp"
 #include "project/seen_file.hpp"
-#include "project/shown_paths.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
-
-/// By index in `run.files`, for the scope's targets that could be read.
-std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
-  std::map<std::string, const Target*> targets;
-  for (const Target& target : scope.targets) targets[path_as_shown(target.path)] = &target;
-  std::map<std::size_t, SeenFile> seen;
-  for (std::size_t i = 0; i < run.files.size(); ++i) {
-    const auto target = targets.find(run.files[i].path);
-    if (!run.files[i].error && target != targets.end()) {
-      seen.try_emplace(i, run.files[i], *target->second, scope);
-    }
-  }
-  return seen;
-}
-
-EntryMap by_identity(const std::vector<BaselineEntry>& entries) {
-  EntryMap map;
-  for (const BaselineEntry& entry : entries) map.emplace(entry.identity(), entry);
-  return map;
-}
 
 /// The file's entries that the run would have found, were they still true.
 std::vector<BaselineEntry> stale_entries(const EntryMap& entries, const FileResult& file,
@@ -74,9 +52,9 @@ void set_known_findings_aside(FileResult& file, const EntryMap& entries,
     const auto known = finding.quiet ? entries.end() : entries.find(entry_for(finding).identity());
     const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
     if (is_worse) {
-      finding.message +=
-          fmt::format("; worse than {}'s {} of {}", source, severity_name(known->second.severity),
-                      value_text(known->second.unit, known->second.value));
+      const BaselineEntry& entry = known->second;
+      finding.message += fmt::format("; worse than {}'s {}{}", source, severity_name(entry.severity),
+                                     entry.holds_size ? " of " + value_text(entry.unit, entry.value) : "");
     }
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
   }
@@ -113,10 +91,9 @@ std::string path_from_root(const Path& file, const Path& root) {
 }
 
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope) {
-  EntryMap known = by_identity(entries);
+  const EntryMap known = by_identity(entries);
   for (const auto& [index, seen] : seen_files(run, scope)) {
     FileResult& file = run.files[index];
-    std::ranges::move(seen.adopt_old_entries(file, known), std::back_inserter(file.notices));
     for (const BaselineEntry& entry : stale_entries(known, file, seen)) {
       file.notices.push_back(fmt::format(
           "stale baseline entry: {} from {} in {}{} is no longer found; --write-baseline removes it",
@@ -154,7 +131,6 @@ BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineE
   std::set<std::string> not_linted_alone;
   for (const auto& [index, seen] : seen_files(run, scope)) {
     const FileResult& file = run.files[index];
-    seen.adopt_old_entries(file, entries);
     not_linted_alone.insert(seen.stands_for().begin(), seen.stands_for().end());
     for (const BaselineEntry& entry : stale_entries(entries, file, seen)) {
       update.removed += entries.erase(entry.identity());

@@ -1,3 +1,5 @@
+// A known finding is matched by what it is, never by its words or its frames, and passes until it is clearly
+// worse. Entries must be in today's form: see migrate_baseline.hpp.
 #pragma once
 
 #include <span>

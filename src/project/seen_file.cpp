@@ -2,15 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-#include <tuple>
-
 #include "lint/selection.hpp"
 #include "project/prepare.hpp"
+#include "project/shown_paths.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
+
+EntryMap by_identity(const std::vector<BaselineEntry>& entries) {
+  EntryMap map;
+  for (const BaselineEntry& entry : entries) map.emplace(entry.identity(), entry);
+  return map;
+}
 
 BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& clip_file) {
   BaselineEntry entry{.file = file,
@@ -47,7 +50,6 @@ SeenFile::SeenFile(const FileResult& file, const Target& target, const BaselineS
     const auto [clip_file, is_new] = clip_files_.try_emplace(clip.source.file);
     if (is_new) clip_file->second = path_from_root(path_from_utf8(clip.source.file), scope.root);
     clips_.emplace(clip_file->second, clip.source.file.empty() ? clip.name : clip.source.name);
-    names_in_rig_.insert(clip.name);
     // Some run only for a scene, which an empty rig is not.
     for (const CheckResult& ran : clip.checks) {
       if (ran.status != Status::skipped) checks_.insert(ran.check);
@@ -68,90 +70,17 @@ bool SeenFile::could_show(const BaselineEntry& entry) const {
          (skin_ == every_skin || skin_ == entry.skin);
 }
 
-BaselineEntry SeenFile::entry_named(const Finding& finding, const std::string& file,
-                                    const std::string& clip) const {
-  BaselineEntry entry = entry_for(finding);
-  entry.file = file;
-  entry.clip = clip;
-  entry.clip_file.clear();
-  return entry;
-}
-
-void SeenFile::adopt(const Finding& finding, BaselineEntry old, EntryMap& entries) const {
-  if (old.file == path_) entries.erase(old.identity());
-  BaselineEntry entry = entry_for(finding);
-  entry.severity = old.severity;
-  entry.value = old.value;
-  entry.measure = old.measure;
-  entry.skin = std::move(old.skin);
-  entries.emplace(entry.identity(), entry);
-}
-
-std::string SeenFile::adopt_by_plain_name(const EntryIdentity& identity, std::vector<const Finding*> rivals,
-                                          EntryMap& entries) const {
-  const BaselineEntry old = entries.at(identity);
-  // A baseline of a whole folder also has an entry for the clip file alone, which tells whose fault it was.
-  const auto misfit = [&](const Finding* finding) {
-    const std::string& clip_file = clip_files_.at(finding->clip_source.file);
-    const double size = magnitude(old.unit, old.value);
-    return std::pair(!entries.contains(entry_named(*finding, clip_file, *old.clip).identity()),
-                     std::round(100 * std::abs(magnitude(*finding) - size) / std::max(size, 1e-12)));
-  };
-  std::ranges::stable_sort(
-      rivals, {}, [&](const Finding* finding) { return std::pair(misfit(finding), finding->clip_index); });
-  std::vector<std::string> files;
-  for (const Finding* finding : rivals) {
-    if (misfit(finding) == misfit(rivals.front())) files.push_back(finding->clip_source.file);
-  }
-  adopt(*rivals.front(), old, entries);
-  if (files.size() == 1) return "";
-  return fmt::format(
-      "the baseline has {} from {} in {}, and does not say in which of {}; it was taken for the first",
-      old.check, old.cause_path, *old.clip, listed(files, 8));
-}
-
-std::vector<std::string> SeenFile::adopt_old_entries(const FileResult& file, EntryMap& entries) const {
-  const auto for_each_unknown = [&](const auto& visit) {
-    for (const Finding& finding : file.findings) {
-      if (finding.quiet || finding.clip_source.file.empty()) continue;
-      if (!entries.contains(entry_for(finding).identity())) visit(finding, finding.clip_source);
-    }
-  };
-  const auto is_old = [&](const BaselineEntry& wanted) {
-    const auto found = entries.find(wanted.identity());
-    return found != entries.end() && found->second.is_from_first_release();
-  };
-  // "Scene (Jump)" says whose it is.
-  for_each_unknown([&](const Finding& finding, const ClipSource& source) {
-    const bool has_plain_name = finding.clip == source.name;
-    if (has_plain_name && names_in_rig_.contains(name_with_file(source))) return;
-    const BaselineEntry wanted = has_plain_name ? entry_named(finding, path_, name_with_file(source))
-                                                : baseline_entry(finding, path_, "");
-    if (is_old(wanted)) adopt(finding, entries.at(wanted.identity()), entries);
-  });
-  // "Scene" was the rig's own clip if it has one, or else that of the file that came first at the time.
-  std::map<EntryIdentity, std::vector<const Finding*>> rivals;
-  for_each_unknown([&](const Finding& finding, const ClipSource& source) {
-    const BaselineEntry wanted = entry_named(finding, path_, source.name);
-    if (is_old(wanted) && !clips_.contains({"", source.name}) &&
-        (every_clip_ || finding.clip == source.name)) {
-      rivals[wanted.identity()].push_back(&finding);
-    }
-  });
-  std::vector<std::string> notices;
-  for (const auto& [identity, findings] : rivals) {
-    if (std::string notice = adopt_by_plain_name(identity, findings, entries); !notice.empty()) {
-      notices.push_back(std::move(notice));
+std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope) {
+  std::map<std::string, const Target*> targets;
+  for (const Target& target : scope.targets) targets[path_as_shown(target.path)] = &target;
+  std::map<std::size_t, SeenFile> seen;
+  for (std::size_t i = 0; i < run.files.size(); ++i) {
+    const auto target = targets.find(run.files[i].path);
+    if (!run.files[i].error && target != targets.end()) {
+      seen.try_emplace(i, run.files[i], *target->second, scope);
     }
   }
-  // What was known of the clip file alone stays known on its mesh.
-  for_each_unknown([&](const Finding& finding, const ClipSource& source) {
-    const BaselineEntry wanted = entry_named(finding, clip_files_.at(source.file), source.name);
-    if (stands_for_.contains(wanted.file) && is_old(wanted)) {
-      adopt(finding, entries.at(wanted.identity()), entries);
-    }
-  });
-  return notices;
+  return seen;
 }
 
 }  // namespace riglint

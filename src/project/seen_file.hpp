@@ -1,3 +1,5 @@
+// A baseline may only call an entry stale, or drop it, if this run could have found it. So each linted file
+// is described by what the run looked at: its checks, clips, skin and rate.
 #pragma once
 
 #include <map>
@@ -13,6 +15,8 @@ namespace riglint {
 using EntryIdentity = decltype(BaselineEntry().identity());
 using EntryMap = std::map<EntryIdentity, BaselineEntry>;
 
+EntryMap by_identity(const std::vector<BaselineEntry>& entries);
+
 /// A borrowed clip goes by `clip_file` and its name there. With no `clip_file`, it goes by its name in the
 /// rig.
 BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& clip_file);
@@ -25,21 +29,12 @@ class SeenFile {
   [[nodiscard]] const std::string& path() const { return path_; }
   /// The clip files that are linted on this rig, and not alone.
   [[nodiscard]] const std::set<std::string>& stands_for() const { return stands_for_; }
+  [[nodiscard]] bool saw_every_clip() const { return every_clip_; }
 
   [[nodiscard]] BaselineEntry entry_for(const Finding& finding) const;
   [[nodiscard]] bool could_show(const BaselineEntry& entry) const;
 
-  /// Release 0.1 knew a borrowed clip by its name in the rig, which a new clip file can take over. This gives
-  /// each such entry to the one finding that it fits best. Returns a notice wherever several fit alike.
-  std::vector<std::string> adopt_old_entries(const FileResult& file, EntryMap& entries) const;
-
  private:
-  [[nodiscard]] BaselineEntry entry_named(const Finding& finding, const std::string& file,
-                                          const std::string& clip) const;
-  void adopt(const Finding& finding, BaselineEntry old, EntryMap& entries) const;
-  [[nodiscard]] std::string adopt_by_plain_name(const EntryIdentity& identity,
-                                                std::vector<const Finding*> rivals, EntryMap& entries) const;
-
   std::string path_;
   bool every_clip_;
   bool usual_frames_;  // another rate may step over a short fault
@@ -47,8 +42,10 @@ class SeenFile {
   std::set<std::string> checks_;
   std::map<std::string, std::string> clip_files_;  // from the root, by their paths as shown; "" for its own
   std::set<std::pair<std::string, std::string>> clips_;  // as entries have them: a clip file and a name
-  std::set<std::string> names_in_rig_;
   std::set<std::string> stands_for_;
 };
+
+/// By index in `run.files`, for the scope's targets that could be read.
+std::map<std::size_t, SeenFile> seen_files(const RunResult& run, const BaselineScope& scope);
 
 }  // namespace riglint

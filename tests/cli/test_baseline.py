@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from harness import CliTest, read_json, validate
 from repository import RepositoryTest, arm, hero_with_clips
-from rigs import raised_arm, skew_at_45
+from rigs import floating_ball, raised_arm, skew_at_45
 
 from make_glb import hero_glb
 
@@ -133,6 +133,47 @@ class Baseline(RepositoryTest):
             for flag in ("--baseline", "--write-baseline"):
                 self.assertIn(words, self.riglint(".", flag, "known.json", status=2).stderr)
             self.assertEqual((self.dir / "known.json").read_text(), text)
+
+
+class FirstRelease(CliTest):
+    """Release 0.1 wrote no `measure`, and took an inferred contact's lift in another way."""
+
+    def record(self, rig):
+        self.write("a.json", rig)
+        self.riglint("a.json", "--write-baseline", "known.json", status=0)
+        document = read_json(self.dir / "known.json")
+        (entry,) = document["findings"]
+        del entry["measure"]
+        return document, entry
+
+    def check(self, document, status):
+        self.write("known.json", document)
+        return self.riglint("a.json", "--baseline", "known.json", "--fail-on", "warning", status=status).stdout
+
+    def test_an_entry_whose_measure_changed_is_held_to_its_severity(self):
+        document, entry = self.record(floating_ball())
+        severity = entry["severity"]
+        entry["value"] /= 2
+        self.assertIn("holds 1 finding by severity alone", self.check(document, status=0))
+        entry["severity"] = "note"
+        self.assertRegex(self.check(document, status=1), rf"{severity}\[anchor(?s:.*)worse than the baseline's note\b")
+
+    def test_writing_again_holds_it_to_its_size(self):
+        document, entry = self.record(floating_ball())
+        value = entry["value"]
+        entry["value"] /= 2
+        self.write("known.json", document)
+        self.assertIn("1 changed", self.riglint("a.json", "--write-baseline", "known.json", status=0).stderr)
+        document = read_json(self.dir / "known.json")
+        self.assertEqual(document["findings"][0]["value"], value)
+        document["findings"][0]["value"] /= 2
+        self.check(document, status=1)
+
+    def test_an_entry_whose_measure_stayed_is_held_to_its_size(self):
+        document, entry = self.record(arm())
+        self.check(document, status=0)
+        entry["value"] /= 2
+        self.assertIn("worse than the baseline's error of 18.4°", self.check(document, status=1))
 
 
 class NamedByTheConfiguration(CliTest):

@@ -50,7 +50,8 @@ std::vector<BaselineEntry> parse_baseline(std::string_view text) {
 }
 
 bool BaselineEntry::is_exceeded_by(const Finding& finding) const {
-  return measure >= finding.measure && is_clearly_worse(finding, severity, magnitude(unit, value));
+  return holds_size ? is_clearly_worse(finding, severity, magnitude(unit, value))
+                    : finding.severity > severity;
 }
 
 std::vector<BaselineEntry> load_baseline(const Path& path) {

@@ -1,3 +1,4 @@
+// A baseline is a stored list of known findings. Every file that a release wrote must still be read.
 #pragma once
 
 #include <optional>
@@ -28,8 +29,9 @@ struct BaselineEntry {
   std::string unit;
   std::string fingerprint;
   int measure = latest_measure;  // by which the value was taken
-  /// For a borrowed clip, from the root. `clip` is then its name in that file. Release 0.1 wrote none.
+  /// For a borrowed clip, from the root. `clip` is then its name in that file.
   std::string clip_file;
+  bool holds_size = true;  // false where `value` cannot be compared with today's; never stored
 
   /// What the fingerprint is made of, in the order that entries are sorted by. Findings are matched on this,
   /// since outside a repository the hash itself depends on the working folder.
@@ -41,7 +43,7 @@ struct BaselineEntry {
 
   [[nodiscard]] bool is_from_first_release() const { return measure == 1; }
 
-  /// Whether a finding is more severe than this, or larger by over a tenth.
+  /// Whether a finding is more severe than this, or larger by over a tenth where the size is held.
   [[nodiscard]] bool is_exceeded_by(const Finding& finding) const;
 };
 
