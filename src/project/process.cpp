@@ -1,15 +1,28 @@
 #include "project/process.hpp"
 
+#include <algorithm>  // Boost.Process uses it, and does not include it
+
 #define BOOST_PROCESS_USE_STD_FS
-#if __has_include(<boost/process/v1.hpp>)
-#include <boost/process/v1.hpp>
+// Boost 1.86 moved these into v1/, and 1.88 took away their old names.
+#include <boost/version.hpp>
+#if BOOST_VERSION >= 108600
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/env.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/io.hpp>
+#include <boost/process/v1/search_path.hpp>
 namespace bp = boost::process::v1;
 #else
-#include <boost/process.hpp>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/io.hpp>
+#include <boost/process/search_path.hpp>
 namespace bp = boost::process;
 #endif
 
-#include <algorithm>
 #include <mutex>
 
 #include "support/files.hpp"

@@ -1,3 +1,4 @@
+// Other programs, such as git, are run with no shell between, so no file's name is ever read as a command.
 #pragma once
 
 #include <cstdint>
