@@ -11,15 +11,24 @@ endif()
 
 install(TARGETS riglint)
 install(DIRECTORY schemas sample_rigs DESTINATION ${CMAKE_INSTALL_DATADIR}/riglint PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN riglint.1 EXCLUDE)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
-if(NOT WIN32)
-  install(FILES docs/riglint.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(FILES ${packaging}/riglint.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-          RENAME riglint)
-  install(FILES ${packaging}/riglint.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _riglint)
-  install(FILES ${packaging}/riglint.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+
+# The program prints its own man page and completions, so a build that cannot run it has none.
+function(riglint_install_manual kind name folder)
+  set(output ${PROJECT_BINARY_DIR}/manual/${name})
+  add_custom_command(OUTPUT ${output} COMMAND riglint dump-manual ${kind} > ${output} DEPENDS riglint VERBATIM)
+  add_custom_target(riglint_${kind} ALL DEPENDS ${output})
+  install(FILES ${output} DESTINATION ${folder})
+endfunction()
+
+if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
+  riglint_install_manual(man riglint.1 ${CMAKE_INSTALL_MANDIR}/man1)
+  riglint_install_manual(bash riglint ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  riglint_install_manual(zsh _riglint ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+  riglint_install_manual(fish riglint.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 endif()
 
 if(WIN32)

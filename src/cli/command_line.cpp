@@ -1,4 +1,5 @@
-// The only file that includes CLI11, which is slow to compile.
+// Every command and flag is defined here, once: --help, the man page and the completions all follow from it.
+// It is the only file that includes CLI11, which is slow to compile.
 #include "cli/command_line.hpp"
 
 #include <CLI/CLI.hpp>
@@ -6,6 +7,7 @@
 
 #include "cli/diff.hpp"
 #include "cli/fix.hpp"
+#include "cli/manual.hpp"
 #include "cli/outputs.hpp"
 #include "cli/scenes.hpp"
 #include "cli/terminal.hpp"
@@ -24,14 +26,26 @@ CLI::Option* add_repeatable(CLI::App& app, const char* name, std::vector<std::st
   return app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
+/// A value that is one of a few words. Its name lists them, which is also how the completions know them.
+CLI::Option* add_choices(CLI::Option* option, const std::vector<std::string>& words) {
+  return option->type_name(join(words, "|"));
+}
+
+/// For the flags whose word nothing later looks up, and so nothing later would refuse.
+void require_choices(CLI::Option* option, const std::vector<std::string>& words) {
+  add_choices(option, words)->check(CLI::IsMember(words).description(""));
+}
+
 void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
                  "Take the clips from this file, bound by node name");
   app.add_option("--skin", arguments.skin, "The Spine skin to wear; check, diff and fix also take \"all\"")
       ->type_name("NAME");
   app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
-  app.add_option("--engine", arguments.engine, "unreal, unity, unity-humanoid, godot or none")
-      ->type_name("NAME");
+  add_choices(
+      app.add_option("--engine", arguments.engine,
+                     "The engine that will draw it; by default that of riglint.toml, or of a project above"),
+      {engine_names.begin(), engine_names.end()});
   CLI::Option* config =
       app.add_option("--config", arguments.config, "Use this file instead of the nearest riglint.toml")
           ->type_name("FILE");
@@ -40,12 +54,11 @@ void add_rig_flags(CLI::App& app, RigArguments& arguments) {
 }
 
 void add_format_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
-  app.add_option("--format", arguments.format, join(formats, ", ") + "; text by default")
-      ->type_name("FORMAT");
+  add_choices(app.add_option("--format", arguments.format, "The kind of report; text by default"), formats);
   add_repeatable(app, "--report", arguments.reports, "FORMAT=FILE", "Also write this report");
-  app.add_option("--color", arguments.color, "Colour the text; auto honours NO_COLOR")
-      ->type_name("")
-      ->check(CLI::IsMember({"auto", "always", "never"}));
+  require_choices(app.add_option("--color", arguments.color,
+                                 "Colour the text; auto does so on a terminal, and honours NO_COLOR"),
+                  {"auto", "always", "never"});
 }
 
 void add_report_flags(CLI::App& app, OutputArguments& arguments, const std::vector<std::string>& formats) {
@@ -55,9 +68,9 @@ void add_report_flags(CLI::App& app, OutputArguments& arguments, const std::vect
 }
 
 void add_fail_on_flag(CLI::App& app, OutputArguments& arguments) {
-  app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default")
-      ->type_name("")
-      ->check(CLI::IsMember({"error", "warning", "never"}));
+  require_choices(
+      app.add_option("--fail-on", arguments.fail_on, "Exit with 1 on findings this severe; error by default"),
+      {"error", "warning", "never"});
 }
 
 void add_output_flags(CLI::App& app, OutputArguments& arguments) {
@@ -90,7 +103,7 @@ void add_choice_flags(CLI::App& app, ChoiceArguments& arguments) {
   add_repeatable(app, "--clip", arguments.clips, "NAME",
                  "Only this clip: an exact name, else #INDEX or a glob");
   add_repeatable(app, "--select", arguments.select, "ID",
-                 "Run these checks instead of the defaults; \"motion\", \"advice\" and \"all\" are groups")
+                 "Run these checks instead of the defaults: ids or groups, with commas between")
       ->delimiter(',');
   add_repeatable(app, "--extend-select", arguments.extend_select, "ID", "Run these checks too")
       ->delimiter(',');
@@ -99,8 +112,8 @@ void add_choice_flags(CLI::App& app, ChoiceArguments& arguments) {
 
 void add_jobs_flag(CLI::App& app, unsigned& jobs) {
   app.add_option("-j,--jobs", jobs, "Threads to use; one per core by default")
-      ->type_name("")
-      ->check(CLI::Range(1, 1024));
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
 }
 
 void add_skip_flag(CLI::App& app, CheckArguments& arguments) {
@@ -109,6 +122,13 @@ void add_skip_flag(CLI::App& app, CheckArguments& arguments) {
 }
 
 void add_check_flags(CLI::App& app, CheckArguments& arguments) {
+  app.footer(
+      "`--changed` also takes the rigs whose buffers, clip files or configuration changed. With nothing\n"
+      "changed, or an empty shard, the run passes. `--baseline` is by default the one that riglint.toml "
+      "names.\n"
+      "`--baseline-ref` follows renames, and needs no file. engine-difference runs whenever an engine is "
+      "known,\n"
+      "and viewport-difference on a Blender scene.");
   app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("");
   add_output_flags(app, arguments.output);
   add_choice_flags(app, arguments.choice);
@@ -123,6 +143,10 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
 }
 
 void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
+  app.footer(
+      "It compares what the two draw, in any formats: which nodes and clips came, went or were renamed,\n"
+      "how far any vertex moved, and which findings are new, worse or mended.\n"
+      "It exits with 1 if a clip changed, or a clip or node came or went.");
   app.add_option("PATH", arguments.paths, "The old rig and the new one; with --against, where to search")
       ->type_name("");
   CLI::Option* against = app.add_option("--against", arguments.against,
@@ -142,11 +166,18 @@ void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
 }
 
 void add_fix_flags(CLI::App& app, FixArguments& arguments) {
+  app.footer(
+      "Each repair is read back, linted and compared with the original, and is declined if the animation\n"
+      "did not survive. It exits as `check` would on the result. FBX is not rewritten; its remedies are\n"
+      "printed in full. `--output` replaces no file that is not a model.");
   CheckArguments& check = arguments.check;
   app.add_option("PATH", check.paths, "Rigs, and folders to search for them")->type_name("")->required();
-  CLI::Option* output =
-      app.add_option("-o,--output", arguments.output, "Write the repaired rig here")->type_name("FILE");
-  app.add_flag("--in-place", arguments.in_place, "Replace each rig that is repaired")->excludes(output);
+  CLI::Option* output = app.add_option("-o,--output", arguments.output,
+                                       "Write the repaired rig here, even if nothing needed repair")
+                            ->type_name("FILE");
+  app.add_flag("--in-place", arguments.in_place,
+               "Replace each rig or clip file that is repaired, once the new one is whole")
+      ->excludes(output);
   app.add_flag("--dry-run", arguments.dry_run, "Repair and report, but write no rig");
   app.add_flag("--all", arguments.all, "Also repair what may be meant");
   add_repeatable(app, "--cause", arguments.causes, "NAME", "Only this cause: a name, a path or a glob");
@@ -162,6 +193,7 @@ void add_fix_flags(CLI::App& app, FixArguments& arguments) {
 }
 
 void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
+  app.footer("With `--engine`, it is the engine's pose.");
   app.add_option("FILE", arguments.file, "A rig")->type_name("")->required();
   CLI::Option* clip =
       app.add_option("--clip", arguments.clip, "The clip; without one, the rest pose")->type_name("NAME");
@@ -190,6 +222,46 @@ void add_init_flags(CLI::App& app, InitArguments& arguments) {
       ->type_name("");
   app.add_flag("--print", arguments.print, "Print the file instead of writing it");
   app.add_flag("--force", arguments.force, "Replace an existing riglint.toml");
+}
+
+Argument argument_of(const CLI::Option& option) {
+  Argument argument{.help = option.get_description(),
+                    .repeats = option.get_expected_max() > 1,
+                    .is_required = option.get_required()};
+  const auto add_names = [](const CLI::Option& named, std::vector<std::string>& names) {
+    for (const std::string& name : named.get_snames()) names.push_back("-" + name);
+    for (const std::string& name : named.get_lnames()) names.push_back("--" + name);
+  };
+  add_names(option, argument.names);
+  for (const CLI::Option* other : option.get_excludes()) add_names(*other, argument.excludes);
+  std::ranges::sort(argument.excludes);  // CLI11 keeps them by address
+  if (option.get_expected_max() > 0) {
+    argument.value = option.get_positional() ? option.get_name() : option.get_type_name();
+  }
+  return argument;
+}
+
+/// Less what is hidden from --help, which CLI11 marks with an empty group.
+Command command_of(const CLI::App& app) {
+  Command command{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    (option->get_positional() ? command.operand : command.flags.emplace_back()) = argument_of(*option);
+  }
+  return command;
+}
+
+/// The build runs this, and installs what it prints.
+ExitStatus run_dump_manual(const CLI::App& app, const std::string& kind) {
+  CommandLine cli{command_of(app)};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) cli.commands.push_back(command_of(*command));
+  }
+  print_output(kind == "man"    ? man_page(cli)
+               : kind == "bash" ? bash_completion(cli)
+               : kind == "zsh"  ? zsh_completion(cli)
+                                : fish_completion(cli));
+  return exit_passed;
 }
 
 /// A command's name beats a path of the same name. Anything else starts a `check`.
@@ -224,8 +296,10 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   app.get_formatter()->column_width(34);
   app.require_subcommand(1);
   app.footer(
+      "For each fault it names the clip, the frame, the cause and the fix. Only `fix --in-place` changes a "
+      "rig.\n"
       "`riglint PATH...` is short for `riglint check PATH...`.\n"
-      "Exit status: 0 passed, 1 findings, 2 could not lint.");
+      "Exit status: 0 passed, 1 findings, 2 could not lint, or the command line or configuration is wrong.");
 
   ExitStatus status = exit_passed;
   const auto command = [&](const char* name, const char* help, std::function<ExitStatus()> run) -> CLI::App& {
@@ -258,7 +332,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   add_rig_flags(inspect, inspected);
   command("explain", "Say what a check measures, why, and how to fix it",
           [&] { return run_explain(subject); })
-      .add_option("ID", subject, "A check; without one, list them")
+      .add_option("ID", subject, "A check, a group or a kind of finding; without one, list the checks")
       ->type_name("");
   InitArguments init;
   add_init_flags(command("init", "Write a commented riglint.toml, with suggested contacts",
@@ -266,6 +340,11 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
                  init);
   DumpArguments dump;
   add_dump_flags(command("dump-poses", "", [&] { return run_dump(dump); }), dump);
+  require_choices(command("dump-manual", "", [&] { return run_dump_manual(app, subject); })
+                      .group("")
+                      ->add_option("KIND", subject)
+                      ->required(),
+                  {"man", "bash", "zsh", "fish"});
 
   if (arguments.empty() || !names_command(app, arguments.front())) {
     arguments.insert(arguments.begin(), "check");

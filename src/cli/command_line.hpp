@@ -1,3 +1,4 @@
+// The way into the program: words in, an exit status out. No other file sees the parser.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Each command is a function of a plain struct of its arguments, so that none depends on the parser.
 #pragma once
 
 #include <optional>

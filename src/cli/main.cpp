@@ -1,3 +1,4 @@
+// Sets the process up, and turns whatever is thrown into one line on standard error and exit status 2.
 #include <boost/nowide/args.hpp>
 
 #include <csignal>

@@ -1,23 +1,34 @@
-"""The man page and the shell completions name the commands, flags and checks of riglint, and no others."""
+"""The generated man page and shell completions name the commands, flags and checks of riglint, and no others."""
 import functools
 import os
 import re
 import shutil
 import subprocess
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness import RIGLINT, ROOT, needs_device
+from harness import RIGLINT, needs_device
 
-PACKAGING = ROOT / "ci" / "packaging"
+SCRATCH = tempfile.TemporaryDirectory()
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
 
 
-def output_of(*command):
-    path = os.path.dirname(RIGLINT) + os.pathsep + os.environ["PATH"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120,
-                          env={**os.environ, "PATH": path})
+def tearDownModule():
+    SCRATCH.cleanup()
+
+
+def output_of(*command, **variables):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, env={**os.environ, **variables})
     assert done.returncode == 0 and not done.stderr, done.stderr
     return done.stdout
+
+
+@functools.cache
+def manual(kind, name):
+    path = Path(SCRATCH.name, name)
+    path.write_text(output_of(RIGLINT, "dump-manual", kind), encoding="utf-8")
+    return path
 
 
 @functools.cache
@@ -37,37 +48,39 @@ def checks():
     return set(re.findall(r"^  ([a-z-]+)  ", output_of(RIGLINT, "explain"), re.MULTILINE))
 
 
-def formats():
-    return set(re.search(r"--format FORMAT +(.*);", help_text("check"))[1].split(", "))
+def formats(command):
+    return set(re.search(r"--format (\S+)", help_text(command))[1].split("|"))
 
 
+@unittest.skipUnless(shutil.which("man"), "man is not installed")
 class ManPage(unittest.TestCase):
-    page = (ROOT / "docs" / "riglint.1").read_text(encoding="utf-8").replace("\\-", "-")
+    """As man shows it, which must have no warning to give."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.page = output_of("man", "--warnings=w", "--local-file", manual("man", "riglint.1"), MANWIDTH="120",
+                             LC_ALL="C")
 
     def section(self, name):
-        return re.search(rf"^\.SH {name}\n(.*?)^\.SH", self.page, re.MULTILINE | re.DOTALL)[1]
-
-    def test_commands(self):
-        self.assertEqual(set(re.findall(r"\.TP\n\.B (\S+)", self.section("COMMANDS"))), commands())
+        return re.search(rf"^{name}\n(.*?)^\S", self.page, re.MULTILINE | re.DOTALL)[1]
 
     def test_checks(self):
-        self.assertEqual(set(re.findall(r"\.TP\n\.B (\S+)", self.section("DESCRIPTION"))), checks())
+        self.assertEqual(set(re.findall(r"^ {5,7}([a-z-]+)(?= |$)", self.section("CHECKS"), re.MULTILINE)), checks())
 
-    def test_flags(self):
-        """Each heading under OPTIONS ends with the commands that take its flags."""
-        general, *groups = re.sub(r"\\f.", "", self.section("OPTIONS")).split("\n.SS ")
-
+    def test_commands_and_their_flags(self):
         def listed(text):
-            return set(FLAG.findall(" ".join(re.findall(r"\.TP\n(.*)", text))))
+            entries = re.findall(r"^ {5,7}(-\w, --\S+|--\S+)", text, re.MULTILINE)
+            return set(FLAG.findall(" ".join([*entries, text.partition("As above:")[2]])))
 
-        self.assertEqual(listed(general), flags())
-        for command in commands():
-            own = [group for group in groups if command in re.match(r".*\((.*)\)", group)[1].split(", ")]
-            self.assertEqual(listed("\n".join(own)), flags(command) - flags(), command)
+        self.assertEqual(listed(self.section("OPTIONS")), flags())
+        parts = re.split(r"^   (\w+)\n", self.section("COMMANDS"), flags=re.MULTILINE)[1:]
+        self.assertEqual(set(parts[::2]), commands())
+        for command, text in zip(parts[::2], parts[1::2]):
+            self.assertEqual(listed(text), flags(command), command)
 
-    def test_formats(self):
-        described = re.search(r"--format.*\n(.*)", self.section("OPTIONS"))[1]
-        self.assertEqual(set(re.findall(r"\\fB(\w+)", described)), formats())
+    def test_a_flag_has_its_value_and_its_meaning(self):
+        self.assertRegex(self.page, r"--ignore ID\s+Leave these checks out. May be repeated.")
+        self.assertRegex(self.page, r"riglint merge \[OPTION...\] REPORT...\n")
 
 
 class Completion:
@@ -84,8 +97,17 @@ class Completion:
         self.assertEqual(self.offered("hero.glb", "-"), flags("check"))
 
     def test_values(self):
-        self.assertEqual(self.offered("check", "--format", ""), formats())
+        self.assertEqual(self.offered("check", "--format", ""), formats("check"))
         self.assertEqual(self.offered("explain", ""), checks() | {"default", "motion", "advice", "all"})
+        self.assertEqual(self.offered("diff", "--format", ""), formats("diff"))
+        self.assertEqual(self.offered("fix", "--fail-on", ""), {"error", "warning", "never"})
+        self.assertEqual(self.offered("sample", "--engine", "uni"), {"unity", "unity-humanoid"})
+        self.assertEqual(self.offered("check", "--fps", ""), set())
+        self.assertEqual({word.rstrip("=") for word in self.offered("fix", "--report", "ht")}, {"html"})
+
+    def test_a_list_of_checks_goes_on_after_a_comma(self):
+        self.assertEqual({word.removeprefix("shear,") for word in self.offered("check", "--select", "shear,area-")},
+                         {"area-drift"})
 
 
 @needs_device("fd")
@@ -93,38 +115,46 @@ class Bash(Completion, unittest.TestCase):
     def offered(self, *words):
         script = ('source "$0"; COMP_WORDS=(riglint "$@"); COMP_CWORD=$#; _riglint; '
                   'printf "%s\\n" "${COMPREPLY[@]}"')
-        return set(output_of("bash", "-c", script, PACKAGING / "riglint.bash", *words).splitlines())
+        return set(output_of("bash", "-c", script, manual("bash", "riglint"), *words).split())
 
 
 @unittest.skipUnless(shutil.which("fish"), "fish is not installed")
 class Fish(Completion, unittest.TestCase):
     def offered(self, *words):
         script = 'set fish_complete_path; source $argv[1]; complete -C "riglint $argv[2]"'
-        lines = output_of("fish", "--no-config", "-c", script, PACKAGING / "riglint.fish", " ".join(words))
+        lines = output_of("fish", "--no-config", "-c", script, manual("fish", "riglint.fish"), " ".join(words))
         return {line.split("\t")[0] for line in lines.splitlines()}
 
 
+@needs_device("ptmx")
 @unittest.skipUnless(shutil.which("zsh"), "zsh is not installed")
 class Zsh(Completion, unittest.TestCase):
-    # Zsh completes only in a terminal, so stand-ins for its two helpers print what they are asked to offer.
-    SCRIPT = r"""
-        _describe() { print -l ${${(P)4}%%:*} }
-        _arguments() {
-          shift
-          for spec; do
-            if [[ $PREFIX == -* ]]; then
-              [[ $spec =~ '^(\([^)]*\))?\*?(-[a-z-]+)' ]] && print -r -- $match[2]
-            elif [[ $spec == $words[CURRENT-1]=* && $spec =~ ':\((.*)\)$' ]]; then
-              print -l ${=match[1]}
-            elif [[ $spec == :*:_riglint_* ]]; then
-              ${spec##*:}
-            fi
-          done
-          return 0
+    # Zsh completes only in a terminal. So a tab is typed into one, and a wrapper notes each match that is added.
+    SETUP = r"""
+        fpath=($FOLDER $fpath)
+        autoload -U compinit && compinit -u -d $FOLDER/zcompdump
+        compadd() {
+          local -a matches
+          (( ${@[(I)-[ODA]]} )) || builtin compadd -O matches "$@"
+          print -rl -- $matches >>$FOLDER/offered
+          builtin compadd "$@"
         }
-        words=(riglint "$@") CURRENT=$(($# + 1)) PREFIX=$@[-1]
-        source $0
+        complete_and_leave() { _main_complete; compstate[list]=; print -n >$FOLDER/done; exit }
+        zle -C once complete-word complete_and_leave
+        bindkey '^I' once
+    """
+    TYPIST = r"""
+        export FOLDER=$1
+        rm -f $FOLDER/done; print -n >$FOLDER/offered; print -r -- $2 >$FOLDER/setup
+        zmodload zsh/zpty
+        zpty shell zsh -f -i
+        zpty -w shell 'source $FOLDER/setup'
+        zpty -w -n shell "riglint $3"$'\t'
+        zpty -r shell >/dev/null
+        [[ -e $FOLDER/done ]] && cat $FOLDER/offered
     """
 
     def offered(self, *words):
-        return set(output_of("zsh", "-f", "-c", self.SCRIPT, PACKAGING / "riglint.zsh", *words).splitlines())
+        folder = manual("zsh", "_riglint").parent
+        return set(output_of("zsh", "-f", "-c", self.TYPIST, "zsh", folder, self.SETUP, " ".join(words),
+                             TERM="xterm").split())
