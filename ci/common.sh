@@ -44,8 +44,25 @@ need_build_packages() {
     zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev "$boost=1.78" "$@"
 }
 
-need_test_packages() {
-  need_build_packages doctest-dev libpolyclipping-dev python3 python3-jsonschema git "$@"
+# What each script needs beyond those. The lists are here so that .ci/run can install them all at once.
+test_packages=(doctest-dev libpolyclipping-dev python3 python3-jsonschema git)
+end_to_end_packages=(gltfpack zsh fish man-db locales)
+lint_packages=(clang-format clang-tidy flake8 mypy python3-numpy shellcheck git)
+sanitizer_packages=(clang libclang-rt-dev)
+conform_packages=(python3-numpy git)
+template_packages=(git pre-commit shellcheck python3-jsonschema python3-yaml)
+# Debian's are not needed where BLENDER or CHROMIUM names another program, or Node.js came another way.
+blender_packages=(python3-numpy git)
+[[ -n ${BLENDER:-} ]] || blender_packages+=(blender)
+browser_packages=()
+[[ -n ${CHROMIUM:-} ]] || browser_packages+=(chromium fonts-dejavu-core)
+command -v npm >/dev/null || browser_packages+=(nodejs npm)
+
+need_test_packages() { need_build_packages "${test_packages[@]}" "$@"; }
+
+need_ci_packages() {
+  need_packages "${end_to_end_packages[@]}" "${lint_packages[@]}" "${sanitizer_packages[@]}" "${conform_packages[@]}" \
+    "${template_packages[@]}" "${blender_packages[@]}" "${browser_packages[@]}"
 }
 
 # build_in FOLDER TARGET [CMAKE FLAG...]: configures and builds, with all output on standard error.

@@ -11,7 +11,7 @@ seconds=${1:-600}
 fuzzers=("${@:2}")
 ((${#fuzzers[@]} > 0)) || fuzzers=(gltf fbx-binary fbx-ascii spine native json config baseline report)
 
-need_test_packages clang libclang-rt-dev
+need_test_packages "${sanitizer_packages[@]}"
 # Tracing every comparison slows the simulation's inner loops; the dictionaries stand in for it.
 build_in build-fuzz riglint_fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Fuzz -DRIGLINT_TESTS=ON \
   -DRIGLINT_FUZZ=ON -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all \

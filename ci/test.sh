@@ -3,6 +3,6 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-need_test_packages gltfpack zsh fish locales
+need_test_packages "${end_to_end_packages[@]}"
 build_in build all -DRIGLINT_TESTS=ON "$@"
 ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc 2>/dev/null || echo 2)"

@@ -6,7 +6,7 @@ build=$(cd "${1:?usage: tests/blender/run.sh BUILD_DIR}" && pwd)
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=common.sh
 source "$here/../../ci/common.sh"
-[[ -n ${BLENDER:-} ]] || need_packages blender python3-numpy git
+need_packages "${blender_packages[@]}"
 blender=$(command -v "${BLENDER:-blender}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -8,8 +8,7 @@ cd "$(dirname "$0")/../.."
 
 # shellcheck source=common.sh
 source ci/common.sh
-[[ -n ${CHROMIUM:-} ]] || need_packages chromium fonts-dejavu-core
-command -v npm >/dev/null || need_packages nodejs npm
+need_packages "${browser_packages[@]}"
 
 if ! cmp -s tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json; then
   npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund

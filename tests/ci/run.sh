@@ -6,7 +6,7 @@ source "$(dirname "$0")/../../ci/common.sh"
 RIGLINT=$(realpath "${1:?usage: run.sh RIGLINT}")
 export RIGLINT
 
-need_packages git pre-commit shellcheck python3-jsonschema python3-yaml
+need_packages "${template_packages[@]}"
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/riglint/actionlint
 PATH=$PATH:$tools/bin
