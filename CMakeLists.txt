@@ -19,6 +19,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # No fused multiply-add: equal input must give equal bytes on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno $<$<BOOL:${RIGLINT_WERROR}>:-Werror>)
+# GCC spends a twentieth of a large unit's time collecting its garbage, unless it may first use more memory.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=ggc-min-heapsize=524288>)
 
 # With CMAKE_UNITY_BUILD, each layer compiles as one unit. Its templates are then instantiated and optimised
 # once, which is most of what a clean build does.

@@ -20,26 +20,43 @@ if(NOT RIGLINT_SPINE)
   list(FILTER library_sources EXCLUDE REGEX "/(formats/spine|simulate/constraints)/[^/]*$")
 endif()
 
-add_library(riglint_core STATIC ${library_sources})
+# These layers read settings and word results. Their code is long and runs seldom, so a release spends less on it.
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS project/*.cpp report/*.cpp)
+list(REMOVE_ITEM library_sources ${cold_sources})
+set(cold_options $<$<CONFIG:Release>:-O1>)
+
+add_library(riglint_common INTERFACE)
+target_include_directories(riglint_common INTERFACE .)
+target_compile_definitions(riglint_common INTERFACE RIGLINT_VERSION="${PROJECT_VERSION}"
+                                                    RIGLINT_SPINE=$<BOOL:${RIGLINT_SPINE}>)
+target_link_libraries(riglint_common INTERFACE fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
+                                               ZLIB::ZLIB)
+
+# Ninja starts units in the order of their targets. The long ones come first, so that no core ends up waiting.
+add_executable(riglint ${cli_sources})
+riglint_join_by_layer(riglint ${cli_sources})
+target_compile_options(riglint PRIVATE ${cold_options})
+target_link_libraries(riglint PRIVATE riglint_core Boost::headers CLI11::CLI11)
+
+add_library(riglint_cold OBJECT ${cold_sources})
+riglint_join_by_layer(riglint_cold ${cold_sources})
+target_compile_options(riglint_cold PRIVATE ${cold_options})
+target_link_libraries(riglint_cold PRIVATE riglint_common Boost::headers tomlplusplus::tomlplusplus)
+# Boost.Process must be the first to include Windows' headers.
+set(process_source ${cold_sources})
+list(FILTER process_source INCLUDE REGEX "/process\\.cpp$")
+set_source_files_properties(${process_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+include(report/html/embed.cmake)
+
+add_library(riglint_core STATIC ${library_sources} $<TARGET_OBJECTS:riglint_cold>)
 riglint_join_by_layer(riglint_core ${library_sources})
-target_include_directories(riglint_core PUBLIC .)
-target_compile_definitions(riglint_core PUBLIC RIGLINT_VERSION="${PROJECT_VERSION}"
-                                               RIGLINT_SPINE=$<BOOL:${RIGLINT_SPINE}>)
-target_link_libraries(riglint_core PUBLIC fmt::fmt glm::glm nlohmann_json::nlohmann_json Threads::Threads
-                                          ZLIB::ZLIB PRIVATE Boost::headers tomlplusplus::tomlplusplus)
+target_link_libraries(riglint_core PUBLIC riglint_common PRIVATE Boost::headers tomlplusplus::tomlplusplus)
 # RapidJSON's package has no target, and has changed the name of this variable.
 target_include_directories(riglint_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
-# Boost.Process takes long to compile, and must be the first to include Windows' headers.
-set_source_files_properties(project/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(WIN32)
   target_link_libraries(riglint_core PRIVATE ws2_32)
 else()
   find_package(Iconv REQUIRED)
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv)
 endif()
-include(report/html/embed.cmake)
 include(formats/gltf/codecs.cmake)
-
-add_executable(riglint ${cli_sources})
-riglint_join_by_layer(riglint ${cli_sources})
-target_link_libraries(riglint PRIVATE riglint_core Boost::headers CLI11::CLI11)

@@ -10,7 +10,8 @@ function(embed_page name script)
                              -P ${html_dir}/assemble.cmake
                      DEPENDS ${html_sources} ${html_dir}/assemble.cmake
                      COMMENT "Embedding ${name}" VERBATIM)
-  target_sources(riglint_core PRIVATE ${output})
+  target_sources(riglint_cold PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES UNITY_GROUP report)
 endfunction()
 
 embed_page(check_page main.js)
