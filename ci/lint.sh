@@ -24,5 +24,5 @@ echo "clang-tidy"
 /usr/bin/python3 -c 'import json, os, sys
 units = sorted((unit["file"] for unit in json.load(sys.stdin)), key=lambda file: ("/Unity/" in file, os.path.getsize(file)))
 print(*reversed(units), sep="\0", end="")' <build/compile_commands.json |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build --config-file .clang-tidy --quiet \
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build --config-file .clang-tidy --quiet --extra-arg=-Qunused-arguments \
     --extra-arg=-fdelayed-template-parsing 2>&1 | { grep -v ' generated\.$' || true; }

@@ -263,11 +263,13 @@ _riglint_value() {{
 
 std::string zsh_completion(const CommandLine& cli) {
   std::string out = "#compdef riglint\n\nlocal -a flags\nlocal -a verbs=(\n";
-  for (const Command& command : cli.commands)
+  for (const Command& command : cli.commands) {
     out += "    " + shell_word(command.name + ":" + command.summary) + '\n';
+  }
   out += ")\nlocal -a checks=(\n";
-  for (const auto& [word, meaning] : check_words())
+  for (const auto& [word, meaning] : check_words()) {
     out += fmt::format("    {}:{}\n", word, shell_word(meaning));
+  }
   out += ")\nlocal -a first_flags=(\n";
   const Command first = first_word_flags(cli);
   for (const Argument& flag : first.flags) out += zsh_specs(flag, first);
