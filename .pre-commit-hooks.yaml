@@ -3,5 +3,5 @@
   description: Finds shear, area drift and wrong pivots in animation rigs. Needs riglint on the PATH.
   entry: riglint check --skip-non-rigs
   language: system
-  files: (?i)\.(glb|gltf|vrm|fbx|json)$
+  # No filter on files: a buffer, a .meta or riglint.toml changes the rigs that depend on it.
   require_serial: true # riglint uses every core itself

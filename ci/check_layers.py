@@ -9,7 +9,8 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "compare", "repair",
           "project", "playback", "report", "cli"]
 # What differs by format travels as data in the rig.
-BLIND_TO_FORMATS = {"measure", "checks", "compare", "report"}
+BLIND_TO_FORMATS = {"simulate", "measure", "checks", "lint", "compare", "repair", "report"}
+FORMAT_TEST = re.compile(r'\bformat [!=]= "')
 # A rig and its settings are all that these take, so no header that they reach may lead to a disk or a process.
 OFF_DISK = {"measure", "checks", "lint", "compare"}
 DISK_HEADERS = re.compile(r"support/files\.hpp|formats/.*|filesystem|fstream|cstdio|unistd\.h|boost/process.*")
@@ -71,6 +72,8 @@ def main() -> int:
         if source.parts[0] in OFF_DISK:
             for header in sorted(filter(DISK_HEADERS.fullmatch, reached_from(source.as_posix()))):
                 problems.append(f"src/{source} reaches {header}, but {source.parts[0]} must not touch the disk")
+        if source.parts[0] != "formats" and FORMAT_TEST.search(text):
+            problems.append(f"src/{source} asks for a format by name, where Origin should state the fact")
         if source.parts[0] == "report" and (used := PLAYING_TYPES.search(text)):
             problems.append(f"src/{source} uses {used[1]}, but report must simulate nothing")
     print(*problems, sep="\n", end="\n" if problems else "")

@@ -25,6 +25,14 @@ std::string cause_path_of(const RigFacts& facts, NodeId node) {
   return fmt::format("/({} levels){}", facts.depth(node) + 1, end);
 }
 
+bool is_keyed_elsewhere(const Clip* clip, ScaleSource cause, const Place& cause_place) {
+  if (clip == nullptr || clip->mixed_from || clip->place.document == cause_place.document) return false;
+  return cause.type == ScaleSource::Type::morph ||
+         (cause.type == ScaleSource::Type::node && std::ranges::any_of(clip->tracks, [&](const Track& track) {
+            return track.property != Property::parameter && track.target == cause.index;
+          }));
+}
+
 }  // namespace
 
 Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node) {
@@ -39,7 +47,7 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
   if (cause.type == ScaleSource::Type::node) {
     found.cause_type = "node";
     found.cause_path = cause_path_of(run.facts, cause.index);
-    found.line = rig.nodes[cause.index].line;
+    found.cause_place = rig.nodes[cause.index].place;
   } else if (cause.type == ScaleSource::Type::morph) {
     const Parameter& weight = rig.parameters[cause.index];
     found.cause_type = "morph";
@@ -48,8 +56,11 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
     const bool is_deformer = cause.type == ScaleSource::Type::deformer;
     found.cause_type = is_deformer ? "deformer" : "constraint";
     found.cause_path = "/" + found.cause;
-    found.line = is_deformer ? rig.deformers[cause.index].line : rig.constraints[cause.index].line;
+    found.cause_place = is_deformer ? rig.deformers[cause.index].place : rig.constraints[cause.index].place;
   }
+  if (found.cause_place.document == 0) found.line = found.cause_place.line;
+  found.edit_place =
+      is_keyed_elsewhere(run.clip, cause, found.cause_place) ? run.clip->place : found.cause_place;
   return found;
 }
 

@@ -74,6 +74,13 @@ struct ClipSource {
   int namesakes_before = 0;     // in that file
 };
 
+/// A line of a file other than the rig's own.
+struct Location {
+  std::string file;  // as the user would type it; empty for none
+  std::string repository_path;
+  int line = 0;  // 0 where the file has none that people edit
+};
+
 /// What a finding's value was measured on, where its node does not say, so that a gauge can follow the same.
 struct Subject {
   std::uint32_t part = no_id;     // for a figure: any part of it
@@ -102,10 +109,13 @@ struct Finding {
   std::string cause;  // the node, deformer, constraint or morph whose scale must change
   std::string cause_type;
   std::string cause_path;
-  int line = 0;      // of the cause, where the file has lines that people edit
+  int line = 0;      // of the cause, where the rig's own file has lines that people edit
+  Location edit_at;  // where what must change is in another file
   std::string node;  // where the fault shows most
   std::vector<std::string> affected;
   /// These hold only in the rig that was linted.
+  Place cause_place;
+  Place edit_place;  // the clip's, where the cause's keys are in another file; else the cause's
   ScaleSource cause_id;
   NodeId node_id = no_id;
   Subject subject;
@@ -117,7 +127,7 @@ struct Finding {
   double limit = 0;
   /// The first of the measures that gives this value. A value stored by an earlier one cannot be compared
   /// with it.
-  int measure = 1;
+  int measure_version = 1;
   /// How far it moves the picture on its worst frame, as a share of the height. None where there is no mesh.
   std::optional<double> displacement;
   std::string unit;  // "degrees", "ratio", "length", "share" of the height, or a plain count's noun

@@ -205,10 +205,10 @@ std::string edited_nodes_text(const Remedy& remedy) {
          (names.size() > most_named + 1 ? " (the JSON report names them all)" : "");
 }
 
-std::string remedy_text(const Rig& rig, const Remedy& remedy) {
+std::string remedy_text(const Rig& rig, Program program, const Remedy& remedy) {
   static constexpr auto wordings = make_wordings();
   const Wording& wording = *std::ranges::find_if(wordings, [&](const Wording& row) {
-    return row.kind == remedy.kind && (row.program == rig.origin.program || row.program == Program::unknown);
+    return row.kind == remedy.kind && (row.program == program || row.program == Program::unknown);
   });
   std::string edit = fmt::format(fmt::runtime(wording.words), fmt::arg("node", edited_nodes_text(remedy)),
                                  fmt::arg("keeps", remedy.keeps), fmt::arg("frame", remedy.frame.value_or(0)),
@@ -222,11 +222,19 @@ std::string remedy_text(const Rig& rig, const Remedy& remedy) {
 
 }  // namespace
 
+Program program_for(const Rig& rig, const Finding& finding) {
+  const Program program = rig.document_of(finding.edit_place).origin.program;
+  // A text file of clips has keys, and none of the nodes that its own remedies would edit.
+  const bool holds_the_cause = finding.edit_place.document == finding.cause_place.document;
+  const bool is_all_text = rig.document_of(finding.cause_place).origin.program == Program::text_editor;
+  return program == Program::text_editor && !holds_the_cause && !is_all_text ? Program::unknown : program;
+}
+
 void set_remedies(Finding& finding, const Rig& rig, std::vector<Remedy> remedies) {
   finding.fix = remedies.empty() ? "none is needed if it is meant" : "";
   for (const Remedy& remedy : remedies) {
     const bool is_aside = remedy.kind == Remedy::Kind::waive || remedy.kind == Remedy::Kind::delete_key;
-    std::string text = remedy_text(rig, remedy);
+    std::string text = remedy_text(rig, program_for(rig, finding), remedy);
     if (is_aside && !finding.fix.empty()) text.front() = static_cast<char>(std::toupper(text.front()));
     finding.fix += (finding.fix.empty() ? "" : is_aside ? ". " : ". Or ") + text;
   }

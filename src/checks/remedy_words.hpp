@@ -13,4 +13,7 @@ namespace riglint {
 /// that made the rig.
 void set_remedies(Finding& finding, const Rig& rig, std::vector<Remedy> remedies);
 
+/// The one in which a finding is mended.
+Program program_for(const Rig& rig, const Finding& finding);
+
 }  // namespace riglint

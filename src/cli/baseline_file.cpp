@@ -5,7 +5,7 @@
 
 #include "cli/terminal.hpp"
 #include "formats/foreign.hpp"
-#include "project/migrate_baseline.hpp"
+#include "project/known/migrate_baseline.hpp"
 #include "report/baseline_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

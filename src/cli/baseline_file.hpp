@@ -8,7 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
-#include "project/apply_baseline.hpp"
+#include "project/known/apply_baseline.hpp"
 
 namespace riglint {
 

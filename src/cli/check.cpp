@@ -9,13 +9,14 @@
 #include "cli/scenes.hpp"
 #include "cli/wildcards.hpp"
 #include "playback/record_playbacks.hpp"
-#include "project/baseline_ref.hpp"
-#include "project/changed.hpp"
-#include "project/linked_clips.hpp"
+#include "project/clips/linked_clips.hpp"
+#include "project/config/unused_tables.hpp"
+#include "project/find/dependencies.hpp"
+#include "project/find/shards.hpp"
+#include "project/find/unchecked.hpp"
+#include "project/git/changed.hpp"
+#include "project/known/baseline_ref.hpp"
 #include "project/lint_files.hpp"
-#include "project/shards.hpp"
-#include "project/unchecked.hpp"
-#include "project/unused_tables.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -67,7 +68,7 @@ Target export_target(const CheckArguments& arguments, std::span<const Path> path
          "--as takes the place of one file, and goes with none of --changed, --baseline-ref and --shard");
   }
   const Path project = paths_from({*arguments.as}).front();
-  return {.path = project, .named = true, .config = configs.for_file(project), .export_file = paths[0]};
+  return {.path = project, .named = true, .config = configs.for_file(project), .read_from = paths[0]};
 }
 
 std::vector<Target> changed_targets(const CheckArguments& arguments, std::span<const Path> paths,
@@ -91,6 +92,7 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     targets = arguments.exports ? scene_targets(path_from_utf8(*arguments.exports), configs)
               : arguments.as    ? std::vector{export_target(arguments, paths, configs)}
                                 : find_files(paths, configs, arguments.skip_non_rigs);
+    if (!arguments.exports && !arguments.as) name_dependents(targets, paths, configs, pool);
     run.notices = take_absent_submodules(targets);
   }
   if (!lints_a_change(arguments)) {

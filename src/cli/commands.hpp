@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "project/find_files.hpp"
+#include "project/find/find_files.hpp"
 #include "project/options.hpp"
 
 namespace riglint {

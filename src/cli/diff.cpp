@@ -10,8 +10,8 @@
 #include "cli/wildcards.hpp"
 #include "formats/load.hpp"
 #include "playback/record_difference.hpp"
-#include "project/changed_rigs.hpp"
 #include "project/diff_files.hpp"
+#include "project/git/changed_rigs.hpp"
 #include "project/prepare.hpp"
 #include "report/diff/diff_report.hpp"
 #include "support/error.hpp"
@@ -29,9 +29,9 @@ void share_project(Target& before, Target& after) {
     return std::pair(!target.config->path.empty(), engine_for(target, {}).engine != Engine::none);
   };
   Target& copy = standing(before) > standing(after) ? after : before;
-  const Path file = copy.export_file.value_or(copy.path);
+  const Path file = copy.file_to_read();
   copy = &copy == &before ? after : before;
-  copy.export_file = file;
+  copy.read_from = file;
 }
 
 VersionPair named_versions(const DiffArguments& arguments) {
@@ -47,7 +47,7 @@ VersionPair named_versions(const DiffArguments& arguments) {
     if (!arguments.as) return FileVersion{{file, true, configs.for_file(file)}, name};
     const Path project = paths_from({*arguments.as}).front();
     return FileVersion{
-        {.path = project, .named = true, .config = configs.for_file(project), .export_file = file},
+        {.path = project, .named = true, .config = configs.for_file(project), .read_from = file},
         *arguments.as + std::string(role)};
   };
   VersionPair pair{version(names[0], " (old)"), version(names[1], "")};

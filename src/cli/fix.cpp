@@ -10,13 +10,13 @@
 #include "cli/wildcards.hpp"
 #include "compare/compare_rigs.hpp"
 #include "playback/record_difference.hpp"
-#include "project/clip_files.hpp"
+#include "project/clips/clip_files.hpp"
+#include "project/clips/linked_clips.hpp"
+#include "project/config/unused_tables.hpp"
+#include "project/find/shown_paths.hpp"
+#include "project/find/unchecked.hpp"
 #include "project/fix_file.hpp"
-#include "project/linked_clips.hpp"
 #include "project/rig_copy.hpp"
-#include "project/shown_paths.hpp"
-#include "project/unchecked.hpp"
-#include "project/unused_tables.hpp"
 #include "repair/proof/proof.hpp"
 #include "report/fix/fix_report.hpp"
 #include "support/error.hpp"
@@ -50,7 +50,7 @@ class FixCommand {
 
   std::optional<FileFix> fix(Target target) {
     const WatchedFiles sources(*target.files);
-    target.files = &sources;
+    target.read_through(sources);
     if (!target.config->path.empty()) std::ignore = sources.open(target.config->path).read();
     std::optional<FileFix> fixed =
         fix_file(target, options_, pool_,

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/wildcards.hpp"
-#include "project/shards.hpp"
+#include "project/find/shards.hpp"
 #include "report/read_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -8,7 +8,8 @@
 #include "cli/terminal.hpp"
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
-#include "project/config/baseline.hpp"
+#include "project/find/dependencies.hpp"
+#include "project/known/baseline.hpp"
 #include "support/error.hpp"
 #include "support/merge_conflict.hpp"
 #include "support/text.hpp"
@@ -38,7 +39,7 @@ void refuse_to_overwrite_art(const Path& file) {
   }
   // No report is binary, and none is in conflict or in Git LFS.
   const std::string head = decode_text(read_file(file, head_bytes));
-  if (is_foreign_art(file, head) || (is_other_asset(file) && !has_report_extension(file)) ||
+  if (is_foreign_art(file, head) || (is_never_a_rig(file) && !has_report_extension(file)) ||
       head.find('\0') != std::string::npos || starts_with_conflict_marker(head) ||
       head.starts_with("version https://")) {
     fail(ErrorCode::usage,
@@ -112,8 +113,7 @@ void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> nam
     configs.insert(target.config.get());
     if (target.named) files.push_back(target.path);
     if (!target.named && !may_hit_a_buffer) continue;
-    std::ranges::move(files_named_by(disk_files(), target.export_file.value_or(target.path)),
-                      std::back_inserter(files));
+    std::ranges::copy(dependencies_of(target, rig.lint_options()), std::back_inserter(files));
   }
   for (const Config* config : configs) {
     files.insert(files.end(), {config->path, config->baseline});

@@ -62,8 +62,8 @@ void ChoiceArguments::apply_to(LintOptions& options) const {
 Rig RigArguments::load(const std::string& file, bool fullest_skin) const {
   const Target target = target_of(file);
   const LintOptions options = lint_options();
-  std::optional<std::string> chosen = settings_for(target, options).skin;
-  if (!skin && chosen == every_skin) chosen.reset();
+  const std::optional<std::string> chosen =
+      skin ? skin : read_options_for(settings_for(target, options)).skin;
   try {
     return prepare_rig(target, options, {chosen, fullest_skin}).rig;
   } catch (const InputError& error) {

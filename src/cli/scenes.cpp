@@ -8,7 +8,7 @@
 #include "formats/load.hpp"
 #include "lint/selection.hpp"
 #include "measure/rig_facts.hpp"
-#include "project/changed.hpp"
+#include "project/git/changed.hpp"
 #include "project/prepare.hpp"
 #include "project/scene_record.hpp"
 #include "report/json_text.hpp"
@@ -89,7 +89,7 @@ Json layout_json(const RigFacts& facts, double fps) {
   for (const Node& node : rig.nodes) {
     out["nodes"].push_back({{"name", valid_utf8(node.name)},
                             {"parent", node.parent == no_id ? Json() : Json(node.parent)},
-                            {"index", node.file_index}});
+                            {"index", node.place.index}});
   }
   for (const std::uint32_t part : facts.drawn_parts()) out["parts"].push_back(part_json(facts, part));
   for (const Clip& clip : rig.clips) {
@@ -158,7 +158,7 @@ std::vector<Target> scene_targets(const Path& exports, ConfigFinder& configs) {
       target.refusal.emplace(ErrorCode::unreadable, error);
       continue;
     }
-    target.export_file = path_from_utf8(each.at("file").string());
+    target.read_from = path_from_utf8(each.at("file").string());
     target.scene = {path_from_utf8(each.at("record").string()), each.at("fps").number()};
   }
   return targets;

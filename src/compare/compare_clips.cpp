@@ -62,7 +62,7 @@ class SideBySide {
     for (const std::size_t side : both_sides) {
       const bool is_rest = players_[side].clip() == nullptr;
       snapshots_[side].take(times_s[side],
-                            is_rest ? versions_.facts(side).rest_pose_held() : Held::nothing());
+                            is_rest ? versions_.facts(side).rest_pose_held() : FrozenScales::nothing());
     }
     for (const std::size_t side : both_sides) measure_vertices(side, gap);
     for (const JointProbe& probe : comparer_.joints) measure_joint(probe, gap);

@@ -43,7 +43,7 @@ std::vector<std::string> problems_of(const DiffRun& run) {
     };
     for (const ClipDifference& clip : file.difference.clips) note(clip, clip.name);
     if (file.difference.rest_pose_counts) note(file.difference.rest_pose, "the rest pose");
-    for (const EntryUse& use : file.clip_uses) {
+    for (const SettingUse& use : file.clip_uses) {
       if (!unused.contains(use.place) || use.unused.empty()) unused[use.place] = use.unused;
     }
   }

@@ -23,7 +23,7 @@ struct FileDiff {
   std::string scene;                    // empty where the file has only one
   std::optional<FileError> error;       // its message names the file
   RigDifference difference;
-  std::vector<EntryUse> clip_uses;               // one for each `--clip`, and each name in a mix
+  std::vector<SettingUse> clip_uses;             // one for each `--clip`, and each name in a mix
   std::shared_ptr<const DiffPlayback> playback;  // null unless it was recorded
 
   [[nodiscard]] const std::string& path() const { return new_path ? *new_path : *old_path; }

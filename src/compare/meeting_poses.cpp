@@ -18,8 +18,8 @@ Pose plain_rest_pose(const RigFacts& facts) {
   for (const ScaleSource& hidden : facts.hidden_at_rest()) {
     unhide.tracks.push_back({Property::scale, hidden.index, 0, constant_curve({1, 1, 1})});
   }
-  Pose pose =
-      Player(rig, unhide.tracks.empty() ? nullptr : &unhide).pose(0, Held::all_but(facts.hidden_at_rest()));
+  Pose pose = Player(rig, unhide.tracks.empty() ? nullptr : &unhide)
+                  .pose(0, FrozenScales::all_but(facts.hidden_at_rest()));
   for (const Part& part : rig.parts) {
     for (const ParameterId morph : part.morph_parameters) {
       if (morph != no_id) pose.values.parameters[morph] = 0;

@@ -35,7 +35,7 @@ class Versions {
   [[nodiscard]] double height_at_node(NodeId node) const;
   [[nodiscard]] double height_at_part(std::uint32_t part) const;
   [[nodiscard]] bool share_format() const {
-    return rig(old_side).origin.format == rig(new_side).origin.format;
+    return rig(old_side).origin().format == rig(new_side).origin().format;
   }
 
   /// A node's matrix, in the old rig's world.

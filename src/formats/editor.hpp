@@ -13,7 +13,7 @@ namespace riglint {
 
 /// The whole new content of one file.
 struct EditedFile {
-  Path path;  // as `Source::path` or `Source::path_beside` gives it
+  Path path;  // as `Source::path` or `Source::resolve` gives it
   std::string bytes;
   std::vector<std::string> notices;  // what the user must know of how it was edited
 };
@@ -40,7 +40,7 @@ struct Editor {
 };
 
 /// Empty for a format that is not rewritten.
-EditKinds edit_kinds(FileFormat format);
+EditKinds edit_kinds(const Origin& origin);
 
 /// Applies edits to the file that `rig` was loaded from. Throws `InputError` as loading does.
 EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, std::span<const Edit> edits,

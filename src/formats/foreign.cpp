@@ -10,6 +10,7 @@
 #include "formats/registry.hpp"
 #include "support/error.hpp"
 #include "support/merge_conflict.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -77,32 +78,42 @@ const Foreign* find_foreign(const std::string& extension, std::string_view head)
   return found == foreign_formats.end() ? nullptr : found;
 }
 
+std::unordered_set<std::string> words_of(const std::string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
+}
+
 std::string text_of(const Foreign& format) {
   return fmt::format("{}, which riglint does not read; {}", format.what, format.advice);
 }
 
 }  // namespace
 
-bool is_other_asset(const Path& path) {
-  static const std::unordered_set<std::string> extensions = [] {
-    std::istringstream words(
-        // code and documents
-        ".c .cc .cpp .cs .csproj .css .csv .gd .go .h .hpp .htm .html .ini .inl .java .js .kt .log .lua "
-        ".m .md .mm .pdf .py .rs .sh .sln .swift .ts .xml .yaml .yml "
-        // shaders
-        ".cginc .compute .frag .gdshader .glsl .hlsl .shader .shadergraph .usf .ush .vert "
-        // pictures and fonts
-        ".aseprite .atlas .bmp .dds .exr .gif .hdr .ico .jpeg .jpg .kra .ktx .ktx2 .otf .png .psb .psd .svg "
-        ".tga .tif .tiff .ttf .webp .xcf "
-        // sound and film
-        ".aif .aiff .avi .bank .bnk .flac .mov .mp3 .mp4 .ogg .wav .webm .wem "
-        // engines' own
-        ".asmdef .asset .controller .import .mat .meta .mtl .prefab .uasset .ubulk .uexp .uid .umap .unity "
-        // built
-        ".7z .a .class .dll .dylib .exe .gz .jar .lib .o .pak .pdb .pyc .so .zip");
-    return std::unordered_set<std::string>(std::istream_iterator<std::string>(words), {});
-  }();
+bool is_never_read(const Path& path) {
+  static const std::unordered_set<std::string> extensions = words_of(
+      // code and documents
+      ".c .cc .cpp .cs .csproj .css .csv .gd .go .h .hpp .htm .html .ini .inl .java .js .kt .log .lua "
+      ".m .md .mm .pdf .py .rs .sh .sln .swift .ts .xml .yaml .yml "
+      // shaders and fonts
+      ".cginc .compute .frag .gdshader .glsl .hlsl .shader .shadergraph .usf .ush .vert .otf .ttf "
+      // sound and film
+      ".aif .aiff .avi .bank .bnk .flac .mov .mp3 .mp4 .ogg .wav .webm .wem "
+      // engines' own
+      ".asmdef .mat .mtl .uasset .ubulk .uexp .umap "
+      // built
+      ".7z .a .class .dll .dylib .exe .gz .jar .lib .o .pak .pdb .pyc .so .zip");
   return extensions.contains(extension_of(path));
+}
+
+bool is_never_a_rig(const Path& path) {
+  static const std::unordered_set<std::string> extensions = words_of(
+      // pictures
+      ".aseprite .atlas .bmp .dds .exr .gif .hdr .ico .jpeg .jpg .kra .ktx .ktx2 .png .psb .psd .svg .tga "
+      ".tif "
+      ".tiff .webp .xcf "
+      // engines' own
+      ".asset .controller .import .meta .prefab .uid .unity");
+  return is_never_read(path) || (extensions.contains(extension_of(path)) && !has_model_extension(path));
 }
 
 bool is_foreign_art(const Path& path, std::string_view head) {
@@ -146,8 +157,10 @@ void refuse_foreign_file(const Path& path, std::string_view head) {
          "the file does not start as a {} file does; it is damaged, or is something else under that name",
          extension);
   }
-  fail(code, "not a rig; riglint reads glTF, GLB, FBX, {}and its own JSON rigs",
-       RIGLINT_SPINE ? "Spine JSON " : "");
+  std::vector<std::string> titles;
+  for (const Format* format : all_formats()) titles.emplace_back(format->title);
+  std::ranges::rotate(titles, titles.begin() + 1);  // our own comes last
+  fail(code, "not a rig; riglint reads {}", listed(titles, titles.size()));
 }
 
 }  // namespace riglint

@@ -11,7 +11,10 @@ namespace riglint {
 bool has_model_extension(const Path& path);
 
 /// Whether its name says that a file is code, a texture, a sound or the like. A search does not open those.
-bool is_other_asset(const Path& path);
+bool is_never_a_rig(const Path& path);
+
+/// Whether it says that no rig can depend on it either, as one may on a picture or on import settings.
+bool is_never_read(const Path& path);
 
 /// Whether its name or its start says that a file is another program's model or scene.
 bool is_foreign_art(const Path& path, std::string_view head);

@@ -1,9 +1,10 @@
 #include "formats/json_signs.hpp"
 
 #include <algorithm>
-#include <array>
+#include <sstream>
 #include <string>
 
+#include "formats/registry.hpp"
 #include "support/merge_conflict.hpp"
 
 namespace riglint {
@@ -54,30 +55,12 @@ bool has_key(std::string_view text, std::string_view quoted_key) {
 
 /// A tool that sorts keys puts the one that names the format late, so a cut can take it. What is left has
 /// only the format's own keys at the top, and somewhere one that other data seldom has.
-struct Vocabulary {
-  std::string_view at_top;
-  std::string_view telling;
-};
-
-constexpr std::array vocabularies{
-    // Spine
-    Vocabulary{" animations bones constraints events ik path physics skins slots transform ",
-               " attachments bones deform drawOrder slots "},
-    // riglint's own
-    Vocabulary{" $schema clip_files clips contacts deformers dimensions floor fps nodes up ",
-               " clip_files contacts deformers shape tracks "},
-    // glTF
-    Vocabulary{" accessors animations asset bufferViews buffers cameras extensions extensionsRequired "
-               "extensionsUsed extras images materials meshes nodes samplers scene scenes skins textures ",
-               " accessors bufferViews primitives samplers "},
-};
-
-bool speaks(std::string_view json, const Vocabulary& vocabulary) {
+bool speaks(std::string_view json, const JsonSigns& signs) {
   bool fits = true;
   bool tells = false;
   scan_keys(json, [&](std::string_view key, bool is_at_top) {
-    fits = fits && (!is_at_top || is_one_of(key, vocabulary.at_top));
-    tells = tells || (fits && is_one_of(key, vocabulary.telling));
+    fits = fits && (!is_at_top || is_one_of(key, signs.at_top));
+    tells = tells || (fits && is_one_of(key, signs.telling));
   });
   return fits && tells;
 }
@@ -97,14 +80,21 @@ bool looks_like_json(std::string_view text) {
 bool may_hold_rig(std::string_view json) {
   bool names_a_format = false;
   const bool is_whole = scan_keys(json, [&](std::string_view key, bool is_at_top) {
-    names_a_format |= is_at_top && is_one_of(key, " accessors asset clips riglint skeleton ");
+    names_a_format |= is_at_top && std::ranges::any_of(all_formats(), [&](const Format* format) {
+                        return is_one_of(key, format->json_signs.marks);
+                      });
   });
   return names_a_format || (!is_whole && is_remnant_of_rig(json));
 }
 
 bool is_remnant_of_rig(std::string_view json) {
-  return has_key(json, "\"riglint\"") || has_key(json, "\"skeleton\"") ||
-         std::ranges::any_of(vocabularies, [&](const Vocabulary& each) { return speaks(json, each); });
+  return std::ranges::any_of(all_formats(), [&](const Format* format) {
+    std::istringstream names{std::string(format->json_signs.names)};
+    for (std::string name; names >> name;) {
+      if (has_key(json, '"' + name + '"')) return true;
+    }
+    return !format->json_signs.at_top.empty() && speaks(json, format->json_signs);
+  });
 }
 
 }  // namespace riglint

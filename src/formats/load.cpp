@@ -1,6 +1,7 @@
 #include "formats/load.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "formats/editor.hpp"
@@ -11,6 +12,7 @@
 #include "rig/finish.hpp"
 #include "support/capacity.hpp"
 #include "support/merge_conflict.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -44,8 +46,20 @@ class OpenFile {
     capacity::require(static_cast<double>(file.size()), capacity::file_bytes, "too large");
   }
 
+  [[nodiscard]] Rig read(const ReadOptions& options, std::vector<Path> loaded_by = {}) const {
+    Source source = source_;
+    source.options = options;
+    source.loaded_by = std::move(loaded_by);
+    Rig rig = format_->read(source);
+    rig.documents.front().path = path_text(source.path);
+    rig.documents.front().origin.format = format_->name;
+    text_->add_notice(rig);
+    finish_rig(rig);
+    return rig;
+  }
+
   [[nodiscard]] const Source& source() const { return source_; }
-  [[nodiscard]] const RigText& text() const { return *text_; }
+
   [[nodiscard]] const Format& format() const { return *format_; }
 
  private:
@@ -93,41 +107,56 @@ class OpenFile {
 
 RigLoader open_rig(const Files& files, const Path& path) {
   return [file = std::make_shared<const OpenFile>(files, path)](const ReadOptions& options) {
-    Source source = file->source();
-    source.options = options;
-    Rig rig = file->format().read(source);
-    file->text().add_notice(rig);
-    finish_rig(rig);
-    return rig;
+    return file->read(options);
   };
+}
+
+Rig Source::load(const Path& file_to_load) const {
+  std::vector<Path> waiting = loaded_by;
+  waiting.push_back(path);
+  capacity::require(static_cast<double>(waiting.size()), capacity::nested_files, path_text(file_to_load));
+  const auto again = std::ranges::find(waiting, absolute_path(file_to_load), absolute_path);
+  if (again != waiting.end()) {
+    std::vector<std::string> cycle;
+    std::transform(again, waiting.end(), std::back_inserter(cycle), path_text);
+    fail(ErrorCode::malformed, "{0} would hold itself: {1} → {0}", cycle.front(), join(cycle, " → "));
+  }
+  try {
+    return OpenFile(files, file_to_load).read({.extent = options.extent}, std::move(waiting));
+  } catch (const InputError& error) {
+    // Whatever that file is, this one is a rig, and must not be passed over.
+    fail(error.code() == ErrorCode::not_a_rig ? ErrorCode::malformed : error.code(), "\"{}\": {}",
+         path_text(file_to_load), error.what());
+  }
 }
 
 Rig load_rig(const Files& files, const Path& path, const ReadOptions& options) {
   return open_rig(files, path)(options);
 }
 
-EditKinds edit_kinds(FileFormat format) {
-  const Editor* editor = editor_of(format);
-  return editor == nullptr ? EditKinds{} : editor->kinds;
+EditKinds edit_kinds(const Origin& origin) {
+  const auto format = std::ranges::find(all_formats(), origin.format, &Format::name);
+  return format == all_formats().end() || (*format)->editor == nullptr ? EditKinds{}
+                                                                       : (*format)->editor->kinds;
 }
 
 EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, std::span<const Edit> edits,
                          const ReadOptions& options) {
   if (edits.empty()) return {};
-  const EditKinds kinds = edit_kinds(rig.origin.format);
+  const OpenFile file(files, path, options);
+  const Editor* editor = file.format().editor;
+  if (editor == nullptr) {
+    return EditRefusal{
+        EditRefusal::Kind::format,
+        fmt::format("the edit belongs in {}, and {} is not rewritten", path_text(path), file.format().title)};
+  }
   for (const Edit& edit : edits) {
-    if (!kinds.has(edit.kind())) {
-      return EditRefusal{EditRefusal::Kind::format, "this format offers no way to " + edit.text};
+    if (!editor->kinds.has(edit.kind())) {
+      return EditRefusal{EditRefusal::Kind::format,
+                         fmt::format("{} offers no way to {}", path_text(path), edit.text)};
     }
   }
-  const OpenFile file(files, path, options);
-  return editor_of(rig.origin.format)->apply(file.source(), rig, edits);
-}
-
-Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options) {
-  MemoryFiles files;
-  files.add(path, std::move(bytes));
-  return load_rig(files, path, options);
+  return editor->apply(file.source(), rig, edits);
 }
 
 bool is_rig_file(const Files& files, const Path& path) try {
@@ -137,10 +166,11 @@ bool is_rig_file(const Files& files, const Path& path) try {
   return error.code() != ErrorCode::not_a_rig;
 }
 
-std::optional<std::vector<Clip>> load_clip_file(const Files& files, const Path& path, Rig& rig) {
+std::optional<ClipsOnly> load_clip_file(const Files& files, const Path& path, Rig& rig) {
   const OpenFile file(files, path);
   if (file.format().read_clips == nullptr) return std::nullopt;
-  return file.format().read_clips(file.source(), rig);
+  std::optional<std::vector<Clip>> clips = file.format().read_clips(file.source(), rig);
+  return clips ? std::optional(ClipsOnly{std::move(*clips), {.format = file.format().name}}) : std::nullopt;
 }
 
 std::string relink_rig_file(const Files& files, const Path& path, const Relink& relink) {
@@ -151,10 +181,10 @@ std::string relink_rig_file(const Files& files, const Path& path, const Relink& 
 
 std::vector<Path> files_named_by(const Files& files, const Path& path) try {
   const OpenFile file(files, path);
-  if (file.format().needed_files == nullptr) return {};
+  if (file.format().links == nullptr) return {};
   std::vector<Path> paths;
-  for (const std::string& name : file.format().needed_files(file.source())) {
-    if (const std::optional<Path> beside = file.source().path_beside(name)) paths.push_back(*beside);
+  for (const std::string& name : file.format().links(file.source())) {
+    if (const std::optional<Path> beside = file.source().resolve(name)) paths.push_back(*beside);
   }
   return paths;
 } catch (const InputError&) {

@@ -17,16 +17,18 @@ Rig load_rig(const Files& files, const Path& path, const ReadOptions& options = 
 using RigLoader = std::function<Rig(const ReadOptions& options)>;
 RigLoader open_rig(const Files& files, const Path& path);
 
-/// The same from the bytes of a file that names no others.
-Rig read_rig(std::string bytes, const Path& path, const ReadOptions& options = {});
-
 /// Whether a file is in one of our formats, or is a broken file of one.
 bool is_rig_file(const Files& files, const Path& path);
 
-/// The clips of a file that holds nothing else, bound to `rig`. Nothing where the file is a whole rig.
-std::optional<std::vector<Clip>> load_clip_file(const Files& files, const Path& path, Rig& rig);
+struct ClipsOnly {
+  std::vector<Clip> clips;
+  Origin origin;
+};
 
-/// The other files that loading a rig may open, found or not. It decodes no mesh. Empty for a file that is
+/// The clips of a file that holds nothing else, bound to `rig`. Nothing where the file is a whole rig.
+std::optional<ClipsOnly> load_clip_file(const Files& files, const Path& path, Rig& rig);
+
+/// The files that a rig's own file links to, found or not. It decodes no mesh. Empty for a file that is
 /// broken or no rig.
 std::vector<Path> files_named_by(const Files& files, const Path& path);
 

@@ -1,3 +1,5 @@
+// The one list of formats. Loading, editing, searching and their messages all walk it, so a new format is a
+// folder that defines a `Format`, and a line here.
 #pragma once
 
 #include <span>
@@ -8,10 +10,5 @@ namespace riglint {
 
 /// In the order in which they are tried.
 std::span<const Format* const> all_formats();
-
-struct Editor;
-
-/// Null for a format that is not rewritten.
-const Editor* editor_of(FileFormat format);
 
 }  // namespace riglint

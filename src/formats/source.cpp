@@ -7,7 +7,7 @@
 
 namespace riglint {
 
-std::optional<Path> Source::path_beside(std::string relative) const {
+std::optional<Path> Source::resolve(std::string relative) const {
   std::ranges::replace(relative, '\\', '/');
   // A colon before any slash is a URL's scheme or a Windows drive.
   if (relative.find(':') < relative.find('/') || relative.starts_with('/') ||
@@ -18,7 +18,7 @@ std::optional<Path> Source::path_beside(std::string relative) const {
 }
 
 std::optional<std::string> Source::new_link(std::string relative, const Relink& relink) const {
-  if (relative.empty() || !path_beside(relative)) return std::nullopt;
+  if (relative.empty() || !resolve(relative)) return std::nullopt;
   std::ranges::replace(relative, '\\', '/');
   const Path link = path_from_utf8(relative);
   const Path changed = relink(link);
@@ -27,7 +27,7 @@ std::optional<std::string> Source::new_link(std::string relative, const Relink& 
 }
 
 File Source::open_beside(const std::string& relative) const {
-  const std::optional<Path> beside = path_beside(relative);
+  const std::optional<Path> beside = resolve(relative);
   if (!beside) {
     fail(ErrorCode::unsupported,
          "\"{}\" is remote or absolute; riglint reads only local files, by paths relative to the rig",

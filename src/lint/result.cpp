@@ -13,27 +13,27 @@ namespace riglint {
 namespace {
 
 /// The entries that applied to no file. A shard has none, since one may well apply to another shard's file.
-std::vector<EntryUse> unused_entries(const RunResult& run) {
+std::vector<SettingUse> unused_entries(const RunResult& run) {
   if (run.shard) return {};
   // Shorter first, so that line 9 comes before line 10.
-  std::map<std::pair<std::size_t, std::string_view>, const EntryUse*> by_place;
+  std::map<std::pair<std::size_t, std::string_view>, const SettingUse*> by_place;
   for (const FileResult& file : run.files) {
-    for (const EntryUse& use : file.entry_uses) {
-      const EntryUse*& kept = by_place[{use.place.size(), use.place}];
+    for (const SettingUse& use : file.setting_uses) {
+      const SettingUse*& kept = by_place[{use.place.size(), use.place}];
       if (kept == nullptr || use.unused.empty() ||
           (use.required && !kept->required && !kept->unused.empty())) {
         kept = &use;
       }
     }
   }
-  std::vector<EntryUse> unused;
+  std::vector<SettingUse> unused;
   for (const auto& [place, use] : by_place) {
     if (!use->unused.empty()) unused.push_back(*use);
   }
   return unused;
 }
 
-std::string notice_of(const EntryUse& use) { return use.place + ": " + use.unused; }
+std::string notice_of(const SettingUse& use) { return use.place + ": " + use.unused; }
 
 }  // namespace
 
@@ -72,13 +72,13 @@ Summary summarise(const RunResult& run) {
 
 std::vector<std::string> all_notices(const RunResult& run) {
   std::vector<std::string> notices = run.notices;
-  for (const EntryUse& use : unused_entries(run)) notices.push_back(notice_of(use));
+  for (const SettingUse& use : unused_entries(run)) notices.push_back(notice_of(use));
   return notices;
 }
 
 std::string shortfall(const RunResult& run) {
   if (run.files.empty() && !run.shard) return run.error_if_empty;
-  for (const EntryUse& use : unused_entries(run)) {
+  for (const SettingUse& use : unused_entries(run)) {
     if (use.required) return notice_of(use);
   }
   return "";

@@ -55,7 +55,7 @@ struct Waived {
 
 /// A table of the configuration, or a `--clip` pattern, that could have applied to a file, and whether it
 /// did.
-struct EntryUse {
+struct SettingUse {
   std::string place;      // "riglint.toml:12"
   std::string unused;     // what to say if it applied to no file; empty if it applied to this one
   bool required = false;  // the run has fallen short if it applies to no file
@@ -83,7 +83,7 @@ struct FileResult {
   std::vector<Finding> findings;  // worst first
   std::vector<Waived> waived;
   std::vector<Finding> baselined;  // known, and no worse than they were
-  std::vector<EntryUse> entry_uses;
+  std::vector<SettingUse> setting_uses;
   std::shared_ptr<const Playback> playback;  // null unless `record_playbacks` reached this file
 };
 

@@ -41,7 +41,7 @@ std::vector<std::size_t> chosen_clips(const Rig& rig, const std::vector<std::str
 ActiveCheck activate(const Check& check, const Rig& rig, const RigSettings& settings) {
   ActiveCheck active{.check = &check, .severity_by = settings.severity_by.value_or(SeverityBy::picture)};
   for (const Limit& limit : check.limits) active.limits[limit.name] = limit.default_value;
-  for (const DefaultLimit& own : rig.origin.default_limits) {
+  for (const DefaultLimit& own : rig.origin().default_limits) {
     if (own.check == check.id) active.limits.at(own.limit) = own.value;
   }
   if (const auto configured = settings.checks.find(check.id); configured != settings.checks.end()) {

@@ -63,7 +63,7 @@ std::vector<NodePoint> suggest_contacts(const Rig& rig) {
   Pose pose;
   PosedMesh posed;
   const auto stands = [&](const Clip* clip, double time_s) {
-    Player(rig, clip).pose(time_s, Held::everything(), pose);
+    Player(rig, clip).pose(time_s, FrozenScales::everything(), pose);
     posed.skin(facts.surface(), pose);
     return !posed.empty() && is_on_floor(facts, no_id, rig.up * posed.lowest(rig.up));
   };

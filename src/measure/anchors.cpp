@@ -238,7 +238,7 @@ class DeformerAnchor final : public PointAnchor {
     return place_in(pose_);
   }
 
-  Held without_;
+  FrozenScales without_;
   Pose pose_;
 };
 
@@ -292,7 +292,7 @@ class PinnedAnchor final : public DeclaredAnchor {
  public:
   PinnedAnchor(const ClipRun& run, const Contact& declared)
       : DeclaredAnchor(run, Kind::pinned, declared),
-        in_rest_pose_(Player(run.rig, nullptr).pose(0, Held::everything()).drawn(point)) {}
+        in_rest_pose_(Player(run.rig, nullptr).pose(0, FrozenScales::everything()).drawn(point)) {}
 
  private:
   /// Riggers often scale about the centre and key the position to keep the point in place, which is no fault.

@@ -49,8 +49,8 @@ const std::vector<ScaledFigure>& ClipRun::scaled_figures() const {
   return scaled_figures_.get([this] { return find_scaled_figures(facts, scale_sources_); });
 }
 
-const Held& ClipRun::as_played() const {
-  static const Held nothing;
+const FrozenScales& ClipRun::as_played() const {
+  static const FrozenScales nothing;
   return clip != nullptr ? nothing : facts.rest_pose_held();
 }
 
@@ -100,7 +100,7 @@ void ClipRun::find_scale_sources() {
   }
 }
 
-Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
+FrozenScales ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
   std::vector<ParameterId> morphs_held;
   for (const ScaleSource source : scale_sources_) {
     if (source.type == ScaleSource::Type::morph && std::ranges::count(playing, source) == 0) {
@@ -114,14 +114,14 @@ Held ClipRun::rest_scale_but(std::vector<ScaleSource> playing) const {
       playing.push_back({ScaleSource::Type::deformer, i});
     }
   }
-  return Held::all_but(std::move(playing), std::move(morphs_held));
+  return FrozenScales::all_but(std::move(playing), std::move(morphs_held));
 }
 
-Held ClipRun::smears_and(std::vector<ScaleSource> held) const {
+FrozenScales ClipRun::smears_and(std::vector<ScaleSource> held) const {
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     if (rig.deformers[i].is_smear()) held.push_back({ScaleSource::Type::deformer, i});
   }
-  return Held::only(std::move(held));
+  return FrozenScales::only(std::move(held));
 }
 
 }  // namespace riglint

@@ -51,14 +51,14 @@ class ClipRun {
 
   [[nodiscard]] Snapshot snapshot() const { return {facts, player}; }
   /// What is held in the pose that is judged: in a clip, nothing.
-  [[nodiscard]] const Held& as_played() const;
+  [[nodiscard]] const FrozenScales& as_played() const;
 
-  [[nodiscard]] const Held& rest_scale() const { return rest_scale_; }
+  [[nodiscard]] const FrozenScales& rest_scale() const { return rest_scale_; }
   /// Rest scale, with these sources left as they play.
-  [[nodiscard]] Held rest_scale_but(std::vector<ScaleSource> playing) const;
+  [[nodiscard]] FrozenScales rest_scale_but(std::vector<ScaleSource> playing) const;
 
   /// Holds these sources, and every smear.
-  [[nodiscard]] Held smears_and(std::vector<ScaleSource> held) const;
+  [[nodiscard]] FrozenScales smears_and(std::vector<ScaleSource> held) const;
 
  private:
   friend bool is_loop(const ClipRun& run);
@@ -70,7 +70,7 @@ class ClipRun {
   std::vector<ScaleSource> scale_sources_;
   std::vector<bool> may_scale_;
   std::vector<ScaleSource> left_hidden_;  // off at rest, with no size to hold or no keys to show it
-  Held rest_scale_;
+  FrozenScales rest_scale_;
   Lazy<std::vector<ScaledFigure>> scaled_figures_;
   Lazy<std::shared_ptr<const ClipMotion>> motion_;
 };

@@ -33,7 +33,7 @@ Pose grafted(const Rig& rig, Pose outside, const Pose& inside, NodeId top) {
 EngineGap::EngineGap(const ClipRun& run, PoseRules rules)
     : facts_(run.facts), player_(run.player.with(std::move(rules))), in_engine_(facts_, player_) {}
 
-Displacement EngineGap::from(Snapshot& in_file, double time_s, const Held& held, NodeId top) {
+Displacement EngineGap::from(Snapshot& in_file, double time_s, const FrozenScales& held, NodeId top) {
   in_engine_.take(time_s, held);
   if (top != no_id) in_engine_.take(grafted(facts_.rig(), in_file.pose(), in_engine_.pose(), top));
   if (!poses_differ(facts_, in_file.pose(), in_engine_.pose())) return {};

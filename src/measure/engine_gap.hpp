@@ -17,7 +17,7 @@ class EngineGap {
 
   /// `in_file` is the file's pose at that time, with those sources held. With `top`, only that node and those
   /// under it are posed as the engine would.
-  Displacement from(Snapshot& in_file, double time_s, const Held& held, NodeId top = no_id);
+  Displacement from(Snapshot& in_file, double time_s, const FrozenScales& held, NodeId top = no_id);
 
  private:
   const RigFacts& facts_;

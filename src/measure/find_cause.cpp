@@ -27,7 +27,7 @@ ScaleSource most_to_blame(std::vector<ScaleSource> candidates,
 }
 
 ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
-                       const std::function<double(const Held&)>& fault_with) {
+                       const std::function<double(const FrozenScales&)>& fault_with) {
   return most_to_blame(std::move(candidates), [&](const std::vector<ScaleSource>& group) {
     return fault_with(run.rest_scale_but(group)) - fault_with(run.smears_and(group));
   });

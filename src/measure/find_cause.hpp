@@ -16,6 +16,6 @@ ScaleSource most_to_blame(std::vector<ScaleSource> candidates,
 
 /// The same for a fault whose size with given sources held at rest is `fault_with`.
 ScaleSource find_cause(const ClipRun& run, std::vector<ScaleSource> candidates,
-                       const std::function<double(const Held&)>& fault_with);
+                       const std::function<double(const FrozenScales&)>& fault_with);
 
 }  // namespace riglint

@@ -19,10 +19,10 @@ constexpr PoseTolerance still_pose{0.005, 1};
 /// Whether translations or rotations move, and end as they began.
 bool motion_closes(const ClipRun& run) {
   const double height = run.facts.height();
-  const Pose first = run.player.pose(run.timeline.time_s(0), Held::everything());
+  const Pose first = run.player.pose(run.timeline.time_s(0), FrozenScales::everything());
   Pose pose;
   const auto is_away = [&](std::size_t index, const PoseTolerance& tolerance) {
-    run.player.pose(run.timeline.time_s(index), Held::everything(), pose);
+    run.player.pose(run.timeline.time_s(index), FrozenScales::everything(), pose);
     for (std::size_t id = 0; id < pose.nodes.size(); ++id) {
       const NodePose& from = first.nodes[id];
       const NodePose& to = pose.nodes[id];

@@ -205,7 +205,7 @@ std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
   std::vector<KeyedShape> left = keyed_shapes(facts);
   if (left.empty()) return {};
-  Pose rest = Player(rig, nullptr).pose(0, Held::everything());
+  Pose rest = Player(rig, nullptr).pose(0, FrozenScales::everything());
   std::map<ParameterId, ResizingShape> found;
   const auto try_groups = [&](auto group_of) {
     std::map<std::pair<std::uint32_t, decltype(group_of(0))>, std::map<ParameterId, std::uint32_t>> groups;
@@ -237,7 +237,7 @@ std::vector<ResizingShape> find_resizing_shapes(const RigFacts& facts) {
 Vec3 shift_per_weight(const RigFacts& facts, const ResizingShape& shape, const NodePoint& point) {
   const Figure* figure = facts.figures().of(shape.node);
   if (figure == nullptr || figure != facts.figures().of(point.node)) return Vec3{0.0};
-  Pose rest = Player(facts.rig(), nullptr).pose(0, Held::everything());
+  Pose rest = Player(facts.rig(), nullptr).pose(0, FrozenScales::everything());
   const ShapeOffAndOn shown(facts, *figure, {&shape.parameter, 1}, rest);
   const Mat3& turn = rest.nodes[shape.node].turn;
   const Vec3 at = rest.drawn(point);

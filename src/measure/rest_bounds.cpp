@@ -5,8 +5,8 @@ namespace riglint {
 RestBounds::RestBounds(const RigFacts& facts)
     : player_(facts.rig(), nullptr),
       showings_{Snapshot(facts, player_), Snapshot(facts, player_, Opacity::even_swapped_out)} {
-  showings_[0].take(0, Held::all_but(facts.hidden_at_rest()));
-  showings_[1].take(0, Held::everything());
+  showings_[0].take(0, FrozenScales::all_but(facts.hidden_at_rest()));
+  showings_[1].take(0, FrozenScales::everything());
 }
 
 Box RestBounds::of(const PartList& parts) {

@@ -38,7 +38,7 @@ std::vector<std::string_view> names_of_part(const Rig& rig, const Part& part) {
 /// Round what each node and its descendants move in the rest pose; round the nodes themselves with no mesh.
 std::vector<Box> subtree_boxes(const RigFacts& facts) {
   const Rig& rig = facts.rig();
-  const Pose pose = Player(rig, nullptr).pose(0, Held::everything());
+  const Pose pose = Player(rig, nullptr).pose(0, FrozenScales::everything());
   std::vector<Box> boxes(rig.nodes.size());
   PosedMesh posed;
   posed.skin(facts.surface(), pose, Opacity::any);
@@ -116,7 +116,7 @@ void RigFacts::find_bound_nodes() {
       bound.push_back({ScaleSource::Type::node, id});
     }
   }
-  rest_pose_held_ = Held::only(std::move(bound));
+  rest_pose_held_ = FrozenScales::only(std::move(bound));
 }
 
 void RigFacts::find_animated_nodes() {
@@ -277,7 +277,7 @@ double RigFacts::height() const {
     std::erase_if(parts, [&](std::uint32_t part) { return is_scenery(part); });
     Box box = RestBounds(*this).of(parts);
     if (box.empty()) {
-      for (const NodePose& node : Player(rig_, nullptr).pose(0, Held::everything()).nodes) {
+      for (const NodePose& node : Player(rig_, nullptr).pose(0, FrozenScales::everything()).nodes) {
         if (is_finite(node.world)) box.add({node.world.translation, node.world.translation});
       }
     }

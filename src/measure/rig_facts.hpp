@@ -85,7 +85,7 @@ class RigFacts {
   [[nodiscard]] const std::vector<ScaleSource>& hidden_at_rest() const { return hidden_at_rest_; }
 
   /// Holds each node whose static scale is only the frame that was on screen at export.
-  [[nodiscard]] const Held& rest_pose_held() const { return rest_pose_held_; }
+  [[nodiscard]] const FrozenScales& rest_pose_held() const { return rest_pose_held_; }
 
  private:
   struct NodeFacts {
@@ -120,7 +120,7 @@ class RigFacts {
   PartList drawn_parts_;
   std::vector<bool> is_scenery_;
   std::vector<ScaleSource> hidden_at_rest_;
-  Held rest_pose_held_;
+  FrozenScales rest_pose_held_;
   bool has_swappable_parts_ = false;
   Lazy<Surface> surface_;
   Lazy<Figures> figures_;

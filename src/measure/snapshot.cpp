@@ -2,7 +2,7 @@
 
 namespace riglint {
 
-void Snapshot::take(double time_s, const Held& held) {
+void Snapshot::take(double time_s, const FrozenScales& held) {
   player_.pose(time_s, held, pose_);
   forget();
 }

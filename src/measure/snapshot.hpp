@@ -17,7 +17,7 @@ class Snapshot {
   Snapshot(const RigFacts& facts, const Player& player, Opacity opacity = Opacity::visible)
       : facts_(facts), player_(player), opacity_(opacity) {}
 
-  void take(double time_s, const Held& held);
+  void take(double time_s, const FrozenScales& held);
   /// A pose that no player gives.
   void take(const Pose& pose);
 

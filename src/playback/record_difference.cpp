@@ -23,7 +23,8 @@ struct PlayedVersion {
       : player(facts.rig(), clip), snapshot(facts, player) {}
 
   void seek(double time_s) {
-    snapshot.take(time_s, player.clip() == nullptr ? snapshot.facts().rest_pose_held() : Held::nothing());
+    snapshot.take(time_s,
+                  player.clip() == nullptr ? snapshot.facts().rest_pose_held() : FrozenScales::nothing());
   }
 
   Player player;

@@ -132,8 +132,10 @@ class Recorder {
     const auto target = targets_.find(run_.files[request.file].path);
     if (target == targets_.end()) fail(ErrorCode::unreadable, "it was linted by another run");
     settings_ = settings_for(*target->second, options_);
-    const std::optional<std::string> usual = settings_.skin == every_skin ? std::nullopt : settings_.skin;
-    rig_ = prepare_rig(*target->second, options_, {.skin = request.skin ? request.skin : usual}).rig;
+
+    rig_ = prepare_rig(*target->second, options_,
+                       request.skin ? ReadOptions{.skin = request.skin} : read_options_for(settings_))
+               .rig;
     facts_ = std::make_unique<RigFacts>(rig_, settings_.roles(), settings_.engine.value_or(Engine::none));
     file_ = request.file;
     has_usual_skin_ = !request.skin;

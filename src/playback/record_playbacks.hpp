@@ -5,7 +5,7 @@
 #include <span>
 
 #include "lint/result.hpp"
-#include "project/find_files.hpp"
+#include "project/find/find_files.hpp"
 #include "project/options.hpp"
 #include "support/thread_pool.hpp"
 

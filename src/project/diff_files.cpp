@@ -7,8 +7,10 @@
 #include <set>
 
 #include "compare/compare_findings.hpp"
+#include "compare/pair_variants.hpp"
 #include "compare/versions.hpp"
 #include "formats/load.hpp"
+#include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
@@ -30,11 +32,12 @@ struct LoadedVersion {
   ReadOptions read_options;
 };
 
-/// For each version, the name of a skin or scene; with none, its usual one.
-using VariantPair = Both<std::optional<std::string>>;
-
 /// Null for a missing version.
 using LoadedPair = Both<std::unique_ptr<LoadedVersion>>;
+
+bool is_one_skin(const LoadedVersion& loaded) {
+  return read_options_for(loaded.settings).skin && !skin_of(loaded.rig).empty();
+}
 
 template <typename Work>
 void naming_the_file(const FileVersion& version, Work work) {
@@ -46,21 +49,35 @@ void naming_the_file(const FileVersion& version, Work work) {
 }
 
 /// Clips are paired by name, and a clip file that came or went hands its name on to another file's clip.
-void name_clips_as_today(PreparedRig& old, const PreparedRig& now) {
+void name_clips_as_today(Rig& old, const Rig& now) {
+  const auto is_borrowed = [](const Rig& rig, const Clip& clip) {
+    return rig.document_of(clip.place).role == Document::Role::linked;
+  };
+  const auto source_of = [](const Rig& rig, const Clip& clip) {
+    return std::pair(path_as_shown(path_from_utf8(rig.document_of(clip.place).path)), clip.name_in_file());
+  };
   std::map<std::pair<std::string, std::string>, std::string> names;  // by the file and the name there
+  for (const Clip& clip : now.clips) {
+    if (is_borrowed(now, clip)) names[source_of(now, clip)] = clip.name;
+  }
+  const auto rename = [](Clip& clip, std::string name) {
+    clip.written_name = clip.name_in_file();
+    clip.name = std::move(name);
+  };
   std::set<std::string> taken;
-  for (const auto& [index, home] : now.clip_homes.borrowed) {
-    names[{home.source.file, home.source.name}] = now.rig.clips[index].name;
-  }
-  for (const auto& [index, home] : old.clip_homes.borrowed) {
-    const auto today = names.find({home.source.file, home.source.name});
-    if (today != names.end()) taken.insert(old.rig.clips[index].name = today->second);
-  }
-  for (const auto& [index, home] : old.clip_homes.borrowed) {
-    std::string& name = old.rig.clips[index].name;
-    if (!names.contains({home.source.file, home.source.name}) && taken.contains(name)) {
-      name = name_with_file(home.source);
+  std::vector<Clip*> gone;
+  for (Clip& clip : old.clips) {
+    if (!is_borrowed(old, clip)) continue;
+    if (const auto today = names.find(source_of(old, clip)); today != names.end()) {
+      rename(clip, today->second);
+      taken.insert(clip.name);
+    } else {
+      gone.push_back(&clip);
     }
+  }
+  for (Clip* clip : gone) {
+    const auto [file, name] = source_of(old, *clip);
+    if (taken.contains(clip->name)) rename(*clip, name_with_file({.file = file, .name = name}));
   }
 }
 
@@ -79,12 +96,11 @@ class PairDiffer {
         const Target& target = versions_[side]->target;
         try {
           if (target.refusal) throw InputError(*target.refusal);
-          if (!loaders_[side])
-            loaders_[side] = open_rig(*target.files, target.export_file.value_or(target.path));
+          if (!loaders_[side]) loaders_[side] = open_rig(*target.files, target.file_to_read());
           const RigSettings settings = settings_for(target, options_);
-          const ReadOptions read{.skin = settings.skin == every_skin ? std::nullopt : settings.skin,
-                                 .variant = variants[side],
-                                 .extent = Extent::drawn};
+          ReadOptions read = read_options_for(settings);
+          read.variant = variants[side];
+          read.extent = Extent::drawn;
           loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], settings, prepare(side, read));
           loaded[side]->read_options = read;
         } catch (const InputError& error) {
@@ -93,7 +109,7 @@ class PairDiffer {
       });
     });
     if (loaded[old_side] && loaded[new_side]) {
-      name_clips_as_today(loaded[old_side]->prepared, loaded[new_side]->prepared);
+      name_clips_as_today(loaded[old_side]->prepared.rig, loaded[new_side]->rig);
     }
     return loaded;
   }
@@ -103,7 +119,7 @@ class PairDiffer {
         {loaded[old_side] ? versions_[old_side] : nullptr, loaded[new_side] ? versions_[new_side] : nullptr});
     const LoadedVersion& newest = *loaded[loaded[new_side] ? new_side : old_side];
     const CompareOptions choice{tolerance, options_.clips, newest.settings.fps,
-                                newest.rig.origin.format != FileFormat::fbx};
+                                !newest.rig.origin().rest_pose_is_a_frame};
     (newest.rig.variant.kind == Variant::Kind::skin ? file.skin : file.scene) = newest.rig.variant.name;
     naming_the_file(newest.version, [&] {
       file.difference = !loaded[old_side] ? rig_added(newest.rig, choice)
@@ -154,20 +170,20 @@ class PairDiffer {
       return prepare_loaded(versions_[side]->target, options_, std::move(rig));
     } catch (const InputError&) {
       if (!is_another_scene) throw;
-      PreparedRig bare{loaders_[side](read)};
-      bare.clip_homes.count = bare.rig.clips.size();
-      return bare;
+      return {loaders_[side](read)};
     }
   }
 
   /// A pattern may pick a clip by a name that only the other version gives it, so clips are linted by index.
   [[nodiscard]] FileResult lint(const LoadedVersion& loaded, std::size_t side,
                                 const RigDifference& difference) const {
-    LintOptions options = options_;
+    LintScope scope{.is_one_variant = true};
+    if (!options_.clips.empty()) scope.clips.emplace();
     for (const ClipDifference& clip : difference.clips) {
       const std::optional<std::size_t>& index = side == old_side ? clip.old_index : clip.new_index;
-      if (index && !options_.clips.empty()) options.clips.push_back(fmt::format("#{}", *index));
+      if (index && scope.clips) scope.clips->push_back(*index);
     }
+    if (scope.clips) std::ranges::sort(*scope.clips);
     FileResult result;
     naming_the_file(loaded.version, [&] {
       // The checks know nothing of lines and points, and must find here what they do in `check`.
@@ -178,8 +194,8 @@ class PairDiffer {
         read.extent = Extent::surfaces;
         surfaces = prepare(side, read);
       }
-      const PreparedRig& prepared = surfaces ? *surfaces : loaded.prepared;
-      add_findings(prepared.rig, prepared.clip_homes, loaded.version.target, options, {pool_}, {}, result);
+      result = lint_prepared(surfaces ? surfaces->rig : loaded.rig, loaded.version.target, options_, scope,
+                             {pool_});
     });
     return result;
   }
@@ -187,8 +203,8 @@ class PairDiffer {
   void note_clip_uses(const LoadedPair& loaded, FileDiff& file) const {
     // A mix with a wrong name would go uncompared. The old version may well lack its clips.
     if (const auto& newest = loaded[new_side]; newest && newest->version.target.named) {
-      std::ranges::copy_if(newest->prepared.entry_uses, std::back_inserter(file.clip_uses),
-                           &EntryUse::required);
+      std::ranges::copy_if(newest->prepared.setting_uses, std::back_inserter(file.clip_uses),
+                           &SettingUse::required);
     }
     for (const std::string& pattern : options_.clips) {
       std::vector<std::string_view> names;
@@ -208,91 +224,6 @@ class PairDiffer {
   ThreadPool& pool_;
 };
 
-/// Which skins or scenes of two versions go together.
-struct VariantPlan {
-  std::optional<VariantPair> first;  // where the two usual ones are not a pair
-  std::vector<VariantPair> others;
-  Both<std::vector<Variant>> unpaired;
-};
-
-VariantPlan plan_variants(const LoadedPair& usual) {
-  if (!usual[old_side] || !usual[new_side]) return {};
-  const Rig& before = usual[old_side]->rig;
-  const Rig& after = usual[new_side]->rig;
-  const std::optional<std::string>& chosen = usual[new_side]->settings.skin;
-  if (before.origin.format != after.origin.format ||
-      (chosen && chosen != every_skin && !skin_of(after).empty()))
-    return {};
-
-  VariantPlan plan{.unpaired = {before.variants, after.variants}};
-  auto& [went, came] = plan.unpaired;
-  // A file with one scene does not name it.
-  if (went.empty() || came.empty()) {
-    std::erase(went, before.variant);
-    std::erase(came, after.variant);
-  }
-  for (const Variant& each : after.variants) {
-    if (std::erase(went, each) == 0) continue;
-    std::erase(came, each);
-    plan.others.push_back({each.name, each.name});
-  }
-  // Exporters drop the names of scenes.
-  const auto has_no_name = [](const Variant& each) { return is_unnamed(each.name); };
-  if (went.size() == came.size() &&
-      (std::ranges::all_of(went, has_no_name) || std::ranges::all_of(came, has_no_name))) {
-    for (std::size_t i = 0; i < went.size(); ++i) plan.others.push_back({went[i].name, came[i].name});
-    plan.unpaired = {};
-  }
-  // The usual scene is the one that a game loads. The usual skin is only the fullest, which an edit may
-  // change.
-  const bool are_a_pair = std::erase(plan.others, VariantPair{before.variant.name, after.variant.name}) > 0;
-  if (!are_a_pair && !skin_of(after).empty() && !plan.others.empty()) {
-    auto first = std::ranges::find(plan.others, VariantPair{after.variant.name, after.variant.name});
-    if (first == plan.others.end())
-      first = std::ranges::find(plan.others, VariantPair{before.variant.name, before.variant.name});
-    if (first == plan.others.end()) first = plan.others.begin();
-    plan.first = *first;
-    plan.others.erase(first);
-  }
-  return plan;
-}
-
-/// The changes that the results so far tell of.
-class ToldChanges {
- public:
-  /// Takes them in, if any is news: of a clip, node or part that was not told of, or a move twice as far.
-  bool add_if_news(const RigDifference& difference) {
-    std::map<Subject, double> changes;
-    const auto add_all = [&](std::string_view kind, const std::vector<std::string>& names) {
-      for (const std::string& name : names) changes[{kind, name}] = 0;
-    };
-    const auto add_clip = [&](const ClipDifference& clip) {
-      if (clip.status == ClipStatus::same) return;
-      changes[{clip_status_name(clip.status), clip.name}] =
-          clip.has_moved ? clip.displacement.value_or(0) : 0;
-      if (clip.part_switch) add_all("drawn", {clip.part_switch->part});
-      if (clip.order_switch) add_all("in front", {clip.order_switch->front});
-    };
-    std::ranges::for_each(difference.clips, add_clip);
-    add_clip(difference.rest_pose);
-    add_all("node", difference.nodes.added);
-    add_all("node", difference.nodes.removed);
-    for (const NodeRename& node : difference.nodes.renamed) add_all("node", {node.name});
-    add_all(difference.mesh.differs() ? "part" : "shape", difference.mesh.parts);
-    const bool is_news = !difference.are_related || std::ranges::any_of(changes, [&](const auto& change) {
-      const auto told = told_.find(change.first);
-      return told == told_.end() || change.second > 2 * told->second;
-    });
-    if (!is_news) return false;
-    for (const auto& [subject, share] : changes) told_[subject] = std::max(told_[subject], share);
-    return true;
-  }
-
- private:
-  using Subject = std::pair<std::string_view, std::string>;  // a kind of change, and a name
-  std::map<Subject, double> told_;                           // how far it moved
-};
-
 }  // namespace
 
 std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& options, double tolerance,
@@ -309,7 +240,9 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
   try {
     LoadedPair loaded = differ.load({});
     if (!loaded[old_side] && !loaded[new_side]) return {};
-    const VariantPlan plan = plan_variants(loaded);
+    const VariantPlan plan = loaded[old_side] && loaded[new_side] && !is_one_skin(*loaded[new_side])
+                                 ? plan_variants(loaded[old_side]->rig, loaded[new_side]->rig)
+                                 : VariantPlan{};
     if (plan.first) loaded = differ.load(*plan.first);
     FileDiff usual = differ.compare(loaded, tolerance);
     usual.difference.removed_variants = plan.unpaired[old_side];

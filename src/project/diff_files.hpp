@@ -9,7 +9,7 @@
 
 #include "compare/compare_rigs.hpp"
 #include "compare/diff_run.hpp"
-#include "project/find_files.hpp"
+#include "project/find/find_files.hpp"
 #include "project/options.hpp"
 
 namespace riglint {

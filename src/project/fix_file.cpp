@@ -7,11 +7,11 @@
 
 #include "formats/load.hpp"
 #include "lint/selection.hpp"
-#include "project/clip_file_users.hpp"
+#include "project/clips/clip_file_users.hpp"
+#include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare.hpp"
 #include "project/route_edits.hpp"
-#include "project/shown_paths.hpp"
 #include "repair/propose.hpp"
 #include "repair/repair_rig.hpp"
 #include "support/glob.hpp"
@@ -32,7 +32,7 @@ class FileFixer {
         options_(options),
         pool_(pool),
         settings_(settings_for(target, options.lint)),
-        read_options_{.skin = settings_.skin == every_skin ? std::nullopt : settings_.skin},
+        read_options_(read_options_for(settings_)),
         proving_(options.lint) {
     // The command line chooses what is repaired.
     // The proof still looks at every clip, with the project's checks.
@@ -46,15 +46,15 @@ class FileFixer {
   void fix(FileFix& fix, const OnFixed& on_fixed) {
     if (target_.refusal) throw InputError(*target_.refusal);
     PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
-    homes_ = std::move(prepared.clip_homes);
+
     const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
                                                             std::move(prepared.rig), settings_.roles());
     original->linted = lint(*original, proving_);
     note_choice(original->rig);
 
-    const EditRoutes routes{
-        target_.path, read_options_, homes_, options_.writes_clip_files,
-        [&](const Path& file) { return other_user_of(file, target_, options_.run, options_.lint); }};
+    const EditRoutes routes{read_options_, options_.writes_clip_files, [&](const Path& file) {
+                              return other_user_of(file, target_, options_.run, options_.lint);
+                            }};
     RepairSubject subject = subject_for(*original, routes);
     RepairResult repaired = repair_rig(subject, *original, original, pool_);
     // Under --in-place, a second run would start from the result.
@@ -66,15 +66,15 @@ class FileFixer {
     std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
       return !outcome.repair && !is_chosen(outcome.finding);
     });
-    fix.is_rewritable = !kinds_.empty();
+    fix.is_rewritable = !edit_kinds(original->rig.origin()).empty();
 
     fix.diff.skin = skin_of(original->rig);
     const bool chooses_all =
         options_.lint.clips.empty() &&
         chosen_checks_.size() == active_checks(original->rig, settings_for(target_, proving_)).size();
     fix.result = chooses_all ? repaired.version->linted : lint(*repaired.version, options_.lint);
-    fix.result.entry_uses.insert(fix.result.entry_uses.begin(), prepared.entry_uses.begin(),
-                                 prepared.entry_uses.end());
+    fix.result.setting_uses.insert(fix.result.setting_uses.begin(), prepared.setting_uses.begin(),
+                                   prepared.setting_uses.end());
     note_cause_uses(*original, fix.result);
     std::ranges::copy(fix.log.notices, std::back_inserter(fix.result.notices));
     if (on_fixed) on_fixed(*original, *repaired.version, fix);
@@ -88,7 +88,7 @@ class FileFixer {
   }
 
   [[nodiscard]] FileResult lint(const RepairedVersion& version, const LintOptions& options) const {
-    return lint_prepared(version.rig, homes_, reading(version.files), options, {pool_});
+    return lint_prepared(version.rig, reading(version.files), options, {}, {pool_});
   }
 
   [[nodiscard]] RepairSubject subject_for(const RepairedVersion& original, const EditRoutes& routes) {
@@ -107,9 +107,8 @@ class FileFixer {
         .why_left = [this](const Finding& finding) { return why_left(finding, options_.all); },
         .unlinked_clips = [this, &original]() -> const std::vector<UnlinkedClip>& {
           return unlinked_clips(original.rig);
-        },
-        .first_mix = homes_.count};
-    for (const auto& [clip, home] : homes_.borrowed) subject.linked_clips[clip] = home.file;
+        }};
+
     for (const Variant& variant : original.rig.variants) {
       if (variant != original.rig.variant) subject.views.push_back(view_of(variant));
     }
@@ -140,7 +139,7 @@ class FileFixer {
   const std::vector<UnlinkedClip>& unlinked_clips(const Rig& rig) {
     return unlinked_clips_.get([&] {
       std::vector<Path> linked;
-      for (const auto& [clip, home] : homes_.borrowed) linked.push_back(home.file);
+      for (const Document& document : rig.documents) linked.push_back(path_from_utf8(document.path));
       return options_.clip_finder != nullptr ? options_.clip_finder->clips_for(target_, rig, linked)
                                              : std::vector<UnlinkedClip>();
     });
@@ -171,7 +170,6 @@ class FileFixer {
   }
 
   void note_choice(const Rig& rig) {
-    kinds_ = edit_kinds(rig.origin.format);
     for (const ActiveCheck& active : active_checks(rig, settings_)) chosen_checks_.insert(active.check->id);
     for (const std::string& pattern : options_.lint.clips) {
       for (const std::size_t clip : find_clips(rig, pattern)) chosen_clips_.insert(clip);
@@ -190,7 +188,7 @@ class FileFixer {
     if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
       return "--cause does not name its cause";
     }
-    return finding.fixable == Fixable::with_all && !all ? why_not_tried(finding, kinds_) : "";
+    return finding.fixable == Fixable::with_all && !all ? "it may be meant" : "";
   }
 
   /// A name that the rig has is no slip, even with no finding: a second run must pass as the first did.
@@ -206,8 +204,8 @@ class FileFixer {
           !find_nodes(rig, pattern).empty() || std::ranges::any_of(names, [&](std::string_view name) {
             return name == pattern || name_matches(pattern, name);
           });
-      result.entry_uses.push_back({"--cause " + valid_utf8(pattern),
-                                   is_known ? "" : "no such cause" + did_you_mean(pattern, names), true});
+      result.setting_uses.push_back({"--cause " + valid_utf8(pattern),
+                                     is_known ? "" : "no such cause" + did_you_mean(pattern, names), true});
     }
   }
 
@@ -217,8 +215,7 @@ class FileFixer {
   RigSettings settings_;
   ReadOptions read_options_;
   LintOptions proving_;
-  ClipHomes homes_;
-  EditKinds kinds_;
+
   Lazy<std::vector<UnlinkedClip>> unlinked_clips_;
   std::set<std::string_view> chosen_checks_;
   std::set<std::size_t> chosen_clips_;

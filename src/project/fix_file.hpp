@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "project/find_files.hpp"
+#include "project/clips/unlinked_clips.hpp"
+#include "project/find/find_files.hpp"
 #include "project/options.hpp"
-#include "project/unlinked_clips.hpp"
 #include "repair/outcome.hpp"
 #include "repair/version.hpp"
 #include "support/thread_pool.hpp"

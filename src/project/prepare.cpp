@@ -6,12 +6,12 @@
 
 #include "formats/load.hpp"
 #include "measure/rig_facts.hpp"
-#include "project/clip_files.hpp"
+#include "project/clips/clip_files.hpp"
+#include "project/clips/mixes.hpp"
+#include "project/config/contacts.hpp"
 #include "project/config/deformer_table.hpp"
-#include "project/contacts.hpp"
-#include "project/mixes.hpp"
+#include "project/find/shown_paths.hpp"
 #include "project/scene_record.hpp"
-#include "project/shown_paths.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
 
@@ -28,19 +28,13 @@ void mark_loops(std::span<Clip> clips, const RigSettings& settings) {
 }
 
 /// A table for a clip file speaks of its clips on any mesh, by the names that they have in that file.
-void mark_borrowed_loops(Rig& rig, const ClipHomes& homes, const Config& config) {
-  for (const auto& [index, home] : homes.borrowed) {
-    for (const RigEntry* entry : config.rigs.covering(config.relative(home.file))) {
-      mark_loop(rig.clips[index], home.source.name, entry->settings);
+void mark_borrowed_loops(Rig& rig, const Config& config) {
+  for (Clip& clip : rig.clips) {
+    const Document& file = rig.document_of(clip.place);
+    if (file.role != Document::Role::linked) continue;
+    for (const RigEntry* entry : config.rigs.covering(config.relative(path_from_utf8(file.path)))) {
+      mark_loop(clip, clip.name_in_file(), entry->settings);
     }
-  }
-}
-
-/// A mix is chosen with either of its clips.
-void choose_mixes(const Mixes& mixes, ClipHomes& homes) {
-  for (std::size_t i = 0; i < mixes.made.size(); ++i) {
-    const auto [base, over] = mixes.made[i].parts;
-    if (homes.chosen.contains(base) || homes.chosen.contains(over)) homes.chosen.insert(homes.count + i);
   }
 }
 
@@ -78,7 +72,11 @@ FoundEngine engine_for(const Target& target, const LintOptions& options) {
   if (const std::optional<Engine> engine = config.settings_for(config.relative(target.path)).engine) {
     return {*engine, path_as_shown(config.path)};
   }
-  return config.engines ? config.engines->for_file(target.path) : FoundEngine{};
+  if (!config.engines) return {};
+  return target.engine->get([&] {
+    return by_import_settings(*target.files, target.old_path.value_or(target.path),
+                              config.engines->for_project_of(target.path));
+  });
 }
 
 RigSettings settings_for(const Target& target, const LintOptions& options) {
@@ -89,9 +87,12 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
   return settings;
 }
 
+ReadOptions read_options_for(const RigSettings& settings) {
+  return {.skin = settings.skin == every_skin ? std::nullopt : settings.skin};
+}
+
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
-  return prepare_loaded(target, options,
-                        load_rig(*target.files, target.export_file.value_or(target.path), read_options));
+  return prepare_loaded(target, options, load_rig(*target.files, target.file_to_read(), read_options));
 }
 
 PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig loaded) {
@@ -110,16 +111,19 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
 
   std::list<DeformerTable> deformers;
   for (const DeformerEntry* entry : config.deformers.covering(relative)) {
+    const std::size_t first = rig.deformers.size();
     deformers.emplace_back(config, *entry).attach(rig);
+    for (Deformer& added : std::span(rig.deformers).subspan(first))
+      added.place = {settings_document(rig, config), 0, entry->line};
   }
-  prepared.clip_homes = add_clips(rig, target, options);
+  add_clips(rig, target, options);
   adopt_shown_scales(rig);
-  mark_borrowed_loops(rig, prepared.clip_homes, config);
+  mark_borrowed_loops(rig, config);
   mark_loops(rig.clips, settings);
   const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
-  choose_mixes(mixes, prepared.clip_homes);
-  prepared.entry_uses = mixes.entry_uses;
+
+  prepared.setting_uses = mixes.setting_uses;
   note_loop_names(rig, config.settings, path_as_shown(config.path), true);
   for (const RigEntry* entry : config.rigs.covering(relative)) {
     note_loop_names(rig, entry->settings, place_of(config, *entry),
@@ -127,11 +131,11 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   }
   for (DeformerTable& table : deformers) {
     table.key_clips(rig);
-    prepared.entry_uses.push_back({place_of(config, table.entry()), table.unused()});
+    prepared.setting_uses.push_back({place_of(config, table.entry()), table.unused()});
   }
   for (const ContactEntry* entry : config.contacts.covering(relative)) {
     const std::string place = place_of(config, *entry);
-    prepared.entry_uses.push_back({place, add_contact(rig, *entry, place)});
+    prepared.setting_uses.push_back({place, add_contact(rig, *entry, place)});
   }
   extend_contacts(rig, mixes);
   return prepared;

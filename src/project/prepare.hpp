@@ -4,9 +4,9 @@
 
 #include "formats/source.hpp"
 #include "lint/result.hpp"
-#include "project/clip_files.hpp"
+
 #include "project/config/engine_finder.hpp"
-#include "project/find_files.hpp"
+#include "project/find/find_files.hpp"
 #include "project/options.hpp"
 
 namespace riglint {
@@ -17,10 +17,12 @@ FoundEngine engine_for(const Target& target, const LintOptions& options);
 /// The configuration's settings for a file, under the command line's. Their engine is always set.
 RigSettings settings_for(const Target& target, const LintOptions& options);
 
+/// For the variant that the settings choose, or the first where they choose all.
+ReadOptions read_options_for(const RigSettings& settings);
+
 struct PreparedRig {
   Rig rig;
-  std::vector<EntryUse> entry_uses;
-  ClipHomes clip_homes;
+  std::vector<SettingUse> setting_uses;
 };
 
 /// Reads a rig, and gives it the clips, mixes, floor, loops and contacts that the configuration and the

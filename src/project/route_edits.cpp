@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
+#include <set>
 
 #include "formats/load.hpp"
 #include "repair/renumber.hpp"
@@ -12,155 +12,194 @@
 namespace riglint {
 namespace {
 
-/// Every clip's keys rest on these, so each clip file changes with the rig.
-bool changes_the_skeleton(const Edit& edit) {
-  return edit.kind() == Edit::Kind::set_rest || edit.kind() == Edit::Kind::add_leaf ||
-         edit.kind() == Edit::Kind::change_inverse_binds;
-}
-
 EditRefusal refusal(std::string reason) { return {EditRefusal::Kind::storage, std::move(reason)}; }
 
-/// Puts edits in the numbers of a clip file, which has its own copy of the skeleton. Keys go over as they
-/// are: where the two differ in units or axes, the proof finds them wrong.
-class DonorEdits {
+/// The places of a rig's nodes, and then of the leaves that some edits add, each in its parent's file.
+std::vector<Place> places_with_leaves(const Rig& rig, std::span<const Edit> edits) {
+  std::vector<Place> places;
+  for (const Node& node : rig.nodes) places.push_back(node.place);
+  for (const Edit& edit : edits) {
+    if (const auto* leaf = std::get_if<AddLeaf>(&edit.change)) places.push_back(places[leaf->parent]);
+  }
+  return places;
+}
+
+std::uint32_t document_for(const Rig& rig, std::span<const Place> node_places, const Edit& edit) {
+  return std::visit(
+      [&](const auto& change) {
+        if constexpr (requires { change.clip; }) {
+          return rig.clips[change.clip].place.document;
+        } else if constexpr (requires { change.deformer; }) {
+          return rig.deformers[change.deformer].place.document;
+        } else if constexpr (requires { change.parent; }) {
+          return node_places[change.parent].document;
+        } else {
+          return node_places[change.node].document;
+        }
+      },
+      edit.change);
+}
+
+/// Puts edits in the numbers of the rig that one file reads as. What came from that file is found by its
+/// place. A clip file has its own copy of the skeleton, which is matched by name as it was for playing; keys
+/// go over as they are, and where the two differ in units or axes, the proof finds them wrong.
+class FileEdits {
  public:
-  DonorEdits(const Rig& rig, const Rig& donor, const ClipHomes& homes)
-      : rig_(rig), donor_(donor), homes_(homes), donor_nodes_(rig.nodes.size(), no_id) {
-    const std::vector<NodeId> rig_nodes = borrow::match_nodes(rig, donor);
-    for (NodeId id = 0; id < rig_nodes.size(); ++id) {
-      if (rig_nodes[id] != no_id) donor_nodes_[rig_nodes[id]] = id;
+  /// `own` may be `rig` itself, for a file whose editor can work with that.
+  FileEdits(const Rig& rig, std::uint32_t document, const Rig& own)
+      : rig_(rig), own_(own), document_(document), nodes_(rig.nodes.size(), no_id) {
+    if (is_same_rig()) {
+      for (NodeId id = 0; id < nodes_.size(); ++id) nodes_[id] = id;
+    } else if (rig.documents[document].role == Document::Role::linked) {
+      const std::vector<NodeId> rig_nodes = borrow::match_nodes(rig, own);
+      for (NodeId id = 0; id < rig_nodes.size(); ++id) {
+        if (rig_nodes[id] != no_id) nodes_[rig_nodes[id]] = id;
+      }
+    } else {
+      for (NodeId id = 0; id < nodes_.size(); ++id) nodes_[id] = by_place(own.nodes, rig.nodes[id].place);
     }
   }
 
-  /// Returns false for keys that the file has no place for.
-  bool add(Edit edit) {
-    bool fits = true;
+  /// Takes every edit of the list, so as to count its leaves. Returns false for keys that have no place here.
+  bool add(Edit edit, bool is_for_this_file) {
+    bool fits = is_for_this_file;
     const auto checked = [&](std::uint32_t index) {
       fits &= index != no_id;
       return index;
     };
     const bool is_keys = clip_of(edit).has_value();
-    renumber(edit,
-             {.node = [&](NodeId id) { return checked(is_keys ? node_or_new_leaf(id) : donor_nodes_[id]); },
-              .clip = [&](std::uint32_t index) { return checked(clip_in_donor(index)); },
-              .parameter = [&](ParameterId /*id*/) { return checked(no_id); }});
-    if (edit.kind() == Edit::Kind::add_leaf) donor_nodes_.push_back(fits ? next_leaf() : no_id);
+    if (fits) {
+      renumber(
+          edit,
+          {.node = [&](NodeId id) { return checked(is_keys ? node_or_new_leaf(id) : nodes_[id]); },
+           .clip = [&](std::uint32_t id) { return checked(is_same_rig() ? id : rig_.clips[id].place.index); },
+           .parameter = [&](ParameterId id) { return checked(is_same_rig() ? id : parameter(id)); },
+           .deformer =
+               [&](std::uint32_t id) { return is_same_rig() ? id : rig_.deformers[id].place.index; }});
+    }
+    if (edit.kind() == Edit::Kind::add_leaf) nodes_.push_back(fits ? next_leaf() : no_id);
     if (fits) edits.push_back(std::move(edit));
-    return fits || !is_keys;
+    return fits || !is_keys || !is_for_this_file;
   }
 
   std::vector<Edit> edits;
 
  private:
-  NodeId next_leaf() { return static_cast<NodeId>(donor_.nodes.size() + leaf_count_++); }
+  [[nodiscard]] bool is_same_rig() const { return &own_ == &rig_; }
+  NodeId next_leaf() { return static_cast<NodeId>(own_.nodes.size() + leaf_count_++); }
 
-  /// An earlier repair may have given the rig a leaf for which this file had no use until now.
+  [[nodiscard]] NodeId by_place(const std::vector<Node>& nodes, const Place& place) const {
+    if (place.document != document_) return no_id;
+    const auto found = std::ranges::find_if(
+        nodes, [&](const Node& node) { return node.place.document == 0 && node.place.index == place.index; });
+    return found == nodes.end() ? no_id : static_cast<NodeId>(found - nodes.begin());
+  }
+
+  [[nodiscard]] ParameterId parameter(ParameterId id) const {
+    return borrow::match_parameters(own_, rig_)[id];
+  }
+
+  /// An earlier repair may have given the rig a leaf for which a clip file had no use until now.
   NodeId node_or_new_leaf(NodeId id) {
-    if (donor_nodes_[id] != no_id || id >= rig_.nodes.size()) return donor_nodes_[id];
+    if (nodes_[id] != no_id || id >= rig_.nodes.size()) return nodes_[id];
     const Node& node = rig_.nodes[id];
-    if (node.parent == no_id || donor_nodes_[node.parent] == no_id || node.rest.translation != Vec3{0.0} ||
+    if (node.parent == no_id || nodes_[node.parent] == no_id || node.rest.translation != Vec3{0.0} ||
         std::ranges::count(rig_.nodes, id, &Node::parent) > 0) {
       return no_id;
     }
-    edits.push_back({AddLeaf{donor_nodes_[node.parent], node.name, node.rest.rotation, node.rest.scale},
-                     "add " + node.name});
-    return donor_nodes_[id] = next_leaf();
-  }
-
-  [[nodiscard]] std::uint32_t clip_in_donor(std::size_t index) const {
-    const ClipSource& source = homes_.borrowed.at(index).source;
-    int namesakes = 0;
-    for (std::uint32_t i = 0; i < donor_.clips.size(); ++i) {
-      if (donor_.clips[i].name == source.name && namesakes++ == source.namesakes_before) return i;
-    }
-    return no_id;
+    edits.push_back(
+        {AddLeaf{nodes_[node.parent], node.name, node.rest.rotation, node.rest.scale}, "add " + node.name});
+    return nodes_[id] = next_leaf();
   }
 
   const Rig& rig_;
-  const Rig& donor_;
-  const ClipHomes& homes_;
-  std::vector<NodeId> donor_nodes_;  // by the rig's node, and then by its new leaf
+  const Rig& own_;
+  std::uint32_t document_;
+  std::vector<NodeId> nodes_;  // by the rig's node, and then by its new leaf
   std::size_t leaf_count_ = 0;
 };
 
-EditResult edit_clip_file(const Files& files, const Path& file, const ClipHomes& homes, const Rig& rig,
-                          std::vector<Edit> edits) {
-  Rig same_nodes = rig;
-  if (load_clip_file(files, file, same_nodes)) {
-    same_nodes.origin.format = FileFormat::native;
-    for (const auto& [index, home] : homes.borrowed) same_nodes.clips[index].name = home.source.name;
-    return edit_rig_file(files, file, same_nodes, edits);
+class Router {
+ public:
+  Router(const Files& files, const EditRoutes& routes, const Rig& rig, std::span<const Edit> edits)
+      : files_(files), routes_(routes), rig_(rig), edits_(edits) {
+    const std::vector<Place> node_places = places_with_leaves(rig, edits);
+    for (const Edit& edit : edits) documents_.push_back(document_for(rig, node_places, edit));
   }
-  const Rig donor = load_rig(files, file);
-  if (edit_kinds(donor.origin.format).empty()) {
-    return refusal(fmt::format("its clip is in {}, whose format is not rewritten", path_text(file)));
-  }
-  DonorEdits for_donor(rig, donor, homes);
-  for (Edit& edit : edits) {
-    const std::string text = edit.text;
-    if (!for_donor.add(std::move(edit)))
-      return refusal(fmt::format("{} has no place to {}", path_text(file), text));
-  }
-  return edit_rig_file(files, file, donor, for_donor.edits);
-}
 
-std::optional<EditRefusal> refuse_shared(const EditRoutes& routes, const EditResult& result) {
-  const auto* changed = std::get_if<std::vector<EditedFile>>(&result);
-  if (changed == nullptr || !routes.writes_clip_files) return std::nullopt;
-  for (const EditedFile& file : *changed) {
-    if (absolute_path(file.path) == absolute_path(routes.rig_file)) continue;
-    if (const std::optional<Path> other = routes.other_user(file.path)) {
-      return refusal(fmt::format("its clip is in {}, and new keys there would move {} too",
-                                 path_text(file.path), path_text(*other)));
+  [[nodiscard]] std::set<std::uint32_t> documents() const { return {documents_.begin(), documents_.end()}; }
+
+  [[nodiscard]] EditResult edit(std::uint32_t index) const {
+    const Document& document = rig_.documents[index];
+    const Path file = path_from_utf8(document.path);
+    if (document.role == Document::Role::settings)
+      return refusal(fmt::format("the edit belongs in {}, which is not rewritten", document.path));
+    if (document.has_unread_clips)
+      return refusal(
+          "the rig itself would have to change, under its own clips, which --clips-from leaves out");
+    if (absolute_path(file) != absolute_path(path_from_utf8(rig_.documents.front().path))) {
+      if (document.role == Document::Role::linked && !routes_.writes_clip_files) {
+        return refusal(fmt::format("its clip is in {}, which only --in-place rewrites", document.path));
+      }
+      if (const std::optional<Path> other =
+              routes_.writes_clip_files ? routes_.other_user(file) : std::nullopt) {
+        return refusal(fmt::format("its clip is in {}, and new keys there would move {} too", document.path,
+                                   path_text(*other)));
+      }
     }
+    if (index == 0) return edit_as(index, rig_, rig_, routes_.read_options);
+    Rig same_nodes = rig_;
+    if (!load_clip_file(files_, file, same_nodes)) {
+      const Rig own = load_rig(files_, file);
+      return edit_as(index, own, own, {});
+    }
+    // It names the rig's nodes, and has none.
+    for (Clip& clip : same_nodes.clips) clip.name = clip.name_in_file();
+    return edit_as(index, rig_, same_nodes, {});
   }
-  return std::nullopt;
-}
+
+ private:
+  [[nodiscard]] EditResult edit_as(std::uint32_t index, const Rig& numbered_as, const Rig& shown,
+                                   const ReadOptions& options) const {
+    const Document& document = rig_.documents[index];
+    FileEdits mine(rig_, index, numbered_as);
+    for (std::size_t i = 0; i < edits_.size(); ++i) {
+      // A clip file's keys rest on the skeleton, so its own copy of that changes too.
+      const Edit::Kind kind = edits_[i].kind();
+      const bool follows_skeleton = document.role == Document::Role::linked &&
+                                    (kind == Edit::Kind::set_rest || kind == Edit::Kind::add_leaf ||
+                                     kind == Edit::Kind::change_inverse_binds);
+      if (!mine.add(edits_[i], documents_[i] == index || follows_skeleton)) {
+        return refusal(fmt::format("{} has no place to {}", document.path, edits_[i].text));
+      }
+    }
+    return edit_rig_file(files_, path_from_utf8(document.path), shown, mine.edits, options);
+  }
+
+  const Files& files_;
+  const EditRoutes& routes_;
+  const Rig& rig_;
+  std::span<const Edit> edits_;
+  std::vector<std::uint32_t> documents_;  // by edit
+};
 
 }  // namespace
 
 EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& rig,
                        std::span<const Edit> edits, std::span<const std::size_t> needed) {
-  const ClipHomes& homes = routes.clips;
-  const auto file_of = [&](std::optional<std::size_t> clip) -> const Path* {
-    const auto home = clip ? homes.borrowed.find(*clip) : homes.borrowed.end();
-    return home == homes.borrowed.end() ? nullptr : &home->second.file;
-  };
-  std::vector<Edit> own;
-  std::map<Path, std::vector<Edit>> by_clip_file;
-  for (const Edit& edit : edits) {
-    if (const Path* file = file_of(clip_of(edit))) by_clip_file.try_emplace(*file);
-  }
-  for (const Edit& edit : edits) {
-    if (!clip_of(edit) && homes.hides_own) {
-      return refusal(
-          "the rig itself would have to change, under its own clips, which --clips-from leaves out");
+  const Router router(files, routes, rig, edits);
+  std::vector<EditedFile> edited;
+  for (const std::uint32_t document : router.documents()) {
+    EditResult result = router.edit(document);
+    if (auto* written = std::get_if<std::vector<EditedFile>>(&result)) {
+      std::ranges::move(*written, std::back_inserter(edited));
+    } else if (rig.documents[document].role != Document::Role::linked ||
+               std::ranges::any_of(
+                   needed, [&](std::size_t clip) { return rig.clips[clip].place.document == document; })) {
+      return result;
     }
-    const Path* file = file_of(clip_of(edit));
-    (file == nullptr ? own : by_clip_file[*file]).push_back(edit);
-    if (!changes_the_skeleton(edit)) continue;
-    for (auto& [each_file, its_edits] : by_clip_file) its_edits.push_back(edit);
   }
-  EditResult result = edit_rig_file(files, routes.rig_file, rig, own, routes.read_options);
-  if (const auto shared = refuse_shared(routes, result)) return *shared;
-  for (auto& [file, its_edits] : by_clip_file) {
-    auto* edited = std::get_if<std::vector<EditedFile>>(&result);
-    if (edited == nullptr) break;
-    EditResult more =
-        routes.writes_clip_files || absolute_path(file) == absolute_path(routes.rig_file)
-            ? edit_clip_file(files, file, homes, rig, std::move(its_edits))
-            : refusal(fmt::format("its clip is in {}, which only --in-place rewrites", path_text(file)));
-    if (const auto shared = refuse_shared(routes, more)) more = *shared;
-    if (auto* written = std::get_if<std::vector<EditedFile>>(&more)) {
-      std::ranges::move(*written, std::back_inserter(*edited));
-      continue;
-    }
-    const auto is_here = [&, &file = file](std::size_t clip) {
-      return file_of(clip) != nullptr && *file_of(clip) == file;
-    };
-    if (std::ranges::any_of(needed, is_here)) return more;
-  }
-  return result;
+  return edited;
 }
 
 }  // namespace riglint

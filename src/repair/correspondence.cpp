@@ -10,7 +10,7 @@ namespace {
 std::vector<NodeId> same_nodes(const Rig& from, const Rig& to) {
   std::map<std::pair<NodeId, std::string_view>, std::map<std::uint32_t, NodeId>> namesakes;
   for (NodeId id = 0; id < to.nodes.size(); ++id) {
-    namesakes[{to.nodes[id].parent, to.nodes[id].name}][to.nodes[id].file_index] = id;
+    namesakes[{to.nodes[id].parent, to.nodes[id].name}][to.nodes[id].place.index] = id;
   }
   std::vector<NodeId> same(from.nodes.size(), no_id);
   for (NodeId id = 0; id < same.size(); ++id) {
@@ -20,7 +20,7 @@ std::vector<NodeId> same_nodes(const Rig& from, const Rig& to) {
     if (found == namesakes.end()) continue;
     // An instance is numbered after the file's own nodes, so a new leaf renumbers it.
     const auto by_index =
-        found->second.size() == 1 ? found->second.begin() : found->second.find(node.file_index);
+        found->second.size() == 1 ? found->second.begin() : found->second.find(node.place.index);
     if (by_index != found->second.end()) same[id] = by_index->second;
   }
   return same;

@@ -19,7 +19,7 @@ std::vector<Holding> find_holdings(const RigFacts& facts, const RigFacts* stored
     const Node& node = rig.nodes[id];
     // Namesakes may each get a leaf in one list of edits.
     std::string name =
-        node.name + "_scale" + (name_counts[node.name] > 1 ? std::to_string(node.file_index) : "");
+        node.name + "_scale" + (name_counts[node.name] > 1 ? std::to_string(node.place.index) : "");
     while (name_counts.contains(name)) name += '_';
     const NodeId there = same.nodes[id];
     holdings[id] = there == no_id

@@ -36,13 +36,11 @@ void take_to_whole(Proposal& proposal, const Cutout& cutout) {
 }  // namespace
 
 JobPlanner::JobPlanner(const RepairedVersion& version, const Partition& partition,
-                       std::span<const Holding> holdings, const RigSettings& settings, EditKinds kinds,
-                       std::size_t first_mix, ThreadPool& pool)
+                       std::span<const Holding> holdings, const RigSettings& settings, ThreadPool& pool)
     : partition_(partition),
       holdings_(holdings),
       settings_(settings),
-      kinds_(kinds),
-      first_mix_(first_mix),
+      first_mix_(first_mix(version.rig)),
       pool_(pool) {
   for (const Finding& finding : version.linted.findings) {
     const NodeId node = scaled_node(version.facts, finding.cause_id);
@@ -75,21 +73,23 @@ std::variant<RepairJob, Declined> JobPlanner::plan(RepairStage stage, const Find
       if (each->second->clip_index == group.front().clip_index) add(*each->second, nearby);
     }
   }
-  Proposals proposals =
-      propose({cutout.rig(), cutout.facts(), settings_, kinds_, pool_, nearby, holdings}, stage, own);
+  Proposals proposals = propose({cutout.rig(), cutout.facts(), settings_,
+                                 edit_kinds_for(cutout.rig(), group.front()), pool_, nearby, holdings},
+                                stage, own);
   if (const auto* declined = std::get_if<Declined>(&proposals)) return *declined;
   RepairJob job{group};
   for (Proposal& proposal : std::get<std::vector<Proposal>>(proposals)) {
     take_to_whole(proposal, cutout);
-    finish(job.proposals.emplace_back(std::move(proposal)));
+    finish(group, job.proposals.emplace_back(std::move(proposal)));
   }
   return job;
 }
 
-void JobPlanner::finish(Proposal& proposal) const {
+void JobPlanner::finish(const FindingGroup& group, Proposal& proposal) const {
   std::erase_if(proposal.edits,
                 [&](const Edit& edit) { return clip_of(edit).value_or(0) >= first_mix_ && clip_of(edit); });
-  if (kinds_.ramps_steps()) ramp_steps_together(proposal.edits);
+  if (edit_kinds_for(partition_.facts().rig(), group.front()).ramps_steps())
+    ramp_steps_together(proposal.edits);
   std::vector<std::size_t>& clips = proposal.allowance.clips;
   std::erase_if(clips, [&](std::size_t clip) { return clip >= first_mix_; });
   for (std::size_t clip = first_mix_; clip < partition_.cutters().size(); ++clip) clips.push_back(clip);

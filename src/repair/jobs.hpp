@@ -19,21 +19,21 @@ struct RepairJob {
 
 class JobPlanner {
  public:
-  /// Clips from `first_mix` on are made of the others. All must outlive it.
+  /// All must outlive it.
   JobPlanner(const RepairedVersion& version, const Partition& partition, std::span<const Holding> holdings,
-             const RigSettings& settings, EditKinds kinds, std::size_t first_mix, ThreadPool& pool);
+             const RigSettings& settings, ThreadPool& pool);
 
   /// `islands` are those that its tops reach.
   [[nodiscard]] std::variant<RepairJob, Declined> plan(RepairStage stage, const FindingGroup& group,
                                                        const IslandList& islands) const;
   /// Readies a proposal for the editors. A mix has no keys of its own, and moves with its clips.
-  void finish(Proposal& proposal) const;
+  void finish(const FindingGroup& group, Proposal& proposal) const;
 
  private:
   const Partition& partition_;
   std::span<const Holding> holdings_;
   const RigSettings& settings_;
-  EditKinds kinds_;
+
   std::size_t first_mix_;
   ThreadPool& pool_;
   std::multimap<std::uint32_t, const Finding*> findings_by_island_;

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "checks/anchor/anchor_finding.hpp"
+#include "checks/registry.hpp"
+#include "formats/editor.hpp"
 #include "measure/another_pose.hpp"
 #include "measure/scale_sources.hpp"
 #include "repair/repairs/repairs.hpp"
@@ -22,7 +24,7 @@ struct Fixability {
 Fixability never(std::string_view reason) { return {Fixable::no, reason}; }
 
 Fixability unless_meant(bool may_be_meant) {
-  return may_be_meant ? Fixability{Fixable::with_all, "it may be meant"} : Fixability{};
+  return may_be_meant ? Fixability{Fixable::with_all} : Fixability{};
 }
 
 Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
@@ -31,7 +33,7 @@ Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
     return never("shear takes more than keys to repair, and only keys are edited in this format");
   }
   if (!has_own_cures && finding.cause_id.type != ScaleSource::Type::node) {
-    return never("its cause is not in the rig's own file");
+    return never("the uneven scale does not come from the keys of a node");
   }
   if (!has_own_cures && !finding.displacement) {
     return never(
@@ -42,13 +44,9 @@ Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
   return has_own_cures ? never("this format has no leaves to which the scale could move") : Fixability{};
 }
 
-Fixability pivot_fixability(const Finding& finding, EditKinds kinds) {
+Fixability pivot_fixability(const Finding& finding) {
   if (remedy_of(finding, Remedy::Kind::ease_scale) != nullptr) {
     return never("the cause is one limb, which would come off the body if it were moved to suit its contact");
-  }
-  if (remedy_of(finding, Remedy::Kind::move_deformer_pivot) != nullptr &&
-      !kinds.has(Edit::Kind::set_deformer_pivot)) {
-    return never("its cause is not in the rig's own file");
   }
   // Only the game knows whether a clip plays on the floor.
   return unless_meant(finding.kind == anchor_kind_name(Anchor::Kind::inferred));
@@ -58,7 +56,9 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   using Cause = ScaleSource::Type;
   const Cause cause = finding.cause_id.type;
   const std::optional<RepairStage> stage = stage_of(finding);
-  if (kinds.empty()) return never("this format is not rewritten");
+  if (kinds.empty())
+    return never(cause == Cause::deformer ? "its deformer is in riglint.toml, which is not rewritten"
+                                          : "this format is not rewritten");
   if (finding.severity == Severity::note) return never("it is only a note");
   if (is_engine_difference(finding) && finding.kind == "scale-dropped") {
     return never("the engine plays no scale keys on these joints, so no edit could keep the squash");
@@ -68,7 +68,7 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   switch (*stage) {
     case RepairStage::static_scale:
     case RepairStage::shear: return shear_fixability(finding, kinds);
-    case RepairStage::pivot: return pivot_fixability(finding, kinds);
+    case RepairStage::pivot: return pivot_fixability(finding);
     case RepairStage::double_scale: return unless_meant(finding.severity != Severity::error);
     case RepairStage::drift:
     case RepairStage::held:
@@ -90,18 +90,25 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
 }  // namespace
 
 std::optional<RepairStage> stage_of(const Finding& finding) {
-  const std::string& kind = finding.kind;
-  if (finding.check == "anchor-displacement") return RepairStage::pivot;
-  if (finding.check == "loop-seam") return RepairStage::seam;
-  if (finding.check == "shear" && (kind == "inherited" || kind == "baked")) return RepairStage::shear;
-  if (is_engine_difference(finding) && kind == "scale-composition") return RepairStage::shear;
-  if (is_engine_difference(finding) && kind == "left-over") return RepairStage::rest_keys;
-  if (finding.check != "area-drift") return std::nullopt;
-  if (kind == "double-scale") return RepairStage::double_scale;
-  if (kind == "drift") return RepairStage::drift;
-  if (kind == "held") return RepairStage::held;
-  if (kind == "overshoot") return RepairStage::overshoot;
+  switch (kind_of(finding).repair) {
+    case RepairKind::none: break;
+    case RepairKind::double_scale: return RepairStage::double_scale;
+    case RepairKind::drift: return RepairStage::drift;
+    case RepairKind::held: return RepairStage::held;
+    case RepairKind::overshoot: return RepairStage::overshoot;
+    case RepairKind::seam: return RepairStage::seam;
+    case RepairKind::pivot: return RepairStage::pivot;
+    case RepairKind::shear: return RepairStage::shear;
+    case RepairKind::rest_keys: return RepairStage::rest_keys;
+  }
   return std::nullopt;
+}
+
+EditKinds edit_kinds_for(const Rig& rig, const Finding& finding) {
+  // Shear is cured on the nodes, wherever their keys are.
+  return edit_kinds(
+      rig.document_of(stage_of(finding) == RepairStage::shear ? finding.cause_place : finding.edit_place)
+          .origin);
 }
 
 Fixable fixable(const Finding& finding, EditKinds kinds) { return fixability(finding, kinds).fixable; }

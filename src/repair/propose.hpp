@@ -43,10 +43,13 @@ inline constexpr std::array repair_stages{
 /// None where there is no repair. Shear with a static cause is tried in that stage first.
 std::optional<RepairStage> stage_of(const Finding& finding);
 
-/// From the finding alone, in a format that takes these edits.
+/// Those that the file takes in which the finding would be repaired.
+EditKinds edit_kinds_for(const Rig& rig, const Finding& finding);
+
+/// From the finding alone, in a file that takes these edits.
 Fixable fixable(const Finding& finding, EditKinds kinds);
 
-/// Why `fixable` is not `yes`: a clause for the user.
+/// Why `fixable` is `no`: a clause for the user.
 std::string why_not_tried(const Finding& finding, EditKinds kinds);
 
 /// The rig as it was linted, with its contacts and borrowed clips, or a cutout of that.

@@ -45,7 +45,7 @@ class Repairer {
       : subject_(subject),
         original_(original),
         start_(*start),
-        kinds_(edit_kinds(start->rig.origin.format)),
+        first_mix_(first_mix(start->rig)),
         worsening_(worsening),
         pool_(pool),
         result_{start} {
@@ -75,10 +75,11 @@ class Repairer {
   [[nodiscard]] const RepairedVersion& current() const { return *result_.version; }
 
   [[nodiscard]] std::string why_left(const Finding& finding) const {
-    if (finding.clip_index && *finding.clip_index >= subject_.first_mix) {
+    if (finding.clip_index && *finding.clip_index >= first_mix_) {
       return "its clip is a mix of others, and has no keys of its own";
     }
-    return finding.fixable == Fixable::no ? why_not_tried(finding, kinds_) : subject_.why_left(finding);
+    return finding.fixable == Fixable::no ? why_not_tried(finding, edit_kinds_for(start_.rig, finding))
+                                          : subject_.why_left(finding);
   }
 
   [[nodiscard]] std::vector<FindingGroup> groups_to_try(RepairStage stage) const {
@@ -106,7 +107,7 @@ class Repairer {
     const std::shared_ptr<const RepairedVersion> version = result_.version;  // a trial that holds replaces it
     const Partition partition(version->facts);
     const std::vector<Holding> held = holdings();
-    const JobPlanner planner(*version, partition, held, subject_.settings, kinds_, subject_.first_mix, pool_);
+    const JobPlanner planner(*version, partition, held, subject_.settings, pool_);
     Round round{stage, partition, planner};
     plan_jobs(round, groups);
     while (!round.jobs.empty() && result_.version == version) {
@@ -126,7 +127,7 @@ class Repairer {
       const IslandList islands = round.partition.reached_from(tops_of(current().facts, round.stage, group));
       const std::optional<std::size_t> clip = group.front().clip_index;
       if (planned.meets(islands, clip ? Footprint{.clips = {*clip}} : Footprint{.changes_the_rig = true},
-                        subject_.first_mix))
+                        first_mix_))
         continue;
       std::variant<RepairJob, Declined> plan = round.planner.plan(round.stage, group, islands);
       if (const auto* declined = std::get_if<Declined>(&plan)) {
@@ -144,7 +145,7 @@ class Repairer {
     for (RepairJob& job : round.jobs) {
       Footprint footprint = footprint_of(round.partition, job.group, job.proposals.front());
       const IslandList islands = round.partition.reached_from(footprint.nodes);
-      if (owners.meets(islands, footprint, subject_.first_mix)) continue;
+      if (owners.meets(islands, footprint, first_mix_)) continue;
       owners.add(islands, footprint);
       batch.jobs.push_back(&job);
       batch.claims.push_back({round.stage, job.group, job.proposals.front(), std::move(footprint)});
@@ -190,7 +191,7 @@ class Repairer {
       RepairJob& job = *jobs[i];
       job.proposals.pop_front();
       if (verdict.replanted) {
-        round.planner.finish(job.proposals.emplace_front(std::move(*verdict.replanted)));
+        round.planner.finish(job.group, job.proposals.emplace_front(std::move(*verdict.replanted)));
       } else if (job.first_reason.empty()) {
         job.first_reason = *verdict.objection;
       }
@@ -261,14 +262,15 @@ class Repairer {
       const auto declined = reasons_.find(finding.fingerprint);
       if (reason.empty())
         reason = declined != reasons_.end() ? declined->second : "there is no repair for it";
-      result_.log.outcomes.push_back({finding, std::nullopt, std::move(reason)});
+      result_.log.outcomes.push_back(
+          {finding, std::nullopt, std::move(reason), edit_kinds_for(start_.rig, finding).empty()});
     }
   }
 
   const RepairSubject& subject_;
   const RepairedVersion& original_;
   const RepairedVersion& start_;
-  EditKinds kinds_;
+  std::size_t first_mix_;
   Worsening worsening_;
   ThreadPool& pool_;
   RepairResult result_;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,11 +40,8 @@ struct RepairSubject {
   /// Why the user's choice leaves a finding alone, as a clause. Empty for one to try.
   std::function<std::string(const Finding&)> why_left;
 
-  std::map<std::size_t, Path> linked_clips;  // the file of each clip that is in another
   /// Asked only for a repair that needs them.
   std::function<const std::vector<UnlinkedClip>&()> unlinked_clips;
-  /// Clips from this index on are made of the others, and move with them.
-  std::size_t first_mix = no_id;
 };
 
 }  // namespace riglint

@@ -44,7 +44,7 @@ Annotation finding_annotation(const FileResult& file, std::span<const Finding* c
                                               source.repository_path, source.name, source.namesakes_before,
                                               worst.check, worst.kind, worst.cause_type, worst.cause_path));
   }
-  point_at_clip_file(worst, out);
+  point_at_other_file(worst, out);
   return out;
 }
 
@@ -120,10 +120,13 @@ std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips) {
   return out;
 }
 
-void point_at_clip_file(const Finding& finding, Annotation& annotation) {
-  if (finding.clip_source.file.empty()) return;
-  annotation.path = finding.clip_source.repository_path;
-  annotation.line = 1;
+void point_at_other_file(const Finding& finding, Annotation& annotation) {
+  const bool is_borrowed = !finding.clip_source.file.empty();
+  if (!is_borrowed && finding.edit_at.file.empty()) return;
+  // A borrowed clip answers for its findings, wherever their cause is.
+  const bool is_in_clip_file = is_borrowed && finding.edit_at.file != finding.clip_source.file;
+  annotation.path = is_in_clip_file ? finding.clip_source.repository_path : finding.edit_at.repository_path;
+  annotation.line = is_in_clip_file ? 1 : std::max(finding.edit_at.line, 1);
 }
 
 std::vector<std::string> finding_lines(const Finding& finding) {

@@ -32,7 +32,7 @@ constexpr std::string_view not_linted_rule = "not-linted";
 std::vector<Annotation> annotations_of(const RunResult& run, bool fold_clips);
 
 /// A finding in a borrowed clip belongs on the file that has its keys.
-void point_at_clip_file(const Finding& finding, Annotation& annotation);
+void point_at_other_file(const Finding& finding, Annotation& annotation);
 
 /// Where and what, what else it touches, and the fix; each line through `printable`.
 std::vector<std::string> finding_lines(const Finding& finding);

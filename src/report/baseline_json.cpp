@@ -21,7 +21,7 @@ std::string baseline_json(std::span<const BaselineEntry> entries) {
     out["severity"] = severity_name(entry.severity);
     out["value"] = json_number(entry.value);
     out["unit"] = entry.unit;
-    out["measure"] = entry.measure;
+    out["measure"] = entry.measure_version;
     out["fingerprint"] = entry.fingerprint;
     lines += (lines.empty() ? "\n    " : ",\n    ") + json_line(out);
   }

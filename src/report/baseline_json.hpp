@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "project/config/baseline.hpp"
+#include "project/known/baseline.hpp"
 
 namespace riglint {
 

@@ -53,12 +53,12 @@ std::vector<std::vector<CauseFindings>> group_by_control(std::span<const Finding
 
 std::vector<ReportEntry> entries_of(std::span<const Finding> findings) {
   std::vector<CauseFindings> groups = group_by_cause(findings);
-  using Place =
+  using Position =
       std::tuple<std::string_view, std::string_view, bool, std::optional<std::size_t>, std::string_view>;
   const auto place_of = [](const Finding& finding, std::string_view path) {
-    return Place{finding.check, finding.kind, finding.quiet, finding.clip_index, path};
+    return Position{finding.check, finding.kind, finding.quiet, finding.clip_index, path};
   };
-  std::map<Place, std::size_t> group_at;
+  std::map<Position, std::size_t> group_at;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     for (const Finding* finding : groups[i]) group_at.emplace(place_of(*finding, finding->cause_path), i);
   }

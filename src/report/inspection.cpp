@@ -91,9 +91,9 @@ std::string inspection_text(const Rig& rig, const Inspection& found, std::string
   std::size_t triangles = 0;
   for (const Part& part : rig.parts) triangles += rig.meshes[part.mesh].triangles.size();
   std::string out = fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}, floor at {}\n", printable(path),
-                                format_name(rig.origin.format), rig.dimensions,
-                                counted(rig.nodes.size(), "node"), counted(triangles, "triangle"),
-                                axis_name(rig.up), rounded(found.height), rounded(found.ground_level));
+                                rig.origin().format, rig.dimensions, counted(rig.nodes.size(), "node"),
+                                counted(triangles, "triangle"), axis_name(rig.up), rounded(found.height),
+                                rounded(found.ground_level));
   if (engine.engine != Engine::none) {
     out += fmt::format("engine {}, from {}\n", engine_name(engine.engine), printable(engine.source));
   }

@@ -54,7 +54,7 @@ Json waived_json(const Waived& waived) {
   return out;
 }
 
-Json entry_use_json(const EntryUse& use) {
+Json entry_use_json(const SettingUse& use) {
   Json out;
   out["place"] = use.place;
   out["required"] = use.required;
@@ -78,7 +78,7 @@ Json file_json(const FileResult& file) {
   out["findings"] = array_of(file.findings, finding_json);
   if (!file.waived.empty()) out["waived"] = array_of(file.waived, waived_json);
   if (!file.baselined.empty()) out["baselined"] = array_of(file.baselined, finding_json);
-  if (!file.entry_uses.empty()) out["settings"] = array_of(file.entry_uses, entry_use_json);
+  if (!file.setting_uses.empty()) out["settings"] = array_of(file.setting_uses, entry_use_json);
   return out;
 }
 
@@ -155,6 +155,10 @@ Json finding_json(const Finding& finding) {
     out["control_path"] = finding.control_path;
   }
   if (finding.line > 0) out["line"] = finding.line;
+  if (const Location& at = finding.edit_at; !at.file.empty()) {
+    out["edit_at"] = {{"file", at.file}, {"repository_path", at.repository_path}};
+    if (at.line > 0) out["edit_at"]["line"] = at.line;
+  }
   out["node"] = finding.node;
   out["affected"] = finding.affected;
   out["frames"] = ranges_json(finding.frames);

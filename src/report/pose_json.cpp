@@ -26,12 +26,12 @@ Json matrix_json(const Affine& matrix) {
 std::string pose_json(const Rig& rig, const PoseSample& pose) {
   std::vector<NodeId> order(rig.nodes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](NodeId id) { return rig.nodes[id].file_index; });
+  std::ranges::stable_sort(order, {}, [&](NodeId id) { return rig.nodes[id].place.index; });
   Json out;
   out["nodes"] = Json::array();
   for (const NodeId id : order) {
     Json& node = out["nodes"].emplace_back();
-    node["index"] = rig.nodes[id].file_index;
+    node["index"] = rig.nodes[id].place.index;
     node["name"] = rig.nodes[id].name;
     node["path"] = node_path(rig, id);
     node["world"] = matrix_json(pose.world[id]);

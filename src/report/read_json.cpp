@@ -75,6 +75,10 @@ Finding read_finding(JsonValue json) {
     finding.clip_source = {read_text(json.at("clip_file")), read_text(source->at("repository_path")),
                            read_text(source->at("name")), read_int(source->at("namesakes_before"))};
   }
+  if (const auto at = json.find("edit_at")) {
+    finding.edit_at = {read_text(at->at("file")), read_text(at->at("repository_path"))};
+    if (const auto line = at->find("line")) finding.edit_at.line = read_int(*line);
+  }
   finding.skin = json.string_or("skin", "");
   finding.cause = json.at("cause").string();
   finding.cause_type = json.at("cause_type").string();
@@ -160,11 +164,11 @@ FileResult read_file_result(JsonValue json) {
     return Waived{read_finding(waived), read_text(waived.at("reason"))};
   });
   file.baselined = read_each(json, "baselined", read_finding);
-  file.entry_uses = read_each(json, "settings", [](JsonValue use) {
+  file.setting_uses = read_each(json, "settings", [](JsonValue use) {
     const std::string place = read_text(use.at("place"));
     // Release 0.1 wrote no `required`, and its only required entries were those of this flag.
-    return EntryUse{place, std::string(use.string_or("unused", "")),
-                    use.boolean_or("required", place.starts_with("--clip "))};
+    return SettingUse{place, std::string(use.string_or("unused", "")),
+                      use.boolean_or("required", place.starts_with("--clip "))};
   });
   return file;
 }

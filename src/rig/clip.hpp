@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -55,7 +56,7 @@ struct DrawOrder {
 /// All of a clip but its tracks.
 struct ClipHeader {
   std::string name;  // `finish_rig` names an unnamed clip "#INDEX"
-  int line = 0;
+  Place place;
   double start_s = 0;
   double end_s = 0;
   double fps = 30;             // the authored rate
@@ -64,6 +65,12 @@ struct ClipHeader {
   /// For how many of its own frames each drawing is held, from the start on: 2 for a clip shot on twos.
   int step = 1;
   std::vector<DrawOrder> draw_orders;  // by time
+  std::string written_name;            // in its own file, where the rig had that name already; else empty
+  NodeId owner = no_id;                // the top of the instance that plays it; none for the rig itself
+  /// For a mix, which has no keys of its own: the two clips that it is made of.
+  std::optional<std::array<std::size_t, 2>> mixed_from;
+
+  [[nodiscard]] const std::string& name_in_file() const { return written_name.empty() ? name : written_name; }
 };
 
 struct Clip : ClipHeader {

@@ -112,7 +112,7 @@ struct Constraint {
   std::string name;
   std::vector<NodeId> nodes;  // those it moves: at least one, and none twice
   bool can_scale = false;     // whether any clip could make it change their scale
-  int line = 0;
+  Place place;
   std::vector<double> lengths;  // of each of `nodes`, along its own x axis
   ParameterId first_parameter = no_id;
   std::variant<IkConstraint, TransformConstraint, PathConstraint> rule;

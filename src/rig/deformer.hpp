@@ -63,7 +63,7 @@ struct Deformer {
   };
 
   std::string name;
-  int line = 0;  // in the rig's own file; else 0
+  Place place;
   Type type = Type::squash;
   Stage stage = Stage::world;
   /// The node that is scaled. For a world pass, the top of what it moves, or none for the whole rig: see

@@ -41,7 +41,7 @@ void finish_nodes(Rig& rig) {
   std::map<std::pair<NodeId, std::string_view>, std::uint32_t> siblings;
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     Node& node = rig.nodes[id];
-    node.name = node.name.empty() ? fmt::format("#{}", node.file_index) : valid_utf8(node.name);
+    node.name = node.name.empty() ? fmt::format("#{}", node.place.index) : valid_utf8(node.name);
     require(node.parent == no_id || node.parent < id, "node", node.name, "comes before its parent");
     require(
         is_finite(node.rest) && riglint::is_finite(node.rest_scale()) &&
@@ -220,6 +220,14 @@ void finish_rig(Rig& rig) {
     require(std::isfinite(parameter.rest), "the value", parameter.owner + "." + parameter.name,
             "is not finite");
   }
+  // Clips and deformers are read in their file's order. Those of an instance are numbered already.
+  const auto number = [](Place& place, std::uint32_t& count) {
+    if (place.document == 0) place.index = count++;
+  };
+  std::uint32_t clips = 0;
+  std::uint32_t deformers = 0;
+  for (Clip& clip : rig.clips) number(clip.place, clips);
+  for (Deformer& deformer : rig.deformers) number(deformer.place, deformers);
   for (std::size_t i = 0; i < rig.clips.size(); ++i) finish_clip(rig, rig.clips[i], i);
 }
 

@@ -7,6 +7,7 @@
 
 #include "math/affine.hpp"
 #include "math/rotation.hpp"
+#include "rig/place.hpp"
 
 namespace riglint {
 
@@ -54,9 +55,8 @@ struct Pivots {
 struct Node {
   std::string name;  // `finish_rig` names an unnamed node "#INDEX"
   NodeId parent = no_id;
-  std::uint32_t file_index = 0;  // its index, or order, in the file
-  int line = 0;                  // in a text file that people edit; else 0
-  Transform rest;                // the values that no clip keys
+  Place place;
+  Transform rest;  // the values that no clip keys
   std::optional<EulerOrder> euler_order;
   std::uint32_t pivots = no_id;  // into `Rig::pivots`
   /// Unit axes that are not square, between rotation and scale: shear that the file has baked into a matrix.

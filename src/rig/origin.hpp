@@ -8,8 +8,6 @@
 
 namespace riglint {
 
-enum class FileFormat : std::uint8_t { native, gltf, fbx, spine };
-
 /// The program in which a rig is mended. A native rig's is a text editor.
 enum class Program : std::uint8_t { unknown, blender, maya, max, motion_builder, spine, text_editor };
 
@@ -22,7 +20,7 @@ struct DefaultLimit {
 
 /// Where a rig came from. What its views point to must last as long as the program.
 struct Origin {
-  FileFormat format = FileFormat::native;
+  std::string_view format;                 // as reports give it; empty for a file that is no rig format
   Program program = Program::text_editor;  // the words of a remedy go by it
   /// "Spine", where a runtime of that name poses the rig, alike in every engine.
   std::string_view runtime;
@@ -34,11 +32,5 @@ struct Origin {
   bool rest_pose_is_a_frame = false;
   std::span<const DefaultLimit> default_limits;
 };
-
-/// As reports give it.
-constexpr std::string_view format_name(FileFormat format) {
-  constexpr std::string_view names[] = {"native", "gltf", "fbx", "spine"};
-  return names[static_cast<std::size_t>(format)];
-}
 
 }  // namespace riglint

@@ -32,6 +32,20 @@ std::vector<Id> indices_where(std::size_t count, Predicate wanted) {
 
 }  // namespace
 
+std::uint32_t add_document(Rig& rig, Document document) {
+  const auto known = std::ranges::find_if(rig.documents, [&](const Document& each) {
+    return each.path == document.path && each.role == document.role;
+  });
+  const auto index = static_cast<std::uint32_t>(known - rig.documents.begin());
+  if (known == rig.documents.end()) rig.documents.push_back(std::move(document));
+  return index;
+}
+
+std::size_t first_mix(const Rig& rig) {
+  const auto is_written = [](const Clip& clip) { return !clip.mixed_from; };
+  return static_cast<std::size_t>(std::ranges::partition_point(rig.clips, is_written) - rig.clips.begin());
+}
+
 ParameterId add_parameter(Rig& rig, Parameter parameter) {
   rig.parameters.push_back(std::move(parameter));
   return static_cast<ParameterId>(rig.parameters.size() - 1);
@@ -50,7 +64,7 @@ std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name) {
       indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) { return rig.nodes[id].name == name; });
   if (!named.empty()) return named;
   return indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) {
-    return has_path(rig, id, name) || name == fmt::format("#{}", rig.nodes[id].file_index);
+    return has_path(rig, id, name) || name == fmt::format("#{}", rig.nodes[id].place.index);
   });
 }
 

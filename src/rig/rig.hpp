@@ -13,7 +13,6 @@
 #include "rig/deformer.hpp"
 #include "rig/mesh.hpp"
 #include "rig/node.hpp"
-#include "rig/origin.hpp"
 
 namespace riglint {
 
@@ -42,7 +41,7 @@ struct Variant {
 
 /// What is true of a rig, and of any part that is cut from it.
 struct RigHeader {
-  Origin origin;
+  std::vector<Document> documents{Document{}};  // its own file first
   int dimensions = 3;
   Vec3 up{0, 1, 0};            // along a coordinate axis
   Vec3 front{0, 0, 1};         // towards the viewer
@@ -51,6 +50,9 @@ struct RigHeader {
   Variant variant;             // the one that was read
 
   std::shared_ptr<const Scene> scene;  // where the rig is a temporary export of one
+
+  [[nodiscard]] const Origin& origin() const { return documents.front().origin; }
+  [[nodiscard]] const Document& document_of(const Place& place) const { return documents[place.document]; }
 };
 
 /// All that riglint knows of a file. Whatever differs by format travels here as data, so no measurement
@@ -78,6 +80,12 @@ struct Rig : RigHeader {
 inline std::string skin_of(const Rig& rig) {
   return rig.variant.kind == Variant::Kind::skin ? rig.variant.name : "";
 }
+
+/// Returns its index, which is an earlier one's if that has the same path and role.
+std::uint32_t add_document(Rig& rig, Document document);
+
+/// Mixes come after all other clips.
+std::size_t first_mix(const Rig& rig);
 
 ParameterId add_parameter(Rig& rig, Parameter parameter);
 

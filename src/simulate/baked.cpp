@@ -35,12 +35,12 @@ struct DrawingTimes {
 /// As an engine measures it: the way covered since the last drawing, over the time. No deformer's scale
 /// counts as motion.
 void measure_velocities(const Rig& rig, const Clip& clip, const DrawingTimes& drawings, Baked& baked) {
-  const Held held = Held::only(
+  const FrozenScales frozen = FrozenScales::only(
       deformers_where(rig, [](const Deformer& each) { return each.stage != Deformer::Stage::motion; }));
   std::vector<Vec3> before(rig.deformers.size());
   Pose pose;
   for (std::size_t at = 0; at <= drawings.last(); ++at) {
-    run_stages({rig, &clip, &baked, drawings.times_s[at], held}, pose);
+    run_stages({rig, &clip, &baked, drawings.times_s[at], frozen}, pose);
     for (std::size_t i = 0; i < baked.drives.size(); ++i) {
       if (baked.drives[i].empty()) continue;
       const Vec3 now = pose.drawn(rig.deformers[i].follows);
@@ -150,12 +150,12 @@ void drive_smears(const Rig& rig, const Clip& clip, const DrawingTimes& drawings
   const std::vector<ScaleSource> smears =
       deformers_where(rig, [&](const Deformer& each) { return each.is_smear() && runs_in(each, &clip); });
   if (smears.empty()) return;
-  const Held held = Held::only(smears);
+  const FrozenScales frozen = FrozenScales::only(smears);
   const Surface surface(rig);
   PosedMesh posed;
   Pose pose;
   for (std::size_t at = 0; at <= drawings.last(); ++at) {
-    run_stages({rig, &clip, &baked, drawings.times_s[at], held}, pose);
+    run_stages({rig, &clip, &baked, drawings.times_s[at], frozen}, pose);
     posed.skin(surface, pose);
     for (const ScaleSource smear : smears) {
       drive_smear(rig, rig.deformers[smear.index], pose, posed, drawings.gap_s(at),

@@ -23,7 +23,7 @@ std::optional<Engine> engine_named(std::string_view name);
 std::string_view engine_title(Engine engine);
 
 /// Whether the rig is posed by its own runtime, alike in every engine.
-inline bool brings_its_runtime(const Rig& rig) { return !rig.origin.runtime.empty(); }
+inline bool brings_its_runtime(const Rig& rig) { return !rig.origin().runtime.empty(); }
 
 /// How the engine poses this rig. With none, as the file says.
 PoseRules rules_of(Engine engine, const Rig& rig);

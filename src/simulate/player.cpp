@@ -30,14 +30,14 @@ Player Player::with(PoseRules rules) const {
   return other;
 }
 
-void Player::pose(double time_s, const Held& held, Pose& out) const {
+void Player::pose(double time_s, const FrozenScales& frozen, Pose& out) const {
   if (clip_ != nullptr) time_s = drawing_time_s(*clip_, time_s);
-  run_stages({rig_, clip_, baked_.get(), time_s, held, rules_}, out);
+  run_stages({rig_, clip_, baked_.get(), time_s, frozen, rules_}, out);
 }
 
-Pose Player::pose(double time_s, const Held& held) const {
+Pose Player::pose(double time_s, const FrozenScales& frozen) const {
   Pose out;
-  pose(time_s, held, out);
+  pose(time_s, frozen, out);
   return out;
 }
 

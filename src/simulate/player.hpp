@@ -24,8 +24,8 @@ class Player {
 
   /// The one operation behind every check: keys and layers, node deformers, constraints, springs, then world
   /// passes, with the sources in `held` kept at rest.
-  void pose(double time_s, const Held& held, Pose& out) const;
-  [[nodiscard]] Pose pose(double time_s, const Held& held = Held::nothing()) const;
+  void pose(double time_s, const FrozenScales& frozen, Pose& out) const;
+  [[nodiscard]] Pose pose(double time_s, const FrozenScales& frozen = FrozenScales::nothing()) const;
 
   [[nodiscard]] const Clip* clip() const { return clip_; }
 

@@ -12,32 +12,32 @@ const std::string& source_name(const Rig& rig, ScaleSource source) {
   return weight.label.empty() ? weight.name : weight.label;
 }
 
-Held Held::everything() { return all_but({}); }
+FrozenScales FrozenScales::everything() { return all_but({}); }
 
-Held Held::only(std::vector<ScaleSource> sources) {
-  Held held;
-  held.sorted_ = std::move(sources);
-  std::ranges::sort(held.sorted_);
-  for (const ScaleSource source : held.sorted_) {
-    if (source.type == ScaleSource::Type::morph) held.morphs_.push_back(source.index);
+FrozenScales FrozenScales::only(std::vector<ScaleSource> sources) {
+  FrozenScales frozen;
+  frozen.sorted_ = std::move(sources);
+  std::ranges::sort(frozen.sorted_);
+  for (const ScaleSource source : frozen.sorted_) {
+    if (source.type == ScaleSource::Type::morph) frozen.morphs_.push_back(source.index);
   }
-  return held;
+  return frozen;
 }
 
-Held Held::all_but(std::vector<ScaleSource> sources, std::vector<ParameterId> morphs_held) {
-  Held held = only(std::move(sources));
-  held.inverted_ = true;
-  held.morphs_ = std::move(morphs_held);
-  return held;
+FrozenScales FrozenScales::all_but(std::vector<ScaleSource> sources, std::vector<ParameterId> morphs_held) {
+  FrozenScales frozen = only(std::move(sources));
+  frozen.inverted_ = true;
+  frozen.morphs_ = std::move(morphs_held);
+  return frozen;
 }
 
-Held Held::as_in(const Channels& values, std::vector<ScaleSource> sources) {
-  Held held = only(std::move(sources));
-  held.values_ = &values;
-  return held;
+FrozenScales FrozenScales::as_in(const Channels& values, std::vector<ScaleSource> sources) {
+  FrozenScales frozen = only(std::move(sources));
+  frozen.values_ = &values;
+  return frozen;
 }
 
-bool Held::holds(ScaleSource source) const {
+bool FrozenScales::holds(ScaleSource source) const {
   return std::ranges::binary_search(sorted_, source) != inverted_;
 }
 

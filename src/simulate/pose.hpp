@@ -36,16 +36,16 @@ struct Channels;
 /// The scale sources that a pose keeps at rest: a node has its rest scale, mirrored as its keys say, a
 /// deformer is off, and a constraint moves and turns its nodes without scaling them. Most morphs are
 /// drawing and not scale, so one is held only where it is named.
-class Held {
+class FrozenScales {
  public:
-  static Held nothing() { return {}; }
-  static Held everything();
+  static FrozenScales nothing() { return {}; }
+  static FrozenScales everything();
 
   /// Takes sources in any order.
-  static Held only(std::vector<ScaleSource> sources);
-  static Held all_but(std::vector<ScaleSource> sources, std::vector<ParameterId> morphs_held = {});
+  static FrozenScales only(std::vector<ScaleSource> sources);
+  static FrozenScales all_but(std::vector<ScaleSource> sources, std::vector<ParameterId> morphs_held = {});
   /// Holds nodes and morphs at these values, which must outlive it, and not at rest.
-  static Held as_in(const Channels& values, std::vector<ScaleSource> sources);
+  static FrozenScales as_in(const Channels& values, std::vector<ScaleSource> sources);
 
   [[nodiscard]] bool holds(ScaleSource source) const;
   [[nodiscard]] bool holds_nothing() const { return !inverted_ && sorted_.empty(); }
@@ -87,7 +87,7 @@ struct WorldPass {
 
 /// What one deformer is doing, in either stage. A spring sets only `active`.
 struct DeformerPose {
-  bool active = false;  // neither held nor kept to other clips. It may still be at rest, with amount 1.
+  bool active = false;  // neither frozen nor kept to other clips. It may still be at rest, with amount 1.
   Vec3 axis{0, 1, 0};   // a unit vector in the world; its sign means nothing
   double amount = 1;    // the scale along `axis`
   double across = 1;    // the scale at right angles to it

@@ -111,7 +111,7 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
     swings.push_back(swing_of(rig.deformers[spring.deformer].spring, step_s));
   }
   // World passes come after the springs, which therefore never feel them.
-  const Held held = Held::only(
+  const FrozenScales frozen = FrozenScales::only(
       deformers_where(rig, [](const Deformer& each) { return each.stage == Deformer::Stage::world; }));
   std::vector<Vec3> bases(springs.size());
   Subtrees subtrees;
@@ -119,7 +119,7 @@ std::vector<SpringState> play_lap(const Rig& rig, const Clip& clip, std::vector<
   Pose pose;
   for (std::size_t step = 0; step <= steps; ++step) {
     const double time_s = step == steps ? clip.end_s : clip.start_s + static_cast<double>(step) * step_s;
-    run_stages({rig, &clip, nullptr, time_s, held}, pose);
+    run_stages({rig, &clip, nullptr, time_s, frozen}, pose);
     for (std::size_t i = 0; i < springs.size(); ++i) {
       const Deformer& deformer = rig.deformers[springs[i].deformer];
       const Vec3 base = base_of(deformer, pose);

@@ -32,8 +32,8 @@ void run_stages(const Moment& moment, Pose& out) {
   out.shear = moment.rules.shear;
   out.passes.clear();
   out.deformers.assign(rig.deformers.size(), {});
-  const Channels* const held_at = moment.held.values();
-  for (const ParameterId weight : moment.held.morphs()) {
+  const Channels* const held_at = moment.frozen.values();
+  for (const ParameterId weight : moment.frozen.morphs()) {
     out.values.parameters[weight] =
         held_at != nullptr ? held_at->parameters[weight] : rig.parameters[weight].rest;
   }
@@ -43,7 +43,7 @@ void run_stages(const Moment& moment, Pose& out) {
     Transform& own = out.values.nodes[id];
     own.inherit = moment.rules.inherit(own.inherit);
     if (moment.rules.drops_scale_keys(id)) own.scale = rig.nodes[id].rest_scale();
-    if (!moment.held.holds_nothing() && moment.held.holds(own_keys)) {
+    if (!moment.frozen.holds_nothing() && moment.frozen.holds(own_keys)) {
       own.scale =
           held_scale(own.scale, held_at != nullptr ? held_at->nodes[id].scale : rig.nodes[id].rest_scale());
     }
@@ -51,7 +51,7 @@ void run_stages(const Moment& moment, Pose& out) {
   place_all_nodes(rig, out);
   apply_node_deformers(moment, out);
 #if RIGLINT_SPINE
-  apply_constraints(rig, moment.held, out);
+  apply_constraints(rig, moment.frozen, out);
 #endif
   if (out.shear == ShearRule::squared) {
     for (NodePose& placed : out.nodes) placed.world.linear = squared_axes(placed.world.linear);

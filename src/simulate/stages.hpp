@@ -14,11 +14,11 @@ struct Moment {
   const Clip* clip;    // null for the rest pose
   const Baked* baked;  // a deformer with state does nothing unless it is in here
   double time_s;
-  const Held& held;
+  const FrozenScales& frozen;
   PoseRules rules{};
 
   [[nodiscard]] bool plays(std::uint32_t deformer) const {
-    return runs_in(rig.deformers[deformer], clip) && !held.holds({ScaleSource::Type::deformer, deformer});
+    return runs_in(rig.deformers[deformer], clip) && !frozen.holds({ScaleSource::Type::deformer, deformer});
   }
 };
 

@@ -17,6 +17,7 @@ struct Limit {
 constexpr Limit file_bytes{std::uint64_t{2} << 30, "bytes in a file"};
 constexpr Limit inflated_bytes{std::uint64_t{2} << 30, "bytes of decompressed data"};
 constexpr Limit nesting{200, "levels of nesting"};
+constexpr Limit nested_files{100, "files, each within the one before"};
 constexpr Limit hierarchy_depth{20'000, "levels of hierarchy"};
 constexpr Limit nodes{500'000, "nodes"};
 constexpr Limit vertices{20'000'000, "vertices"};

@@ -11,6 +11,12 @@ namespace {
 
 class DiskFiles final : public Files {
  public:
+  /// A link that leads nowhere counts, so that opening it says what is wrong.
+  [[nodiscard]] bool has(const Path& path) const override {
+    std::error_code ignored;
+    return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
+  }
+
   /// No handle is kept between reads, since a rig may name more files than a process may hold open.
   [[nodiscard]] File open(const Path& path) const override {
     return {regular_file_size(path),

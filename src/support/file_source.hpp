@@ -38,6 +38,8 @@ class Files {
   virtual ~Files() = default;
   /// Errors, here and in `File::read`, give the cause and leave the name to the caller.
   [[nodiscard]] virtual File open(const Path& path) const = 0;
+  /// Whether there is such a file, readable or not.
+  [[nodiscard]] virtual bool has(const Path& path) const = 0;
   /// Every file, by absolute path and sorted. Nothing for the disk, whose folders must be walked.
   [[nodiscard]] virtual std::optional<std::vector<Path>> paths() const { return std::nullopt; }
 };
@@ -48,6 +50,7 @@ const Files& disk_files();
 class MemoryFiles final : public Files {
  public:
   void add(const Path& path, std::string bytes);
+  [[nodiscard]] bool has(const Path& path) const override { return files_.contains(absolute_path(path)); }
   [[nodiscard]] File open(const Path& path) const override;
   [[nodiscard]] std::optional<std::vector<Path>> paths() const override;
 

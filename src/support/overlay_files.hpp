@@ -27,6 +27,9 @@ class OverlayFiles final : public Files {
     const auto found = changed_.find(absolute_path(path));
     return found == changed_.end() ? below_->open(path) : found->second.file;
   }
+  [[nodiscard]] bool has(const Path& path) const override {
+    return changed_.contains(absolute_path(path)) || below_->has(path);
+  }
   [[nodiscard]] std::optional<std::vector<Path>> paths() const override { return below_->paths(); }
 
  private:

@@ -59,6 +59,13 @@ File WatchedFiles::open(const Path& path) const {
           }};
 }
 
+std::vector<Path> WatchedFiles::opened() const {
+  const std::lock_guard lock(reads_->mutex);
+  std::vector<Path> files;
+  for (const auto& [absolute, seen] : reads_->by_file) files.push_back(absolute);
+  return files;
+}
+
 void WatchedFiles::require_unchanged() const {
   const std::lock_guard lock(reads_->mutex);
   for (const auto& [absolute, seen] : reads_->by_file) require_as_seen(seen, below_, seen.path);

@@ -14,7 +14,11 @@ class WatchedFiles final : public Files {
   explicit WatchedFiles(const Files& below);
 
   [[nodiscard]] File open(const Path& path) const override;
+  [[nodiscard]] bool has(const Path& path) const override { return below_.has(path); }
   [[nodiscard]] std::optional<std::vector<Path>> paths() const override { return below_.paths(); }
+
+  /// All that have been opened, by absolute path and sorted.
+  [[nodiscard]] std::vector<Path> opened() const;
 
   /// Fails, naming it, if any file no longer has all that was read from it.
   void require_unchanged() const;

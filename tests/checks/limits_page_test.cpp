@@ -33,7 +33,8 @@ std::string table_of(const Check& check) {
   std::string table =
       fmt::format("\n## {}\n\n{}\n\n| Limit | Default | Meaning |\n|---|---|---|\n", check.id, check.summary);
   for (const Limit& limit : check.limits) {
-    const double in_spine = activate(check, {{.origin = spine_origin}}, {}).limits.at(limit.name);
+    const double in_spine =
+        activate(check, {{.documents = {{.origin = spine_origin}}}}, {}).limits.at(limit.name);
     table += fmt::format("| `{}` | {}{} | {} |\n", limit.name, limit.default_value,
                          in_spine == limit.default_value ? "" : fmt::format("; Spine {}", in_spine),
                          limit.meaning);

@@ -305,7 +305,7 @@ TEST_CASE("compare allows for the wait before a first key only between formats")
   const Rig late = figure().clip("wave").key_turn_deg("arm", {{1, 0}, {5, 70}, {11, 0}}).build();
   Rig exported = waving(70);
   CHECK(differs(compared(late, exported)));
-  exported.origin.format = FileFormat::fbx;
+  exported.documents.front().origin = {.format = "fbx", .rest_pose_is_a_frame = true};
   const RigDifference difference = compared(late, exported);
   CHECK_FALSE(differs(difference));
   CHECK(difference.rest_pose.status == ClipStatus::not_compared);

@@ -7,14 +7,15 @@
 #include <stdexcept>
 
 #include "formats/load.hpp"
+#include "helpers/read_rig.hpp"
 #include "lint/lint_rig.hpp"
 #include "lint/suggest_contacts.hpp"
 #include "lint/workload.hpp"
 #include "playback/record_clip.hpp"
-#include "project/config/baseline.hpp"
 #include "project/config/deformer_table.hpp"
+#include "project/find/shards.hpp"
 #include "project/fix_file.hpp"
-#include "project/shards.hpp"
+#include "project/known/baseline.hpp"
 #include "report/baseline_json.hpp"
 #include "report/fix/fix_report.hpp"
 #include "report/inspection.hpp"

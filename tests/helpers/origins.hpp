@@ -5,12 +5,12 @@
 
 namespace riglint {
 
-inline Origin origin_like(FileFormat format, Program program = Program::unknown) {
-  if (format == FileFormat::spine) return spine_origin;
+inline Origin origin_like(std::string_view format, Program program = Program::unknown) {
+  if (format == "spine") return spine_origin;
   return {.format = format,
           .program = program,
-          .is_imported_in_world_space = format == FileFormat::fbx,
-          .could_be_fbx = format == FileFormat::gltf};
+          .is_imported_in_world_space = format == "fbx",
+          .could_be_fbx = format == "gltf"};
 }
 
 }  // namespace riglint

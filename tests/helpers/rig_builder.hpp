@@ -18,7 +18,7 @@ class RigBuilder {
   RigBuilder& bone(std::string name, const std::string& parent = "") {
     rig_.nodes.push_back({.name = std::move(name),
                           .parent = parent.empty() ? no_id : find_nodes(rig_, parent).at(0),
-                          .file_index = static_cast<std::uint32_t>(rig_.nodes.size()),
+                          .place = {.index = static_cast<std::uint32_t>(rig_.nodes.size())},
                           .euler_order = EulerOrder::xyz});
     return *this;
   }

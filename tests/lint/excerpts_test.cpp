@@ -76,7 +76,7 @@ std::vector<std::string> told(const RigResult& result) {
   for (const Finding& f : result.findings) {
     std::string line = fmt::format("{} {} {} {}: {}; {} [{} {} {} {} {}]", f.check, f.kind, f.clip,
                                    f.cause_path, f.message(), f.fix, severity_name(f.severity),
-                                   f.cause_id.index, f.node_id, f.affected.size(), f.measure);
+                                   f.cause_id.index, f.node_id, f.affected.size(), f.measure_version);
     line += fmt::format(" on {} {} {}", f.subject.part, f.subject.contact, f.subject.node);
     for (const ScaleSource source : f.subject.repeats) line += fmt::format(" again {}", source.index);
     for (const FrameRange& range : f.frames) line += fmt::format(" {}-{}", range.first, range.last);

@@ -82,8 +82,8 @@ TEST_CASE("displacement is the farthest vertex's move, over its own figure's hei
   const Player player(rig, rig.clips.data());
   Snapshot before(facts, player);
   Snapshot after(facts, player);
-  before.take(0, Held::nothing());
-  after.take(1, Held::nothing());
+  before.take(0, FrozenScales::nothing());
+  after.take(1, FrozenScales::nothing());
   const Displacement moved = displacement(before, after).value_or(Displacement{});
   CHECK(moved.share_of_height == near(0.5));
   CHECK(moved.node == 0);

@@ -1,4 +1,4 @@
-#include "project/process.hpp"
+#include "project/git/process.hpp"
 
 #include <doctest/doctest.h>
 

@@ -6,7 +6,7 @@ namespace {
 
 using Cause = ScaleSource::Type;
 
-/// A body with a limb and a shape key, whose clip keys only a turn; and a deformer that riglint.toml added.
+/// A body with a limb and a shape key, whose clip keys only a turn; and a deformer.
 Rig unscaled_rig() {
   Rig rig = RigBuilder()
                 .bone("body")
@@ -75,8 +75,7 @@ TEST_CASE("repair: what a finding alone rules out") {
   check_reason(reason_for(shear, keys_only), "more than keys");
   check_reason(reason_for(but(shear, [](Finding& f) { f.displacement.reset(); }), with_leaves),
                "has no mesh");
-  check_reason(reason_for(fault("shear", "inherited", Cause::deformer), with_leaves),
-               "not in the rig's own file");
+  check_reason(reason_for(fault("shear", "inherited", Cause::deformer), with_leaves), "keys of a node");
   check_reason(reason_for(fault("area-drift", "drift", Cause::constraint), keys_only), "is a constraint");
   check_reason(reason_for(fault("area-drift", "drift", Cause::morph), keys_only), "draw a shape as well");
   check_reason(reason_for(fault("area-drift", "held", Cause::deformer), keys_only), "is a deformer");
@@ -103,14 +102,10 @@ TEST_CASE("repair: a cause that has no keys to edit") {
 }
 
 TEST_CASE("repair: a deformer that cannot be edited") {
-  const Finding pivot =
-      fault("anchor-displacement", "deformer", Cause::deformer, {{Remedy::Kind::move_deformer_pivot}});
   const Finding twice = fault("area-drift", "double-scale", Cause::deformer);
-  check_reason(reason_for(pivot, keys_only), "its cause is not in the rig's own file");
-  check_reason(reason_for(pivot, with_modes), "jelly is not in the rig's own file");
-  check_reason(reason_for(twice, with_modes), "jelly is not in the rig's own file");
+  check_reason(reason_for(twice, {}), "is in riglint.toml");
   Rig rig = unscaled_rig();
-  rig.deformers[0].line = 1;
+
   rig.deformers[0].type = Deformer::Type::velocity;
   check_reason(reason_for(twice, with_modes, rig), "motion drives");
 }

@@ -21,7 +21,7 @@ inline std::vector<Finding> findings_in(const Rig& rig, const RigSettings& setti
 
 /// For the stage's first group.
 inline Proposals proposals_for(const Rig& rig, RepairStage stage,
-                               EditKinds kinds = edit_kinds(FileFormat::gltf),
+                               EditKinds kinds = edit_kinds({.format = "gltf"}),
                                const RigSettings& settings = {}) {
   ThreadPool pool(1);
   const std::vector<Finding> findings = findings_in(rig, settings);

@@ -66,7 +66,7 @@ TEST_CASE("repair: a creep goes step by step, so each hold is at the first size"
 }
 
 TEST_CASE("repair: drift outside a loop may be meant, and that of a shape key is not tried") {
-  const EditKinds kinds = edit_kinds(FileFormat::gltf);
+  const EditKinds kinds = edit_kinds({.format = "gltf"});
   const auto growing = [](const std::string& name, bool loops) {
     Rig rig = standing_box().clip(name).key_scale("body", {{0, 1, 1}, {10, 1.1, 1.1}}).build();
     rig.clips[0].loops = loops;
@@ -74,7 +74,7 @@ TEST_CASE("repair: drift outside a loop may be meant, and that of a shape key is
   };
   CHECK(fixable(growing("idle", true), kinds) == Fixable::yes);
   CHECK(fixable(growing("puff", false), kinds) == Fixable::with_all);
-  CHECK(fixable(growing("idle", true), edit_kinds(FileFormat::fbx)) == Fixable::no);
+  CHECK(fixable(growing("idle", true), edit_kinds("fbx")) == Fixable::no);
   const Rig shaped = standing_box()
                          .shape("tall", {{0, 0, 0}, {0, 0, 0}, {0, 1, 0}, {0, 1, 0}})
                          .clip("loop")
@@ -113,7 +113,7 @@ TEST_CASE("repair: for Godot, each clip without the track gets a rest key") {
                       .clip("idle")
                       .key_position("body", {{2, 0, 0}, {10, 0.1, 0}})
                       .build();
-  const Proposal proposal = best_proposal(rig, RepairStage::rest_keys, edit_kinds(FileFormat::gltf),
+  const Proposal proposal = best_proposal(rig, RepairStage::rest_keys, edit_kinds({.format = "gltf"}),
                                           RigSettings{.engine = Engine::godot});
   REQUIRE(proposal.edits.size() == 1);
   const Curve curve = new_curve(proposal, 0, Property::scale, 1);

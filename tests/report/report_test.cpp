@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "helpers/errors.hpp"
-#include "project/shards.hpp"
+#include "project/find/shards.hpp"
 #include "report/read_json.hpp"
 #include "support/json.hpp"
 
@@ -70,9 +70,9 @@ TEST_CASE("curves come back from the JSON report as they went in") {
 }
 
 TEST_CASE("a run falls short by an entry that is required, whatever its words") {
-  RunResult run{.files = {{.path = "a.glb", .entry_uses = {{"--clip x/riglint.toml:1", "unused"}}}}};
+  RunResult run{.files = {{.path = "a.glb", .setting_uses = {{"--clip x/riglint.toml:1", "unused"}}}}};
   CHECK(shortfall(read_json_report(json_report(run, {}))).empty());
-  run.files[0].entry_uses.push_back({"a flag", "unused", true});
+  run.files[0].setting_uses.push_back({"a flag", "unused", true});
   CHECK(shortfall(read_json_report(json_report(run, {}))) == "a flag: unused");
 }
 

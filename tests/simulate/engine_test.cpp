@@ -20,9 +20,9 @@ RigBuilder arm_hand_and_tip(const Vec2& arm_scale, double hand_deg, const Vec2& 
   return rig.bone("tip", "hand").at(1, 0);
 }
 
-Pose rest_pose_in(Engine engine, const RigBuilder& builder, FileFormat format = FileFormat::gltf) {
+Pose rest_pose_in(Engine engine, const RigBuilder& builder, std::string_view format = "gltf") {
   Rig rig = builder.build();
-  rig.origin = origin_like(format);
+  rig.documents.front().origin = origin_like(format);
   return Player(rig, nullptr, rules_of(engine, rig)).pose(0);
 }
 
@@ -78,10 +78,10 @@ TEST_CASE("Unreal's FBX import keeps each joint's place and compensation, and lo
   // degrees.
   const double h = std::sqrt(0.5);
   const double a = std::sqrt(2.5) * h;
-  check_placed(rest_pose_in(Engine::unreal, arm_hand_and_tip({2, 1}, 45), FileFormat::fbx).nodes[2], {a, a},
-               {-a, a}, {2 + 2 * h, h});
+  check_placed(rest_pose_in(Engine::unreal, arm_hand_and_tip({2, 1}, 45), "fbx").nodes[2], {a, a}, {-a, a},
+               {2 + 2 * h, h});
   const RigBuilder compensated = arm_hand_and_tip({2, 2}, 0, {1, 1}, Inherit::skip_parent);
-  check_placed(rest_pose_in(Engine::unreal, compensated, FileFormat::fbx).nodes[2], {1, 0}, {0, 1}, {3, 0});
+  check_placed(rest_pose_in(Engine::unreal, compensated, "fbx").nodes[2], {1, 0}, {0, 1}, {3, 0});
 }
 
 TEST_CASE("Unity and Godot keep shear, and ignore segment scale compensate") {
@@ -90,7 +90,7 @@ TEST_CASE("Unity and Godot keep shear, and ignore segment scale compensate") {
     check_placed(rest_pose_in(engine, arm_hand_and_tip({2, 1}, 45)).nodes[1], {2 * h, h}, {-2 * h, h},
                  {2, 0});
     const RigBuilder compensated = arm_hand_and_tip({2, 2}, 0, {1, 1}, Inherit::skip_parent);
-    check_placed(rest_pose_in(engine, compensated, FileFormat::fbx).nodes[2], {2, 0}, {0, 2}, {4, 0});
+    check_placed(rest_pose_in(engine, compensated, "fbx").nodes[2], {2, 0}, {0, 2}, {4, 0});
   }
 }
 
@@ -103,7 +103,7 @@ TEST_CASE("a Unity Humanoid loses the scale keys of its skin's joints, and no ot
 }
 
 TEST_CASE("a Spine rig is posed alike in every engine") {
-  const Pose pose = rest_pose_in(Engine::unreal, arm_hand_and_tip({2, 1}, 90), FileFormat::spine);
+  const Pose pose = rest_pose_in(Engine::unreal, arm_hand_and_tip({2, 1}, 90), "spine");
   check_placed(pose.nodes[2], {0, 1}, {-2, 0}, {2, 1});
 }
 

@@ -41,7 +41,7 @@ TEST_CASE("plain products pass an even keyed scale on, unless it is held") {
   // Halfway, the arm's scale is 2.
   CHECK(player.pose(0.5).nodes[2].world.translation.x == doctest::Approx(1));
   CHECK(plain.pose(0.5).nodes[2].world.translation.x == doctest::Approx(2));
-  CHECK(plain.pose(0.5, Held::everything()).nodes[2].world.translation.x == doctest::Approx(1));
+  CHECK(plain.pose(0.5, FrozenScales::everything()).nodes[2].world.translation.x == doctest::Approx(1));
 }
 
 }  // namespace

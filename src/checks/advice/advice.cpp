@@ -49,8 +49,8 @@ Outcome with_displacements(const ClipRun& run, Outcome outcome) {
   Snapshot without = run.snapshot();
   for (Finding& note : outcome.findings) {
     const double time_s = run.timeline.time_s(run.timeline.index_or_last(note.worst_frame));
-    played.take(time_s, Held::nothing());
-    without.take(time_s, Held::only({note.cause_id}));
+    played.take(time_s, FrozenScales::nothing());
+    without.take(time_s, FrozenScales::only({note.cause_id}));
     if (const auto moved = displacement(played, without)) note.displacement = moved->share_of_height;
   }
   return outcome;

@@ -58,7 +58,7 @@ class StrobingAdvice {
     for (std::size_t i = 0; i < drawings_.size(); ++i) {
       Snapshot& played = i % 2 == 0 ? even : odd;
       rest.take(drawings_.time_s(i), run_.rest_scale());
-      played.take(drawings_.time_s(i), Held::nothing());
+      played.take(drawings_.time_s(i), FrozenScales::nothing());
       if (!move_parts(rest.pose(), i)) continue;
       measure(rest, &Move::rest_length);
       measure(played, &Move::length);

@@ -124,7 +124,7 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   finding.value = std::abs(slip.worst.offset);
   finding.limit = limit;
   finding.unit = "length";
-  if (is_inferred || anchor.is_promised) finding.measure = by_figure_measure;
+  if (is_inferred || anchor.is_promised) finding.measure_version = by_figure_measure;
   if (run.facts.has_geometry()) finding.displacement = finding.value / anchor.height;
 
   finding.headline = fmt::format(

@@ -56,7 +56,7 @@ SlipCause find_slip_cause(const ClipRun& run, Frame& frame, const Slip& slip, do
     return source.type == ScaleSource::Type::node && is_above[source.index];
   });
   Snapshot trial = run.snapshot();
-  const auto fault_with = [&](const Held& held) {
+  const auto fault_with = [&](const FrozenScales& held) {
     trial.take(frame.time_s(), held);
     return off_home(trial);
   };

@@ -82,7 +82,7 @@ class DriftFinder {
                         first_.pose().values.nodes[source.index].scale);
   }
 
-  ViewAreas areas_with(const Frame& frame, const Held& held, const Figure& figure) {
+  ViewAreas areas_with(const Frame& frame, const FrozenScales& held, const Figure& figure) {
     trial_.take(frame.time_s(), held);
     return trial_.areas(figure.parts);
   }
@@ -122,14 +122,14 @@ class DriftFinder {
       return std::nullopt;
     }
 
-    const ScaleSource cause = find_cause(run_, steady, [&](const Held& held) {
+    const ScaleSource cause = find_cause(run_, steady, [&](const FrozenScales& held) {
       const double ratio = size_ratio(areas_with(last_, held, figure), last_rest) /
                            size_ratio(areas_with(first_, held, figure), first_rest);
       return std::isnormal(ratio) ? std::log(ratio) * (change > 1 ? 1 : -1) : 0;
     });
     Finding finding = describe(cause, change, loops() && !recovers ? Severity::error : Severity::warning);
     finding.subject.part = figure.parts.front();
-    if (!figure.is_alone) finding.measure = by_figure_measure;
+    if (!figure.is_alone) finding.measure_version = by_figure_measure;
     finding.displacement = size_jump(steady, figure);
     if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
     if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {
@@ -143,7 +143,7 @@ class DriftFinder {
   /// be switched off, so for those it is the first frame that may show the difference.
   double size_jump(const std::vector<ScaleSource>& sources, const Figure& figure) {
     const auto with_values_of = [&](Frame& end, const Frame& other) {
-      trial_.take(end.time_s(), Held::as_in(other.pose().values, sources));
+      trial_.take(end.time_s(), FrozenScales::as_in(other.pose().values, sources));
       return displacement(end.played(), trial_, figure).share_of_height;
     };
     const double at_last = with_values_of(last_, first_);

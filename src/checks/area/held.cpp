@@ -79,7 +79,7 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   frame.seek(suspect.index);
   const ViewAreas rest = frame.at_rest_scale().areas(figure.parts);
   Snapshot trial = run_.snapshot();
-  const ScaleSource cause = find_cause(run_, suspect.scaled->sources, [&](const Held& held) {
+  const ScaleSource cause = find_cause(run_, suspect.scaled->sources, [&](const FrozenScales& held) {
     trial.take(frame.time_s(), held);
     const double ratio = size_ratio(trial.areas(figure.parts), rest);
     return std::isnormal(ratio) ? std::log(ratio) * (is_large ? 1 : -1) : 0;

@@ -45,8 +45,8 @@ Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings,
   const Pose on_key = run.player.pose(worst.start_s);
   Snapshot played = run.snapshot();
   Snapshot steady = run.snapshot();
-  played.take(worst.peak_s, Held::nothing());
-  steady.take(worst.peak_s, Held::as_in(on_key.values, {cause}));
+  played.take(worst.peak_s, FrozenScales::nothing());
+  steady.take(worst.peak_s, FrozenScales::as_in(on_key.values, {cause}));
   if (const auto moved = displacement(played, steady)) finding.displacement = moved->share_of_height;
   mitigate(finding, by_sight(finding.displacement));
   set_remedies(finding, run.rig,

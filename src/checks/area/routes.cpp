@@ -23,7 +23,7 @@ Routes::Routes(const ClipRun& run) : run_(run) {
     all_.push_back({source, scaled_node(run.facts, source), is_world_pass});
     if (is_deformer && !is_world_pass) in_nodes.push_back(source);
   }
-  node_deformers_ = Held::only(std::move(in_nodes));
+  node_deformers_ = FrozenScales::only(std::move(in_nodes));
 }
 
 PrincipalStretch Routes::stretch_of(const Pose& pose, const Pose& keyed, const Route& route) const {

@@ -59,7 +59,7 @@ class Routes {
   std::vector<std::uint32_t> route_above_;  // by node
   std::vector<std::uint8_t> hidden_;
   std::vector<std::uint8_t> shows_;  // whether a node's scale reaches geometry that is switched on
-  Held node_deformers_;              // held, to tell a node's keys from what they add
+  FrozenScales node_deformers_;      // held, to tell a node's keys from what they add
   Pose keyed_;
 };
 

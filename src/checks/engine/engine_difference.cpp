@@ -130,7 +130,7 @@ class EngineBlamer {
       const ScaleSource own_keys{ScaleSource::Type::node, id};
       if (run_.as_played().holds(own_keys)) harmless.push_back(own_keys);
     }
-    const Held held = Held::as_in(values, std::move(harmless));
+    const FrozenScales held = FrozenScales::as_in(values, std::move(harmless));
     trial_.take(time_s_, held);
     return gap_.from(trial_, time_s_, held).share_of_height;
   }
@@ -186,7 +186,7 @@ std::vector<Remedy> rig_remedies(const ClipRun& run, const EngineCause& cause, c
   if (cause.source.type != ScaleSource::Type::node) return {{scale_evenly, name}};
   if (!is_off_rest(pose.values.nodes[cause.scaled].scale, node.rest_scale())) return {{apply_scale, name}};
   // Only a rig that is written by hand can be given a final pass.
-  if (run.rig.origin.program == Program::text_editor && cause.fault != EngineFault::inherits) {
+  if (run.rig.origin().program == Program::text_editor && cause.fault != EngineFault::inherits) {
     return {{squash_last, name}};
   }
   const Remedy::Kind kind = !run.facts.has_own_geometry(cause.scaled) ? bake_scale
@@ -226,7 +226,7 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
            sound_share;
   };
   std::vector<Remedy> remedies = rig_remedies(run, cause, played.pose());
-  if (cause.fault == EngineFault::composes_per_axis && run.rig.origin.could_be_fbx &&
+  if (cause.fault == EngineFault::composes_per_axis && run.rig.origin().could_be_fbx &&
       is_sound_by({.shear = ShearRule::squared})) {
     remedies.push_back({Remedy::Kind::import_as_fbx, finding.cause});
   }
@@ -246,7 +246,7 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
 std::string has_no_engine_to_ask(const Rig& rig, Engine engine) {
   if (engine == Engine::none) return "no engine is known; name one with --engine";
   return brings_its_runtime(rig)
-             ? fmt::format("a {} runtime poses the rig alike in every engine", rig.origin.runtime)
+             ? fmt::format("a {} runtime poses the rig alike in every engine", rig.origin().runtime)
              : "";
 }
 

@@ -100,7 +100,7 @@ void pose_with(const ClipRun& run, const ScalesByNode& left, double time_s, Snap
     values.nodes[node].scale = scale;
     held.push_back({ScaleSource::Type::node, node});
   }
-  out.take(time_s, Held::as_in(values, std::move(held)));
+  out.take(time_s, FrozenScales::as_in(values, std::move(held)));
 }
 
 /// A figure that has fallen, or has shrunk to nothing, goes on to no other clip.

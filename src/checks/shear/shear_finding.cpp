@@ -75,7 +75,7 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, con
   if (cause.kind != SkewKind::inherited) return {};
   const RigFacts& facts = run.facts;
   const NodeId culprit = cause.worst().worst.culprit;
-  const Program program = run.rig.origin.program;
+  const Program program = program_for(run.rig, finding);
   const std::vector<std::string> highest = highest_skewed(run.rig, cause);
   const auto with_rebake = [&](Remedy::Kind kind) {
     return Remedy{.kind = kind, .node = finding.cause, .rebake = children_moved(facts, culprit)};
@@ -145,7 +145,7 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& po
   Finding finding = new_finding(run, kind_name(cause.kind), cause.source, worst.worst.node);
   for (const SkewedNode* skewed : cause.nodes) {
     finding.frames.insert(finding.frames.end(), skewed->frames.begin(), skewed->frames.end());
-    if (run.facts.moves_socket(skewed->worst.node)) finding.measure = by_figure_measure;
+    if (run.facts.moves_socket(skewed->worst.node)) finding.measure_version = by_figure_measure;
     if (skewed != &worst) finding.affected.push_back(run.rig.nodes[skewed->worst.node].name);
   }
   merge_frames(finding.frames);

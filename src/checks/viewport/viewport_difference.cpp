@@ -98,7 +98,7 @@ Rig rig_of(const Rig& exported, Mesh mesh) {
 struct StillPicture {
   StillPicture(const Rig& exported, Mesh mesh)
       : rig(rig_of(exported, std::move(mesh))), facts(rig), player(rig, nullptr), snapshot(facts, player) {
-    snapshot.take(0, Held::nothing());
+    snapshot.take(0, FrozenScales::nothing());
   }
 
   Rig rig;

@@ -110,7 +110,7 @@ void read_channel(Import& import, const Object& channel, Mesh& mesh, Part& part)
   const ParameterId parameter = amount_parameter(import, channel, "DeformPercent", part, channel.name,
                                                  (*channel.record)["DeformPercent"].number().value_or(0));
   // Blender writes one shape, and a percentage for each of its offsets.
-  if (shapes.size() == 1 && import.writer == Program::blender) {
+  if (shapes.size() == 1 && import.program == Program::blender) {
     mesh.morphs.push_back(read_shape(*shapes[0]->record, mesh, percents));
     part.morph_parameters.push_back(parameter);
     return;

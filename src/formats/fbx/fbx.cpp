@@ -1,5 +1,4 @@
-#include "formats/fbx/fbx.hpp"
-
+// FBX 6100 and 7x00, binary and ASCII.
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -7,6 +6,7 @@
 #include "formats/fbx/ascii.hpp"
 #include "formats/fbx/binary.hpp"
 #include "formats/fbx/import.hpp"
+#include "formats/source.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -71,11 +71,9 @@ Rig read(const Source& source) {
       starts_as_binary(source.head) ? source.file.read() : decode_text(source.file.read());
   const Document document(bytes);
   const Scene scene(document);
-  Import import{scene, find_writer(document.root())};
-  import.rig.origin = {.format = FileFormat::fbx,
-                       .program = import.writer,
-                       .is_imported_in_world_space = true,
-                       .rest_pose_is_a_frame = true};
+  Import import{scene, find_authoring_program(document.root())};
+  import.rig.documents.front().origin = {
+      .program = import.program, .is_imported_in_world_space = true, .rest_pose_is_a_frame = true};
   read_axes_and_units(scene.settings(), import.rig);
   read_nodes(import);
   read_meshes(import);
@@ -93,6 +91,10 @@ Rig read(const Source& source) {
 }  // namespace
 }  // namespace fbx
 
-const Format fbx_format{.extensions = fbx::extensions, .recognises = fbx::recognises, .read = fbx::read};
+extern const Format fbx_format{.name = "fbx",
+                               .title = "FBX",
+                               .extensions = fbx::extensions,
+                               .recognises = fbx::recognises,
+                               .read = fbx::read};
 
 }  // namespace riglint

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "formats/fbx/scene.hpp"
-#include "formats/fbx/writer.hpp"
+
 #include "rig/rig.hpp"
 
 namespace riglint::fbx {
@@ -12,7 +12,7 @@ namespace riglint::fbx {
 /// A rig in the making, and which of its pieces each object became.
 struct Import {
   const Scene& scene;
-  Program writer = Program::unknown;
+  Program program = Program::unknown;
   Rig rig;
   std::vector<const Object*> models;  // one per node of the rig
   std::unordered_map<const Object*, NodeId> nodes;
@@ -45,5 +45,7 @@ bool uses_rotation_space(const Object& model);
 
 /// Nothing unless the record holds 16 numbers.
 std::optional<Affine> read_matrix(const Record& record);
+
+Program find_authoring_program(const Record& root);
 
 }  // namespace riglint::fbx

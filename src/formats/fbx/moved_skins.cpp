@@ -46,7 +46,7 @@ bool is_in_place(const Affine& now, const Affine& bound) {
 }  // namespace
 
 void note_moved_skins(Import& import) {
-  if (import.writer != Program::maya || import.skins_bound_at.empty()) return;
+  if (import.program != Program::maya || import.skins_bound_at.empty()) return;
   const std::vector<bool> moved = nodes_that_clips_move(import.rig);
   const Pose on_screen = Player(import.rig, nullptr).pose(0);
   for (const auto& [node, bound] : import.skins_bound_at) {

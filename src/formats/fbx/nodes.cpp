@@ -36,7 +36,7 @@ std::optional<Pivots> pivots_of(const Object& model) {
 }
 
 void add_node(Import& import, const Object& model, std::uint32_t file_index, NodeId parent) {
-  Node node{.name = model.name, .parent = parent, .file_index = file_index};
+  Node node{.name = model.name, .parent = parent, .place = {.index = file_index}};
   node.rest.translation = model.properties.vector("Lcl Translation", 0);
   node.rest.euler_deg = model.properties.vector("Lcl Rotation", 0);
   node.rest.scale = model.properties.vector("Lcl Scaling", 1);

@@ -1,7 +1,5 @@
 // Edits as changes to a glTF document. Nodes keep their names and indices, and leaves go at the end. This
 // file turns a rig's ids into the file's, and edits the nodes; `patch.hpp` has the rest.
-#include "formats/gltf/editor.hpp"
-
 #include <fmt/format.h>
 
 #include <map>
@@ -9,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "formats/editor.hpp"
 #include "formats/gltf/extensions.hpp"
 #include "formats/gltf/patch.hpp"
 
@@ -119,11 +118,11 @@ class DocumentEditor {
  private:
   [[nodiscard]] std::size_t index_of(NodeId node) const {
     if (node >= rig_.nodes.size()) return leaves_.at(node - rig_.nodes.size());
-    if (rig_.nodes[node].file_index >= old_nodes_.size()) {
+    if (rig_.nodes[node].place.index >= old_nodes_.size()) {
       throw CannotPatch(
           fmt::format("{} is drawn by GPU instancing, and has no node to edit", rig_.nodes[node].name));
     }
-    return rig_.nodes[node].file_index;
+    return rig_.nodes[node].place.index;
   }
 
   std::size_t own_clip(std::size_t clip) {
@@ -200,7 +199,7 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 }  // namespace
 }  // namespace gltf
 
-const Editor gltf_editor{
+extern const Editor gltf_editor{
     .kinds = EditKinds{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest,
                        Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds}
                  .with_ramped_steps(),

@@ -1,5 +1,4 @@
-#include "formats/gltf/gltf.hpp"
-
+// glTF 2.0, as JSON or as GLB.
 #include <array>
 
 #include "formats/gltf/animations.hpp"
@@ -12,6 +11,7 @@
 #include "formats/gltf/uri.hpp"
 #include "formats/gltf/zeros.hpp"
 #include "formats/rig_text.hpp"
+#include "formats/source.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -49,9 +49,8 @@ Rig read_document(const Source& source, const JsonValue& root, const std::option
   require_version_2(root);
   Rig rig;
   check_extensions(root, rig);
-  rig.origin = {.format = FileFormat::gltf,
-                .program = is_from_blender(root) ? Program::blender : Program::unknown,
-                .could_be_fbx = true};
+  rig.documents.front().origin = {.program = is_from_blender(root) ? Program::blender : Program::unknown,
+                                  .could_be_fbx = true};
   Buffers buffers(source, root, binary_chunk);
   std::vector<NodeLink> links = read_nodes(root, source.options, rig);
   read_parts(buffers, source.options.extent, links, rig);
@@ -91,10 +90,21 @@ std::vector<std::string> buffer_files(const Source& source) {
 }  // namespace
 }  // namespace gltf
 
-const Format gltf_format{.extensions = gltf::file_extensions,
-                         .recognises = gltf::recognises,
-                         .read = gltf::read,
-                         .needed_files = gltf::buffer_files,
-                         .relinked = gltf::relinked};
+extern const Editor gltf_editor;
+
+extern const Format gltf_format{
+    .name = "gltf",
+    .title = "glTF, GLB",
+    .extensions = gltf::file_extensions,
+    .recognises = gltf::recognises,
+    .read = gltf::read,
+    .links = gltf::buffer_files,
+    .relinked = gltf::relinked,
+    .editor = &gltf_editor,
+    .json_signs = {
+        " accessors asset ", "",
+        " accessors animations asset bufferViews buffers cameras extensions extensionsRequired "
+        "extensionsUsed extras images materials meshes nodes samplers scene scenes skins textures ",
+        " accessors bufferViews primitives samplers "}};
 
 }  // namespace riglint

@@ -95,7 +95,7 @@ void add_instances(const Part& part, const Instances& instances, std::uint32_t f
     Node& node = rig.nodes.emplace_back();
     node.name = fmt::format("{} (instance {})", name, i);
     node.parent = part.node;
-    node.file_index = first_file_index + static_cast<std::uint32_t>(i);
+    node.place.index = first_file_index + static_cast<std::uint32_t>(i);
     if (!t.empty()) node.rest.translation = {t[3 * i], t[3 * i + 1], t[3 * i + 2]};
     if (!q.empty()) node.rest.rotation = Quat{q[4 * i + 3], q[4 * i], q[4 * i + 1], q[4 * i + 2]};
     if (!s.empty()) node.rest.scale = {s[3 * i], s[3 * i + 1], s[3 * i + 2]};
@@ -109,7 +109,7 @@ void read_instances(Buffers& buffers, Rig& rig) {
   std::vector<std::optional<Instances>> instances;
   for (std::size_t i = 0; i < rig.parts.size(); ++i) {
     const Part& part = rig.parts[i];
-    std::optional<Instances> found = open_instances(buffers, nodes[rig.nodes[part.node].file_index]);
+    std::optional<Instances> found = open_instances(buffers, nodes[rig.nodes[part.node].place.index]);
     if (!found) continue;
     if (part.joints.empty()) {
       instances.resize(rig.parts.size());

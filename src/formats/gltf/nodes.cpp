@@ -182,7 +182,7 @@ std::vector<NodeLink> read_nodes(const JsonValue& root, const ReadOptions& optio
     Node& node = rig.nodes.emplace_back();
     node.name = label_of(nodes, index);
     node.parent = parents[index] == no_id ? no_id : links[parents[index]].id;
-    node.file_index = index;
+    node.place.index = index;
     read_transform(nodes[index], node);
   }
   if (rig.nodes.empty() && !links.empty()) {

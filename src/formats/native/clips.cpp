@@ -187,7 +187,9 @@ class ClipReader {
 
   Clip read(JsonValue json) {
     expect_keys(json, {"name", "loop", "fps", "start", "length", "step", "tracks"});
-    Clip clip{{.name = read_name(json.at("name")), .line = json.line(), .fps = read_fps(json, file_fps_)}};
+    Clip clip{{.name = read_name(json.at("name")),
+               .place = {.line = json.line()},
+               .fps = read_fps(json, file_fps_)}};
     if (!clip_names_.insert(clip.name).second) {
       json.at("name").fail(fmt::format("the name \"{}\" is taken by another clip", clip.name));
     }

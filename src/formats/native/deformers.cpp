@@ -80,7 +80,7 @@ void read_deformer(JsonValue json, const NodeNames& names, Rig& rig,
   other_keys.insert(other_keys.end(), type.keys.begin(), type.keys.end());
   expect_keys(json, std::move(other_keys));
 
-  Deformer deformer{.name = read_name(json.at("name")), .line = json.line(), .type = type.type};
+  Deformer deformer{.name = read_name(json.at("name")), .place = {.line = json.line()}, .type = type.type};
   if (std::ranges::find(rig.deformers, deformer.name, &Deformer::name) != rig.deformers.end()) {
     json.at("name").fail(fmt::format("the name \"{}\" is taken by another deformer", deformer.name));
   }

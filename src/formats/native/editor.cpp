@@ -1,11 +1,12 @@
-#include "formats/native/editor.hpp"
-
+// It edits a rig with the clip files that it lists, or a clip file alone for a rig of any format. Clips,
+// nodes and deformers are found by name.
 #include <algorithm>
 #include <cmath>
 #include <list>
 #include <map>
 #include <set>
 
+#include "formats/editor.hpp"
 #include "formats/native/edit_keys.hpp"
 #include "formats/native/fields.hpp"
 #include "formats/native/keys.hpp"
@@ -30,7 +31,7 @@ class RigEditor {
     for (const JsonValue name : source.json->array_or_empty("clip_files")) {
       const std::string relative(name.string());
       const File file = source.open_beside(relative);
-      files_.emplace_back(source.path_beside(relative).value_or(""), file.read());
+      files_.emplace_back(source.resolve(relative).value_or(""), file.read());
     }
   }
 
@@ -219,8 +220,8 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 }  // namespace
 }  // namespace native
 
-const Editor native_editor{{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_inherit,
-                            Edit::Kind::set_deformer_stage, Edit::Kind::set_deformer_pivot},
-                           native::apply_edits};
+extern const Editor native_editor{{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_inherit,
+                                   Edit::Kind::set_deformer_stage, Edit::Kind::set_deformer_pivot},
+                                  native::apply_edits};
 
 }  // namespace riglint

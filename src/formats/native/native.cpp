@@ -1,5 +1,5 @@
-#include "formats/native/native.hpp"
-
+// riglint's own JSON rigs and clip files. docs/native-format.md and schemas/rig.schema.json describe them,
+// and must change with this reader.
 #include <algorithm>
 
 #include "formats/json_patch.hpp"
@@ -8,6 +8,7 @@
 #include "formats/native/fields.hpp"
 #include "formats/native/nodes.hpp"
 #include "formats/native/shapes.hpp"
+#include "formats/source.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -83,8 +84,12 @@ void read_listed_clip_file(const Source& source, JsonValue name, Rig& rig) {
   } catch (const InputError& error) {
     fail(error.code(), "\"{}\": {}", path, error.what());
   }
-  // Reports pair a line with the rig's path, so point at where the rig lists the file.
-  for (std::size_t i = first_clip; i < rig.clips.size(); ++i) rig.clips[i].line = name.line();
+  const std::uint32_t document =
+      add_document(rig, {path_text(source.resolve(path).value_or("")), {.format = "native"}});
+  for (std::size_t i = first_clip; i < rig.clips.size(); ++i) {
+    rig.clips[i].place.document = document;
+    rig.clips[i].place.index = static_cast<std::uint32_t>(i - first_clip);
+  }
 }
 
 FrameRange read_frame_range(JsonValue json) {
@@ -191,10 +196,19 @@ std::string relinked(const Source& source, const Relink& relink) {
 }  // namespace
 }  // namespace native
 
-const Format native_format{.recognises = native::recognises,
-                           .read = native::read,
-                           .read_clips = native::read_clips,
-                           .needed_files = native::clip_files,
-                           .relinked = native::relinked};
+extern const Editor native_editor;
+
+extern const Format native_format{
+    .name = "native",
+    .title = "its own JSON rigs",
+    .recognises = native::recognises,
+    .read = native::read,
+    .read_clips = native::read_clips,
+    .links = native::clip_files,
+    .relinked = native::relinked,
+    .editor = &native_editor,
+    .json_signs = {" clips riglint ", " riglint ",
+                   " $schema clip_files clips contacts deformers dimensions floor fps nodes up ",
+                   " clip_files contacts deformers shape tracks "}};
 
 }  // namespace riglint

@@ -20,7 +20,8 @@ constexpr Choices<EulerOrder, 6> euler_orders{{{"xyz", EulerOrder::xyz},
 Node read_node(JsonValue json, int dimensions) {
   expect_keys(json, {"name", "parent", "position", "rotation", "rotation_order", "scale", "skew",
                      "inherit_scale", "shape", "shapes"});
-  Node node{.name = read_name(json.at("name")), .line = json.line(), .euler_order = EulerOrder::xyz};
+  Node node{
+      .name = read_name(json.at("name")), .place = {.line = json.line()}, .euler_order = EulerOrder::xyz};
   Transform& rest = node.rest;
   rest.translation = point_or_origin(json, "position", dimensions);
   if (const auto rotation = json.find("rotation")) rest.euler_deg = read_rotation_deg(*rotation, dimensions);
@@ -38,18 +39,18 @@ Node read_node(JsonValue json, int dimensions) {
 std::vector<std::uint32_t> read_parents(JsonValue list, const std::vector<Node>& nodes) {
   std::unordered_map<std::string_view, std::uint32_t> positions;
   for (const Node& node : nodes) {
-    const auto [earlier, is_new] = positions.emplace(node.name, node.file_index);
+    const auto [earlier, is_new] = positions.emplace(node.name, node.place.index);
     if (is_new) continue;
-    list[node.file_index].at("name").fail(
+    list[node.place.index].at("name").fail(
         fmt::format("the name \"{}\" is taken by the node at {}", node.name, list[earlier->second].place()));
   }
   std::vector<std::uint32_t> parents(nodes.size(), no_id);
   for (const Node& node : nodes) {
-    const auto parent = list[node.file_index].find("parent");
+    const auto parent = list[node.place.index].find("parent");
     if (!parent) continue;
     const auto found = positions.find(parent->string());
     if (found == positions.end()) fail_unknown_node(nodes, parent->string(), *parent);
-    parents[node.file_index] = found->second;
+    parents[node.place.index] = found->second;
   }
   return parents;
 }
@@ -61,7 +62,7 @@ void read_nodes(JsonValue list, Rig& rig) {
   std::vector<Node> nodes;
   for (const JsonValue json : list) {
     nodes.push_back(read_node(json, rig.dimensions));
-    nodes.back().file_index = static_cast<std::uint32_t>(nodes.size() - 1);
+    nodes.back().place.index = static_cast<std::uint32_t>(nodes.size() - 1);
   }
   const std::vector<std::uint32_t> parents = read_parents(list, nodes);
   std::vector<NodeId> ids(nodes.size());

@@ -215,7 +215,7 @@ class ShapeReader {
 void read_shapes(JsonValue nodes, const NodeNames& names, Rig& rig) {
   ShapeReader reader(names, rig);
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
-    const JsonValue node = nodes[rig.nodes[id].file_index];
+    const JsonValue node = nodes[rig.nodes[id].place.index];
     if (const auto shape = node.find("shape")) {
       if (shape->is_array()) shape->fail(R"("shape" holds one shape; list several in "shapes")");
       reader.add(*shape, id);

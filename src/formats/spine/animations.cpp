@@ -54,8 +54,10 @@ class ClipReader {
       : skeleton_(skeleton), version_(skeleton.version), constraints_(constraints), shapes_(shapes) {}
 
   Clip read(JsonValue animation, double fps) {
-    clip_ = {
-        {.name = std::string(animation.key()), .line = animation.line(), .fps = fps, .float32_times = true}};
+    clip_ = {{.name = std::string(animation.key()),
+              .place = {.line = animation.line()},
+              .fps = fps,
+              .float32_times = true}};
     for (const JsonValue bone : animation.object_or_empty("bones")) read_bone(bone);
     for (const JsonValue slot : animation.object_or_empty("slots")) read_slot(slot);
     for (const JsonValue keys : animation.object_or_empty("ik")) {

@@ -214,7 +214,7 @@ ParameterId Constraints::add(Kind kind, JsonValue json) {
   const Version version = skeleton_.version;
   Rig& rig = skeleton_.rig;
   Constraint constraint{.name = std::string(json.at("name").string()),
-                        .line = json.line(),
+                        .place = {.line = json.line()},
                         .first_parameter = static_cast<ParameterId>(rig.parameters.size()),
                         .write_back = write_back_rules_of(version)};
   read_bones(skeleton_, json, constraint);

@@ -1,8 +1,8 @@
-#include "formats/spine/editor.hpp"
-
+// It edits the translate, rotate and scale keys of bones, as the export's own version writes them.
 #include <algorithm>
 #include <map>
 
+#include "formats/editor.hpp"
 #include "formats/spine/edit_timeline.hpp"
 #include "formats/spine/timeline.hpp"
 
@@ -113,6 +113,6 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 }  // namespace
 }  // namespace spine
 
-const Editor spine_editor{{Edit::Kind::set_track, Edit::Kind::remove_track}, spine::apply_edits};
+extern const Editor spine_editor{{Edit::Kind::set_track, Edit::Kind::remove_track}, spine::apply_edits};
 
 }  // namespace riglint

@@ -23,9 +23,7 @@ inline constexpr auto spine_limits = std::to_array<DefaultLimit>({
     {"anchor-displacement", "inferred_share", 0.5},
 });
 
-inline constexpr Origin spine_origin{.format = FileFormat::spine,
-                                     .program = Program::spine,
-                                     .runtime = "Spine",
-                                     .default_limits = spine_limits};
+inline constexpr Origin spine_origin{
+    .program = Program::spine, .runtime = "Spine", .default_limits = spine_limits};
 
 }  // namespace riglint

@@ -37,8 +37,7 @@ void Skeleton::read_bones() {
     const std::optional<JsonValue> parent = bone.find("parent");
     rig.nodes.push_back({.name = std::string(bone.at("name").string()),
                          .parent = parent ? bone_names.named_by(*parent) : no_id,
-                         .file_index = id,
-                         .line = bone.line(),
+                         .place = {.index = id, .line = bone.line()},
                          .rest = setup_transform(bone, version),
                          .euler_order = EulerOrder::xyz});
     if (parent && rig.nodes[id].parent >= id) {

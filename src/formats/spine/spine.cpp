@@ -1,5 +1,5 @@
-#include "formats/spine/spine.hpp"
-
+// JSON exports of Spine 3.8 to 4.3.
+#include "formats/source.hpp"
 #include "formats/spine/animations.hpp"
 #include "formats/spine/origin.hpp"
 
@@ -34,12 +34,22 @@ Rig read(const Source& source) {
     rig.variants.push_back({Variant::Kind::skin, std::move(name)});
   }
   rig.variant = {Variant::Kind::skin, skeleton.skins.worn_name()};
-  rig.origin = spine_origin;
+  rig.documents.front().origin = spine_origin;
   return std::move(rig);
 }
 
 }  // namespace
 
-const Format spine_format{.recognises = recognises, .read = read};
+extern const Editor spine_editor;
+
+extern const Format spine_format{
+    .name = "spine",
+    .title = "Spine JSON",
+    .recognises = recognises,
+    .read = read,
+    .editor = &spine_editor,
+    .json_signs = {" skeleton ", " skeleton ",
+                   " animations bones constraints events ik path physics skins slots transform ",
+                   " attachments bones deform drawOrder slots "}};
 
 }  // namespace riglint

@@ -21,7 +21,7 @@ class ClipMotion {
 
   const Drawings drawings;
   /// Shape is read with these held: a smear stands for motion, and keeps no volume, line or footing.
-  const Held unsmeared;
+  const FrozenScales unsmeared;
 
   [[nodiscard]] const Bodies& bodies() const {
     return bodies_.get([&] { return Bodies(run_, drawings); });

@@ -98,7 +98,7 @@ std::vector<BodyPath> trace_paths(const ClipRun& run, const Drawings& drawings, 
   std::vector<std::vector<double>> heights(paths.size());
   const bool is_scaled = !run.scale_sources().empty();
   const Vec3& up = run.rig.up;
-  const Held unsmeared = run.smears_and({});
+  const FrozenScales unsmeared = run.smears_and({});
   Snapshot snapshot = run.snapshot();
   StretchBlame blame;
   for (std::size_t i = 0; i < drawings.size() && !paths.empty(); ++i) {

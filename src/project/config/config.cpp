@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "project/shown_paths.hpp"
+#include "project/find/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
@@ -37,6 +37,11 @@ bool Config::is_for_one_file(const Files& files, const Entry& entry) const {
   } catch (const InputError&) {
     return false;
   }
+}
+
+std::uint32_t settings_document(Rig& rig, const Config& config) {
+  return add_document(rig,
+                      {path_text(config.path), {.program = rig.origin().program}, Document::Role::settings});
 }
 
 std::string name_with_file(const ClipSource& source) {

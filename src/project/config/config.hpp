@@ -9,6 +9,7 @@
 #include "lint/settings.hpp"
 #include "project/config/tables.hpp"
 #include "rig/contact.hpp"
+#include "rig/rig.hpp"
 #include "support/file_source.hpp"
 
 namespace riglint {
@@ -83,6 +84,9 @@ struct Config {
 
 /// "mixamo.com (Jump)": a borrowed clip's name where another clip has its own.
 std::string name_with_file(const ClipSource& source);
+
+/// For what the configuration adds to a rig.
+std::uint32_t settings_document(Rig& rig, const Config& config);
 
 /// "riglint.toml:12".
 std::string place_of(const Config& config, const Entry& entry);

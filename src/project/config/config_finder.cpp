@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "project/config/engine_finder.hpp"
-#include "project/shown_paths.hpp"
+#include "project/find/shown_paths.hpp"
 
 namespace riglint {
 

@@ -73,7 +73,6 @@ std::string in_toml_terms(const InputError& error, const DeformerEntry& entry) {
 
 void add_deformer(JsonValue json, const native::NodeNames& names, Rig& rig) {
   native::read_deformer(json, names, rig, {"files", "keys", "interpolation"});
-  rig.deformers.back().line = 0;  // it is a line of another file
 }
 
 Track keyed_track(JsonValue json, const Rig& rig, const Deformer& deformer, const Clip& clip) {

@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "formats/foreign.hpp"
-#include "project/shown_paths.hpp"
+#include "project/find/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -53,31 +53,31 @@ bool says_humanoid(const std::string& meta) {
   return false;
 }
 
-/// A model that Unity has not imported yet has no `.meta`, and will be Generic.
-FoundEngine by_import_settings(Path meta, FoundEngine unity) {
-  meta += ".meta";
-  std::error_code ignored;
-  if (!std::filesystem::exists(std::filesystem::symlink_status(meta, ignored))) return unity;
-  try {
-    const std::string bytes = read_file(meta);
-    refuse_lfs_pointer(bytes);
-    if (says_humanoid(decode_text(bytes))) return {Engine::unity_humanoid, as_shown(meta)};
-  } catch (const InputError& error) {
-    unity.notice = valid_utf8(fmt::format(
-        "the rig was not checked as a Humanoid, since {} cannot be read: {}", as_shown(meta), error.what()));
-  }
-  return unity;
-}
-
 }  // namespace
 
-FoundEngine EngineFinder::for_file(const Path& file) {
-  const Path whole = absolute_path(file);
+std::optional<Path> import_settings_of(const Path& model, Engine engine) {
+  return engine == Engine::unity && has_model_extension(model) ? std::optional(Path(model) += ".meta")
+                                                               : std::nullopt;
+}
+
+FoundEngine by_import_settings(const Files& files, const Path& model, FoundEngine engine) {
+  const std::optional<Path> meta = import_settings_of(absolute_path(model), engine.engine);
+  // A model that Unity has not imported yet has no `.meta`, and will be Generic.
+  if (!meta || !files.has(*meta)) return engine;
+  try {
+    const std::string bytes = files.open(*meta).read();
+    refuse_lfs_pointer(bytes);
+    if (says_humanoid(decode_text(bytes))) return {Engine::unity_humanoid, as_shown(*meta)};
+  } catch (const InputError& error) {
+    engine.notice = valid_utf8(fmt::format(
+        "the rig was not checked as a Humanoid, since {} cannot be read: {}", as_shown(*meta), error.what()));
+  }
+  return engine;
+}
+
+FoundEngine EngineFinder::for_project_of(const Path& file) {
   const std::scoped_lock lock(mutex_);
-  FoundEngine found = for_folder(whole.parent_path());
-  if (found.engine != Engine::unity || !has_model_extension(whole)) return found;
-  if (const auto known = by_unity_model_.find(whole); known != by_unity_model_.end()) return known->second;
-  return by_unity_model_[whole] = by_import_settings(whole, std::move(found));
+  return for_folder(absolute_path(file).parent_path());
 }
 
 FoundEngine EngineFinder::for_folder(const Path& folder) {

@@ -4,10 +4,11 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "simulate/engine.hpp"
-#include "support/files.hpp"
+#include "support/file_source.hpp"
 
 namespace riglint {
 
@@ -17,19 +18,24 @@ struct FoundEngine {
   std::string notice;  // what could not be read, and might have said otherwise
 };
 
-/// Looks on disk, even for a rig that is read from a git revision. It looks at each folder once, and threads
-/// can share it.
+/// Looks for projects on disk, even for a rig that is read from a git revision. It looks at each folder once,
+/// and threads can share it.
 class EngineFinder {
  public:
   /// By the nearest project at or above the file's folder.
-  FoundEngine for_file(const Path& file);
+  FoundEngine for_project_of(const Path& file);
 
  private:
   FoundEngine for_folder(const Path& folder);
 
   std::mutex mutex_;
   std::map<Path, FoundEngine> by_folder_;
-  std::map<Path, FoundEngine> by_unity_model_;
 };
+
+/// Where the engine keeps a model's import settings, if it does. The file need not be there.
+std::optional<Path> import_settings_of(const Path& model, Engine engine);
+
+/// What a model's import settings make of its project's engine.
+FoundEngine by_import_settings(const Files& files, const Path& model, FoundEngine engine);
 
 }  // namespace riglint

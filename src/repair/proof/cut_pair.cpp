@@ -52,7 +52,7 @@ CutPair::CutPair(const RigChange& change, const IslandList& islands, const KeptI
     : before(change.before.facts(), change.before.subset_of(islands), change.before.cutters(), clips,
              unedited.before),
       after(change.after, subset_after(change, before.kept()), change.new_cutters, clips, unedited.after) {
-  const Pose rest = Player(before.rig(), nullptr).pose(0, Held::everything());
+  const Pose rest = Player(before.rig(), nullptr).pose(0, FrozenScales::everything());
   for (NodeId node = 0; node < rest.nodes.size(); ++node) {
     new_node_of.push_back(after.kept().nodes.in_cut(change.same.nodes[before.kept().nodes[node]]));
     const double reach = attachment_reach * height_at(before.facts(), node);

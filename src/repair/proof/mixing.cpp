@@ -52,8 +52,8 @@ void add_mix(const CutPair& pair, const ClipMoment& from, Mixed mixed, PoseGaps&
   const Player new_player(pair.after.rig(), &new_mix);
   Snapshot before(pair.before.facts(), old_player);
   Snapshot after(pair.after.facts(), new_player);
-  before.take(0, Held::nothing());
-  after.take(0, Held::nothing());
+  before.take(0, FrozenScales::nothing());
+  after.take(0, FrozenScales::nothing());
   gaps.add(pair, before, after, static_cast<int>(std::lround(from.time_s * played.fps)));
 }
 

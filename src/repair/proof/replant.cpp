@@ -52,8 +52,8 @@ class Replanter {
     const ClipKeys keys(rig_, old_player.clip());
     std::vector<Vec3> moved;
     for (const double time_s : times_s) {
-      before.take(time_s, Held::nothing());
-      after.take(time_s, Held::nothing());
+      before.take(time_s, FrozenScales::nothing());
+      after.take(time_s, FrozenScales::nothing());
       const double rise = rise_between(before, after);
       if (std::isfinite(rise)) farthest_ = std::max(farthest_, std::abs(rise));
       moved.push_back(keys.at(carrier_, time_s).translation +

@@ -126,7 +126,7 @@ class JumpFinder {
   void look(const Step& step, int frame, Farthest& jump) {
     for (std::size_t i = 0; i < poses_.size(); ++i) {
       poses_[i].take(i % 2 == 0 ? step.before_s : step.after_s,
-                     i / 2 == unscaled ? run_.rest_scale() : Held::nothing());
+                     i / 2 == unscaled ? run_.rest_scale() : FrozenScales::nothing());
     }
     for (std::size_t figure = 0; figure < pair_.matches.size(); ++figure) {
       double by_scale = 0;
@@ -241,7 +241,8 @@ class Surveyor {
   /// Returns how far the vertices are apart.
   double look(double time_s) {
     before_.take(time_s, run_.as_played());
-    after_.take(time_s, run_.clip != nullptr ? Held::nothing() : pair_.after.facts().rest_pose_held());
+    after_.take(time_s,
+                run_.clip != nullptr ? FrozenScales::nothing() : pair_.after.facts().rest_pose_held());
     const PoseGaps::OfOnePose now = out_.gaps.add(pair_, before_, after_, frame_at(time_s));
     if (now.attachments > out_.peak_share) {
       out_.peak_share = now.attachments;

@@ -71,9 +71,6 @@ Proposals reset_parameter(const Rig& rig, const Finding& finding) {
   ParameterId parameter = finding.cause_id.index;
   if (finding.cause_id.type == ScaleSource::Type::deformer) {
     const Deformer& deformer = rig.deformers[finding.cause_id.index];
-    if (deformer.line == 0) {
-      return Declined{fmt::format("the deformer {} is not in the rig's own file", deformer.name)};
-    }
     if (deformer.follows_motion()) {
       return Declined{
           fmt::format("motion drives the deformer {}, so it has no keys to take away", deformer.name)};

@@ -171,9 +171,6 @@ Proposals move_deformer_pivot(const RepairInput& input, const ClipRun& run, cons
                               const Vec3& way) {
   const std::uint32_t index = finding.cause_id.index;
   const Deformer& deformer = input.rig.deformers[index];
-  if (deformer.line == 0) {
-    return Declined{fmt::format("the deformer {} is not in the rig's own file", deformer.name)};
-  }
   NodePoint pivot = deformer.pivot;
   if (deformer.contact) {
     pivot = *deformer.contact;

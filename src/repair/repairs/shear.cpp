@@ -177,7 +177,7 @@ Proposal inherit_without_shear(const Rig& rig, const FindingGroup& group) {
 Proposals own_cures(const RepairInput& input, const FindingGroup& group) {
   const ScaleSource cause = group.front().cause_id;
   std::vector<Proposal> proposals;
-  if (cause.type == ScaleSource::Type::deformer && input.rig.deformers[cause.index].line != 0 &&
+  if (cause.type == ScaleSource::Type::deformer &&
       input.rig.deformers[cause.index].stage == Deformer::Stage::node) {
     proposals.push_back(squash_last(input.rig, cause.index));
   }

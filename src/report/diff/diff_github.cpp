@@ -28,7 +28,7 @@ void annotate_file_diff(const FileDiff& file, std::vector<Annotation>& out) {
                      .path = file.repository_path,
                      .line = std::max(line.finding->line, 1),
                      .text = finding_lines(*line.finding)});
-      point_at_clip_file(*line.finding, out.back());
+      point_at_other_file(*line.finding, out.back());
     }
   }
   out.push_back(std::move(review));

@@ -51,11 +51,13 @@ class FixWriter {
       line(2, fmt::format("error[{}]", result.error->code), ansi::red, result.error->message);
     }
     for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
+    bool is_left_to_hand = false;
     for (const FindingOutcome& outcome : file.log.outcomes) {
       if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.verbose)) continue;
-      write_declined(outcome, !file.is_rewritable);
+      is_left_to_hand |= outcome.is_left_to_hand && outcome.finding.edit_at.file.empty();
+      write_declined(outcome, outcome.is_left_to_hand && outcome.finding.edit_at.file.empty());
     }
-    if (!file.is_rewritable && (out_.size() > body || !file.written.empty())) {
+    if (!file.is_rewritable && (is_left_to_hand || (file.log.repairs.empty() && !file.written.empty()))) {
       line(
           2, "note:", ansi::cyan,
           fmt::format("{} is not rewritten; mend the scene that it came from, or export glTF and repair that",
@@ -105,6 +107,9 @@ class FixWriter {
     line(2, "declined:", finding.severity == Severity::error ? ansi::red : ansi::yellow,
          fmt::format("{}[{}] {}: {}", severity_name(finding.severity), finding.check, when_text(finding),
                      finding.message()));
+    if (const Location& at = finding.edit_at; !at.file.empty()) {
+      line(4, "in:", ansi::dim, at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : at.file);
+    }
     if (!in_full) line(4, "because:", ansi::dim, outcome.reason);
     line(4, "by hand:", ansi::green, finding.fix);
     if (!in_full) return;

@@ -197,7 +197,7 @@ class Binder {
     if (is_joint(pair.donor_node) && is_joint(parent) && fits(above.donor_from_rig)) {
       return above.donor_from_rig;
     }
-    const bool is_posed_alike = ours_.rig.origin.format == theirs_.rig.origin.format &&
+    const bool is_posed_alike = ours_.rig.origin().format == theirs_.rig.origin().format &&
                                 is_identity(conversion) && theirs_.motions[pair.donor_node].changed.turn;
     if ((is_joint(pair.donor_node) || is_posed_alike) && fits(same)) return same;
 

@@ -7,6 +7,6 @@
 namespace riglint {
 
 /// Runs the rig's constraints in order on a pose whose nodes are placed, and leaves them placed.
-void apply_constraints(const Rig& rig, const Held& held, Pose& pose);
+void apply_constraints(const Rig& rig, const FrozenScales& frozen, Pose& pose);
 
 }  // namespace riglint

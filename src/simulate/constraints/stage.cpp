@@ -54,8 +54,9 @@ Vec3 scaling_between(const Mat2& before, const Mat2& after) {
 
 }  // namespace
 
-ConstraintStage::ConstraintStage(const Rig& rig, const Held& held, Pose& pose, std::vector<NodeState>& states)
-    : rig_(rig), held_(held), pose_(pose), states_(states) {
+ConstraintStage::ConstraintStage(const Rig& rig, const FrozenScales& frozen, Pose& pose,
+                                 std::vector<NodeState>& states)
+    : rig_(rig), frozen_(frozen), pose_(pose), states_(states) {
   states_.resize(rig.nodes.size());
   for (NodeState& state : states_) {
     state.moved_in = no_id;
@@ -65,7 +66,7 @@ ConstraintStage::ConstraintStage(const Rig& rig, const Held& held, Pose& pose, s
 
 void ConstraintStage::begin(std::uint32_t constraint_index) {
   index_ = constraint_index;
-  may_scale_ = !held_.holds({ScaleSource::Type::constraint, index_});
+  may_scale_ = !frozen_.holds({ScaleSource::Type::constraint, index_});
   any_grew_ = false;
   first_moved_ = no_id;
 }

@@ -30,7 +30,7 @@ class ConstraintStage {
   };
 
   /// `states` is working memory, which the caller keeps so that posing allocates nothing.
-  ConstraintStage(const Rig& rig, const Held& held, Pose& pose, std::vector<NodeState>& states);
+  ConstraintStage(const Rig& rig, const FrozenScales& frozen, Pose& pose, std::vector<NodeState>& states);
 
   void begin(std::uint32_t constraint_index);
   /// Places the nodes that the constraint changed, and their descendants.
@@ -65,7 +65,7 @@ class ConstraintStage {
   void explain_world(NodeId id);
 
   const Rig& rig_;
-  const Held& held_;
+  const FrozenScales& frozen_;
   Pose& pose_;
   std::vector<NodeState>& states_;
   std::uint32_t index_ = 0;

@@ -12,9 +12,9 @@ namespace {
 using enum Remedy::Kind;
 
 std::vector<Finding> differences_in(Engine engine, const RigBuilder& builder,
-                                    FileFormat format = FileFormat::gltf) {
+                                    std::string_view format = "gltf") {
   Rig rig = builder.build();
-  rig.origin = origin_like(format);
+  rig.documents.front().origin = origin_like(format);
   return result_of("engine-difference", rig, {.engine = engine}).findings;
 }
 
@@ -41,7 +41,7 @@ TEST_CASE("Unreal's difference is the farthest move of a vertex, even with no sh
   CHECK(found.value == near(0.5));
   CHECK(found.displacement == found.value);
   CHECK(remedy_kinds(found) == std::vector{scale_the_mesh, import_as_fbx});
-  CHECK(differences_in(Engine::unreal, widening_by(2), FileFormat::fbx).empty());
+  CHECK(differences_in(Engine::unreal, widening_by(2), "fbx").empty());
   CHECK(differences_in(Engine::unity, widening_by(2)).empty());
 }
 
@@ -83,14 +83,14 @@ TEST_CASE("Unity lets an even scale past segment scale compensate") {
   const RigBuilder rig =
       body_with_upright_arm(1, Inherit::skip_parent).clip("grow").key_scale("body", {{0, 1.5, 1.5}});
   for (const Engine engine : {Engine::unity, Engine::godot}) {
-    const Finding found = only(differences_in(engine, rig, FileFormat::fbx));
+    const Finding found = only(differences_in(engine, rig, "fbx"));
     CHECK(found.kind == "inheritance");
     CHECK(found.cause == "body");
     CHECK(found.value == near(0.25));
     CHECK(found.remedies.back().kind == stop_compensating);
     CHECK(found.remedies.back().node == "arm");
   }
-  CHECK(differences_in(Engine::unreal, rig, FileFormat::fbx).empty());
+  CHECK(differences_in(Engine::unreal, rig, "fbx").empty());
 }
 
 TEST_CASE("a Humanoid loses a joint's stretch") {
@@ -150,7 +150,7 @@ TEST_CASE("a difference that was not looked for is never passed") {
   };
   CHECK(status_in(Engine::none) == Status::skipped);
   CHECK(result_of("default", rig).clips.at(0).checks.size() == 3);
-  rig.origin = spine_origin;
+  rig.documents.front().origin = spine_origin;
   CHECK(status_in(Engine::unreal) == Status::skipped);
   CHECK(result_of("default", rig, {.engine = Engine::unreal}).clips.at(0).checks.size() == 3);
   rig = RigBuilder().bone("bare").clip("grow").key_scale("bare", {{0, 2, 1}}).build();

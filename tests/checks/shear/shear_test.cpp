@@ -27,9 +27,9 @@ RigBuilder widened(RigBuilder builder, const std::string& bone) {
   return builder.clip("land").key_scale(bone, {{0, 1, 1}, {5, 2, 1}, {10, 1, 1}});
 }
 
-Finding shear_from(Program program, FileFormat format, const RigBuilder& builder) {
+Finding shear_from(Program program, std::string_view format, const RigBuilder& builder) {
   Rig rig = builder.build();
-  rig.origin = origin_like(format, program);
+  rig.documents.front().origin = origin_like(format, program);
   return only(result_of("shear", rig).findings);
 }
 
@@ -116,11 +116,9 @@ TEST_CASE("skew in a clip where the part pops in is a warning") {
 }
 
 TEST_CASE("in Spine, skew within a weighted mesh is a warning, and on a rigid part an error") {
-  CHECK(
-      shear_from(Program::spine, FileFormat::spine, widened(body_with_arm(2).weighted(), "body")).severity ==
-      Severity::warning);
-  CHECK(shear_from(Program::spine, FileFormat::spine, widened(body_with_arm(2), "body")).severity ==
-        Severity::error);
+  CHECK(shear_from(Program::spine, "spine", widened(body_with_arm(2).weighted(), "body")).severity ==
+        Severity::warning);
+  CHECK(shear_from(Program::spine, "spine", widened(body_with_arm(2), "body")).severity == Severity::error);
 }
 
 TEST_CASE("a socket is judged by its angle") {
@@ -165,7 +163,7 @@ TEST_CASE("a cause below another is one entry with it, and its own share is name
 
 TEST_CASE("a shear remedy hands over only what the cause has, and says what to rebake") {
   const auto first_remedy = [](const RigBuilder& builder) {
-    return shear_from(Program::blender, FileFormat::gltf, widened(builder, "body")).remedies.at(0);
+    return shear_from(Program::blender, "gltf", widened(builder, "body")).remedies.at(0);
   };
   const auto with_arm = [](RigBuilder body) {
     return body.bone("arm", "body").at(0, 5).turn_deg(45).box(0, 0, 1, 1).weighted();
@@ -184,7 +182,7 @@ TEST_CASE("a shear remedy has every joint below its cause rebaked, and not the c
   RigBuilder rig = RigBuilder{}.bone("body").box(-1, 0, 1, 10).weighted();
   rig.bone("arm", "body").at(1, 5).turn_deg(45).box(0, 0, 3, 1).weighted();
   rig.bone("hand", "arm").at(3, 0).box(0, 0, 1, 1).weighted();
-  const Finding found = shear_from(Program::blender, FileFormat::gltf, widened(rig, "body"));
+  const Finding found = shear_from(Program::blender, "gltf", widened(rig, "body"));
   CHECK(found.remedies.at(0).rebake == std::vector<std::string>{"arm"});
   CHECK(found.fix.find("rebake the position keys of everything below body, to the world positions") !=
         std::string::npos);
@@ -195,14 +193,14 @@ TEST_CASE("a remedy names every node that it edits") {
   for (int i = 0; i < 8; ++i) {
     rig.bone("arm" + std::to_string(i), "body").at(0, i).turn_deg(45).box(0, 0, 3, 1);
   }
-  const Finding found = shear_from(Program::text_editor, FileFormat::native, widened(rig, "body"));
+  const Finding found = shear_from(Program::text_editor, "native", widened(rig, "body"));
   for (int i = 0; i < 8; ++i) CHECK(found.fix.find("arm" + std::to_string(i)) != std::string::npos);
 }
 
 TEST_CASE("no remedy takes the scale off a node that vanishes by it") {
   RigBuilder rig = body_with_arm(3);
   rig.clip("vanish").key_scale("body", {{0, 1, 1}, {5, 1, 0.5}, {10, 0.01, 0.01}});
-  const Finding found = shear_from(Program::blender, FileFormat::gltf, rig);
+  const Finding found = shear_from(Program::blender, "gltf", rig);
   CHECK(remedy_kinds(found) == std::vector{Remedy::Kind::waive, Remedy::Kind::split_scale});
 }
 

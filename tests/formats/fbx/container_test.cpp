@@ -6,6 +6,7 @@
 #include "formats/fbx/record.hpp"
 #include "formats/load.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/read_rig.hpp"
 
 namespace riglint::fbx {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "formats/load.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/read_rig.hpp"
 
 namespace riglint {
 namespace {
@@ -62,7 +63,7 @@ TEST_CASE("FBX nodes are put after their parents, and a cycle is refused") {
   const std::string models = object("Model", 1, "Null") + object("Model", 2, "Null");
   const Rig rig = fbx_rig_of(models, link(2, 1, "LookAtProperty") + link(1, 2) + link(2, 0) + link(77, 1));
   CHECK(node_path(rig, 1) == "/n2/n1");
-  CHECK(rig.nodes[1].file_index == 0);
+  CHECK(rig.nodes[1].place.index == 0);
   CHECK(
       contains(testing::error_of([&] { fbx_rig_of(models, link(1, 2) + link(2, 1)); }), "its own ancestor"));
 }

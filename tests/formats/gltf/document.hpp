@@ -8,6 +8,7 @@
 
 #include "formats/load.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/read_rig.hpp"
 
 namespace riglint::testing {
 

@@ -10,6 +10,7 @@
 
 #include "formats/gltf/document.hpp"
 #include "formats/gltf/glb.hpp"
+#include "helpers/read_rig.hpp"
 
 namespace riglint {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "formats/gltf/document.hpp"
 #include "formats/gltf/uri.hpp"
+#include "helpers/read_rig.hpp"
 #include "simulate/player.hpp"
 
 namespace riglint::testing {
@@ -67,7 +68,7 @@ double farthest(const std::vector<Vec3>& from, const std::vector<Vec3>& to) {
 }  // namespace
 
 TEST_CASE("gltf is told from its look-alikes, and its other versions are refused") {
-  CHECK(read_rig(R"({"asset":{"version":"2.1"}})", "a.json").origin.format == FileFormat::gltf);
+  CHECK(read_rig(R"({"asset":{"version":"2.1"}})", "a.json").origin().format == "gltf");
   CHECK(contains(error_in_text(R"({"asset":{"version":"1.0"},"geometricError":1,"root":{}})", "a.json"),
                  "not-a-rig"));
   CHECK(contains(error_in_text("glTF notes for the team", "a.txt"), "not-a-rig"));
@@ -81,7 +82,7 @@ TEST_CASE("gltf is told from its look-alikes, and its other versions are refused
 
 TEST_CASE("gltf from Blender gets its fixes in Blender's words") {
   const Rig rig = read_rig(R"({"asset":{"version":"2.0","generator":"Khronos glTF Blender I/O"}})", "a.gltf");
-  CHECK(rig.origin.program == Program::blender);
+  CHECK(rig.origin().program == Program::blender);
 }
 
 TEST_CASE("a GLB with a name that is not UTF-8 is still read") {
@@ -134,7 +135,7 @@ TEST_CASE("gltf reads the default scene, and the joints that it needs") {
       "skins":[{"joints":[1],"skeleton":99}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}])");
   REQUIRE(rig.nodes.size() == 3);
   CHECK(rig.nodes[1].name == "#2");
-  CHECK(rig.nodes[2].file_index == 1);
+  CHECK(rig.nodes[2].place.index == 1);
   CHECK(world_at(rig, 0, 2).translation.y == 2);
   CHECK(rig.parts.size() == 1);
   CHECK(rig.variant == Variant{Variant::Kind::scene, "#1"});

@@ -27,7 +27,7 @@ TEST_CASE("each gltf instance is a child that shows the mesh, after the file's o
   REQUIRE(rig.nodes.size() == 4);
   CHECK(find_nodes(rig, "#1") == std::vector<NodeId>{1});
   CHECK(node_path(rig, 3) == "/tree/tree (instance 1)");
-  CHECK(rig.nodes[3].file_index == 3);
+  CHECK(rig.nodes[3].place.index == 3);
   REQUIRE(rig.parts.size() == 2);
   CHECK(rig.parts[0].node == 2);
   CHECK(rig.parts[1].node == 3);

@@ -1,4 +1,3 @@
-#include "formats/native/native.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "formats/load.hpp"
 #include "formats/native/deformers.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/read_rig.hpp"
 #include "rig/finish.hpp"
 #include "simulate/player.hpp"
 
@@ -85,7 +85,7 @@ TEST_CASE("a final pass squashes the drawn pose about its pivot, and leaves the 
   CHECK(is_planar(pose.nodes[1].world, {c, c}, {-c, c}, {0.8, 1.2}));
   CHECK(is_planar(pose.drawn(1), {width * c, 0.7 * c}, {-width * c, 0.7 * c}, {0.8 * width, 1.2 * 0.7}));
   CHECK(near(pose.drawn(*rig.deformers[0].contact), {0, 0, 0}));
-  CHECK(rig.origin.format == FileFormat::native);
+  CHECK(rig.origin().format == "native");
   CHECK(rig.clips[0].end_s == 9.0 / 24);
   CHECK(rig.nodes[1].line == 3);
   CHECK(rig.deformers[0].line == 5);
@@ -117,7 +117,7 @@ TEST_CASE("each inherit_scale mode under a parent scaled by (2, 1)") {
       {{"name": "b", "parent": "a", "position": [1, 1], "rotation": 30, "inherit_scale": "{}"}},
       {{"name": "a", "scale": [2, 1]}}])",
                                            mode));
-    CHECK(rig.nodes[1].file_index == 0);
+    CHECK(rig.nodes[1].place.index == 0);
     return rest_of(rig).nodes[1].world;
   };
   const double c = std::sqrt(0.75);

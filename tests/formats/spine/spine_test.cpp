@@ -3,6 +3,7 @@
 
 #include "formats/spine/spine_text.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/read_rig.hpp"
 #include "support/text.hpp"
 
 namespace riglint::testing {

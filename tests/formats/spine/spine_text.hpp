@@ -5,6 +5,7 @@
 #include <string>
 
 #include "formats/load.hpp"
+#include "helpers/read_rig.hpp"
 #include "simulate/player.hpp"
 
 namespace riglint::testing {
@@ -16,7 +17,7 @@ inline Rig spine_rig(const std::string& members, const std::string& version = "4
 }
 
 /// In the first clip, or at rest where there is none.
-inline Pose pose_at(const Rig& rig, double time_s = 0, const Held& held = Held::nothing()) {
+inline Pose pose_at(const Rig& rig, double time_s = 0, const FrozenScales& held = FrozenScales::nothing()) {
   return Player(rig, rig.clips.empty() ? nullptr : rig.clips.data()).pose(time_s, held);
 }
 

@@ -94,7 +94,7 @@ TEST_CASE("stretchy IK is named as the source of its scale, and only turns when 
   CHECK(is_near(pose.values.nodes[1].scale, 2, 1));
   CHECK(pose.nodes[1].scaled_by == first_constraint);
   CHECK(is_near(tip(pose, 2, 4), 0, 14));
-  const Pose held = pose_at(rig, 0, Held::only({first_constraint}));
+  const Pose held = pose_at(rig, 0, FrozenScales::only({first_constraint}));
   CHECK(held.nodes[1].scaled_by == ScaleSource{ScaleSource::Type::node, 1});
   CHECK(is_near(tip(held, 2, 4), 0, 7));
 }
@@ -120,7 +120,7 @@ TEST_CASE("a transform constraint copies in world space, and carries descendants
   CHECK(is_near(pose.nodes[2].turn[0], 0, 1));
   CHECK(pose.nodes[2].scaled_by == first_constraint);
   CHECK(is_consistent(pose));
-  CHECK(is_near(pose_at(rig, 0, Held::everything()).nodes[3].world.translation, 8, 1));
+  CHECK(is_near(pose_at(rig, 0, FrozenScales::everything()).nodes[3].world.translation, 8, 1));
 }
 
 TEST_CASE("a transform constraint can add, and can work on local values") {
@@ -195,7 +195,7 @@ TEST_CASE("chain scale is named as the source of its scale") {
   // The second bone inherits all the stretch that it needs.
   CHECK(is_near(pose.values.nodes[2].scale, 1, 1));
   CHECK(is_consistent(pose));
-  CHECK(is_near(tip(pose_at(rig, 0, Held::everything()), 2, 10), 0, 55));
+  CHECK(is_near(tip(pose_at(rig, 0, FrozenScales::everything()), 2, 10), 0, 55));
 }
 
 TEST_CASE("deform keys move a path, overshoot included") {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/finding.hpp"
+#include "project/find/find_files.hpp"
+#include "project/options.hpp"
+#include "rig/rig.hpp"
+
+namespace riglint {
+
+/// The files whose clips a rig takes, by the command line or else by the configuration.
+std::vector<Path> clip_files_for(const Target& target, const LintOptions& options);
+
+/// The same, each with the place to read it from.
+std::vector<ClipFile> clip_files_to_read(const Target& target, const LintOptions& options);
+
+/// Gives the rig the clips of those files. Those of the command line replace its own.
+void add_clips(Rig& rig, const Target& target, const LintOptions& options);
+
+/// By clip. Empty for one that is not borrowed.
+std::vector<ClipSource> clip_sources(const Rig& rig, const Config& config);
+
+}  // namespace riglint

@@ -1,0 +1,150 @@
+#include "project/git/changed.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "formats/foreign.hpp"
+
+#include "project/clips/clip_files.hpp"
+#include "project/find/dependencies.hpp"
+#include "project/git/git.hpp"
+#include "project/prepare.hpp"
+#include "support/error.hpp"
+#include "support/glob.hpp"
+
+namespace riglint {
+namespace {
+
+bool is_missing(const Path& path) {
+  std::error_code ignored;
+  return !std::filesystem::exists(path, ignored);
+}
+
+class Changes {
+ public:
+  explicit Changes(std::span<const Path> changed) {
+    for (const Path& path : changed) {
+      if (!may_affect_rigs(path)) continue;
+      std::error_code ignored;
+      has_folder_ = has_folder_ || std::filesystem::is_directory(path, ignored);
+      names_.insert(paths_.insert(real_path(path)).first->filename());
+    }
+  }
+
+  [[nodiscard]] bool are_none() const { return paths_.empty(); }
+
+  /// A changed folder, such as a submodule, stands for all that is in it.
+  [[nodiscard]] bool include(const Path& file) const {
+    for (Path path = real_path(file); path.has_relative_path(); path = path.parent_path()) {
+      if (paths_.contains(path)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool include_any(const std::set<Path>& files) const {
+    return std::ranges::any_of(files, [&](const Path& file) { return include_optional(file); });
+  }
+
+  [[nodiscard]] bool reach(const Path& clip_file) const {
+    std::set<Path> files;
+    add_with_links(disk_files(), clip_file, files);
+    return include_any(files);
+  }
+
+  /// The target's configuration changed, or a nearer one was deleted.
+  [[nodiscard]] bool reconfigure(const Target& target, bool finds_configs) const {
+    const Config& config = *target.config;
+    if (!config.path.empty() && include(config.path)) return true;
+
+    for (Path folder = absolute_path(target.path);
+         finds_configs && folder != config.folder && folder.has_relative_path();) {
+      folder = folder.parent_path();
+      if (include_optional(folder / config_file_name)) return true;
+    }
+    return false;
+  }
+
+  /// For one `clips_from` pattern of a configuration in `folder`. Deleted files count.
+  [[nodiscard]] bool reach_clips(const Path& folder, const std::string& pattern) const {
+    if (pattern.find_first_of("*?") == std::string::npos) return reach(folder / path_from_utf8(pattern));
+    const Path real = real_path(folder);
+    const auto was_a_match = [&](const Path& path) {
+      return path_matches(pattern, path_text(path.lexically_relative(real))) && is_missing(path);
+    };
+    return std::ranges::any_of(paths_, was_a_match) ||
+           std::ranges::any_of(files_matching(disk_files(), folder, pattern),
+                               [&](const Path& file) { return reach(file); });
+  }
+
+ private:
+  /// For a file that may not be there. Resolving a path is slow, and a missing file is no link to another
+  /// name.
+  [[nodiscard]] bool include_optional(const Path& file) const {
+    return (has_folder_ || names_.contains(file.filename()) || !is_missing(file)) && include(file);
+  }
+
+  std::set<Path> paths_;
+  std::set<Path> names_;
+  bool has_folder_ = false;
+};
+
+/// For each target, whether a file that it takes clips from changed. Each pattern is looked up once.
+std::vector<char> with_changed_clips(std::span<const Target> targets, const Changes& changes,
+                                     const LintOptions& options) {
+  std::vector<char> affected(targets.size(),
+                             static_cast<char>(std::ranges::any_of(
+                                 options.clips_from, [&](const Path& file) { return changes.reach(file); })));
+  if (!options.clips_from.empty()) return affected;
+  std::map<std::pair<const Config*, std::string>, bool> known;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    for (const std::string& pattern : settings_for(targets[i], options).clips_from) {
+      const auto [at, is_new] = known.try_emplace({targets[i].config.get(), pattern});
+      if (is_new) at->second = changes.reach_clips(targets[i].config->folder, pattern);
+      if (at->second) affected[i] = 1;
+    }
+  }
+  return affected;
+}
+
+}  // namespace
+
+bool may_affect_rigs(const Path& changed) {
+  std::error_code ignored;
+  return !is_never_read(changed) || std::filesystem::is_directory(changed, ignored);
+}
+
+std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref) {
+  std::vector<Path> changed;
+  for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
+    std::ranges::move(changed_since(work_tree, ref, paths), std::back_inserter(changed));
+  }
+  return changed;
+}
+
+void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,
+                   bool finds_configs, ThreadPool& pool) {
+  const Changes changes(changed);
+  std::vector<char> keep = with_changed_clips(targets, changes, options);
+  pool.for_each(targets.size(), [&](std::size_t i) {
+    const Target& target = targets[i];
+    if (target.is_in_absent_submodule) {
+      keep[i] = changes.include(target.path) ? 1 : 0;
+    } else if (target.named && is_missing(target.path)) {
+      // It was deleted, or else it is a slip that must be reported.
+      keep[i] =
+          changes.include(target.path) || std::ranges::count(changed, real_path(target.path)) > 0 ? 0 : 1;
+    } else if (target.refusal || (keep[i] == 0 && !changes.are_none() &&
+                                  (changes.reconfigure(target, finds_configs) ||
+                                   changes.include_any(own_dependencies(target))))) {
+      keep[i] = 1;
+    }
+  });
+  std::vector<Target> kept;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (keep[i] != 0) kept.push_back(std::move(targets[i]));
+  }
+  targets = std::move(kept);
+}
+
+}  // namespace riglint

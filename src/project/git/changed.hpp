@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "project/find/find_files.hpp"
+#include "project/options.hpp"
+#include "support/thread_pool.hpp"
+
+namespace riglint {
+
+/// False for source code, sound and the like.
+bool may_affect_rigs(const Path& changed);
+
+/// What git says has changed since `ref`, in each repository that one of `paths` is in.
+std::vector<Path> changed_files(std::span<const Path> paths, const std::string& ref);
+
+/// Keeps the targets that changed, or whose buffers, clip files or configuration did. `finds_configs` says
+/// that each takes the nearest riglint.toml, so that deleting one matters.
+void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,
+                   bool finds_configs, ThreadPool& pool);
+
+}  // namespace riglint

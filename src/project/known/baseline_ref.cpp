@@ -1,0 +1,85 @@
+#include "project/known/baseline_ref.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "project/diff_files.hpp"
+#include "project/find/shown_paths.hpp"
+#include "project/known/apply_baseline.hpp"
+#include "project/lint_file.hpp"
+#include "project/prepare.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// The file's findings that go on from old ones under another name, as when a clip or a bone was renamed.
+std::vector<Finding> carried_over(const FileResult& file, const Target& old, const Target& target,
+                                  const LintOptions& options, ThreadPool& pool) {
+  if (settings_for(target, options).skin == every_skin) return {};  // a new skin would not be compared
+  const std::vector<FileDiff> diffs =
+      diff_files({FileVersion{old}, FileVersion{target}}, options, default_tolerance, pool);
+  if (diffs.size() != 1 || diffs[0].error || !diffs[0].difference.are_related) return {};
+  std::set<std::string_view> failing;
+  for (const Finding& added : diffs[0].difference.findings.added) failing.insert(added.fingerprint);
+  for (const WorseFinding& worse : diffs[0].difference.findings.worse) {
+    failing.insert(worse.finding.fingerprint);
+  }
+  std::vector<Finding> carried = file.findings;
+  std::erase_if(carried, [&](const Finding& finding) { return failing.contains(finding.fingerprint); });
+  return carried;
+}
+
+std::size_t count_of(std::span<const Finding> findings) {
+  return static_cast<std::size_t>(std::ranges::count(findings, false, &Finding::quiet));
+}
+
+void set_old_findings_aside(FileResult& file, const Target& target, const OldVersions& old_versions,
+                            const LintOptions& options, ThreadPool& pool) {
+  const std::optional<OldVersion> old = old_versions.of(target, options);
+  if (!old) return;
+  if (old->missing) throw InputError(*old->missing);
+  const std::string revision = valid_utf8(old_versions.name());
+  const FileResult was = old->differs ? lint_file(old->target, options, {pool}).value_or(FileResult()) : file;
+  if (was.error) {
+    file.notices.push_back(fmt::format("no finding counts as known, since it could not be linted at {}: {}",
+                                       revision, was.error->message));
+  }
+  const std::size_t known_before = file.baselined.size();
+  set_aside(file, was.findings, revision);
+  // The rigs are compared in full only where an old finding is left over that a new one could be.
+  if (count_of(file.findings) > 0 && count_of(was.findings) > file.baselined.size() - known_before) {
+    set_aside(file, carried_over(file, old->target, target, options, pool), revision);
+  }
+}
+
+}  // namespace
+
+void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const OldVersions& old_versions,
+                        const LintOptions& options, ThreadPool& pool) {
+  // Names that are not UTF-8 can be shown alike. Files and targets are then in the same order.
+  std::multimap<std::string, const Target*> by_path;
+  for (const Target& target : targets) by_path.emplace(path_as_shown(target.path), &target);
+  std::vector<const Target*> target_of;
+  target_of.reserve(run.files.size());
+  for (const FileResult& file : run.files) {
+    target_of.push_back(by_path.extract(by_path.lower_bound(file.path)).mapped());
+  }
+
+  LintOptions plain = options;
+  plain.curves = false;
+  pool.for_each(run.files.size(), [&](std::size_t i) {
+    FileResult& file = run.files[i];
+    if (count_of(file.findings) == 0) return;
+    try {
+      set_old_findings_aside(file, *target_of[i], old_versions, plain, pool);
+    } catch (const InputError& error) {
+      file = {file.path, file.repository_path, file.format, file_error(error.code(), error.what()),
+              file.fail_on};
+    }
+  });
+}
+
+}  // namespace riglint

@@ -1,0 +1,86 @@
+#include "project/known/coverage.hpp"
+
+#include <fmt/format.h>
+
+#include "lint/selection.hpp"
+#include "project/find/shown_paths.hpp"
+#include "project/prepare.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+
+EntryMap by_identity(const std::vector<BaselineEntry>& entries) {
+  EntryMap map;
+  for (const BaselineEntry& entry : entries) map.emplace(entry.identity(), entry);
+  return map;
+}
+
+BaselineEntry baseline_entry(const Finding& finding, const std::string& file, const std::string& clip_file) {
+  BaselineEntry entry{.file = file,
+                      .check = finding.check,
+                      .kind = finding.kind,
+                      .cause_type = finding.cause_type,
+                      .cause_path = valid_utf8(finding.cause_path),
+                      .severity = finding.severity,
+                      .value = finding.value,
+                      .unit = finding.unit,
+                      .fingerprint = finding.fingerprint,
+                      .clip_file = clip_file};
+  if (finding.clip_index) {
+    entry.clip = valid_utf8(clip_file.empty() ? finding.clip : finding.clip_source.name);
+  }
+  if (clip_file.empty()) return entry;
+  entry.fingerprint = finding.fingerprint.substr(0, finding.fingerprint.find('-'));
+  if (const int before = finding.clip_source.namesakes_before; before > 0) {
+    entry.fingerprint += fmt::format("-{}", before + 1);
+  }
+  return entry;
+}
+
+FileCoverage::FileCoverage(const FileResult& file, const Target& target, const BaselineScope& scope)
+    : path_(path_from_root(target.path, scope.root)),
+      every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty() &&
+                  target.only_clips_of.empty()),
+      usual_frames_(!scope.options.settings.fps),
+      clip_files_{{"", ""}} {
+  const RigSettings settings = settings_for(target, scope.options);
+  skin_ = settings.skin.value_or("");
+  for (const ActiveCheck& active : active_checks(Rig(), settings)) checks_.emplace(active.check->id);
+  for (const ClipResult& clip : file.clips) {
+    const auto [clip_file, is_new] = clip_files_.try_emplace(clip.source.file);
+    if (is_new) clip_file->second = path_from_root(path_from_utf8(clip.source.file), scope.root);
+    clips_.emplace(clip_file->second, clip.source.file.empty() ? clip.name : clip.source.name);
+    // Some run only for a scene, which an empty rig is not.
+    for (const CheckResult& ran : clip.checks) {
+      if (ran.status != Status::skipped) checks_.insert(ran.check);
+    }
+  }
+  for (const Path& clip_file : target.stands_for) stands_for_.insert(path_from_root(clip_file, scope.root));
+}
+
+BaselineEntry FileCoverage::entry_for(const Finding& finding) const {
+  BaselineEntry entry = baseline_entry(finding, path_, clip_files_.at(finding.clip_source.file));
+  entry.skin = skin_;
+  return entry;
+}
+
+bool FileCoverage::could_show(const BaselineEntry& entry) const {
+  return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
+         (every_clip_ || !entry.clip || clips_.contains({entry.clip_file, *entry.clip})) &&
+         (skin_ == every_skin || skin_ == entry.skin);
+}
+
+std::map<std::size_t, FileCoverage> coverage_of(const RunResult& run, const BaselineScope& scope) {
+  std::map<std::string, const Target*> targets;
+  for (const Target& target : scope.targets) targets[path_as_shown(target.path)] = &target;
+  std::map<std::size_t, FileCoverage> seen;
+  for (std::size_t i = 0; i < run.files.size(); ++i) {
+    const auto target = targets.find(run.files[i].path);
+    if (!run.files[i].error && target != targets.end()) {
+      seen.try_emplace(i, run.files[i], *target->second, scope);
+    }
+  }
+  return seen;
+}
+
+}  // namespace riglint
