@@ -11,15 +11,17 @@
 #endif
 
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <deque>
 #include <random>
+#include <set>
+#include <thread>
 #include <tuple>
 #include <utility>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "support/uninterrupted.hpp"
 
 namespace riglint {
 namespace {
@@ -138,6 +140,14 @@ class Draft {
     fs::permissions(draft_, old.permissions(), ignored);
   }
 
+  /// One name for the file, by whichever links it was reached.
+  [[nodiscard]] Path real_path() const {
+    std::error_code error;
+    Path real = fs::weakly_canonical(absolute_path(".") / target_, error);
+    require_written(path_, error);
+    return real;
+  }
+
   void replace() const {
     std::error_code error;
     fs::rename(draft_, target_, error);
@@ -153,17 +163,21 @@ class Draft {
       std::error_code error;
       if (existed_) fs::copy_file(target_, old_, error);
       require_written(path_, error);
+      if (existed_) copy_attributes(target_, old_);
       replace();
     }
     is_swapped_in_ = true;
     if (existed_) sources.require_unchanged(path_, old_);
   }
 
-  void undo() {
-    if (!is_swapped_in_) return;
+  /// Returns what the user must be told where that fails.
+  std::string undo() {
+    if (!is_swapped_in_) return "";
     std::error_code error;
     existed_ ? fs::rename(old_, target_, error) : static_cast<void>(fs::remove(target_, error));
-    is_only_copy_ = static_cast<bool>(error);
+    is_only_copy_ = existed_ && error;
+    if (!is_only_copy_) return "";
+    return fmt::format("; but {} could not be put back, and is now {}", path_text(path_), path_text(old_));
   }
 
  private:
@@ -201,6 +215,28 @@ class NewFolders {
 
 }  // namespace
 
+WriteLock::WriteLock(const Path& file) {
+  constexpr std::size_t most_name_bytes = 200;  // leaves room in the longest name that a folder may have
+  constexpr std::chrono::milliseconds pause(20);
+  constexpr int most_tries = 1000;  // 20 seconds, far longer than a turn takes
+  const std::string name = valid_utf8(path_text(file.filename()).substr(0, most_name_bytes));
+  folder_ = file.parent_path() / path_from_utf8("." + name + ".lock");
+  std::error_code error;
+  for (int tries = 0; !fs::create_directory(folder_, error); ++tries) {
+    if (error != std::errc::file_exists) require_written(file, error);
+    if (tries == most_tries || Uninterrupted::signal_is_waiting()) {
+      fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}", path_text(file),
+           path_text(folder_));
+    }
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+WriteLock::~WriteLock() {
+  std::error_code ignored;
+  fs::remove(folder_, ignored);
+}
+
 void write_file(const Path& path, std::string_view content) {
 #ifdef _WIN32
   if (ascii_lower(path_text(path)) == "nul") return;  // its /dev/null, which has no status to ask for
@@ -231,13 +267,19 @@ std::vector<std::string> write_files(const std::map<Path, std::string>& contents
     folders.make(path.parent_path());
     drafts.emplace_back(path).write(content);
   }
+  // Without turns, two runs could both find a file unchanged, or undo each other's swap. All lock in one
+  // order.
+  std::set<Path> targets;
+  for (const Draft& draft : drafts) targets.insert(draft.real_path());
+  const std::deque<WriteLock> locks(targets.begin(), targets.end());
   sources.require_unchanged();
   if (Uninterrupted::signal_is_waiting()) fail(ErrorCode::unreadable, "interrupted, so nothing was written");
   try {
     for (Draft& draft : drafts) draft.swap_in(sources);
-  } catch (const InputError&) {
-    for (Draft& draft : drafts) draft.undo();
-    throw;
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    for (Draft& draft : drafts) message += draft.undo();
+    throw InputError(error.code(), message);
   }
   return notices;
 }

@@ -6,9 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "support/uninterrupted.hpp"
 #include "support/watched_files.hpp"
 
 namespace riglint {
+
+/// Runs that would change one file take turns, by a hidden folder beside it: making one is atomic everywhere.
+class WriteLock {
+ public:
+  explicit WriteLock(const Path& file);
+  WriteLock(const WriteLock&) = delete;
+  WriteLock& operator=(const WriteLock&) = delete;
+  ~WriteLock();
+
+ private:
+  Uninterrupted until_the_folder_is_gone_;
+  Path folder_;
+};
 
 /// Links are followed, and a device or a pipe is written to. Errors name the file.
 void write_file(const Path& path, std::string_view content);
