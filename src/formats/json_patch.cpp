@@ -84,79 +84,52 @@ std::size_t past_remark(std::string_view text, std::size_t at) {
   return text.substr(next).starts_with("//") ? text.find_first_of("\r\n", next) : at;
 }
 
-/// Characters past ASCII, which can only be in a string, become escapes. Any encoding can then hold the text.
-std::string in_ascii(std::string_view text) {
-  std::string out;
-  for (const char16_t unit :
-       boost::nowide::utf::convert_string<char16_t>(text.data(), text.data() + text.size())) {
-    out += unit < 0x80 ? std::string(1, static_cast<char>(unit))
-                       : fmt::format("\\u{:04x}", static_cast<int>(unit));
-  }
-  return out;
-}
-
-/// Walks a file's bytes beside its decoded text. Decoding keeps each ASCII character and adds none, so in
-/// every encoding the nth of the one is the nth of the other.
-class EncodedText {
- public:
-  EncodedText(std::string_view bytes, std::string_view text)
-      : bytes_(bytes), text_(text), units_(units_of_text(bytes)), byte_(units_.mark_bytes) {}
-
-  /// Of an ASCII character, no earlier than the last one asked for.
-  std::size_t byte_of(std::size_t offset) {
-    for (; offset_ < offset; ++offset_) {
-      if (static_cast<unsigned char>(text_[offset_]) >= 0x80) continue;
-      skip_to_ascii();
-      byte_ += units_.width;
-    }
-    skip_to_ascii();
-    return std::min(byte_, bytes_.size());
-  }
-
-  [[nodiscard]] std::string encoded(std::string_view ascii) const {
-    std::string out(ascii.size() * units_.width, '\0');
-    for (std::size_t i = 0; i < ascii.size(); ++i) out[i * units_.width + low_byte()] = ascii[i];
-    return out;
-  }
-
-  [[nodiscard]] std::string_view line_ending() const {
-    const std::size_t first = text_.find('\n');
-    if (first == std::string::npos) return "\n";
-    if (first > 0 && text_[first - 1] == '\r') return "\r\n";
-    return bytes_[EncodedText(bytes_, text_).byte_of(first) + low_byte()] == '\r' ? "\r" : "\n";
-  }
-
- private:
-  [[nodiscard]] std::size_t low_byte() const { return units_.big_endian ? units_.width - 1 : 0; }
-
-  void skip_to_ascii() {
-    for (; byte_ + units_.width <= bytes_.size(); byte_ += units_.width) {
-      bool is_ascii = true;
-      for (std::size_t i = 0; i < units_.width; ++i) {
-        is_ascii &= static_cast<unsigned char>(bytes_[byte_ + i]) < (i == low_byte() ? 0x80 : 1);
-      }
-      if (is_ascii) return;
-    }
-  }
-
-  std::string_view bytes_;
-  std::string_view text_;
-  TextUnits units_;
-  std::size_t byte_;
-  std::size_t offset_ = 0;
+/// The comments within a stretch of tokens, each after the space that keeps it apart from the last.
+struct Comments {
+  std::string text;
+  bool needs_break = false;  // since the last runs to the end of its line
 };
 
-std::string with_breaks_as(std::string_view line_break, std::string_view text) {
-  std::string out;
-  for (const char& c : text) out += c == '\n' ? line_break : std::string_view(&c, c == '\r' ? 0 : 1);
-  return out;
+Comments comments_in(const TextPatch& file, std::size_t first, std::size_t end) {
+  const std::string_view text = file.text();
+  Comments found;
+  for (std::size_t at = first; (at = text.find_first_not_of(" \t\r\n", at)) < end;) {
+    if (text[at] != '/') {
+      at = end_of_token(text, at);
+      continue;
+    }
+    const bool starts_line = found.needs_break || space_before(text, at).find('\n') != std::string::npos;
+    found.text += starts_line ? fmt::format("\n{}", file.indent_at(at)) : " ";
+    found.needs_break = text[at + 1] == '/';
+    const std::size_t past = found.needs_break ? text.find('\n', at) : text.find("*/", at + 2) + 2;
+    found.text += text.substr(at, past - at - (text[past - 1] == '\r' ? 1 : 0));
+    at = past;
+  }
+  return found;
 }
 
-std::string indented_for(std::string_view text, std::size_t at, std::string_view added) {
-  if (added.find('\n') == std::string::npos) return std::string(added);
-  const std::size_t line = text.rfind('\n', at) + 1;
-  return with_breaks_as(fmt::format("\n{}", text.substr(line, text.find_first_not_of(" \t", line) - line)),
-                        added);
+/// Whether two values are arrays of one length, or objects with the same keys in the same order.
+bool have_same_slots(std::string_view a, std::string_view b) {
+  if (a.front() != b.front() || (a.front() != '[' && a.front() != '{')) return false;
+  return std::ranges::equal(
+      item_spans(a, 0), item_spans(b, 0), [&](const ItemSpan& in_a, const ItemSpan& in_b) {
+        return a.front() == '[' ||
+               b.substr(in_b.first)
+                   .starts_with(a.substr(in_a.first, end_of_token(a, in_a.first) - in_a.first));
+      });
+}
+
+/// New JSON as it lands on the line of `at`. Characters past ASCII, which can only be in a string, become
+/// escapes, so that any encoding can hold them.
+std::string placed_at(const TextPatch& file, std::size_t at, std::string_view json) {
+  const char* const end = json.data() + json.size();
+  const char* const first = std::find_if(json.data(), end, [](unsigned char byte) { return byte >= 0x80; });
+  std::string text(json.data(), first);
+  for (const char16_t unit : boost::nowide::utf::convert_string<char16_t>(first, end)) {
+    unit < 0x80 ? text += static_cast<char>(unit) : text += fmt::format("\\u{:04x}", static_cast<int>(unit));
+  }
+  if (text.find('\n') == std::string::npos) return text;
+  return with_breaks_as(fmt::format("\n{}", file.indent_at(at)), text);
 }
 
 }  // namespace
@@ -182,21 +155,39 @@ std::string json_decimal(double value, double size) {
 }
 
 JsonPatch::JsonPatch(std::string bytes)
-    : bytes_(std::move(bytes)),
-      text_(decode_text(bytes_)),
+    : file_(std::move(bytes)),
+      text_(file_.text()),
       document_(text_),
       is_spaced_(text_.find("\": ") != std::string::npos || text_.find("\" : ") != std::string::npos) {}
 
 std::string_view JsonPatch::text_of(JsonValue value) const {
   const std::size_t first = start_of_value(text_, value);
-  return std::string_view(text_).substr(first, end_of_value(text_, first) - first);
+  return text_.substr(first, end_of_value(text_, first) - first);
 }
 
 void JsonPatch::replace(JsonValue value, std::string_view text) {
-  const std::string_view old = text_of(value);
+  replace_at(start_of_value(text_, value), text);
+}
+
+void JsonPatch::replace_at(std::size_t first, std::string_view text) {
+  const std::size_t end = end_of_value(text_, first);
+  const std::string_view old = text_.substr(first, end - first);
   if (text == old) return;
-  const std::size_t first = start_of_value(text_, value);
-  splices_.push_back({first, first + old.size(), indented_for(text_, first, text)});
+  Comments comments = comments_in(file_, first, end);
+  if (!comments.text.empty() && have_same_slots(old, text)) {
+    const std::vector<ItemSpan> items = item_spans(text, 0);
+    auto item = items.begin();
+    for (const ItemSpan& slot : item_spans(text_, first)) {
+      replace_at(slot.value, text.substr(item->value, item->end - item->value));
+      ++item;
+    }
+    return;
+  }
+  // With no items to go by, comments come last: inside the closing bracket, if there is one.
+  if (comments.needs_break) comments.text += fmt::format("\n{}", file_.indent_at(first));
+  std::string placed = placed_at(file_, first, text);
+  placed.insert(placed.size() - (text.ends_with(']') || text.ends_with('}') ? 1 : 0), comments.text);
+  file_.replace(first, end, std::move(placed));
 }
 
 void JsonPatch::set(JsonValue object, std::string_view key, std::string_view text) {
@@ -228,7 +219,7 @@ std::string JsonPatch::object(std::span<const std::string> members) const {
   return '{' + join(members, is_spaced_ ? ", " : ",") + '}';
 }
 
-void JsonPatch::add_splices(const ListEdit& edit, std::vector<Splice>& splices) const {
+void JsonPatch::add_splices(const ListEdit& edit, TextPatch& file) const {
   const std::size_t bracket = edit.container.offset();
   const std::vector<ItemSpan> items = item_spans(text_, bracket);
   std::vector<std::size_t> removed = edit.removed;
@@ -251,9 +242,8 @@ void JsonPatch::add_splices(const ListEdit& edit, std::vector<Splice>& splices) 
       // A comment runs to the end of its line.
       const bool follows_remark =
           !on_own_line && at > bracket + 1 && text_[at - 1] != ',' && at != items[i - 1].end;
-      splices.push_back({at, at,
-                         fmt::format("{}{}{}{}", follows_remark ? "\n" : "", gap,
-                                     indented_for(text_, model, added->second), needs_comma() ? "," : "")});
+      file.insert(at, fmt::format("{}{}{}{}", follows_remark ? "\n" : "", gap,
+                                  placed_at(file, model, added->second), needs_comma() ? "," : ""));
     }
     if (i == items.size()) break;
     const ItemSpan& item = items[i];
@@ -264,33 +254,27 @@ void JsonPatch::add_splices(const ListEdit& edit, std::vector<Splice>& splices) 
       const std::size_t after = has_comma ? item.comma + 1 : item.end;
       const bool ends_line =
           std::string_view("\r\n").find(text_[text_.find_first_not_of(" \t", after)]) != std::string::npos;
-      splices.push_back({item.first - (ends_line || !on_own_line ? space.size() : 0), item.end, ""});
+      Comments comments = comments_in(file, item.first, item.end);
+      if (comments.text.empty()) {
+        file.remove(item.first - (ends_line || !on_own_line ? space.size() : 0), item.end);
+      } else {
+        const bool has_break = ends_line && after <= item.end + 1 && !edit.inserted.contains(i + 1);
+        if (comments.needs_break && !has_break)
+          comments.text += fmt::format("\n{}", file.indent_at(item.first));
+        file.replace(item.first, item.end, comments.text.substr(comments.text.find('/')));
+      }
     }
-    if (has_comma && !keeps_comma) splices.push_back({item.comma, item.comma + 1, ""});
-    if (!has_comma && keeps_comma) splices.push_back({item.end, item.end, ","});
+    if (has_comma && !keeps_comma) file.remove(item.comma, item.comma + 1);
+    if (!has_comma && keeps_comma) file.insert(item.end, ",");
     is_first &= !stays(item);
     at = past_remark(text_, has_comma ? item.comma + 1 : item.end);
   }
 }
 
 std::string JsonPatch::bytes() const {
-  std::vector<Splice> splices = splices_;
-  for (const auto& [offset, edit] : lists_) add_splices(edit, splices);
-  std::ranges::stable_sort(splices, {},
-                           [](const Splice& splice) { return std::pair(splice.first, splice.end); });
-
-  EncodedText file(bytes_, text_);
-  const std::string_view line_ending = file.line_ending();
-  std::string out;
-  std::size_t copied = 0;
-  std::size_t reached = 0;
-  for (const Splice& splice : splices) {
-    if (splice.first < reached) fail(ErrorCode::unsupported, "two of its edits are to the same text");
-    out.append(bytes_, copied, file.byte_of(splice.first) - copied);
-    out += file.encoded(with_breaks_as(line_ending, in_ascii(splice.text)));
-    copied = file.byte_of(reached = splice.end);
-  }
-  return out.append(bytes_, copied);
+  TextPatch file = file_;
+  for (const auto& [offset, edit] : lists_) add_splices(edit, file);
+  return file.bytes();
 }
 
 }  // namespace riglint

@@ -1,5 +1,5 @@
-// Edits to a JSON file that someone has written, or keeps under version control. Each replaces a stretch of
-// the file's own bytes, so comments, layout, line endings and the encoding stay as they were.
+// Edits to a JSON file by its values, which become splices of its text. Commas and layout follow what is
+// there, and a comment outlives the value that it stood in.
 #pragma once
 
 #include <map>
@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/text_patch.hpp"
 #include "support/json.hpp"
 
 namespace riglint {
@@ -40,15 +41,10 @@ class JsonPatch {
   [[nodiscard]] std::string array(std::span<const std::string> items) const;
   [[nodiscard]] std::string object(std::span<const std::string> members) const;
 
-  [[nodiscard]] bool is_changed() const { return !splices_.empty() || !lists_.empty(); }
+  [[nodiscard]] bool is_changed() const { return file_.is_changed() || !lists_.empty(); }
   [[nodiscard]] std::string bytes() const;
 
  private:
-  struct Splice {
-    std::size_t first = 0;
-    std::size_t end = 0;
-    std::string text;
-  };
   /// What comes to and goes from one container, which decides its commas.
   struct ListEdit {
     JsonValue container;
@@ -56,14 +52,14 @@ class JsonPatch {
     std::vector<std::size_t> removed;  // by offset
   };
 
+  void replace_at(std::size_t first, std::string_view text);
   ListEdit& edit_of(JsonValue container);
-  void add_splices(const ListEdit& edit, std::vector<Splice>& splices) const;
+  void add_splices(const ListEdit& edit, TextPatch& file) const;
 
-  std::string bytes_;
-  std::string text_;
+  TextPatch file_;
+  std::string_view text_;  // of `file_`
   JsonDocument document_;
   bool is_spaced_;  // after a colon, as a minified file is not
-  std::vector<Splice> splices_;
   std::map<std::size_t, ListEdit> lists_;
 };
 

@@ -1,3 +1,5 @@
+// Text that is not UTF-8 is read as Windows-1252, and the user is told: no pose depends on how a name is
+// spelled, and nobody can mend what an exporter wrote into a GLB.
 #pragma once
 
 #include <optional>
@@ -6,11 +8,11 @@
 
 #include "rig/rig.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 
-/// The text of a rig, or of a GLB's JSON chunk. Text that is not UTF-8 is read as Windows-1252: no pose
-/// depends on how a name is spelled, and nobody can mend what an exporter wrote into a GLB.
+/// The text of a rig, or of a GLB's JSON chunk.
 class RigText {
  public:
   explicit RigText(std::string bytes);
@@ -22,7 +24,7 @@ class RigText {
   void add_notice(Rig& rig) const;
 
  private:
-  bool had_windows_1252_ = false;
+  TextForm form_;
   std::string text_;
   std::optional<JsonDocument> document_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,22 +9,27 @@
 
 namespace riglint {
 
-/// A text file's bytes as UTF-8, with no byte order mark. They may be UTF-8, UTF-16 or UTF-32; bytes that are
-/// none of these are read as by `decode_name`. Call it once, where the file enters.
-std::string decode_text(std::string bytes, bool* had_windows_1252 = nullptr);
+enum class Encoding : std::uint8_t { utf8, utf16_le, utf16_be, utf32_le, utf32_be, windows_1252 };
 
-/// How a text file stores its characters. UTF-8 and Windows-1252 both have units of one byte.
-struct TextUnits {
+/// How a text file stores its characters.
+struct TextForm {
+  Encoding encoding = Encoding::utf8;
   std::size_t mark_bytes = 0;  // of its byte order mark
-  std::size_t width = 1;
-  bool big_endian = false;
 };
 
-/// As `decode_text` takes them.
-TextUnits units_of_text(std::string_view bytes);
+/// A text file's bytes as UTF-8, with no byte order mark, and LF where every line ended in CR. They may be
+/// UTF-8, UTF-16 or UTF-32; any others are an error with their line. Call it once, where the file enters.
+std::string decode_unicode(std::string bytes);
 
-/// For a name within a binary file. Reads each byte that is not part of well-formed UTF-8 as Windows-1252,
-/// which takes in Latin-1. Names in another code page come out garbled, but stay apart.
+/// The same, but a text that is not Unicode is read whole as Windows-1252, which takes in Latin-1. Only for
+/// the kinds of file that users already keep so; a new reader calls `decode_unicode`.
+std::string decode_text(std::string bytes, TextForm* found = nullptr);
+
+/// The way back, with no mark. Fails as `unsupported` on a character that the encoding lacks.
+std::string encode_text(std::string_view text, Encoding encoding);
+
+/// For a name within a binary file: UTF-8, or else Windows-1252. Names in another code page come out garbled,
+/// but stay apart.
 std::string decode_name(std::string_view bytes);
 
 /// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.

@@ -1,4 +1,8 @@
-// The functions of text.hpp that turn bytes into valid UTF-8.
+// The functions of text.hpp that go between a file's bytes and valid UTF-8. RapidJSON tells the forms of
+// Unicode apart, and reads and writes their units; the system knows Windows-1252.
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorybuffer.h>
+#include <rapidjson/memorystream.h>
 #include <boost/nowide/utf/convert.hpp>
 
 #include <algorithm>
@@ -21,33 +25,48 @@ namespace {
 
 namespace utf = boost::nowide::utf;
 
+using UnitReader = rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream>;
+
+static_assert(static_cast<int>(Encoding::utf16_le) == rapidjson::kUTF16LE &&
+              static_cast<int>(Encoding::utf32_be) == rapidjson::kUTF32BE);
+
+std::size_t unit_bytes(Encoding encoding) {
+  return encoding == Encoding::utf8 ? 1 : encoding <= Encoding::utf16_be ? 2 : 4;
+}
+
+TextForm unicode_form_of(std::string_view bytes) {
+  // The reader needs four bytes to tell, and takes a unit past the mark. A file may hold a mark alone.
+  const std::string head = std::string(bytes.substr(0, 4)).append(8, ' ');
+  rapidjson::MemoryStream stream(head.data(), head.size());
+  const auto encoding = static_cast<Encoding>(UnitReader(stream).GetType());
+  return {encoding, stream.Tell() - unit_bytes(encoding)};
+}
+
 /// From UTF-16 or UTF-32. A broken character becomes U+FFFD.
 template <typename Unit>
-std::string from_units(std::string_view bytes, bool big_endian) {
-  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
-  for (std::size_t i = 0; i < units.size() * sizeof(Unit); ++i) {
-    const std::size_t shift = 8 * ((big_endian ? ~i : i) % sizeof(Unit));
-    units[i / sizeof(Unit)] |= static_cast<Unit>(Unit{static_cast<unsigned char>(bytes[i])} << shift);
-  }
+std::string from_units(std::string_view bytes, const TextForm& form) {
+  rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+  UnitReader reader(stream);
+  std::basic_string<Unit> units((bytes.size() - form.mark_bytes) / sizeof(Unit), 0);
+  for (Unit& unit : units) unit = static_cast<Unit>(reader.Take());
   return utf::convert_string<char>(units.data(), units.data() + units.size());
 }
 
-/// Drops a byte order mark, and converts UTF-16 and UTF-32. Other bytes stay as they are.
-std::string from_unicode(std::string&& bytes) {
-  const TextUnits units = units_of_text(bytes);
-  bytes.erase(0, units.mark_bytes);
-  if (units.width == 1) return std::move(bytes);
-  return units.width == 2 ? from_units<char16_t>(bytes, units.big_endian)
-                          : from_units<char32_t>(bytes, units.big_endian);
+/// Bytes that are neither UTF-16 nor UTF-32 stay as they are, less their mark.
+std::string from_unicode(std::string&& bytes, const TextForm& form) {
+  if (form.encoding == Encoding::utf8) return std::move(bytes.erase(0, form.mark_bytes));
+  return unit_bytes(form.encoding) == 2 ? from_units<char16_t>(bytes, form)
+                                        : from_units<char32_t>(bytes, form);
 }
 
-/// The characters of the bytes from 0x80 up. One that the code page leaves undefined stands for itself.
-std::wstring upper_windows_1252() {
-  std::wstring characters(0x80, 0);
-  std::iota(characters.begin(), characters.end(), 0x80);
+/// The character of each byte. One that the code page leaves undefined stands for itself, where iconv alone
+/// would give up on the text.
+std::wstring read_windows_1252() {
+  std::wstring characters(256, 0);
+  std::iota(characters.begin(), characters.end(), 0);
   std::string bytes(characters.begin(), characters.end());
 #ifdef _WIN32
-  MultiByteToWideChar(1252, 0, bytes.data(), 0x80, characters.data(), 0x80);
+  MultiByteToWideChar(1252, 0, bytes.data(), 256, characters.data(), 256);
 #else
   iconv_t converter = iconv_open("WCHAR_T", "CP1252");
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
@@ -65,9 +84,31 @@ std::wstring upper_windows_1252() {
   return characters;
 }
 
-char32_t from_windows_1252(char byte) {
-  static const std::wstring characters = upper_windows_1252();
-  return characters[static_cast<unsigned char>(byte) - 0x80];
+const std::wstring& windows_1252() {
+  static const std::wstring characters = read_windows_1252();
+  return characters;
+}
+
+std::string from_windows_1252(std::string_view bytes) {
+  const std::wstring& characters = windows_1252();
+  std::string text;
+  for (const char byte : bytes) {
+    utf::utf_traits<char>::encode(characters[static_cast<unsigned char>(byte)], std::back_inserter(text));
+  }
+  return text;
+}
+
+std::string to_windows_1252(std::string_view text) {
+  std::string bytes;
+  for (const wchar_t character : utf::convert_string<wchar_t>(text.data(), text.data() + text.size())) {
+    const std::size_t byte = character < 0x80 ? character : windows_1252().find(character);
+    if (byte == std::wstring::npos) {
+      fail(ErrorCode::unsupported,
+           "the file is in Windows-1252, which cannot hold the new text; save it as UTF-8");
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 /// Of the first byte that is not part of well-formed UTF-8, or `npos`.
@@ -85,47 +126,59 @@ std::size_t first_stray_byte(std::string_view text) {
   return std::string::npos;
 }
 
-std::string with_stray_bytes_as(char32_t (*character_for)(char), std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; (at = first_stray_byte(text)) != std::string::npos; text.remove_prefix(at + 1)) {
-    out += text.substr(0, at);
-    utf::utf_traits<char>::encode(character_for(text[at]), std::back_inserter(out));
-  }
-  return out += text;
-}
-
-}  // namespace
-
-TextUnits units_of_text(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return {3, 1};
-  if (bytes.starts_with({"\xFF\xFE\0\0", 4})) return {4, 4, false};
-  if (bytes.starts_with({"\0\0\xFE\xFF", 4})) return {4, 4, true};
-  if (bytes.starts_with("\xFF\xFE")) return {2, 2, false};
-  if (bytes.starts_with("\xFE\xFF")) return {2, 2, true};
-  // Our text formats open with ASCII, so every other byte being zero gives UTF-16 away.
-  if (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0) == (bytes[2] == 0) &&
-      (bytes[1] == 0) == (bytes[3] == 0)) {
-    return {0, 2, bytes[0] == 0};
-  }
-  return {};
-}
-
-std::string decode_text(std::string bytes, bool* had_windows_1252) {
-  std::string text = from_unicode(std::move(bytes));
-  const bool has_stray_bytes = first_stray_byte(text) != std::string::npos;
-  if (had_windows_1252 != nullptr) *had_windows_1252 = has_stray_bytes;
-  if (has_stray_bytes) text = decode_name(text);
-  // Old Macs end lines with CR alone.
+/// Old Macs end lines with CR alone.
+std::string with_line_feeds(std::string text) {
   if (text.find('\n') == std::string::npos && text.find('\r') != std::string::npos) {
     std::ranges::replace(text, '\r', '\n');
   }
   return text;
 }
 
-std::string decode_name(std::string_view bytes) { return with_stray_bytes_as(from_windows_1252, bytes); }
+}  // namespace
+
+std::string decode_unicode(std::string bytes) {
+  const TextForm form = unicode_form_of(bytes);
+  std::string text = with_line_feeds(from_unicode(std::move(bytes), form));
+  if (const std::size_t stray = first_stray_byte(text); stray != std::string::npos) {
+    fail(ErrorCode::malformed, "line {}: the text is not UTF-8; save it as UTF-8",
+         std::count(text.data(), text.data() + stray, '\n') + 1);
+  }
+  return text;
+}
+
+std::string decode_text(std::string bytes, TextForm* found) {
+  TextForm form = unicode_form_of(bytes);
+  std::string text = from_unicode(std::move(bytes), form);
+  if (first_stray_byte(text) != std::string::npos) {
+    form.encoding = Encoding::windows_1252;
+    text = from_windows_1252(text);
+  }
+  if (found != nullptr) *found = form;
+  return with_line_feeds(std::move(text));
+}
+
+std::string encode_text(std::string_view text, Encoding encoding) {
+  if (encoding == Encoding::utf8) return std::string(text);
+  if (encoding == Encoding::windows_1252) return to_windows_1252(text);
+  rapidjson::MemoryBuffer bytes;
+  rapidjson::AutoUTFOutputStream<unsigned, rapidjson::MemoryBuffer> writer(
+      bytes, static_cast<rapidjson::UTFType>(encoding), false);
+  for (const char32_t character : utf::convert_string<char32_t>(text.data(), text.data() + text.size())) {
+    rapidjson::AutoUTF<unsigned>::Encode(writer, character);
+  }
+  return {bytes.GetBuffer(), bytes.GetBuffer() + bytes.GetSize()};
+}
+
+std::string decode_name(std::string_view bytes) {
+  return first_stray_byte(bytes) == std::string::npos ? std::string(bytes) : from_windows_1252(bytes);
+}
 
 std::string valid_utf8(std::string_view text) {
-  return with_stray_bytes_as([](char /*byte*/) { return U'\uFFFD'; }, text);
+  std::string out;
+  for (std::size_t at = 0; (at = first_stray_byte(text)) != std::string::npos; text.remove_prefix(at + 1)) {
+    out.append(text.substr(0, at)).append("\uFFFD");
+  }
+  return out += text;
 }
 
 }  // namespace riglint

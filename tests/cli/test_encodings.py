@@ -20,6 +20,7 @@ SAVINGS = {
     "UTF-16BE": lambda text: text.encode("utf-16-be"),
     "UTF-16LE with a mark": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16BE with a mark": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "UTF-32LE": lambda text: text.encode("utf-32-le"),
     "UTF-32LE with a mark": lambda text: codecs.BOM_UTF32_LE + text.encode("utf-32-le"),
     "UTF-32BE with a mark": lambda text: codecs.BOM_UTF32_BE + text.encode("utf-32-be"),
     "Windows-1252": lambda text: text.encode("cp1252"),

@@ -1,7 +1,10 @@
-"""Repairs to native rigs and Spine exports change the least text that they can."""
+"""Repairs to native rigs, glTF and Spine exports change the least text that they can."""
 import json
 
 from fixing import FixTest
+
+from make_glb import hero_gltf
+from make_seeds import with_buffer
 
 BALL = """{
   // Café rig
@@ -49,6 +52,22 @@ class Native(FixTest):
         self.assertEqual(self.report("rig.json")["files"][0]["clips"][0]["frames"], 21)
 
 
+class Gltf(FixTest):
+    def test_the_layout_the_encoding_and_long_numbers_stay(self):
+        document = {"extras": {"guid": 2 ** 128 - 1, "by": "Zoé"}, **json.loads(with_buffer(*hero_gltf()))}
+        layouts = ({"indent": 2}, {"indent": "\t"}, {}, {"separators": (",", ":")})
+        for layout, encoding in zip(layouts, ("utf-8-sig", "utf-16", "cp1252", "utf-8")):
+            def saved(value):
+                return json.dumps(value, ensure_ascii=False, **layout).replace("\n", "\r\n").encode(encoding)
+
+            with self.subTest(layout=layout):
+                path = self.write("hero.gltf", saved(document))
+                self.assertEqual(self.fix("hero.gltf", "--in-place", status=0)["written"], ["hero.gltf"])
+                repaired = json.loads(path.read_text(encoding=encoding))
+                self.assertEqual(repaired["extras"], document["extras"])
+                self.assertEqual(path.read_bytes(), saved(repaired))
+
+
 def export(version, **timelines):
     return {"skeleton": {"spine": version}, "bones": [{"name": "root"}, {"name": "ball", "parent": "root", "y": 50}],
             "slots": [{"name": "ball", "bone": "ball", "attachment": "ball"},
@@ -85,6 +104,15 @@ class Spine(FixTest):
                                          translatex=slide))
         self.assertEqual((timelines["translatex"], timelines["translatey"]),
                          (slide, [{}, {"time": 0.2, "value": -20}, {"time": 0.4}]))
+
+    def test_a_comment_outlives_the_keys_that_it_stood_among(self):
+        squash = [{}, {"time": 0.2, "x": 1.4, "y": 0.6}, {"time": 0.4}]
+        document = export("4.2.40", scale=squash)
+        document["animations"]["idle"]["bones"]["root"] = {"scale": squash}
+        path = self.write("rig.json", json.dumps(document).replace('"y": 0.6}', '"y": 0.6 /* très bas */}'))
+        self.fix(path, "--in-place", "--all")
+        text = path.read_text(encoding="utf-8")
+        self.assertEqual((text.count('"x": 1.4'), text.count("/* très bas */")), (1, 2))
 
     def test_a_stepped_squash_is_answered_on_every_frame(self):
         for version in self.VERSIONS:

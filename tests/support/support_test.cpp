@@ -35,8 +35,14 @@ TEST_CASE("text in any of the usual encodings reads the same") {
   CHECK(decode_text("{\0}\0"s) == "{}");
   CHECK(decode_text("\0\0\xFE\xFF\0\x01\xF6\0"s) == "😀");
   CHECK(decode_text("\xFF\xFE\x00\xDE{\0\x3D\xD8"s) == "\uFFFD{\uFFFD");  // halves of a pair
-  // Windows-1252 has no character at 0x81, and UTF-8 beside it stays as it is.
-  CHECK(decode_text("caf\xE9 \x80\x81 骨") == "café €\u0081 骨");
+  CHECK(decode_text("{\0\0\0}\0\0\0"s) == "{}");
+  CHECK(decode_text("\xEF\xBB\xBF").empty());
+  CHECK(decode_text("\xFF\xFE").empty());
+  // Windows-1252 has no character at 0x81. The last two bytes would be UTF-8 too, but the whole is not.
+  CHECK(decode_text("caf\xE9 \x80\x81 \xC3\xA9") == "café €\u0081 Ã©");
+  CHECK(decode_unicode("\xFE\xFF\0{\0\r\0\xE9"s) == "{\né");
+  CHECK(testing::error_of([] { decode_unicode("é\ncaf\xE9"); }) ==
+        "malformed: line 2: the text is not UTF-8; save it as UTF-8");
 }
 
 TEST_CASE("a name cannot drive a terminal") {

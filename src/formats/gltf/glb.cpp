@@ -72,9 +72,11 @@ Glb split_glb(const File& file) {
 }
 
 std::string unpadded_json(const Glb& glb) {
-  std::string text = glb.json.read();
-  // Padding is counted in bytes, which only UTF-8 and its like can take.
-  if (units_of_text(text).width > 1) text = decode_text(std::move(text));
+  const std::string bytes = glb.json.read();
+  TextForm form;
+  std::string text = decode_text(bytes, &form);
+  // Padding is counted in bytes, so UTF-16 and UTF-32 become the UTF-8 that glTF asks for.
+  if (form.encoding == Encoding::utf8 || form.encoding == Encoding::windows_1252) text = bytes;
   return text.erase(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
 }
 

@@ -2,48 +2,33 @@
 
 #include <fmt/format.h>
 #include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
-#include <cstdint>
 
 #include "support/text.hpp"
 
 namespace riglint::gltf {
 namespace {
 
-constexpr std::uint8_t filler = 64;
-constexpr std::uint8_t invalid = 65;
+namespace iterators = boost::archive::iterators;
 
-constexpr std::array<std::uint8_t, 256> base64_digits = [] {
-  std::array<std::uint8_t, 256> digits{};
-  digits.fill(invalid);
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::uint8_t i = 0; i < 64; ++i) digits[alphabet[i]] = i;
-  digits['-'] = digits['+'];
-  digits['_'] = digits['/'];
-  for (const char c : std::string_view("= \t\r\n")) digits[c] = filler;
-  return digits;
-}();
-
-std::optional<std::string> base64_decoded(std::string_view text) {
-  std::string bytes(text.size() / 4 * 3 + 2, '\0');
-  char* out = bytes.data();
-  std::uint32_t pending = 0;
-  int pending_bits = 0;
-  for (const char c : text) {
-    const std::uint8_t digit = base64_digits[static_cast<unsigned char>(c)];
-    if (digit == invalid) return std::nullopt;
-    if (digit == filler) continue;
-    pending = pending << 6 | digit;
-    pending_bits += 6;
-    if (pending_bits < 8) continue;
-    pending_bits -= 8;
-    *out++ = static_cast<char>(pending >> pending_bits);
-  }
-  bytes.resize(out - bytes.data());
+/// Padding and space may stand anywhere, and the digits may be those that are meant for URLs.
+std::optional<std::string> base64_decoded(std::string text) try {
+  std::erase_if(text, [](char c) { return c == '=' || c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  for (char& c : text) c = c == '-' ? '+' : c == '_' ? '/' : c;
+  using Bytes = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  const std::size_t size = text.size() * 6 / 8;
+  // One byte more is decoded, so that the last digit is always looked at.
+  text += "AA";
+  std::string bytes(size + 1, '\0');
+  std::copy_n(Bytes(text.c_str()), bytes.size(), bytes.begin());
+  bytes.pop_back();
   return bytes;
+} catch (const iterators::dataflow_exception&) {
+  return std::nullopt;
 }
 
 }  // namespace
@@ -79,11 +64,10 @@ std::optional<std::string> data_uri_content(std::string_view uri) {
   const std::string_view content = uri.substr(comma + 1);
   if (!ascii_lower(uri.substr(0, comma)).ends_with(";base64")) return percent_decoded(content);
   if (content.find('%') != std::string::npos) return base64_decoded(percent_decoded(content));
-  return base64_decoded(content);
+  return base64_decoded(std::string(content));
 }
 
 std::string data_uri_of(std::string_view content) {
-  namespace iterators = boost::archive::iterators;
   using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
   return "data:application/octet-stream;base64," +
          std::string(Base64(content.data()), Base64(content.data() + content.size())) +

@@ -1,3 +1,4 @@
+// A glTF file names its buffers and images by URIs: a path with escapes, or the data itself.
 #pragma once
 
 #include <optional>

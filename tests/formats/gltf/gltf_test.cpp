@@ -96,7 +96,12 @@ TEST_CASE("gltf URIs are decoded") {
   CHECK(gltf::data_uri_content("data:application/gltf-buffer;base64,cmlnbA==") == "rigl");
   CHECK(gltf::data_uri_content("DATA:;BASE64,cmk%3D") == "ri");
   CHECK(gltf::data_uri_content("data:,a%20b") == "a b");
+  CHECK(gltf::data_uri_content("data:;base64,cm\r\nln bA") == "rigl");
+  CHECK(gltf::data_uri_content("data:;base64,-_-_") == "\xFB\xFF\xBF");
+  CHECK(gltf::data_uri_content("data:;base64,") == "");
   CHECK_FALSE(gltf::data_uri_content("data:;base64,cm!n"));
+  CHECK_FALSE(gltf::data_uri_content("data:;base64,cmln!"));
+  CHECK_FALSE(gltf::data_uri_content("data:;base64,cmé"));
 }
 
 TEST_CASE("a GLB cut at any byte is refused") {
