@@ -1,15 +1,11 @@
 #include "cli/baseline_file.hpp"
 
-#include <chrono>
-#include <thread>
-
 #include "cli/terminal.hpp"
 #include "formats/foreign.hpp"
 #include "project/known/migrate_baseline.hpp"
 #include "report/baseline_json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "support/uninterrupted.hpp"
 #include "support/write_files.hpp"
 
 namespace riglint {
@@ -30,40 +26,9 @@ std::vector<BaselineEntry> entries_to_update(const Path& path) {
   return is_new ? std::vector<BaselineEntry>() : load_baseline(path);
 }
 
-/// Shards that run side by side take turns to update one baseline. Making a folder is atomic everywhere.
-class UpdateLock {
- public:
-  explicit UpdateLock(const Path& file)
-      : folder_(file.parent_path() / path_from_utf8("." + path_text(file.filename()) + ".lock")) {
-    constexpr std::chrono::milliseconds pause(20);
-    constexpr int most_tries = 1000;  // 20 seconds, far longer than an update takes
-    std::error_code error;
-    for (int tries = 0; !std::filesystem::create_directory(folder_, error); ++tries) {
-      if (error && error != std::errc::file_exists) {
-        fail(ErrorCode::unreadable, "{}: cannot be written: {}", path_text(file), error.message());
-      }
-      if (tries == most_tries || Uninterrupted::signal_is_waiting()) {
-        fail(ErrorCode::unreadable, "{}: another riglint is writing it; if none is, remove {}",
-             path_text(file), path_text(folder_));
-      }
-      std::this_thread::sleep_for(pause);
-    }
-  }
-  UpdateLock(const UpdateLock&) = delete;
-  UpdateLock& operator=(const UpdateLock&) = delete;
-  ~UpdateLock() {
-    std::error_code ignored;
-    std::filesystem::remove(folder_, ignored);
-  }
-
- private:
-  Uninterrupted until_the_folder_is_gone_;
-  Path folder_;
-};
-
 std::vector<BaselineEntry> write_baseline(const Path& path, const RunResult& run,
                                           const BaselineScope& scope) {
-  const UpdateLock lock(path);
+  const WriteLock lock(path);  // shards that run side by side take turns
   BaselineUpdate update =
       update_baseline(run, migrate_baseline(entries_to_update(path), run, scope).entries, scope);
   write_file(path, baseline_json(update.entries));

@@ -74,13 +74,13 @@ std::array<double, count> chord_totals(const Cubic& cubic) {
   return totals;
 }
 
-struct Place {
+struct Spot {
   std::size_t piece;
   double share;
 };
 
 /// The first piece whose running total reaches `distance`.
-Place locate(std::span<const double> totals, double distance) {
+Spot locate(std::span<const double> totals, double distance) {
   const std::size_t piece = std::lower_bound(totals.begin(), totals.end() - 1, distance) - totals.begin();
   const double start = piece == 0 ? 0 : totals[piece - 1];
   return {piece, totals[piece] > start ? (distance - start) / (totals[piece] - start) : 0};
@@ -147,12 +147,12 @@ PosedSpline::Sample PosedSpline::at(double distance) const {
     const Cubic last = curve(totals_.size() - 1);
     return straight_on(last[3], last[3] - last[2], distance - length());
   }
-  const Place place = locate(totals_, distance);
+  const Spot place = locate(totals_, distance);
   const Cubic cubic = curve(place.piece);
   double parameter = place.share;
   if (spline_->constant_speed) {
     const auto chords = chord_totals<chords_for_speed>(cubic);
-    const Place chord = locate(chords, place.share * chords.back());
+    const Spot chord = locate(chords, place.share * chords.back());
     parameter = (static_cast<double>(chord.piece) + chord.share) / chords_for_speed;
   }
   return {point_on(cubic, parameter), heading_on(cubic, parameter)};
