@@ -23,7 +23,7 @@ class Player {
   [[nodiscard]] Player with(PoseRules rules) const;
 
   /// The one operation behind every check: keys and layers, node deformers, constraints, springs, then world
-  /// passes, with the sources in `held` kept at rest.
+  /// passes, with the sources in `frozen` kept at rest.
   void pose(double time_s, const FrozenScales& frozen, Pose& out) const;
   [[nodiscard]] Pose pose(double time_s, const FrozenScales& frozen = FrozenScales::nothing()) const;
 

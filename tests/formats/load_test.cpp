@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <cstring>
+#include <tuple>
 
 #include "helpers/errors.hpp"
 
@@ -29,11 +30,27 @@ TEST_CASE("a glTF file needs its local buffers, and not its images") {
   CHECK(files_named_by(files, "a.gltf") == std::vector<Path>{"my mesh.bin"});
 }
 
+TEST_CASE("a file that instances another gets it finished, and may not hold itself") {
+  MemoryFiles files;
+  files.add("hero.json", R"({"riglint": 1, "nodes": [{"name": "hero"}]})");
+  files.add("notes.json", R"({"notes": []})");
+  const Source level{
+      .files = files, .path = "level.json", .file = File(std::string()), .loaded_by = {"world.json"}};
+  CHECK(level.load("hero.json").documents.front().path == "hero.json");
+  CHECK(testing::error_of([&] { std::ignore = level.load("world.json"); }) ==
+        "malformed: world.json would hold itself: world.json → level.json → world.json");
+  CHECK(testing::error_of([&] {
+          std::ignore = level.load("notes.json");
+        }).starts_with("malformed: \"notes.json\""));
+}
+
 /// The sample GLB, whose binary chunk goes on for 400 MB that no accessor uses, as it does with textures.
 class TexturedGlb final : public Files {
  public:
   static constexpr std::uint32_t texture_bytes = 400 << 20;
   mutable std::size_t bytes_read = 0;
+
+  [[nodiscard]] bool has(const Path& path) const override { return disk_files().has(path); }
 
   [[nodiscard]] File open(const Path& path) const override {
     std::string glb = read_file(path);

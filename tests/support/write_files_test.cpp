@@ -28,6 +28,7 @@ class WatchedFolder : public Files {
     std::filesystem::remove_all(folder, ignored);
   }
 
+  [[nodiscard]] bool has(const Path& path) const override { return disk_files().has(path); }
   [[nodiscard]] File open(const Path& path) const override {
     on_open(path);
     return disk_files().open(path);

@@ -1,4 +1,3 @@
-
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
@@ -73,7 +72,7 @@ Rig foreign_rig() {
 void borrow(std::string_view tracks, Rig& rig) {
   MemoryFiles files;
   files.add("c.json", fmt::format(R"({{"riglint": 1, "clips": [{{"name": "c", "tracks": [{}]}}]}})", tracks));
-  rig.clips = load_clip_file(files, "c.json", rig).value();
+  rig.clips = load_clip_file(files, "c.json", rig).value().clips;
   finish_clip(rig, rig.clips[0], 0);
 }
 
@@ -87,9 +86,9 @@ TEST_CASE("a final pass squashes the drawn pose about its pivot, and leaves the 
   CHECK(near(pose.drawn(*rig.deformers[0].contact), {0, 0, 0}));
   CHECK(rig.origin().format == "native");
   CHECK(rig.clips[0].end_s == 9.0 / 24);
-  CHECK(rig.nodes[1].line == 3);
-  CHECK(rig.deformers[0].line == 5);
-  CHECK(rig.clips[0].line == 7);
+  CHECK(rig.nodes[1].place.line == 3);
+  CHECK(rig.deformers[0].place.line == 5);
+  CHECK(rig.clips[0].place.line == 7);
 }
 
 TEST_CASE("a squash in a node is inherited, and keeps its pivot still") {
