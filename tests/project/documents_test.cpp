@@ -68,7 +68,7 @@ TEST_CASE_FIXTURE(LevelWithHero, "a fault in an instance is placed and repaired 
   const std::vector<Finding> findings = findings_of(rig);
   REQUIRE(findings.size() == 1);
   CHECK(findings[0].edit_at.file == "hero.json");
-  CHECK(findings[0].edit_at.line == 3);
+  CHECK(findings[0].edit_at.line == 2);
 
   const RigSettings settings;
   const RigFacts facts(rig, settings.roles());
@@ -85,16 +85,16 @@ TEST_CASE_FIXTURE(LevelWithHero, "a fault in an instance is placed and repaired 
 }
 
 TEST_CASE_FIXTURE(LevelWithHero, "edits to two namesakes go to a file each") {
-  const std::vector<Edit> edits{{SetRest{.node = 1, .scale = Vec3{2, 2, 1}}, "grow"},
-                                {SetRest{.node = 3, .scale = Vec3{3, 3, 1}}, "grow"}};
+  const std::vector<Edit> edits{{SetInherit{1, Inherit::no_scale}, "free"},
+                                {SetInherit{3, Inherit::decompose}, "free"}};
   const auto edited = std::get<std::vector<EditedFile>>(routed(whole(), edits));
   for (const EditedFile& file : edited) files.add(file.path, file.bytes);
-  CHECK(load_rig(files, "level.json").nodes[1].rest.scale.x == 2);
-  CHECK(load_rig(files, "hero.json").nodes[1].rest.scale.x == 3);
+  CHECK(load_rig(files, "level.json").nodes[1].rest.inherit == Inherit::no_scale);
+  CHECK(load_rig(files, "hero.json").nodes[1].rest.inherit == Inherit::decompose);
 }
 
 TEST_CASE_FIXTURE(LevelWithHero, "a file that another rig uses is not rewritten") {
-  const std::vector<Edit> edits{{SetRest{.node = 3, .scale = Vec3{3, 3, 1}}, "grow"}};
+  const std::vector<Edit> edits{{SetInherit{3, Inherit::decompose}, "free"}};
   CHECK(std::get<EditRefusal>(routed(whole(), edits, "cave.json")).reason.find("cave.json") !=
         std::string::npos);
 }

@@ -85,8 +85,9 @@ TEST_CASE("proof: a position that ramps under a scale that steps") {
   const auto stepped = [](Rig& rig) { rig.clips[0].tracks[0].curve.interpolation = Interpolation::step; };
   const Rig after = changed(
       squashed_crate().key_position("crate", {{4, 0, 1}, {5, 0, 0.5}, {9, 0, 0.5}, {10, 0, 1}}), stepped);
-  CHECK(
-      objection_to({changed(squashed_crate(), stepped), after}).starts_with("it would make crate jump by 2"));
+  // Just before the step it has sunk by 0.5 of its height of 2.
+  CHECK(objection_to({changed(squashed_crate(), stepped), after})
+            .starts_with("it would move crate by 25% of the height, between"));
 }
 
 TEST_CASE("proof: a contact that strays between frames") {
