@@ -19,14 +19,10 @@ git ls-files -z '*.py' integrations/blender/riglint-blend ':!tests' |
 echo "layers"
 /usr/bin/python3 ci/check_layers.py
 echo "clang-tidy"
-# clang cannot read GCC's precompiled header.
-mkdir -p build/tidy
-sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json >build/tidy/compile_commands.json
 # Most of its time goes on the libraries' headers, so templates that nothing uses are left unparsed. The units with
 # the most sources go first, so that no long one is left for the end.
 /usr/bin/python3 -c 'import json, os, sys
-units = sorted((unit["file"] for unit in json.load(sys.stdin) if "cmake_pch" not in unit["file"]),
-               key=lambda file: ("/Unity/" in file, os.path.getsize(file)))
+units = sorted((unit["file"] for unit in json.load(sys.stdin)), key=lambda file: ("/Unity/" in file, os.path.getsize(file)))
 print(*reversed(units), sep="\0", end="")' <build/compile_commands.json |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/tidy --config-file .clang-tidy --quiet --extra-arg=-Qunused-arguments \
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build --config-file .clang-tidy --quiet --extra-arg=-Qunused-arguments \
     --extra-arg=-fdelayed-template-parsing 2>&1 | { grep -v ' generated\.$' || true; }

@@ -60,14 +60,3 @@ else()
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv)
 endif()
 include(formats/gltf/codecs.cmake)
-
-# Every layer parses these, which is a sixth of a clean build. `ci/lint.sh` hides the result from clang-tidy.
-if(CMAKE_UNITY_BUILD AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT WIN32)
-  # GCC crashes on one that was made at another level of optimisation, so there are two.
-  foreach(target riglint_cold riglint_core)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <deque> <filesystem> <functional> <list> <map>
-                              <memory> <mutex> <numeric> <optional> <ranges> <set> <span> <sstream> <string> <thread>
-                              <unordered_map> <variant> <vector> <fmt/format.h> <glm/ext/quaternion_double.hpp>)
-  endforeach()
-  target_precompile_headers(riglint REUSE_FROM riglint_cold)
-endif()
