@@ -77,6 +77,7 @@ std::vector<Target> changed_targets(const CheckArguments& arguments, std::span<c
   // Most of a game's commits change no art, and git has just walked the whole tree to say so.
   std::vector<Target> targets =
       find_files(paths, configs, arguments.skip_non_rigs, std::ranges::any_of(changed, may_affect_rigs));
+  name_dependents(targets, paths, true, configs, pool);
   keep_affected(targets, changed, options, !arguments.rig.config && !arguments.rig.no_config, pool);
   return targets;
 }
@@ -92,7 +93,9 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     targets = arguments.exports ? scene_targets(path_from_utf8(*arguments.exports), configs)
               : arguments.as    ? std::vector{export_target(arguments, paths, configs)}
                                 : find_files(paths, configs, arguments.skip_non_rigs);
-    if (!arguments.exports && !arguments.as) name_dependents(targets, paths, configs, pool);
+    if (!arguments.exports && !arguments.as) {
+      name_dependents(targets, paths, lints_a_change(arguments), configs, pool);
+    }
     run.notices = take_absent_submodules(targets);
   }
   if (!lints_a_change(arguments)) {

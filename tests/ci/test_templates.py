@@ -6,9 +6,9 @@ import subprocess
 import yaml
 
 from harness import RIGLINT, ROOT, read_json
-from repository import GIT_ENVIRONMENT, RepositoryTest
+from repository import GIT_ENVIRONMENT, RepositoryTest, squashed_further
 
-from make_glb import hero_glb
+from make_glb import hero_glb, hero_gltf
 
 TEMPLATES = ROOT / "ci" / "templates"
 GITLAB = yaml.safe_load((TEMPLATES / "gitlab-ci.yml").read_text())["riglint"]
@@ -41,6 +41,18 @@ class Templates(RepositoryTest):
             done = self.run_tool("git", "commit", "-m", "Add art")
             self.assertEqual(done.returncode, status, done.stdout)
             self.assertIn(words, done.stdout)
+        document, data = hero_gltf()
+        document["buffers"][0]["uri"] = "hero.bin"
+        self.write("hero.gltf", document)
+        self.write("hero.bin", data)
+        self.git("add", "-A")
+        self.git("commit", "--no-verify", "-m", "Add a fault")
+        for name, content, status in [("notes.txt", "no part of a rig", 0),
+                                      ("hero.bin", squashed_further(document, data), 1)]:
+            self.write(name, content)
+            self.git("add", "-A")
+            done = self.run_tool("git", "commit", "-m", "Change one file")
+            self.assertEqual((done.returncode, "hero.gltf" in done.stdout), (status, status == 1), done.stdout)
 
     def test_the_local_hook(self):
         self.write(".pre-commit-config.yaml", (TEMPLATES / "pre-commit-config.yaml").read_bytes())

@@ -11,26 +11,90 @@
 namespace riglint {
 namespace {
 
-/// Where a rig may lie that depends on a file: anywhere in its project. With none, that is not known, and the
-/// search keeps to the file's own folder and to those above it, as far as the working folder.
-void add_possible_users(const Path& file, ConfigFinder& configs, std::set<Path>& searched,
-                        std::map<Path, Target>& found) {
-  const auto search = [&](const Path& folder, bool enters_subfolders) {
-    if (!searched.insert(folder).second) return;
+/// Whether a file is more than a buffer, settings or a list of clips. One that is broken may be any of those.
+bool is_whole_rig(const Path& file) try {
+  Rig no_nodes;
+  return has_model_extension(file) || !load_clip_file(disk_files(), file, no_nodes);
+} catch (const InputError&) {
+  return false;
+}
+
+/// The named files that may be parts of rigs, by their real paths. A rig among the targets needs no search:
+/// it is linted itself, and `link_clip_files` plays its clips.
+std::map<Path, Path> possible_parts(std::span<const Path> named, const std::set<Path>& targets,
+                                    ThreadPool& pool) {
+  std::vector<char> is_part(named.size());
+  pool.for_each(named.size(), [&](std::size_t i) {
+    std::error_code ignored;
+    is_part[i] =
+        static_cast<char>(!is_never_read(named[i]) && std::filesystem::is_regular_file(named[i], ignored) &&
+                          !(targets.contains(absolute_path(named[i])) && is_whole_rig(named[i])));
+  });
+  std::map<Path, Path> parts;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    if (is_part[i] != 0) parts.emplace(real_path(named[i]), named[i]);
+  }
+  return parts;
+}
+
+/// A rig that depends on a file may lie anywhere in its project: the widest of its work tree, its
+/// configuration's folder and, for the files of a change, the working folder. With none of them, the search
+/// keeps to the file's own folder and to those above it, as far as the working folder.
+std::map<Path, Target> possible_users(const std::map<Path, Path>& parts, bool are_a_change,
+                                      ConfigFinder& configs) {
+  const Path working_folder = absolute_path(".");
+  std::set<std::pair<Path, bool>> searches;  // a folder, and whether to enter its subfolders
+  for (const auto& [real, file] : parts) {
+    Path folder = absolute_path(file).parent_path();
+    const Config& config = *configs.for_file(file);
+    std::set<Path> projects;  // each holds the file, so the first is the widest
+    if (const std::optional<Path> work_tree = work_tree_of(folder)) projects.insert(*work_tree);
+    if (!config.path.empty() && is_within(folder, config.folder)) projects.insert(config.folder);
+    if (are_a_change && is_within(folder, working_folder)) projects.insert(working_folder);
+    searches.emplace(projects.empty() ? folder : *projects.begin(), !projects.empty());
+    while (projects.empty() && folder != working_folder && is_within(folder, working_folder)) {
+      folder = folder.parent_path();
+      searches.emplace(folder, false);
+    }
+  }
+  std::map<Path, Target> found;
+  for (const auto& [folder, enters_subfolders] : searches) {
     for (Target& target :
          find_files(std::vector{from_working_folder(folder)}, configs, true, enters_subfolders)) {
       const Path whole = absolute_path(target.path);
       if (!target.refusal) found.try_emplace(whole, std::move(target));
     }
-  };
-  Path folder = absolute_path(file).parent_path();
-  const Config& config = *configs.for_file(file);
-  if (const std::optional<Path> work_tree = work_tree_of(folder)) return search(*work_tree, true);
-  if (!config.path.empty() && is_within(folder, config.folder)) return search(config.folder, true);
-  const Path working_folder = absolute_path(".");
-  for (search(folder, false); folder != working_folder && is_within(folder, working_folder);) {
-    search(folder = folder.parent_path(), false);
   }
+  return found;
+}
+
+/// The parts that a file depends on. If it does so only through linked clip files that no search finds, such
+/// as excluded ones, it is narrowed to their clips.
+std::vector<Path> parts_used_by(Target& user, const std::map<Path, Path>& parts,
+                                const std::map<Path, Target>& found) {
+  std::vector<Path> used;
+  const auto take = [&](const std::set<Path>& files) {
+    const std::size_t before = used.size();
+    for (const Path& file : files) {
+      if (Path real = real_path(file); parts.contains(real)) used.push_back(std::move(real));
+    }
+    return used.size() > before;
+  };
+  std::set<Path> own = own_dependencies(user);
+  own.erase(absolute_path(user.path));
+  if (!user.config->path.empty()) own.insert(user.config->path);
+  const bool is_changed_whole = take(own);
+  try {
+    for (const Path& clip_file : clip_files_for(user, {})) {
+      if (found.contains(absolute_path(clip_file))) continue;  // it is a user in its own right
+      std::set<Path> files;
+      add_with_links(disk_files(), clip_file, files);
+      if (take(files) && !is_changed_whole) user.only_clips_of.push_back(absolute_path(clip_file));
+    }
+  } catch (const InputError&) {
+    return used;  // linting it says what is wrong with its table
+  }
+  return used;
 }
 
 }  // namespace
@@ -63,43 +127,29 @@ std::set<Path> dependencies_of(const Target& target, const LintOptions& options)
   return found;
 }
 
-void name_dependents(std::vector<Target>& targets, std::span<const Path> named, ConfigFinder& configs,
-                     ThreadPool& pool) {
-  std::set<Path> parts;
-  std::set<Path> searched;
-  std::map<Path, Target> users;
-  for (const Path& file : named) {
-    std::error_code ignored;
-    if (is_never_read(file) || !std::filesystem::is_regular_file(file, ignored) ||
-        is_rig_file(disk_files(), file))
-      continue;
-    parts.insert(real_path(file));
-    add_possible_users(file, configs, searched, users);
-  }
-  std::vector<Target*> candidates;
-  for (auto& [whole, target] : users) candidates.push_back(&target);
-  std::vector<std::vector<Path>> used(candidates.size());
-  pool.for_each(candidates.size(), [&](std::size_t i) {
-    const Target& target = *candidates[i];
-    std::set<Path> files = own_dependencies(target);
-    files.erase(absolute_path(target.path));
-    if (!target.config->path.empty()) files.insert(target.config->path);
-    for (const Path& file : files) {
-      if (Path real = real_path(file); parts.contains(real)) used[i].push_back(std::move(real));
-    }
-    if (!used[i].empty() && !is_rig_file(disk_files(), target.path)) used[i].clear();
-  });
-
-  std::set<Path> replaced;
+void name_dependents(std::vector<Target>& targets, std::span<const Path> named, bool are_a_change,
+                     ConfigFinder& configs, ThreadPool& pool) {
   std::set<Path> present;
   for (const Target& target : targets) present.insert(absolute_path(target.path));
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    replaced.insert(used[i].begin(), used[i].end());
-    if (!used[i].empty() && !present.contains(absolute_path(candidates[i]->path)))
-      targets.push_back(*candidates[i]);
+  const std::map<Path, Path> parts = possible_parts(named, present, pool);
+  if (parts.empty()) return;
+  std::map<Path, Target> found = possible_users(parts, are_a_change, configs);
+  std::vector<Target*> users;
+  users.reserve(found.size());
+  for (auto& [whole, target] : found) users.push_back(&target);
+  std::vector<std::vector<Path>> used(users.size());
+  pool.for_each(users.size(), [&](std::size_t i) {
+    used[i] = parts_used_by(*users[i], parts, found);
+    if (!used[i].empty() && !is_rig_file(disk_files(), users[i]->path)) used[i].clear();
+  });
+
+  std::set<Path> in_use;
+  for (const std::vector<Path>& files : used) in_use.insert(files.begin(), files.end());
+  // From here on a part is like a file in a folder, which is passed over unless it is damaged.
+  for (Target& target : targets) target.named = target.named && !in_use.contains(real_path(target.path));
+  for (std::size_t i = 0; i < users.size(); ++i) {
+    if (!used[i].empty() && !present.contains(absolute_path(users[i]->path))) targets.push_back(*users[i]);
   }
-  if (replaced.empty()) return;
-  std::erase_if(targets, [&](const Target& target) { return replaced.contains(real_path(target.path)); });
   sort_by_path(targets);
 }
 

@@ -21,9 +21,10 @@ void add_with_links(const Files& files, const Path& file, std::set<Path>& found)
 /// All but its configuration.
 std::set<Path> dependencies_of(const Target& target, const LintOptions& options);
 
-/// For each named file that is no rig, puts in its place the rigs that depend on it, if there are any.
-/// `linked_clips.hpp` does the same for a clip file that the configuration links.
-void name_dependents(std::vector<Target>& targets, std::span<const Path> named, ConfigFinder& configs,
-                     ThreadPool& pool);
+/// Adds the rigs that depend on a named file, which then need not be a rig itself. `linked_clips.hpp` does
+/// the same for a clip file that the configuration links. `are_a_change` says that the names come from
+/// version control, which gives them from the top of the project.
+void name_dependents(std::vector<Target>& targets, std::span<const Path> named, bool are_a_change,
+                     ConfigFinder& configs, ThreadPool& pool);
 
 }  // namespace riglint
