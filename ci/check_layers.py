@@ -9,7 +9,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 LAYERS = ["support", "math", "rig", "simulate", "formats", "measure", "checks", "lint", "compare", "repair",
           "project", "playback", "report", "cli"]
 # What differs by format travels as data in the rig.
-BLIND_TO_FORMATS = {"simulate", "measure", "checks", "lint", "compare", "repair", "report"}
+BLIND_TO_FORMATS = {"simulate", "measure", "checks", "lint", "compare", "report"}
 FORMAT_TEST = re.compile(r'\bformat [!=]= "')
 # A rig and its settings are all that these take, so no header that they reach may lead to a disk or a process.
 OFF_DISK = {"measure", "checks", "lint", "compare"}

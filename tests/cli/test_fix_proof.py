@@ -53,7 +53,8 @@ class Figures(ProofTest):
         self.assertAlmostEqual(alone["moved"]["displacement"], farthest(*peak) / height(old.points((0, 1))), places=4)
 
     def test_each_clip_with_the_same_fault_is_repaired(self):
-        file, _, _ = self.repaired(landing().clip("duck").pulse("body", squashed(0.7)).clip("bow").pulse("body", SQUASH))
+        scene = landing().clip("duck").pulse("body", squashed(0.7)).clip("bow").pulse("body", SQUASH)
+        file, _, _ = self.repaired(scene)
         self.assertEqual(len(file["findings"]), 3)
 
     def test_one_prop_that_must_be_declined_stops_no_other(self):
@@ -108,13 +109,15 @@ class BetweenFrames(ProofTest):
 
     def test_a_fast_turn_is_measured_between_frames(self):
         scene = figure().clip("land").pulse("body", squashed(0.76))
-        file, _, _ = self.repair(scene.keys("arm", "rotation", {frame: about_z(45 + 120 * frame) for frame in range(13)}))
+        spin = {frame: about_z(45 + 120 * frame) for frame in range(13)}
+        file, _, _ = self.repair(scene.keys("arm", "rotation", spin))
         self.assert_declined(file, "it would move vertices by 1[0-9]%")
 
 
 class WhatIsNotLinted(ProofTest):
     def test_a_mesh_of_another_scene_keeps_its_squash(self):
-        scene = (Scene().node("spine").node("chest", "spine", (0, 0.5, 0)).node("arm", "chest", (0.5, 0.3, 0), 45, box=STUMP)
+        scene = (Scene().node("spine").node("chest", "spine", (0, 0.5, 0))
+                 .node("arm", "chest", (0.5, 0.3, 0), 45, box=STUMP)
                  .node("skin", box=BODY, joint="spine").node("armour", box=BODY, joint="chest", scene=1))
         _, old, new = self.repaired(scene.clip("land").pulse("spine", SQUASH))
         self.assertLess(farthest(*(each.points([2], "land", 6 / FPS) for each in (old, new))), 1e-5)
@@ -130,7 +133,8 @@ class WhatIsNotLinted(ProofTest):
 
     def test_a_mesh_of_another_scene_that_would_move_too_far(self):
         scene = figure(arm=STUMP).node("shield", box=((-1, -1, 0), (1, 1, 0.1)), joint="arm", scene=1)
-        self.assert_declined(self.repair(scene.clip("land").pulse("body", SQUASH))[0], "in the scene #1, .*move vertices")
+        self.assert_declined(self.repair(scene.clip("land").pulse("body", SQUASH))[0],
+                             "in the scene #1, .*move vertices")
 
     def test_a_repair_for_one_skin_may_not_harm_another(self):
         def skin(name, slot, *keys):
@@ -165,7 +169,8 @@ class TheGame(ProofTest):
     def test_a_blend_that_would_move_too_far(self):
         scene = figure(arm=((0, -0.03, -0.03), (1.1, 0.03, 0.03))).clip("land").pulse("body", SQUASH)
         self.repaired(scene)
-        self.assert_declined(self.repair(scene.clip("reach").keys("arm", "rotation", {0: about_z(-134), 12: about_z(-134)}))[0],
+        turned = {0: about_z(-134), 12: about_z(-134)}
+        self.assert_declined(self.repair(scene.clip("reach").keys("arm", "rotation", turned))[0],
                              "faded halfway from frame 6 of land to reach")
 
     def write_with_clip_file(self, name):
@@ -174,7 +179,8 @@ class TheGame(ProofTest):
 
     def test_a_clip_file_that_would_leave_the_leaves_squashed(self):
         self.write_with_clip_file("art/clips/idle.gltf")
-        self.assert_declined(self.fix("art/hero.gltf", "--in-place"), "cuts from frame 6 of land to idle in art/clips/idle.gltf")
+        self.assert_declined(self.fix("art/hero.gltf", "--in-place"),
+                             "cuts from frame 6 of land to idle in art/clips/idle.gltf")
 
     def test_a_clip_file_of_other_bones_is_no_matter(self):
         self.write("art/hero.gltf", landing().text())
@@ -185,13 +191,15 @@ class TheGame(ProofTest):
         self.write_with_clip_file("far/idle.gltf")
         self.write("riglint.toml", '[[rig]]\nfiles = ["art/hero.gltf"]\nclips_from = ["far/*.gltf"]\n')
         self.assert_declined(self.fix("art/hero.gltf", "-o", "out.gltf"), "cuts from .* in far/idle.gltf")
-        self.assertEqual(self.fix("art/hero.gltf", "--in-place", status=0)["written"], ["art/hero.gltf", "far/idle.gltf"])
+        self.assertEqual(self.fix("art/hero.gltf", "--in-place", status=0)["written"],
+                         ["art/hero.gltf", "far/idle.gltf"])
         hero, idle = (Played((self.dir / name).read_text()) for name in ("art/hero.gltf", "far/idle.gltf"))
         self.assertEqual(idle.keyed("idle"), hero.keyed("land"))
 
     def test_a_clip_file_that_keys_a_scale_which_would_be_applied(self):
         self.write("hero.gltf", figure(arm=STUMP, scale=WIDE).text())
-        self.write("hero@wave.gltf", figure(arm=STUMP, scale=WIDE).clip("wave").keys("body", "scale", {0: WIDE, 9: WIDE}).text())
+        wave = figure(arm=STUMP, scale=WIDE).clip("wave").keys("body", "scale", {0: WIDE, 9: WIDE})
+        self.write("hero@wave.gltf", wave.text())
         self.assert_declined(self.fix("hero.gltf", "--in-place"), "move vertices .* of wave in hero@wave.gltf")
 
 
@@ -233,7 +241,8 @@ class Meant(ProofTest):
 
 class Skins(ProofTest):
     def test_parents_stay_before_their_children(self):
-        scene = (Scene().node("spine").node("arm", "spine", (0.5, 0.8, 0), 45, box=ARM).node("skin", box=BODY, joint="spine"))
+        scene = Scene().node("spine").node("arm", "spine", (0.5, 0.8, 0), 45, box=ARM)
+        scene.node("skin", box=BODY, joint="spine")
         scene.document["skins"][0]["joints"].append(scene.index("arm"))
         _, _, new = self.repaired(scene.clip("land").pulse("spine", SQUASH))
         self.assertEqual([new.nodes[joint]["name"] for joint in new.document["skins"][0]["joints"]],

@@ -88,7 +88,8 @@ class Invariants(FixTest):
                 self.assertLess(clip["displacement"], 1e-5, clip["name"])
         # fix looks between frames too, where an easing may go a little farther.
         on_frames = max(clip["displacement"] for clip in difference["clips"])
-        self.assertTrue(on_frames - 1e-4 <= fixed["moved"]["displacement"] <= on_frames + 0.01, (on_frames, fixed["moved"]))
+        self.assertTrue(on_frames - 1e-4 <= fixed["moved"]["displacement"] <= on_frames + 0.01,
+                        (on_frames, fixed["moved"]))
         # The squash is still there: on its middle frames, the body is not the height that it rests at.
         for clip in faulty_clips:
             matrices = self.sample(f"rigs/{name}", "--clip", clip, "--frame", 6)["nodes"]
@@ -126,8 +127,9 @@ def faulty_scene(seed):
 
 
 class GltfInvariants(FixTest):
-    """Each result is played at 150 frames a second, and just before each frame, by a player that is not riglint's."""
-    MOMENTS_S = sorted([i / 150 for i in range(61)] + [frame / FPS - 1e-6 for frame in range(1, 13)])
+    """Each result is played at 150 frames a second, and a microsecond either side of each frame, where a step may
+    fall, by a player that is not riglint's."""
+    MOMENTS_S = sorted([i / 150 + 1e-6 for i in range(61)] + [frame / FPS - 1e-6 for frame in range(1, 13)])
 
     def test_the_animation_survives(self):
         scenes = [faulty_scene(seed) for seed in range(24)]
@@ -139,7 +141,8 @@ class GltfInvariants(FixTest):
             outcomes = {each["clip"]: each for each in file["findings"] if each["severity"] != "note"}
             for clip, (figure, fault) in clips.items():
                 with self.subTest(file=file["path"], clip=clip):
-                    self.assertEqual(outcomes.get(clip, {}).get("status"), None if fault == "none" else "repaired", outcomes.get(clip))
+                    self.assertEqual(outcomes.get(clip, {}).get("status"),
+                                     None if fault == "none" else "repaired", outcomes.get(clip))
                     self.assert_survives(old, new, clip, fault, figures[figure], outcomes.get(clip))
                     others = [mesh for meshes in figures if meshes != figures[figure] for mesh in meshes]
                     self.assertEqual(new.points(others, clip, 0.2), new.points(others))
