@@ -8,12 +8,16 @@ on:
 
 permissions:
   contents: read
+  # For code scanning, the last step below:
+  # security-events: write
+  # actions: read # which the upload needs in a private repository
 
 env:
-  # SET THIS repository variable (Settings > Secrets and variables > Actions) to the git URL of riglint's source.
-  RIGLINT_GIT_URL: ${{ vars.RIGLINT_GIT_URL }}
+  # SET THIS to the git URL of riglint's source. Write it here, since a pull request from a fork is given no
+  # repository variables.
+  RIGLINT_GIT_URL: ""
   # A tag or branch of that repository; empty for its default branch.
-  RIGLINT_GIT_REF: ${{ vars.RIGLINT_GIT_REF }}
+  RIGLINT_GIT_REF: ""
 
 jobs:
   lint:
@@ -28,7 +32,7 @@ jobs:
       - name: Fetch riglint
         id: source
         run: |
-          : "${RIGLINT_GIT_URL:?set the repository variable RIGLINT_GIT_URL}"
+          : "${RIGLINT_GIT_URL:?set RIGLINT_GIT_URL at the top of this workflow}"
           git clone --depth 1 ${RIGLINT_GIT_REF:+--branch "$RIGLINT_GIT_REF"} "$RIGLINT_GIT_URL" "$RUNNER_TEMP/riglint"
           echo "commit=$(git -C "$RUNNER_TEMP/riglint" rev-parse HEAD)" >>"$GITHUB_OUTPUT"
           sudo apt-get update -qq
@@ -57,11 +61,14 @@ jobs:
 
       - name: Fetch the old rigs
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
           BEFORE: ${{ github.event.before }}
         run: |
-          # Where the pull request or the push started. A first or a forced push may have no such commit.
-          for ref in "$BASE" "$BEFORE" HEAD^ HEAD; do
+          # A pull request is checked out merged into its target, which is the first parent. The event's base may
+          # be older, and the target's later faults would then be put down to the pull request.
+          start=$BEFORE
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then start=HEAD^1; fi
+          # A first or a forced push may have no commit before it.
+          for ref in "$start" HEAD^ HEAD; do
             if old=$(git merge-base "$ref" HEAD 2>/dev/null); then break; fi
           done
           git lfs fetch origin "$old"
@@ -75,12 +82,10 @@ jobs:
             --report html="$RUNNER_TEMP/riglint-diff.html" || true
 
       - name: Lint the rigs
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
         run: |
           # A pull request lints what it changes, and a push lints everything.
           flags=()
-          if [ -n "$BASE" ]; then flags+=(--changed "$BASE"); fi
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then flags+=(--changed "$OLD"); fi
           # Only what is new or worse fails.
           if [ -f riglint-baseline.json ]; then
             flags+=(--baseline riglint-baseline.json)
@@ -99,7 +104,7 @@ jobs:
             ${{ runner.temp }}/riglint-diff.html
             ${{ runner.temp }}/riglint.sarif
 
-      # For code scanning, add `security-events: write` to the permissions above, and this step. It is for
+      # For code scanning, uncomment the two permissions at the top, and this step. It is for
       # pushes only, because the report of a change would close the alerts of every other file. Keep a
       # baseline file with it, even one with no findings, or each push would close the alerts of the one before.
       # - uses: github/codeql-action/upload-sarif@v4

@@ -1,11 +1,11 @@
-# Copy into .gitlab-ci.yml, or include it from there, and set RIGLINT_GIT_URL.
-#
-# SET THIS CI/CD variable (Settings > CI/CD > Variables):
-#   RIGLINT_GIT_URL   the git URL of riglint's source
-#   RIGLINT_GIT_REF   optional: a tag or branch of that repository
+# Copy into .gitlab-ci.yml, or include it from there, and set RIGLINT_GIT_URL below.
 riglint:
   image: debian:12
   variables:
+    # SET THIS to the git URL of riglint's source. Write it here, since a merge request from a fork runs without
+    # the project's CI/CD variables.
+    RIGLINT_GIT_URL: ""
+    RIGLINT_GIT_REF: "" # a tag or branch of that repository; empty for its default branch
     GIT_DEPTH: "0" # riglint reads the commit that the branch started from
     GIT_SUBMODULE_STRATEGY: recursive # they may hold rigs
   rules:
@@ -17,7 +17,7 @@ riglint:
     when: always
   before_script:
     - |
-      : "${RIGLINT_GIT_URL:?set the CI/CD variable RIGLINT_GIT_URL}"
+      : "${RIGLINT_GIT_URL:?set RIGLINT_GIT_URL in the variables of this job}"
       apt-get update -qq
       apt-get install -y -qq --no-install-recommends ca-certificates git git-lfs g++ cmake ninja-build libcli11-dev \
         nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev \
@@ -39,8 +39,10 @@ riglint:
       fi
   script:
     - |
-      # Where the merge request or the push started. A first or a forced push may have no such commit.
-      for ref in "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" "${CI_COMMIT_BEFORE_SHA:-}" HEAD^ HEAD; do
+      # A merged results pipeline holds the target's later commits too, whose faults are not the merge request's.
+      base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
+      # A first or a forced push may have no commit before it.
+      for ref in "$base" "${CI_COMMIT_BEFORE_SHA:-}" HEAD^ HEAD; do
         if old=$(git merge-base "$ref" HEAD 2>/dev/null); then break; fi
       done
       git lfs fetch origin "$old"
@@ -50,7 +52,7 @@ riglint:
     - |
       # A merge request lints what it changes, and the default branch lints everything.
       set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html
-      if [ -n "${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}" ]; then set -- "$@" --changed "$CI_MERGE_REQUEST_DIFF_BASE_SHA"; fi
+      if [ -n "$base" ]; then set -- "$@" --changed "$base"; fi
       # Only what is new or worse fails.
       if [ -f riglint-baseline.json ]; then
         set -- "$@" --baseline riglint-baseline.json

@@ -91,14 +91,15 @@ class Templates(RepositoryTest):
         self.assertTrue(steps[0]["with"]["lfs"])
         self.assertEqual(steps[0]["with"]["submodules"], "recursive")
         shared = self.write(self.outside / "variables", "")
-        return {step["name"]: self.run_tool("bash", "-ec", step["run"], BASE=base, BEFORE=before,
+        return {step["name"]: self.run_tool("bash", "-ec", step["run"], BEFORE=before,
+                                            GITHUB_EVENT_NAME="pull_request" if base else "push",
                                             RUNNER_TEMP=str(self.outside), GITHUB_ENV=str(shared),
                                             **dict(line.split("=") for line in shared.read_text().split()))
                 for step in steps if "rigs" in step.get("name", "")}
 
-    def gitlab_job(self, base, before):
+    def gitlab_job(self, base, before, **variables):
         return self.run_tool("sh", "-ec", "\n".join(GITLAB["script"]), riglint=RIGLINT,
-                             CI_MERGE_REQUEST_DIFF_BASE_SHA=base, CI_COMMIT_BEFORE_SHA=before)
+                             CI_MERGE_REQUEST_DIFF_BASE_SHA=base, CI_COMMIT_BEFORE_SHA=before, **variables)
 
     def test_the_first_day_is_green(self):
         self.write("old.glb", hero_glb())
@@ -106,6 +107,41 @@ class Templates(RepositoryTest):
             self.commit()
             for done in [*self.github_job("", "0" * 40).values(), self.gitlab_job("", "0" * 40)]:
                 self.assertEqual(done.returncode, 0, done.stdout)
+
+    def test_a_pull_request_answers_for_its_own_faults_alone(self):
+        base = self.commit()
+        self.write("on_main.glb", hero_glb())
+        target = self.commit()
+        for is_sound in (True, False):
+            self.git("checkout", "--detach", base)
+            self.write("mine.glb", hero_glb(fixed=is_sound))
+            self.git("add", "mine.glb")
+            self.git("commit", "-m", "Add a rig")
+            mine = self.git("rev-parse", "HEAD")
+            self.git("checkout", "--detach", target)
+            self.git("merge", "--no-ff", "-m", "Merge", mine)
+            # When a pull request gets new commits, the event's `before` is its own former head.
+            for done in (self.github_job(base, mine)["Lint the rigs"],
+                         self.gitlab_job(base, "0" * 40, CI_MERGE_REQUEST_TARGET_BRANCH_SHA=target)):
+                self.assertEqual(done.returncode, 0 if is_sound else 1, done.stdout)
+                self.assertNotIn("on_main.glb", done.stdout)
+
+    def test_the_source_is_written_in_the_file(self):
+        """A fork's pull request is given no variables and no secrets."""
+        github = (TEMPLATES / "github-actions.yml").read_text()
+        self.assertNotRegex(github, r"\b(vars|secrets)\.")
+        for variables in (yaml.safe_load(github)["env"], GITLAB["variables"]):
+            self.assertEqual((variables["RIGLINT_GIT_URL"], variables["RIGLINT_GIT_REF"]), ("", ""))
+
+    def test_the_hook_with_a_baseline_ref_judges_the_first_commit(self):
+        text = (TEMPLATES / "pre-commit-config.yaml").read_text()
+        self.write(".pre-commit-config.yaml", text.replace("# args:", "args:"))
+        self.assertEqual(self.run_tool("pre-commit", "install").returncode, 0)
+        for is_sound, status in ((False, 1), (True, 0)):
+            self.write("hero.glb", hero_glb(fixed=is_sound))
+            self.git("add", "-A")
+            done = self.run_tool("git", "commit", "-m", "Add art")
+            self.assertEqual((done.returncode, "error[shear]" in done.stdout), (status, not is_sound), done.stdout)
 
     def test_the_github_steps(self):
         for base, before in self.changes():
