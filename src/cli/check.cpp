@@ -71,24 +71,14 @@ Target export_target(const CheckArguments& arguments, std::span<const Path> path
   return {.path = project, .named = true, .config = configs.for_file(project), .read_from = paths[0]};
 }
 
-std::vector<Target> changed_targets(const CheckArguments& arguments, std::span<const Path> paths,
-                                    ConfigFinder& configs, const LintOptions& options, ThreadPool& pool) {
-  const std::vector<Path> changed = changed_files(paths, arguments.changed.value_or(""));
-  // Most of a game's commits change no art, and git has just walked the whole tree to say so.
-  std::vector<Target> targets =
-      find_files(paths, configs, arguments.skip_non_rigs, std::ranges::any_of(changed, may_affect_rigs));
-  name_dependents(targets, paths, true, configs, pool);
-  keep_affected(targets, changed, options, !arguments.rig.config && !arguments.rig.no_config, pool);
-  return targets;
-}
-
 /// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
 std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<const Path> paths,
                                    const LintOptions& options, ThreadPool& pool, RunResult& run) {
   ConfigFinder configs = arguments.rig.config_finder();
   std::vector<Target> targets;
   if (arguments.changed && !arguments.exports && !arguments.as) {
-    targets = changed_targets(arguments, paths, configs, options, pool);
+    targets = changed_targets(paths, *arguments.changed, arguments.skip_non_rigs, configs, options,
+                              !arguments.rig.config && !arguments.rig.no_config, pool);
   } else {
     targets = arguments.exports ? scene_targets(path_from_utf8(*arguments.exports), configs)
               : arguments.as    ? std::vector{export_target(arguments, paths, configs)}
@@ -103,7 +93,7 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
   std::ranges::move(configuration_notices(targets), std::back_inserter(run.notices));
-  take_unread_files(targets, run);
+  take_unread_files(targets, run, lints_a_change(arguments));
   std::ranges::sort(run.notices);
   if (!arguments.as) link_clip_files(targets, configs, options, true, pool);
   return targets;

@@ -126,7 +126,10 @@ ExitStatus run_diff(const DiffArguments& arguments) {
     if (paths.empty()) paths.emplace_back(".");
     const OldVersions old_versions(paths, "--against", *arguments.against);
     ConfigFinder configs = arguments.rig.config_finder();
-    return deliver_diff(compare(changed_rigs(paths, configs, old_versions, options, pool)), outputs);
+    ChangedRigs changed = changed_rigs(paths, configs, old_versions, options, pool);
+    DiffRun run = compare(changed.pairs);
+    run.notices = std::move(changed.notices);
+    return deliver_diff(run, outputs);
   }
   DiffRun run = compare(std::vector{named_versions(arguments)});
   refuse_unrelated(run);

@@ -124,7 +124,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
   std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
   FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = configuration_notices(targets)}};
   std::ranges::move(take_absent_submodules(targets), std::back_inserter(run.checked.notices));
-  take_unread_files(targets, run.checked);
+  take_unread_files(targets, run.checked, false);
   outputs.keep_off_inputs(check.rig, paths, targets);
   ThreadPool pool(check.jobs);
   // A rig that was not named is not repaired, so none is added.

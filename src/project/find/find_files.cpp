@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "formats/foreign.hpp"
+#include "project/git/named_repository.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
@@ -228,8 +229,10 @@ bool is_within(const Path& path, const Path& folder) {
 
 std::optional<Path> work_tree_of(const Path& path) {
   std::error_code ignored;
+  const std::optional<NamedRepository>& named = named_repository();
   for (Path folder = absolute_path(path);; folder = folder.parent_path()) {
     if (fs::exists(folder / ".git", ignored)) return folder;
+    if (named && fs::equivalent(folder, named->work_tree, ignored)) return folder;
     if (!folder.has_relative_path()) return std::nullopt;
   }
 }

@@ -74,7 +74,7 @@ Path real_path(const Path& path);
 /// By their text: both are absolute.
 bool is_within(const Path& path, const Path& folder);
 
-/// The nearest folder, at or above `path`, that has a `.git`.
+/// The nearest folder, at or above `path`, that has a `.git` or that the environment names as a work tree.
 std::optional<Path> work_tree_of(const Path& path);
 
 /// See `FileResult::repository_path`.

@@ -67,7 +67,7 @@ void refuse_lost_rigs(std::span<Target> targets, std::vector<std::string> refs,
   }
 }
 
-void take_unread_files(std::vector<Target>& targets, RunResult& run) {
+void take_unread_files(std::vector<Target>& targets, RunResult& run, bool are_a_change) {
   std::map<std::string, std::vector<std::string>> by_kind;
   std::erase_if(targets, [&](const Target& target) {
     const std::string kind = target.named || target.refusal ? "" : unread_animation_kind(target.path);
@@ -79,9 +79,10 @@ void take_unread_files(std::vector<Target>& targets, RunResult& run) {
   std::ranges::sort(run.unread, {}, &UnreadFile::path);
   for (const auto& [kind, paths] : by_kind) {
     const std::string files = counted(paths.size(), kind + " file");
-    run.notices.push_back(fmt::format(
-        "{} not checked ({}). {} {}. To pass over such files, exclude them in riglint.toml", files,
-        listed(paths, 2), paths.size() == 1 ? "It is" : "Each is", unread_kind_text(kind)));
+    run.notices.push_back(
+        fmt::format("{} not checked ({}). {} {}. To pass over such files, exclude them in riglint.toml",
+                    files, listed(paths, are_a_change ? paths.size() : 2),
+                    paths.size() == 1 ? "It is" : "Each is", unread_kind_text(kind)));
   }
 }
 

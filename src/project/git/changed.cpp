@@ -9,6 +9,7 @@
 #include "project/clips/clip_files.hpp"
 #include "project/find/dependencies.hpp"
 #include "project/git/git.hpp"
+#include "project/git/sparse.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
@@ -120,6 +121,25 @@ std::vector<Path> changed_files(std::span<const Path> paths, const std::string& 
     std::ranges::move(changed_since(work_tree, ref, paths), std::back_inserter(changed));
   }
   return changed;
+}
+
+std::vector<Target> changed_targets(std::span<const Path> paths, const std::string& ref, bool skip_non_rigs,
+                                    ConfigFinder& configs, const LintOptions& options, bool finds_configs,
+                                    ThreadPool& pool) {
+  const std::vector<Path> changed = changed_files(paths, ref);
+  // Most of a game's commits change no art, and git has just walked the whole tree to say so.
+  std::vector<Target> targets =
+      find_files(paths, configs, skip_non_rigs, std::ranges::any_of(changed, may_affect_rigs));
+  name_dependents(targets, paths, true, configs, pool);
+  keep_affected(targets, changed, options, finds_configs, pool);
+  for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
+    Git git(work_tree, "--changed");
+    git.allow_fetching();  // only its content tells a JSON rig from other data
+    std::ranges::move(changed_but_left_out(git, paths, changed, configs, options, finds_configs, pool),
+                      std::back_inserter(targets));
+  }
+  sort_by_path(targets);
+  return targets;
 }
 
 void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,

@@ -4,22 +4,34 @@
 #include <map>
 
 #include "formats/load.hpp"
+#include "project/find/dependencies.hpp"
+#include "project/find/unchecked.hpp"
 #include "project/git/changed.hpp"
+#include "project/git/sparse.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
 namespace {
 
-/// The files that are there today and that git has not ruled out. One that is named may be ignored by git.
+/// Today's files that git has not ruled out. One that is named may be ignored by git.
 std::vector<Target> candidates(std::span<const Path> paths, ConfigFinder& configs,
                                const OldVersions& old_versions, const LintOptions& options,
                                ThreadPool& pool) {
+  std::vector<Path> changed = old_versions.changed_files();
+  // Today's configuration applies to both versions.
+  std::erase_if(changed, [](const Path& file) { return file.filename() == config_file_name; });
+  std::vector<Target> all = find_files(paths, configs, false);
+  name_dependents(all, paths, true, configs, pool);
   std::vector<Target> named;
   std::vector<Target> found;
-  for (Target& target : find_files(paths, configs, false)) {
+  for (Target& target : all) {
     (target.named ? named : found).push_back(std::move(target));
   }
-  keep_affected(found, old_versions.touched_files(), options, false, pool);
+  keep_affected(found, changed, options, false, pool);
+  for (const Git& git : old_versions.work_trees()) {
+    std::ranges::move(changed_but_left_out(git, paths, changed, configs, options, false, pool),
+                      std::back_inserter(found));
+  }
   for (Target& target : named) {
     std::error_code ignored;
     // A name that neither the disk nor the revision has is a slip, and stays to be reported.
@@ -48,6 +60,7 @@ std::vector<Target> deleted_rigs(std::span<const Path> paths, ConfigFinder& conf
 /// Nothing where there is no change, or no rig.
 std::optional<VersionPair> pair_for(const Target& target, bool is_deleted, const OldVersions& old_versions,
                                     const LintOptions& options) {
+  if (target.refusal) return VersionPair{.after = FileVersion{target, path_text(target.path)}};
   const bool is_rig = !is_deleted && (target.named || is_rig_file(disk_files(), target.path));
   if (!is_rig && !is_deleted && !(may_be_rig(target.path) && old_versions.was_rig(target.path))) {
     return std::nullopt;
@@ -65,10 +78,11 @@ std::optional<VersionPair> pair_for(const Target& target, bool is_deleted, const
 
 }  // namespace
 
-std::vector<VersionPair> changed_rigs(std::span<const Path> paths, ConfigFinder& configs,
-                                      const OldVersions& old_versions, const LintOptions& options,
-                                      ThreadPool& pool) {
+ChangedRigs changed_rigs(std::span<const Path> paths, ConfigFinder& configs, const OldVersions& old_versions,
+                         const LintOptions& options, ThreadPool& pool) {
   std::vector<Target> targets = candidates(paths, configs, old_versions, options, pool);
+  RunResult unread;
+  take_unread_files(targets, unread, true);
   const std::size_t first_deleted = targets.size();
   std::ranges::move(deleted_rigs(paths, configs, old_versions), std::back_inserter(targets));
   std::vector<std::optional<VersionPair>> found(targets.size());
@@ -85,7 +99,7 @@ std::vector<VersionPair> changed_rigs(std::span<const Path> paths, ConfigFinder&
   std::vector<VersionPair> pairs;
   pairs.reserve(by_path.size());
   for (auto& [path, pair] : by_path) pairs.push_back(std::move(pair));
-  return pairs;
+  return {std::move(pairs), std::move(unread.notices)};
 }
 
 }  // namespace riglint

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "project/find/find_files.hpp"
+#include "project/git/named_repository.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -33,17 +34,11 @@ std::string nearest_ref(const Git& git, const std::string& ref) {
   return remote != names.end() ? fmt::format("; did you mean \"{}\"?", *remote) : did_you_mean(name, names);
 }
 
-/// What a git diff command lists, and the untracked files that are not ignored.
-std::vector<Path> differing_files(const Git& git, const std::string& command, const std::string& commit) {
-  std::vector<std::string> names =
-      git.records({command, "--name-only", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"},
-                  partial_clone_advice(commit));
-  std::ranges::move(git.records({"ls-files", "-z", "--others", "--exclude-standard"}),
-                    std::back_inserter(names));
-  std::vector<Path> paths;
-  paths.reserve(names.size());
-  for (const std::string& name : names) paths.push_back(absolute_path(git.folder() / path_from_utf8(name)));
-  return paths;
+/// Whether `ref` is the branch that is checked out, and that has no commit yet.
+bool is_unborn(const Git& git, const std::string& ref) {
+  const std::string branch = git.answer({"symbolic-ref", "--quiet", "--short", "HEAD"});
+  return !branch.empty() && (ref == "HEAD" || ref == "@" || ref == branch) &&
+         git.answer({"rev-parse", "--verify", "--quiet", "HEAD"}).empty();
 }
 
 /// "main" is the branch of the repository that the user is in, though its submodules may have one too.
@@ -92,6 +87,11 @@ Git::Git(Path folder, std::string flag)
     : folder_(std::move(folder)), flag_(std::move(flag)), variables_(no_network) {
   // A hook sets these for its own repository, which a submodule is not.
   variables_.insert({{"GIT_DIR", ""}, {"GIT_WORK_TREE", ""}, {"GIT_INDEX_FILE", ""}});
+  if (const std::optional<NamedRepository>& named = named_repository();
+      named && named->work_tree == real_path(folder_)) {
+    variables_["GIT_DIR"] = path_text(named->git_folder);
+    variables_["GIT_WORK_TREE"] = path_text(named->work_tree);
+  }
 }
 
 Git Git::in_store(const Path& git_folder) const {
@@ -146,6 +146,7 @@ std::string Git::merge_base(const std::string& ref) const {
       "this clone is shallow, so run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub "
       "or `GIT_DEPTH: 0` on GitLab";
   const std::string commit = answer({"rev-parse", "--verify", "--quiet", ref + "^{commit}"});
+  if (commit.empty() && is_unborn(*this, ref)) return answer({"hash-object", "-t", "tree", "--stdin"});
   if (commit.empty()) {
     fail(ErrorCode::usage, "{} {}: git knows no such commit; {}{}", flag_, ref,
          shallow ? deepen : "fetch it first, and name a remote's branch in full, as in origin/main",
@@ -167,6 +168,7 @@ std::string partial_clone_advice(const std::string& commit) {
 }
 
 std::set<Path> work_trees_of(std::span<const Path> paths, const std::string& flag, const std::string& ref) {
+  require_usable_git_dir(flag);
   std::set<Path> work_trees;
   for (const Path& path : paths) {
     std::optional<Path> work_tree = work_tree_of(real_path(path));
@@ -186,11 +188,23 @@ std::vector<Path> changed_since(const Path& work_tree, const std::string& ref, s
   git.allow_fetching();
   const std::string base = git.merge_base(ref);
   require_current_submodules(git, base, paths);
-  return differing_files(git, "diff", base);
+  return differing_since(git, base);
 }
 
-std::vector<Path> touched_since(const Git& git, const std::string& commit) {
-  return differing_files(git, "diff-index", commit);
+std::vector<Path> differing_since(const Git& git, const std::string& commit) {
+  std::vector<std::string> names = git.records({"diff-index", "--cached", "--name-only", "-z", "--no-renames",
+                                                "--ignore-submodules=none", commit, "--"},
+                                               partial_clone_advice(commit));
+  // `git diff` would rewrite the index, and `git diff-index` would list files that were only touched. Each
+  // record is a letter for the index, one for the work tree, a space and a name.
+  for (const std::string& record : git.records({"status", "--porcelain", "-z", "--no-renames",
+                                                "--untracked-files=all", "--ignore-submodules=none"})) {
+    if (record.at(1) != ' ') names.push_back(record.substr(3));
+  }
+  std::vector<Path> paths;
+  paths.reserve(names.size());
+  for (const std::string& name : names) paths.push_back(absolute_path(git.folder() / path_from_utf8(name)));
+  return paths;
 }
 
 }  // namespace riglint

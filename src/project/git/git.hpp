@@ -33,7 +33,8 @@ class Git {
                                                  std::string_view advice = "") const;
   [[nodiscard]] std::unique_ptr<Conversation> converse(const std::vector<std::string>& command) const;
 
-  /// The commit at which HEAD's history left `ref`'s. Errors say what to do.
+  /// The commit at which HEAD's history left `ref`'s. Before the first commit, HEAD gives the empty tree.
+  /// Errors say what to do.
   [[nodiscard]] std::string merge_base(const std::string& ref) const;
 
   /// Leaves a partial clone free to fetch what a command needs.
@@ -62,8 +63,7 @@ std::set<Path> work_trees_of(std::span<const Path> paths, const std::string& fla
 /// submodule at or around `paths` that has not been brought up to date.
 std::vector<Path> changed_since(const Path& work_tree, const std::string& ref, std::span<const Path> paths);
 
-/// The same since a commit, and perhaps files that were only touched: unlike `git diff`, it does not bring
-/// the index up to date.
-std::vector<Path> touched_since(const Git& git, const std::string& commit);
+/// The same since a commit. Nothing in the repository is written.
+std::vector<Path> differing_since(const Git& git, const std::string& commit);
 
 }  // namespace riglint

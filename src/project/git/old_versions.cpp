@@ -137,12 +137,18 @@ std::optional<OldVersion> OldVersions::of(const Target& target, const LintOption
   return old;
 }
 
-std::vector<Path> OldVersions::touched_files() const {
-  std::vector<Path> touched;
+std::vector<Path> OldVersions::changed_files() const {
+  std::vector<Path> changed;
   for (const Repository& repository : repositories_) {
-    std::ranges::move(touched_since(repository.git, repository.commit), std::back_inserter(touched));
+    std::ranges::move(differing_since(repository.git, repository.commit), std::back_inserter(changed));
   }
-  return touched;
+  return changed;
+}
+
+std::vector<Git> OldVersions::work_trees() const {
+  std::vector<Git> all;
+  for (const Repository& repository : repositories_) all.push_back(repository.git);
+  return all;
 }
 
 std::vector<Path> OldVersions::deleted_under(const Path& path) const {

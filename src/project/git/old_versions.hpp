@@ -36,8 +36,9 @@ class OldVersions {
   /// Nothing for a file that is new.
   [[nodiscard]] std::optional<OldVersion> of(const Target& target, const LintOptions& options) const;
 
-  /// At least every file that differs from its old version, or is new, or is gone.
-  [[nodiscard]] std::vector<Path> touched_files() const;
+  [[nodiscard]] std::vector<Git> work_trees() const;
+  /// Every file that differs from its old version, or is new, or is gone.
+  [[nodiscard]] std::vector<Path> changed_files() const;
   /// The files that were at or under `path`, and are gone under any name, as the user would type them.
   [[nodiscard]] std::vector<Path> deleted_under(const Path& path) const;
   /// Whether a file of the revision was a rig. One whose content is not at hand goes by its extension.

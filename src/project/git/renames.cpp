@@ -1,5 +1,5 @@
 // Git guesses at renames from how alike two stored files are. That misses a file that is not yet staged, and
-// a re-export of a binary or LFS file, so its guess is one of four kinds of evidence, tried from the surest
+// a re-export of a binary or LFS file, so its guess is one of five kinds of evidence, tried from the surest
 // down.
 #include "project/git/renames.hpp"
 
@@ -8,6 +8,7 @@
 
 #include "formats/foreign.hpp"
 #include "support/error.hpp"
+#include "support/hash.hpp"
 
 namespace riglint {
 namespace {
@@ -35,6 +36,19 @@ Path tail_of(const Path& path, std::ptrdiff_t count) {
   return tail;
 }
 
+/// A hash of a text file that is the same with either kind of line end. Nothing for a file that cannot be
+/// read, or that git would take for binary.
+std::optional<std::uint64_t> hash_of_lines(const Files& files, const Path& path) try {
+  constexpr std::size_t bytes_git_looks_at = 8000;
+  const File file = files.open(path);
+  if (file.read(0, bytes_git_looks_at).find('\0') != std::string::npos) return std::nullopt;
+  std::string text = file.read();
+  std::erase(text, '\r');
+  return hash_of(text);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
 class RenameSearch {
  public:
   explicit RenameSearch(const RevisionFiles& revision) : revision_(revision) {
@@ -49,6 +63,7 @@ class RenameSearch {
       if (is_open()) pair_by_history(checkout);
     }
     if (is_open()) pair_by_bytes();
+    if (is_open()) pair_by_lines();
     if (is_open()) pair_by_name();
     for (const auto& checkout : revision_.checkouts()) {
       if (is_open()) pair_by_likeness(checkout);
@@ -130,6 +145,30 @@ class RenameSearch {
         }
       } catch (const InputError&) {
         continue;  // a file that is gone need not be at hand
+      }
+    }
+  }
+
+  /// Under `core.autocrlf` or an `eol` attribute, git stores other line ends than it checks out.
+  void pair_by_lines() {
+    std::multimap<std::uint64_t, Path> gone;
+    for (const Path& old : found_.deleted) {
+      if (const auto hash = may_be_rig(old) ? hash_of_lines(revision_, old) : std::nullopt) {
+        gone.emplace(*hash, old);
+      }
+    }
+    std::multimap<std::uint64_t, Path> came;
+    for (const Path& now : added_) {
+      if (const auto hash =
+              !gone.empty() && may_be_rig(now) ? hash_of_lines(disk_files(), now) : std::nullopt) {
+        came.emplace(*hash, now);
+      }
+    }
+    for (const bool needs_same_name : {true, false}) {
+      for (const auto& [hash, old] : gone) {
+        for (auto [at, end] = came.equal_range(hash); at != end; ++at) {
+          if ((!needs_same_name || at->second.filename() == old.filename()) && pair(old, at->second)) break;
+        }
       }
     }
   }
