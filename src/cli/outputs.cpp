@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <set>
 
 #include "cli/terminal.hpp"
@@ -37,8 +36,10 @@ void refuse_to_overwrite_art(const Path& file) {
       file.filename() == "ProjectVersion.txt" || is_rig_file(disk_files(), file) || is_baseline_file(file)) {
     refuse_to_overwrite_input(file);
   }
-  // No report is binary, and none is in conflict or in Git LFS.
-  const std::string head = decode_text(read_file(file, head_bytes));
+  // No report is binary, and none is in conflict or in Git LFS. PowerShell saves one as UTF-16, with its
+  // mark.
+  const std::string bytes = read_file(file, head_bytes);
+  const std::string head = bytes.starts_with("\xFF\xFE") ? decode_text(bytes) : bytes;
   if (is_foreign_art(file, head) || (is_never_a_rig(file) && !has_report_extension(file)) ||
       head.find('\0') != std::string::npos || starts_with_conflict_marker(head) ||
       head.starts_with("version https://")) {
@@ -113,7 +114,9 @@ void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> nam
     configs.insert(target.config.get());
     if (target.named) files.push_back(target.path);
     if (!target.named && !may_hit_a_buffer) continue;
-    std::ranges::copy(dependencies_of(target, rig.lint_options()), std::back_inserter(files));
+    std::set<Path> parts = dependencies_of(target, rig.lint_options());
+    parts.erase(absolute_path(target.path));  // what a search found may be no rig, but an earlier report
+    files.insert(files.end(), parts.begin(), parts.end());
   }
   for (const Config* config : configs) {
     files.insert(files.end(), {config->path, config->baseline});
