@@ -52,16 +52,18 @@ class EveryCommand(RepositoryTest):
             shutil.copyfile(other, self.dir / "new" / other.name)
 
     def formats(self, command):
-        listed = re.search(r"--format FORMAT\s+([\w,\s]+);", self.helps[command])
+        listed = re.search(r"--format (\S+)", self.helps[command])
         return re.findall(r"\w+", listed[1]) if listed else [None]
 
     def flags(self, command):
         """Each flag with its words, once for each choice that it has."""
         pattern = r"(?m)^ {2,10}(?:-\w, *)?(--[\w-]+)(?: (?!Excludes|Needs)(\S+))?"
         for flag, value in re.findall(pattern, self.helps[command]):
-            if choices := re.search(r"{(.*)}", value):
-                yield from ([flag, choice] for choice in choices[1].split(","))
-            elif flag not in ("--help", "--format"):
+            if flag in ("--help", "--format"):
+                continue
+            if "|" in value:
+                yield from ([flag, choice] for choice in value.split("|"))
+            else:
                 self.assertTrue(not value or flag in VALUES, f"give {flag} a value in VALUES")
                 yield [flag, *VALUES[flag]] if value else [flag]
 
