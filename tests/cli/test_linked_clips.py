@@ -67,7 +67,9 @@ class Linked(LinkedTest):
             said = {form: self.riglint(*args, "--format", form).stdout
                     for form in ("github", "gitlab", "sarif", "junit")}
             both = ["clips/Attack.json", "clips/Jump.json"]
-            self.assertEqual([name for name in both if f"::error file={name},line=1," in said["github"]], both)
+            # The clip opens on the line after its list does.
+            line = (self.dir / both[0]).read_text().splitlines().index(' "clips": [') + 2
+            self.assertEqual([name for name in both if f"::error file={name},line={line}," in said["github"]], both)
             self.assertEqual([i["location"]["path"] for i in json.loads(said["gitlab"])
                               if i["severity"] == "major"], both)
             self.assertEqual([result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
