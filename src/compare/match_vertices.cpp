@@ -73,7 +73,7 @@ class VertexMatcher {
   }
 
   VertexMatch match(std::span<const MeetingPose> poses, double tolerance) {
-    const std::vector<Both<std::uint32_t>> twins = parts_under_one_node();
+    const std::vector<Both<std::uint32_t>> twins = parts_under_one_node(false);
     // An untouched mesh on a node of the same name is the same however it is now turned, even if symmetric.
     for (const auto& pair : twins) {
       const NodeId node = versions_.rig(old_side).parts[pair[old_side]].node;
@@ -82,6 +82,12 @@ class VertexMatcher {
     for (const MeetingPose& pose : poses) match_places(pose);
     for (const auto& pair : twins) {
       if (is_wanting(pair) && have_one_shape(pair)) match_in_order(pair);
+    }
+    // A mesh may have been handed to a new child of its node, as the shear repair does.
+    for (const auto& pair : parts_under_one_node(true)) {
+      const bool are_both_lost =
+          !searches_[old_side][pair[old_side]].is_whole() && !searches_[new_side][pair[new_side]].is_whole();
+      if (are_both_lost && have_one_shape(pair)) match_in_order(pair);
     }
     // A sculpted part keeps its triangles, and they say which vertex went where. They do so for a sprite even
     // where its corners have only changed places.
@@ -104,15 +110,18 @@ class VertexMatcher {
   }
 
   /// Pairs of parts that have the same node, and among several on it, the same name or else the same place.
-  [[nodiscard]] std::vector<Both<std::uint32_t>> parts_under_one_node() const {
+  [[nodiscard]] std::vector<Both<std::uint32_t>> parts_under_one_node(bool looks_past_new_nodes) const {
     std::map<std::pair<NodeId, std::string_view>, Both<PartList>> groups;
     for (const std::size_t side : both_sides) {
       for (const std::uint32_t index : versions_.facts(side).drawn_parts()) {
         const Part& part = versions_.rig(side).parts[index];
-        if (nodes_.partner[side][part.node] == no_id) continue;
+        NodeId node = part.node;
+        while (looks_past_new_nodes && node != no_id && nodes_.partner[side][node] == no_id)
+          node = versions_.rig(side).nodes[node].parent;
+        if (node == no_id || nodes_.partner[side][node] == no_id) continue;
         const bool has_own_name = part.name != versions_.rig(side).nodes[part.node].name;
-        groups[{nodes_.in_old(side, part.node), has_own_name ? part.name : std::string_view()}][side]
-            .push_back(index);
+        groups[{nodes_.in_old(side, node), has_own_name ? part.name : std::string_view()}][side].push_back(
+            index);
       }
     }
     std::vector<Both<std::uint32_t>> pairs;

@@ -46,7 +46,9 @@ Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
 
 Fixability pivot_fixability(const Finding& finding) {
   if (remedy_of(finding, Remedy::Kind::ease_scale) != nullptr) {
-    return never("the cause is one limb, which would come off the body if it were moved to suit its contact");
+    return never(
+        "the cause carries only part of the figure, which would come off the rest if it were moved to suit "
+        "its contact");
   }
   // Only the game knows whether a clip plays on the floor.
   return unless_meant(finding.kind == anchor_kind_name(Anchor::Kind::inferred));
@@ -58,7 +60,9 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   const std::optional<RepairStage> stage = stage_of(finding);
   if (kinds.empty())
     return never(cause == Cause::deformer ? "its deformer is in riglint.toml, which is not rewritten"
-                                          : "this format is not rewritten");
+                 : stage == RepairStage::shear && finding.edit_place.document != finding.cause_place.document
+                     ? "it needs a new bone in the rig's own file, whose format is not rewritten"
+                     : "this format is not rewritten");
   if (finding.severity == Severity::note) return never("it is only a note");
   if (is_engine_difference(finding) && finding.kind == "scale-dropped") {
     return never("the engine plays no scale keys on these joints, so no edit could keep the squash");

@@ -38,7 +38,7 @@ std::string fixable_line(const RunResult& run) {
   }
   if (fixable == 0) return "";
   return fmt::format(
-      "`riglint fix{}` can repair up to {}{}.\n", with_all == fixable ? " --all" : "",
+      "`riglint fix{}` will try to repair {}{}.\n", with_all == fixable ? " --all" : "",
       counted(fixable, "finding"),
       with_all == 0 || with_all == fixable ? "" : fmt::format(", {} of them only with --all", with_all));
 }

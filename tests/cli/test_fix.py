@@ -170,7 +170,7 @@ class Reports(FixTest):
         self.assertIn('"recording"', self.riglint("fix", "rig.json", "--dry-run", "--format", "html", status=0).stdout)
 
     def test_check_counts_what_is_fixable_and_merge_keeps_it(self):
-        last_line = "`riglint fix` can repair up to 1 finding.\n"
+        last_line = "`riglint fix` will try to repair 1 finding.\n"
         self.assertTrue(self.riglint("rig.json", "--report", "json=run.json").stdout.endswith(last_line))
         self.assertTrue(self.riglint("merge", "run.json").stdout.endswith(last_line))
         merged = self.json_of("merge", "run.json", schema="report")

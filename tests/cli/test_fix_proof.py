@@ -87,6 +87,31 @@ class Figures(ProofTest):
             self.assertAlmostEqual(lowest(new.points((0, 1), "land", frame / 120)), 0, delta=0.002)
 
 
+class Footing(ProofTest):
+    def hips_squash(self):
+        """The pivot is half way up, so the squash lifts the feet by 0.18."""
+        return (Scene().node("hips", at=(0, 0.5, 0), box=((-0.5, -0.5, -0.3), (0.5, 0.5, 0.3)))
+                .node("arm", "hips", (0.5, 0.1, 0), 45, box=STUMP).clip("land").pulse("hips", SQUASH))
+
+    def test_a_walk_that_hovers_by_itself_is_planted_under_its_squash(self):
+        scene = self.hips_squash().keys("hips", "translation", {0: (0, 0.535, 0), 12: (0, 0.535, 0)})
+        _, old, new = self.repaired(scene, "--all")
+        self.assertAlmostEqual(lowest(old.points([0], "land", 6 / FPS)), 0.215, places=4)
+        self.assertAlmostEqual(lowest(new.points([0], "land", 6 / FPS)), 0, delta=0.005)
+        self.assertAlmostEqual(lowest(new.points([0], "land", 0)), 0.035, places=4)
+
+    def test_a_float_that_is_meant_stays_while_its_shear_is_repaired(self):
+        self.write("riglint.toml", '[[allow]]\ncheck = "anchor-displacement"\nreason = "It hops."\n')
+        _, _, new = self.repaired(self.hips_squash())
+        self.assertAlmostEqual(lowest(new.points([0], "land", 6 / FPS)), 0.18, delta=0.005)
+
+    def test_diff_measures_a_mesh_that_moved_to_a_leaf(self):
+        file, old, new = self.repaired(figure(arm=STUMP, scale=WIDE))
+        compared = self.json_of("diff", "in.gltf", "out.gltf")["files"][0]
+        moved = farthest(old.points((0, 1)), new.points((0, 1))) / height(old.points((0, 1)))
+        self.assertAlmostEqual(compared["rest_pose"]["displacement"], moved, places=4)
+
+
 class BetweenFrames(ProofTest):
     def assert_planted(self, played, frames, delta=1e-4):
         for frame in frames:

@@ -87,8 +87,8 @@ TEST_CASE("repair: a limb is not moved to suit its foot") {
                       .clip("step")
                       .key_scale("leg", {{0, 1, 1}, {5, 1, 0.5}, {10, 1, 1}})
                       .build();
-  CHECK(
-      std::get<Declined>(proposals_for(rig, RepairStage::pivot)).reason.starts_with("the cause is one limb"));
+  CHECK(std::get<Declined>(proposals_for(rig, RepairStage::pivot))
+            .reason.starts_with("the cause carries only part of the figure"));
 }
 
 }  // namespace

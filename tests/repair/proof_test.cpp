@@ -143,8 +143,8 @@ TEST_CASE("proof: what becomes of the findings") {
   const Rig sound = squashed_crate(0.8).key_position("crate", {{0, 0, 1}, {5, 0, 0.8}, {10, 0, 1}}).build();
   CHECK(objection_to({sound, faulty}) == "it would bring a new " + fault);
   CHECK(objection_to({faulty, squashed_crate(0.75).build()}) == "it would worsen the " + fault);
-  CHECK(objection_to({.before = faulty, .after = faulty, .mends = "anchor-displacement"}) ==
-        "it would leave the " + fault);
+  CHECK(objection_to({.before = faulty, .after = faulty, .mends = "anchor-displacement"})
+            .starts_with("it would leave the " + fault + ", at "));
   CHECK(objection_to({.before = faulty, .after = sound, .stage = RepairStage::shear}) ==
         "it would hide the " + fault + " without mending it");
   CHECK(objection_to({.before = faulty, .after = sound, .waives_the_rest = true}) ==

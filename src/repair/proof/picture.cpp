@@ -28,8 +28,9 @@ std::string percent_text(double share) { return rounded(100 * share, 2) + "%"; }
 
 Objection past(double most, const Farthest& found, std::string_view what, std::string_view where) {
   if (found.share_of_height <= std::max(most, still_share)) return std::nullopt;
-  return fmt::format("it would move {} by {} of the height, {}; the limit is {}", what,
-                     percent_text(found.share_of_height), where, percent_text(most));
+  const std::string moved = percent_text(found.share_of_height);
+  return fmt::format("it would move {} by {}{} of the height, {}; the limit is {}", what,
+                     moved == percent_text(most) ? "just over " : "", moved, where, percent_text(most));
 }
 
 /// The rest pose comes last.

@@ -140,7 +140,12 @@ void Proof::judge_findings(const View& view, const IslandOwners& owners) {
   for (const Finding& finding : changes.mended) gone.insert(finding.fingerprint);
   for (std::size_t i = 0; i < claims_.size() && view.from_claimed == nullptr; ++i) {
     for (const Finding& finding : claims_[i].mends) {
-      if (!gone.contains(finding.fingerprint)) object(view, i, "it would leave the " + fault_text(finding));
+      if (gone.contains(finding.fingerprint)) continue;
+      const std::vector<Finding>& now = view.after.linted.findings;
+      const auto left = std::ranges::find(now, finding.fingerprint, &Finding::fingerprint);
+      object(view, i,
+             "it would leave the " + fault_text(finding) +
+                 (left == now.end() ? "" : ", at " + value_text(left->unit, left->value)));
     }
   }
   for (const Finding& finding : changes.mended) {
@@ -154,7 +159,10 @@ void Proof::judge_findings(const View& view, const IslandOwners& owners) {
   for (const Waived& waived : view.after.linted.waived) still_waived.insert(waived.finding.fingerprint);
   for (const Waived& waived : view.before.linted.waived) {
     if (!is_fault(waived.finding) || still_waived.contains(waived.finding.fingerprint)) continue;
-    object(view, changer_of_old(waived.finding),
+    // What the shear repair bakes into positions is still drawn, as its waiver wants.
+    const std::optional<std::size_t> changer = changer_of_old(waived.finding);
+    if (changer && is_hidden_by(claims_[*changer], waived.finding)) continue;
+    object(view, changer,
            fmt::format("it would also change the {}, which is waived", fault_text(waived.finding)));
   }
 }

@@ -52,12 +52,15 @@ class PositionKeyer {
     if (!is_compensated()) {
       proposals.push_back(keys_for([&](double time_s) { return back_to_rest_scale(time_s); }));
     }
-    const Curve gaps = closing_shifts();
-    proposals.push_back(keys_for([&](double time_s) {
-      Vec3 shift{0.0};
-      evaluate(gaps, time_s, {&shift.x, 3});
-      return shift;
-    }));
+    for (const bool plants : {false, true}) {
+      if (plants && anchors_.front()->of == nullptr) break;
+      const Curve gaps = closing_shifts(plants);
+      proposals.push_back(keys_for([&](double time_s) {
+        Vec3 shift{0.0};
+        evaluate(gaps, time_s, {&shift.x, 3});
+        return shift;
+      }));
+    }
   }
 
  private:
@@ -100,7 +103,9 @@ class PositionKeyer {
   }
 
   /// Closes the widest gap on each frame in contact, and fades out by the next frame with no scale.
-  Curve closing_shifts() {
+  /// A walk may hover a little by itself, which under a squash looks like more of the same fault. With
+  /// `plants` that is closed too, by no more than the scale's own gap, so that it fades with the scale.
+  Curve closing_shifts(bool plants) {
     Curve shifts{.width = 3};
     const std::vector<Step> steps = find_steps(*run_.clip);
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
@@ -111,7 +116,12 @@ class PositionKeyer {
         if (!anchor->holds_on(frame_)) continue;
         is_known = true;
         const Anchor::Gap gap = anchor->gap(frame_);
-        if (std::abs(gap.offset) > glm::length(shift)) shift = gap.home - gap.at;
+        Vec3 way = gap.home - gap.at;
+        if (plants) {
+          const double hover = glm::dot(gap.home, run_.rig.up) - anchor->of->figure->floor_level;
+          way -= run_.rig.up * std::clamp(hover, std::min(gap.offset, 0.0), std::max(gap.offset, 0.0));
+        }
+        if (glm::length(way) > glm::length(shift)) shift = way;
       }
       if (!is_known) continue;
       // A gap that opens in one step is closed in one.
