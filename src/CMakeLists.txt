@@ -54,10 +54,14 @@ target_link_libraries(riglint_core PUBLIC riglint_common PRIVATE Boost::headers 
 # RapidJSON's package has no target, and has changed the name of this variable.
 target_include_directories(riglint_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 if(WIN32)
-  target_link_libraries(riglint_core PRIVATE ws2_32)
+  target_link_libraries(riglint_core PRIVATE ws2_32 normaliz)
 else()
   find_package(Iconv REQUIRED)
-  target_link_libraries(riglint_core PRIVATE Iconv::Iconv)
+  # Debian 12's utf8proc has no CMake package.
+  find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+  find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+  target_include_directories(riglint_core SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
+  target_link_libraries(riglint_core PRIVATE Iconv::Iconv ${UTF8PROC_LIBRARY})
 endif()
 include(formats/gltf/codecs.cmake)
 

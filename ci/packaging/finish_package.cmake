@@ -16,7 +16,7 @@ elseif(EXISTS ${prefix}/bin/riglint.exe)
 elseif(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
   # Debian has no static fmt, toml++ or meshoptimizer, so the tarball carries the shared ones.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/riglint RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer)\\." PRE_EXCLUDE_REGEXES ".")
+       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer|utf8proc)\\." PRE_EXCLUDE_REGEXES ".")
   file(COPY ${libraries} DESTINATION ${prefix}/lib/riglint FOLLOW_SYMLINK_CHAIN)
   foreach(library ${libraries})
     get_filename_component(name ${library} NAME_WE)
