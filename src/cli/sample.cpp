@@ -5,6 +5,7 @@
 #include "report/pose_json.hpp"
 #include "simulate/timeline.hpp"
 #include "support/error.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -28,7 +29,7 @@ const Clip& chosen_clip(const Rig& rig, const SampleArguments& arguments) {
     }
     const std::string choices =
         fmt::format("{}: \"{}\" matches {}", arguments.file, pattern, listed(names, 8));
-    if (rig.clips[matches[0]].name != pattern) fail(ErrorCode::usage, "{}; name one", choices);
+    if (!same_name(rig.clips[matches[0]].name, pattern)) fail(ErrorCode::usage, "{}; name one", choices);
     print_diagnostic(choices + "; taking the first");
   }
   return rig.clips[matches[0]];

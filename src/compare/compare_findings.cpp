@@ -9,13 +9,13 @@
 
 #include "checks/worsening.hpp"
 #include "compare/versions.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
 
 /// A check, a kind, the clip's place among the differences, and a node of the new rig or else a name.
-using FaultKey =
-    std::tuple<std::string_view, std::string_view, const ClipDifference*, NodeId, std::string_view>;
+using FaultKey = std::tuple<std::string_view, std::string_view, const ClipDifference*, NodeId, std::string>;
 
 class FindingMatcher {
  public:
@@ -61,7 +61,7 @@ class FindingMatcher {
       node = node < difference_.new_node_of.size() ? difference_.new_node_of[node] : no_id;
     }
     const std::string_view name = by_cause ? finding.cause : finding.node;
-    return {finding.check, finding.kind, clip_of(side, finding), node, node == no_id ? name : ""};
+    return {finding.check, finding.kind, clip_of(side, finding), node, node == no_id ? composed(name) : ""};
   }
 
   const RigDifference& difference_;

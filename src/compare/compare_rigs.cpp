@@ -11,6 +11,7 @@
 #include "compare/compare_clips.hpp"
 #include "lint/selection.hpp"
 #include "lint/workload.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -91,7 +92,7 @@ class NodeLister {
   [[nodiscard]] bool is_renamed(NodeId before, NodeId after) const {
     const int unnamed =
         (is_unnamed(name(old_side, before)) ? 1 : 0) + (is_unnamed(name(new_side, after)) ? 1 : 0);
-    if (name(old_side, before) == name(new_side, after) || unnamed == 2) return false;
+    if (same_name(name(old_side, before), name(new_side, after)) || unnamed == 2) return false;
     const bool is_packaging = is_packaging_[old_side][before] || is_packaging_[new_side][after];
     // Formats differ in the punctuation that a name may have.
     return versions_.share_format() ? !(is_packaging && unnamed == 1)

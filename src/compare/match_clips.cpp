@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "support/normal_form.hpp"
+
 namespace riglint {
 namespace {
 
@@ -12,7 +14,7 @@ namespace {
 constexpr std::size_t most_tries = 8;
 
 /// Exporters put the object's name beside the action's: "Armature|Land" in FBX, "Land_Armature" in glTF.
-std::string_view bare_clip_name(std::string_view name, const std::set<std::string_view>& objects) {
+std::string_view bare_clip_name(std::string_view name, const std::set<std::string>& objects) {
   if (!name.ends_with('|')) name.remove_prefix(name.rfind('|') + 1);
   for (const std::string_view object : objects) {
     const std::size_t cut = name.size() - object.size() - 1;
@@ -27,20 +29,20 @@ std::string_view bare_clip_name(std::string_view name, const std::set<std::strin
 
 ClipMatcher::ClipMatcher(const Versions& versions) {
   // Only what holds a skeleton lends its name. "Hit_Head" is not "Hit".
-  std::set<std::string_view> objects;
+  std::set<std::string> objects;
   for (const std::size_t side : both_sides) {
     const RigFacts& facts = versions.facts(side);
     for (NodeId id = 0; id < facts.rig().nodes.size(); ++id) {
       if (facts.depth(id) == 0 && !facts.holds_geometry(id) && !facts.children(id).empty()) {
-        objects.insert(facts.rig().nodes[id].name);
+        objects.insert(composed(facts.rig().nodes[id].name));
       }
     }
   }
   for (const std::size_t side : both_sides) {
     for (const Clip& clip : versions.rig(side).clips) {
-      const std::string_view name = is_unnamed(clip.name) ? std::string_view() : clip.name;
+      const std::string name = is_unnamed(clip.name) ? "" : composed(clip.name);
       names_[side].push_back(name);
-      bare_names_[side].push_back(bare_clip_name(name, objects));
+      bare_names_[side].emplace_back(bare_clip_name(name, objects));
     }
     is_matched_[side].resize(names_[side].size());
   }
@@ -61,7 +63,7 @@ std::vector<std::size_t> ClipMatcher::unmatched(std::size_t side) const {
   return clips;
 }
 
-void ClipMatcher::match_names(const Both<std::vector<std::string_view>>& names, Namesakes namesakes) {
+void ClipMatcher::match_names(const Both<std::vector<std::string>>& names, Namesakes namesakes) {
   std::map<std::string_view, Both<std::vector<std::size_t>>> by_name;
   for (const std::size_t side : both_sides) {
     for (const std::size_t clip : unmatched(side)) by_name[names[side][clip]][side].push_back(clip);

@@ -30,11 +30,11 @@ class ClipMatcher {
 
  private:
   enum class Namesakes : std::uint8_t { wait, in_order };
-  void match_names(const Both<std::vector<std::string_view>>& names, Namesakes namesakes);
+  void match_names(const Both<std::vector<std::string>>& names, Namesakes namesakes);
   void add(const ClipPair& pair);
 
-  Both<std::vector<std::string_view>> names_;  // empty for a clip with none
-  Both<std::vector<std::string_view>> bare_names_;
+  Both<std::vector<std::string>> names_;  // composed; empty for a clip with none
+  Both<std::vector<std::string>> bare_names_;
   Both<std::vector<bool>> is_matched_;
   std::vector<ClipPair> pairs_;
 };

@@ -6,6 +6,7 @@
 
 #include "compare/point_grid.hpp"
 #include "simulate/borrow/match.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
@@ -15,11 +16,11 @@ constexpr double same_place_share = 1e-3;
 /// Of more nodes than this in one place, some are not tried.
 constexpr std::size_t most_in_one_place = 64;
 
-/// The nodes alone, with an empty name where the file has none.
+/// The nodes alone, with composed names, and an empty one where the file has none.
 Rig skeleton_of(const Rig& rig) {
   Rig skeleton{.nodes = rig.nodes};
   for (Node& node : skeleton.nodes) {
-    if (is_unnamed(node.name)) node.name.clear();
+    node.name = is_unnamed(node.name) ? "" : composed(node.name);
   }
   return skeleton;
 }

@@ -8,6 +8,7 @@
 
 #include "compare/compare_faces.hpp"
 #include "compare/point_grid.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
@@ -105,14 +106,14 @@ class VertexMatcher {
 
   /// Pairs of parts that have the same node, and among several on it, the same name or else the same place.
   [[nodiscard]] std::vector<Both<std::uint32_t>> parts_under_one_node() const {
-    std::map<std::pair<NodeId, std::string_view>, Both<PartList>> groups;
+    std::map<std::pair<NodeId, std::string>, Both<PartList>> groups;
     for (const std::size_t side : both_sides) {
       for (const std::uint32_t index : versions_.facts(side).drawn_parts()) {
         const Part& part = versions_.rig(side).parts[index];
         if (nodes_.partner[side][part.node] == no_id) continue;
         const bool has_own_name = part.name != versions_.rig(side).nodes[part.node].name;
-        groups[{nodes_.in_old(side, part.node), has_own_name ? part.name : std::string_view()}][side]
-            .push_back(index);
+        groups[{nodes_.in_old(side, part.node), has_own_name ? composed(part.name) : ""}][side].push_back(
+            index);
       }
     }
     std::vector<Both<std::uint32_t>> pairs;

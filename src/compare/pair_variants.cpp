@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/normal_form.hpp"
+
 namespace riglint {
 
 VariantPlan plan_variants(const Rig& before, const Rig& after) {
@@ -14,9 +16,14 @@ VariantPlan plan_variants(const Rig& before, const Rig& after) {
     std::erase(came, after.variant);
   }
   for (const Variant& each : after.variants) {
-    if (std::erase(went, each) == 0) continue;
+    auto old = std::ranges::find(went, each);
+    if (old == went.end()) {
+      old = std::ranges::find_if(went, [&](const Variant& was) { return same_name(was.name, each.name); });
+    }
+    if (old == went.end()) continue;
+    plan.others.push_back({old->name, each.name});
+    went.erase(old);
     std::erase(came, each);
-    plan.others.push_back({each.name, each.name});
   }
   // Exporters drop the names of scenes.
   const auto has_no_name = [](const Variant& each) { return is_unnamed(each.name); };

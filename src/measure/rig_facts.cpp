@@ -10,6 +10,7 @@
 #include "simulate/keys.hpp"
 #include "simulate/player.hpp"
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -21,9 +22,9 @@ constexpr double least_unit_factor = 1e-7;
 constexpr double converted_over_scene = 3;
 
 bool matches_in_any_case(std::span<const std::string> patterns, std::string_view name) {
-  const std::string lower = ascii_lower(name);
+  const std::string lower = ascii_lower(composed(name));
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    const std::string wanted = ascii_lower(pattern);
+    const std::string wanted = ascii_lower(composed(pattern));
     return name_matches(wanted, lower) || name_matches(wanted, without_namespace(lower));
   });
 }

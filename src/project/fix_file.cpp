@@ -16,13 +16,14 @@
 #include "repair/repair_rig.hpp"
 #include "support/glob.hpp"
 #include "support/lazy.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
 bool is_caused_by(const Finding& finding, const std::string& pattern) {
-  return pattern == finding.cause || pattern == finding.cause_path || name_matches(pattern, finding.cause);
+  return same_name(pattern, finding.cause_path) || name_matches(pattern, finding.cause);
 }
 
 class FileFixer {
@@ -201,9 +202,8 @@ class FileFixer {
     }
     for (const std::string& pattern : options_.causes) {
       const bool is_known =
-          !find_nodes(rig, pattern).empty() || std::ranges::any_of(names, [&](std::string_view name) {
-            return name == pattern || name_matches(pattern, name);
-          });
+          !find_nodes(rig, pattern).empty() ||
+          std::ranges::any_of(names, [&](std::string_view name) { return name_matches(pattern, name); });
       result.setting_uses.push_back({"--cause " + valid_utf8(pattern),
                                      is_known ? "" : "no such cause" + did_you_mean(pattern, names), true});
     }

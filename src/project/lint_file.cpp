@@ -13,6 +13,7 @@
 #include "repair/propose.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -73,10 +74,10 @@ std::string fingerprint_of(const Finding& finding, std::string_view repository_p
 /// Names each finding in a way that survives a re-export.
 void add_fingerprints(const Rig& rig, FileResult& file) {
   // Clips can share a name; each after the first is told apart by how many came before it.
-  std::map<std::string_view, int> counts;
+  std::map<std::string, int> counts;
   std::vector<int> namesakes_before;
   namesakes_before.reserve(rig.clips.size());
-  for (const Clip& clip : rig.clips) namesakes_before.push_back(counts[clip.name]++);
+  for (const Clip& clip : rig.clips) namesakes_before.push_back(counts[composed(clip.name)]++);
   for (Finding& finding : file.findings) {
     finding.fingerprint = fingerprint_of(finding, file.repository_path);
     if (const int before = finding.clip_index ? namesakes_before[*finding.clip_index] : 0; before > 0) {

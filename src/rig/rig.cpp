@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
@@ -14,7 +15,7 @@ std::string path_step(const Node& node) {
 
 bool has_path(const Rig& rig, NodeId node, std::string_view path) {
   for (; node != no_id; node = rig.nodes[node].parent) {
-    const std::string step = path_step(rig.nodes[node]);
+    const std::string step = composed(path_step(rig.nodes[node]));
     if (!path.ends_with(step)) return false;
     path.remove_suffix(step.size());
   }
@@ -62,9 +63,14 @@ std::string node_path(const Rig& rig, NodeId node) {
 std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name) {
   std::vector<NodeId> named =
       indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) { return rig.nodes[id].name == name; });
+  if (named.empty() && !is_ascii(name)) {
+    named = indices_where<NodeId>(rig.nodes.size(),
+                                  [&](NodeId id) { return same_name(rig.nodes[id].name, name); });
+  }
   if (!named.empty()) return named;
+  const std::string path = composed(name);
   return indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) {
-    return has_path(rig, id, name) || name == fmt::format("#{}", rig.nodes[id].place.index);
+    return has_path(rig, id, path) || name == fmt::format("#{}", rig.nodes[id].place.index);
   });
 }
 
@@ -72,7 +78,8 @@ std::string_view without_namespace(std::string_view name) { return name.substr(n
 
 std::vector<std::size_t> find_clips(const Rig& rig, std::string_view pattern) {
   const std::size_t count = rig.clips.size();
-  auto found = indices_where<std::size_t>(count, [&](std::size_t i) { return rig.clips[i].name == pattern; });
+  auto found =
+      indices_where<std::size_t>(count, [&](std::size_t i) { return same_name(rig.clips[i].name, pattern); });
   if (!found.empty()) return found;
   return indices_where<std::size_t>(count, [&](std::size_t i) {
     return pattern == fmt::format("#{}", i) || name_matches(pattern, rig.clips[i].name);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "support/normal_form.hpp"
+
 namespace riglint {
 namespace {
 
@@ -42,9 +44,7 @@ std::vector<std::string_view> folders_of(std::string_view path, std::string_view
   return parts;
 }
 
-}  // namespace
-
-bool name_matches(std::string_view pattern, std::string_view name) {
+bool spelling_matches(std::string_view pattern, std::string_view name) {
   const auto step = [&](char wanted, std::size_t at) -> std::size_t {
     if (wanted != '?') return wanted == name[at] ? 1 : 0;
     std::size_t end = at + 1;
@@ -53,6 +53,13 @@ bool name_matches(std::string_view pattern, std::string_view name) {
   };
   return wildcard_match(
       pattern, name, [](char c) { return c == '*'; }, step);
+}
+
+}  // namespace
+
+bool name_matches(std::string_view pattern, std::string_view name) {
+  return is_ascii(pattern) && is_ascii(name) ? spelling_matches(pattern, name)
+                                             : spelling_matches(composed(pattern), composed(name));
 }
 
 bool any_name_matches(std::span<const std::string> patterns, std::string_view name) {

@@ -8,6 +8,7 @@
 namespace riglint {
 
 /// For clip and node names: the name itself, or a pattern with `*` for any text and `?` for one character.
+/// Here and in paths, either may be in any Unicode normal form.
 bool name_matches(std::string_view pattern, std::string_view name);
 bool any_name_matches(std::span<const std::string> patterns, std::string_view name);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint::native {
@@ -10,12 +11,14 @@ namespace riglint::native {
 NodeNames::NodeNames(const Rig& rig, Namespaces namespaces) : rig_(rig) {
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     by_name_.emplace(rig.nodes[id].name, id);
-    if (namespaces == Namespaces::ignored) by_bare_name_.emplace(without_namespace(rig.nodes[id].name), id);
+    const std::string name = composed(rig.nodes[id].name);
+    if (!is_ascii(name)) by_composed_name_.emplace(name, id);
+    if (namespaces == Namespaces::ignored) by_bare_name_.emplace(without_namespace(name), id);
   }
 }
 
 std::optional<NodeId> NodeNames::find_in(const Index& index, std::string_view name, JsonValue place) const {
-  const auto [first, end] = index.equal_range(name);
+  const auto [first, end] = index.equal_range(std::string(name));
   if (first == end) return std::nullopt;
   if (std::next(first) == end) return first->second;
   NodeId earliest = no_id;
@@ -26,11 +29,12 @@ std::optional<NodeId> NodeNames::find_in(const Index& index, std::string_view na
 
 std::optional<NodeId> NodeNames::find(std::string_view name, JsonValue place) const {
   if (const auto id = find_in(by_name_, name, place)) return id;
+  if (const auto id = find_in(by_composed_name_, composed(name), place)) return id;
   if (name.starts_with('/') || name.starts_with('#')) {
     const std::vector<NodeId> found = find_nodes(rig_, name);
     if (!found.empty()) return found.front();
   }
-  return find_in(by_bare_name_, without_namespace(name), place);
+  return find_in(by_bare_name_, composed(without_namespace(name)), place);
 }
 
 NodeId NodeNames::at(std::string_view name, JsonValue place) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -24,13 +25,14 @@ class NodeNames {
   [[nodiscard]] NodeId at(JsonValue name) const { return at(name.string(), name); }
 
  private:
-  using Index = std::unordered_multimap<std::string_view, NodeId>;
+  using Index = std::unordered_multimap<std::string, NodeId>;
   [[nodiscard]] std::optional<NodeId> find_in(const Index& index, std::string_view name,
                                               JsonValue place) const;
 
   const Rig& rig_;
   Index by_name_;
-  Index by_bare_name_;
+  Index by_composed_name_;  // only those that are not ASCII
+  Index by_bare_name_;      // composed too
 };
 
 /// Fails at `place`, suggesting the nearest name among `nodes`.

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint::spine {
@@ -50,6 +51,8 @@ std::uint32_t Skins::index_of(const std::string& name) const {
     if (skin.name == name) return static_cast<std::uint32_t>(names.size());
     names.push_back(skin.name);
   }
+  const auto alike = std::ranges::find(names, composed(name), composed);
+  if (alike != names.end()) return static_cast<std::uint32_t>(alike - names.begin());
   fail(ErrorCode::usage, "no skin named \"{}\" among {}{}", name, listed(names, 40),
        did_you_mean(name, names));
 }

@@ -10,6 +10,7 @@
 #include "rig/finish.hpp"
 #include "simulate/borrow_clips.hpp"
 #include "support/error.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -37,8 +38,9 @@ std::vector<Path> clip_files_for(const Target& target, const LintOptions& option
   std::vector<Path> files;
   for (const std::string& pattern : settings_for(target, options).clips_from) {
     const bool is_glob = pattern.find_first_of("*?") != std::string::npos;
-    const std::vector<Path> matches = is_glob ? files_matching(*target.files, config.folder, pattern)
-                                              : std::vector{config.folder / path_from_utf8(pattern)};
+    const std::vector<Path> matches = is_glob
+                                          ? files_matching(*target.files, config.folder, pattern)
+                                          : std::vector{as_on_disk(config.folder / path_from_utf8(pattern))};
     if (matches.empty()) {
       fail(ErrorCode::config, "{}: clips_from \"{}\" matches no file", path_text(config.path), pattern);
     }

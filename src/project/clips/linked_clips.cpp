@@ -10,6 +10,7 @@
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "support/lazy.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
@@ -90,14 +91,15 @@ bool is_drawn_by(const Rig& file, const Rig& rig) {
   constexpr double same_scale = 1e-3;
   const auto has_part = [&](const Part& part) {
     return std::ranges::any_of(rig.parts, [&](const Part& other) {
-      return other.name == part.name && other.node_from_mesh.linear == part.node_from_mesh.linear &&
+      return same_name(other.name, part.name) && other.node_from_mesh.linear == part.node_from_mesh.linear &&
              other.node_from_mesh.translation == part.node_from_mesh.translation &&
              rig.meshes[other.mesh].positions == file.meshes[part.mesh].positions;
     });
   };
   const auto has_node = [&](const Node& node) {
     return std::ranges::any_of(rig.nodes, [&](const Node& other) {
-      return other.name == node.name && glm::length(other.rest_scale() - node.rest_scale()) <= same_scale;
+      return same_name(other.name, node.name) &&
+             glm::length(other.rest_scale() - node.rest_scale()) <= same_scale;
     });
   };
   return file.parts.empty() ||

@@ -12,6 +12,7 @@
 #include "simulate/mix_clips.hpp"
 #include "support/capacity.hpp"
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -70,7 +71,8 @@ class Mixer {
   /// An earlier table's mix counts only by its exact name, so that "Run*" does not take in "Run+Aim".
   [[nodiscard]] std::vector<std::size_t> clips_named(const LocatedName& name) const {
     std::vector<std::size_t> found = find_clips(rig_, name.text);
-    std::erase_if(found, [&](std::size_t i) { return i >= unmixed_ && rig_.clips[i].name != name.text; });
+    std::erase_if(found,
+                  [&](std::size_t i) { return i >= unmixed_ && !same_name(rig_.clips[i].name, name.text); });
     return found;
   }
 

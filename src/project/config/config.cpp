@@ -5,6 +5,7 @@
 #include "project/find/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -32,7 +33,7 @@ RigSettings Config::settings_for(std::string_view relative_path) const {
 bool Config::is_for_one_file(const Files& files, const Entry& entry) const {
   if (entry.files.size() != 1) return false;
   try {
-    static_cast<void>(files.open(folder / path_from_utf8(entry.files[0])));
+    static_cast<void>(files.open(as_on_disk(folder / path_from_utf8(entry.files[0]))));
     return true;
   } catch (const InputError&) {
     return false;

@@ -9,6 +9,7 @@
 #include "formats/foreign.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -195,7 +196,8 @@ std::vector<Path> files_matching(const Files& files, const Path& folder, std::st
   const Path start =
       slash == std::string::npos
           ? folder
-          : (folder / path_from_utf8(literal.substr(0, slash)).relative_path()).lexically_normal();
+          : as_on_disk(
+                (folder / path_from_utf8(literal.substr(0, slash)).relative_path()).lexically_normal());
   std::vector<Path> found;
   Walk walk;
   walk.wants_folder = [&](const Path&) { return found.size() < most; };

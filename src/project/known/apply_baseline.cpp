@@ -10,6 +10,7 @@
 
 #include "lint/settle.hpp"
 #include "project/known/coverage.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -24,7 +25,7 @@ std::vector<BaselineEntry> stale_entries(const EntryMap& entries, const FileResu
   }
   std::vector<BaselineEntry> stale;
   for (auto at = entries.lower_bound(BaselineEntry{seen.path()}.identity());
-       at != entries.end() && at->second.file == seen.path(); ++at) {
+       at != entries.end() && same_name(at->second.file, seen.path()); ++at) {
     if (!found.contains(at->first) && seen.could_show(at->second)) stale.push_back(at->second);
   }
   return stale;
@@ -38,7 +39,7 @@ std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& 
     // A name that was not UTF-8 cannot be looked up again.
     std::error_code ignored;
     return file.first.find("\xEF\xBF\xBD") != std::string::npos ||
-           std::filesystem::symlink_status(root / path_from_utf8(file.first), ignored).type() !=
+           std::filesystem::symlink_status(as_on_disk(root / path_from_utf8(file.first)), ignored).type() !=
                std::filesystem::file_type::not_found;
   });
   return gone;

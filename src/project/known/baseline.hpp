@@ -9,6 +9,7 @@
 
 #include "checks/finding.hpp"
 #include "support/files.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 
@@ -38,7 +39,8 @@ struct BaselineEntry {
   [[nodiscard]] auto identity() const {
     // After a dash, a fingerprint tells apart clips that share a name.
     const std::string namesake = fingerprint.substr(std::min(fingerprint.find('-'), fingerprint.size()));
-    return std::tuple(file, check, kind, cause_type, cause_path, clip, clip_file, namesake);
+    return std::tuple(composed(file), check, kind, cause_type, composed(cause_path),
+                      clip ? std::optional(composed(*clip)) : std::nullopt, composed(clip_file), namesake);
   }
 
   [[nodiscard]] bool is_from_first_release() const { return measure_version == 1; }

@@ -5,6 +5,7 @@
 #include "lint/selection.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/prepare.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -49,7 +50,8 @@ FileCoverage::FileCoverage(const FileResult& file, const Target& target, const B
   for (const ClipResult& clip : file.clips) {
     const auto [clip_file, is_new] = clip_files_.try_emplace(clip.source.file);
     if (is_new) clip_file->second = path_from_root(path_from_utf8(clip.source.file), scope.root);
-    clips_.emplace(clip_file->second, clip.source.file.empty() ? clip.name : clip.source.name);
+    clips_.emplace(composed(clip_file->second),
+                   composed(clip.source.file.empty() ? clip.name : clip.source.name));
     // Some run only for a scene, which an empty rig is not.
     for (const CheckResult& ran : clip.checks) {
       if (ran.status != Status::skipped) checks_.insert(ran.check);
@@ -66,8 +68,9 @@ BaselineEntry FileCoverage::entry_for(const Finding& finding) const {
 
 bool FileCoverage::could_show(const BaselineEntry& entry) const {
   return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
-         (every_clip_ || !entry.clip || clips_.contains({entry.clip_file, *entry.clip})) &&
-         (skin_ == every_skin || skin_ == entry.skin);
+         (every_clip_ || !entry.clip ||
+          clips_.contains({composed(entry.clip_file), composed(*entry.clip)})) &&
+         (skin_ == every_skin || same_name(skin_, entry.skin));
 }
 
 std::map<std::size_t, FileCoverage> coverage_of(const RunResult& run, const BaselineScope& scope) {

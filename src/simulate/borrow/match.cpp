@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint::borrow {
@@ -11,11 +12,11 @@ namespace {
 using Spelling = std::string (*)(std::string_view);
 
 std::string as_written(std::string_view name) { return std::string(name); }
-std::string bare(std::string_view name) { return std::string(without_namespace(name)); }
+std::string bare(std::string_view name) { return composed(without_namespace(name)); }
 
 /// Converters replace or drop what their target forbids: "mixamorig:Hips" becomes "mixamorig_Hips".
 std::string without_punctuation(std::string_view name) {
-  std::string kept = ascii_lower(name);
+  std::string kept = ascii_lower(composed(name));
   std::erase_if(kept, [](char c) { return std::string_view(" ._:|").find(c) != std::string::npos; });
   return kept;
 }
@@ -87,7 +88,7 @@ void match_holders(const Rig& rig, const Rig& donor, Matches& matches) {
   }
 }
 
-using Owners = std::map<std::string_view, std::vector<ParameterId>>;
+using Owners = std::map<std::string, std::vector<ParameterId>>;
 
 /// Leaves out the parameters that pick a part, whose numbers mean something only in their own file.
 Owners parameters_by_owner(const Rig& rig) {
@@ -97,27 +98,27 @@ Owners parameters_by_owner(const Rig& rig) {
   }
   Owners owners;
   for (ParameterId id = 0; id < rig.parameters.size(); ++id) {
-    if (!picks_a_part[id]) owners[without_namespace(rig.parameters[id].owner)].push_back(id);
+    if (!picks_a_part[id]) owners[bare(rig.parameters[id].owner)].push_back(id);
   }
   return owners;
 }
 
 /// Maya calls a shape "blendShape1.Smile", where others call it "Smile".
-std::string_view without_deformer(std::string_view name) { return name.substr(name.find('.') + 1); }
+std::string without_deformer(const std::string& name) { return name.substr(name.find('.') + 1); }
 
 void match_owned(const Rig& rig, std::span<const ParameterId> ours, const Rig& donor,
                  std::span<const ParameterId> theirs, std::vector<ParameterId>& matches) {
-  std::unordered_map<std::string_view, ParameterId> by_name;
-  std::unordered_map<std::string_view, ParameterId> by_short_name;
+  std::unordered_map<std::string, ParameterId> by_name;
+  std::unordered_map<std::string, ParameterId> by_short_name;
   for (const ParameterId id : ours) {
-    by_name.try_emplace(without_namespace(rig.parameters[id].name), id);
-    by_short_name.try_emplace(without_deformer(without_namespace(rig.parameters[id].name)), id);
+    by_name.try_emplace(bare(rig.parameters[id].name), id);
+    by_short_name.try_emplace(without_deformer(bare(rig.parameters[id].name)), id);
   }
   // Where a file only numbers its shapes, their order is all there is to go by.
   const bool by_order = ours.size() == theirs.size() &&
                         (rig.parameters[ours[0]].name == "0" || donor.parameters[theirs[0]].name == "0");
   for (std::size_t i = 0; i < theirs.size(); ++i) {
-    const std::string_view name = without_namespace(donor.parameters[theirs[i]].name);
+    const std::string name = bare(donor.parameters[theirs[i]].name);
     ParameterId& match = matches[theirs[i]];
     if (by_order) match = ours[i];
     if (by_name.contains(without_deformer(name))) match = by_name.at(without_deformer(name));
@@ -130,7 +131,7 @@ void match_owned(const Rig& rig, std::span<const ParameterId> ours, const Rig& d
 
 std::vector<NodeId> match_nodes(const Rig& rig, const Rig& donor) {
   Matches matches{std::vector<NodeId>(donor.nodes.size(), no_id), std::vector<bool>(rig.nodes.size())};
-  for (const Spelling spelling : {as_written, bare, without_punctuation}) {
+  for (const Spelling spelling : {as_written, composed, bare, without_punctuation}) {
     for (const Context context : {Context::path, Context::parent, Context::none}) {
       match_by({spelling, context}, rig, donor, matches);
     }
