@@ -104,7 +104,10 @@ struct Finding {
   std::optional<std::size_t> clip_index;  // none for the rest pose
   std::string clip;
   ClipSource clip_source;
-  std::string skin;  // the one in which it is worst, where the rig has skins
+  std::string skin;   // the one in which it is worst, where the rig has skins
+  std::string scene;  // the same, where the file has several scenes
+  /// An earlier scene has another node at the cause's path, so only the scene's name tells the faults apart.
+  bool is_known_by_scene = false;
 
   std::string cause;  // the node, deformer, constraint or morph whose scale must change
   std::string cause_type;
@@ -124,6 +127,7 @@ struct Finding {
   std::vector<FrameRange> frames;
   int worst_frame = 0;
   double value = 0;
+  std::optional<double> value_elsewhere;  // a larger one, in a skin or scene where it shows less
   double limit = 0;
   /// The first of the measures that gives this value. A value stored by an earlier one cannot be compared
   /// with it.
@@ -143,6 +147,8 @@ struct Finding {
   std::string control;
   std::string control_path;
 
+  /// The name of its skin or scene, if any.
+  [[nodiscard]] const std::string& variant() const { return skin.empty() ? scene : skin; }
   /// Puts a detail in its place. One with no text is left out.
   void add(Detail::Kind detail, std::string text);
   /// The headline and all details, as one sentence.

@@ -101,9 +101,11 @@ void compare_findings(const LintedVersion& before, const LintedVersion& after, R
     }
     const double old_value =
         earlier[i]->value / (finding.unit == "length" ? glm::length(difference.old_from_new[0]) : 1);
-    if (is_clearly_worse(finding, earlier[i]->severity, magnitude(earlier[i]->unit, old_value))) {
-      difference.findings.worse.push_back({finding, earlier[i]->severity, old_value});
-    }
+    const FaultSize old{earlier[i]->severity, magnitude(earlier[i]->unit, old_value),
+                        earlier[i]->displacement};
+    (is_clearly_worse(size_of(finding), old, slack_for_edits) ? difference.findings.worse
+                                                              : difference.findings.no_worse)
+        .push_back({finding, old.severity, old_value, old.displacement});
   }
   const std::set<const Finding*> lasting(earlier.begin(), earlier.end());
   std::set<std::string> doubts;

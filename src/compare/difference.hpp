@@ -127,13 +127,15 @@ struct WorseFinding {
   Finding finding;
   Severity old_severity = Severity::note;
   double old_value = 0;  // in the new rig's units
+  std::optional<double> old_displacement;
 };
 
 /// Each list is worst first, and has no quiet notes.
 struct FindingDifferences {
   std::vector<Finding> added;
   std::vector<WorseFinding> worse;
-  std::vector<Finding> mended;  // as the old rig had them
+  std::vector<WorseFinding> no_worse;  // for a caller that allows less growth
+  std::vector<Finding> mended;         // as the old rig had them
 };
 
 struct RigDifference {

@@ -227,7 +227,7 @@ class PairDiffer {
 }  // namespace
 
 std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& options, double tolerance,
-                                 ThreadPool& pool, const OnCompared& on_compared) {
+                                 ThreadPool& pool, const OnCompared& on_compared, ToldVariants wanted) {
   PairDiffer differ(pair, options, pool);
   std::vector<FileDiff> files;
   ToldChanges told;
@@ -256,7 +256,8 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
       // A scene of a few nameless lights has nothing to be known by, and nothing to show.
       const bool draws = loaded[old_side]->facts.has_geometry() || loaded[new_side]->facts.has_geometry();
       if (!file.difference.are_related && !draws) continue;
-      const bool is_asked_for = !file.skin.empty() && loaded[new_side]->settings.skin == every_skin;
+      const bool is_asked_for = wanted == ToldVariants::all ||
+                                (!file.skin.empty() && loaded[new_side]->settings.skin == every_skin);
       if (told.add_if_news(file.difference) || is_asked_for) show(loaded, std::move(file));
     }
   } catch (const InputError& error) {

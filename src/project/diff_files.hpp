@@ -28,10 +28,13 @@ struct VersionPair {
 /// Called while the rigs of a finished comparison are still in memory. A missing version's is null.
 using OnCompared = std::function<void(const RigFacts* old_facts, const RigFacts* new_facts, FileDiff& file)>;
 
+enum class ToldVariants : bool { with_news, all };
+
 /// Reads, compares and lints two versions. The first result is for the usual skin or scene. A
 /// version that was not named and is no rig counts as missing, and where both are there is no result. Bad
 /// input comes back in a result, never as an exception.
 std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& options, double tolerance,
-                                 ThreadPool& pool, const OnCompared& on_compared = {});
+                                 ThreadPool& pool, const OnCompared& on_compared = {},
+                                 ToldVariants wanted = ToldVariants::with_news);
 
 }  // namespace riglint

@@ -18,9 +18,11 @@ std::string baseline_json(std::span<const BaselineEntry> entries) {
     out["clip"] = entry.clip ? Json(*entry.clip) : Json();
     if (!entry.clip_file.empty()) out["clip_file"] = entry.clip_file;
     if (!entry.skin.empty()) out["skin"] = entry.skin;
+    if (!entry.scene.empty()) out["scene"] = entry.scene;
     out["severity"] = severity_name(entry.severity);
     out["value"] = json_number(entry.value);
     out["unit"] = entry.unit;
+    if (entry.displacement) out["displacement"] = json_number(*entry.displacement);
     out["measure"] = entry.measure_version;
     out["fingerprint"] = entry.fingerprint;
     lines += (lines.empty() ? "\n    " : ",\n    ") + json_line(out);

@@ -45,19 +45,34 @@ std::map<std::string, std::size_t> gone_files(const std::vector<BaselineEntry>& 
   return gone;
 }
 
+/// "error of 36.9°", and how far it moved the picture if that has grown.
+std::string outgrown_text(const BaselineEntry& entry, const Finding& finding, const Slack& slack) {
+  std::string text(severity_name(entry.severity));
+  if (!entry.holds_size) return text;
+  text += " of " + value_text(entry.unit, entry.value);
+  if (moves_farther(size_of(finding), entry.size(), slack)) {
+    text +=
+        fmt::format(", which moved {} of the height", value_text("share", entry.displacement.value_or(0)));
+  }
+  return text;
+}
+
 void set_known_findings_aside(FileResult& file, const EntryMap& entries,
                               const std::function<BaselineEntry(const Finding&)>& entry_for,
-                              std::string_view source) {
+                              std::string_view source, const Slack& slack) {
+  const std::string worse_than = fmt::format("worse than {}'s ", source);
   std::vector<Finding> failing;
   for (Finding& finding : file.findings) {
     const auto known = finding.quiet ? entries.end() : entries.find(entry_for(finding).identity());
-    const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding);
-    if (is_worse) {
-      const BaselineEntry& entry = known->second;
-      finding.add(Detail::Kind::baseline,
-                  fmt::format("worse than {}'s {}{}", source, severity_name(entry.severity),
-                              entry.holds_size ? " of " + value_text(entry.unit, entry.value) : ""));
+    const bool is_worse = known != entries.end() && known->second.is_exceeded_by(finding, slack);
+    if (known != entries.end()) {
+      // A second look at the same source takes the place of the first.
+      std::erase_if(finding.details, [&](const Detail& detail) {
+        return detail.kind == Detail::Kind::baseline && detail.text.starts_with(worse_than);
+      });
     }
+    if (is_worse)
+      finding.add(Detail::Kind::baseline, worse_than + outgrown_text(known->second, finding, slack));
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
   }
   file.findings = std::move(failing);
@@ -67,8 +82,12 @@ void set_known_findings_aside(FileResult& file, const EntryMap& entries,
 bool says_the_same(const BaselineEntry& a, const BaselineEntry& b) {
   constexpr double noise_share = 0.01;  // a re-export that moves a value by less makes no diff
   const double size = magnitude(a.unit, a.value);
+  const double moved = a.displacement.value_or(0);
   return a.severity == b.severity && a.measure_version == b.measure_version &&
-         std::abs(magnitude(b.unit, b.value) - size) <= noise_share * size;
+         std::abs(magnitude(b.unit, b.value) - size) <= noise_share * size &&
+         a.displacement.has_value() == b.displacement.has_value() &&
+         std::abs(b.displacement.value_or(0) - moved) <=
+             std::max(noise_share * moved, slack_for_rounding.least_displacement);
 }
 
 }  // namespace
@@ -102,7 +121,8 @@ void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, c
           entry.check, entry.cause_path, entry.clip.value_or("the rest pose"),
           entry.clip_file.empty() ? "" : " of " + entry.clip_file));
     }
-    set_known_findings_aside(file, known, std::bind_front(&FileCoverage::entry_for, &seen), "the baseline");
+    set_known_findings_aside(file, known, std::bind_front(&FileCoverage::entry_for, &seen), "the baseline",
+                             slack_for_edits);
   }
   for (const auto& [file, count] : gone_files(entries, scope.root)) {
     run.notices.push_back(fmt::format("stale baseline entry: {} is gone; --write-baseline removes its {}",
@@ -119,7 +139,7 @@ void set_aside(FileResult& file, std::span<const Finding> known, std::string_vie
   for (const Finding& finding : known) {
     if (!finding.quiet) entries.push_back(entry_for(finding));
   }
-  set_known_findings_aside(file, by_identity(entries), entry_for, source);
+  set_known_findings_aside(file, by_identity(entries), entry_for, source, slack_for_rounding);
 }
 
 BaselineUpdate update_baseline(const RunResult& run, const std::vector<BaselineEntry>& old,

@@ -32,6 +32,7 @@ struct BaselineScope {
 void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, const BaselineScope& scope);
 
 /// The same for one file, given the findings of another version of it, which `source` names in messages.
+/// This program measured both, so only rounding is allowed for.
 void set_aside(FileResult& file, std::span<const Finding> known, std::string_view source);
 
 struct BaselineUpdate {

@@ -1,6 +1,5 @@
 #include "project/known/baseline.hpp"
 
-#include "checks/worsening.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -9,8 +8,8 @@ namespace riglint {
 namespace {
 
 BaselineEntry read_baseline_entry(JsonValue json) {
-  json.allow_only({"file", "check", "kind", "clip", "clip_file", "cause_type", "cause_path", "skin",
-                   "severity", "value", "unit", "measure", "fingerprint"});
+  json.allow_only({"file", "check", "kind", "clip", "clip_file", "cause_type", "cause_path", "skin", "scene",
+                   "displacement", "severity", "value", "unit", "measure", "fingerprint"});
   BaselineEntry entry;
   entry.file = json.at("file").string();
   entry.check = json.at("check").string();
@@ -20,10 +19,12 @@ BaselineEntry read_baseline_entry(JsonValue json) {
   entry.cause_type = json.at("cause_type").string();
   entry.cause_path = json.at("cause_path").string();
   entry.skin = json.string_or("skin", "");
+  entry.scene = json.string_or("scene", "");
   const std::optional<Severity> severity = severity_named(json.at("severity").string());
   if (!severity) json.at("severity").fail("expected error, warning or note");
   entry.severity = *severity;
   entry.value = json.at("value").number();
+  if (const auto moved = json.find("displacement")) entry.displacement = moved->number();
   entry.unit = json.at("unit").string();
   entry.measure_version =
       static_cast<int>(std::min<std::size_t>(json.count_or("measure", 1), latest_measure));
@@ -50,9 +51,8 @@ std::vector<BaselineEntry> parse_baseline(std::string_view text) {
   return entries;
 }
 
-bool BaselineEntry::is_exceeded_by(const Finding& finding) const {
-  return holds_size ? is_clearly_worse(finding, severity, magnitude(unit, value))
-                    : finding.severity > severity;
+bool BaselineEntry::is_exceeded_by(const Finding& finding, const Slack& slack) const {
+  return holds_size ? is_clearly_worse(size_of(finding), size(), slack) : finding.severity > severity;
 }
 
 std::vector<BaselineEntry> load_baseline(const Path& path) {

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "checks/finding.hpp"
+#include "checks/worsening.hpp"
 #include "support/files.hpp"
 #include "support/normal_form.hpp"
 
@@ -32,7 +32,9 @@ struct BaselineEntry {
   int measure_version = latest_measure;  // by which the value was taken
   /// For a borrowed clip, from the root. `clip` is then its name in that file.
   std::string clip_file;
-  bool holds_size = true;  // false where `value` cannot be compared with today's; never stored
+  bool holds_size = true;              // false where `value` cannot be compared with today's; never stored
+  std::optional<double> displacement;  // none with no mesh, and in entries from before it was stored
+  std::string scene;                   // only for a finding that `is_known_by_scene`
 
   /// What the fingerprint is made of, in the order that entries are sorted by. Findings are matched on this,
   /// since outside a repository the hash itself depends on the working folder.
@@ -40,13 +42,15 @@ struct BaselineEntry {
     // After a dash, a fingerprint tells apart clips that share a name.
     const std::string namesake = fingerprint.substr(std::min(fingerprint.find('-'), fingerprint.size()));
     return std::tuple(composed(file), check, kind, cause_type, composed(cause_path),
-                      clip ? std::optional(composed(*clip)) : std::nullopt, composed(clip_file), namesake);
+                      clip ? std::optional(composed(*clip)) : std::nullopt, composed(clip_file), namesake,
+                      composed(scene));
   }
 
   [[nodiscard]] bool is_from_first_release() const { return measure_version == 1; }
 
-  /// Whether a finding is more severe than this, or larger by over a tenth where the size is held.
-  [[nodiscard]] bool is_exceeded_by(const Finding& finding) const;
+  [[nodiscard]] FaultSize size() const { return {severity, magnitude(unit, value), displacement}; }
+  /// Whether a finding is more severe than this, or has outgrown the slack where the size is held.
+  [[nodiscard]] bool is_exceeded_by(const Finding& finding, const Slack& slack = slack_for_edits) const;
 };
 
 /// Throws `InputError`.

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <tuple>
 
 #include "project/diff_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/apply_baseline.hpp"
 #include "project/lint_file.hpp"
-#include "project/prepare.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -16,19 +15,34 @@ namespace riglint {
 namespace {
 
 /// The file's findings that go on from old ones under another name, as when a clip or a bone was renamed.
+/// Each comes back at the largest size that it had, in any skin or scene.
 std::vector<Finding> carried_over(const FileResult& file, const Target& old, const Target& target,
                                   const LintOptions& options, ThreadPool& pool) {
-  if (settings_for(target, options).skin == every_skin) return {};  // a new skin would not be compared
-  const std::vector<FileDiff> diffs =
-      diff_files({FileVersion{old}, FileVersion{target}}, options, default_tolerance, pool);
-  if (diffs.size() != 1 || diffs[0].error || !diffs[0].difference.are_related) return {};
-  std::set<std::string_view> failing;
-  for (const Finding& added : diffs[0].difference.findings.added) failing.insert(added.fingerprint);
-  for (const WorseFinding& worse : diffs[0].difference.findings.worse) {
-    failing.insert(worse.finding.fingerprint);
+  const std::vector<FileDiff> diffs = diff_files({FileVersion{old}, FileVersion{target}}, options,
+                                                 default_tolerance, pool, {}, ToldVariants::all);
+  const auto key_of = [](const Finding& f) {
+    return std::tuple(f.check, f.kind, f.clip_index, f.cause_type, f.cause_path,
+                      f.scene.empty() ? 0 : f.cause_place.index);
+  };
+  std::map<decltype(key_of(Finding())), std::vector<const WorseFinding*>> lasting;
+  for (const FileDiff& diff : diffs) {
+    for (const auto* list : {&diff.difference.findings.worse, &diff.difference.findings.no_worse}) {
+      for (const WorseFinding& each : *list) lasting[key_of(each.finding)].push_back(&each);
+    }
   }
-  std::vector<Finding> carried = file.findings;
-  std::erase_if(carried, [&](const Finding& finding) { return failing.contains(finding.fingerprint); });
+  std::vector<Finding> carried;
+  for (const Finding& finding : file.findings) {
+    const auto found = lasting.find(key_of(finding));
+    if (found == lasting.end()) continue;
+    const std::vector<const WorseFinding*>& olds = found->second;
+    Finding& was = carried.emplace_back(finding);
+    was.severity = std::ranges::max(olds, {}, &WorseFinding::old_severity)->old_severity;
+    was.displacement = std::ranges::max(olds, {}, &WorseFinding::old_displacement)->old_displacement;
+    was.value = std::ranges::max(olds, {}, [&](const WorseFinding* each) {
+                  return magnitude(was.unit, each->old_value);
+                })->old_value;
+    was.value_elsewhere.reset();
+  }
   return carried;
 }
 

@@ -23,10 +23,12 @@ BaselineEntry baseline_entry(const Finding& finding, const std::string& file, co
                       .cause_type = finding.cause_type,
                       .cause_path = valid_utf8(finding.cause_path),
                       .severity = finding.severity,
-                      .value = finding.value,
+                      .value = largest_value(finding),
                       .unit = finding.unit,
                       .fingerprint = finding.fingerprint,
-                      .clip_file = clip_file};
+                      .clip_file = clip_file,
+                      .displacement = finding.displacement,
+                      .scene = finding.is_known_by_scene ? valid_utf8(finding.scene) : ""};
   if (finding.clip_index) {
     entry.clip = valid_utf8(clip_file.empty() ? finding.clip : finding.clip_source.name);
   }
@@ -70,7 +72,7 @@ bool FileCoverage::could_show(const BaselineEntry& entry) const {
   return checks_.contains(entry.check) && (usual_frames_ || !entry.clip) &&
          (every_clip_ || !entry.clip ||
           clips_.contains({composed(entry.clip_file), composed(*entry.clip)})) &&
-         (skin_ == every_skin || same_name(skin_, entry.skin));
+         (skin_.empty() || skin_ == every_skin || same_name(skin_, entry.skin));
 }
 
 std::map<std::size_t, FileCoverage> coverage_of(const RunResult& run, const BaselineScope& scope) {

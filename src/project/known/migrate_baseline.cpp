@@ -64,6 +64,7 @@ class FileMigration {
     BaselineEntry entry = seen_.entry_for(finding);
     entry.severity = old.severity;
     entry.value = old.value;
+    entry.displacement = old.displacement;
     entry.measure_version = old.measure_version;
     entry.skin = old.skin;
     entries_.emplace(entry.identity(), entry);

@@ -9,6 +9,7 @@
 #include <map>
 #include <span>
 
+#include "checks/worsening.hpp"
 #include "report/entries.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -225,11 +226,19 @@ std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::si
   for (const WorseFinding& each : findings.worse) worse.push_back(each.finding);
   add_causes(worse, most, lines, [&](const CauseFindings& cause) {
     const WorseFinding& first = findings.worse[static_cast<std::size_t>(cause.front() - worse.data())];
+    const bool is_farther =
+        moves_farther(size_of(first.finding), {.displacement = first.old_displacement}, slack_for_edits);
+    const std::string moved = is_farther
+                                  ? fmt::format(", and moved {} of the height, not {}",
+                                                value_text("share", first.old_displacement.value_or(0)),
+                                                value_text("share", first.finding.displacement.value_or(0)))
+                                  : "";
     const std::string text =
-        fmt::format("{}; was {}{}", cause_line(cause), value_text(first.finding.unit, first.old_value),
+        fmt::format("{}; was {}{}{}", cause_line(cause), value_text(first.finding.unit, first.old_value),
                     first.old_severity == first.finding.severity
                         ? ""
-                        : fmt::format(" ({})", severity_name(first.old_severity)));
+                        : fmt::format(" ({})", severity_name(first.old_severity)),
+                    moved);
     return DiffLine{"worse", text, Tone::bad, nullptr, &first.finding};
   });
   add_causes(findings.mended, most, lines, [](const CauseFindings& cause) {
