@@ -39,7 +39,8 @@ void require_choices(CLI::Option* option, const std::vector<std::string>& words)
 void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
                  "Take the clips from this file, bound by node name");
-  app.add_option("--skin", arguments.skin, "The Spine skin to wear; check, diff and fix also take \"all\"")
+  app.add_option("--skin", arguments.skin,
+                 "The one Spine skin to wear; check, diff and fix take all by default")
       ->type_name("NAME");
   app.add_option("--fps", arguments.fps, "Sample at this rate instead of the authored one")->type_name("N");
   add_choices(

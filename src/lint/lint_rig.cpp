@@ -7,13 +7,9 @@
 #include "lint/lint_clip.hpp"
 #include "lint/settle.hpp"
 #include "lint/workload.hpp"
-#include "support/capacity.hpp"
 
 namespace riglint {
 namespace {
-
-/// Each skin is read and linted afresh.
-constexpr capacity::Limit skins_in_a_run{1000, "skins"};
 
 /// With no mesh, a node whose static scale is only a frame of a clip has no rest pose to be at fault in. The
 /// clip shows what its scale does.
@@ -32,9 +28,7 @@ Islands islands_to_play(const RigFacts& facts, std::size_t least) {
 /// Its findings and statuses are not yet settled.
 RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const LintJob& job,
                      const Workers& workers) {
-  std::vector<std::size_t> clips = job.clips ? *job.clips : chosen_clips(rig);
-  // Another skin is read afresh, from a file that may have changed.
-  std::erase_if(clips, [&](std::size_t index) { return index >= rig.clips.size(); });
+  const std::vector<std::size_t> clips = job.clips ? *job.clips : chosen_clips(rig);
   const std::optional<double> fps = job.settings.fps;
   const RigFacts facts(rig, job.settings.roles(), job.settings.engine.value_or(Engine::none));
   const Islands islands = islands_to_play(facts, job.least_islands);
@@ -58,6 +52,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   RigResult result;
   for (ClipOutcome& outcome : outcomes) {
     std::ranges::move(outcome.findings, std::back_inserter(result.findings));
+    outcome.result.overflows = !outcome.overflow.empty();
     if (&outcome != &outcomes.back()) result.clips.push_back(std::move(outcome.result));
   }
   for (std::size_t i = 0; i < reported; ++i) {
@@ -69,7 +64,9 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
       if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
     }
   }
-  for (Finding& finding : result.findings) finding.skin = skin_of(rig);
+  for (Finding& finding : result.findings) {
+    (rig.variant.kind == Variant::Kind::skin ? finding.skin : finding.scene) = rig.variant.name;
+  }
   if (reported == 0) result.notices.emplace_back("no check is selected, so nothing was checked");
   // The rest pose has no status to say so.
   if (!outcomes.back().overflow.empty()) {
@@ -78,27 +75,11 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
   return result;
 }
 
-void add_skin(RigResult& result, RigResult skin) {
-  std::ranges::move(skin.findings, std::back_inserter(result.findings));
-  for (std::size_t c = 0; c < std::min(result.clips.size(), skin.clips.size()); ++c) {
-    ClipResult& clip = result.clips[c];
-    if (skin.clips[c].curves.size() > clip.curves.size()) clip.curves = std::move(skin.clips[c].curves);
-    for (std::size_t i = 0; i < clip.checks.size(); ++i) {
-      if (skin.clips[c].checks[i].reason.empty()) clip.checks[i].reason.clear();
-    }
-  }
-}
-
 }  // namespace
 
-RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin) {
-  const std::vector<ActiveCheck> checks = job.checks ? *job.checks : active_checks(rig, job.settings);
-  if (in_skin) capacity::require(static_cast<double>(rig.variants.size()), skins_in_a_run, "--skin all");
-  RigResult result = run_checks(checks, rig, job, workers);
-  for (const Variant& skin : rig.variants) {
-    if (!in_skin || skin.kind != Variant::Kind::skin || skin == rig.variant) continue;
-    add_skin(result, run_checks(checks, in_skin(skin.name), {job.settings, job.clips}, {workers.pool}));
-  }
+RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers) {
+  RigResult result =
+      run_checks(job.checks ? *job.checks : active_checks(rig, job.settings), rig, job, workers);
   settle_findings(result.findings);
   settle_statuses(result.clips, result.findings);
   return result;

@@ -36,11 +36,7 @@ struct RigResult {
   std::vector<std::string> notices;
 };
 
-/// Gives the same rig in another of its skins.
-using RigInSkin = std::function<Rig(const std::string& skin)>;
-
-/// Runs the selected checks on the rest pose and on the chosen clips, in parallel. With `in_skin`, it does so
-/// in each skin: a fault that they share is one finding, and a check that ran on any of them has run.
-RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers, const RigInSkin& in_skin = {});
+/// Runs the selected checks on the rest pose and on the chosen clips, in parallel.
+RigResult lint_rig(const Rig& rig, const LintJob& job, const Workers& workers);
 
 }  // namespace riglint

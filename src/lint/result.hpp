@@ -40,6 +40,7 @@ struct ClipResult {
   /// All of them where they were asked for; else only in a clip with an area finding.
   Curves curves;
   ClipSource source;
+  bool overflows = false;  // a pose could not be measured, which each check gives as its reason
 };
 
 struct FileError {

@@ -79,10 +79,10 @@ struct Plots {
 /// Keeps the ends, the frames in `wanted`, and the peaks of every curve.
 Plots thinned_plots(const Curves& curves, std::size_t frames, std::span<const std::size_t> wanted = {});
 
-/// One clip, or the rest pose, in one skin.
+/// One clip, or the rest pose, in one skin or scene.
 struct Recording {
   std::optional<std::size_t> clip_index;
-  std::string skin;
+  std::string variant;
   /// For each of the stage's views that the rig has, its place in `view_names`.
   std::vector<std::size_t> area_views;
   Plots plots;

@@ -307,7 +307,7 @@ Recording record_clip(ClipRun& run, const RigSettings& settings, std::span<const
                       const RecordingDetail& detail) {
   findings = findings.first(detail.picture_budget == 0 ? 0 : std::min(findings.size(), most_marks));
   PictureMaker maker(run, settings, findings);
-  Recording recording{run.clip_index, skin_of(run.rig), maker.area_views()};
+  Recording recording{run.clip_index, run.rig.variant.name, maker.area_views()};
   if (detail.picture_budget > 0) maker.record(findings, detail.picture_budget, recording);
   if (run.clip == nullptr) return recording;
   std::vector<ActiveCheck> checks = plotted_checks(run.rig, settings);

@@ -6,7 +6,7 @@
 
 #include "checks/registry.hpp"
 #include "playback/record_clip.hpp"
-#include "project/prepare.hpp"
+#include "project/prepare_variant.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -34,7 +34,7 @@ enum class Urgency : std::uint8_t { sound, quiet, accepted, note, warning, error
 /// A clip to record.
 struct ClipRequest {
   std::size_t file;
-  std::optional<std::string> skin;  // none for the one that the settings choose
+  std::optional<std::string> variant;  // none for the one that the settings choose
   std::optional<std::size_t> clip_index;
   std::vector<const Finding*> findings;  // worst first
   Urgency urgency = Urgency::sound;
@@ -53,9 +53,10 @@ Urgency urgency_of(const Finding& finding, bool is_accepted) {
 void add_requests(const FileResult& file, std::size_t file_index, std::vector<ClipRequest>& requests) {
   std::map<std::pair<std::optional<std::size_t>, std::string_view>, std::size_t> places;
   const auto add = [&](const Finding& finding, bool is_accepted) {
-    const auto [place, is_new] = places.try_emplace({finding.clip_index, finding.skin}, requests.size());
+    const auto [place, is_new] = places.try_emplace({finding.clip_index, finding.variant()}, requests.size());
     if (is_new) {
-      requests.push_back({file_index, finding.skin.empty() ? std::nullopt : std::optional(finding.skin),
+      requests.push_back({file_index,
+                          finding.variant().empty() ? std::nullopt : std::optional(finding.variant()),
                           finding.clip_index});
     }
     ClipRequest& request = requests[place->second];
@@ -94,7 +95,7 @@ class Recorder {
     return spent_ < run_budget && (request.has_fault() || spent_on_sound_ < sound_plot_budget);
   }
 
-  /// The requests share a file and a skin.
+  /// The requests share a file and a variant.
   void record(std::span<const ClipRequest> requests) {
     Playback& playback = playbacks_[requests.front().file];
     if (!playback.failure.empty()) return;
@@ -126,19 +127,21 @@ class Recorder {
 
  private:
   void load(const ClipRequest& request) {
-    const bool same_skin = request.skin ? skin_of(rig_) == request.skin : has_usual_skin_;
-    if (facts_ && file_ == request.file && same_skin) return;
+    const bool same_variant = request.variant ? rig_.variant.name == request.variant : has_usual_variant_;
+    if (facts_ && file_ == request.file && same_variant) return;
     facts_.reset();
     const auto target = targets_.find(run_.files[request.file].path);
     if (target == targets_.end()) fail(ErrorCode::unreadable, "it was linted by another run");
     settings_ = settings_for(*target->second, options_);
 
-    rig_ = prepare_rig(*target->second, options_,
-                       request.skin ? ReadOptions{.skin = request.skin} : read_options_for(settings_))
+    const Target& file = *target->second;
+    rig_ = prepare_variant(
+               file, options_, open_rig(*file.files, file.file_to_read()),
+               request.variant ? ReadOptions{.variant = request.variant} : read_options_for(settings_))
                .rig;
     facts_ = std::make_unique<RigFacts>(rig_, settings_.roles(), settings_.engine.value_or(Engine::none));
     file_ = request.file;
-    has_usual_skin_ = !request.skin;
+    has_usual_variant_ = !request.variant;
   }
 
   [[nodiscard]] const ClipResult* result_of(const ClipRequest& request) const {
@@ -168,11 +171,11 @@ class Recorder {
     return {spent_on_sound_ < sound_picture_budget ? clip_budget / 2 : 0, true};
   }
 
-  /// Those on demand that the lint has measured already. With several skins, they may be another's.
+  /// Those on demand that the lint has measured already. With several variants, they may be another's.
   [[nodiscard]] Curves curves_at_hand(const ClipRequest& request) const {
     Curves curves;
     const ClipResult* clip = result_of(request);
-    if (clip == nullptr || settings_.skin == every_skin) return curves;
+    if (clip == nullptr || rig_.variants.size() > 1) return curves;
     for (const auto& [check, curve] : all_curves()) {
       for (const std::string& key : keys_of(*curve)) {
         if (curve->measure != nullptr && clip->curves.contains(key)) curves[key] = clip->curves.at(key);
@@ -192,7 +195,7 @@ class Recorder {
   std::size_t faulty_clips_ = 0;
 
   std::size_t file_ = 0;
-  bool has_usual_skin_ = false;
+  bool has_usual_variant_ = false;
   RigSettings settings_;
   Rig rig_;
   std::unique_ptr<RigFacts> facts_;
@@ -207,7 +210,7 @@ void record_playbacks(RunResult& run, std::span<const Target> targets, const Lin
   for (std::span<const ClipRequest> left = requests; !left.empty() && recorder.has_room_for(left.front());) {
     std::size_t count = 1;
     while (count < std::min(left.size(), clips_at_once) && left[count].file == left.front().file &&
-           left[count].skin == left.front().skin) {
+           left[count].variant == left.front().variant) {
       ++count;
     }
     recorder.record(left.first(count));

@@ -12,7 +12,7 @@
 #include "formats/load.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
-#include "project/prepare.hpp"
+#include "project/prepare_variant.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -162,16 +162,8 @@ class PairDiffer {
     return file;
   }
 
-  /// Clip files and contacts are set up for the usual scene. Another that they do not fit goes without them.
   [[nodiscard]] PreparedRig prepare(std::size_t side, const ReadOptions& read) const {
-    Rig rig = loaders_[side](read);
-    const bool is_another_scene = read.variant && rig.variant.kind == Variant::Kind::scene;
-    try {
-      return prepare_loaded(versions_[side]->target, options_, std::move(rig));
-    } catch (const InputError&) {
-      if (!is_another_scene) throw;
-      return {loaders_[side](read)};
-    }
+    return prepare_variant(versions_[side]->target, options_, loaders_[side], read);
   }
 
   /// A pattern may pick a clip by a name that only the other version gives it, so clips are linted by index.

@@ -10,7 +10,7 @@
 #include "project/clips/clip_file_users.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
-#include "project/prepare.hpp"
+#include "project/prepare_variant.hpp"
 #include "project/route_edits.hpp"
 #include "repair/propose.hpp"
 #include "repair/repair_rig.hpp"
@@ -24,6 +24,39 @@ namespace {
 
 bool is_caused_by(const Finding& finding, const std::string& pattern) {
   return same_name(pattern, finding.cause_path) || name_matches(pattern, finding.cause);
+}
+
+void append_log(RepairLog& log, RepairLog more) {
+  for (FindingOutcome& outcome : more.outcomes) {
+    if (outcome.repair) *outcome.repair += log.repairs.size();
+    log.outcomes.push_back(std::move(outcome));
+  }
+  std::ranges::move(more.repairs, std::back_inserter(log.repairs));
+  if (more.moved.share_of_height > log.moved.share_of_height) log.moved = more.moved;
+  for (std::string& notice : more.notices) {
+    if (std::ranges::count(log.notices, notice) == 0) log.notices.push_back(std::move(notice));
+  }
+}
+
+/// Each variant has declined the faults that it shares, and a later one may have mended them. This keeps one
+/// outcome for each that is left, after those of the repaired.
+void keep_declined(RepairLog& log, std::span<const Finding> left) {
+  const auto key_of = [](const Finding& f) {
+    return std::tuple(f.variant(), f.check, f.kind, f.clip_index, f.cause_type, f.cause_path);
+  };
+  std::map<decltype(key_of(Finding())), FindingOutcome> declined;
+  for (const FindingOutcome& outcome : log.outcomes) {
+    if (!outcome.repair) declined.emplace(key_of(outcome.finding), outcome);
+  }
+  std::erase_if(log.outcomes, [](const FindingOutcome& outcome) { return !outcome.repair; });
+  for (const Finding& finding : left) {
+    if (finding.quiet) continue;
+    const auto found = declined.find(key_of(finding));
+    FindingOutcome& outcome = log.outcomes.emplace_back(
+        found != declined.end() ? found->second
+                                : FindingOutcome{.reason = "a later repair changed it; run fix again"});
+    outcome.finding = finding;
+  }
 }
 
 class FileFixer {
@@ -53,15 +86,11 @@ class FileFixer {
     original->linted = lint(*original, proving_);
     note_choice(original->rig);
 
-    const EditRoutes routes{read_options_, options_.writes_clip_files, [&](const Path& file) {
-                              return other_user_of(file, target_, options_.run, options_.lint);
-                            }};
-    RepairSubject subject = subject_for(*original, routes);
-    RepairResult repaired = repair_rig(subject, *original, original, pool_);
-    // Under --in-place, a second run would start from the result.
-    if (!options_.all)
-      tell_what_all_would_do(std::move(subject), *original,
-                             options_.writes_in_place ? repaired.version : original, repaired.log);
+    RepairResult repaired = repair_variant(read_options_, original, original);
+    const bool has_others =
+        original->rig.variants.size() > 1 && (!read_options_.skin || skin_of(original->rig).empty());
+    std::optional<FileResult> in_all;
+    if (has_others) in_all = repair_other_variants(*original, repaired);
 
     fix.log = std::move(repaired.log);
     std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
@@ -73,42 +102,95 @@ class FileFixer {
     const bool chooses_all =
         options_.lint.clips.empty() &&
         chosen_checks_.size() == active_checks(original->rig, settings_for(target_, proving_)).size();
-    fix.result = chooses_all ? repaired.version->linted : lint(*repaired.version, options_.lint);
+    fix.result =
+        chooses_all ? in_all.value_or(repaired.version->linted) : lint(*repaired.version, options_.lint, {});
     fix.result.setting_uses.insert(fix.result.setting_uses.begin(), prepared.setting_uses.begin(),
                                    prepared.setting_uses.end());
-    note_cause_uses(*original, fix.result);
+    note_cause_uses(*original, fix.log, fix.result);
     std::ranges::copy(fix.log.notices, std::back_inserter(fix.result.notices));
     if (on_fixed) on_fixed(*original, *repaired.version, fix);
   }
 
  private:
+  using Version = std::shared_ptr<const RepairedVersion>;
+
   [[nodiscard]] Target reading(const Files& files) const {
     Target target = target_;
     target.files = &files;
     return target;
   }
 
-  [[nodiscard]] FileResult lint(const RepairedVersion& version, const LintOptions& options) const {
-    return lint_prepared(version.rig, reading(version.files), options, {}, {pool_});
+  [[nodiscard]] FileResult lint(const RepairedVersion& version, const LintOptions& options,
+                                const LintScope& scope = {.is_one_variant = true}) const {
+    return lint_prepared(version.rig, reading(version.files), options, scope, {pool_});
   }
 
-  [[nodiscard]] RepairSubject subject_for(const RepairedVersion& original, const EditRoutes& routes) {
+  [[nodiscard]] Rig read(const Files& files, const ReadOptions& options) const {
+    return prepare_variant(reading(files), options_.lint, open_rig(files, target_.file_to_read()), options)
+        .rig;
+  }
+
+  [[nodiscard]] Version version_of(const OverlayFiles& files, const ReadOptions& options) const {
+    const auto version = std::make_shared<RepairedVersion>(files, read(files, options), settings_.roles());
+    version->linted = lint(*version, proving_);
+    return version;
+  }
+
+  /// Repairs what one skin or scene shows, and proves it in all.
+  RepairResult repair_variant(const ReadOptions& variant, const Version& original, const Version& start) {
+    const EditRoutes routes{variant, options_.writes_clip_files, [&](const Path& file) {
+                              return other_user_of(file, target_, options_.run, options_.lint);
+                            }};
+    const Lazy<std::vector<UnlinkedClip>> unlinked;
+    RepairSubject subject = subject_for(*original, variant, routes);
+    subject.unlinked_clips = [&]() -> const std::vector<UnlinkedClip>& {
+      return unlinked.get([&] { return unlinked_clips(original->rig); });
+    };
+    RepairResult repaired = repair_rig(subject, *original, start, pool_);
+    // Under --in-place, a second run would start from the result.
+    if (!options_.all) {
+      tell_what_all_would_do(std::move(subject), *original,
+                             options_.writes_in_place ? repaired.version : start, repaired.log);
+    }
+    return repaired;
+  }
+
+  /// Goes on in each variant in which `check` would still find a fault. `all` stays the usual variant, with
+  /// every repair made and logged. Returns what is left in any.
+  FileResult repair_other_variants(const RepairedVersion& original, RepairResult& all) {
+    std::set<std::string> visited{original.rig.variant.name};
+    FileResult left = lint(*all.version, proving_, {});
+    for (;;) {
+      const auto next = std::ranges::find_if(left.findings, [&](const Finding& finding) {
+        return !finding.quiet && !visited.contains(finding.variant());
+      });
+      if (next == left.findings.end()) break;
+      visited.insert(next->variant());
+      const ReadOptions variant{.variant = next->variant()};
+      RepairResult more = repair_variant(variant, version_of(original.files, variant),
+                                         version_of(all.version->files, variant));
+      const bool has_changed = !more.log.repairs.empty();
+      append_log(all.log, std::move(more.log));
+      if (!has_changed) continue;
+      all.version = version_of(more.version->files, read_options_);
+      left = lint(*all.version, proving_, {});
+    }
+    keep_declined(all.log, left.findings);
+    return left;
+  }
+
+  [[nodiscard]] RepairSubject subject_for(const RepairedVersion& original, const ReadOptions& shown,
+                                          const EditRoutes& routes) {
     RepairSubject subject{
         .settings = settings_,
-        .read =
-            [this](const Files& files) {
-              return prepare_rig(reading(files), options_.lint, read_options_).rig;
-            },
+        .read = [this, &shown](const Files& files) { return read(files, shown); },
         .lint = [this](const RepairedVersion& version) { return lint(version, proving_); },
         .edit =
             [&routes](const RepairedVersion& version, std::span<const Edit> edits,
                       std::span<const std::size_t> needed) {
               return route_edits(version.files, routes, version.rig, edits, needed);
             },
-        .why_left = [this](const Finding& finding) { return why_left(finding, options_.all); },
-        .unlinked_clips = [this, &original]() -> const std::vector<UnlinkedClip>& {
-          return unlinked_clips(original.rig);
-        }};
+        .why_left = [this](const Finding& finding) { return why_left(finding, options_.all); }};
 
     for (const Variant& variant : original.rig.variants) {
       if (variant != original.rig.variant) subject.views.push_back(view_of(variant));
@@ -123,27 +205,17 @@ class FileFixer {
   }
 
   [[nodiscard]] RigView view_of(const Variant& variant) const {
-    const auto read = [this, name = variant.name](const Files& files) {
-      const ReadOptions options{.variant = name};
-      try {
-        return prepare_rig(reading(files), options_.lint, options).rig;
-      } catch (const InputError&) {
-        return load_rig(files, target_.path, options);  // the linked clips are for another scene's figure
-      }
-    };
-    LintOptions alone = proving_;
-    alone.settings.skin = variant.name;
-    return {"in the " + variant.text(), read,
-            [this, alone](const RepairedVersion& version) { return lint(version, alone); }};
+    return {"in the " + variant.text(),
+            [this, name = variant.name](const Files& files) { return read(files, {.variant = name}); },
+            [this](const RepairedVersion& version) { return lint(version, proving_); }};
   }
 
-  const std::vector<UnlinkedClip>& unlinked_clips(const Rig& rig) {
-    return unlinked_clips_.get([&] {
-      std::vector<Path> linked;
-      for (const Document& document : rig.documents) linked.push_back(path_from_utf8(document.path));
-      return options_.clip_finder != nullptr ? options_.clip_finder->clips_for(target_, rig, linked)
-                                             : std::vector<UnlinkedClip>();
-    });
+  [[nodiscard]] std::vector<UnlinkedClip> unlinked_clips(const Rig& rig) const {
+    std::vector<Path> linked;
+    linked.reserve(rig.documents.size());
+    for (const Document& document : rig.documents) linked.push_back(path_from_utf8(document.path));
+    return options_.clip_finder != nullptr ? options_.clip_finder->clips_for(target_, rig, linked)
+                                           : std::vector<UnlinkedClip>();
   }
 
   /// --all is named only where it is known to help, so it is tried.
@@ -193,10 +265,11 @@ class FileFixer {
   }
 
   /// A name that the rig has is no slip, even with no finding: a second run must pass as the first did.
-  void note_cause_uses(const RepairedVersion& original, FileResult& result) const {
+  void note_cause_uses(const RepairedVersion& original, const RepairLog& log, FileResult& result) const {
     const Rig& rig = original.rig;
     std::vector<std::string_view> names;
     for (const Finding& finding : original.linted.findings) names.push_back(finding.cause);
+    for (const FindingOutcome& outcome : log.outcomes) names.push_back(outcome.finding.cause);
     for (const auto& more : {names_of(rig.nodes), names_of(rig.deformers)}) {
       names.insert(names.end(), more.begin(), more.end());
     }
@@ -216,7 +289,6 @@ class FileFixer {
   ReadOptions read_options_;
   LintOptions proving_;
 
-  Lazy<std::vector<UnlinkedClip>> unlinked_clips_;
   std::set<std::string_view> chosen_checks_;
   std::set<std::size_t> chosen_clips_;
 };

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "formats/load.hpp"
+#include "lint/variants.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/waivers.hpp"
-#include "project/prepare.hpp"
+#include "project/prepare_variant.hpp"
 #include "project/scene_record.hpp"
 #include "repair/propose.hpp"
+#include "support/capacity.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/normal_form.hpp"
@@ -19,16 +22,8 @@
 namespace riglint {
 namespace {
 
-void note_variants_left_out(const Rig& rig, const RigSettings& settings, FileResult& file) {
-  std::vector<std::string> others;
-  for (const Variant& each : rig.variants) {
-    if (each != rig.variant) others.push_back(each.name);
-  }
-  const bool is_skin = rig.variant.kind == Variant::Kind::skin;
-  if (others.empty() || (is_skin && settings.skin)) return;
-  file.notices.push_back(fmt::format("linted the {}, and left out {}{}", rig.variant.text(),
-                                     listed(others, 6), is_skin ? "; --skin all lints each" : ""));
-}
+/// Each is read afresh.
+constexpr capacity::Limit variants_in_a_file{1000, "skins or scenes"};
 
 /// Those that the command line names, or that are in the clip files which the rig was added for. A mix is
 /// chosen with either of its clips.
@@ -49,7 +44,7 @@ std::optional<std::vector<std::size_t>> clips_to_lint(const Rig& rig, const Targ
   return clips.empty() ? std::nullopt : std::optional(clips);
 }
 
-void name_files(const Rig& rig, const Config& config, FileResult& file) {
+void name_files(const Rig& rig, const Config& config, RigResult& file) {
   const std::vector<ClipSource> sources = clip_sources(rig, config);
   for (ClipResult& clip : file.clips) clip.source = sources[clip.index];
   std::map<std::uint32_t, Location> documents;
@@ -72,17 +67,94 @@ std::string fingerprint_of(const Finding& finding, std::string_view repository_p
 }
 
 /// Names each finding in a way that survives a re-export.
-void add_fingerprints(const Rig& rig, FileResult& file) {
+void add_fingerprints(const Rig& rig, const std::string& repository_path, RigResult& file) {
   // Clips can share a name; each after the first is told apart by how many came before it.
   std::map<std::string, int> counts;
   std::vector<int> namesakes_before;
   namesakes_before.reserve(rig.clips.size());
   for (const Clip& clip : rig.clips) namesakes_before.push_back(counts[composed(clip.name)]++);
   for (Finding& finding : file.findings) {
-    finding.fingerprint = fingerprint_of(finding, file.repository_path);
+    finding.fingerprint = fingerprint_of(
+        finding, finding.is_known_by_scene ? repository_path + "\xFF" + finding.scene : repository_path);
     if (const int before = finding.clip_index ? namesakes_before[*finding.clip_index] : 0; before > 0) {
       finding.fingerprint += fmt::format("-{}", before + 1);
     }
+  }
+}
+
+/// Lints a file's skins or scenes one by one, and gathers the results.
+class VariantLinter {
+ public:
+  /// `usual` is the rig as `prepare_rig` gives it, and its clips are the file's.
+  VariantLinter(const Rig& usual, const Target& target, const LintJob& job, const Workers& workers)
+      : usual_(usual), target_(target), job_(job), pool_(workers.pool), result_(lint(usual, job, workers)) {}
+
+  void add(const Rig& rig) {
+    if (rig.variant.kind == Variant::Kind::skin) {
+      if (skins_.empty()) skins_.insert(digest_of_skin(usual_));
+      if (!skins_.insert(digest_of_skin(rig)).second) return;
+    }
+    LintJob job = job_;
+    job.clips.emplace();
+    std::vector<std::string> left_out;
+    for (std::size_t i = 0; i < rig.clips.size(); ++i) {
+      const bool is_listed = i < usual_.clips.size() && usual_.clips[i].name == rig.clips[i].name;
+      if (is_listed && (!job_.clips || std::ranges::binary_search(*job_.clips, i))) job.clips->push_back(i);
+      if (!is_listed && !job_.clips) left_out.push_back(rig.clips[i].name);
+    }
+    RigResult other = lint(rig, job, {pool_});
+    if (!left_out.empty()) {
+      other.notices.push_back(fmt::format("the {} has other mixes than the {}, so it was linted without {}",
+                                          rig.variant.text(), usual_.variant.text(), listed(left_out)));
+    }
+    add_variant(result_, std::move(other));
+  }
+
+  RigResult take() { return std::move(result_); }
+
+ private:
+  RigResult lint(const Rig& rig, const LintJob& job, const Workers& workers) {
+    RigResult result = lint_rig(rig, job, workers);
+    if (rig.variant.kind == Variant::Kind::scene) mark_namesakes_of_earlier_scenes(rig, result.findings);
+    name_files(rig, *target_.config, result);
+    add_fingerprints(rig, repository_path(target_.path, *target_.config), result);
+    for (Finding& finding : result.findings) {
+      const bool is_in_a_mix = finding.clip_index && rig.clips[*finding.clip_index].mixed_from;
+      finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds_for(rig, finding));
+    }
+    name_controls(rig, result.findings);
+    return result;
+  }
+
+  /// Two scenes may each have an Armature of their own.
+  void mark_namesakes_of_earlier_scenes(const Rig& rig, std::vector<Finding>& findings) {
+    std::vector<bool> is_namesake(rig.nodes.size());
+    for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+      const Node& node = rig.nodes[id];
+      if (node.parent != no_id) continue;
+      is_namesake[id] =
+          top_nodes_.try_emplace(node_path(rig, id), node.place.index).first->second != node.place.index;
+    }
+    mark_descendants(rig, is_namesake);
+    for (Finding& finding : findings) {
+      const NodeId node =
+          finding.cause_id.type == ScaleSource::Type::node ? finding.cause_id.index : finding.node_id;
+      finding.is_known_by_scene = node < is_namesake.size() && is_namesake[node];
+    }
+  }
+
+  const Rig& usual_;
+  const Target& target_;
+  const LintJob& job_;
+  ThreadPool& pool_;
+  std::set<std::uint64_t> skins_;                   // digests of those that were linted
+  std::map<std::string, std::uint32_t> top_nodes_;  // by path: the first one's index in the file
+  RigResult result_;
+};
+
+void add_missing(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+  for (const std::string& text : more) {
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
   }
 }
 
@@ -119,29 +191,36 @@ FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions
         clip_pattern_use(pattern, !find_clips(rig, pattern).empty(), names_of(rig.clips)));
   }
 
-  RigLoader load;
-  const RigInSkin in_skin = [&](const std::string& skin) {
-    if (!load) load = open_rig(*target.files, target.file_to_read());
-    return prepare_loaded(target, options, load({.skin = skin})).rig;
-  };
   const std::vector<ActiveCheck> checks = active_checks(rig, settings);
   const LintJob job{.settings = settings,
                     .clips = scope.clips ? scope.clips : clips_to_lint(rig, target, options),
                     .curves = options.curves,
                     .checks = checks};
-  RigResult result =
-      lint_rig(rig, job, workers, settings.skin == every_skin && !scope.is_one_variant ? in_skin : nullptr);
+  const bool is_one_skin = read_options_for(settings).skin && rig.variant.kind == Variant::Kind::skin;
+  std::vector<Variant> others = scope.is_one_variant || is_one_skin ? std::vector<Variant>() : rig.variants;
+  capacity::require(static_cast<double>(others.size()), variants_in_a_file, "linting each");
+  std::erase(others, rig.variant);
+
+  VariantLinter linter(rig, target, job, workers);
+  const RigLoader load =
+      scope.load || others.empty() ? scope.load : open_rig(*target.files, target.file_to_read());
+  for (const Variant& variant : others) {
+    try {
+      const PreparedRig other = prepare_variant(target, options, load, {.variant = variant.name});
+      linter.add(other.rig);
+      add_missing(file.unsimulated, other.rig.unsimulated);
+      add_missing(file.notices, other.rig.notices);
+      // A table is of use if it fits any variant.
+      std::ranges::copy_if(other.setting_uses, std::back_inserter(file.setting_uses),
+                           [](const SettingUse& use) { return use.unused.empty(); });
+    } catch (const InputError& error) {
+      fail(error.code(), "in the {}: {}", variant.text(), error.what());
+    }
+  }
+  RigResult result = linter.take();
   file.clips = std::move(result.clips);
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
-  note_variants_left_out(rig, settings, file);
-  name_files(rig, *target.config, file);
-  add_fingerprints(rig, file);
-  for (Finding& finding : file.findings) {
-    const bool is_in_a_mix = finding.clip_index && rig.clips[*finding.clip_index].mixed_from;
-    finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds_for(rig, finding));
-  }
-  name_controls(rig, file.findings);
   apply_waivers(target, checks, !job.clips, file);
   return file;
 }
@@ -157,10 +236,12 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
   };
   try {
     if (target.refusal) throw InputError(*target.refusal);
-    const PreparedRig prepared =
-        prepare_rig(target, options, read_options_for(settings_for(target, options)));
+    RigLoader load = open_rig(*target.files, target.file_to_read());
+    Rig loaded = load(read_options_for(settings_for(target, options)));
+    if (loaded.variants.size() < 2) load = nullptr;  // which frees the parsed file
+    const PreparedRig prepared = prepare_loaded(target, options, std::move(loaded));
     format = prepared.rig.origin().format;
-    FileResult file = lint_prepared(prepared.rig, target, options, {}, workers);
+    FileResult file = lint_prepared(prepared.rig, target, options, {.load = load}, workers);
     file.setting_uses.insert(file.setting_uses.begin(), prepared.setting_uses.begin(),
                              prepared.setting_uses.end());
     return file;

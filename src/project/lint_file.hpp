@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "formats/load.hpp"
 #include "lint/lint_rig.hpp"
 #include "project/find/find_files.hpp"
 #include "project/options.hpp"
@@ -20,6 +21,7 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
 struct LintScope {
   std::optional<std::vector<std::size_t>> clips;  // rising; in place of those that the options choose
   bool is_one_variant = false;
+  RigLoader load;  // for the other variants, where the file is open already
 };
 
 /// The same for a rig as `prepare_rig` gives it. Throws `InputError`.

@@ -8,7 +8,7 @@
 
 namespace riglint {
 
-/// As a skin's name: lint each in turn.
+/// As a skin's name: each in turn, as with none. `diff` then also shows those that add nothing.
 constexpr std::string_view every_skin = "all";
 
 /// What the command line says about how to read and lint each file. It overrides the configuration.

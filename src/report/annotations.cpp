@@ -130,8 +130,8 @@ void point_at_other_file(const Finding& finding, Annotation& annotation) {
 }
 
 std::vector<std::string> finding_lines(const Finding& finding) {
-  const std::string skin = finding.skin.empty() ? "" : ", skin " + finding.skin;
-  std::vector<std::string> lines{fmt::format("{}{}: {}.", when_text(finding), skin, finding.message())};
+  std::vector<std::string> lines{
+      fmt::format("{}{}: {}.", when_text(finding), variant_text(finding), finding.message())};
   if (!finding.affected.empty()) lines.push_back(fmt::format("Also on: {}.", listed(finding.affected)));
   lines.push_back(fmt::format("Fix: {}.", finding.fix));
   for (std::string& line : lines) line = printable(line);

@@ -147,6 +147,7 @@ Json finding_json(const Finding& finding) {
                           {"namesakes_before", source.namesakes_before}};
   }
   if (!finding.skin.empty()) out["skin"] = finding.skin;
+  if (!finding.scene.empty()) out["scene"] = finding.scene;
   out["cause"] = finding.cause;
   out["cause_type"] = finding.cause_type;
   out["cause_path"] = finding.cause_path;

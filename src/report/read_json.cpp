@@ -80,6 +80,7 @@ Finding read_finding(JsonValue json) {
     if (const auto line = at->find("line")) finding.edit_at.line = read_int(*line);
   }
   finding.skin = json.string_or("skin", "");
+  finding.scene = json.string_or("scene", "");
   finding.cause = json.at("cause").string();
   finding.cause_type = json.at("cause_type").string();
   finding.cause_path = json.at("cause_path").string();

@@ -173,8 +173,10 @@ class TextWriter {
 
   void write_cause(std::size_t indent, const FileResult& file, const CauseFindings& group) {
     const Finding& worst = *group.front();
+    // Most rigs have no other skin, and what is in this one is worn under any.
+    const std::string variant = worst.skin == "default" ? "" : variant_text(worst);
     line(indent, fmt::format("{}[{}]", severity_name(worst.severity), worst.check), color_of(worst.severity),
-         fmt::format("{}: {}", when_text(worst, false), worst.message()));
+         fmt::format("{}{}: {}", when_text(worst, false), variant, worst.message()));
     if (const FindingKind& kind = kind_of(worst); !worst.affected.empty() && !kind.message_names_affected) {
       line(indent + 2, fmt::format("{}:", kind.affected_heading), ansi::dim, listed(worst.affected));
     }

@@ -59,6 +59,10 @@ std::string when_text(const Finding& finding, bool names_clip_file) {
   return fmt::format("{}, frame{} {}", clip, single ? "" : "s", frames_text(finding.frames));
 }
 
+std::string variant_text(const Finding& finding) {
+  return finding.variant().empty() ? "" : (finding.skin.empty() ? ", scene " : ", skin ") + finding.variant();
+}
+
 std::vector<std::string> other_clips(std::span<const Finding* const> group) {
   std::vector<std::string> others;
   for (const Finding* other : group.subspan(1)) {

@@ -24,6 +24,9 @@ std::string clip_text(const Finding& finding);
 /// "Land, frames 5-20", or "rest pose".
 std::string when_text(const Finding& finding, bool names_clip_file = true);
 
+/// ", skin elf" or ", scene Level". Empty where there is none.
+std::string variant_text(const Finding& finding);
+
 inline std::string value_text(const Finding& finding) { return value_text(finding.unit, finding.value); }
 
 /// "Land (34.7°)" for each finding of one cause but the worst.

@@ -58,6 +58,23 @@ class Baseline(RepositoryTest):
         self.write("a.json", arm(2.3))
         self.assertIn("worse than the baseline's error of 36.9°", self.check(".", status=1))
 
+    def test_the_same_angle_on_a_larger_part_fails(self):
+        def with_arm(length):
+            document = arm()
+            document["nodes"][0]["shape"]["box"] = [1, 8]  # which sets the height
+            document["nodes"][1]["shape"]["box"] = [length, length]
+            self.write("a.json", document)
+        with_arm(2)
+        [entry] = self.record(".")
+        with_arm(2.1)
+        self.check(".", status=0)
+        with_arm(4)
+        self.assertIn("which moved", self.check(".", status=1))
+        del entry["displacement"]  # as 0.2 stored it
+        self.write("known.json", {"riglint_baseline": 1, "findings": [entry]})
+        self.check("a.json", status=0)
+        self.assertIn("displacement", self.record("a.json")[0])
+
     def test_a_higher_severity_fails(self):
         self.write("a.json", arm())
         self.write("riglint.toml", "[checks.shear]\nerror = 40\n")

@@ -29,9 +29,9 @@ class RevisionTest(RepositoryTest):
 
 class KnownFindings(RevisionTest):
     def test_only_what_is_added_or_made_worse_fails(self):
-        # Stretches of 1.9, 2, 2.05 and 3 skew by 34.5, 36.9, 38.0 and 53.1 degrees. The slack ends at 40.6.
-        now = {"same": arm(), "better": arm(1.9), "touched": arm(2.05), "mended": arm(1), "worse": arm(3),
-               "more": arm(clips=["move", "hop"])}
+        # Stretches of 1.9, 2, 2.001, 2.05 and 3 skew by 34.5, 36.87, 36.89, 38.0 and 53.1 degrees.
+        now = {"same": arm(), "better": arm(1.9), "touched": arm(2.001), "mended": arm(1), "worse": arm(3),
+               "more": arm(clips=["move", "hop"]), "crept": arm(2.05)}
         for name in now:
             self.write(f"{name}.json", arm())
         self.commit()
@@ -40,7 +40,7 @@ class KnownFindings(RevisionTest):
             self.write(f"{name}.json", document)
         self.assertEqual(self.verdicts(status=1), {
             "same.json": "known", "better.json": "known", "touched.json": "known", "mended.json": "clean",
-            "worse.json": "new", "more.json": "new", "copy.json": "new"})
+            "worse.json": "new", "more.json": "new", "copy.json": "new", "crept.json": "new"})
         self.assertEqual({f["clip"] for f in self.findings("more.json", "--baseline-ref", "HEAD")}, {"hop"})
         self.assertIn("worse than main's error of 36.9°", self.riglint("worse.json", "--baseline-ref", "main").stdout)
 

@@ -160,9 +160,8 @@ class RoundedKeyTimes(CliTest):
 
 
 class Skins(CliTest):
-    def test_check_takes_the_fullest_and_says_which_it_left_out(self):
-        self.assertEqual(self.findings(DATA / "outfits.json")[0]["affected"], ["tail"])
-        self.assertIn("boy", self.riglint(DATA / "outfits.json").stdout)
+    def test_a_named_skin_is_linted_alone(self):
+        self.assertEqual(self.findings(DATA / "outfits.json", "--skin", "fox")[0]["affected"], ["tail"])
 
     def test_sample_takes_the_default(self):
         self.assertEqual(self.sample(DATA / "outfits.json")["area"]["xy"], 0)

@@ -12,9 +12,9 @@
 namespace riglint {
 namespace {
 
-RigResult linted(const Rig& rig, const LintJob& job, const RigInSkin& in_skin = {}) {
+RigResult linted(const Rig& rig, const LintJob& job) {
   ThreadPool pool(1);
-  return lint_rig(rig, job, {pool}, in_skin);
+  return lint_rig(rig, job, {pool});
 }
 
 LintJob selecting(std::string name) { return {.settings = {.select = std::vector{std::move(name)}}}; }
@@ -39,18 +39,6 @@ TEST_CASE("lint gives a fault of the rest pose once, and again where a clip make
   CHECK_FALSE(result.findings[1].clip_index.has_value());
   CHECK(result.findings[1].value == doctest::Approx(36.8699));
   CHECK(result.clips.at(0).checks.at(0).status == Status::failed);
-}
-
-TEST_CASE("lint gives a fault that skins share once, in the skin where it is worst") {
-  const auto in_skin = [](const std::string& skin) {
-    Rig rig = arm_with_turned_hand(skin == "wide" ? 3 : 2).build();
-    rig.variants = {{.name = "slim"}, {.name = "wide"}};
-    rig.variant.name = skin;
-    return rig;
-  };
-  const RigResult result = linted(in_skin("slim"), selecting("shear"), in_skin);
-  REQUIRE(result.findings.size() == 1);
-  CHECK(result.findings[0].skin == "wide");
 }
 
 /// Twelve nested scales of `factor`, on frame 5 alone of the first clip.

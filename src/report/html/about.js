@@ -21,7 +21,7 @@ function aboutFinding(item) {
   const { file, finding, level } = item;
   const place = placeOf(finding.line > 0 && !finding.clipFile ? `${file.path}:${finding.line}` : file.path, finding.clipFile);
   return [
-    heading(level, finding.check, place, finding.when, finding.skin && `skin ${finding.skin}`),
+    heading(level, finding.check, place, finding.when, finding.scene ? `scene ${finding.scene}` : finding.skin && `skin ${finding.skin}`),
     message(finding.message),
     finding.control ? fact("Control", finding.control) : item.chainLength > 1 && fact("Chain", chainText(item)),
     finding.baselined && fact("Known", `The baseline has this ${finding.severity}, and it is no worse.`),

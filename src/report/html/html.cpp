@@ -39,13 +39,13 @@ Json printable_json(std::span<const std::string> texts) {
 class RecordingIndex {
  public:
   void add(const Recording& recording) {
-    places_.try_emplace({recording.clip_index, recording.skin}, json_.size());
+    places_.try_emplace({recording.clip_index, recording.variant}, json_.size());
     json_.push_back(recording_json(recording));
   }
 
-  /// The one in that skin, else in any; null for none.
-  [[nodiscard]] Json place_of(std::optional<std::size_t> clip_index, const std::string& skin = "") const {
-    auto found = places_.find({clip_index, skin});
+  /// The one in that skin or scene, else in any; null for none.
+  [[nodiscard]] Json place_of(std::optional<std::size_t> clip_index, const std::string& variant = "") const {
+    auto found = places_.find({clip_index, variant});
     if (found == places_.end()) found = places_.lower_bound({clip_index, ""});
     return found != places_.end() && found->first.first == clip_index ? Json(found->second) : Json();
   }
@@ -67,6 +67,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["clip"] = or_null(finding.clip_index);
   out["clipFile"] = printable(finding.clip_source.file);
   out["skin"] = printable(finding.skin);
+  out["scene"] = printable(finding.scene);
   out["when"] = printable(when_text(finding, false));
   out["cause"] = printable(finding.cause);
   out["path"] = printable(finding.cause_path);
@@ -83,7 +84,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["limit"] = json_number(finding.limit);
   out["message"] = printable(finding.message());
   out["fix"] = printable(finding.fix);
-  out["recording"] = recordings.place_of(finding.clip_index, finding.skin);
+  out["recording"] = recordings.place_of(finding.clip_index, finding.variant());
   return out;
 }
 
