@@ -135,10 +135,13 @@ class Recorder {
     settings_ = settings_for(*target->second, options_);
 
     const Target& file = *target->second;
-    rig_ = prepare_variant(
-               file, options_, open_rig(*file.files, file.file_to_read()),
-               request.variant ? ReadOptions{.variant = request.variant} : read_options_for(settings_))
-               .rig;
+    const ReadOptions usual = read_options_for(settings_);
+    const bool is_named_skin =
+        usual.skin && !request.findings.empty() && !request.findings.front()->skin.empty();
+    rig_ =
+        prepare_variant(file, options_, open_rig(*file.files, file.file_to_read()),
+                        request.variant && !is_named_skin ? ReadOptions{.variant = request.variant} : usual)
+            .rig;
     facts_ = std::make_unique<RigFacts>(rig_, settings_.roles(), settings_.engine.value_or(Engine::none));
     file_ = request.file;
     has_usual_variant_ = !request.variant;

@@ -88,7 +88,7 @@ class PairDiffer {
         options_(options),
         pool_(pool) {}
 
-  [[nodiscard]] LoadedPair load(const VariantPair& variants) {
+  [[nodiscard]] LoadedPair load(const VariantPair& variants, bool are_skins = false) {
     LoadedPair loaded;
     pool_.for_each(loaded.size(), [&](std::size_t side) {
       if (versions_[side] == nullptr) return;
@@ -99,9 +99,11 @@ class PairDiffer {
           if (!loaders_[side]) loaders_[side] = open_rig(*target.files, target.file_to_read());
           const RigSettings settings = settings_for(target, options_);
           ReadOptions read = read_options_for(settings);
-          read.variant = variants[side];
+          // A skin is compared as it is, and not over another, which may have changed.
+          if (variants[side]) (are_skins ? read.skin : read.variant) = variants[side];
           read.extent = Extent::drawn;
           loaded[side] = std::make_unique<LoadedVersion>(*versions_[side], settings, prepare(side, read));
+          read.variant = variants[side];
           loaded[side]->read_options = read;
         } catch (const InputError& error) {
           if (error.code() != ErrorCode::not_a_rig || target.named) throw;
@@ -178,10 +180,13 @@ class PairDiffer {
     if (scope.clips) std::ranges::sort(*scope.clips);
     FileResult result;
     naming_the_file(loaded.version, [&] {
-      // The checks know nothing of lines and points, and must find here what they do in `check`.
+      // The checks must find here what they do in `check`: with no lines and points, and a small skin
+      // completed.
       std::optional<PreparedRig> surfaces;
-      if (std::ranges::any_of(loaded.rig.meshes,
-                              [](const Mesh& mesh) { return !mesh.loose_vertices.empty(); })) {
+      const bool is_another_skin = loaded.read_options.variant && !skin_of(loaded.rig).empty();
+      if (is_another_skin || std::ranges::any_of(loaded.rig.meshes, [](const Mesh& mesh) {
+            return !mesh.loose_vertices.empty();
+          })) {
         ReadOptions read = loaded.read_options;
         read.extent = Extent::surfaces;
         surfaces = prepare(side, read);
@@ -235,7 +240,7 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
     const VariantPlan plan = loaded[old_side] && loaded[new_side] && !is_one_skin(*loaded[new_side])
                                  ? plan_variants(loaded[old_side]->rig, loaded[new_side]->rig)
                                  : VariantPlan{};
-    if (plan.first) loaded = differ.load(*plan.first);
+    if (plan.first) loaded = differ.load(*plan.first, true);
     FileDiff usual = differ.compare(loaded, tolerance);
     usual.difference.removed_variants = plan.unpaired[old_side];
     usual.difference.added_variants = plan.unpaired[new_side];
@@ -243,7 +248,7 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
     show(loaded, std::move(usual));
     if (!files.front().difference.are_related) return files;
     for (const VariantPair& variants : plan.others) {
-      loaded = differ.load(variants);
+      loaded = differ.load(variants, !files.front().skin.empty());
       FileDiff file = differ.compare(loaded, tolerance);
       // A scene of a few nameless lights has nothing to be known by, and nothing to show.
       const bool draws = loaded[old_side]->facts.has_geometry() || loaded[new_side]->facts.has_geometry();

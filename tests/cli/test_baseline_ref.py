@@ -151,7 +151,7 @@ class Renames(RevisionTest):
         shutil.rmtree(self.dir / "folder")
         self.write("4/kept.json", reexported(arm(clips=["folder/kept"])))
         self.git("mv", "alike.json", "5.json")
-        self.write("5.json", arm(2.05, clips=["alike"]))
+        self.write("5.json", arm(1.95, clips=["alike"]))
         self.git("add", "5.json")
         self.git("rm", "replaced.json")
         self.write("other.json", reexported(arm(clips=["replaced"])))
@@ -196,7 +196,7 @@ class Revisions(RevisionTest):
         self.commit()
         self.git("mv", "art", "moved")
         for index, name in enumerate(names):
-            self.write(f"moved/{name}", arm(2.05, clips=[f"clip{index}"]))
+            self.write(f"moved/{name}", arm(1.95, clips=[f"clip{index}"]))
         self.assertEqual(self.report("--baseline-ref", "HEAD", status=0)["summary"]["files"], len(names))
 
     def test_links_are_those_of_the_revision(self):
@@ -219,7 +219,7 @@ class Revisions(RevisionTest):
         stored = self.commit_in_lfs("a.json", arm())
         linked = self.scratch() / "linked"
         self.git("worktree", "add", linked)
-        self.write(linked / "a.json", arm(2.05))
+        self.write(linked / "a.json", arm(1.95))
         self.assertEqual(self.verdicts(cwd=linked), {"a.json": "known"})
         self.git("config", "lfs.storage", "elsewhere")
         (self.dir / ".git/lfs").rename(self.dir / ".git/elsewhere")
@@ -245,7 +245,7 @@ class Revisions(RevisionTest):
         self.write("a.json", arm())
         self.write("b.json", arm(3))
         self.commit()
-        self.write("a.json", arm(2.05))
+        self.write("a.json", arm(1.95))
         self.commit()
         self.git("config", "uploadpack.allowFilter", "true")
         clone = self.scratch() / "clone"
@@ -259,12 +259,12 @@ class Revisions(RevisionTest):
         self.add_submodule("art", {"a.json": arm()})
         self.commit()
         self.git("mv", "a.json", "b.json", cwd=self.dir / "art")
-        self.write("art/b.json", arm(2.05))
+        self.write("art/b.json", arm(1.95))
         in_a_hook = {**GIT_ENVIRONMENT, "GIT_DIR": str(self.dir / ".git"), "GIT_INDEX_FILE": ".git/index"}
         self.assertEqual(self.verdicts(env=in_a_hook), {"art/b.json": "known"})
         self.git("reset", "--hard", cwd=self.dir / "art")
         self.git("mv", "art", "moved")
-        self.write("moved/a.json", arm(2.05))
+        self.write("moved/a.json", arm(1.95))
         self.assertEqual(self.verdicts(), {"moved/a.json": "known"})
         self.git("update-index", "--cacheinfo", f"160000,{'1' * 40},moved")
         self.git("commit", "-m", "Point at a commit that is not here")
@@ -276,7 +276,7 @@ class Revisions(RevisionTest):
                 self.write(f"{index}.json", arm())
             self.commit()
             for index in range(count):
-                self.write(f"{index}.json", arm(2.05))
+                self.write(f"{index}.json", arm(1.95))
             before = self.snapshot()
             trace = self.scratch() / "trace"
             self.riglint("--baseline-ref", "HEAD", env={**GIT_ENVIRONMENT, "GIT_TRACE": str(trace)}, status=0)

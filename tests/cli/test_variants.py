@@ -1,8 +1,8 @@
 """Every Spine skin and glTF scene is linted, and what they share is told once."""
 import json
 
-from gltf_scenes import ONE, Scene
 from harness import page_data, read_json
+from gltf_scenes import ONE, Scene
 from repository import RepositoryTest
 from rigs import skew_at_45
 
@@ -23,13 +23,13 @@ def dressed(stretch=2, clip="land", **skins):
             "animations": {clip: {"bones": {"body": {"scale": keys}}}}}
 
 
-def staged(*scenes, figures=1):
-    """Node 0 is a crate. Each figure is a body, node 1 or 3, that stretches to twice its width over an arm."""
+def staged(*scenes, figures=1, stretch=2):
+    """Node 0 is a crate. Each figure is a body, node 1 or 3, that stretches over an arm at 45 degrees."""
     scene = Scene().node("crate", box=((3, 0, 0), (4, 1, 1))).clip("land")
     for i in range(figures):
         scene.node(f"body{i}", box=((-0.5, 0, -0.5), (0.5, 1, 0.5)))
         scene.node(f"arm{i}", f"body{i}", at=(0, 0.8, 0), turn=45, box=((0, 0, 0), (0.6, 0.4, 0.2)))
-        scene.keys(f"body{i}", "scale", {0: ONE, 5: (2, 1, 1), 10: ONE})
+        scene.keys(f"body{i}", "scale", {0: ONE, 5: (stretch, 1, 1), 10: ONE})
     for node in scene.document["nodes"]:
         node["name"] = node["name"].rstrip("01")
     scene.document["scenes"] = [{"name": f"set{i}", "nodes": nodes} for i, nodes in enumerate(scenes)]
@@ -49,6 +49,16 @@ class Skins(RepositoryTest):
         for skins in ({"tiny": 1, "long": 60, "twin": 60}, {"long": 60, "short": 30, "tiny": 1}):
             self.write("a.json", dressed(**skins))
             self.assertEqual([(f["skin"], f["severity"]) for f in self.findings("a.json")], [("long", "error")])
+
+    def test_a_skin_of_one_small_part_is_measured_on_a_whole_figure(self):
+        document = dressed(patch=4)
+        document["skins"][1]["attachments"] |= document["skins"].pop(0)["attachments"]
+        self.write("a.json", document)
+
+        def moved(*flags):
+            return max(f["displacement"] for f in self.findings("a.json", *flags, notes=True) if f["check"] == "shear")
+        # Alone, it is 4 * sqrt(2) high. On the body, the height is 100.
+        self.assertAlmostEqual(moved() * 100, moved("--skin", "patch") * 4 * 2 ** 0.5, 1)
 
     def test_a_baseline_holds_it_and_lets_it_go(self):
         self.write("a.json", dressed(armed=60))
@@ -106,11 +116,12 @@ class Scenes(RepositoryTest):
         def recording(*scenes):
             self.write("a.gltf", staged(*scenes))
             [file] = page_data(self.riglint("a.gltf", "--format", "html", status=1).stdout)["files"]
-            return json.dumps(file["recordings"][file["findings"][0]["recording"]])
+            return json.dumps(file["recordings"][file["causes"][0][0]["recording"]])
         self.assertEqual(recording([0], [1]), recording([1]))
 
     def test_fix_repairs_each_scene(self):
-        self.write("a.gltf", staged([0], [1], [3], figures=2))
+        self.write("a.gltf", staged([0], [1], [3], figures=2, stretch=1.3))
+        self.assertEqual(len(self.findings("a.gltf")), 2)
         self.json_of("fix", "a.gltf", "-o", "b.gltf", schema="fix", status=0)
         self.assertEqual(self.findings("b.gltf"), [])
 

@@ -31,6 +31,27 @@ Skins::Skins(JsonValue skins, const Names& slots, const ReadOptions& options) : 
   worn_ = named ? index_of(*named) : options.fullest_skin ? fullest() : default_skin;
   index_skin(default_skin);
   index_skin(worn_);
+  if (options.variant) completing_ = completing_skin();
+  if (completing_ != no_id) index_skin(completing_);
+}
+
+/// A skin of eyelids is never shown alone, and every fault would look large beside it. So one that fills
+/// under half as many slots as the widest is worn over that.
+std::uint32_t Skins::completing_skin() const {
+  const auto slots_of = [](const Skin& skin) -> std::size_t {
+    return skin.json ? skin.json->object_or_empty("attachments").size() : 0;
+  };
+  const auto widest = std::ranges::max_element(skins_.begin() + 1, skins_.end(), {}, slots_of);
+  if (widest == skins_.end()) return no_id;
+  const std::size_t shared = slots_of(skins_[default_skin]);
+  const std::size_t own = worn_ == default_skin ? 0 : slots_of(skins_[worn_]);
+  return 2 * (shared + own) < shared + slots_of(*widest) ? static_cast<std::uint32_t>(widest - skins_.begin())
+                                                         : no_id;
+}
+
+bool Skins::fills(std::uint32_t skin, std::uint32_t slot) const {
+  const auto first = attachments_.lower_bound({skin, slot, ""});
+  return first != attachments_.end() && first->first.skin == skin && first->first.slot == slot;
 }
 
 void Skins::index_skin(std::uint32_t index) const {
@@ -102,8 +123,10 @@ std::vector<std::string> Skins::names_worth_linting() const {
 
 std::vector<JsonValue> Skins::worn_list(std::string_view key) const {
   std::vector<JsonValue> names;
-  if (!skins_[worn_].json) return names;
-  for (const JsonValue name : skins_[worn_].json->array_or_empty(key)) names.push_back(name);
+  for (const std::uint32_t skin : {worn_, completing_}) {
+    if (skin == no_id || !skins_[skin].json) continue;
+    for (const JsonValue name : skins_[skin].json->array_or_empty(key)) names.push_back(name);
+  }
   return names;
 }
 
@@ -116,8 +139,9 @@ const Attachment* Skins::find(const Address& address) const {
 }
 
 const Attachment* Skins::worn(std::uint32_t slot, std::string_view key) const {
-  const Attachment* own = find({worn_, slot, key});
-  return own != nullptr ? own : find({default_skin, slot, key});
+  if (const Attachment* own = find({worn_, slot, key})) return own;
+  if (const Attachment* shared = find({default_skin, slot, key})) return shared;
+  return completing_ == no_id || fills(worn_, slot) ? nullptr : find({completing_, slot, key});
 }
 
 std::vector<const Attachment*> Skins::all_worn() const {

@@ -43,7 +43,8 @@ class Skins {
 
   [[nodiscard]] std::optional<std::uint32_t> find_skin(std::string_view name) const;
   [[nodiscard]] const Attachment* find(const Address& address) const;
-  /// What a slot shows for a key: from the worn skin, or else from the default one.
+  /// What a slot shows for a key: from the worn skin, or else from the default one, or else from
+  /// the one that completes it.
   [[nodiscard]] const Attachment* worn(std::uint32_t slot, std::string_view key) const;
   [[nodiscard]] std::vector<const Attachment*> all_worn() const;
 
@@ -58,6 +59,8 @@ class Skins {
   void index_skin(std::uint32_t index) const;
   [[nodiscard]] std::uint32_t index_of(const std::string& name) const;
   [[nodiscard]] std::uint32_t fullest() const;
+  [[nodiscard]] std::uint32_t completing_skin() const;
+  [[nodiscard]] bool fills(std::uint32_t skin, std::uint32_t slot) const;
 
   static constexpr std::uint32_t default_skin = 0;
   std::vector<Skin> skins_{{"default"}};
@@ -65,6 +68,7 @@ class Skins {
   const Names& slots_;
   mutable std::map<Address, Attachment> attachments_;
   std::uint32_t worn_ = default_skin;
+  std::uint32_t completing_ = no_id;  // fills the slots that the worn one leaves empty
 };
 
 }  // namespace riglint::spine
