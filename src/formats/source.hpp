@@ -25,7 +25,8 @@ struct ReadOptions {
   std::optional<std::string> skin;
   /// With no skin named: the one that draws the most, or else the file's default.
   bool fullest_skin = true;
-  /// One of `Rig::variants`, by name. It goes before `skin`.
+  /// One of `Rig::variants`, by name. It goes before `skin`, and a skin of a few parts is worn over a whole
+  /// one.
   std::optional<std::string> variant;
   Extent extent = Extent::surfaces;
 };

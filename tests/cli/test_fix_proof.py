@@ -130,7 +130,9 @@ class WhatIsNotLinted(ProofTest):
 
     def test_a_mesh_of_another_scene_that_would_move_too_far(self):
         scene = figure(arm=STUMP).node("shield", box=((-1, -1, 0), (1, 1, 0.1)), joint="arm", scene=1)
-        self.assert_declined(self.repair(scene.clip("land").pulse("body", SQUASH))[0], "in the scene #1, .*move vertices")
+        file = self.repair(scene.clip("land").pulse("body", SQUASH))[0]
+        self.assert_declined(file, "move vertices")
+        self.assertEqual({finding["scene"] for finding in file["findings"]}, {"#1"})
 
     def test_a_repair_for_one_skin_may_not_harm_another(self):
         def skin(name, slot, *keys):
