@@ -9,13 +9,13 @@
 
 #include "checks/worsening.hpp"
 #include "compare/versions.hpp"
+#include "support/normal_form.hpp"
 
 namespace riglint {
 namespace {
 
 /// A check, a kind, the clip's place among the differences, and a node of the new rig or else a name.
-using FaultKey =
-    std::tuple<std::string_view, std::string_view, const ClipDifference*, NodeId, std::string_view>;
+using FaultKey = std::tuple<std::string_view, std::string_view, const ClipDifference*, NodeId, std::string>;
 
 class FindingMatcher {
  public:
@@ -61,7 +61,7 @@ class FindingMatcher {
       node = node < difference_.new_node_of.size() ? difference_.new_node_of[node] : no_id;
     }
     const std::string_view name = by_cause ? finding.cause : finding.node;
-    return {finding.check, finding.kind, clip_of(side, finding), node, node == no_id ? name : ""};
+    return {finding.check, finding.kind, clip_of(side, finding), node, node == no_id ? composed(name) : ""};
   }
 
   const RigDifference& difference_;
@@ -101,9 +101,11 @@ void compare_findings(const LintedVersion& before, const LintedVersion& after, R
     }
     const double old_value =
         earlier[i]->value / (finding.unit == "length" ? glm::length(difference.old_from_new[0]) : 1);
-    if (is_clearly_worse(finding, earlier[i]->severity, magnitude(earlier[i]->unit, old_value))) {
-      difference.findings.worse.push_back({finding, earlier[i]->severity, old_value});
-    }
+    const FaultSize old{earlier[i]->severity, magnitude(earlier[i]->unit, old_value),
+                        earlier[i]->displacement};
+    (is_clearly_worse(size_of(finding), old, slack_for_edits) ? difference.findings.worse
+                                                              : difference.findings.no_worse)
+        .push_back({finding, old.severity, old_value, old.displacement});
   }
   const std::set<const Finding*> lasting(earlier.begin(), earlier.end());
   std::set<std::string> doubts;

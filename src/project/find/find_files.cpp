@@ -10,6 +10,7 @@
 #include "project/git/named_repository.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -196,7 +197,8 @@ std::vector<Path> files_matching(const Files& files, const Path& folder, std::st
   const Path start =
       slash == std::string::npos
           ? folder
-          : (folder / path_from_utf8(literal.substr(0, slash)).relative_path()).lexically_normal();
+          : as_on_disk(
+                (folder / path_from_utf8(literal.substr(0, slash)).relative_path()).lexically_normal());
   std::vector<Path> found;
   Walk walk;
   walk.wants_folder = [&](const Path&) { return found.size() < most; };
