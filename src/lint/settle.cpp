@@ -38,8 +38,10 @@ void tell_namesakes_apart(std::vector<Finding>& findings) {
 void settle_findings(std::vector<Finding>& findings) {
   const auto order = [](const Finding& f) {
     const double size = std::round(std::log(magnitude(f) + 1e-300) / size_noise);
-    return std::tuple<int, std::string_view, std::string_view, double, std::optional<std::size_t>,
-                      std::string_view>(-static_cast<int>(f.severity), f.check, f.kind, -size, f.clip_index,
+    // Of one cause's findings in a clip the first is kept, so a shadow's must not come before its figure's.
+    return std::tuple<int, int, std::string_view, std::string_view, double, std::optional<std::size_t>,
+                      std::string_view>(-static_cast<int>(mitigated_severity(f)),
+                                        -static_cast<int>(f.severity), f.check, f.kind, -size, f.clip_index,
                                         f.cause_path);
   };
   std::ranges::stable_sort(findings, {}, order);
