@@ -25,7 +25,8 @@ void mitigate(Finding& finding, const Mitigation& mitigation) {
 }
 
 Mitigation by_sight(std::optional<double> displacement) {
-  if (!displacement || !(*displacement < least_plain_displacement)) return {};
+  if (!displacement) return {Severity::warning, "there is no mesh to show whether it can be seen"};
+  if (!(*displacement < least_plain_displacement)) return {};
   return *displacement < least_seen_displacement ? Mitigation{Severity::note, "that is too little to see"}
                                                  : Mitigation{Severity::warning, "that is hard to see"};
 }

@@ -21,7 +21,7 @@ constexpr Mitigation no_fault{.at_most = Severity::note, .is_firm = true};
 /// the strongest waits for `conclude`, and of equals the first: the configuration may yet overrule it.
 void mitigate(Finding& finding, const Mitigation& mitigation);
 
-/// What the eye allows. With no mesh there is nothing to go by, and it allows all.
+/// What the eye allows. With no mesh, nothing shows that a fault can be seen, so it is no error.
 Mitigation by_sight(std::optional<double> displacement);
 
 /// The severity that a finding has once its mitigation is applied.

@@ -20,8 +20,12 @@ constexpr double staying_share_per_s = 0.1;
 /// A landing that is keyed down by hand dips by what its squash lifts: at most half the height.
 constexpr double deepest_dip_share = 0.5;
 
-/// A dip answers a scale only if the scale moves the foot by at least this share of it.
-constexpr double least_answered_share = 0.25;
+/// A dip answers a scale only if the scale lifts the foot by at least this share of it. What is left of the
+/// dip is then no more than the scale moves.
+constexpr double least_answered_share = 0.5;
+/// A squash that has turned with its ball may push down where it was keyed to lift. From this share of the
+/// dip, the two are one fault.
+constexpr double least_deepened_share = 0.25;
 
 class LowestVertexAnchor final : public Anchor {
  public:
@@ -74,7 +78,6 @@ class LowestVertexAnchor final : public Anchor {
 
   /// Scale is to blame only for a gap that it makes: the part of its own move that leads away from the floor.
   /// Keys that answer the scale are part of the squash, and are judged with it.
-
   Vec3 home(Frame& frame, const Vec3& at) override {
     const double level = glm::dot(at, run_.rig.up);
     const double keyed_level = foot_on(frame).level;
@@ -139,7 +142,8 @@ class LowestVertexAnchor final : public Anchor {
     for (std::size_t i = first; i <= last && answers; ++i) {
       lookahead_->seek(i);
       const double by_scale = level_of(lookahead_->unsmeared(), *feet_[i].parts) - feet_[i].level;
-      answers = std::abs(by_scale) >= least_answered_share * (floor_low_ - feet_[i].level);
+      const double share = by_scale / (floor_low_ - feet_[i].level);
+      answers = share >= least_answered_share || -share >= least_deepened_share;
     }
     for (std::size_t i = first; i <= last; ++i) feet_[i].answers_scale = answers;
     return answers;

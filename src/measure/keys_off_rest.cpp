@@ -1,5 +1,6 @@
 #include "measure/keys_off_rest.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "rig/scale.hpp"
@@ -45,6 +46,30 @@ bool leaves_rest(const Rig& rig, const Track& track) {
       });
     default: return true;
   }
+}
+
+bool spins(const Rig& rig, const Track& track) {
+  constexpr double half_turn_deg = 180 * (1 - key_rounding_share);
+  const Curve& curve = track.curve;
+  const std::size_t about_z = 2 - track.first_component;
+  if (rig.dimensions != 2 || track.property != Property::euler_deg || about_z >= curve.width) return false;
+  double turned_deg = 0;
+  double least_deg = 0;
+  double most_deg = 0;
+  for (std::size_t key = 0; key + 1 < curve.times_s.size(); ++key) {
+    double step_deg =
+        curve.values[(key + 1) * curve.width + about_z] - curve.values[key * curve.width + about_z];
+    const Interpolation way = interpolation_after(curve, key);
+    if (way == Interpolation::step || way == Interpolation::step_next ||
+        curve.times_s[key] == curve.times_s[key + 1]) {
+      step_deg = std::remainder(step_deg, 360);
+      if (std::abs(step_deg) >= half_turn_deg) continue;
+    }
+    turned_deg += step_deg;
+    least_deg = std::min(least_deg, turned_deg);
+    most_deg = std::max(most_deg, turned_deg);
+  }
+  return most_deg - least_deg >= half_turn_deg;
 }
 
 void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool>& marked) {

@@ -11,6 +11,9 @@ namespace riglint {
 /// For a track of a node's property.
 bool leaves_rest(const Rig& rig, const Track& track);
 
+/// Whether it turns a node of a 2D rig by half a turn or more. A snap to face the other way is no turn.
+bool spins(const Rig& rig, const Track& track);
+
 /// Marks each parameter that the clip may take off its rest value.
 void mark_parameters_off_rest(const Rig& rig, const Clip& clip, std::vector<bool>& marked);
 

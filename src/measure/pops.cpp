@@ -41,7 +41,7 @@ void Pops::observe(const Frame& frame) {
   if (frame.time_s() - std::exchange(last_scaled_s_, frame.time_s()) > pause_s) ++span;
   for (const ScaleSource source : run_.scale_sources()) {
     if (source.type == ScaleSource::Type::node &&
-        is_popping(least_share_of_rest(run_.rig, frame.pose(), source.index))) {
+        is_popping(share_left(run_.facts, frame.pose(), source.index))) {
       popped_.emplace(source.index, span);
     }
   }

@@ -126,6 +126,7 @@ void RigFacts::find_animated_nodes() {
       NodeFacts& node = nodes_[track.target];
       const bool turns = track.property == Property::rotation || track.property == Property::euler_deg;
       const bool shifts = track.property == Property::translation;
+      node.is_spun = node.is_spun || spins(rig_, track);
       const bool is_known = turns ? node.is_turned : shifts ? node.is_shifted : node.is_animated;
       if (is_known || !leaves_rest(rig_, track)) continue;
       node.is_shifted |= shifts;

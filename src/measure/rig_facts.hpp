@@ -49,6 +49,8 @@ class RigFacts {
   [[nodiscard]] bool is_animated(NodeId node) const { return nodes_[node].is_animated; }
   /// Whether keys, IK or a path ever turn it.
   [[nodiscard]] bool is_turned(NodeId node) const { return nodes_[node].is_turned; }
+  /// Whether any clip `spins` it.
+  [[nodiscard]] bool is_spun(NodeId node) const { return nodes_[node].is_spun; }
   /// In all of the file's clips, layers aside.
   [[nodiscard]] const std::vector<const Track*>& scale_tracks(NodeId node) const;
   [[nodiscard]] bool is_socket(NodeId node) const { return nodes_[node].is_socket; }
@@ -93,6 +95,7 @@ class RigFacts {
     std::uint32_t branches = 0;
     bool is_animated = false;
     bool is_turned = false;
+    bool is_spun = false;
     bool is_shifted = false;  // by keys
     bool is_socket = false;
     bool skins = false;

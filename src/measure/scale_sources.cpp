@@ -52,9 +52,18 @@ bool is_off_rest(const Rig& rig, const Pose& pose, ScaleSource source) {
              : std::ranges::count(pose.passes, source.index, &WorldPass::deformer) > 0;
 }
 
-double least_share_of_rest(const Rig& rig, const Pose& pose, NodeId node) {
-  return smallest_size(share_of_rest(pose.values.nodes[node].scale, rig.nodes[node].rest_scale()),
-                       rig.dimensions);
+double share_left(const RigFacts& facts, const Pose& pose, NodeId node) {
+  const Vec3& scale = pose.values.nodes[node].scale;
+  const Vec3& rest = facts.rig().nodes[node].rest_scale();
+  if (facts.is_hidden_by(node, scale)) return 0;
+  double most = 0;
+  for (int axis = 0; axis < facts.rig().dimensions; ++axis) {
+    // A card's thickness says nothing of its size.
+    if (std::abs(rest[axis]) > hiding_scale * largest_size(rest, facts.rig().dimensions)) {
+      most = std::max(most, std::abs(scale[axis] / rest[axis]));
+    }
+  }
+  return most;
 }
 
 }  // namespace riglint

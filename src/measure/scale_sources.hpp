@@ -14,8 +14,9 @@ Vec3 pivot_of(const RigFacts& facts, const Pose& pose, ScaleSource source);
 /// Whether what the source scales is off rest in this pose. A world pass is whenever the pose has it.
 bool is_off_rest(const Rig& rig, const Pose& pose, ScaleSource source);
 
-/// A node's own scale along its thinnest axis, over its rest value.
-double least_share_of_rest(const Rig& rig, const Pose& pose, NodeId node);
+/// What is left of a node under its own scale: its largest axis over the rest value, or 0 where it is
+/// switched off. A pancake is all there, so a node pops only if every axis does.
+double share_left(const RigFacts& facts, const Pose& pose, NodeId node);
 
 /// Null for any source but a shape that resizes a figure.
 const ResizingShape* shape_of(const RigFacts& facts, ScaleSource source);

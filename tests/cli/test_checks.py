@@ -29,7 +29,7 @@ class Shear(CheckTest):
         self.assertAlmostEqual(finding["value"], 36.8699, places=3)
 
     def test_limits(self):
-        for ratio, severities in ((1.03, []), (1.05, ["warning"]), (1.1, ["error"])):  # 1.7, 2.8 and 5.4 degrees
+        for ratio, severities in ((1.03, []), (1.05, ["warning"]), (1.3, ["error"])):  # 1.7, 2.8 and 14.9 degrees
             document = raised_arm()
             document["clips"][0]["tracks"] = [pulse("body", (ratio, 1))]
             self.assertEqual([finding["severity"] for finding in self.found(document)], severities)
@@ -100,7 +100,7 @@ class Shear(CheckTest):
 
     def test_a_flat_foot_is_found_wherever_the_shins_mesh_is(self):
         bones = [node("shin", rotation=30), node("foot", "shin", rotation=-30)]
-        self.only(rig(bones, pulse("shin", (2, 0.5))), severity="error")
+        self.only(rig(bones, pulse("shin", (2, 0.5))), kind="inherited", severity="warning")
         bones += [node("sock", "shin", shape=box()), node("shoe", "foot", shape=box())]
         self.only(rig(bones, pulse("shin", (2, 0.5))), severity="error")
 
@@ -117,7 +117,7 @@ class Shear(CheckTest):
         document = raised_arm()
         for bone in document["nodes"]:
             del bone["shape"]
-        self.only(document, cause="body", severity="error")
+        self.only(document, cause="body", severity="warning")
 
 
 class AreaDrift(CheckTest):

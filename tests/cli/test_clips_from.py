@@ -140,7 +140,7 @@ class ClipsFrom(CliTest):
                 (arm(take=False), gltf_arm(("Arm", "Paw")), 0, "clips.gltf keys Paw, which the rig lacks"),
                 (arm(take=False), gltf_arm(), 1, "clips.gltf keys Prop.0, which the rig lacks"),
                 (flat, fbx_clip(), 0, "clips.fbx has another parent than the rig for Hand"),
-                (turned, fbx_clip(), 1, "clips.fbx has other bone axes or proportions than the rig at Arm"),
+                (turned, fbx_clip(), 0, "clips.fbx has other bone axes or proportions than the rig at Arm"),
                 (arm(take=False), fbx_clip(length=1.5), 1, "keys bones 1.5 times as long as the rig's"),
                 (arm(take=False), fbx_clip(length=100), 2, "its bones are 100 times as long as the rig's"),
                 (arm(take=False), gltf_arm(("Leg", "Foot")), 2,

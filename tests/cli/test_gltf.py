@@ -35,8 +35,9 @@ class SampleTest(CliTest):
                       {"name": "Torso", "scale": [2, 1, 1], "children": [len(nodes) + 2]},
                       {"name": "Arm", "rotation": [0, 0, math.sin(math.pi / 8), math.cos(math.pi / 8)]}]
         path = self.write("two.gltf", {"asset": {"version": "2.0"}, "nodes": nodes})
-        self.assertEqual(sorted(finding["message"].partition(" (this ")[2] for finding in self.findings(path)),
-                         ["Torso is /Hero/Torso)", "Torso is /Pal/Torso)"])
+        told = [detail["text"] for finding in self.findings(path) for detail in finding["details"]
+                if detail["kind"] == "namesake"]
+        self.assertEqual(sorted(told), ["this Torso is /Hero/Torso", "this Torso is /Pal/Torso"])
 
     def test_the_repair_is_clean(self):
         self.assertEqual(self.findings(HERO.with_name("hero_fixed.glb"), notes=True), [])

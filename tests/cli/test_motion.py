@@ -31,9 +31,9 @@ def standing_in_3d(*tracks, clip="move"):
 
 
 class Motion(FixTest):
-    def found(self, rig):
+    def found(self, rig, notes=False):
         path = self.write("rig.json", rig) if isinstance(rig, dict) else rig
-        return self.findings(path, *SELECT)
+        return self.findings(path, *SELECT, notes=notes)
 
     def test_the_samples_fit_the_schema_and_pass_the_default_checks(self):
         readme = (SAMPLES / "README.md").read_text(encoding="utf-8")
@@ -62,14 +62,16 @@ class Motion(FixTest):
     def test_turning_on_the_spot_is_no_slide(self):
         for node in ("root", "left"):
             with self.subTest(node):
-                self.assertEqual(self.found(standing_in_3d(track(node, "rotation.y", (0, 0), (24, 90)))), [])
-        (slide,) = self.found(standing_in_3d(track("left", "position.z", (0, 0), (6, 0.4), (24, 0.4))))
+                turning = standing_in_3d(track(node, "rotation.y", (0, 0), (24, 90)))
+                self.assertEqual(self.found(turning, notes=True), [])
+        (slide,) = self.found(standing_in_3d(track("left", "position.z", (0, 0), (6, 0.4), (24, 0.4))), notes=True)
         self.assertAlmostEqual(slide["value"], 0.4, places=4)
 
     def test_feet_that_slip_together_and_then_rest_have_no_steady_velocity(self):
         slips = [track(foot, "position.z", (0, 0), (6, 0.4), (24, 0.4)) for foot in ("left", "right")]
         back = track("root", "position.z", (0, 0), (24, 0))
-        self.assertEqual([round(each["value"], 4) for each in self.found(standing_in_3d(*slips, back))], [0.4, 0.4])
+        found = self.found(standing_in_3d(*slips, back), notes=True)
+        self.assertEqual([round(each["value"], 4) for each in found], [0.4, 0.4])
 
     def test_a_turn_is_travel_for_a_figure_that_steps_round_and_a_seam_for_one_that_only_spins(self):
         turn = track("root", "rotation.y", (0, 0), (24, 60))

@@ -102,7 +102,8 @@ class Defaults(CliTest):
     def test_shear_by_depth_of_squash(self):
         # Under (1/s, s) a child at 45 degrees leans by asin((1 - s^4) / (1 + s^4)): 5.9, 18.3, 37.8 degrees.
         for s, expected in (0.95, []), (0.85, ["warning"]), (0.7, ["error"]):
-            self.assertEqual(self.severities("shear", figure({"body": there_and_back(1 / s, s)})), expected)
+            held = [(1, 1), (1 / s, s), (1 / s, s), (1, 1)]
+            self.assertEqual(self.severities("shear", figure({"body": held})), expected)
 
     def test_shear_that_is_keyed_flipping_or_unseen_is_a_note(self):
         faded = figure({"body": self.SQUASH})

@@ -12,6 +12,7 @@
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
+#include "measure/body_share.hpp"
 #include "measure/floor.hpp"
 #include "measure/overshoots.hpp"
 #include "measure/pops.hpp"
@@ -24,9 +25,6 @@ namespace {
 /// Offsets within this share of each other are equal, so that noise does not choose between two feet or
 /// frames.
 constexpr double offset_noise = 1e-4;
-/// Where the lowest vertex is only near the floor, it may be a tail or a wing. It is then taken for a foot
-/// only under a scale that reaches this share of the figure's area.
-constexpr double body_share = 0.6;
 
 double limit_of(const Anchor& anchor, const Limits& limits) {
   return anchor.height * limits.at(anchor.limit_name());
@@ -158,6 +156,7 @@ class AnchorDisplacement final : public ClipCheck {
     if (anchor.of == nullptr) return;
     const bool touches = is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
                                      anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
+    // A lowest vertex that is only near the floor may be a wing, so it is a foot only under the body's scale.
     const double least_share = std::max(limits_.at("inferred_share"), touches ? 0 : body_share);
     if (least_share == 0 ||
         share_scaled_by(run_, worst_frame_, *anchor.of->figure, finding.cause_id) >= least_share) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "measure/body_share.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/scale_sources.hpp"
-#include "simulate/coverage.hpp"
 
 namespace riglint {
 namespace {
@@ -80,17 +80,7 @@ double share_scaled_by(const ClipRun& run, Frame& frame, const Figure& figure, S
     for (const NodeId node : rig.constraints[source.index].nodes) is_under[node] = true;
   }
   mark_descendants(rig, is_under);
-  if (std::ranges::all_of(figure.nodes, [&](NodeId node) -> bool { return is_under[node]; })) return 1;
-  Snapshot& rest = frame.at_rest_scale();
-  std::vector<double> shares;
-  measure_coverage(rest.mesh(figure.parts), rest.areas(figure.parts), rig.nodes.size(), shares);
-  double under = 0;
-  double all = 0;
-  for (const NodeId node : figure.nodes) {
-    under += is_under[node] ? shares[node] : 0;
-    all += shares[node];
-  }
-  return all > 0 ? under / all : 1;
+  return share_of_area(frame, figure, is_under);
 }
 
 }  // namespace riglint

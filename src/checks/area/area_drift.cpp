@@ -94,13 +94,16 @@ extern const Check area_drift_check{
         "that a crouch or a turn counts for nothing. In 3D it is the geometric mean over three views. "
         "`drift` is a ratio that ends away from where it began, and farther from 1; it is an error in a "
         "loop, and otherwise a warning. A declared loop that ends nearer to 1 pops too, and gets a warning. "
-        "Spawning and vanishing are exempt. `double-scale` is one scale that reaches a part by two routes: a "
+        "Spawning and vanishing are exempt, and so is a value through which the clip swings again and again, "
+        "unless it is a declared loop. `double-scale` is one scale that reaches a part by two routes: a "
         "node and its ancestor, or the hierarchy and a final pass. It is an error when both carry the same "
-        "amount, within 10%. `held` is a clip that keeps a figure over 1.2 times its size throughout; from "
+        "amount, within 10%. `held` is a clip that keeps a figure's body over 1.2 times its size throughout; "
+        "from "
         "10 times it is an error, and a mistake of units. `overshoot` is a scale curve that swings by over "
         "2% between equal keys. `ignored-scale` notes a static scale that does nothing, or misses a part. A "
         "shape key that resizes most of a figure counts as scale. What moves the picture by under 1% of the "
-        "height is a note, and so is drift in a clip that ends in another pose.",
+        "height is a note, and so is drift of scenery, or in a clip that ends in another pose. With no mesh, "
+        "nothing is an error.",
     .why =
         "A loop that creeps pops each time it repeats. A squash to 0.7 that is applied twice is a squash to "
         "0.49, and since it can keep its area all the while, nothing looks wrong in the curves.",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include "checks/describe.hpp"
@@ -19,6 +20,31 @@
 
 namespace riglint {
 namespace {
+
+/// A clip swings through its last value if it has been there and back this often...
+constexpr int least_swings = 2;
+/// ...to within this share of the way between its first and last values, since beats are keyed by eye.
+constexpr double swing_slack = 0.2;
+
+/// What a source is set to, as up to three numbers.
+Vec3 setting_of(const RigFacts& facts, const Pose& pose, ScaleSource source) {
+  if (source.type == ScaleSource::Type::morph) return {pose.values.parameters[source.index], 0, 0};
+  if (source.type == ScaleSource::Type::deformer) return {pose.deformers[source.index].amount, 0, 0};
+  return pose.values.nodes[scaled_node(facts, source)].scale;
+}
+
+/// How often a path reaches its last value, and then its first again. It may pass either between two frames.
+int count_swings(const std::vector<Vec3>& path) {
+  const double slack = swing_slack * glm::distance(path.front(), path.back());
+  int arrivals = 0;
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const Vec3& goal = arrivals % 2 == 0 ? path.back() : path.front();
+    const Vec3 step = path[i] - path[i - 1];
+    const double along = step == Vec3{0.0} ? 0 : glm::dot(goal - path[i - 1], step) / glm::dot(step, step);
+    if (glm::distance(path[i - 1] + std::clamp(along, 0.0, 1.0) * step, goal) < slack) ++arrivals;
+  }
+  return arrivals / 2;
+}
 
 struct Drift {
   const Figure* figure;
@@ -55,7 +81,7 @@ class DriftFinder {
 
   Gauge gauge(const ScaledFigure& scaled) {
     std::vector<ScaleSource> passing = scaled.sources;
-    std::erase_if(passing, [&](ScaleSource source) { return !comes_or_goes(source); });
+    std::erase_if(passing, [&](ScaleSource source) { return !is_passing(source); });
     const auto ratio_on = [figure = scaled.figure, held = run_.rest_scale_but(passing),
                            rest = std::make_shared<Snapshot>(run_.snapshot())](Frame& frame) {
       rest->take(frame.time_s(), held);
@@ -70,8 +96,8 @@ class DriftFinder {
   [[nodiscard]] bool comes_or_goes(ScaleSource source) const {
     if (source.type == ScaleSource::Type::deformer) return run_.rig.deformers[source.index].follows_motion();
     if (source.type != ScaleSource::Type::node) return false;
-    const double at_first = least_share_of_rest(run_.rig, first_.pose(), source.index);
-    const double at_last = least_share_of_rest(run_.rig, last_.pose(), source.index);
+    const double at_first = share_left(run_.facts, first_.pose(), source.index);
+    const double at_last = share_left(run_.facts, last_.pose(), source.index);
     // Full size is the largest that it has, since a file may well be exported in the middle of a spawn.
     return is_popping(std::min(at_first, at_last), std::max({1.0, at_first, at_last}));
   }
@@ -80,6 +106,30 @@ class DriftFinder {
     return source.type == ScaleSource::Type::node &&
            !is_off_rest(last_.pose().values.nodes[source.index].scale,
                         first_.pose().values.nodes[source.index].scale);
+  }
+
+  /// A wing that ends on a downbeat has not crept there. A declared loop jumps back from it all the same.
+  bool swings(ScaleSource source) {
+    if (must_close_ || ends_as_it_began(source)) return false;
+    if (paths_.empty()) {
+      Pose pose;
+      for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
+        run_.player.pose(run_.timeline.time_s(index), run_.as_played(), pose);
+        for (const ScaleSource each : run_.scale_sources()) {
+          if (!ends_as_it_began(each)) paths_[each].push_back(setting_of(run_.facts, pose, each));
+        }
+      }
+    }
+    return count_swings(paths_.at(source)) >= least_swings;
+  }
+
+  bool is_passing(ScaleSource source) { return comes_or_goes(source) || swings(source); }
+
+  /// Whether the whole figure is off, or small every way. A pancake has little area too, and is all there.
+  static bool is_gone(Frame& end, const Figure& figure) {
+    const Box box = end.unsmeared().bounds(figure.parts);
+    const double length_ratio = box.size() / end.at_rest_scale().bounds(figure.parts).size();
+    return box.empty() || is_popping(std::max(size_ratio(end, figure), length_ratio * length_ratio));
   }
 
   ViewAreas areas_with(const Frame& frame, const FrozenScales& held, const Figure& figure) {
@@ -94,17 +144,13 @@ class DriftFinder {
     std::vector<ScaleSource> passing;
     std::vector<ScaleSource> steady;
     for (const ScaleSource source : scaled.sources) {
-      (comes_or_goes(source) ? passing : steady).push_back(source);
+      (is_passing(source) ? passing : steady).push_back(source);
     }
     if (std::ranges::all_of(steady, [&](ScaleSource source) { return ends_as_it_began(source); })) {
       return std::nullopt;
     }
-    for (Frame* end : {&first_, &last_}) {
-      if (end->unsmeared().bounds(figure.parts).empty() || is_popping(size_ratio(*end, figure))) {
-        return std::nullopt;
-      }
-    }
-    // What comes or goes is measured as it plays, on both sides of the ratio.
+    if (is_gone(first_, figure) || is_gone(last_, figure)) return std::nullopt;
+    // What only passes is measured as it plays, on both sides of the ratio.
     const auto rest_areas = [&](Frame& end) {
       return passing.empty() ? end.at_rest_scale().areas(figure.parts)
                              : areas_with(end, run_.rest_scale_but(passing), figure);
@@ -117,8 +163,7 @@ class DriftFinder {
     // From 0.64 to 1.44 is farther by difference, and the way back is farther by factor.
     const bool recovers = std::abs(last_ratio - 1) <= std::abs(first_ratio - 1) &&
                           std::abs(std::log(last_ratio)) <= std::abs(std::log(first_ratio));
-    if (!std::isnormal(change) || std::abs(change - 1) <= limit_ || (recovers && !must_close_) ||
-        (figure.is_scenery && !loops())) {
+    if (!std::isnormal(change) || std::abs(change - 1) <= limit_ || (recovers && !must_close_)) {
       return std::nullopt;
     }
 
@@ -131,7 +176,7 @@ class DriftFinder {
     finding.subject.part = figure.parts.front();
     if (!figure.is_alone) finding.measure_version = by_figure_measure;
     finding.displacement = size_jump(steady, figure);
-    if (figure.is_scenery) mitigate(finding, {Severity::warning, "it is scenery"});
+    if (figure.is_scenery) mitigate(finding, {Severity::note, "it is scenery"});
     if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {
       mitigate(finding, {Severity::note, "the clip ends in another pose, as a fall or a death does"});
     }
@@ -197,6 +242,7 @@ class DriftFinder {
   Frame first_;
   Frame last_;
   Snapshot trial_;
+  std::map<ScaleSource, std::vector<Vec3>> paths_;  // by frame, of each source whose ends differ
 };
 
 }  // namespace

@@ -8,10 +8,12 @@
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
+#include "measure/body_share.hpp"
 #include "measure/displacement.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/scale_sources.hpp"
 #include "measure/size_ratio.hpp"
+#include "measure/travel.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -29,14 +31,26 @@ bool HeldSize::is_off_size(double length_ratio) const {
          (length_ratio > 0 && length_ratio * error_ratio_ <= measuring_error);
 }
 
+bool HeldSize::is_off_size(Frame& frame, NodeId node) const {
+  const Vec3 share = share_of_rest(column_lengths(frame.unsmeared().pose().drawn(node).linear),
+                                   column_lengths(frame.at_rest_scale().pose().drawn(node).linear));
+  return is_off_size(largest_size(share, run_.rig.dimensions));
+}
+
+/// A silhouette also grows where blades or wings come out from behind a body that keeps its size. The
+/// body is the node that carries it all, or else most of its area.
+bool HeldSize::is_body_off_size(Frame& frame, const Figure& figure) const {
+  const NodeId top = common_ancestor(run_.facts, figure);
+  if (top != no_id && is_off_size(frame, top)) return true;
+  std::vector<bool> is_off(run_.rig.nodes.size());
+  for (const NodeId node : figure.nodes) is_off[node] = is_off_size(frame, node);
+  return share_of_area(frame, figure, is_off) >= body_share;
+}
+
 /// From the nodes alone, which spares nearly every clip a silhouette.
 bool HeldSize::may_be_off_size(Frame& frame, const ScaledFigure& scaled) const {
   if (scaled.sources.back().type == ScaleSource::Type::morph) return true;
-  return std::ranges::any_of(scaled.figure->nodes, [&](NodeId node) {
-    const Vec3 share = share_of_rest(column_lengths(frame.unsmeared().pose().drawn(node).linear),
-                                     column_lengths(frame.at_rest_scale().pose().drawn(node).linear));
-    return is_off_size(largest_size(share, run_.rig.dimensions));
-  });
+  return std::ranges::any_of(scaled.figure->nodes, [&](NodeId node) { return is_off_size(frame, node); });
 }
 
 void HeldSize::observe(Frame& frame) {
@@ -103,8 +117,14 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   if (is_node)
     finding.add(Detail::Kind::scale, vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale));
   if (is_error) finding.add(Detail::Kind::remark, "which looks like a mistake of units");
+  // Where the size may well be meant, only a mistake of units is still worth a word.
+  const Severity one_lower = is_error ? Severity::warning : Severity::note;
+  if (figure.is_scenery) mitigate(finding, {one_lower, "it is scenery"});
+  if (cause.type != ScaleSource::Type::morph && !is_body_off_size(frame, figure)) {
+    mitigate(finding, {one_lower, "only a part grows, and the body keeps its size"});
+  }
   if (is_node && is_large && is_grown_into(cause.index, finding.value)) {
-    mitigate(finding, {is_error ? Severity::warning : Severity::note, "another clip grows it to that size"});
+    mitigate(finding, {one_lower, "another clip grows it to that size"});
   }
   // An effect may wait at a hundredth of its size, and be shown whole.
   if (figure.tallest_other >= finding.value * figure.height) {

@@ -30,6 +30,8 @@ class HeldSize {
   };
 
   [[nodiscard]] bool is_off_size(double length_ratio) const;
+  bool is_off_size(Frame& frame, NodeId node) const;
+  bool is_body_off_size(Frame& frame, const Figure& figure) const;
   bool may_be_off_size(Frame& frame, const ScaledFigure& scaled) const;
   [[nodiscard]] bool is_grown_into(NodeId node, double length_ratio) const;
   [[nodiscard]] Finding describe(const Suspect& suspect) const;

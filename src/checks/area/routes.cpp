@@ -67,7 +67,10 @@ void Routes::measure(double time_s, const Pose& pose) {
   for (std::uint32_t i = 0; i < size(); ++i) {
     const auto [axes, ratios] = stretch_of(pose, node_deformers_.holds_nothing() ? pose : keyed_, all_[i]);
     stretches_[i] = {.popping = true};
-    if (!is_finite(ratios) || is_popping(smallest_size(ratios, 3))) continue;
+    if (!is_finite(ratios) || is_popping(largest_size(ratios, run_.rig.dimensions)) ||
+        smallest_size(ratios, 3) <= hiding_scale) {
+      continue;
+    }
     const Vec3 logs{std::log(ratios.x), std::log(ratios.y), std::log(ratios.z)};
     stretches_[i] = {scale_columns(axes, logs) * glm::transpose(axes), largest_size(logs, 3),
                      !all_[i].is_world_pass && shows_[all_[i].top] == 0};

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
@@ -24,6 +25,8 @@ constexpr std::string_view in_place = "in-place";
 
 /// In heights a second. Below it, a clip that plays in place is meant to stand still.
 constexpr double least_ground_speed = 0.05;
+/// Even a slow walk has each foot alone on the floor for over this share of its stand.
+constexpr double least_share_alone = 0.25;
 /// Two slides, or a slide and the travel, lie along one line from this cosine up.
 constexpr double least_aligned_cosine = 0.9;
 
@@ -43,6 +46,35 @@ bool has_wrong_stride(const Gait& gait, const Vec3& slid) {
          std::ranges::all_of(gait.steps, [&](const Footstep& step) {
            return cosine(step.farthest().slid, slid) >= least_aligned_cosine;
          });
+}
+
+bool has_ground_speed(const Figure& figure, const Gait& gait) {
+  return glm::length(gait.ground_velocity) > least_ground_speed * figure.height;
+}
+
+/// Whether two feet take turns: each stands for a good part of its time without the other.
+bool feet_take_turns(const Gait& gait) {
+  std::map<NodeId, std::set<std::size_t>> frames_by_foot;
+  for (const Footstep& step : gait.steps) {
+    for (const Footstep::Moment& moment : step.moments) {
+      if (step.is_on_sole) frames_by_foot[step.foot].insert(moment.frame_index);
+    }
+  }
+  const auto mostly_apart = [](const std::set<std::size_t>& own, const std::set<std::size_t>& other) {
+    const auto alone = std::ranges::count_if(own, [&](std::size_t frame) { return !other.contains(frame); });
+    return static_cast<double>(alone) >= least_share_alone * static_cast<double>(own.size());
+  };
+  return std::ranges::any_of(frames_by_foot, [&](const auto& a) {
+    return std::ranges::any_of(frames_by_foot, [&](const auto& b) {
+      return mostly_apart(a.second, b.second) && mostly_apart(b.second, a.second);
+    });
+  });
+}
+
+/// In a walk in place, the ground runs by and the feet take turns on it. A foot that glides into a stance,
+/// or a hand that swings at the floor's level, is going nowhere.
+bool goes_somewhere(const Figure& figure, const Gait& gait) {
+  return gait.root != no_id || (has_ground_speed(figure, gait) && feet_take_turns(gait));
 }
 
 class FootSlide final : public ClipCheck {
@@ -122,22 +154,24 @@ class FootSlide final : public ClipCheck {
     found.add(Detail::Kind::frames,
               fmt::format("frames {} and {}", run_.timeline.frame(step.moments.front().from_index),
                           found.worst_frame));
-    const double ground_speed = glm::length(gait.ground_velocity);
-    const bool has_ground_speed = ground_speed > least_ground_speed * figure.height;
-    if (has_ground_speed) {
-      found.add(Detail::Kind::remark,
-                fmt::format("even if the game moves the figure by {} a second", rounded(ground_speed)));
+    if (has_ground_speed(figure, gait)) {
+      found.add(Detail::Kind::remark, fmt::format("even if the game moves the figure by {} a second",
+                                                  rounded(glm::length(gait.ground_velocity))));
     }
     if (step.foot == common_ancestor(run_.facts, figure)) {
       mitigate(found, {Severity::note, "that is the whole body, which has no feet to step with"});
     }
     if (!step.is_on_sole) mitigate(found, {Severity::note, "it only trails there, and is no sole"});
+    if (!goes_somewhere(figure, gait)) {
+      mitigate(found,
+               {Severity::note, "the figure does not travel, and no two feet take turns as in a walk"});
+    }
     std::vector<Remedy> remedies;
     if (has_wrong_stride(gait, worst.slid)) {
       remedies.push_back(
           {.kind = match_stride, .node = run_.rig.nodes[gait.root].name, .amount = -worst.slid});
     }
-    remedies.push_back({has_ground_speed ? steady_foot : plant_foot, found.cause});
+    remedies.push_back({has_ground_speed(figure, gait) ? steady_foot : plant_foot, found.cause});
     remedies.push_back({waive, found.cause});
     set_remedies(found, run_.rig, std::move(remedies));
     return found;
@@ -195,7 +229,8 @@ extern const Check foot_slide_check{
         "How far a part slides in one stay on the floor, in the file's units. Any part counts, so no feet "
         "need be named. With root motion it should hold still. In a clip that plays in place, all standing "
         "parts should move at one steady velocity, and the value is how far one strays from that. Only the "
-        "stillest spot of a sole counts, so rolling and turning on the spot are no slide.",
+        "stillest spot of a sole counts, so rolling and turning on the spot are no slide. Where the figure "
+        "neither travels nor walks in place, a slide is only a note.",
     .why = "A character whose feet slip has no weight, and seems to skate over the level.",
     .fix =
         "Match the root's travel to the stride, or pin the foot with IK while it is down. In place, give the "

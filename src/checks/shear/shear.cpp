@@ -12,11 +12,37 @@
 #include "checks/shear/verdict.hpp"
 #include "checks/warn_and_error.hpp"
 #include "measure/frame.hpp"
+#include "measure/keys_off_rest.hpp"
+#include "measure/scale_sources.hpp"
 #include "simulate/coverage.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
+
+/// By node: the nearest node that spins it, itself included. What spins in another clip counts too, so that a
+/// disc gets one verdict at rest and in motion; but only for what is fixed to it, or one somersault would
+/// speak for every limb in every clip.
+std::vector<NodeId> find_spinners(const ClipRun& run) {
+  if (run.rig.dimensions != 2) return {};
+  std::vector<bool> spins_here(run.rig.nodes.size());
+  if (run.clip != nullptr) {
+    for (const Track& track : run.clip->tracks) {
+      if (spins(run.rig, track)) spins_here[track.target] = true;
+    }
+  }
+  std::vector<NodeId> spinners(run.rig.nodes.size(), no_id);
+  for (NodeId id = 0; id < spinners.size(); ++id) {
+    const NodeId parent = run.rig.nodes[id].parent;
+    const NodeId above = parent == no_id ? no_id : spinners[parent];
+    if (run.facts.is_spun(id)) {
+      spinners[id] = id;
+    } else if (above != no_id && (spins_here[above] || !run.facts.is_turned(id))) {
+      spinners[id] = above;
+    }
+  }
+  return spinners;
+}
 
 class Shear final : public ClipCheck {
  public:
@@ -26,6 +52,7 @@ class Shear final : public ClipCheck {
         warn_deg_(warn_limit(limits)),
         min_share_(limits.at("min_share")),
         pop_scale_(limits.at("pop_scale")),
+        spinners_(find_spinners(run)),
         blamer_(run.facts),
         pops_(run),
         plain_player_(run.player.with(PoseRules::plain_products())) {}
@@ -42,6 +69,7 @@ class Shear final : public ClipCheck {
           !run_.facts.is_socket(blames[i].node)) {
         excuse = Excuse::small_part;
       }
+      if (excuse == Excuse::none && is_in_perspective(blames[i])) excuse = Excuse::perspective;
       tally_.add(blames[i], excuse, frame.pose(), frame.number());
     }
     pops_.observe(frame);
@@ -72,6 +100,14 @@ class Shear final : public ClipCheck {
   }
 
  private:
+  /// 2D art tilts a wheel or a disc away from the viewer by spinning it under a scale that stays as it is.
+  [[nodiscard]] bool is_in_perspective(const Blame& blame) const {
+    const NodeId spinner = spinners_.empty() ? no_id : spinners_[blame.node];
+    // Both are above the node, and parents come first.
+    return blame.kind == SkewKind::inherited && spinner != no_id && spinner > blame.culprit &&
+           !run_.may_scale(blame.culprit);
+  }
+
   /// For each blame on a node that is seen at all, the share of the silhouette that its cause skews at least
   /// as far. The links of a tread or the bones of a tail are each tiny, but they slant together.
   void measure_seen_shares(Frame& frame, std::span<const Blame> blames) {
@@ -109,9 +145,7 @@ class Shear final : public ClipCheck {
     for (NodeId id = 0; id < count; ++id) {
       const Vec3& scale = pose.values.nodes[id].scale;
       const NodeId above = pose.nodes[id].scale_parent;
-      const double full = largest_size(run_.rig.nodes[id].rest_scale(), run_.rig.dimensions);
-      if (smallest_size(scale, run_.rig.dimensions) < pop_scale_ * full ||
-          (above != no_id && excused_as_popping_[above]) ||
+      if (share_left(run_.facts, pose, id) < pop_scale_ || (above != no_id && excused_as_popping_[above]) ||
           (!first && signs(scale) != signs(last_scales_[id]))) {
         excused_as_popping_[id] = true;
       }
@@ -158,6 +192,7 @@ class Shear final : public ClipCheck {
   double warn_deg_;
   double min_share_;
   double pop_scale_;
+  std::vector<NodeId> spinners_;
   SkewBlamer blamer_;
   Pops pops_;
   Player plain_player_;
@@ -173,11 +208,12 @@ class Shear final : public ClipCheck {
 
 constexpr std::array shear_limits{
     Limit{"warn", 2, "degrees of skew above which it is a warning"},
-    Limit{"error", 5, "degrees of skew above which it is an error; unless set, at least warn", "warn"},
+    Limit{"error", 12, "degrees of skew above which it is an error; unless set, at least warn", "warn"},
     Limit{"min_share", 0,
           "share of the silhouette that skewed parts must cover for their skew to be more than a note"},
     Limit{"pop_scale", 0,
-          "a part scaled below this anywhere in a clip is popping, and its skew there is a note"},
+          "a part scaled below this on all axes anywhere in a clip is popping, and its skew there is a note"},
+    Limit{"brief_frames", 0, "skew within the error limit that lasts no more frames in a row is a note"},
     Limit{"foreshortening", 0,
           "share of its size below which a bone is foreshortening its own mesh; skew within that mesh is "
           "then at most a warning"},
@@ -251,11 +287,13 @@ extern const Check shear_check{
         "The skew of each node on every frame: how far the angle between two of its world axes is from 90°. "
         "Under a scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose uneven "
         "scale brings the skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as such are "
-        "no fault. Skew that was keyed as skew, a deliberate stretch along a diagonal, and nodes that move "
-        "no geometry are only notes. Past the limits in degrees, the pose is squared to see how far the skew "
+        "no fault. Skew that was keyed as skew, a deliberate stretch along a diagonal, a 2D part that spins "
+        "in "
+        "perspective under a steady scale, and nodes that move no geometry are only notes. Past the limits "
+        "in degrees, the pose is squared to see how far the skew "
         "moves the picture: below 1% of the height it is a note, and below 2% at most a warning. So is a "
-        "squash keyed on a control with no geometry of its own, and a part that pops in or out. A socket is "
-        "judged by its angle.",
+        "squash keyed on a control with no geometry of its own, a part that pops in or out, and any skew in "
+        "a file with no mesh. A socket is judged by its angle.",
     .why =
         "The part slants like a parallelogram and changes shape as it turns. Engines that store only "
         "position, rotation and scale cannot hold the skew at all, and show a pose that the animator never "

@@ -10,7 +10,7 @@
 namespace riglint {
 
 /// Why a node's skew is only worth a note, weakest first.
-enum class Excuse : std::uint8_t { none, popping, small_part, no_geometry };
+enum class Excuse : std::uint8_t { none, perspective, popping, small_part, no_geometry };
 
 struct SkewedNode {
   Blame worst{};

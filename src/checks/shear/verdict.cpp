@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "checks/mitigation.hpp"
 #include "checks/shear/shear_finding.hpp"
@@ -19,7 +20,8 @@ constexpr std::size_t frames_looked_at = 4;
 
 /// A stretch along a diagonal is meant, which the finding already says, and needs no excuse beside that.
 std::string_view excuse_words(const SkewCause& cause) {
-  constexpr std::string_view words[] = {"", "it is appearing, vanishing or flipping in this clip",
+  constexpr std::string_view words[] = {"", "a part that spins under a steady scale is drawn in perspective",
+                                        "it is appearing, vanishing or flipping in this clip",
                                         "little or nothing of it is seen", "it moves no geometry"};
   return cause.kind == SkewKind::directional ? "" : words[static_cast<int>(cause.excuse)];
 }
@@ -82,6 +84,16 @@ bool ShearJudge::is_foreshortened(const SkewedNode& skewed) const {
          std::ranges::all_of(run_.rig.parts, [&](const Part& part) {
            return !follows(part, blame.node) || follows(part, blame.culprit);
          });
+}
+
+/// The frames of an impact are drawn to be felt, and are gone before they can be read. A clip that is skewed
+/// throughout is a pose, however short.
+bool ShearJudge::is_brief(const Finding& finding) const {
+  if (run_.clip == nullptr) return false;
+  const auto length_of = [](const FrameRange& range) { return range.last - range.first + 1; };
+  const int longest = length_of(std::ranges::max(finding.frames, {}, length_of));
+  return std::cmp_less(longest, run_.timeline.size()) &&
+         longest * run_.clip->fps <= limits_.at("brief_frames") * run_.timeline.fps();
 }
 
 bool ShearJudge::repeats_rest_pose(const SkewCause& cause) {
@@ -175,6 +187,9 @@ Finding ShearJudge::judge(const SkewCause& cause) {
         return facts.moves_only_scenery(skewed->worst.node);
       })) {
     mitigate(finding, {Severity::note, "it skews only scenery"});
+  }
+  if (finding.value <= error_deg_ && is_brief(finding)) {
+    mitigate(finding, {Severity::note, "it is gone again within a few frames"});
   }
   if (is_squash_control(run_, cause)) {
     if (keeps_shear(facts.engine(), run_.rig)) {

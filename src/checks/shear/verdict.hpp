@@ -30,6 +30,7 @@ class ShearJudge {
   template <typename Holds>
   bool all_errors(const SkewCause& cause, Holds holds) const;
   [[nodiscard]] bool is_foreshortened(const SkewedNode& skewed) const;
+  [[nodiscard]] bool is_brief(const Finding& finding) const;
   /// Brings `played_` to a frame, and returns its time.
   double play(int frame);
   std::optional<double> displacement_on(int frame, const SkewCause& cause);

@@ -15,6 +15,7 @@ inline constexpr auto spine_limits = std::to_array<DefaultLimit>({
     {"shear", "error", 30},
     {"shear", "min_share", 0.01},
     {"shear", "pop_scale", popping_share},
+    {"shear", "brief_frames", 3},
     {"shear", "foreshortening", 0.6},
     {"shear", "weighted_error", 0},
     {"area-drift", "double_scale", 0.05},

@@ -1,10 +1,25 @@
 // JSON exports of Spine 3.8 to 4.3.
+#include <vector>
+
 #include "formats/source.hpp"
 #include "formats/spine/animations.hpp"
 #include "formats/spine/origin.hpp"
 
 namespace riglint {
 namespace {
+
+/// Timelines are the only lists in an animation.
+bool has_keys(JsonValue animations) {
+  std::vector<JsonValue> left{animations};
+  while (!left.empty()) {
+    const JsonValue value = left.back();
+    left.pop_back();
+    if (value.is_array() && value.size() > 0) return true;
+    if (!value.is_object()) continue;
+    for (const JsonValue member : value) left.push_back(member);
+  }
+  return false;
+}
 
 /// Other tools' files have a "skeleton" too, and even a "spine" in it, which is then a joint, not a version.
 bool recognises(const Source& source) {
@@ -14,7 +29,10 @@ bool recognises(const Source& source) {
   const std::string_view text = version && version->is_string() ? version->string() : "";
   const std::size_t digits = text.find_first_not_of("0123456789");
   if (digits > 0 && digits < text.size() && text[digits] == '.') return true;
-  return source.json->find("bones") && (source.json->find("slots") || skeleton->find("hash"));
+  if (!source.json->find("bones") || !(source.json->find("slots") || skeleton->find("hash"))) return false;
+  // Paint programs write their layers in this form, for Spine to import. That is no export, and no rig.
+  const std::optional<JsonValue> animations = source.json->find("animations");
+  return version || (animations && has_keys(*animations));
 }
 
 Rig read(const Source& source) {

@@ -53,7 +53,7 @@ TEST_CASE("drift in a clip that ends in another pose is a note, but travel is no
         Severity::warning);
 }
 
-TEST_CASE("a shadow drifts only in a loop, and then as a warning") {
+TEST_CASE("a shadow that drifts is only a note, even in a loop") {
   const auto widens = [](const std::string& clip) {
     return one_box()
         .bone("shadow")
@@ -61,10 +61,10 @@ TEST_CASE("a shadow drifts only in a loop, and then as a warning") {
         .clip(clip)
         .key_scale("shadow", {{0, 1, 1}, {10, 1.5, 1}});
   };
-  CHECK(area_findings(widens("fall")).empty());
+  CHECK(only(area_findings(widens("fall"))).quiet);
   const Finding found = only(area_findings(widens("idle_loop")));
   CHECK(found.value == near(1.5));
-  CHECK(found.severity == Severity::warning);
+  CHECK(found.quiet);
 }
 
 TEST_CASE("hidden geometry has no size to drift") {
@@ -106,7 +106,7 @@ TEST_CASE("a collider is held by itself") {
                                                .clip("idle")
                                                .key_scale("UCX_body", {{0, 20, 20}, {10, 20, 20}})));
   CHECK(found.value == near(20));
-  CHECK(found.severity == Severity::error);
+  CHECK(found.severity == Severity::warning);
 }
 
 TEST_CASE("tangents that swing between equal keys are the cause, in place of double scale") {

@@ -16,15 +16,15 @@ checks.shear.warn = 3
 [[rig]]
 files = ["props/*.glb"]
 extend_select = ["area-drift"]
-checks.shear.warn = 8
+checks.shear.warn = 15
 )",
                                      "riglint.toml");
   const auto shear_limits = [&](std::string_view file) {
     return activate(*find_check("shear"), Rig(), config.settings_for(file)).limits;
   };
   CHECK(shear_limits("hero.glb").at("warn") == 3);
-  CHECK(shear_limits("hero.glb").at("error") == 5);
-  CHECK(shear_limits("props/rope.glb").at("error") == 8);  // it rises with `warn`
+  CHECK(shear_limits("hero.glb").at("error") == 12);
+  CHECK(shear_limits("props/rope.glb").at("error") == 15);  // it rises with `warn`
   CHECK(active_checks(Rig(), config.settings_for("props/rope.glb")).size() ==
         active_checks(Rig(), config.settings_for("hero.glb")).size() + 1);
 }
