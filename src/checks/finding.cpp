@@ -59,8 +59,9 @@ std::string Finding::message() const {
     // A scale stands next to the cause that has it, and all else at the end.
     if (detail.kind <= Detail::Kind::change) {
       const std::string owner = cause_text(*this);
-      if (const std::size_t found = headline.find(owner); found != std::string::npos)
+      if (const std::size_t found = headline.find(owner); found != std::string::npos) {
         at = found + owner.size();
+      }
     }
     sentence.insert(at, std::string(words.before).append(detail.text).append(words.after));
   }

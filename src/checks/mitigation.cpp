@@ -38,8 +38,9 @@ void conclude(Finding& finding) {
                 fmt::format("{} {}% of its height", kind_of(finding).displacement_words,
                             rounded(100 * *finding.displacement)));
   }
-  if (finding.mitigation.at_most < finding.severity)
+  if (finding.mitigation.at_most < finding.severity) {
     lower(finding, finding.mitigation, Detail::Kind::mitigation);
+  }
 }
 
 }  // namespace riglint

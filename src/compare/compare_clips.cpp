@@ -130,8 +130,9 @@ class SideBySide {
       if (is_drawn) painted.push_back(each);
     }
     std::ranges::stable_sort(painted, {}, &Painted::place);
-    if (std::ranges::is_sorted(painted, {}, [](const Painted& each) { return each.place[new_side]; }))
+    if (std::ranges::is_sorted(painted, {}, [](const Painted& each) { return each.place[new_side]; })) {
       return {};
+    }
 
     Snapshot& before = snapshots_[old_side];
     for (Painted& each : painted) each.box = before.bounds({each.part[old_side]});

@@ -168,8 +168,9 @@ PartsOfSides parts_with_patches(std::span<const Face> faces, const Versions& ver
   std::vector<double> rims(faces.size());
   for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
     const auto [from, to, face] = edges[first];
-    for (; end < edges.size() && edges[end][0] == from && edges[end][1] == to; ++end)
+    for (; end < edges.size() && edges[end][0] == from && edges[end][1] == to; ++end) {
       joined.join(face, edges[end][2]);
+    }
     if ((end - first) % 2 == 1) rims[face] += glm::distance(vertices.place(from), vertices.place(to));
   }
 
@@ -194,8 +195,9 @@ PartsOfSides parts_with_patches(std::span<const Face> faces, const Versions& ver
     if (patch.rim == 0 && other_area > 0) continue;
     // A disc or a square of this width has a quarter of it in area for each length of rim.
     const double width = tolerance * versions.height_at_part(vertices.old_part(face.corners[0]));
-    if (patch.areas[face.side] - other_area > width * std::max(patch.rim / 4, width))
+    if (patch.areas[face.side] - other_area > width * std::max(patch.rim / 4, width)) {
       parts.emplace(face.side, face.part);
+    }
   }
   return parts;
 }
@@ -217,8 +219,9 @@ PartsOfSides parts_with_other_faces(const Versions& versions, const Both<std::ve
   // them the other way, which only `missing` does.
   PartsOfSides parts = parts_of(odd.missing);
   if (!parts.empty() && parts_of(odd.surplus).empty()) parts.clear();
-  if (versions.rig(old_side).dimensions == 3 && versions.rig(new_side).dimensions == 3)
+  if (versions.rig(old_side).dimensions == 3 && versions.rig(new_side).dimensions == 3) {
     parts.merge(parts_of(odd.reversed));
+  }
   return parts;
 }
 

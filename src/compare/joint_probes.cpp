@@ -62,8 +62,9 @@ class AxisCalibration {
     if (is_trusted || ever_agree(probe.node)) return Mat3{1.0};
     // Two formats need not have one rest pose, but they start a clip alike.
     if (probe.is_bare && !versions_.share_format() && poses_.size() > 1) {
-      if (const Mat3 turn = turn_in(poses_[1], probe.node); std::isnormal(glm::determinant(turn)))
+      if (const Mat3 turn = turn_in(poses_[1], probe.node); std::isnormal(glm::determinant(turn))) {
         return turn;
+      }
     }
     return turn_in(poses_.front(), probe.node);
   }

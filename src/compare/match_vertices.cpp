@@ -117,8 +117,9 @@ class VertexMatcher {
       for (const std::uint32_t index : versions_.facts(side).drawn_parts()) {
         const Part& part = versions_.rig(side).parts[index];
         NodeId node = part.node;
-        while (looks_past_new_nodes && node != no_id && nodes_.partner[side][node] == no_id)
+        while (looks_past_new_nodes && node != no_id && nodes_.partner[side][node] == no_id) {
           node = versions_.rig(side).nodes[node].parent;
+        }
         if (node == no_id || nodes_.partner[side][node] == no_id) continue;
         const bool has_own_name = part.name != versions_.rig(side).nodes[part.node].name;
         groups[{nodes_.in_old(side, node), has_own_name ? composed(part.name) : ""}][side].push_back(index);
@@ -214,8 +215,9 @@ class VertexMatcher {
       constexpr std::size_t ahead = 4;
       if (v + 2 * ahead < points.size()) grid.prefetch(points[v + ahead], points[v + 2 * ahead]);
       if (has_partners(v)) {
-        for (const std::uint32_t i : near)
+        for (const std::uint32_t i : near) {
           search.match.partners.push_back(clouds[other_side(side)].vertex(i));
+        }
         ++search.matched_count;
       }
       search.match.starts.push_back(static_cast<std::uint32_t>(search.match.partners.size()));
@@ -319,8 +321,9 @@ class VertexMatcher {
     double height = 0;
     std::uint32_t last = no_id;
     for (const VertexId partner : match.partners) {
-      if (std::exchange(last, partner.part) != partner.part)
+      if (std::exchange(last, partner.part) != partner.part) {
         height = std::max(height, versions_.height_at_part(last));
+      }
     }
     return height / glm::length(versions_.to_old(side)[0]);
   }

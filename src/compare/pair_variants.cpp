@@ -37,8 +37,9 @@ VariantPlan plan_variants(const Rig& before, const Rig& after) {
   const bool are_a_pair = std::erase(plan.others, VariantPair{before.variant.name, after.variant.name}) > 0;
   if (!are_a_pair && !skin_of(after).empty() && !plan.others.empty()) {
     auto first = std::ranges::find(plan.others, VariantPair{after.variant.name, after.variant.name});
-    if (first == plan.others.end())
+    if (first == plan.others.end()) {
       first = std::ranges::find(plan.others, VariantPair{before.variant.name, before.variant.name});
+    }
     if (first == plan.others.end()) first = plan.others.begin();
     plan.first = *first;
     plan.others.erase(first);

@@ -159,7 +159,7 @@ void refuse_foreign_file(const Path& path, std::string_view head) {
   }
   std::vector<std::string> titles;
   for (const Format* format : all_formats()) titles.emplace_back(format->title);
-  std::ranges::rotate(titles, titles.begin() + 1);  // our own comes last
+  std::rotate(titles.begin(), titles.begin() + 1, titles.end());  // our own comes last
   fail(code, "not a rig; riglint reads {}", listed(titles, titles.size()));
 }
 

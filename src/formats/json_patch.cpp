@@ -259,8 +259,9 @@ void JsonPatch::add_splices(const ListEdit& edit, TextPatch& file) const {
         file.remove(item.first - (ends_line || !on_own_line ? space.size() : 0), item.end);
       } else {
         const bool has_break = ends_line && after <= item.end + 1 && !edit.inserted.contains(i + 1);
-        if (comments.needs_break && !has_break)
+        if (comments.needs_break && !has_break) {
           comments.text += fmt::format("\n{}", file.indent_at(item.first));
+        }
         file.replace(item.first, item.end, comments.text.substr(comments.text.find('/')));
       }
     }

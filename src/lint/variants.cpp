@@ -89,8 +89,9 @@ bool keep_worse(Finding& kept, Finding other) {
                         : rank_of(other) != rank_of(kept) ? rank_of(other) < rank_of(kept)
                                                           : outgrows(other.value, kept);
   if (is_worse) std::swap(kept, other);
-  if (are_as_grave && size_of(other).magnitude > size_of(kept).magnitude)
+  if (are_as_grave && size_of(other).magnitude > size_of(kept).magnitude) {
     kept.value_elsewhere = largest_value(other);
+  }
   return is_worse;
 }
 

@@ -229,8 +229,9 @@ class FileFixer {
     subject.why_left = [this](const Finding& finding) { return why_left(finding, true); };
     const RepairLog with_all = repair_rig(subject, original, start, pool_).log;
     std::map<std::string_view, const FindingOutcome*> by_fingerprint;
-    for (const FindingOutcome& outcome : with_all.outcomes)
+    for (const FindingOutcome& outcome : with_all.outcomes) {
       by_fingerprint[outcome.finding.fingerprint] = &outcome;
+    }
     for (FindingOutcome& outcome : log.outcomes) {
       const auto then = by_fingerprint.find(outcome.finding.fingerprint);
       if (outcome.repair || then == by_fingerprint.end()) continue;

@@ -38,8 +38,9 @@ std::optional<std::vector<std::size_t>> clips_to_lint(const Rig& rig, const Targ
   std::vector<std::size_t> clips;
   for (std::size_t clip = 0; clip < rig.clips.size() && !target.only_clips_of.empty(); ++clip) {
     const auto& parts = rig.clips[clip].mixed_from;
-    if (parts ? std::ranges::any_of(*parts, is_in_chosen_file) : is_in_chosen_file(clip))
+    if (parts ? std::ranges::any_of(*parts, is_in_chosen_file) : is_in_chosen_file(clip)) {
       clips.push_back(clip);
+    }
   }
   return clips.empty() ? std::nullopt : std::optional(clips);
 }

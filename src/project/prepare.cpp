@@ -113,8 +113,9 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   for (const DeformerEntry* entry : config.deformers.covering(relative)) {
     const std::size_t first = rig.deformers.size();
     deformers.emplace_back(config, *entry).attach(rig);
-    for (Deformer& added : std::span(rig.deformers).subspan(first))
+    for (Deformer& added : std::span(rig.deformers).subspan(first)) {
       added.place = {settings_document(rig, config), 0, entry->line};
+    }
   }
   add_clips(rig, target, options);
   adopt_shown_scales(rig);

@@ -132,11 +132,13 @@ class Router {
   [[nodiscard]] EditResult edit(std::uint32_t index) const {
     const Document& document = rig_.documents[index];
     const Path file = path_from_utf8(document.path);
-    if (document.role == Document::Role::settings)
+    if (document.role == Document::Role::settings) {
       return refusal(fmt::format("the edit belongs in {}, which is not rewritten", document.path));
-    if (document.has_unread_clips)
+    }
+    if (document.has_unread_clips) {
       return refusal(
           "the rig itself would have to change, under its own clips, which --clips-from leaves out");
+    }
     if (absolute_path(file) != absolute_path(path_from_utf8(rig_.documents.front().path))) {
       if (document.role == Document::Role::linked && !routes_.writes_clip_files) {
         return refusal(fmt::format("its clip is in {}, which only --in-place rewrites", document.path));

@@ -37,13 +37,15 @@ Correspondence::Correspondence(const Rig& from, const Rig& to)
     if (nodes[id] != no_id) nodes_back[nodes[id]] = id;
   }
   for (NodeId id = 0; id < nodes_back.size(); ++id) {
-    if (nodes_back[id] == no_id && to.nodes[id].parent != no_id)
+    if (nodes_back[id] == no_id && to.nodes[id].parent != no_id) {
       nodes_back[id] = nodes_back[to.nodes[id].parent];
+    }
   }
 
   std::multimap<NodeId, std::uint32_t> unmatched;  // the second rig's parts, by the first's node
-  for (std::uint32_t part = 0; part < to.parts.size(); ++part)
+  for (std::uint32_t part = 0; part < to.parts.size(); ++part) {
     unmatched.emplace(nodes_back[to.parts[part].node], part);
+  }
   // Only a mesh that moves to a new node can put the parameters in another order.
   if (from.nodes.size() == to.nodes.size() && parameters.size() == to.parameters.size()) {
     std::iota(parameters.begin(), parameters.end(), 0);

@@ -10,13 +10,15 @@ Footprint footprint_of(const Partition& partition, const FindingGroup& group, co
   const Rig& rig = partition.facts().rig();
   Footprint footprint{.clips = {proposal.allowance.clips.begin(), proposal.allowance.clips.end()},
                       .changes_the_rig = proposal.allowance.moves_rest_pose};
-  for (const Finding& finding : group)
+  for (const Finding& finding : group) {
     footprint.nodes.push_back(scaled_node(partition.facts(), finding.cause_id));
+  }
   const auto noting = [&](auto node_of) {
     return [&footprint, &rig, node_of](std::uint32_t index) {
       const NodeId node = node_of(index);
-      if (node == no_id || node < rig.nodes.size())
+      if (node == no_id || node < rig.nodes.size()) {
         footprint.nodes.push_back(node);  // a leaf has its parent's
+      }
       return index;
     };
   };

@@ -52,10 +52,12 @@ std::variant<RepairJob, Declined> JobPlanner::plan(RepairStage stage, const Find
                                                    const IslandList& islands) const {
   KeptIndices clips = partition_.clips_on(islands);
   for (std::uint32_t clip = 0; islands.size() == partition_.size() && clip < partition_.cutters().size();
-       ++clip)
+       ++clip) {
     clips.push_back(clip);
-  for (const Finding& finding : group)
+  }
+  for (const Finding& finding : group) {
     clips.push_back(static_cast<std::uint32_t>(finding.clip_index.value_or(no_id)));
+  }
   clips.settle();
   const Cutout cutout(partition_.facts(), partition_.subset_of(islands), partition_.cutters(),
                       std::move(clips));
@@ -88,8 +90,9 @@ std::variant<RepairJob, Declined> JobPlanner::plan(RepairStage stage, const Find
 void JobPlanner::finish(const FindingGroup& group, Proposal& proposal) const {
   std::erase_if(proposal.edits,
                 [&](const Edit& edit) { return clip_of(edit).value_or(0) >= first_mix_ && clip_of(edit); });
-  if (edit_kinds_for(partition_.facts().rig(), group.front()).ramps_steps())
+  if (edit_kinds_for(partition_.facts().rig(), group.front()).ramps_steps()) {
     ramp_steps_together(proposal.edits);
+  }
   std::vector<std::size_t>& clips = proposal.allowance.clips;
   std::erase_if(clips, [&](std::size_t clip) { return clip >= first_mix_; });
   for (std::size_t clip = first_mix_; clip < partition_.cutters().size(); ++clip) clips.push_back(clip);

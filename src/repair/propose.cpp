@@ -58,11 +58,12 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   using Cause = ScaleSource::Type;
   const Cause cause = finding.cause_id.type;
   const std::optional<RepairStage> stage = stage_of(finding);
-  if (kinds.empty())
+  if (kinds.empty()) {
     return never(cause == Cause::deformer ? "its deformer is in riglint.toml, which is not rewritten"
                  : stage == RepairStage::shear && finding.edit_place.document != finding.cause_place.document
                      ? "it needs a new bone in the rig's own file, whose format is not rewritten"
                      : "this format is not rewritten");
+  }
   if (finding.severity == Severity::note) return never("it is only a note");
   if (is_engine_difference(finding) && finding.kind == "scale-dropped") {
     return never("the engine plays no scale keys on these joints, so no edit could keep the squash");

@@ -9,8 +9,9 @@ void renumber(Edit& edit, const Renumbering& to) {
   };
   std::visit(
       [&](auto& change) {
-        if constexpr (requires { change.track; })
+        if constexpr (requires { change.track; }) {
           keys(change.clip, change.track.property, change.track.target);
+        }
         if constexpr (requires { change.target; }) keys(change.clip, change.property, change.target);
         if constexpr (requires { change.node; }) change.node = to.node(change.node);
         if constexpr (requires { change.parent; }) change.parent = to.node(change.parent);

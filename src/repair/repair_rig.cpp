@@ -49,8 +49,9 @@ class Repairer {
         worsening_(worsening),
         pool_(pool),
         result_{start} {
-    for (const Finding& finding : start_.linted.findings)
+    for (const Finding& finding : start_.linted.findings) {
       first_findings_.emplace(finding.fingerprint, &finding);
+    }
   }
 
   /// One repair can clear the way for another that was declined, which a second run must not be left to find.
@@ -127,8 +128,9 @@ class Repairer {
       const IslandList islands = round.partition.reached_from(tops_of(current().facts, round.stage, group));
       const std::optional<std::size_t> clip = group.front().clip_index;
       if (planned.meets(islands, clip ? Footprint{.clips = {*clip}} : Footprint{.changes_the_rig = true},
-                        first_mix_))
+                        first_mix_)) {
         continue;
+      }
       std::variant<RepairJob, Declined> plan = round.planner.plan(round.stage, group, islands);
       if (const auto* declined = std::get_if<Declined>(&plan)) {
         decline(round.stage, group, declined->reason);
@@ -260,8 +262,9 @@ class Repairer {
       if (finding.quiet) continue;
       std::string reason = why_left(finding);
       const auto declined = reasons_.find(finding.fingerprint);
-      if (reason.empty())
+      if (reason.empty()) {
         reason = declined != reasons_.end() ? declined->second : "there is no repair for it";
+      }
       result_.log.outcomes.push_back(
           {finding, std::nullopt, std::move(reason), edit_kinds_for(start_.rig, finding).empty()});
     }

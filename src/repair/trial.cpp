@@ -30,8 +30,9 @@ class UneditedClipFiles {
       before_.push_back(std::move(clip));
       clips.files.push_back(path_text(file));
     };
-    for (const std::size_t clip : linked)
+    for (const std::size_t clip : linked) {
       add(rig.clips[clip], path_from_utf8(rig.document_of(rig.clips[clip].place).path));
+    }
     const Correspondence since(ground.original.rig, rig);
     for (const UnlinkedClip& each : ground.subject.unlinked_clips()) {
       add(carried_over(each.clip, ground.original.rig, rig, since), each.file);
@@ -100,8 +101,10 @@ Trial try_claims(const TrialGround& ground, std::span<const Claim> claims) try {
   const Rig& rig = ground.current.rig;
   for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
     const Document& file = rig.document_of(rig.clips[clip].place);
-    if (file.role == Document::Role::linked && !rewritten.contains(absolute_path(path_from_utf8(file.path))))
+    if (file.role == Document::Role::linked &&
+        !rewritten.contains(absolute_path(path_from_utf8(file.path)))) {
       trial.unedited_clips.insert(clip);
+    }
   }
   const auto next = std::make_shared<RepairedVersion>(files, subject.read(files), subject.settings.roles());
   next->linted = subject.lint(*next);

@@ -54,8 +54,9 @@ Remedy read_remedy(JsonValue json) {
 void read_words(JsonValue json, Finding& finding) {
   finding.headline = json.string_or("headline", "");
   for (const JsonValue detail : json.array_or_empty("details")) {
-    if (const auto kind = detail_named(detail.at("kind").string()))
+    if (const auto kind = detail_named(detail.at("kind").string())) {
       finding.add(*kind, read_text(detail.at("text")));
+    }
   }
   if (const std::string_view message = json.at("message").string(); finding.message() != message) {
     finding.headline = message;

@@ -63,8 +63,9 @@ class Grafter {
     shift(clip.owner, nodes_);
     renumber(clip.place);
     for_each_track_list(clip, [&](std::vector<Track>& tracks) {
-      for (Track& track : tracks)
+      for (Track& track : tracks) {
         shift(track.target, track.property == Property::parameter ? parameters_ : nodes_);
+      }
     });
   }
 

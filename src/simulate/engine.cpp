@@ -19,8 +19,9 @@ std::string_view engine_title(Engine engine) {
 
 PoseRules rules_of(Engine engine, const Rig& rig) {
   if (engine == Engine::none || brings_its_runtime(rig)) return {};
-  if (engine == Engine::unreal && rig.origin().is_imported_in_world_space)
+  if (engine == Engine::unreal && rig.origin().is_imported_in_world_space) {
     return {.shear = ShearRule::squared};
+  }
   PoseRules rules = PoseRules::plain_products();
   if (engine == Engine::unreal) rules.shear = ShearRule::per_axis;
   // The avatar is not in the file, so the skin's joints stand for its own.

@@ -41,8 +41,9 @@ std::vector<Step> find_steps(const Clip& clip) {
           if (interpolation_after(track.curve, key - 1) == Interpolation::step_next) {
             add_at(times_s[key - 1] + longest_step_s);
           }
-          if (times_s[key] - times_s[key - 1] <= longest_step_s)
+          if (times_s[key] - times_s[key - 1] <= longest_step_s) {
             steps.push_back({times_s[key - 1], times_s[key]});
+          }
         }
       }
     }

@@ -58,9 +58,10 @@ std::string read_range(const Path& path, std::size_t offset, std::size_t length)
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(length));
   if (file.eof()) fail(ErrorCode::unreadable, "cannot be read: it shrank while it was being read");
-  if (!file)
+  if (!file) {
     fail(ErrorCode::unreadable, "cannot be read: {}",
          std::generic_category().message(errno != 0 ? errno : EIO));
+  }
   return bytes;
 }
 

@@ -114,8 +114,9 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   finding.headline = fmt::format(
       "{} holds {} at {} times its size from the first frame to the last", cause_text(finding),
       figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value));
-  if (is_node)
+  if (is_node) {
     finding.add(Detail::Kind::scale, vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale));
+  }
   if (is_error) finding.add(Detail::Kind::remark, "which looks like a mistake of units");
   // Where the size may well be meant, only a mistake of units is still worth a word.
   const Severity one_lower = is_error ? Severity::warning : Severity::note;

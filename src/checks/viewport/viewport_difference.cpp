@@ -76,8 +76,9 @@ class ViewportDifference final : public ClipCheck {
     finding.headline = difference.message;
     finding.control = difference.control.name;
     finding.control_path = difference.control.path;
-    if (run_.clip != nullptr)
+    if (run_.clip != nullptr) {
       finding.add(Detail::Kind::aside, "it is worst" + at_frame(run_, finding.worst_frame));
+    }
     return finding;
   }
 

@@ -34,8 +34,9 @@ const Rig& UnlinkedClipFinder::skeleton_in(const Path& file) {
   try {
     if (!is_new || !has_model_extension(file)) return entry->second;
     Rig rig = load_rig(disk_files(), file);
-    if (!rig.clips.empty() && (rig.parts.empty() || !owner_by_name(file).empty()))
+    if (!rig.clips.empty() && (rig.parts.empty() || !owner_by_name(file).empty())) {
       entry->second.nodes = std::move(rig.nodes);
+    }
   } catch (const InputError&) {
     // No game plays it either.
   }
@@ -76,8 +77,9 @@ std::vector<UnlinkedClip> UnlinkedClipFinder::clips_for(const Target& target, co
   // Models/ and Animations/ often lie side by side. Outside a project, the folder above is anybody's.
   const std::optional<Path> project =
       target.config->path.empty() ? work_tree_of(folder) : target.config->folder;
-  if (project && is_within(folder.parent_path(), absolute_path(*project)))
+  if (project && is_within(folder.parent_path(), absolute_path(*project))) {
     look_under(folder.parent_path(), clip_folder_depth);
+  }
   files.erase(absolute_path(target.path));
   for (const Path& file : linked) files.erase(absolute_path(file));
 
@@ -89,8 +91,9 @@ std::vector<UnlinkedClip> UnlinkedClipFinder::clips_for(const Target& target, co
       Rig donor = load_rig(*target.files, file);
       if (!donor.parts.empty() && owner != path_text(target.path.stem())) continue;
       Rig player{static_cast<const RigHeader&>(rig), rig.nodes, rig.pivots, rig.parameters};
-      for (Clip& clip : borrow_clips(player, std::move(donor), ""))
+      for (Clip& clip : borrow_clips(player, std::move(donor), "")) {
         clips.push_back({std::move(clip), from_working_folder(file)});
+      }
     } catch (const InputError&) {
       continue;
     }

@@ -13,8 +13,9 @@ std::vector<std::string> plain_names(std::string_view path, std::string_view sep
   std::vector<std::string> names;
   while (!path.empty()) {
     const std::string_view name = path.substr(0, path.find_first_of(separators));
-    if (!name.empty() && name != "." && name.find_first_of("*?") == std::string::npos)
+    if (!name.empty() && name != "." && name.find_first_of("*?") == std::string::npos) {
       names.push_back(composed(name));
+    }
     path.remove_prefix(std::min(path.size(), name.size() + 1));
   }
   names.emplace_back();

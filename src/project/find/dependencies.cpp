@@ -119,8 +119,9 @@ std::set<Path> own_dependencies(const Target& target) {
 std::set<Path> dependencies_of(const Target& target, const LintOptions& options) {
   std::set<Path> found = own_dependencies(target);
   try {
-    for (const ClipFile& file : clip_files_to_read(target, options))
+    for (const ClipFile& file : clip_files_to_read(target, options)) {
       add_with_links(*target.files, file.read_from, found);
+    }
   } catch (const InputError&) {
     // Linting it says what is wrong with its table.
   }

@@ -71,8 +71,9 @@ void set_known_findings_aside(FileResult& file, const EntryMap& entries,
         return detail.kind == Detail::Kind::baseline && detail.text.starts_with(worse_than);
       });
     }
-    if (is_worse)
+    if (is_worse) {
       finding.add(Detail::Kind::baseline, worse_than + outgrown_text(known->second, finding, slack));
+    }
     (known == entries.end() || is_worse ? failing : file.baselined).push_back(std::move(finding));
   }
   file.findings = std::move(failing);

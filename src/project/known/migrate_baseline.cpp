@@ -135,8 +135,9 @@ class FileMigration {
     for (const Finding& finding : file_.findings) {
       const auto known = entries_.find(seen_.entry_for(finding).identity());
       if (finding.quiet || known == entries_.end() ||
-          known->second.measure_version >= finding.measure_version)
+          known->second.measure_version >= finding.measure_version) {
         continue;
+      }
       known->second.holds_size = false;
       ++count;
     }

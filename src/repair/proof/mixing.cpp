@@ -23,8 +23,9 @@ Channels halfway(Channels a, const Channels& b) {
     node.euler_deg = (node.euler_deg + b.nodes[i].euler_deg) / 2.0;
     node.scale = (node.scale + b.nodes[i].scale) / 2.0;
   }
-  for (std::size_t i = 0; i < a.parameters.size(); ++i)
+  for (std::size_t i = 0; i < a.parameters.size(); ++i) {
     a.parameters[i] = (a.parameters[i] + b.parameters[i]) / 2;
+  }
   return a;
 }
 
@@ -37,8 +38,9 @@ Clip holding(const Rig& rig, const std::string& name, const Channels& values) {
       clip.tracks.push_back(rest_track(property, node, values.nodes[node]));
     }
   }
-  if (!values.parameters.empty())
+  if (!values.parameters.empty()) {
     clip.tracks.push_back({Property::parameter, 0, 0, constant_curve(values.parameters)});
+  }
   return clip;
 }
 

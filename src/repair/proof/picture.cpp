@@ -59,8 +59,9 @@ class PictureJudge {
 
   PictureVerdict judge() {
     for (const ClipIndex clip : clips_and_rest(rig_.clips.size())) {
-      if (is_elsewhere(clip) ? terms_.footprint.changes_the_rig : terms_.footprint.covers(in_whole(clip)))
+      if (is_elsewhere(clip) ? terms_.footprint.changes_the_rig : terms_.footprint.covers(in_whole(clip))) {
         played_.push_back({clip});
+      }
     }
     pool_.for_each(played_.size(), [&](std::size_t i) {
       const ClipIndex clip = played_[i].clip;
@@ -87,8 +88,9 @@ class PictureJudge {
 
   static KeptIndices clips_to_cut(const RigChange& change, const PictureTerms& terms) {
     KeptIndices clips;
-    if (terms.footprint.changes_the_rig || terms.proposal.allowance.keeps_picture())
+    if (terms.footprint.changes_the_rig || terms.proposal.allowance.keeps_picture()) {
       clips = change.before.clips_on(terms.islands);
+    }
     for (const std::size_t clip : terms.footprint.clips) {
       if (clip < change.new_cutters.size()) clips.push_back(static_cast<std::uint32_t>(clip));
     }
@@ -143,10 +145,12 @@ class PictureJudge {
   [[nodiscard]] Objection object_to_pose(const Played& played) const {
     const PoseGaps& gaps = played.found.gaps;
     const std::string name = name_of(played.clip);
-    if (!gaps.is_finite)
+    if (!gaps.is_finite) {
       return fmt::format("{} could not be compared: it is not finite, or too large to measure", name);
-    if (!gaps.switched_part.empty())
+    }
+    if (!gaps.switched_part.empty()) {
       return fmt::format("it would change where {} is drawn in {}", gaps.switched_part, name);
+    }
     const double moved = std::max(gaps.vertices.share_of_height, gaps.joints.share_of_height);
     if (!may_move(played.clip) && moved > still_share) {
       return fmt::format("it would move {}, which needs no repair, by {} of the height", name,
@@ -191,8 +195,9 @@ class PictureJudge {
   [[nodiscard]] Objection object_to_mixes() const {
     std::vector<const Played*> peaks;
     for (const Played& each : played_) {
-      if (each.clip && !is_elsewhere(each.clip) && each.found.peak_share > still_share)
+      if (each.clip && !is_elsewhere(each.clip) && each.found.peak_share > still_share) {
         peaks.push_back(&each);
+      }
     }
     std::ranges::stable_sort(peaks, {}, [](const Played* each) { return -each->found.peak_share; });
     peaks.resize(std::min(peaks.size(), most_mixed_moments));
@@ -203,9 +208,10 @@ class PictureJudge {
     pool_.for_each(objections.size(), [&](std::size_t i) {
       const Played& peak = *peaks[i / others.size()];
       const ClipIndex other = others[i % others.size()];
-      if (other != peak.clip)
+      if (other != peak.clip) {
         objections[i] =
             with_way_out(object_to_mix({peak.clip.value_or(0), peak.found.peak_s}, other, count), other);
+      }
     });
     const auto first =
         std::ranges::find_if(objections, [](const Objection& each) { return each.has_value(); });
@@ -221,8 +227,9 @@ class PictureJudge {
       };
     };
     if (other && is_elsewhere(other)) {
-      if (Objection objection = object_to_gaps(gaps_after_cut(pair_, from, *other), where("cuts from")))
+      if (Objection objection = object_to_gaps(gaps_after_cut(pair_, from, *other), where("cuts from"))) {
         return objection;
+      }
     }
     return object_to_gaps(gaps_in_blend(pair_, from, other, count), where("has faded halfway from"));
   }

@@ -43,8 +43,9 @@ FindingDifferences fault_changes(const RepairedVersion& before, const RepairedVe
   RigDifference difference;
   difference.new_node_of = same.nodes;
   difference.clips.resize(before.rig.clips.size());
-  for (std::size_t i = 0; i < difference.clips.size(); ++i)
+  for (std::size_t i = 0; i < difference.clips.size(); ++i) {
     difference.clips[i].old_index = difference.clips[i].new_index = i;
+  }
   compare_faults(before, after, difference);
   return std::move(difference.findings);
 }
@@ -96,8 +97,9 @@ void Proof::examine(const View& view) {
     }
     owners.add(islands.emplace_back(view.change.before.reached_from(std::move(nodes))), claim.footprint);
   }
-  if (const auto reason = object_to_side_effects(view.change, owners))
+  if (const auto reason = object_to_side_effects(view.change, owners)) {
     return object(view, std::nullopt, *reason);
+  }
   judge_pictures(view, islands);
   judge_findings(view, owners);
 }
@@ -130,8 +132,9 @@ void Proof::judge_findings(const View& view, const IslandOwners& owners) {
                ? 0
                : owners.changer_of(node == no_id ? no_id : same.nodes_back[node], finding.clip_index);
   };
-  for (const Finding& finding : changes.added)
+  for (const Finding& finding : changes.added) {
     object(view, changer_of_new(finding), "it would bring a new " + fault_text(finding));
+  }
   for (const WorseFinding& worse : changes.worse) {
     if (may_worsen_(view.after.facts, claims_.front().stage, worse.finding)) continue;
     object(view, changer_of_new(worse.finding), "it would worsen the " + fault_text(worse.finding));

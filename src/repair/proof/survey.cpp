@@ -215,8 +215,9 @@ class Surveyor {
       look_for_jump(frame, moved_before + moved);
       const int count = static_cast<int>(
           std::clamp(moments_per_frame * run_.clip->fps / timeline.fps(), 1.0, most_moments_per_frame));
-      for (int i = 1; i < count; ++i)
+      for (int i = 1; i < count; ++i) {
         look_between(std::lerp(frame.before_s, frame.after_s, static_cast<double>(i) / count));
+      }
       for (; step != steps.end() && step->after_s <= frame.after_s; ++step) {
         look_for_jump(*step, look_between(step->before_s) + look_between(step->after_s));
       }

@@ -85,8 +85,9 @@ std::optional<std::string> object_to_structure(const RigChange& change) {
       return fmt::format("it would change the length of {}", was.name);
     }
     // A glTF file states no rate, so new keys can change the one that is read from them.
-    if (Timeline(was).size() != Timeline(now).size())
+    if (Timeline(was).size() != Timeline(now).size()) {
       return fmt::format("it would renumber the frames of {}", was.name);
+    }
   }
   return std::nullopt;
 }

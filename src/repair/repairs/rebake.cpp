@@ -139,8 +139,9 @@ class Rebaker {
     if (node >= rig_.nodes.size()) node = leaf_parents_[node - rig_.nodes.size()];
     for (bool turns_below = false; node != no_id; node = rig_.nodes[node].parent) {
       const bool is_uneven_at_rest = !is_even(rig_.nodes[node].rest.scale, 3) || rig_.nodes[node].baked_axes;
-      if (was_uneven_[node] && (keys.has(node, Property::scale) || (turns_below && is_uneven_at_rest)))
+      if (was_uneven_[node] && (keys.has(node, Property::scale) || (turns_below && is_uneven_at_rest))) {
         return true;
+      }
       turns_below |= keys.has(node, Property::rotation);
     }
     return false;

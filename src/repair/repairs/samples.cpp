@@ -95,8 +95,9 @@ void Samples::add_piece(double to_s, bool is_step, bool may_curve) {
   const std::size_t from = times_s_.size() - 1;
   const double from_s = times_s_.back();
   const bool has_thirds = may_curve && to_s - from_s > least_curved_s;
-  if (has_thirds)
+  if (has_thirds) {
     times_s_.insert(times_s_.end(), {std::lerp(from_s, to_s, 1.0 / 3), std::lerp(from_s, to_s, 2.0 / 3)});
+  }
   times_s_.push_back(to_s);
   pieces_.push_back({from, times_s_.size() - 1, is_step, has_thirds});
 }

@@ -27,8 +27,9 @@ std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip)
   std::vector<bool> is_uneven(rig.nodes.size());
   const ClipKeys at_rest(rig, nullptr);
   const std::optional<ClipKeys> one = clip ? std::optional(ClipKeys(rig, &rig.clips[*clip])) : std::nullopt;
-  for (NodeId node = 0; node < rig.nodes.size(); ++node)
+  for (NodeId node = 0; node < rig.nodes.size(); ++node) {
     is_uneven[node] = (one ? *one : at_rest).is_uneven(node);
+  }
   for (std::size_t index = 0; index < rig.clips.size() && !clip; ++index) {
     const ClipKeys keys(rig, &rig.clips[index]);
     for (const Track& track : rig.clips[index].tracks) {

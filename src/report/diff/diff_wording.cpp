@@ -81,8 +81,9 @@ std::string file_title(const FileDiff& file) {
   const std::string variant = !file.skin.empty()    ? ", skin " + file.skin
                               : !file.scene.empty() ? ", scene " + file.scene
                                                     : "";
-  if (file.old_path && file.new_path)
+  if (file.old_path && file.new_path) {
     return fmt::format("{} → {}{}", *file.old_path, *file.new_path, variant);
+  }
   return fmt::format("{}, {}", file.path(), file.new_path ? "added" : "removed");
 }
 

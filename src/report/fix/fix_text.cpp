@@ -98,8 +98,9 @@ class FixWriter {
       if (options_.verbose) line(4, "edit:", ansi::dim, edit.text);
     }
     line(4, "moved:", ansi::dim, movement_text(repair.moved));
-    if (!repair.attachments.empty())
+    if (!repair.attachments.empty()) {
       line(4, "props:", ansi::yellow, attachments_text(repair, options_.verbose));
+    }
   }
 
   void write_declined(const FindingOutcome& outcome, bool in_full) {
