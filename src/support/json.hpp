@@ -65,6 +65,7 @@ class JsonValue {
   class Iterator;
 
   [[nodiscard]] bool is_null() const { return entry_->type == Type::null; }
+  [[nodiscard]] bool is_boolean() const { return entry_->type == Type::boolean; }
   [[nodiscard]] bool is_number() const { return entry_->type == Type::number; }
   [[nodiscard]] bool is_string() const { return entry_->type == Type::string; }
   [[nodiscard]] bool is_array() const { return entry_->type == Type::array; }
