@@ -74,7 +74,7 @@ inline constexpr CheckGroup default_group{"default", "Checks"};
 inline constexpr CheckGroup advice_group{"advice", "Advice, with --select advice or by id", true};
 
 /// What the HTML report's picture picks out, beside the finding's node and its cause's pivot.
-enum class Highlight : std::uint8_t { nothing, part, part_and_axes };
+enum class Highlight : std::uint8_t { nothing, part, part_and_axes, vertices };
 
 /// A picture with vertices of its own, and how far it is from the file's, as a share of the height.
 struct OtherPicture {
@@ -98,6 +98,9 @@ struct Gauge {
 /// Which of the repairs of `riglint fix` answers a kind of finding.
 enum class RepairKind : std::uint8_t {
   none,
+  skin,
+  rest_frame,
+  wrap,
   double_scale,
   drift,
   held,

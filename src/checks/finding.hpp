@@ -88,6 +88,7 @@ struct Subject {
   NodeId node = no_id;
   std::vector<ScaleSource> repeats;  // for a scale applied twice: those that apply it again
   Vec3 axis{0.0};                    // and along which axis, in the space of the finding's node
+  std::vector<Vec3f> vertices;       // for a fault of a skin: those of `part`, by their place in its mesh
 };
 
 /// One fault: a cause, a check, a kind and a clip, however many nodes and frames it touches. It needs no rig

@@ -22,6 +22,8 @@ std::span<const Check* const> all_checks() {
       RIGLINT_CHECK(shear),
       RIGLINT_CHECK(area_drift),
       RIGLINT_CHECK(anchor_displacement),
+      RIGLINT_CHECK(skin),
+      RIGLINT_CHECK(pop),
       RIGLINT_CHECK(engine_difference),
       RIGLINT_CHECK(viewport_difference),
       RIGLINT_CHECK(loop_seam),

@@ -50,6 +50,16 @@ struct Remedy {
     stop_compensating,
     key_rest_scale,
     end_at_rest_scale,
+    // For accidents
+    weight_vertices,
+    normalise_weights,
+    transpose_binds,
+    rebind_skin,
+    flip_faces,
+    drop_first_frame,
+    unwrap_keys,
+    start_at_first_key,
+    repeat_first_frame,
     // For motion
     match_first_pose,
     plant_foot,

@@ -26,6 +26,11 @@ struct Handles {
   double in_value = 0;
 };
 
+/// Those of a straight line between two values.
+inline Handles straight_handles(double from, double to) {
+  return {.out_value = from + (to - from) / 3, .in_value = to - (to - from) / 3};
+}
+
 /// What a curve does before its first key, or after its last.
 struct Extrapolation {
   enum class Mode : std::uint8_t {

@@ -28,6 +28,7 @@ class Marker {
   Mark mark(Frame& frame, const StageView& stage);
 
  private:
+  [[nodiscard]] std::vector<std::uint32_t> triangles_at_faulty_vertices(const WeldedMesh& mesh) const;
   const std::vector<std::uint32_t>& triangles_of(const PosedMesh::Piece& piece);
   Outlines part_outlines(const PosedMesh& posed, const StageView& stage);
 
@@ -35,7 +36,9 @@ class Marker {
   NodeId node_;
   ScaleSource cause_;
   std::optional<std::array<int, 2>> skewed_pair_;
-  std::vector<bool> in_part_;  // by node; empty where the fault is the whole figure's
+  std::vector<bool> in_part_;                       // by node; empty where the fault is the whole figure's
+  const Part* faulty_part_ = nullptr;               // where the fault is in some of its vertices
+  std::set<std::array<float, 3>> faulty_vertices_;  // by their place in its mesh
   std::map<const Part*, std::vector<std::uint32_t>> triangles_;
 };
 
@@ -91,10 +94,26 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
   if (node_ == no_id) return;
   const Highlight highlight = kind_of(finding).highlight;
   if (highlight == Highlight::nothing) return;
+  if (highlight == Highlight::vertices && finding.subject.part < rig_.parts.size()) {
+    faulty_part_ = &rig_.parts[finding.subject.part];
+    for (const Vec3f& at : finding.subject.vertices) faulty_vertices_.insert({at.x, at.y, at.z});
+  }
   if (highlight == Highlight::part_and_axes) {
     skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
   }
   in_part_ = nodes_within(rig_, node_);
+}
+
+std::vector<std::uint32_t> Marker::triangles_at_faulty_vertices(const WeldedMesh& mesh) const {
+  const auto is_faulty = [&](std::uint32_t vertex) {
+    const Float4 at = mesh.positions[mesh.position_per_influence ? mesh.influence_starts[vertex] : vertex];
+    return faulty_vertices_.contains({at[0], at[1], at[2]});
+  };
+  std::vector<std::uint32_t> triangles;
+  for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+    if (std::ranges::any_of(mesh.triangles[index], is_faulty)) triangles.push_back(index);
+  }
+  return triangles;
 }
 
 /// Those that follow the part at least half as closely as the closest do, so that a bone with only light
@@ -102,6 +121,10 @@ Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pos
 const std::vector<std::uint32_t>& Marker::triangles_of(const PosedMesh::Piece& piece) {
   const auto [entry, is_new] = triangles_.try_emplace(piece.part);
   if (!is_new || piece.mesh->vertex_count == 0) return entry->second;
+  if (faulty_part_ != nullptr) {
+    if (piece.part == faulty_part_) entry->second = triangles_at_faulty_vertices(*piece.mesh);
+    return entry->second;
+  }
   std::vector<double> weights(piece.mesh->vertex_count);
   for (std::size_t v = 0; v < weights.size(); ++v) {
     for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {

@@ -52,6 +52,16 @@ Fixability pivot_fixability(const Finding& finding) {
   return unless_meant(finding.kind == anchor_kind_name(Anchor::Kind::inferred));
 }
 
+Fixability skin_fixability(const Finding& finding, EditKinds kinds) {
+  if (remedy_of(finding, Remedy::Kind::rebind_skin) != nullptr) {
+    return never("the matrices are not simply transposed, so what they should be is not known");
+  }
+  const bool is_of_weights = remedy_of(finding, Remedy::Kind::normalise_weights) != nullptr;
+  return kinds.has(is_of_weights ? Edit::Kind::normalise_weights : Edit::Kind::transpose_inverse_binds)
+             ? Fixability{}
+             : never("skins are not edited in this format");
+}
+
 Fixability fixability(const Finding& finding, EditKinds kinds) {
   using Cause = ScaleSource::Type;
   const Cause cause = finding.cause_id.type;
@@ -66,6 +76,7 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   if (!stage) return never("there is no repair for this kind of finding");
   if (cause == Cause::constraint) return never("its cause is a constraint, and constraints are not edited");
   switch (*stage) {
+    case RepairStage::skin: return skin_fixability(finding, kinds);
     case RepairStage::static_scale:
     case RepairStage::shear: return shear_fixability(finding, kinds);
     case RepairStage::pivot: return pivot_fixability(finding);
@@ -81,6 +92,8 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
       if (cause == Cause::morph) return never("its cause is a shape key, whose weights are not rewritten");
       if (finding.value <= another_pose_share) break;
       return never("it ends in another pose, and only an animator can say how it should get back");
+    case RepairStage::rest_frame:
+    case RepairStage::wrap:
     case RepairStage::overshoot:
     case RepairStage::rest_keys: break;
   }
@@ -92,6 +105,9 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
 std::optional<RepairStage> stage_of(const Finding& finding) {
   switch (kind_of(finding).repair) {
     case RepairKind::none: break;
+    case RepairKind::skin: return RepairStage::skin;
+    case RepairKind::rest_frame: return RepairStage::rest_frame;
+    case RepairKind::wrap: return RepairStage::wrap;
     case RepairKind::double_scale: return RepairStage::double_scale;
     case RepairKind::drift: return RepairStage::drift;
     case RepairKind::held: return RepairStage::held;
@@ -136,7 +152,10 @@ std::vector<FindingGroup> groups_in_stage(const RigFacts& facts, RepairStage sta
 
 std::vector<NodeId> tops_of(const RigFacts& facts, RepairStage stage, const FindingGroup& group) {
   // These findings name only the largest of their causes.
-  if (stage == RepairStage::seam || std::ranges::any_of(group, is_engine_difference)) return {no_id};
+  if (stage == RepairStage::skin || stage == RepairStage::rest_frame || stage == RepairStage::seam ||
+      std::ranges::any_of(group, is_engine_difference)) {
+    return {no_id};
+  }
   const Rig& rig = facts.rig();
   std::vector<NodeId> tops;
   for (const Finding& finding : group) {
@@ -156,12 +175,15 @@ Proposals propose(const RepairInput& input, RepairStage stage, const FindingGrou
   for (const Finding& finding : group) {
     if (fixable(finding, input.kinds) == Fixable::no) return Declined{why_not_tried(finding, input.kinds)};
   }
-  const bool edits_one_clip =
-      stage != RepairStage::static_scale && stage != RepairStage::shear && stage != RepairStage::rest_keys;
+  const bool edits_one_clip = stage != RepairStage::skin && stage != RepairStage::static_scale &&
+                              stage != RepairStage::shear && stage != RepairStage::rest_keys;
   if (edits_one_clip && !group.front().clip_index) {
     return Declined{"it is in the rest pose, which has no keys"};
   }
   switch (stage) {
+    case RepairStage::skin: return repair_skin(input, group);
+    case RepairStage::rest_frame: return repair_rest_frame(input, group);
+    case RepairStage::wrap: return repair_wrap(input, group);
     case RepairStage::static_scale: return repair_static_scale(input, group);
     case RepairStage::double_scale: return repair_double_scale(input, group);
     case RepairStage::drift: return repair_drift(input, group);

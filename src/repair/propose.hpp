@@ -22,6 +22,9 @@
 namespace riglint {
 
 enum class RepairStage : std::uint8_t {
+  skin,
+  rest_frame,
+  wrap,
   static_scale,
   double_scale,
   drift,
@@ -33,12 +36,13 @@ enum class RepairStage : std::uint8_t {
   rest_keys,  // for an engine that leaves one clip's scale on in the next
 };
 
-/// The rig is linted again after each. A pivot's keys answer the scale, so that must be final by then. Shear
-/// comes after both, since it bakes scale into positions, where no check can see it.
+/// The rig is linted again after each. Accidents come first, as they upset every other measure. A pivot's
+/// keys answer the scale, so that must be final by then. Shear comes after both, since it bakes scale into
+/// positions, where no check can see it.
 inline constexpr std::array repair_stages{
-    RepairStage::static_scale, RepairStage::double_scale, RepairStage::drift,
-    RepairStage::held,         RepairStage::overshoot,    RepairStage::seam,
-    RepairStage::pivot,        RepairStage::shear,        RepairStage::rest_keys};
+    RepairStage::skin,         RepairStage::rest_frame, RepairStage::wrap,  RepairStage::static_scale,
+    RepairStage::double_scale, RepairStage::drift,      RepairStage::held,  RepairStage::overshoot,
+    RepairStage::seam,         RepairStage::pivot,      RepairStage::shear, RepairStage::rest_keys};
 
 /// None where there is no repair. Shear with a static cause is tried in that stage first.
 std::optional<RepairStage> stage_of(const Finding& finding);
@@ -82,6 +86,7 @@ struct Allowance {
   double joints = any;    // the origins of the rig's own nodes
   double contacts = any;  // declared contacts, and the lowest vertex, while they touch
   double planted = any;   // those of them that had no fault
+  bool rebinds = false;   // vertices get another hold on their joints, and so other ways to go
 
   /// Whether it claims to draw what was drawn before, by other means. Any other repair is meant to be seen.
   [[nodiscard]] bool keeps_picture() const { return contacts != any; }

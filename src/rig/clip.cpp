@@ -29,6 +29,14 @@ std::vector<std::string> words_of(std::string_view name) {
 
 }  // namespace
 
+double first_key_s(const Clip& clip) {
+  double first_s = clip.end_s;
+  for_each_track_list(clip, [&](const std::vector<Track>& tracks) {
+    for (const Track& track : tracks) first_s = std::min(first_s, track.curve.times_s.front());
+  });
+  return std::max(first_s, clip.start_s);
+}
+
 bool is_known_loop(const Clip& clip) {
   if (clip.loops) return *clip.loops;
   constexpr std::array<std::string_view, 6> loop_words{"loop",    "loops", "looped",

@@ -62,6 +62,8 @@ struct ClipHeader {
   double fps = 30;             // the authored rate
   std::optional<bool> loops;   // where the file or the configuration says
   bool float32_times = false;  // a time is rounded to 32 bits before it is compared with the keys
+  /// The file states no range: the clip runs from time 0 to its last key, and a loop starts again at once.
+  bool ends_on_last_key = false;
   /// For how many of its own frames each drawing is held, from the start on: 2 for a clip shot on twos.
   int step = 1;
   std::vector<DrawOrder> draw_orders;  // by time
@@ -87,6 +89,9 @@ void for_each_track_list(AnyClip& clip, Visit visit) {
 
 /// Whether the file, the configuration or its name says that a clip repeats.
 bool is_known_loop(const Clip& clip);
+
+/// When its first key comes, or its start if that is later.
+double first_key_s(const Clip& clip);
 
 /// Frames of the artist's timeline, both ends included.
 struct FrameRange {

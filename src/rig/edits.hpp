@@ -71,6 +71,16 @@ struct SetDeformerPivot {
   NodePoint pivot;
 };
 
+/// Divides each vertex's weights by their sum, in the mesh that a node shows.
+struct NormaliseWeights {
+  NodeId node = no_id;
+};
+
+/// Swaps the rows and columns of every inverse bind matrix, in the skin of the mesh that a node shows.
+struct TransposeInverseBinds {
+  NodeId node = no_id;
+};
+
 /// Ids are those of the rig as it was read. A list of edits is applied in order, and whole or not at all.
 struct Edit {
   /// In the order of `Change`.
@@ -83,9 +93,11 @@ struct Edit {
     set_inherit,
     set_deformer_stage,
     set_deformer_pivot,
+    normalise_weights,
+    transpose_inverse_binds,
   };
   using Change = std::variant<SetTrack, RemoveTrack, SetRest, AddLeaf, ChangeInverseBinds, SetInherit,
-                              SetDeformerStage, SetDeformerPivot>;
+                              SetDeformerStage, SetDeformerPivot, NormaliseWeights, TransposeInverseBinds>;
 
   Change change;
   std::string text;  // for reports: "key the position of Hips in Land"

@@ -98,6 +98,18 @@ std::size_t check_mesh(const Mesh& mesh, const std::string& name) {
   return joints;
 }
 
+/// Where each influence has a position of its own, weights play as they were written.
+void note_odd_sums(Mesh& mesh) {
+  mesh.odd_sums.clear();
+  for (std::uint32_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+    WeightSum stated{vertex};
+    for (std::uint32_t i = mesh.influence_starts[vertex]; i < mesh.influence_starts[vertex + 1]; ++i) {
+      stated.sum += mesh.influences[i].weight;
+    }
+    if (stated.is_odd()) mesh.odd_sums.push_back(stated);
+  }
+}
+
 void check_parts(Rig& rig) {
   std::vector<std::optional<std::size_t>> joints_needed(rig.meshes.size());
   const auto is_parameter = [&](ParameterId id) { return id == no_id || id < rig.parameters.size(); };
@@ -107,8 +119,11 @@ void check_parts(Rig& rig) {
     const auto check = [&](bool holds, std::string_view cause) { require(holds, "mesh", part.name, cause); };
     check(part.mesh < rig.meshes.size() && part.node < rig.nodes.size(), "its mesh or node is out of range");
     part.name = part.name.empty() ? rig.nodes[part.node].name : valid_utf8(part.name);
-    const Mesh& mesh = rig.meshes[part.mesh];
-    if (!joints_needed[part.mesh]) joints_needed[part.mesh] = check_mesh(mesh, part.name);
+    Mesh& mesh = rig.meshes[part.mesh];
+    if (!joints_needed[part.mesh]) {
+      joints_needed[part.mesh] = check_mesh(mesh, part.name);
+      if (mesh.position_per_influence) note_odd_sums(mesh);
+    }
     if ((!part.joints.empty() || mesh.position_per_influence) &&
         *joints_needed[part.mesh] > part.joints.size()) {
       check(false, fmt::format("joint {} is out of range: the count is {}", *joints_needed[part.mesh] - 1,

@@ -24,6 +24,15 @@ struct Morph {
   std::vector<Vec2> response;
 };
 
+/// What a vertex's weights add up to in its file.
+struct WeightSum {
+  std::uint32_t vertex = 0;
+  float sum = 0;  // 0 for a vertex with no weight; not finite where a weight is not
+
+  /// Whether it differs from 1 by more than floats do.
+  [[nodiscard]] bool is_odd() const { return !(sum > 0.9999F && sum < 1.0001F); }
+};
+
 struct Mesh {
   /// One per vertex; or, with `position_per_influence`, one per influence, each in the space of its own
   /// joint.
@@ -35,12 +44,14 @@ struct Mesh {
   /// rigid mesh. A vertex with no influence follows the part's node.
   std::vector<std::uint32_t> influence_starts;
   std::vector<Influence> influences;
+  std::vector<WeightSum> odd_sums;  // by rising vertex
   /// Per vertex, how far from linear blending (0) to dual quaternions (1). Empty for linear.
   std::vector<float> dual_quaternion_shares;
   std::vector<Morph> morphs;
   /// Whether each vertex is pinned to a place in a picture by its order, so that a turn shows however
   /// symmetric the mesh is.
   bool is_sprite = false;
+  bool is_one_sided = false;  // a triangle is drawn only from where it runs counter-clockwise
 
   [[nodiscard]] bool draws() const { return !triangles.empty() || !loose_vertices.empty(); }
 
@@ -53,6 +64,20 @@ struct Joint {
   NodeId node = no_id;
   Affine node_from_mesh;
 };
+
+/// The bottom row of a joint's matrix, where the file does not have 0, 0, 0, 1. Posing leaves it out.
+struct BindRow {
+  std::uint32_t joint = 0;  // into `Part::joints`
+  Vec3 start{0.0};
+  double corner = 1;
+};
+
+/// From 16 numbers, column by column. Nothing where the row is right, but for the noise of an inversion.
+inline std::optional<BindRow> odd_bind_row(std::uint32_t joint, const double* matrix) {
+  const BindRow row{joint, {matrix[3], matrix[7], matrix[11]}, matrix[15]};
+  if (glm::length(row.start) + glm::abs(row.corner - 1) < 1e-5) return std::nullopt;
+  return row;
+}
 
 /// A stroke drawn round a part. It is no part of the silhouette.
 struct Outline {
@@ -77,6 +102,7 @@ struct Part {
   std::optional<Outline> outline;
   std::string image;            // a sprite's, by name
   std::uint32_t layer = no_id;  // where parts are painted in order: a later layer covers an earlier
+  std::vector<BindRow> odd_bind_rows;
 };
 
 }  // namespace riglint

@@ -31,6 +31,8 @@ struct Origin {
   /// The static transforms of a file with clips are those of whichever frame was on screen at export.
   bool rest_pose_is_a_frame = false;
   std::span<const DefaultLimit> default_limits;
+  /// The format itself divides a vertex's weights by their sum, so they need not add up to 1.
+  bool weights_are_relative = false;
 };
 
 }  // namespace riglint

@@ -1,5 +1,6 @@
 // A loop plays its first frame straight after its last. So, with its travel taken out, the last frame must be
-// the first again, or else lie one ordinary step before it. Anything else is a pop.
+// the first again, or else lie one ordinary step before it. Anything else is a pop. A clip that
+// ends on its last key must also leave time for that step, and no more.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,15 +13,15 @@
 #include "checks/motion/motion.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/figure_points.hpp"
+#include "measure/jumps.hpp"
 #include "measure/travel.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
 /// A step may differ from its neighbours by this share of their length, since movement speeds up and curves.
 constexpr double step_slack = 0.35;
-/// A node is the cause if it and those above it make this share of the jump.
-constexpr double least_cause_share = 1.0 / 3;
 
 /// The drawings on either side of the seam, in the order in which they play.
 enum SeamSide : std::uint8_t { before_last, last_drawing, first_drawing, after_first, seam_sides };
@@ -48,9 +49,16 @@ struct SeamJump {
   }
 };
 
+struct Seam {
+  SeamJump across;           // every point that moves from the last drawing to the first
+  SeamJump off;              // those of them that should not
+  bool is_left_out = false;  // the cycle does not repeat its first frame
+};
+
 class LoopSeam final : public ClipCheck {
  public:
-  LoopSeam(const ClipRun& run, const Limits& limits) : run_(run), most_share_(limits.at("seam")) {}
+  LoopSeam(const ClipRun& run, const Limits& limits)
+      : run_(run), most_share_(limits.at("seam")), most_wait_frames_(limits.at("wait")) {}
 
   void observe(Frame& /*frame*/) override {}
 
@@ -59,8 +67,12 @@ class LoopSeam final : public ClipCheck {
     if (!is_known_loop(*run_.clip)) {
       return {{}, "it is not declared or named a loop; list it in `loops` if it is one"};
     }
+    // A stray rest frame is a fault of its own, and the cycle starts after it.
+    const std::vector<RestFrame> rest_frames = find_rest_frames(run_, {});
+    if (!rest_frames.empty()) first_ = rest_frames.front().next_index;
     take_sides();
-    const ClipEnds ends(run_);
+    ClipEnds ends(run_);
+    ends.first = sides_[first_drawing].pose();
     const std::vector<Figure> joints{run_.facts.has_geometry() ? Figure{}
                                                                : figure_or_skeleton(run_.facts, no_id)};
     Outcome outcome;
@@ -76,11 +88,11 @@ class LoopSeam final : public ClipCheck {
   std::size_t take_neighbour(SeamSide end, SeamSide neighbour) {
     const std::size_t last = run_.timeline.size() - 1;
     const Pose& at_end = sides_[end].pose();
-    for (std::size_t inwards = std::min<std::size_t>(1, last);; ++inwards) {
-      sides_[neighbour].take(run_.timeline.time_s(end == first_drawing ? inwards : last - inwards),
+    for (std::size_t inwards = std::min<std::size_t>(1, last - first_);; ++inwards) {
+      sides_[neighbour].take(run_.timeline.time_s(end == first_drawing ? first_ + inwards : last - inwards),
                              run_.as_played());
       const Pose& pose = sides_[neighbour].pose();
-      if (inwards == last || pose.values.parameters != at_end.values.parameters ||
+      if (inwards == last - first_ || pose.values.parameters != at_end.values.parameters ||
           !std::ranges::equal(pose.nodes, at_end.nodes, {}, &NodePose::world, &NodePose::world)) {
         return inwards;
       }
@@ -89,16 +101,15 @@ class LoopSeam final : public ClipCheck {
 
   void take_sides() {
     while (sides_.size() < seam_sides) sides_.push_back(run_.snapshot());
-    sides_[first_drawing].take(run_.timeline.time_s(0), run_.as_played());
+    sides_[first_drawing].take(run_.timeline.time_s(first_), run_.as_played());
     sides_[last_drawing].take(run_.timeline.time_s(run_.timeline.size() - 1), run_.as_played());
     const std::size_t first_hold = take_neighbour(first_drawing, after_first);
     const std::size_t last_hold = take_neighbour(last_drawing, before_last);
     is_held_ = first_hold > 1 && last_hold > 1 && first_hold + last_hold <= run_.timeline.size();
   }
 
-  /// The farthest jump of a point that is off, whether the loop repeats its first frame or leaves it out: it
-  /// is taken to do what suits more of its points.
-  SeamJump find_jump(const Figure& figure, const Travel& travel) {
+  /// A loop may repeat its first frame or leave it out, and is taken to do what suits more of its points.
+  Seam find_seam(const Figure& figure, const Travel& travel) {
     for (std::size_t side = 0; side < seam_sides; ++side) {
       take_points(sides_[side], figure, points_[side]);
       const Affine back = inverse(travel.up_to(sides_[side].pose())).value_or(Affine{});
@@ -118,24 +129,18 @@ class LoopSeam final : public ClipCheck {
         if_left_out.add(i, glm::length(across));
       }
     }
-    const SeamJump& jump = if_left_out.points_off < if_repeated.points_off ? if_left_out : if_repeated;
-    return jump.length > most ? jump : SeamJump{};
+    const bool is_left_out = if_left_out.points_off < if_repeated.points_off;
+    const SeamJump& off = is_left_out ? if_left_out : if_repeated;
+    return {if_repeated, off.length > most ? off : SeamJump{}, is_left_out};
   }
 
   /// The topmost node that carries the point a good part of its jump; with none, the shape key that differs
   /// most.
   [[nodiscard]] ScaleSource cause_of(const SeamJump& jump, NodeId owner, const Figure& figure,
                                      const Travel& travel, const ClipEnds& ends) const {
-    const Vec3& point = points_[first_drawing][jump.point];
-    ScaleSource cause{ScaleSource::Type::node, no_id};
-    for (NodeId node = owner; node != no_id; node = run_.rig.nodes[node].parent) {
-      const std::optional<Affine> node_from_world = inverse(ends.first.drawn(node));
-      if (node_from_world && differs_locally(run_.facts, node, ends.first, ends.last, figure.height) &&
-          glm::distance(ends.last.drawn(node) * (*node_from_world * point),
-                        travel.up_to(ends.last) * point) >= least_cause_share * jump.length) {
-        cause.index = node;
-      }
-    }
+    const Jump of_point{points_[first_drawing][jump.point], owner, jump.length};
+    ScaleSource cause{ScaleSource::Type::node, carrier_of(run_.facts, of_point, ends.first, ends.last,
+                                                          travel.up_to(ends.last), figure.height)};
     if (cause.index != no_id) return cause;
     cause.index = owner;
     double most = 0;
@@ -153,30 +158,96 @@ class LoopSeam final : public ClipCheck {
 
   std::optional<Finding> judge(const Figure& figure, const ClipEnds& ends) {
     const Travel travel(run_.facts, figure, ends);
-    const SeamJump jump = find_jump(figure, travel);
-    if (jump.length == 0) return std::nullopt;
-    const NodeId owner = point_owners(run_.facts, figure)[jump.point];
-    Finding found = new_finding(run_, "pose", cause_of(jump, owner, figure, travel, ends), owner);
-    found.worst_frame = run_.timeline.frame(run_.timeline.size() - 1);
-    found.frames = {{found.worst_frame, found.worst_frame}};
-    found.value = jump.length / figure.height;
-    found.limit = most_share_;
-    found.unit = "share";
+    const Seam seam = find_seam(figure, travel);
+    if (seam.off.length > 0) return wrong_pose(seam.off, figure, travel, ends);
+    if (!run_.clip->ends_on_last_key || first_ > 0) return std::nullopt;
+    // The time before the first key is all that a step across the seam can take.
+    const double lead_frames = (first_key_s(*run_.clip) - run_.clip->start_s) * run_.clip->fps;
+    if (seam.is_left_out && lead_frames < 0.5 && !is_held_)
+      return stops_short(seam.across, figure, travel, ends);
+    const double wait_frames = lead_frames - (seam.is_left_out ? 1 : 0);
+    return wait_frames > most_wait_frames_ ? waits(wait_frames, figure) : std::nullopt;
+  }
+
+  Finding wrong_pose(const SeamJump& jump, const Figure& figure, const Travel& travel, const ClipEnds& ends) {
+    Finding found = jump_finding("pose", jump, figure, travel, ends);
     found.headline =
         fmt::format("{} does not end as it began, so {} jumps as the loop goes back to frame {}", found.cause,
                     found.node == found.cause ? "it" : found.node, run_.timeline.frame(0));
-    if (run_.facts.has_geometry()) {
-      found.displacement = found.value;
-    } else {
-      found.add(Detail::Kind::remark, fmt::format("by {:.1f}% of the skeleton's height", 100 * found.value));
-    }
     set_remedies(found, run_.rig,
                  {{.kind = Remedy::Kind::match_first_pose, .node = found.cause, .frame = found.worst_frame}});
     return found;
   }
 
+  Finding stops_short(const SeamJump& jump, const Figure& figure, const Travel& travel,
+                      const ClipEnds& ends) {
+    Finding found = jump_finding("short", jump, figure, travel, ends);
+    found.headline =
+        fmt::format("the cycle stops a step short, so {} jumps as the loop goes back to frame {}", found.node,
+                    run_.timeline.frame(0));
+    set_remedies(
+        found, run_.rig,
+        {{.kind = Remedy::Kind::repeat_first_frame, .node = found.cause, .frame = found.worst_frame + 1}});
+    return found;
+  }
+
+  /// Nothing where the figure would not have got anywhere in that time.
+  std::optional<Finding> waits(double wait_frames, const Figure& figure) {
+    const double key_s = first_key_s(*run_.clip);
+    Snapshot later = run_.snapshot();
+    Jump farthest;
+    Pose farthest_pose;
+    for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
+      const double time_s = run_.timeline.time_s(index);
+      if (time_s <= key_s) continue;
+      if (time_s > key_s + (wait_frames + 0.5) / run_.clip->fps) break;
+      later.take(time_s, run_.as_played());
+      const Jump jump = farthest_jump(sides_[first_drawing], later, figure);
+      if (jump.length <= farthest.length) continue;
+      farthest = jump;
+      farthest_pose = later.pose();
+    }
+    if (farthest.length <= most_share_ * figure.height) return std::nullopt;
+    const NodeId cause =
+        carrier_of(run_.facts, farthest, sides_[first_drawing].pose(), farthest_pose, {}, figure.height);
+    Finding found = new_finding(
+        run_, "wait", {ScaleSource::Type::node, cause == no_id ? farthest.owner : cause}, farthest.owner);
+    const auto key_frame = static_cast<int>(std::lround(key_s * run_.timeline.fps()));
+    found.worst_frame = run_.timeline.frame(0);
+    found.frames = {{found.worst_frame, key_frame}};
+    found.value = wait_frames;
+    found.limit = most_wait_frames_;
+    found.unit = "frames";
+    found.headline =
+        fmt::format("the first key is on frame {}, so {} stands still for {} in each cycle", key_frame,
+                    found.node, counted(static_cast<std::size_t>(std::lround(wait_frames)), "frame"));
+    if (run_.facts.has_geometry()) found.displacement = farthest.length / figure.height;
+    set_remedies(found, run_.rig,
+                 {{.kind = Remedy::Kind::start_at_first_key, .node = found.cause, .frame = key_frame}});
+    return found;
+  }
+
+  Finding jump_finding(std::string_view kind, const SeamJump& jump, const Figure& figure,
+                       const Travel& travel, const ClipEnds& ends) {
+    const NodeId owner = point_owners(run_.facts, figure)[jump.point];
+    Finding found = new_finding(run_, kind, cause_of(jump, owner, figure, travel, ends), owner);
+    found.worst_frame = run_.timeline.frame(run_.timeline.size() - 1);
+    found.frames = {{found.worst_frame, found.worst_frame}};
+    found.value = jump.length / figure.height;
+    found.limit = most_share_;
+    found.unit = "share";
+    if (run_.facts.has_geometry()) {
+      found.displacement = found.value;
+    } else {
+      found.add(Detail::Kind::remark, fmt::format("by {:.1f}% of the skeleton's height", 100 * found.value));
+    }
+    return found;
+  }
+
   const ClipRun& run_;
   double most_share_;
+  double most_wait_frames_;
+  std::size_t first_ = 0;  // the index of the cycle's first frame
   std::vector<Snapshot> sides_;
   std::array<std::vector<Vec3>, seam_sides> points_;  // of one figure, with its travel taken out
   bool is_held_ = false;                              // both ends stand for more than a frame
@@ -195,8 +266,9 @@ SecondPose first_pose_carried_along(const ClipRun& run, const Finding& finding) 
           }};
 }
 
-constexpr std::array seam_limits{Limit{"seam", least_seen_displacement,
-                                       "share of the height by which a loop may jump as it starts again"}};
+constexpr std::array seam_limits{
+    Limit{"seam", least_seen_displacement, "share of the height by which a loop may jump as it starts again"},
+    Limit{"wait", 0.5, "frames for which a cycle may stand still before its first key"}};
 
 }  // namespace
 
@@ -207,7 +279,8 @@ extern const Check loop_seam_check{
         "In a clip that is declared or named a loop: how far any vertex jumps from the last frame to the "
         "first, as a share of the height, once the travel of the root is taken out. A loop may repeat its "
         "first frame at the end, or stop one frame short of it. The cause is the topmost node that differs. "
-        "With no mesh, joints stand for vertices.",
+        "With no mesh, joints stand for vertices. A glTF clip runs from time 0 to its last key, so there a "
+        "cycle must also leave time for its last step, and must not wait for its first key.",
     .why = "The jump comes back on every cycle, and players see a hitch in the walk or a twitch in the idle.",
     .fix =
         "Copy the first pose to the last frame, all but the root's travel, and ease the keys before it "
@@ -216,7 +289,13 @@ extern const Check loop_seam_check{
     .kinds = {{.name = "pose",
                .meaning = "the last frame is neither the first again, nor a step before it",
                .second_pose = first_pose_carried_along,
-               .repair = RepairKind::seam}},
+               .repair = RepairKind::seam},
+              {.name = "short",
+               .meaning = "the cycle stops a step before its first frame, with no time left for that step",
+               .second_pose = first_pose_carried_along},
+              {.name = "wait",
+               .meaning = "the cycle stands still until its first key",
+               .displacement_words = "it holds the picture back by"}},
     .group = &motion_group,
     .start = start_check<LoopSeam>};
 

@@ -24,20 +24,30 @@ void append_weights(const Record& cluster, std::uint32_t joint, const Mesh& mesh
   const std::vector<double> amounts = cluster["Weights"].numbers();
   for (std::size_t i = 0; i < std::min(indices.size(), amounts.size()); ++i) {
     // Exporters leave weights behind for vertices that were deleted after binding.
-    if (is_vertex(mesh, indices[i]) && amounts[i] > 0 && std::isfinite(amounts[i])) {
+    if (is_vertex(mesh, indices[i]) && (amounts[i] > 0 || !std::isfinite(amounts[i]))) {
       out.push_back({static_cast<std::uint32_t>(indices[i]), joint, amounts[i]});
     }
   }
 }
 
 /// Groups the weights by vertex, and makes each vertex's sum to 1.
-void set_influences(std::span<const Weight> weights, Mesh& mesh) {
+void set_influences(std::vector<Weight> weights, Mesh& mesh) {
+  std::vector<bool> is_damaged(mesh.positions.size());
+  for (const Weight& weight : weights) {
+    if (!std::isfinite(weight.amount)) is_damaged[weight.vertex] = true;
+  }
+  std::erase_if(weights, [](const Weight& weight) { return !std::isfinite(weight.amount); });
   std::vector<double> sums(mesh.positions.size());
   std::vector<std::uint32_t>& starts = mesh.influence_starts;
   starts.assign(sums.size() + 1, 0);
   for (const Weight& weight : weights) {
     sums[weight.vertex] += weight.amount;
     ++starts[weight.vertex + 1];
+  }
+  for (std::uint32_t vertex = 0; vertex < sums.size(); ++vertex) {
+    const WeightSum stated{vertex,
+                           is_damaged[vertex] ? NAN : static_cast<float>(std::min(sums[vertex], 1e30))};
+    if (stated.is_odd()) mesh.odd_sums.push_back(stated);
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<std::uint32_t> next = starts;
@@ -153,8 +163,8 @@ std::vector<Vec3f> read_points(const Record& record) {
   return points;
 }
 
-std::vector<Joint> read_skin(Import& import, const Object& skin, NodeId node, Mesh& mesh) {
-  std::vector<Joint> joints;
+void read_skin(Import& import, const Object& skin, Mesh& mesh, Part& part) {
+  std::vector<Joint>& joints = part.joints;
   std::vector<Weight> weights;
   for (const Object* cluster : skin.sources("Deformer", "Cluster")) {
     import.count_steps(1 + cluster->inputs.size());
@@ -164,18 +174,22 @@ std::vector<Joint> read_skin(Import& import, const Object& skin, NodeId node, Me
       append_weights(*cluster->record, static_cast<std::uint32_t>(joints.size()), mesh, weights);
     }
     if (weights.size() == weights_before) continue;
+    if (const std::vector<double> matrix = (*cluster->record)["Transform"].numbers(); matrix.size() == 16) {
+      const std::optional<BindRow> row =
+          odd_bind_row(static_cast<std::uint32_t>(joints.size()), matrix.data());
+      if (row) part.odd_bind_rows.push_back(*row);
+    }
     joints.push_back({import.nodes.at(bones[0]), bone_from_mesh_node(*cluster->record)});
     if (const std::optional<Affine> bone = read_matrix((*cluster->record)["TransformLink"])) {
-      import.skins_bound_at.try_emplace(node, *bone * joints.back().node_from_mesh);
+      import.skins_bound_at.try_emplace(part.node, *bone * joints.back().node_from_mesh);
     }
     if ((*cluster->record)["Mode"].text() == "Additive") {
       import.leave_out("additive skin clusters, which are read as normalised", bones[0]->name);
     }
   }
-  if (joints.empty()) return joints;
-  set_influences(weights, mesh);
+  if (joints.empty()) return;
+  set_influences(std::move(weights), mesh);
   set_dual_quaternion_shares(*skin.record, mesh);
-  return joints;
 }
 
 void read_blend_shape(Import& import, const Object& deformer, Mesh& mesh, Part& part) {

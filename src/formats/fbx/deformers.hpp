@@ -4,8 +4,8 @@
 
 namespace riglint::fbx {
 
-/// Gives `mesh` its influences. The joints that come back do not yet have a node's geometric transform.
-std::vector<Joint> read_skin(Import& import, const Object& skin, NodeId node, Mesh& mesh);
+/// Gives `mesh` its influences, and `part` its joints, which do not yet have a node's geometric transform.
+void read_skin(Import& import, const Object& skin, Mesh& mesh, Part& part);
 
 /// Gives `mesh` the shapes of a blend shape deformer, and `part` their parameters.
 void read_blend_shape(Import& import, const Object& deformer, Mesh& mesh, Part& part);

@@ -72,8 +72,10 @@ Rig read(const Source& source) {
   const Document document(bytes);
   const Scene scene(document);
   Import import{scene, find_authoring_program(document.root())};
-  import.rig.documents.front().origin = {
-      .program = import.program, .is_imported_in_world_space = true, .rest_pose_is_a_frame = true};
+  import.rig.documents.front().origin = {.program = import.program,
+                                         .is_imported_in_world_space = true,
+                                         .rest_pose_is_a_frame = true,
+                                         .weights_are_relative = true};
   read_axes_and_units(scene.settings(), import.rig);
   read_nodes(import);
   read_meshes(import);

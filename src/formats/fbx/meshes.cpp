@@ -49,7 +49,7 @@ std::vector<const Object*> deformers_of(Import& import, const Object& holder) {
 Part read_geometry(Import& import, const Object& geometry, NodeId node) {
   const Object& model = *import.models[node];
   Part part{.mesh = static_cast<std::uint32_t>(import.rig.meshes.size()), .node = node};
-  Mesh mesh;
+  Mesh mesh{.is_one_sided = true};
   mesh.positions = read_points((*geometry.record)["Vertices"]);
   capacity::require(static_cast<double>(mesh.positions.size()), capacity::vertices, model.name);
   mesh.triangles = read_triangles((*geometry.record)["PolygonVertexIndex"], mesh.positions);
@@ -65,7 +65,7 @@ Part read_geometry(Import& import, const Object& geometry, NodeId node) {
                        model.name);
     } else if (part.joints.empty()) {
       import.count_steps(deformer->inputs.size());
-      part.joints = read_skin(import, *deformer, node, mesh);
+      read_skin(import, *deformer, mesh, part);
     } else {
       import.leave_out("skins after a mesh's first", model.name);
     }

@@ -118,7 +118,8 @@ class AnimationReader {
         add_channel(item_of(samplers, channel.at("sampler"), "sampler"), *target, keyed);
       }
     }
-    Clip clip{{.name = std::string(name_of(animation)), .float32_times = true}, std::move(keyed.of_nodes)};
+    Clip clip{{.name = std::string(name_of(animation)), .float32_times = true, .ends_on_last_key = true},
+              std::move(keyed.of_nodes)};
     clip.tracks.insert(clip.tracks.begin(), std::move_iterator(keyed.of_meshes.begin()),
                        std::move_iterator(keyed.of_meshes.end()));
     key_times = std::move(keyed.key_times);

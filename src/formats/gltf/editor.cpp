@@ -101,6 +101,14 @@ class DocumentEditor {
     skins_.change_inverse_binds(index_of(edit.node), edit.new_from_old);
   }
 
+  void operator()(const NormaliseWeights& edit) {
+    skins_.normalise_weights(old_nodes_[index_of(edit.node)].at("mesh").count());
+  }
+
+  void operator()(const TransposeInverseBinds& edit) {
+    skins_.transpose_inverse_binds(old_nodes_[index_of(edit.node)].at("skin").count());
+  }
+
   void operator()(const SetInherit& /*edit*/) { throw CannotPatch("glTF has no inherit modes"); }
   void operator()(const SetDeformerStage& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
   void operator()(const SetDeformerPivot& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
@@ -201,7 +209,8 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 
 extern const Editor gltf_editor{
     .kinds = EditKinds{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest,
-                       Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds}
+                       Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds, Edit::Kind::normalise_weights,
+                       Edit::Kind::transpose_inverse_binds}
                  .with_ramped_steps(),
     .apply = gltf::apply_edits};
 

@@ -156,8 +156,8 @@ std::vector<InfluenceSet> read_influence_sets(Buffers& buffers, const Batch& bat
   }
 }
 
-/// Appends the influences of one vertex so that they sum to 1. Returns false where a weight is not finite.
-bool add_influences(std::span<const InfluenceSet> sets, std::size_t vertex, std::vector<Influence>& out) {
+/// Appends the influences of one vertex so that they sum to 1. Returns what they summed to.
+double add_influences(std::span<const InfluenceSet> sets, std::size_t vertex, std::vector<Influence>& out) {
   const std::size_t first = out.size();
   double sum = 0;
   for (const InfluenceSet& set : sets) {
@@ -169,12 +169,12 @@ bool add_influences(std::span<const InfluenceSet> sets, std::size_t vertex, std:
   }
   if (std::isfinite(sum) && sum > 0) {
     for (std::size_t i = first; i < out.size(); ++i) out[i].weight = static_cast<float>(out[i].weight / sum);
-    return true;
+    return sum;
   }
   // With no weight at all, viewers give the vertex to its first joint.
   out.resize(first);
   out.push_back({sets[0].joints[4 * vertex], 1});
-  return std::isfinite(sum);
+  return std::isfinite(sum) ? 0 : sum;
 }
 
 void add_vertices(Buffers& buffers, const Batch& batch, const UsedVertices& used, Mesh& mesh) {
@@ -182,8 +182,11 @@ void add_vertices(Buffers& buffers, const Batch& batch, const UsedVertices& used
   const std::vector<InfluenceSet> sets = read_influence_sets(buffers, batch, used.range);
   for (std::size_t i = 0; i < used.ids.size(); ++i) {
     if (used.ids[i] == no_id) continue;
+    const WeightSum stated{static_cast<std::uint32_t>(mesh.positions.size()),
+                           sets.empty() ? 1 : static_cast<float>(add_influences(sets, i, mesh.influences))};
+    if (stated.is_odd()) mesh.odd_sums.push_back(stated);
     // Weights that are not numbers put a vertex nowhere, and no viewer draws its triangles.
-    const bool placed = sets.empty() || add_influences(sets, i, mesh.influences);
+    const bool placed = std::isfinite(stated.sum);
     mesh.positions.push_back(placed ? vector_at(positions, i)
                                     : Vec3f{std::numeric_limits<float>::quiet_NaN()});
     mesh.influence_starts.push_back(static_cast<std::uint32_t>(mesh.influences.size()));
@@ -223,6 +226,17 @@ void add_batch(Buffers& buffers, const Batch& batch, Mesh& mesh) {
   }
 }
 
+/// A material moves no vertex, so one that cannot be read is no reason to refuse the file.
+bool is_double_sided(const JsonValue& root, const JsonValue& primitive) {
+  const std::optional<JsonValue> materials = root.find("materials");
+  const std::optional<JsonValue> index = primitive.find("material");
+  if (!materials || !materials->is_array() || !index || !index->is_number()) return false;
+  if (!(index->number() >= 0 && index->number() < static_cast<double>(materials->size()))) return false;
+  const JsonValue material = (*materials)[static_cast<std::size_t>(index->number())];
+  const std::optional<JsonValue> flag = material.is_object() ? material.find("doubleSided") : std::nullopt;
+  return flag && flag->is_boolean() && flag->boolean();
+}
+
 }  // namespace
 
 bool has_lines_or_points(const JsonValue& mesh) {
@@ -234,8 +248,9 @@ bool has_lines_or_points(const JsonValue& mesh) {
 
 Mesh read_mesh(Buffers& buffers, const JsonValue& json, Extent extent) {
   const JsonValue primitives = json.array_or_empty("primitives");
-  Mesh mesh;
+  Mesh mesh{.is_one_sided = true};
   for (const JsonValue primitive : primitives) {
+    mesh.is_one_sided &= !is_double_sided(buffers.root(), primitive);
     mesh.morphs.resize(std::max(mesh.morphs.size(), primitive.array_or_empty("targets").size()));
   }
   mesh.influence_starts.push_back(0);

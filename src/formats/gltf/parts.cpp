@@ -25,7 +25,7 @@ KnownMesh add_mesh(Buffers& buffers, const JsonValue& json, Extent extent, Rig& 
   return known;
 }
 
-std::vector<Joint> read_joints(Buffers& buffers, const JsonValue& skin, std::span<const NodeLink> links) {
+void read_joints(Buffers& buffers, const JsonValue& skin, std::span<const NodeLink> links, Part& part) {
   const JsonValue nodes = skin.at("joints");
   if (nodes.size() == 0) nodes.fail("the skin has no joints");
   buffers.budget().spend(nodes.size(), sizeof(Joint), skin);
@@ -34,12 +34,14 @@ std::vector<Joint> read_joints(Buffers& buffers, const JsonValue& skin, std::spa
     const Accessor accessor = open_accessor(buffers, *reference, "MAT4");
     matrices = read_numbers<double>(accessor, buffers.budget(), Range{0, nodes.size()});
   }
-  std::vector<Joint> joints(nodes.size());
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    joints[i].node = links[nodes[i].index(links.size(), "node")].id;
-    if (!matrices.empty()) joints[i].node_from_mesh = affine_from_matrix(&matrices[16 * i]);
+  part.joints.resize(nodes.size());
+  for (std::uint32_t i = 0; i < part.joints.size(); ++i) {
+    part.joints[i].node = links[nodes[i].index(links.size(), "node")].id;
+    if (matrices.empty()) continue;
+    const double* matrix = &matrices[std::size_t{16} * i];
+    part.joints[i].node_from_mesh = affine_from_matrix(matrix);
+    if (const std::optional<BindRow> row = odd_bind_row(i, matrix)) part.odd_bind_rows.push_back(*row);
   }
-  return joints;
 }
 
 void set_rest_weights(const JsonValue& node, const JsonValue& mesh, const NodeLink& link, Rig& rig) {
@@ -84,7 +86,7 @@ void read_parts(Buffers& buffers, Extent extent, std::span<NodeLink> links, Rig&
     // Joints alone place a skinned vertex: its node's own transform plays no part.
     const std::optional<JsonValue> skin = node.find("skin");
     if (skin && !rig.meshes[known->id].influences.empty()) {
-      part.joints = read_joints(buffers, item_of(skins, *skin, "skin"), links);
+      read_joints(buffers, item_of(skins, *skin, "skin"), links, part);
     }
   }
 }

@@ -114,7 +114,7 @@ class DraftWriter {
 
 /// Whether data for two uses may lie in one view. Vertex attributes could only with a stride.
 bool may_share_view(Patch::Use a, Patch::Use b) {
-  return a == b ? a != Patch::Use::joints : std::max(a, b) <= Patch::Use::spline_keys;
+  return a == b ? a < Patch::Use::joints : std::max(a, b) <= Patch::Use::spline_keys;
 }
 
 }  // namespace
@@ -187,7 +187,7 @@ std::size_t Patch::add_accessor(Use use, std::string bytes, const PatchJson& sha
     constexpr int vertex_target = 34962;
     bytes_.append((4 - bytes_.size() % 4) % 4, '\0');
     views.push_back({{"buffer", buffer_}, {"byteOffset", bytes_.size()}, {"byteLength", 0}});
-    if (use == Use::joints) views.back()["target"] = vertex_target;
+    if (use >= Use::joints) views.back()["target"] = vertex_target;
   }
   last_use_ = use;
   PatchJson accessor = {{"bufferView", views.size() - 1}};

@@ -34,7 +34,7 @@ class CannotPatch : public std::runtime_error {
 class Patch {
  public:
   /// What an accessor holds. glTF lets none serve two of these.
-  enum class Use : std::uint8_t { times, keys, spline_keys, inverse_binds, joints };
+  enum class Use : std::uint8_t { times, keys, spline_keys, inverse_binds, joints, weights };
 
   explicit Patch(const Source& source);
 
@@ -113,6 +113,8 @@ class SkinPatch {
 
   void add_leaf(std::size_t parent, std::size_t leaf);
   void change_inverse_binds(std::size_t node, const Mat3& new_from_old);
+  void transpose_inverse_binds(std::size_t skin);
+  void normalise_weights(std::size_t mesh);
 
   /// Returns notices for the user.
   std::vector<std::string> finish(AnimationPatch& animations);
@@ -122,6 +124,7 @@ class SkinPatch {
   struct EditedSkin {
     std::vector<double> inverse_binds;
     std::map<std::size_t, std::size_t> leaves;  // by their parent's slot
+    bool is_transposed = false;
   };
 
   EditedSkin& edited_skin(std::size_t index);

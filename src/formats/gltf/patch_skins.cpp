@@ -220,6 +220,47 @@ void SkinPatch::change_inverse_binds(std::size_t node, const Mat3& new_from_old)
   }
 }
 
+void SkinPatch::transpose_inverse_binds(std::size_t skin) {
+  EditedSkin& edited = edited_skin(skin);
+  if (std::exchange(edited.is_transposed, true)) return;  // for another mesh that has this skin
+  for (std::size_t at = 0; at < edited.inverse_binds.size(); at += 16) {
+    double* matrix = &edited.inverse_binds[at];
+    for (std::size_t row = 0; row < 4; ++row) {
+      for (std::size_t column = 0; column < row; ++column) {
+        std::swap(matrix[4 * column + row], matrix[4 * row + column]);
+      }
+    }
+  }
+}
+
+void SkinPatch::normalise_weights(std::size_t mesh) {
+  Buffers& old = patch_.old();
+  const JsonValue json = old.root().at("meshes")[mesh];
+  if (has_compressed_joints(old.root(), json)) {
+    throw CannotPatch("its weights are compressed; repair the file before compressing it");
+  }
+  std::map<std::size_t, std::map<std::string, std::vector<double>>> by_primitive;
+  for (const JointSet& set : joint_sets(json)) {
+    if (!set.weights) continue;
+    by_primitive[set.primitive][std::string(set.weights->key())] =
+        read_numbers<double>(open_accessor(old, *set.weights, "VEC4"), old.budget());
+  }
+  for (auto& [primitive, sets] : by_primitive) {
+    std::vector<double> sums;
+    for (const auto& [name, weights] : sets) {
+      sums.resize(std::max(sums.size(), weights.size() / 4));
+      for (std::size_t i = 0; i < weights.size(); ++i) sums[i / 4] += weights[i];
+    }
+    const auto is_odd = [](double sum) { return sum > 0 && WeightSum{0, static_cast<float>(sum)}.is_odd(); };
+    if (std::ranges::none_of(sums, is_odd)) continue;
+    for (auto& [name, weights] : sets) {
+      for (std::size_t i = 0; i < weights.size(); ++i) weights[i] /= is_odd(sums[i / 4]) ? sums[i / 4] : 1;
+      const std::size_t accessor = patch_.add_floats(Patch::Use::weights, weights, 4);
+      patch_.json()["meshes"][mesh]["primitives"][primitive]["attributes"][name] = accessor;
+    }
+  }
+}
+
 SkinPatch::EditedSkin& SkinPatch::edited_skin(std::size_t index) {
   const auto [entry, is_new] = skins_.try_emplace(index);
   if (!is_new) return entry->second;

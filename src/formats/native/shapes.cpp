@@ -163,6 +163,15 @@ class ShapeReader {
       }
       mesh.influence_starts.push_back(static_cast<std::uint32_t>(mesh.influences.size()));
     }
+    // A vertex with no weights follows the shape's node, which is meant if that is a bone of the same limb.
+    const auto is_of_limb = [&](const Joint& joint) {
+      return is_within(rig_, joint.node, part.node) || is_within(rig_, part.node, joint.node);
+    };
+    if (part.joints.empty() || std::ranges::any_of(part.joints, is_of_limb)) return;
+    for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      if (mesh.influence_starts[vertex] == mesh.influence_starts[vertex + 1])
+        mesh.odd_sums.push_back({vertex, 0});
+    }
   }
 
   /// The rest pose comes from the simulator: a second account of the inherit modes could disagree with it.

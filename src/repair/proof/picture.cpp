@@ -166,6 +166,8 @@ class PictureJudge {
   }
 
   [[nodiscard]] Objection object_to_jump(const Played& played) const {
+    // No joint moves, so each jump is the clip's own.
+    if (allowance_.rebinds) return std::nullopt;
     const Survey& found = played.found;
     if (found.jump.share_of_height > least_jump_share) {
       return fmt::format("it would make {} jump by {} of the height, {}", found.jump.name,

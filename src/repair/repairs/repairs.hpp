@@ -17,6 +17,9 @@ namespace riglint {
 constexpr double most_unsheared_vertex_share = 0.1;
 constexpr double most_unsheared_contact_share = declared_contact_share;
 
+Proposals repair_skin(const RepairInput& input, const FindingGroup& group);
+Proposals repair_rest_frame(const RepairInput& input, const FindingGroup& group);
+Proposals repair_wrap(const RepairInput& input, const FindingGroup& group);
 Proposals repair_static_scale(const RepairInput& input, const FindingGroup& group);
 Proposals repair_double_scale(const RepairInput& input, const FindingGroup& group);
 Proposals repair_drift(const RepairInput& input, const FindingGroup& group);
