@@ -208,7 +208,7 @@ Both<const Clip*> clips_of(const Versions& versions, const ClipPair& pair) {
 /// format's.
 std::vector<SharedClock> clocks_for(const ClipComparer& comparer, const Both<const Clip*>& clips) {
   const Both<double> stated_s{clips[old_side]->start_s, clips[new_side]->start_s};
-  const Both<double> keyed_s{first_key_s(*clips[old_side]), first_key_s(*clips[new_side])};
+  const Both<double> keyed_s{first_moving_key_s(*clips[old_side]), first_moving_key_s(*clips[new_side])};
   std::vector<SharedClock> clocks{{clips, stated_s, comparer.fps}};
   if (!comparer.versions.share_format() && keyed_s != stated_s) {
     clocks.emplace_back(clips, keyed_s, comparer.fps);
@@ -259,7 +259,8 @@ bool ClipComparer::draw_the_same(const ClipPair& pair) const {
 ClipComparer::Summary ClipComparer::summarise(std::size_t side, std::size_t clip_index) const {
   const Clip& clip = versions.rig(side).clips[clip_index];
   const Player player(versions.rig(side), &clip);
-  Summary summary{{clip.end_s - clip.start_s, clip.end_s - first_key_s(clip)}, 1 / fps.value_or(clip.fps)};
+  Summary summary{{clip.end_s - clip.start_s, clip.end_s - first_moving_key_s(clip)},
+                  1 / fps.value_or(clip.fps)};
   for (const double share : {0.2, 0.5, 0.8}) {
     const Pose pose = player.pose(std::lerp(clip.start_s, clip.end_s, share));
     Vec3& sum = summary.places.emplace_back(0.0);

@@ -98,7 +98,7 @@ double SharedClock::time_s(std::size_t side, double moment_s) const {
   return std::abs(frame_s - time_s) * frames_.fps < same_frame_share ? frame_s : time_s;
 }
 
-double first_key_s(const Clip& clip) {
+double first_moving_key_s(const Clip& clip) {
   double first_s = HUGE_VAL;
   for (const Track& track : clip.tracks) {
     if (track.curve.times_s.size() > 1) first_s = std::min(first_s, track.curve.times_s.front());

@@ -41,7 +41,8 @@ class SharedClock {
   std::vector<double> beside_steps_s_;  // rising
 };
 
-/// When a clip's first key comes. A glTF clip starts at 0 even if the artist's timeline started at frame 1.
-double first_key_s(const Clip& clip);
+/// When the first key of a track that changes comes. A glTF clip starts at 0 even if the artist's timeline
+/// started at frame 1.
+double first_moving_key_s(const Clip& clip);
 
 }  // namespace riglint

@@ -93,8 +93,9 @@ Track unwrapped(Track track, const std::vector<EulerWrap>& wraps) {
   }
   for (const EulerWrap& wrap : wraps) {
     const std::size_t at = wrap.key * curve.width + wrap.component;
-    if (!curve.handles.empty())
+    if (!curve.handles.empty()) {
       curve.handles[at] = straight_handles(curve.values[at], curve.values[at + curve.width]);
+    }
   }
   return track;
 }

@@ -73,6 +73,7 @@ class RestFrameFinder {
   RestFrameFinder(const ClipRun& run, const RestFrameLimits& limits, double first_s)
       : run_(run),
         limits_(limits),
+        first_s_(first_s),
         unkeyed_(run.rig, nullptr),
         at_rest_(run.facts, unkeyed_),
         last_(run.snapshot()) {
@@ -93,6 +94,11 @@ class RestFrameFinder {
         farthest_jump(frames_[0], last_, figure).length < jump.length / 4) {
       return std::nullopt;
     }
+    // What grows from nothing is not at rest on that frame, and may not be seen at all.
+    const Pose played = run_.player.pose(first_s_);
+    if (is_off_rest(played.nodes[jump.owner].total_scale, frames_[0].pose().nodes[jump.owner].total_scale)) {
+      return std::nullopt;
+    }
     const NodeId cause =
         carrier_of(run_.facts, jump, frames_[0].pose(), frames_[1].pose(), {}, figure.height);
     return RestFrame{cause == no_id ? jump.owner : cause, jump.owner, jump.length / figure.height};
@@ -101,8 +107,9 @@ class RestFrameFinder {
  private:
   bool starts_at_rest(const Figure& figure) {
     if (run_.rig.origin().rest_pose_is_a_frame) {
-      if (const std::optional<bool> is_bound = is_as_bound(run_.facts, frames_[0].pose(), figure))
+      if (const std::optional<bool> is_bound = is_as_bound(run_.facts, frames_[0].pose(), figure)) {
         return *is_bound;
+      }
     }
     return farthest_jump(at_rest_, frames_[0], figure).length <= same_place_share * figure.height;
   }
@@ -110,8 +117,9 @@ class RestFrameFinder {
   /// The farthest first step that dwarfs the same point's next ones. None if others go much farther.
   Jump sudden_jump(const Figure& figure) {
     std::vector<std::vector<Vec3>> points(frames_.size());
-    for (std::size_t frame = 0; frame < frames_.size(); ++frame)
+    for (std::size_t frame = 0; frame < frames_.size(); ++frame) {
       take_points(frames_[frame], figure, points[frame]);
+    }
     const std::vector<NodeId> owners = point_owners(run_.facts, figure);
     Jump jump;
     for (std::size_t i = 0; i < owners.size(); ++i) {
@@ -127,6 +135,7 @@ class RestFrameFinder {
 
   const ClipRun& run_;
   RestFrameLimits limits_;
+  double first_s_;
   Player unkeyed_;
   Snapshot at_rest_;
   Snapshot last_;
@@ -170,21 +179,25 @@ std::vector<RestFrame> find_rest_frames(const ClipRun& run, const RestFrameLimit
   const auto leaps = [&](const Track& track) {
     return leaps_at(run.rig, track, first_s, frame_s + key_rounding_s, limits.least_ratio);
   };
+  // Where the file gives a range, a first key that comes later ends a hold that the animator set.
+  const bool is_held = !clip.ends_on_last_key && first_s - clip.start_s > 1.5 * frame_s;
   // With fewer than two more steps, there is nothing to dwarf.
-  if (clip.mixed_from || clip.end_s - first_s < 2.5 * frame_s || std::ranges::none_of(clip.tracks, leaps))
-    return {};
+  const bool is_short = clip.end_s - first_s < 2.5 * frame_s;
+  if (clip.mixed_from || is_held || is_short || std::ranges::none_of(clip.tracks, leaps)) return {};
 
   std::size_t next_index = 0;
-  while (next_index + 1 < run.timeline.size() && run.timeline.time_s(next_index) < first_s + 0.99 * frame_s)
+  while (next_index + 1 < run.timeline.size() && run.timeline.time_s(next_index) < first_s + 0.99 * frame_s) {
     ++next_index;
+  }
   RestFrameFinder finder(run, limits, first_s);
   const std::vector<Figure> joints{run.facts.has_geometry() ? Figure{}
                                                             : figure_or_skeleton(run.facts, no_id)};
   std::vector<RestFrame> found;
   for (const Figure& figure : run.facts.has_geometry() ? run.facts.figures().all : joints) {
     if (figure.is_scenery) continue;
-    if (const std::optional<RestFrame> frame = finder.find(figure))
+    if (const std::optional<RestFrame> frame = finder.find(figure)) {
       found.emplace_back(*frame).next_index = next_index;
+    }
   }
   return found;
 }

@@ -106,6 +106,7 @@ class LoopSeam final : public ClipCheck {
     const std::size_t first_hold = take_neighbour(first_drawing, after_first);
     const std::size_t last_hold = take_neighbour(last_drawing, before_last);
     is_held_ = first_hold > 1 && last_hold > 1 && first_hold + last_hold <= run_.timeline.size();
+    lingers_ = first_hold > 1 || last_hold > 1;
   }
 
   /// A loop may repeat its first frame or leave it out, and is taken to do what suits more of its points.
@@ -163,8 +164,9 @@ class LoopSeam final : public ClipCheck {
     if (!run_.clip->ends_on_last_key || first_ > 0) return std::nullopt;
     // The time before the first key is all that a step across the seam can take.
     const double lead_frames = (first_key_s(*run_.clip) - run_.clip->start_s) * run_.clip->fps;
-    if (seam.is_left_out && lead_frames < 0.5 && !is_held_)
+    if (seam.is_left_out && lead_frames < 0.5 && !lingers_) {
       return stops_short(seam.across, figure, travel, ends);
+    }
     const double wait_frames = lead_frames - (seam.is_left_out ? 1 : 0);
     return wait_frames > most_wait_frames_ ? waits(wait_frames, figure) : std::nullopt;
   }
@@ -251,6 +253,7 @@ class LoopSeam final : public ClipCheck {
   std::vector<Snapshot> sides_;
   std::array<std::vector<Vec3>, seam_sides> points_;  // of one figure, with its travel taken out
   bool is_held_ = false;                              // both ends stand for more than a frame
+  bool lingers_ = false;  // either does, which leaves time for a step between them
 };
 
 SecondPose first_pose_carried_along(const ClipRun& run, const Finding& finding) {

@@ -56,8 +56,9 @@ MeshPieces split_into_pieces(const Mesh& mesh) {
   for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
     hashes[vertex] = place_hash(mesh.positions[vertex]);
     std::size_t slot = hashes[vertex] & (table.size() - 1);
-    while (table[slot] != no_id && hashes[table[slot]] != hashes[vertex])
+    while (table[slot] != no_id && hashes[table[slot]] != hashes[vertex]) {
       slot = (slot + 1) & (table.size() - 1);
+    }
     if (table[slot] == no_id) table[slot] = vertex;
     joined.join(table[slot], vertex);
   }
@@ -124,8 +125,9 @@ class InsideOutFinder {
     const MeshPieces& pieces = pieces_of(part);
     std::vector<std::uint32_t> suspects;
     for (std::uint32_t piece = 0; piece < pieces.all.size(); ++piece) {
-      if (pieces.all[piece].faces_inwards() && !is_mirrored(part, pieces.all[piece]))
+      if (pieces.all[piece].faces_inwards() && !is_mirrored(part, pieces.all[piece])) {
         suspects.push_back(piece);
+      }
     }
     if (suspects.empty()) return std::nullopt;
     std::ranges::stable_sort(suspects, {},
@@ -172,8 +174,9 @@ class InsideOutFinder {
     out.boxes.resize(out.pieces->all.size());
     for (std::uint32_t vertex = 0; vertex < out.mesh->positions.size(); ++vertex) {
       const Vec3& place = out.places.emplace_back(place_of(skins_.carried(part, vertex), skins_.rest_pose()));
-      if (out.pieces->by_vertex[vertex] != no_id && is_finite(place))
+      if (out.pieces->by_vertex[vertex] != no_id && is_finite(place)) {
         out.boxes[out.pieces->by_vertex[vertex]].add({place, place});
+      }
     }
     return out;
   }

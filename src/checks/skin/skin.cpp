@@ -21,8 +21,9 @@ namespace {
 std::vector<std::uint32_t> corners_around(const Mesh& mesh, const std::vector<bool>& is_marked) {
   std::vector<std::uint32_t> corners;
   for (const Triangle& t : mesh.triangles) {
-    if (is_marked[t[0]] || is_marked[t[1]] || is_marked[t[2]])
+    if (is_marked[t[0]] || is_marked[t[1]] || is_marked[t[2]]) {
       corners.insert(corners.end(), t.begin(), t.end());
+    }
   }
   return corners;
 }
@@ -46,8 +47,9 @@ void find_not_finite(const SkinRun& skins, std::uint32_t part, std::vector<Findi
 
 /// Why nothing will come of a wrong sum, if so.
 std::string_view who_normalises(const RigFacts& facts, const Place& place) {
-  if (facts.rig().document_of(place).origin.weights_are_relative)
+  if (facts.rig().document_of(place).origin.weights_are_relative) {
     return "its format divides weights by their sum";
+  }
   return facts.engine() == Engine::none || brings_its_runtime(facts.rig())
              ? ""
              : "the engine normalises weights on import";
@@ -154,8 +156,9 @@ void find_bad_binds(const SkinRun& skins, std::uint32_t index, std::vector<Findi
             fmt::format("its bottom row is {}, {}, {}, {}", rounded(row.start.x + 0.0),
                         rounded(row.start.y + 0.0), rounded(row.start.z + 0.0), rounded(row.corner)));
   for (std::uint32_t slot = 0; slot < offs.size(); ++slot) {
-    if (slot != worst && offs[slot] > most_off)
+    if (slot != worst && offs[slot] > most_off) {
       found.affected.push_back(skins.rig.nodes[part.joints[slot].node].name);
+    }
   }
   const bool is_by_rows = is_transposed(part);
   if (is_by_rows) found.add(Detail::Kind::remark, "the skin's matrices were written row by row");

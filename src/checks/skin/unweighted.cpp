@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "checks/skin/skin.hpp"
 #include "checks/warn_and_error.hpp"
+#include "support/disjoint_sets.hpp"
 
 namespace riglint {
 namespace {
@@ -21,6 +23,7 @@ constexpr double loose_piece_reach = 0.02;
 struct Straggler {
   CarriedPoint stays;
   CarriedPoint should;
+  bool is_loose = false;  // of a piece that has no weighted vertex
 };
 
 struct Stragglers {
@@ -28,13 +31,19 @@ struct Stragglers {
   std::vector<bool> is_unweighted;  // by vertex
   NodeId spare_joint = no_id;
   std::vector<Straggler> followed;
-  bool is_loose = false;
 };
 
 struct Tear {
   double length = 0;
   std::optional<std::size_t> clip;
   int frame = 0;
+  double joined_length = 0;  // the farthest of those that are not loose
+
+  void add(const Tear& other) {
+    const double joined = std::max(joined_length, other.joined_length);
+    if (other.length > length) *this = other;
+    joined_length = joined;
+  }
 };
 
 template <typename Item>
@@ -99,8 +108,9 @@ CarriedPoint carried_like(CarriedPoint like, const Vec3& place, const Pose& rest
 CarriedPoint left_behind(const SkinRun& skins, const Stragglers& of, std::uint32_t vertex) {
   CarriedPoint point = skins.carried(of.part, vertex);
   const NodeId node = skins.rig.parts[of.part].node;
-  if (skins.mesh_of(of.part).position_per_influence || point.front().first.node == of.spare_joint)
+  if (skins.mesh_of(of.part).position_per_influence || point.front().first.node == of.spare_joint) {
     return point;
+  }
   return carried_like({{{node}, 1}}, place_of(point, skins.rest_pose()), skins.rest_pose());
 }
 
@@ -146,7 +156,6 @@ std::vector<WeightedVertex> weighted_vertices(const SkinRun& skins, const PartLi
 void follow_loose_piece(const SkinRun& skins, std::span<const std::uint32_t> vertices,
                         std::span<const WeightedVertex> others, Stragglers& of) {
   const Pose& rest = skins.rest_pose();
-  of.is_loose = true;
   for (const std::uint32_t vertex : vertices) {
     CarriedPoint stays = left_behind(skins, of, vertex);
     const Vec3 place = place_of(stays, rest);
@@ -161,7 +170,7 @@ void follow_loose_piece(const SkinRun& skins, std::span<const std::uint32_t> ver
     }
     if (nearest == nullptr) continue;
     of.followed.push_back(
-        {std::move(stays), carried_like(skins.carried(nearest->part, nearest->vertex), place, rest)});
+        {std::move(stays), carried_like(skins.carried(nearest->part, nearest->vertex), place, rest), true});
   }
 }
 
@@ -174,6 +183,21 @@ std::vector<std::uint32_t> drawn_stragglers(const Mesh& mesh, const Stragglers& 
   }
   std::ranges::sort(vertices);
   vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  return vertices;
+}
+
+/// Those from which no edges lead to a weighted vertex.
+std::vector<std::uint32_t> loose_stragglers(const Mesh& mesh, const Stragglers& of) {
+  const auto weighted = static_cast<std::uint32_t>(mesh.vertex_count());  // stands for them all
+  DisjointSets joined(mesh.vertex_count() + 1);
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t vertex : triangle) {
+      joined.join(triangle[0], vertex);
+      if (!of.is_unweighted[vertex]) joined.join(weighted, vertex);
+    }
+  }
+  std::vector<std::uint32_t> vertices = drawn_stragglers(mesh, of);
+  std::erase_if(vertices, [&](std::uint32_t vertex) { return joined.find(vertex) == joined.find(weighted); });
   return vertices;
 }
 
@@ -190,17 +214,15 @@ std::vector<Tear> measure_tears(const SkinRun& skins, const std::vector<Straggle
         if (!is_shown(skins.rig.parts[all[i].part], pose, Opacity::visible)) continue;
         for (const Straggler& each : all[i].followed) {
           const double length = glm::distance(place_of(each.stays, pose), place_of(each.should, pose));
-          if (length > by_clip[c][i].length)
-            by_clip[c][i] = {length, clip.clip_index, clip.timeline.frame(index)};
+          by_clip[c][i].add(
+              {length, clip.clip_index, clip.timeline.frame(index), each.is_loose ? 0 : length});
         }
       }
     }
   });
   std::vector<Tear> worst(all.size());
   for (const std::vector<Tear>& tears : by_clip) {
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (tears[i].length > worst[i].length) worst[i] = tears[i];
-    }
+    for (std::size_t i = 0; i < all.size(); ++i) worst[i].add(tears[i]);
   }
   return worst;
 }
@@ -220,13 +242,14 @@ Finding unweighted_finding(const SkinRun& skins, const Stragglers& of, const Tea
                                         : fmt::format("all the weight is on {}, which is outside it",
                                                       rig.nodes[of.spare_joint].name));
   if (share <= warn_limit(skins.limits)) {
-    mitigate(found, {Severity::note, "no clip takes the skin around far enough away to show it", true});
+    mitigate(found, {Severity::note, "no clip takes their neighbours far enough to show it", true});
   } else if (tear.clip) {
-    found.add(Detail::Kind::consequence, fmt::format("the skin around is farthest away on frame {} of {}",
+    found.add(Detail::Kind::consequence, fmt::format("they stay behind, most of all on frame {} of {}",
                                                      tear.frame, rig.clips[*tear.clip].name));
   }
-  if (of.is_loose)
+  if (tear.joined_length <= skins.limits.at("error") * skins.height_of(of.part)) {
     mitigate(found, {Severity::warning, "a piece with no edge to the rest may be meant to stay"});
+  }
   set_remedies(found, rig, {{.kind = Remedy::Kind::weight_vertices, .node = found.cause}});
   return found;
 }
@@ -243,13 +266,15 @@ void find_unweighted(const SkinRun& skins, const PartList& parts, std::vector<Fi
   Lazy<std::vector<WeightedVertex>> others;
   for (Stragglers& of : all) {
     follow_edges(skins, of);
-    if (!of.followed.empty()) continue;
-    follow_loose_piece(skins, spread_of(drawn_stragglers(skins.mesh_of(of.part), of)),
+    const std::vector<std::uint32_t> loose = loose_stragglers(skins.mesh_of(of.part), of);
+    if (loose.empty()) continue;
+    follow_loose_piece(skins, spread_of(loose),
                        others.get([&] { return weighted_vertices(skins, parts, all); }), of);
   }
   const std::vector<Tear> tears = measure_tears(skins, all);
-  for (std::size_t i = 0; i < all.size(); ++i)
+  for (std::size_t i = 0; i < all.size(); ++i) {
     findings.push_back(unweighted_finding(skins, all[i], tears[i]));
+  }
 }
 
 }  // namespace riglint

@@ -169,8 +169,9 @@ class ShapeReader {
     };
     if (part.joints.empty() || std::ranges::any_of(part.joints, is_of_limb)) return;
     for (std::uint32_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-      if (mesh.influence_starts[vertex] == mesh.influence_starts[vertex + 1])
+      if (mesh.influence_starts[vertex] == mesh.influence_starts[vertex + 1]) {
         mesh.odd_sums.push_back({vertex, 0});
+      }
     }
   }
 

@@ -39,14 +39,16 @@ std::optional<Track> without_first_frame(Track track, const Clip& clip, double f
   Curve& curve = track.curve;
   const auto next = static_cast<std::size_t>(
       std::ranges::upper_bound(curve.times_s, first_s + key_rounding_s) - curve.times_s.begin());
-  if (next == 0 || next == curve.times_s.size() || curve.times_s[next] > first_s + 1.5 / clip.fps)
+  if (next == 0 || next == curve.times_s.size() || curve.times_s[next] > first_s + 1.5 / clip.fps) {
     return std::nullopt;
+  }
   const std::vector<double> old = curve.values;
   const glm::dvec4 value = value_for_first_frame(track, clip, curve.times_s[next]);
   for (std::size_t at = next * curve.width; at-- > 0;) {
     curve.values[at] = value[static_cast<int>(at % curve.width)];
-    if (!curve.handles.empty())
+    if (!curve.handles.empty()) {
       curve.handles[at] = straight_handles(curve.values[at], curve.values[at + curve.width]);
+    }
   }
   if (curve.values == old) return std::nullopt;
   return track;
@@ -106,9 +108,10 @@ Proposals repair_wrap(const RepairInput& input, const FindingGroup& group) {
   for (const Track* track :
        ClipKeys(input.rig, &input.rig.clips[index]).tracks(finding.cause_id.index, Property::euler_deg)) {
     const std::vector<EulerWrap> wraps = find_wraps(*track);
-    if (!wraps.empty())
+    if (!wraps.empty()) {
       proposal.edits.push_back(
           track_edit(input.rig, index, unwrapped(*track, wraps), "unwrap", finding.cause));
+    }
   }
   if (proposal.edits.empty()) return Declined{"the keys are in a layer, and layers are not edited"};
   return std::vector{std::move(proposal)};
