@@ -79,7 +79,7 @@ class Samples(AdviceTest):
     def test_the_complete_bounce_passes_the_default_checks_and_all_advice(self):
         [file] = self.report(SAMPLES / "bounce.json", "--extend-select", "advice", status=0)["files"]
         self.assertEqual(file["findings"], [])
-        self.assertEqual([check["status"] for check in file["clips"][0]["checks"].values()], ["passed"] * 11)
+        self.assertEqual([check["status"] for check in file["clips"][0]["checks"].values()], ["passed"] * 13)
 
     def test_advice_is_opt_in_and_fails_a_run_only_when_configured_to(self):
         self.assertEqual(self.findings(ADVICE, notes=True), [])

@@ -66,7 +66,7 @@ class Formats(RepositoryTest):
         self.write("a.glb", hero_with_clips("x", "x", "x (2)"))
         self.write("b.json", arm(clips=["x"]))
         names = [case.get("name") for case in ElementTree.fromstring(self.render("junit")).iter("testcase")]
-        self.assertEqual(len(set(names)), 2 + 4 * 3)
+        self.assertEqual(len(set(names)), 2 + 4 * 5)
         prints = [issue["fingerprint"] for issue in json.loads(self.render("gitlab"))]
         self.assertEqual(len(set(prints)), len(prints))
 

@@ -22,6 +22,31 @@ def verdicts(findings):
     return [(f["check"], f["severity"], f["cause_type"], f["cause"], f["node"]) for f in findings]
 
 
+class Accidents(CliTest):
+    @staticmethod
+    def flag(weight=1, turns=((0, 0), (1, 10))):
+        mesh = {"type": "mesh", "uvs": [0, 0, 1, 0, 0, 1], "triangles": [0, 1, 2],
+                "vertices": [1, 1, 0, 0, 1, 1, 1, 100, 0, 1, 1, 1, 0, 100, weight]}
+        return {"skeleton": {"spine": "4.2.00"}, "bones": [{"name": "root"}, {"name": "pole", "parent": "root"}],
+                "slots": [{"name": "flag", "bone": "root", "attachment": "flag"}],
+                "skins": [{"name": "default", "attachments": {"flag": {"flag": mesh}}}],
+                "animations": {"wave": {"bones": {"pole": {
+                    "rotate": [{"time": time_s, "value": value} for time_s, value in turns]}}}}}
+
+    def test_weights_play_as_written_in_every_engine(self):
+        (found,) = self.findings(self.write("flag.json", self.flag(weight=0.5)), "--engine", "unity")
+        self.assertEqual((found["kind"], found["severity"], found["value"]), ("weight-sum", "warning", 0.5))
+
+    def test_pops_are_found_and_repaired(self):
+        # The runtime blends between neighbouring frames too.
+        for kind, turns in (("wrap", ((0, 150), (1 / 30, 170), (2 / 30, -170), (3 / 30, -150))),
+                            ("rest-frame", ((0, 0), (1 / 30, 60), (1, 70)))):
+            path = self.write("flag.json", self.flag(turns=turns))
+            self.assertEqual([found["kind"] for found in self.findings(path)], [kind])
+            self.riglint("fix", path, "--in-place", status=0)
+            self.assertEqual(self.findings(path), [])
+
+
 class Causes(CliTest):
     def test_stretchy_ik_is_named_as_the_cause(self):
         (finding,) = self.findings(DATA / "stretchy_arm.json")

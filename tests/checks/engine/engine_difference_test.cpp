@@ -149,10 +149,10 @@ TEST_CASE("a difference that was not looked for is never passed") {
     return result_of("engine-difference", rig, {.engine = engine}).clips.at(0).checks.at(0).status;
   };
   CHECK(status_in(Engine::none) == Status::skipped);
-  CHECK(result_of("default", rig).clips.at(0).checks.size() == 3);
+  CHECK(result_of("default", rig).clips.at(0).checks.size() == 5);
   rig.documents.front().origin = spine_origin;
   CHECK(status_in(Engine::unreal) == Status::skipped);
-  CHECK(result_of("default", rig, {.engine = Engine::unreal}).clips.at(0).checks.size() == 3);
+  CHECK(result_of("default", rig, {.engine = Engine::unreal}).clips.at(0).checks.size() == 5);
   rig = RigBuilder().bone("bare").clip("grow").key_scale("bare", {{0, 2, 1}}).build();
   CHECK(status_in(Engine::unreal) == Status::skipped);
 }
