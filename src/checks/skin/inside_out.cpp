@@ -238,8 +238,9 @@ class InsideOutFinder {
       for (const double side : {box.low[axis], box.high[axis]}) {
         std::size_t vertex = 0;
         while (own.pieces->by_vertex[vertex] != piece || own.places[vertex][axis] != side ||
-               !is_finite(own.places[vertex]))
+               !is_finite(own.places[vertex])) {
           ++vertex;
+        }
         if (!surrounds(other, other_piece, own.places[vertex])) return false;
       }
     }
