@@ -52,6 +52,14 @@ struct Pivots {
   Vec3 post_rotation_deg{0.0};  // xyz order; its inverse is applied before
 };
 
+/// A node's part in the avatar of a Unity Humanoid, which keeps only some of its bones' keys.
+enum class AvatarRole : std::uint8_t {
+  unknown,  // no avatar is listed
+  outside,
+  turns,  // it loses its scale and position keys
+  moves,  // it loses only its scale keys
+};
+
 struct Node {
   std::string name;  // `finish_rig` names an unnamed node "#INDEX"
   NodeId parent = no_id;
@@ -64,6 +72,7 @@ struct Node {
   /// The scale that counts as unscaled, where the file's static value is only the frame that was on screen.
   std::optional<Vec3> bind_scale;
   std::uint32_t namesakes_before = 0;  // earlier siblings of the same name; set by `finish_rig`
+  AvatarRole avatar_role = AvatarRole::unknown;
 
   [[nodiscard]] const Vec3& rest_scale() const { return bind_scale ? *bind_scale : rest.scale; }
 };

@@ -14,6 +14,7 @@ struct Document {
   enum class Role : std::uint8_t {
     own,       // the rig's file, or one that it names
     linked,    // a clip file that the project lends it, and that other rigs may play too
+    mesh,      // the one that a clip file was found to belong to, which is never edited through it
     settings,  // riglint.toml, which is never edited
   };
 

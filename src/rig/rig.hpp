@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -50,7 +51,11 @@ struct RigHeader {
   Variant variant;             // the one that was read
 
   std::shared_ptr<const Scene> scene;  // where the rig is a temporary export of one
+  /// Only for a clip file that is played on a mesh from another file, whose nodes the rig then has: their
+  /// paths in the clip file, by their paths here.
+  std::shared_ptr<const std::map<std::string, std::string>> own_node_paths;
 
+  [[nodiscard]] bool has_borrowed_mesh() const { return own_node_paths != nullptr; }
   [[nodiscard]] const Origin& origin() const { return documents.front().origin; }
   [[nodiscard]] const Document& document_of(const Place& place) const { return documents[place.document]; }
 };
