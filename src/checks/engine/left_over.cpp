@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "checks/describe.hpp"
+#include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/another_pose.hpp"
 #include "measure/displacement.hpp"
@@ -22,9 +23,9 @@
 namespace riglint {
 namespace {
 
-/// Trying every clip after every other would take the square of their number. Those that end farthest from
-/// rest are tried.
-constexpr std::size_t endings_tried = 8;
+/// Trying every clip after every other would take the square of their number. So endings are tried this many
+/// at a time, those that move the picture most first, until one leaks or the rest are too slight to.
+constexpr std::size_t endings_at_a_time = 8;
 
 using ScalesByNode = std::map<NodeId, Vec3>;
 
@@ -32,7 +33,8 @@ using ScalesByNode = std::map<NodeId, Vec3>;
 struct Ending {
   std::size_t clip = 0;
   ScalesByNode scales;
-  bool ends_as_it_began = false;  // at rest scale
+  bool ends_as_it_began = false;          // at rest scale
+  std::map<NodeId, double> shares_moved;  // by each scale alone, on the clip's last frame
 };
 
 std::set<NodeId> nodes_with_scale_track(const Clip& clip) {
@@ -135,42 +137,35 @@ std::vector<Ending> endings_of(const RigRun& rig_run, std::size_t clip, const Sc
     if (!is_standing(last, figure, run.rig)) continue;
     Snapshot scratch = run.snapshot();
     ending.ends_as_it_began = !is_another_pose(first.at_rest_scale(), last.at_rest_scale(), figure, scratch);
+    for (const auto& entry : ending.scales) {
+      const NodeId node = played.in_excerpt(entry.first);
+      pose_with(run, {{node, run.rig.nodes[node].rest.scale}}, last.time_s(), scratch);
+      ending.shares_moved[entry.first] = displacement(last.played(), scratch, figure).share_of_height;
+    }
     endings.push_back(std::move(ending));
   }
   return endings;
 }
 
-/// How far from rest an ending leaves any node but these.
-double farthest_left(const Rig& rig, const Ending& ending, const std::set<NodeId>& keyed) {
-  double most = 0;
-  for (const auto& [node, scale] : ending.scales) {
-    if (keyed.contains(node)) continue;
-    most = std::max(most, largest(glm::abs(glm::abs(scale) - glm::abs(rig.nodes[node].rest.scale))) /
-                              std::max(largest(glm::abs(rig.nodes[node].rest.scale)), hiding_scale));
+/// About how far an ending moves the picture through any node but these. Nothing where it leaves no other.
+std::optional<double> share_left(const Ending& ending, const std::set<NodeId>& keyed) {
+  std::optional<double> sum;
+  for (const auto& [node, share] : ending.shares_moved) {
+    if (!keyed.contains(node)) sum = sum.value_or(0) + share;
   }
-  return most;
+  return sum;
 }
 
-/// The negative of `farthest_left`, so that the farthest sorts first.
-using Ranking = std::vector<std::pair<double, const Ending*>>;
-
-/// Those that leave something in this clip, with only that; the farthest from rest first. `all` is ranked as
-/// though no node were keyed, which no ending can beat.
-std::vector<Ending> endings_before(const Rig& rig, std::size_t clip, const Ranking& all) {
-  const std::set<NodeId> keyed = nodes_with_scale_track(rig.clips[clip]);
-  Ranking ranked;
-  for (const auto& at_best : all) {
-    if (ranked.size() == endings_tried && ranked.back() < at_best) break;
-    const std::pair entry(-farthest_left(rig, *at_best.second, keyed), at_best.second);
-    if (entry.first < 0) ranked.insert(std::ranges::upper_bound(ranked, entry), entry);
-    ranked.resize(std::min(ranked.size(), endings_tried));
-  }
-  std::vector<Ending> endings;
-  for (const auto& entry : ranked) {
-    endings.push_back(*entry.second);
-    endings.back().scales = without_keyed(entry.second->scales, keyed);
-  }
-  return endings;
+/// Blender exports each object's action as a clip. One that keys a single loose piece of a figure, such as
+/// its hat, is seldom played by itself.
+bool keys_one_loose_piece(const RigFacts& facts, const Clip& clip, NodeId cause) {
+  if (clip.tracks.empty() || !clip.layers.empty()) return false;
+  const NodeId node = clip.tracks.front().target;
+  const auto is_its = [&](const Track& track) {
+    return track.property != Property::parameter && track.target == node;
+  };
+  return std::ranges::all_of(clip.tracks, is_its) && node != cause && facts.children(node).empty() &&
+         !facts.skins(node);
 }
 
 /// One clip, played after others.
@@ -284,6 +279,32 @@ class NextClip {
   Snapshot trial_;
 };
 
+std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const std::vector<Ending>& all,
+                                    double limit_share) {
+  const std::set<NodeId> keyed = nodes_with_scale_track(run.facts.rig().clips[clip]);
+  std::vector<std::pair<double, const Ending*>> ranked;  // negated, so that the largest sorts first
+  for (const Ending& ending : all) {
+    if (const std::optional<double> share = share_left(ending, keyed)) ranked.emplace_back(-*share, &ending);
+  }
+  std::ranges::sort(ranked);
+  std::optional<Finding> found;
+  // Another pose may show a scale more than the ending's own did.
+  for (std::size_t at = 0;
+       !found && at < ranked.size() && (at == 0 || -ranked[at].first > limit_share / 2);) {
+    std::vector<Ending> endings;
+    for (; at < ranked.size() && endings.size() < endings_at_a_time; ++at) {
+      endings.push_back(*ranked[at].second);
+      endings.back().scales = without_keyed(endings.back().scales, keyed);
+    }
+    found = NextClip(run, clip, endings).worst(limit_share);
+  }
+  if (found && found->value < least_plain_displacement &&
+      keys_one_loose_piece(run.facts, run.facts.rig().clips[clip], found->cause_id.index)) {
+    mitigate(*found, {Severity::note, "the clip moves only one loose piece, as a stray action does"});
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
@@ -298,15 +319,10 @@ std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
                     [&](std::size_t clip) { by_clip[clip] = endings_of(run, clip, left[clip]); });
   std::vector<Ending> all;
   for (std::vector<Ending>& endings : by_clip) std::ranges::move(endings, std::back_inserter(all));
-  Ranking ranking;
-  for (const Ending& ending : all) ranking.emplace_back(-farthest_left(rig, ending, {}), &ending);
-  std::ranges::sort(ranking);
 
   std::vector<std::optional<Finding>> found(run.clips.size());
-  run.pool.for_each(found.size(), [&](std::size_t i) {
-    const std::vector<Ending> endings = endings_before(rig, run.clips[i], ranking);
-    if (!endings.empty()) found[i] = NextClip(run, run.clips[i], endings).worst(limit_share);
-  });
+  run.pool.for_each(found.size(),
+                    [&](std::size_t i) { found[i] = left_over_in(run, run.clips[i], all, limit_share); });
   std::vector<Finding> findings;
   for (std::optional<Finding>& finding : found) {
     if (finding) findings.push_back(std::move(*finding));
