@@ -12,6 +12,7 @@
 #include "project/clips/linked_clips.hpp"
 #include "project/config/unused_tables.hpp"
 #include "project/find/dependencies.hpp"
+#include "project/find/mesh_users.hpp"
 #include "project/find/shards.hpp"
 #include "project/find/unchecked.hpp"
 #include "project/git/changed.hpp"
@@ -103,6 +104,9 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
   take_unread_files(targets, run);
   std::ranges::sort(run.notices);
   if (!arguments.as) link_clip_files(targets, configs, options, true, pool);
+  if (lints_a_change(arguments) && !arguments.changed && !arguments.exports && !arguments.as) {
+    add_mesh_users(targets, configs, options, pool);
+  }
   return targets;
 }
 

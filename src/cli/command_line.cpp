@@ -49,7 +49,7 @@ void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   CLI::Option* config =
       app.add_option("--config", arguments.config, "Use this file instead of the nearest riglint.toml")
           ->type_name("FILE");
-  app.add_flag("--no-config", arguments.no_config, "Use no riglint.toml, and look for no engine's project")
+  app.add_flag("--no-config", arguments.no_config, "Use no riglint.toml, and look for no engine or mesh")
       ->excludes(config);
 }
 

@@ -52,6 +52,10 @@ VersionPair named_versions(const DiffArguments& arguments) {
   };
   VersionPair pair{version(names[0], " (old)"), version(names[1], "")};
   if (pair.before && pair.after) share_project(pair.before->target, pair.after->target);
+  // Only one of two clip files may have its mesh near it.
+  for (std::optional<FileVersion>* each : {&pair.before, &pair.after}) {
+    if (*each) (*each)->target.mesh.emplace();
+  }
   return pair;
 }
 

@@ -49,7 +49,8 @@ LintOptions RigArguments::lint_options() const {
 
 Target RigArguments::target_of(const std::string& file) const {
   const Path path = path_from_utf8(file);
-  return {path, true, config_finder().for_file(path)};
+  // `inspect` and `sample` show the file itself, and not a mesh that it may belong to.
+  return {.path = path, .named = true, .config = config_finder().for_file(path), .mesh = FoundMesh()};
 }
 
 void ChoiceArguments::apply_to(LintOptions& options) const {

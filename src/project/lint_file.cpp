@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "formats/load.hpp"
+#include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/waivers.hpp"
@@ -134,11 +135,14 @@ FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
   note_variants_left_out(rig, settings, file);
+  keep_own_findings(rig, file.findings);
   name_files(rig, *target.config, file);
   add_fingerprints(rig, file);
   for (Finding& finding : file.findings) {
     const bool is_in_a_mix = finding.clip_index && rig.clips[*finding.clip_index].mixed_from;
-    finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds_for(rig, finding));
+    finding.fixable = is_in_a_mix || is_mended_in_borrowed_mesh(rig, finding)
+                          ? Fixable::no
+                          : fixable(finding, edit_kinds_for(rig, finding));
   }
   name_controls(rig, file.findings);
   apply_waivers(target, checks, !job.clips, file);

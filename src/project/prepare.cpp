@@ -6,10 +6,12 @@
 
 #include "formats/load.hpp"
 #include "measure/rig_facts.hpp"
+#include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/clips/mixes.hpp"
 #include "project/config/contacts.hpp"
 #include "project/config/deformer_table.hpp"
+#include "project/config/unity_meta.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/scene_record.hpp"
 #include "support/glob.hpp"
@@ -64,6 +66,14 @@ void note_loop_names(Rig& rig, const RigSettings& settings, std::string_view pla
   for (const std::string& pattern : settings.one_shots) note("one_shots", pattern);
 }
 
+/// A clip file that copies its avatar may leave the list of bones to its mesh.
+void mark_avatar_of(Rig& rig, const Target& target, const FoundMesh& mesh) {
+  const UnityMeta own = unity_meta_if_readable(*target.files, target.old_path.value_or(target.path));
+  if (!mark_avatar(rig, own) && rig.has_borrowed_mesh()) {
+    mark_avatar(rig, unity_meta_if_readable(*target.files, mesh.read_from));
+  }
+}
+
 }  // namespace
 
 FoundEngine engine_for(const Target& target, const LintOptions& options) {
@@ -100,6 +110,9 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   Rig& rig = prepared.rig;
   if (target.scene) attach_scene(rig, target.scene->record, options.clips_from.empty());
   const RigSettings settings = settings_for(target, options);
+  const FoundMesh mesh = rig.parts.empty() ? mesh_for(target, options) : FoundMesh();
+  borrow_mesh(rig, target, mesh);
+  if (settings.engine == Engine::unity_humanoid) mark_avatar_of(rig, target, mesh);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);
   if (settings.up && settings.up->z != 0 && rig.dimensions == 2) {
     rig.notices.emplace_back("floor.up is along z, which a 2D rig lacks, so its own up axis is kept");

@@ -25,8 +25,8 @@ struct PreparedRig {
   std::vector<SettingUse> setting_uses;
 };
 
-/// Reads a rig, and gives it the clips, mixes, floor, loops and contacts that the configuration and the
-/// command line add. Throws `InputError`.
+/// Reads a rig, gives a clip file its mesh, and adds the clips, mixes, floor, loops and contacts of the
+/// configuration and the command line. Throws `InputError`.
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options);
 /// The same for a rig that has been read.
 PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig loaded);

@@ -14,6 +14,11 @@ namespace {
 
 EditRefusal refusal(std::string reason) { return {EditRefusal::Kind::storage, std::move(reason)}; }
 
+/// Whether a file has its own copy of the skeleton that the rig takes from another.
+bool is_clip_file(const Rig& rig, std::uint32_t document) {
+  return rig.documents[document].role == Document::Role::linked || (document == 0 && rig.has_borrowed_mesh());
+}
+
 /// The places of a rig's nodes, and then of the leaves that some edits add, each in its parent's file.
 std::vector<Place> places_with_leaves(const Rig& rig, std::span<const Edit> edits) {
   std::vector<Place> places;
@@ -50,7 +55,7 @@ class FileEdits {
       : rig_(rig), own_(own), document_(document), nodes_(rig.nodes.size(), no_id) {
     if (is_same_rig()) {
       for (NodeId id = 0; id < nodes_.size(); ++id) nodes_[id] = id;
-    } else if (rig.documents[document].role == Document::Role::linked) {
+    } else if (is_clip_file(rig, document)) {
       const std::vector<NodeId> rig_nodes = borrow::match_nodes(rig, own);
       for (NodeId id = 0; id < rig_nodes.size(); ++id) {
         if (rig_nodes[id] != no_id) nodes_[rig_nodes[id]] = id;
@@ -134,6 +139,10 @@ class Router {
     const Path file = path_from_utf8(document.path);
     if (document.role == Document::Role::settings)
       return refusal(fmt::format("the edit belongs in {}, which is not rewritten", document.path));
+    if (document.role == Document::Role::mesh) {
+      return refusal(fmt::format("the edit belongs in {}; link the two with clips_from, and repair that",
+                                 document.path));
+    }
     if (document.has_unread_clips)
       return refusal(
           "the rig itself would have to change, under its own clips, which --clips-from leaves out");
@@ -147,7 +156,7 @@ class Router {
                                    path_text(*other)));
       }
     }
-    if (index == 0) return edit_as(index, rig_, rig_, routes_.read_options);
+    if (index == 0 && !rig_.has_borrowed_mesh()) return edit_as(index, rig_, rig_, routes_.read_options);
     Rig same_nodes = rig_;
     if (!load_clip_file(files_, file, same_nodes)) {
       const Rig own = load_rig(files_, file);

@@ -165,6 +165,14 @@ class Borrower {
 }  // namespace
 }  // namespace borrow
 
+bool has_skeleton_of(const Rig& rig, const Rig& donor) {
+  using namespace borrow;
+  const Binding binding = borrow::bind({rig, motions_in(rig, rig.clips)},
+                                       {donor, motions_in(donor, donor.clips)}, match_nodes(rig, donor));
+  return binding.moved_elsewhere.empty() && 4 * binding.misaligned.size() <= binding.pairs.size() &&
+         std::abs(std::log(binding.length_ratio)) <= least_noticed_log_ratio;
+}
+
 std::vector<Clip> borrow_clips(Rig& rig, Rig donor, std::string_view donor_name) {
   if (donor.dimensions != rig.dimensions) {
     fail(ErrorCode::malformed, "it is {}D, and the rig is {}D", donor.dimensions, rig.dimensions);

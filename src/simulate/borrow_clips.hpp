@@ -13,4 +13,7 @@ namespace riglint {
 /// `donor_name`; where nothing matches, this fails.
 std::vector<Clip> borrow_clips(Rig& rig, Rig donor, std::string_view donor_name);
 
+/// Whether the nodes that the two share have the same parents, and about the same lengths and directions.
+bool has_skeleton_of(const Rig& rig, const Rig& donor);
+
 }  // namespace riglint

@@ -23,10 +23,17 @@ PoseRules rules_of(Engine engine, const Rig& rig) {
     return {.shear = ShearRule::squared};
   PoseRules rules = PoseRules::plain_products();
   if (engine == Engine::unreal) rules.shear = ShearRule::per_axis;
-  // The avatar is not in the file, so the skin's joints stand for its own.
-  if (engine == Engine::unity_humanoid) {
-    rules.loses_scale_keys = std::make_shared<const std::vector<bool>>(skin_joints(rig));
+  if (engine != Engine::unity_humanoid) return rules;
+  // Where no avatar is listed, the skin's joints stand for its bones. Which of them may move is not known.
+  std::vector<bool> loses_scale = skin_joints(rig);
+  std::vector<bool> loses_position(rig.nodes.size());
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    const AvatarRole role = rig.nodes[id].avatar_role;
+    if (role != AvatarRole::unknown) loses_scale[id] = role != AvatarRole::outside;
+    loses_position[id] = role == AvatarRole::turns;
   }
+  rules.loses_scale_keys = std::make_shared<const std::vector<bool>>(std::move(loses_scale));
+  rules.loses_position_keys = std::make_shared<const std::vector<bool>>(std::move(loses_position));
   return rules;
 }
 

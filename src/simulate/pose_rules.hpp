@@ -28,12 +28,18 @@ struct PoseRules {
   ShearRule shear = ShearRule::kept;
   /// By node: it keeps its rest scale, whatever a clip says. Null where none does.
   std::shared_ptr<const std::vector<bool>> loses_scale_keys;
+  /// The same for its rest position.
+  std::shared_ptr<const std::vector<bool>> loses_position_keys;
 
   /// Plain matrix products: all of a parent's scale reaches its children, and may shear them.
   static PoseRules plain_products() { return {.honours_scale_compensate = false}; }
 
   [[nodiscard]] bool drops_scale_keys(NodeId node) const {
     return loses_scale_keys && (*loses_scale_keys)[node];
+  }
+
+  [[nodiscard]] bool drops_position_keys(NodeId node) const {
+    return loses_position_keys && (*loses_position_keys)[node];
   }
 
   /// The mode that takes the place of the file's.

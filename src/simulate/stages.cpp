@@ -43,6 +43,7 @@ void run_stages(const Moment& moment, Pose& out) {
     Transform& own = out.values.nodes[id];
     own.inherit = moment.rules.inherit(own.inherit);
     if (moment.rules.drops_scale_keys(id)) own.scale = rig.nodes[id].rest_scale();
+    if (moment.rules.drops_position_keys(id)) own.translation = rig.nodes[id].rest.translation;
     if (!moment.frozen.holds_nothing() && moment.frozen.holds(own_keys)) {
       own.scale =
           held_scale(own.scale, held_at != nullptr ? held_at->nodes[id].scale : rig.nodes[id].rest_scale());

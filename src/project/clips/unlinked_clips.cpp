@@ -16,18 +16,17 @@ namespace {
 /// As in Hero/Animations/Combat.
 constexpr int clip_folder_depth = 2;
 
-/// "Hero" for Hero@run.fbx, which is a clip file even if it was exported with its skin.
-std::string owner_by_name(const Path& file) {
-  const std::string stem = path_text(file.stem());
-  return stem.substr(0, stem.find('@') == std::string::npos ? 0 : stem.find('@'));
-}
-
 bool has_bones_of(const Rig& rig, const Rig& skeleton) {
   const std::vector<NodeId> matched = borrow::match_nodes(rig, skeleton);
   return 2 * static_cast<std::size_t>(std::ranges::count(matched, no_id)) <= matched.size();
 }
 
 }  // namespace
+
+std::string owner_by_name(const Path& file) {
+  const std::string stem = path_text(file.stem());
+  return stem.substr(0, stem.find('@') == std::string::npos ? 0 : stem.find('@'));
+}
 
 const Rig& UnlinkedClipFinder::skeleton_in(const Path& file) {
   const auto [entry, is_new] = skeletons_.try_emplace(file);

@@ -11,6 +11,9 @@
 
 namespace riglint {
 
+/// "Hero" for Hero@run.fbx, which is a clip file even if it was exported with its skin.
+std::string owner_by_name(const Path& file);
+
 /// Remembers each file's skeleton, so that a folder of rigs is read once and not once for each.
 class UnlinkedClipFinder {
  public:

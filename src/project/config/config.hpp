@@ -16,6 +16,7 @@ namespace riglint {
 
 class EngineFinder;
 class JsonDocument;
+class MeshFinder;
 
 struct RigEntry : Entry {
   RigSettings settings;
@@ -68,6 +69,7 @@ struct Config {
   FailOn fail_on = Severity::error;
   RigSettings settings;
   std::shared_ptr<EngineFinder> engines;  // for rigs whose settings name none; null for no search
+  std::shared_ptr<MeshFinder> meshes;     // for clip files that no table links; the same
   Tables<RigEntry> rigs;
   Tables<ContactEntry> contacts;
   Tables<DeformerEntry> deformers;

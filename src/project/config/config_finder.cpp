@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "project/clips/mesh_finder.hpp"
 #include "project/config/engine_finder.hpp"
 #include "project/find/shown_paths.hpp"
 
@@ -9,11 +10,13 @@ namespace riglint {
 
 ConfigFinder::ConfigFinder(const std::optional<Path>& named, bool disabled) {
   if (!disabled) engines_ = std::make_shared<EngineFinder>();
+  if (!disabled) meshes_ = std::make_shared<MeshFinder>();
   if (named || disabled) only_ = shared(named ? load_config(*named) : Config{});
 }
 
 std::shared_ptr<const Config> ConfigFinder::shared(Config config) const {
   config.engines = engines_;
+  config.meshes = meshes_;
   return std::make_shared<Config>(std::move(config));
 }
 

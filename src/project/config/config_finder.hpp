@@ -13,7 +13,8 @@ constexpr std::string_view config_file_name = "riglint.toml";
 /// Gives each file the nearest `riglint.toml` above it, reading each only once. For one thread.
 class ConfigFinder {
  public:
-  /// With `named`, that file applies to everything. With `disabled`, none does, and no engine is looked for.
+  /// With `named`, that file applies to everything. With `disabled`, none does, and no engine or mesh is
+  /// looked for.
   ConfigFinder(const std::optional<Path>& named, bool disabled);
 
   /// Never null; lives as long as someone holds it. Throws `InputError` on a bad configuration.
@@ -26,6 +27,7 @@ class ConfigFinder {
   [[nodiscard]] std::shared_ptr<const Config> shared(Config config) const;
 
   std::shared_ptr<EngineFinder> engines_;
+  std::shared_ptr<MeshFinder> meshes_;
   std::shared_ptr<const Config> only_;
   std::map<Path, std::shared_ptr<const Config>> by_folder_;
 };

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <system_error>
 
 #include "formats/foreign.hpp"
+#include "project/config/unity_meta.hpp"
 #include "project/find/shown_paths.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -44,19 +44,10 @@ std::optional<FoundEngine> project_in(const Path& folder) {
   return std::nullopt;
 }
 
-bool says_humanoid(const std::string& meta) {
-  std::istringstream lines(meta);
-  for (std::string line; std::getline(lines, line);) {
-    std::erase_if(line, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
-    if (line == "animationType:3") return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::optional<Path> import_settings_of(const Path& model, Engine engine) {
-  return engine == Engine::unity && has_model_extension(model) ? std::optional(Path(model) += ".meta")
+  return engine == Engine::unity && has_model_extension(model) ? std::optional(unity_meta_of(model))
                                                                : std::nullopt;
 }
 
@@ -65,9 +56,7 @@ FoundEngine by_import_settings(const Files& files, const Path& model, FoundEngin
   // A model that Unity has not imported yet has no `.meta`, and will be Generic.
   if (!meta || !files.has(*meta)) return engine;
   try {
-    const std::string bytes = files.open(*meta).read();
-    refuse_lfs_pointer(bytes);
-    if (says_humanoid(decode_text(bytes))) return {Engine::unity_humanoid, as_shown(*meta)};
+    if (read_unity_meta(files, model).is_humanoid) return {Engine::unity_humanoid, as_shown(*meta)};
   } catch (const InputError& error) {
     engine.notice = valid_utf8(fmt::format(
         "the rig was not checked as a Humanoid, since {} cannot be read: {}", as_shown(*meta), error.what()));
@@ -83,6 +72,7 @@ FoundEngine EngineFinder::for_project_of(const Path& file) {
 FoundEngine EngineFinder::for_folder(const Path& folder) {
   if (const auto known = by_folder_.find(folder); known != by_folder_.end()) return known->second;
   std::optional<FoundEngine> found = project_in(folder);
+  if (found) found->folder = folder;
   if (!found && folder.has_relative_path()) found = for_folder(folder.parent_path());
   return by_folder_[folder] = found.value_or(FoundEngine{});
 }

@@ -16,6 +16,7 @@ struct FoundEngine {
   Engine engine = Engine::none;
   std::string source;  // the file or the flag that says so, as it is shown
   std::string notice;  // what could not be read, and might have said otherwise
+  Path folder;         // the project's, as `EngineFinder` gives it
 };
 
 /// Looks for projects on disk, even for a rig that is read from a git revision. It looks at each folder once,

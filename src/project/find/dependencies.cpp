@@ -5,6 +5,7 @@
 
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
+#include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 
@@ -54,6 +55,11 @@ std::set<Path> own_dependencies(const Target& target) {
 
 std::set<Path> dependencies_of(const Target& target, const LintOptions& options) {
   std::set<Path> found = own_dependencies(target);
+  if (const FoundMesh mesh = mesh_for(target, options); !mesh.path.empty()) {
+    Target of_mesh = target;
+    of_mesh.read_from = of_mesh.old_path = mesh.read_from;
+    found.merge(own_dependencies(of_mesh));
+  }
   try {
     for (const ClipFile& file : clip_files_to_read(target, options))
       add_with_links(*target.files, file.read_from, found);

@@ -18,7 +18,8 @@ std::set<Path> own_dependencies(const Target& target);
 /// A file, and all that it links to.
 void add_with_links(const Files& files, const Path& file, std::set<Path>& found);
 
-/// All but its configuration.
+/// All but its configuration. For a clip file that takes in the mesh that it is played on, to find which the
+/// file must be read.
 std::set<Path> dependencies_of(const Target& target, const LintOptions& options);
 
 /// For each named file that is no rig, puts in its place the rigs that depend on it, if there are any.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "project/clips/mesh_finder.hpp"
 #include "project/config/config_finder.hpp"
 #include "project/config/engine_finder.hpp"
 #include "support/error.hpp"
@@ -41,6 +42,7 @@ struct Target {
   std::vector<Path> only_clips_of;  // empty for all clips
   std::vector<Path> stands_for;     // those that are linted on this rig, and not alone
   std::optional<Path> old_path;     // for a version from git: what its neighbours there knew it by
+  std::optional<FoundMesh> mesh;    // in place of the one that would be found for a clip file
   /// Found on first use, and shared by copies.
   std::shared_ptr<Lazy<FoundEngine>> engine = std::make_shared<Lazy<FoundEngine>>();
 

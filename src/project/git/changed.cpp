@@ -8,6 +8,7 @@
 
 #include "project/clips/clip_files.hpp"
 #include "project/find/dependencies.hpp"
+#include "project/find/mesh_users.hpp"
 #include "project/git/git.hpp"
 #include "project/prepare.hpp"
 #include "support/error.hpp"
@@ -140,6 +141,13 @@ void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, 
       keep[i] = 1;
     }
   });
+  std::vector<Path> altered(changed.begin(), changed.end());
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (keep[i] != 0) altered.push_back(targets[i].path);
+  }
+  if (std::ranges::count(keep, 0) > 0) {
+    for (const std::size_t i : played_on_any(altered, targets, options, pool)) keep[i] = 1;
+  }
   std::vector<Target> kept;
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (keep[i] != 0) kept.push_back(std::move(targets[i]));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/load.hpp"
+#include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/dependencies.hpp"
 #include "project/find/shown_paths.hpp"
@@ -130,6 +131,10 @@ std::optional<OldVersion> OldVersions::of(const Target& target, const LintOption
   const RevisionFiles& files = repository->files();
   OldVersion old{target};
   old.target.clip_files = old_clip_files(*repository, target, options, old.differs);
+  FoundMesh mesh = mesh_for(target, options);
+  const std::optional<Path> old_mesh = mesh.path.empty() ? std::nullopt : repository->old_path(mesh.path);
+  mesh.read_from = old_mesh.value_or(Path());
+  old.target.mesh = old_mesh ? mesh : FoundMesh();
   old.target.named = true;
   old.target.read_from = old.target.old_path = stored;
   old.target.read_through(files);
