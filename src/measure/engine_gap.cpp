@@ -8,10 +8,11 @@
 namespace riglint {
 namespace {
 
-/// Axes are enough: a node's origin moves only where its own axes or an ancestor's differ.
+/// A node's origin moves only where its own position differs, or its axes or an ancestor's.
 bool poses_differ(const RigFacts& facts, const Pose& a, const Pose& b) {
   for (NodeId id = 0; id < a.nodes.size(); ++id) {
     if (!facts.moves_geometry(id)) continue;
+    if (a.values.nodes[id].translation != b.values.nodes[id].translation) return true;
     const Mat3& axes = a.drawn(id).linear;
     const Vec3 apart = column_lengths(b.drawn(id).linear - axes);
     if (largest(apart - rest_scale_noise * column_lengths(axes)) > 0) return true;

@@ -2,6 +2,7 @@
 import math
 
 from harness import SAMPLES, CliTest, page_data, read_json, validate
+from gltf_scenes import Scene, about_z
 from repository import RepositoryTest
 from rigs import box, node, pulse, raised_arm, rig, skew_at_45, track
 
@@ -132,9 +133,10 @@ class Samples(CliTest):
     def test_each_has_its_one_finding_and_its_repair_none(self):
         # The arm's far corner is at (0.8, 0.1), and its two scales, 1.25 and 0.8, change places.
         # The top corners of the body go 0.1 out and 0.4 down. Both rigs are 2 high.
-        expected = {"hanging_arm": ("scale-composition", "land", 0.45 * math.hypot(0.8, 0.1) / 2),
-                    "duck": ("left-over", "idle", math.hypot(0.1, 0.4) / 2),
-                    "aim": ("inherited", "land+aim", skew_at_45(1.25 / 0.8))}
+        expected = {"hanging_arm": ("scale-composition", "land", "body", 0.45 * math.hypot(0.8, 0.1) / 2),
+                    "duck": ("left-over", "idle", "body", math.hypot(0.1, 0.4) / 2),
+                    "aim": ("inherited", "land+aim", "body", skew_at_45(1.25 / 0.8)),
+                    "root_in_metres": ("root-scale", None, "armature", 100)}
         for path in (SAMPLES / "engines").glob("*.json"):
             with self.subTest(path.name):
                 validate(read_json(path), "rig")
@@ -142,11 +144,106 @@ class Samples(CliTest):
                 if path.stem.endswith("_fixed"):
                     self.assertEqual(found, [])
                     continue
-                kind, clip, value = expected.pop(path.stem)
+                kind, clip, cause, value = expected.pop(path.stem)
                 self.assertEqual([(each["kind"], each["clip"], each["cause"]) for each in found],
-                                 [(kind, clip, "body")])
+                                 [(kind, clip, cause)])
                 self.assertAlmostEqual(found[0]["value"], value, places=3)
         self.assertEqual(expected, {})
+
+
+class Avatar(CliTest):
+    """A figure 2 high: hips, and on them a spine and a tail."""
+
+    def found(self, node, path, keys, dof=0):
+        scene = Scene().node("hips").node("Rückgrat 1", "hips").node("tail", "hips")
+        for joint, corners in (("hips", [(-1, 0, -1), (1, 1, 1)]), ("Rückgrat 1", [(-1, 1, -1), (1, 2, 1)]),
+                               ("tail", [(1, 0, -1), (2, 1, 1)])):
+            scene.node(f"skin of {joint}", "hips", box=corners, joint=joint)
+        self.write(UNITY, "")
+        self.write("Assets/hero.gltf", scene.clip("reach").keys(node, path, keys).text())
+        self.write("Assets/hero.gltf.meta", f"""ModelImporter:
+  humanDescription:
+    human:
+    - boneName: hips
+      humanName: Hips
+    - boneName: "R\\xFCckgrat
+        1"
+      humanName: Spine
+    hasTranslationDoF: {dof}
+  animationType: 3
+""")
+        return [(each["kind"], each["severity"], each["cause"], round(each["value"], 3))
+                for each in self.findings("Assets", "--select", "engine-difference")]
+
+    def test_only_the_listed_bones_lose_their_scale(self):
+        # The spine's top is 2 above its joint, and rises by a tenth of that.
+        stretch = {0: (1, 1, 1), 6: (1, 1.1, 1), 12: (1, 1, 1)}
+        self.assertEqual(self.found("Rückgrat 1", "scale", stretch), [("scale-dropped", "error", "Rückgrat 1", 0.1)])
+        self.assertEqual(self.found("tail", "scale", stretch), [])
+
+    def test_position_keys_are_lost_but_for_the_hips_and_translation_dof(self):
+        lift = {0: (0, 0, 0), 6: (0, 0.5, 0), 12: (0, 0, 0)}
+        self.assertEqual(self.found("Rückgrat 1", "translation", lift),
+                         [("position-dropped", "warning", "Rückgrat 1", 0.25)])
+        self.assertEqual(self.found("Rückgrat 1", "translation", lift, dof=1), [])
+        self.assertEqual(self.found("hips", "translation", lift), [])
+        self.assertEqual(self.found("tail", "translation", lift), [])
+        self.assertEqual(self.found("Rückgrat 1", "translation", {0: (0, 0.5, 0), 12: (0, 0.5, 0)}), [])
+
+
+class RootScale(CliTest):
+    def found(self, above, own, engine="unreal"):
+        scene = Scene().node("armature", scale=[above] * 3).node("hips", "armature", scale=[own] * 3)
+        scene.node("skin", box=[(0, 0, 0), (1, 2, 1)], joint="hips")
+        for name in ("walk", "run"):
+            scene.clip(name).keys("hips", "translation", {0: (0, 0, 0), 6: (1, 0, 0)})
+        return [(each["kind"], each["severity"], each["cause"], round(each["value"], 4))
+                for each in self.findings(self.write("hero.gltf", scene.text()), "--engine", engine)]
+
+    def test_a_change_of_units_on_or_above_the_root_is_one_warning(self):
+        self.assertEqual(self.found(100, 1), [("root-scale", "warning", "armature", 100)])
+        self.assertEqual(self.found(1, 0.1), [("root-scale", "warning", "hips", 0.1)])
+
+    def test_a_resize_a_pair_that_cancels_and_another_engine_are_none(self):
+        self.assertEqual(self.found(9, 1) + self.found(100, 0.01) + self.found(100, 1, "unity"), [])
+
+    def test_a_rigid_figure_has_bones_too_but_a_prop_has_none(self):
+        for turned, kinds in (("bone", ["root-scale"]), ("plate", [])):
+            scene = Scene().node("root", scale=[100] * 3).node("bone", "root")
+            scene.node("plate", "bone", box=[(0, 0, 0), (1, 2, 1)])
+            scene.clip("swing").keys(turned, "rotation", {0: about_z(0), 6: about_z(30)})
+            found = self.findings(self.write("robot.gltf", scene.text()), "--engine", "unreal")
+            self.assertEqual([each["kind"] for each in found], kinds)
+
+    def test_the_limit_can_be_set(self):
+        self.write("riglint.toml", "[checks.engine-difference]\nroot_scale = 200\n")
+        self.assertEqual(self.found(100, 1), [])
+
+
+class LeftOver(CliTest):
+    def in_idle(self, scene):
+        return [(each["cause"], each["severity"]) for each in self.findings(
+            self.write("hero.gltf", scene.text()), "--engine", "godot", "--select", "engine-difference", notes=True)
+            if each["clip"] == "idle"]
+
+    def ducking(self, height):
+        scene = Scene().node("body", box=[(-0.4, 0, -0.4), (0.4, 2, 0.4)])
+        scene.node("button", "body", at=(0, 1, 0), box=[(0, 0, 0), (0.001, 0.001, 0.001)])
+        return scene.clip("duck").keys("body", "scale", {0: (1, 1, 1), 6: (1, height, 1)})
+
+    def test_no_number_of_other_endings_hides_a_leak(self):
+        scene = self.ducking(0.8).clip("idle").keys("body", "translation", {0: (0, 0, 0), 6: (0, 0, 0)})
+        for i in range(20):
+            scene.clip(f"unseen{i}").keys("button", "scale", {0: (1, 1, 1), 6: (3, 3, 3)})
+            scene.clip(f"leaves{i}").keys("body", "scale", {0: (1, 1, 1), 6: (1, 1.5, 1)})
+            scene.keys("body", "rotation", {0: about_z(0), 6: about_z(40)})
+        self.assertEqual(self.in_idle(scene), [("body", "warning")])
+
+    def test_a_slight_leak_into_a_stray_action_is_a_note(self):
+        for height, node_keyed, severity in ((0.985, "button", "note"), (0.985, "body", "warning"),
+                                             (0.8, "button", "warning")):
+            scene = self.ducking(height).clip("idle").keys(node_keyed, "rotation", {0: about_z(0), 6: about_z(1)})
+            self.assertEqual(self.in_idle(scene), [("body", severity)])
 
 
 class Mixes(CliTest):

@@ -13,7 +13,7 @@ GAUGED = {(check, kind) for check, kinds in {
     "shear": "inherited baked authored directional engine",
     "area-drift": "drift double-scale held overshoot",
     "anchor-displacement": "deformer pinned floor inferred",
-    "engine-difference": "scale-composition inheritance scale-dropped left-over",
+    "engine-difference": "scale-composition inheritance scale-dropped position-dropped root-scale left-over",
     "volume": "uncompensated overcompensated",
     "line-weight": "scaled-stroke",
     "loop-seam": "pose",

@@ -13,7 +13,9 @@
 
 #include "checks/check.hpp"
 #include "checks/describe.hpp"
+#include "checks/engine/dropped_positions.hpp"
 #include "checks/engine/left_over.hpp"
+#include "checks/engine/root_scale.hpp"
 #include "checks/finding.hpp"
 #include "checks/remedy_words.hpp"
 #include "checks/shear/shear_finding.hpp"
@@ -256,6 +258,13 @@ std::string why_not_compared(const RigFacts& facts) {
   return for_want_of_a_mesh("no mesh, so there is no picture to compare");
 }
 
+/// Lost positions are a finding of their own.
+PoseRules scale_rules_of(const ClipRun& run) {
+  PoseRules rules = rules_of(run.facts.engine(), run.rig);
+  rules.loses_position_keys.reset();
+  return rules;
+}
+
 class EngineDifference final : public ClipCheck {
  public:
   EngineDifference(ClipRun& run, const Limits& limits)
@@ -263,13 +272,14 @@ class EngineDifference final : public ClipCheck {
         limits_(limits),
         warn_share_(warn_limit(limits)),
         skipped_because_(why_not_compared(run.facts)),
-        rules_(rules_of(run.facts.engine(), run.rig)),
-        gap_(run, rules_) {}
+        rules_(scale_rules_of(run)),
+        gap_(run, rules_),
+        positions_(run, limits.at("error")) {}
 
   void observe(Frame& frame) override {
     if (!skipped_because_.empty()) return;
     const Displacement gap = gap_.from(frame.played(), frame.time_s(), run_.as_played());
-    run_.curves["engine_difference"].push_back(gap.share_of_height);
+    run_.curves["engine_difference"].push_back(std::max(gap.share_of_height, positions_.observe(frame)));
     if (gap.share_of_height > warn_share_) add_frame(frames_, frame.number());
     if (gap.share_of_height <= worst_.share_of_height) return;
     worst_ = gap;
@@ -277,11 +287,21 @@ class EngineDifference final : public ClipCheck {
   }
 
   Outcome finish() override {
-    if (frames_.empty() || worst_.node == no_id) return {{}, skipped_because_};
-    Finding finding = engine_finding(run_, rules_, worst_index_, worst_, warn_share_);
-    grade(finding, limits_);
-    finding.frames = std::move(frames_);
-    return {{std::move(finding)}};
+    Outcome outcome{.skipped_because = skipped_because_};
+    const auto add = [&](std::optional<Finding> finding) {
+      if (finding) outcome.findings.push_back(std::move(*finding));
+    };
+    if (!frames_.empty() && worst_.node != no_id) {
+      Finding finding = engine_finding(run_, rules_, worst_index_, worst_, warn_share_);
+      grade(finding, limits_);
+      finding.frames = std::move(frames_);
+      add(std::move(finding));
+    }
+    add(positions_.finish());
+    if (run_.clip == nullptr && run_.facts.engine() == Engine::unreal && skipped_because_.empty()) {
+      add(find_root_scale(run_, limits_.at("root_scale")));
+    }
+    return outcome;
   }
 
  private:
@@ -291,6 +311,7 @@ class EngineDifference final : public ClipCheck {
   std::string skipped_because_;
   PoseRules rules_;
   EngineGap gap_;
+  DroppedPositions positions_;
   Displacement worst_;
   std::size_t worst_index_ = 0;
   std::vector<FrameRange> frames_;
@@ -304,10 +325,14 @@ Outcome check_between_clips(const RigRun& run, const Limits& limits) {
 SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
   const Engine engine = run.facts.engine();
   return {fmt::format("In {}", engine_title(engine)),
-          [&run, player = run.player.with(rules_of(engine, run.rig))](double time_s, Snapshot& out) {
+          [&run, player = run.player.with(scale_rules_of(run))](double time_s, Snapshot& out) {
             out.take(player.pose(time_s, run.as_played()));
           }};
 }
+
+constexpr std::array engine_limits{
+    difference_limits[0], difference_limits[1],
+    Limit{"root_scale", 10, "factor from 1, either way, at which a skeleton's root is a warning in Unreal"}};
 
 constexpr std::array engine_curves{CheckCurve{
     .name = "engine_difference", .label = "off in engine", .unit = "share", .lines = difference_lines}};
@@ -332,20 +357,31 @@ extern const Check engine_difference_check{
         "of the height, at its largest on any frame. The cause is the scale that brings most of it. It runs "
         "whenever an engine is known: from --engine, from `engine` in riglint.toml, or from a project file "
         "above the rig. These are models of each engine's arithmetic, from public documents; no engine was "
-        "run. It has nothing to say of Spine rigs, whose runtimes pose alike everywhere.",
+        "run. It has nothing to say of Spine rigs, whose runtimes pose alike everywhere. For Unreal it also "
+        "reads the rest scale of each skeleton's root, with that of the nodes above it.",
     .why =
         "The clip looks right where it was made, and wrong in the game. That is a fault whatever the "
         "animator meant.",
     .fix =
         "Put the scale on a childless bone that carries the skin, where every engine agrees. Apply a scale "
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
-        "For Godot, give every clip a track for each scale that any clip leaves off rest.",
-    .limits = difference_limits,
+        "For Unreal, export in centimetres with the scale of the armature applied. For Godot, give every "
+        "clip a track for each scale that any clip leaves off rest.",
+    .limits = engine_limits,
     .kinds = {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
                           RepairKind::shear),
               engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::none),
               engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
                           RepairKind::none),
+              engine_kind("position-dropped",
+                          "a Unity Humanoid loses the position keys of its bones, but for the hips",
+                          RepairKind::none, pose_without_positions),
+              {.name = "root-scale",
+               .meaning = "in Unreal, a skeleton's root that carries a change of units upsets root motion "
+                          "and physics bodies",
+               .highlight = Highlight::part_and_axes,
+               .once_per_file = true,
+               .gauge = root_scale_gauge},
               engine_kind("left-over",
                           "Godot keeps one clip's last scale through a clip with no track for it",
                           RepairKind::rest_keys, pose_with_left_over)},
