@@ -8,5 +8,5 @@ need_packages "${conform_packages[@]}"
 
 status=0
 /usr/bin/python3 -B "$tools/conform" "$1" || status=1
-/usr/bin/python3 -B "$tools/accept" "$1" verdicts engines diff fix proof motion projects || status=1
+/usr/bin/python3 -B "$tools/accept" "$1" verdicts engines diff fix proof motion projects quiet gate accidents || status=1
 exit $status

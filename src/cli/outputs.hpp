@@ -1,3 +1,5 @@
+// Where reports go. Every path is checked before any work starts, so that a slip on the command line cannot
+// overwrite art.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The only way to standard output and standard error. A report that could not be written whole is an error.
 #pragma once
 
 #include <cstdio>

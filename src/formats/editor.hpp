@@ -1,3 +1,5 @@
+// An editor turns edits into new bytes for its own format's files, and writes nothing. The proof reads those
+// bytes back.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Files that are no rig of ours. Some can be passed over by name, and some hold animation, which must not
+// pass in silence.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Opens a file of any format. The content decides which, since a name may lie and `.json` says nothing.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,5 @@
+// All that passes between a format and the rest of riglint: a file goes in as a `Source`, and a `Format` says
+// what can be done with it.
 #pragma once
 
 #include <functional>

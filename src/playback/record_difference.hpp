@@ -1,3 +1,4 @@
+// The page of a comparison draws both versions, so their outlines are recorded, within a budget.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,5 @@
+// `repair` knows rigs and edits. Here it is given a project's files: how to read, lint and edit them, all in
+// memory.
 #pragma once
 
 #include <functional>

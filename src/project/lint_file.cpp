@@ -7,6 +7,7 @@
 
 #include "formats/load.hpp"
 #include "lint/variants.hpp"
+#include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/waivers.hpp"
@@ -117,11 +118,14 @@ class VariantLinter {
   RigResult lint(const Rig& rig, const LintJob& job, const Workers& workers) {
     RigResult result = lint_rig(rig, job, workers);
     if (rig.variant.kind == Variant::Kind::scene) mark_namesakes_of_earlier_scenes(rig, result.findings);
+    keep_own_findings(rig, result.findings);
     name_files(rig, *target_.config, result);
     add_fingerprints(rig, repository_path(target_.path, *target_.config), result);
     for (Finding& finding : result.findings) {
       const bool is_in_a_mix = finding.clip_index && rig.clips[*finding.clip_index].mixed_from;
-      finding.fixable = is_in_a_mix ? Fixable::no : fixable(finding, edit_kinds_for(rig, finding));
+      finding.fixable = is_in_a_mix || is_mended_in_borrowed_mesh(rig, finding)
+                            ? Fixable::no
+                            : fixable(finding, edit_kinds_for(rig, finding));
     }
     name_controls(rig, result.findings);
     return result;

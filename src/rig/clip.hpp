@@ -1,3 +1,4 @@
+// A clip is curves over time, on nodes and parameters. Whatever it leaves unkeyed is at rest.
 #pragma once
 
 #include <array>

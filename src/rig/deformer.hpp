@@ -1,3 +1,5 @@
+// Squash that the game's code adds at run time, which no key shows. It is described here, so that it can be
+// played like keys.
 #pragma once
 
 #include <cstdint>

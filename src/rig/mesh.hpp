@@ -1,3 +1,4 @@
+// A mesh is shared geometry, and a part is one showing of it. Only what decides where vertices go is kept.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,5 @@
+// Bad input is one kind of exception, whose message names the place and the cause. Its code decides what a
+// run makes of it.
 #pragma once
 
 #include <fmt/format.h>

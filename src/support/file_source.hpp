@@ -1,3 +1,5 @@
+// Readers never touch the disk. They ask `Files`, which may be the disk, a commit, or a repair that is not
+// yet written.
 #pragma once
 
 #include <cstddef>

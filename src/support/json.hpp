@@ -1,3 +1,5 @@
+// JSON as a read-only tree in which each value knows its place, so that any error can point at it and any
+// edit can be spliced in.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Text is UTF-8 inside riglint. These turn files' bytes into that, and names and lists into sentences.
 #pragma once
 
 #include <cstddef>

@@ -160,7 +160,7 @@ def levels(bench, _):
         bench.write(f"stack{count}.json", stacked_deformers(count)) for count in (20, 200)))
     row_of_growth(bench, "rest-pose findings, and as many clips, from 50 to 500", [], *(
         bench.write(f"signs{count}.json", leaning_signs(count)) for count in (50, 500)))
-    row_of_growth(bench, "Spine skins with `--skin all`, from 40 to 200", ["--skin", "all"], *(
+    row_of_growth(bench, "Spine skins, from 40 to 200", [], *(
         bench.write(f"wardrobe{skins}.json", wardrobe(skins)) for skins in (40, 200)))
     refusal = bench.seconds(bench.alone(bench.write("stack.json", stacked_deformers(3000))), statuses=(2,))
     print(f"\n3,000 deformers on one ball are refused in {ms(*refusal)}.")

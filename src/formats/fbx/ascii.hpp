@@ -1,3 +1,4 @@
+// Text FBX, parsed into the same tree of records as the binary form.
 #pragma once
 
 #include "formats/fbx/record.hpp"

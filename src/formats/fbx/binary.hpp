@@ -1,3 +1,4 @@
+// Binary FBX: nested records that each give the offset of their end, with arrays that may be deflated.
 #pragma once
 
 #include "formats/fbx/record.hpp"

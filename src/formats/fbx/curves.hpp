@@ -1,3 +1,5 @@
+// FBX keys store a kind of tangent as well as slopes. Here each becomes a segment that plays as it does in
+// Autodesk's SDK.
 #pragma once
 
 #include <optional>

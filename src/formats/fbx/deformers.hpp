@@ -1,3 +1,5 @@
+// FBX keeps weights by bone and shapes by channel, in objects connected to a geometry. A `Mesh` wants both by
+// vertex.
 #pragma once
 
 #include "formats/fbx/import.hpp"

@@ -1,3 +1,5 @@
+// An FBX file is a flat list of objects and a list of connections between them. This joins the two, so that
+// readers can walk a graph.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// FBX animates each component of a property by itself. Here a take's curves become the tracks of a clip.
 #pragma once
 
 #include <array>

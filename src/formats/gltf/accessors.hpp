@@ -1,3 +1,5 @@
+// An accessor is a typed, strided view of a buffer, perhaps with sparse changes. Its bounds are checked once,
+// before any element is read.
 #pragma once
 
 #include <cstddef>

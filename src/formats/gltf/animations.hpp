@@ -1,3 +1,5 @@
+// A glTF channel names a node's property, or any value by a pointer. Those that move what is drawn become
+// tracks.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// A file may be read without an extension that only changes its looks. One that changes shape or motion must
+// be read, or named as left out.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// The checks need only positions, triangles, weights and morphs, so no other attribute is decoded.
 #pragma once
 
 #include "formats/gltf/buffers.hpp"

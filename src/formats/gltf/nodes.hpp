@@ -1,3 +1,5 @@
+// glTF lists nodes in any order, for any number of scenes. A rig has parents first, and only the nodes that
+// its scene depends on.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A mesh is read once, however many nodes show it. Each showing is a part.
 #pragma once
 
 #include <span>

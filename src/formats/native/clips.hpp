@@ -1,3 +1,4 @@
+// A native track names its target, so the same clip can be bound to a rig of any format.
 #pragma once
 
 #include <string>

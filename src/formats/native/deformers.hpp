@@ -1,3 +1,4 @@
+// One reader serves a native rig's deformers and the tables of riglint.toml, so that both mean the same.
 #pragma once
 
 #include <string_view>

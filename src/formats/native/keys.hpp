@@ -1,3 +1,4 @@
+// Keys as people write them by hand: a frame, a value and perhaps an easing.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// People list nodes in any order, and name their parents. A rig has parents first.
 #pragma once
 
 #include "formats/native/fields.hpp"

@@ -1,3 +1,5 @@
+// A Spine animation is a set of timelines for bones, slots and constraints. Each becomes a track on a node or
+// a parameter.
 #pragma once
 
 #include "formats/spine/constraints.hpp"

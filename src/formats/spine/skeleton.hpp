@@ -1,3 +1,4 @@
+// The set-up pose, and what the other parts of this reader share. A skin decides which bones are active.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// A slot asks for an attachment by name. The worn skin answers first, and then the default skin.
 #pragma once
 
 #include <map>

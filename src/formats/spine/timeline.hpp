@@ -1,3 +1,4 @@
+// Spine plays a curve as a few straight pieces, so the same pieces are made here in place of the true curve.
 #pragma once
 
 #include <array>

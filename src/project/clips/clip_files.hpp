@@ -1,3 +1,5 @@
+// Games keep a mesh in one file and its clips in others. Those clips join the rig here, and each keeps its
+// place in its own file.
 #pragma once
 
 #include <vector>

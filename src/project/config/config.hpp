@@ -1,3 +1,5 @@
+// riglint.toml as plain data. Tables apply to files by their patterns, and a later table overrides an earlier
+// one.
 #pragma once
 
 #include <map>
@@ -16,6 +18,7 @@ namespace riglint {
 
 class EngineFinder;
 class JsonDocument;
+class MeshFinder;
 
 struct RigEntry : Entry {
   RigSettings settings;
@@ -68,6 +71,7 @@ struct Config {
   FailOn fail_on = Severity::error;
   RigSettings settings;
   std::shared_ptr<EngineFinder> engines;  // for rigs whose settings name none; null for no search
+  std::shared_ptr<MeshFinder> meshes;     // for clip files that no table links; the same
   Tables<RigEntry> rigs;
   Tables<ContactEntry> contacts;
   Tables<DeformerEntry> deformers;

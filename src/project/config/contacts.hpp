@@ -1,3 +1,4 @@
+// A contact in riglint.toml names its node, and one table may cover rigs that lack it.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Each shard works out the same split by itself, so that no job has to tell the others.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// A rig has changed if anything that it depends on has.
 #pragma once
 
 #include <span>

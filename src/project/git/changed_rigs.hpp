@@ -1,3 +1,4 @@
+// Pairs each rig that git says has changed with its old version, for `diff --against`.
 #pragma once
 
 #include <span>

@@ -1,3 +1,5 @@
+// An old version is linted by today's program and settings, so any difference in its findings comes from the
+// art.
 #pragma once
 
 #include <list>

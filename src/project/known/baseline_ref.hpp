@@ -1,3 +1,4 @@
+// A commit as the baseline: nothing is stored, since the old version's findings are measured again.
 #pragma once
 
 #include <span>

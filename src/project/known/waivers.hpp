@@ -1,3 +1,5 @@
+// A waiver says that a finding is meant. It stays in the report with its reason, and a waiver that covers
+// nothing is named.
 #pragma once
 
 #include <span>
