@@ -119,6 +119,7 @@ struct FindingKind {
   Highlight highlight = Highlight::part;
   std::string_view affected_heading = "also on";
   bool message_names_affected = false;  // so the text report does not list them again
+  bool is_measured_in_clips = false;    // a fault of the rig, which is as large as its clips make it
   bool once_per_file = false;           // only the file's worst is kept
   std::string_view displacement_words = "it moves the picture by";
   bool chains = false;  // a cause below another in the same clip is told with it

@@ -107,8 +107,9 @@ struct Finding {
   ClipSource clip_source;
   std::string skin;   // the one in which it is worst, where the rig has skins
   std::string scene;  // the same, where the file has several scenes
-  /// An earlier scene has another node at the cause's path, so only the scene's name tells the faults apart.
-  bool is_known_by_scene = false;
+  /// An earlier scene has another node at the cause's path, or an earlier skin another mesh there, so only
+  /// that name tells the faults apart.
+  bool is_known_by_variant = false;
 
   std::string cause;  // the node, deformer, constraint or morph whose scale must change
   std::string cause_type;

@@ -49,7 +49,7 @@ class SkinBytes {
   }
 
   void add_mesh(const Mesh& mesh) {
-    add_lists(mesh.positions, mesh.triangles, mesh.influence_starts, mesh.influences);
+    add_lists(mesh.positions, mesh.triangles, mesh.influence_starts, mesh.influences, mesh.odd_sums);
     for (const Morph& morph : mesh.morphs) add_lists(morph.indices, morph.offsets, morph.response);
   }
 
@@ -105,6 +105,31 @@ void add_statuses(ClipResult& clip, const ClipResult& other) {
 }  // namespace
 
 std::uint64_t digest_of_skin(const Rig& rig) { return SkinBytes(rig).digest(); }
+
+void MeshFaults::sift(std::vector<Finding>& findings) {
+  const std::size_t of_earlier_skins = seen_.size();
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    const auto is_namesake = [&](const Finding& other) {
+      return other.kind == finding.kind && other.cause_path == finding.cause_path;
+    };
+    const auto is_same = [&](const Finding& other) {
+      return is_namesake(other) && other.subject.vertices == finding.subject.vertices &&
+             (other.value == finding.value || kind_of(finding).is_measured_in_clips);
+    };
+    if (!finding.subject.vertices.empty()) {
+      const auto earlier = std::span(seen_).first(of_earlier_skins);
+      const auto same = std::ranges::find_if(earlier, is_same);
+      if (same != earlier.end() && same->is_known_by_variant) continue;
+      if (same == earlier.end()) {
+        finding.is_known_by_variant = std::ranges::any_of(earlier, is_namesake);
+        seen_.push_back(finding);
+      }
+    }
+    kept.push_back(std::move(finding));
+  }
+  findings = std::move(kept);
+}
 
 void add_variant(RigResult& result, RigResult other) {
   std::map<std::string, std::size_t> known;

@@ -15,4 +15,15 @@ std::uint64_t digest_of_skin(const Rig& rig);
 /// that ran on either has run, unless a pose of either could not be measured.
 void add_variant(RigResult& result, RigResult other);
 
+/// Skins put their own meshes in one slot, under one name. A fault of a mesh is shared only by skins that
+/// show that very mesh.
+class MeshFaults {
+ public:
+  /// Takes each skin's findings in turn. Those of another mesh become known by their skin.
+  void sift(std::vector<Finding>& findings);
+
+ private:
+  std::vector<Finding> seen_;
+};
+
 }  // namespace riglint

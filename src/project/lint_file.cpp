@@ -77,7 +77,8 @@ void add_fingerprints(const Rig& rig, const std::string& repository_path, RigRes
   for (const Clip& clip : rig.clips) namesakes_before.push_back(counts[composed(clip.name)]++);
   for (Finding& finding : file.findings) {
     finding.fingerprint = fingerprint_of(
-        finding, finding.is_known_by_scene ? repository_path + "\xFF" + finding.scene : repository_path);
+        finding, finding.is_known_by_variant ? repository_path + "\xFF" + finding.scene + finding.skin
+                                             : repository_path);
     if (const int before = finding.clip_index ? namesakes_before[*finding.clip_index] : 0; before > 0) {
       finding.fingerprint += fmt::format("-{}", before + 1);
     }
@@ -119,6 +120,7 @@ class VariantLinter {
     RigResult result = lint_rig(rig, job, workers);
     if (rig.variant.kind == Variant::Kind::scene) mark_namesakes_of_earlier_scenes(rig, result.findings);
     keep_own_findings(rig, result.findings);
+    if (rig.variant.kind == Variant::Kind::skin) mesh_faults_.sift(result.findings);
     name_files(rig, *target_.config, result);
     add_fingerprints(rig, repository_path(target_.path, *target_.config), result);
     for (Finding& finding : result.findings) {
@@ -144,7 +146,7 @@ class VariantLinter {
     for (Finding& finding : findings) {
       const NodeId node =
           finding.cause_id.type == ScaleSource::Type::node ? finding.cause_id.index : finding.node_id;
-      finding.is_known_by_scene = node < is_namesake.size() && is_namesake[node];
+      finding.is_known_by_variant = node < is_namesake.size() && is_namesake[node];
     }
   }
 
@@ -154,6 +156,7 @@ class VariantLinter {
   ThreadPool& pool_;
   std::set<std::uint64_t> skins_;                   // digests of those that were linted
   std::map<std::string, std::uint32_t> top_nodes_;  // by path: the first one's index in the file
+  MeshFaults mesh_faults_;
   RigResult result_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "support/capacity.hpp"
 #include "support/error.hpp"
+#include "support/normal_form.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -76,6 +77,23 @@ void refuse_lfs_pointer(std::string_view bytes) {
   fail(ErrorCode::lfs_pointer,
        "a Git LFS pointer, not the file itself; fetch it with `git lfs install && git lfs pull`, and in CI "
        "check out with LFS turned on");
+}
+
+Path as_on_disk(const Path& path) {
+  if (is_ascii(path_text(path))) return path;
+  Path found;
+  for (Path step : path) {
+    const std::string name = path_text(step);
+    std::error_code error;
+    if (!is_ascii(name) && !std::filesystem::exists(found / step, error)) {
+      std::filesystem::directory_iterator at(found / ".", error);
+      for (; at != std::filesystem::directory_iterator(); at.increment(error)) {
+        if (same_name(path_text(at->path().filename()), name)) step = at->path().filename();
+      }
+    }
+    found /= step;
+  }
+  return found;
 }
 
 }  // namespace riglint

@@ -28,4 +28,8 @@ std::string read_range(const Path& path, std::size_t offset, std::size_t length)
 /// Fails, saying how to fetch the file, where `bytes` is a Git LFS pointer left in its place.
 void refuse_lfs_pointer(std::string_view bytes);
 
+/// With each folder and file in the Unicode normal form that the disk has it in. One that is not there stays
+/// as it is.
+Path as_on_disk(const Path& path);
+
 }  // namespace riglint

@@ -42,21 +42,4 @@ bool same_name(std::string_view a, std::string_view b) {
   return a == b || (!(is_ascii(a) && is_ascii(b)) && composed(a) == composed(b));
 }
 
-Path as_on_disk(const Path& path) {
-  if (is_ascii(path_text(path))) return path;
-  Path found;
-  for (Path step : path) {
-    const std::string name = path_text(step);
-    std::error_code error;
-    if (!is_ascii(name) && !std::filesystem::exists(found / step, error)) {
-      std::filesystem::directory_iterator at(found / ".", error);
-      for (; at != std::filesystem::directory_iterator(); at.increment(error)) {
-        if (same_name(path_text(at->path().filename()), name)) step = at->path().filename();
-      }
-    }
-    found /= step;
-  }
-  return found;
-}
-
 }  // namespace riglint

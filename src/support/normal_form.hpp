@@ -5,8 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "support/files.hpp"
-
 namespace riglint {
 
 /// Such text has one form only.
@@ -16,8 +14,5 @@ bool is_ascii(std::string_view text);
 std::string composed(std::string_view text);
 
 bool same_name(std::string_view a, std::string_view b);
-
-/// With each folder and file in the form that the disk has it in. One that is not there stays as it is.
-Path as_on_disk(const Path& path);
 
 }  // namespace riglint

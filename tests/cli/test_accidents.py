@@ -1,4 +1,5 @@
 """Accidents of skins and keys: each sample, what looks like it but is meant, other formats, and the repairs."""
+import json
 import math
 
 from fixing import FixTest
@@ -158,6 +159,37 @@ class Skins(AccidentTest):
             ((finding,),) = file["causes"]
             (mark,) = file["recordings"][finding["recording"]]["pictures"][0]["marks"]
             self.assertAlmostEqual(area_of(mark["part"][0]), area, delta=0.005)
+
+
+class InOtherFilesAndSkins(AccidentTest):
+    def test_a_clip_file_reports_the_tear_that_it_makes_in_its_mesh(self):
+        whole = (SAMPLES / "accidents" / "column_unweighted.glb").read_bytes()
+        length = int.from_bytes(whole[12:16], "little")
+        document, data = json.loads(whole[20:20 + length]), whole[28 + length:]
+        document["buffers"][0]["uri"] = self.write("data.bin", data).name
+        self.write("Hero.gltf", {key: value for key, value in document.items() if key != "animations"})
+        nodes = [{key: value for key, value in node.items() if key not in ("mesh", "skin")}
+                 for node in document["nodes"]]
+        (alone,) = self.found("whole.glb", whole)
+        (split,) = self.found("Hero@run.gltf", {**document, "nodes": nodes})
+        self.assertEqual((split["kind"], split["severity"]), ("unweighted", "error"))
+        self.assertAlmostEqual(split["value"], alone["value"], places=4)
+
+    def test_two_skins_with_a_faulty_mesh_each_have_two_faults(self):
+        def wearing(*weights):
+            skins = [{"name": f"skin{i}", "attachments": {"slot": {"cape": {
+                "type": "mesh", "uvs": [0, 0, 1, 0, 1, 1], "triangles": [0, 1, 2], "hull": 3,
+                "vertices": [1, 0, 0, 0, 1, 1, 1, 50, 0, 1, 1, 1, 50, 50, weight]}}}}
+                for i, weight in enumerate(weights)]
+            return {"skeleton": {"spine": "4.1.00"}, "bones": [{"name": "root"}, {"name": "body", "parent": "root"}],
+                    "slots": [{"name": "slot", "bone": "body", "attachment": "cape"}], "skins": skins}
+        found = self.found("hero.json", wearing(0.25, 0.5, 0.5, 0.25))
+        self.assertEqual(sorted(finding["value"] for finding in found), [0.25, 0.5])
+        self.assertNotEqual(*(finding["fingerprint"] for finding in found))
+        self.riglint(self.write("hero.json", wearing(0.25, 1)), "--write-baseline", "known.json", status=0)
+        gate = ("--baseline", "known.json", "--fail-on", "warning")
+        self.riglint("hero.json", *gate, status=0)
+        self.riglint(self.write("hero.json", wearing(0.25, 0.5)), *gate, status=1)
 
 
 class Keys(AccidentTest):

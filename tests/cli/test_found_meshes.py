@@ -34,6 +34,12 @@ class FoundMeshes(RepositoryTest):
         notices = [each for each in self.result(clip_file)["notices"] if each.startswith("played on ")]
         return notices[0].removeprefix("played on ").split(",")[0] if notices else None
 
+    def test_a_mesh_in_another_scene_is_found(self):
+        scene = Scene().node("lamp").node("body", box=[(-0.4, 0, -0.4), (0.4, 2, 0.4)], scene=1)
+        self.write("Hero.gltf", scene.node("arm", "body", at=(0, 1, 0), turn=45, box=[(0, 0, 0), (1, 1, 1)]).text())
+        self.write("Hero@land.gltf", squash())
+        self.assertEqual(self.played_on("Hero@land.gltf"), "Hero.gltf")
+
     def test_the_name_beats_the_avatar_which_beats_the_bones(self):
         self.write("ProjectSettings/ProjectVersion.txt", "")
         clip_file = "Assets/Clips/Hero@land.gltf"

@@ -153,8 +153,9 @@ void find_bad_binds(const SkinRun& skins, std::uint32_t index, std::vector<Findi
   found.headline = fmt::format("the inverse bind matrix of {} is malformed, which bends {} out of shape",
                                found.cause, part.name);
   found.add(Detail::Kind::evidence,
-            fmt::format("its bottom row is {}, {}, {}, {}", rounded(row.start.x + 0.0),
-                        rounded(row.start.y + 0.0), rounded(row.start.z + 0.0), rounded(row.corner)));
+            fmt::format("its bottom row is {}, {}, {}, {}, which is off by {}", rounded(row.start.x + 0.0),
+                        rounded(row.start.y + 0.0), rounded(row.start.z + 0.0), rounded(row.corner),
+                        rounded(100 * found.value) + "%"));
   for (std::uint32_t slot = 0; slot < offs.size(); ++slot) {
     if (slot != worst && offs[slot] > most_off) {
       found.affected.push_back(skins.rig.nodes[part.joints[slot].node].name);
@@ -281,6 +282,7 @@ extern const Check skin_check{
     .kinds = {{.name = "unweighted",
                .meaning = "vertices follow no bone, and stay behind as their neighbours leave",
                .highlight = Highlight::vertices,
+               .is_measured_in_clips = true,
                .displacement_words = "it tears the picture by"},
               {.name = "weight-sum",
                .meaning = "a vertex's weights do not add up to 1",

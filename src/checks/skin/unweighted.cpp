@@ -242,7 +242,8 @@ Finding unweighted_finding(const SkinRun& skins, const Stragglers& of, const Tea
                                         : fmt::format("all the weight is on {}, which is outside it",
                                                       rig.nodes[of.spare_joint].name));
   if (share <= warn_limit(skins.limits)) {
-    mitigate(found, {Severity::note, "no clip takes their neighbours far enough to show it", true});
+    mitigate(found,
+             {Severity::note, "none of its own clips takes their neighbours far enough to show it", true});
   } else if (tear.clip) {
     found.add(Detail::Kind::consequence, fmt::format("they stay behind, most of all on frame {} of {}",
                                                      tear.frame, rig.clips[*tear.clip].name));

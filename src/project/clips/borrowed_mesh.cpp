@@ -6,8 +6,8 @@
 #include <array>
 
 #include "checks/registry.hpp"
-#include "formats/load.hpp"
 #include "project/find/shown_paths.hpp"
+#include "repair/proof/proof.hpp"
 #include "rig/finish.hpp"
 #include "simulate/borrow/match.hpp"
 #include "simulate/borrow_clips.hpp"
@@ -43,7 +43,7 @@ void name_nodes_as_in(Rig& rig, const Rig& clip_file) {
 
 /// The mesh's rig, with the clip file as its first document and the source of all its clips.
 Rig played_on(const Rig& clip_file, const Files& files, const FoundMesh& mesh) {
-  Rig rig = load_rig(files, mesh.read_from);
+  Rig rig = load_mesh_file(files, mesh.read_from);
   if (mesh.clue == FoundMesh::Clue::bones && !has_skeleton_of(rig, clip_file)) {
     fail(ErrorCode::malformed, "its bones have the same names, but other lengths or parents");
   }
@@ -103,7 +103,9 @@ bool is_mended_in_borrowed_mesh(const Rig& rig, const Finding& finding) {
 
 void keep_own_findings(const Rig& rig, std::vector<Finding>& findings) {
   if (!rig.has_borrowed_mesh()) return;
-  std::erase_if(findings, [](const Finding& finding) { return !finding.clip_index; });
+  std::erase_if(findings, [](const Finding& finding) {
+    return !finding.clip_index && !(kind_of(finding).is_measured_in_clips && is_fault(finding));
+  });
   for (Finding& finding : findings) {
     const auto own = rig.own_node_paths->find(finding.cause_path);
     if (own != rig.own_node_paths->end()) finding.cause_path = own->second;

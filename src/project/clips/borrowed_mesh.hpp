@@ -16,8 +16,8 @@ FoundMesh mesh_for(const Target& target, const LintOptions& options);
 /// Puts the rig of a clip file on that mesh, if it fits, and says so in a notice.
 void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh);
 
-/// Takes out the faults of a borrowed mesh's rest pose, which are its own file's, and gives each cause its
-/// path in the clip file.
+/// Takes out the faults of a borrowed mesh's rest pose, which are its own file's unless only these clips show
+/// them, and gives each cause its path in the clip file.
 void keep_own_findings(const Rig& rig, std::vector<Finding>& findings);
 
 /// `fix` writes only the clip file, since the mesh has other clips that it does not see from here.

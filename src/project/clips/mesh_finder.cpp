@@ -49,6 +49,15 @@ FoundMesh mesh_found(const Path& file, FoundMesh::Clue clue) {
 
 }  // namespace
 
+Rig load_mesh_file(const Files& files, const Path& file) {
+  const RigLoader load = open_rig(files, file);
+  Rig usual = load({});
+  for (std::size_t i = 0; i < usual.variants.size() && usual.parts.empty(); ++i) {
+    if (Rig other = load({.variant = usual.variants[i].name}); !other.parts.empty()) return other;
+  }
+  return usual;
+}
+
 Path project_folder_of(const Path& file, const Config& config) {
   if (Path game = config.engines->for_project_of(file).folder; !game.empty()) return game;
   return work_tree_of(file).value_or(config.path.empty() ? Path() : config.folder);
@@ -69,7 +78,7 @@ const MeshFinder::Model& MeshFinder::model_in(const Path& file) {
   return models_.get(file, [&] {
     Model model;
     try {
-      const Rig rig = load_rig(disk_files(), file);
+      const Rig rig = load_mesh_file(disk_files(), file);
       const std::vector<bool> joints = skin_joints(rig);
       for (NodeId id = 0; id < rig.nodes.size(); ++id) {
         model.nodes.insert(bone_key(rig.nodes[id]));
@@ -158,8 +167,8 @@ std::vector<Path> MeshFinder::named_owners(const Path& clip_file, std::span<cons
     const auto [first, last] = models_by_stem(areas[i]).equal_range(owner);
     for (auto at = first; at != last; ++at) owners.push_back(at->second);
   }
-  std::ranges::stable_partition(
-      owners, [&](const Path& file) { return extension_of(file) == extension_of(clip_file); });
+  std::stable_partition(owners.begin(), owners.end(),
+                        [&](const Path& file) { return extension_of(file) == extension_of(clip_file); });
   return owners;
 }
 

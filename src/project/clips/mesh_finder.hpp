@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "project/config/config.hpp"
+#include "rig/rig.hpp"
+#include "support/file_source.hpp"
 #include "support/lazy.hpp"
 
 namespace riglint {
@@ -22,6 +24,9 @@ struct FoundMesh {
   Clue clue = Clue::name;
   std::string notice;  // why there is none, where one seemed to be there
 };
+
+/// In its first scene that draws anything.
+Rig load_mesh_file(const Files& files, const Path& file);
 
 /// The engine's project, else the work tree, else the configuration's folder. Empty outside them all, where
 /// the folders round a file are anybody's.

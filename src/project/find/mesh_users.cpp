@@ -41,8 +41,9 @@ void add_mesh_users(std::vector<Target>& targets, ConfigFinder& configs, const L
   for (const auto& [folder, enters_subfolders] : searches) {
     for (Target& target :
          find_files(std::vector{from_working_folder(folder)}, configs, true, enters_subfolders)) {
-      if (!target.refusal && seen.insert(absolute_path(target.path)).second)
+      if (!target.refusal && seen.insert(absolute_path(target.path)).second) {
         others.push_back(std::move(target));
+      }
     }
   }
   for (const std::size_t i : played_on_any(models, others, options, pool)) targets.push_back(others[i]);

@@ -34,7 +34,7 @@ struct BaselineEntry {
   std::string clip_file;
   bool holds_size = true;              // false where `value` cannot be compared with today's; never stored
   std::optional<double> displacement;  // none with no mesh, and in entries from before it was stored
-  std::string scene;                   // only for a finding that `is_known_by_scene`
+  std::string scene;                   // or skin; only for a finding that `is_known_by_variant`
 
   /// What the fingerprint is made of, in the order that entries are sorted by. Findings are matched on this,
   /// since outside a repository the hash itself depends on the working folder.

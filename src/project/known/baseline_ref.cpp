@@ -22,7 +22,7 @@ std::vector<Finding> carried_over(const FileResult& file, const Target& old, con
                                                  default_tolerance, pool, {}, ToldVariants::all);
   const auto key_of = [](const Finding& f) {
     return std::tuple(f.check, f.kind, f.clip_index, f.cause_type, f.cause_path,
-                      f.scene.empty() ? 0 : f.cause_place.index);
+                      f.scene.empty() ? 0 : f.cause_place.index, f.subject.vertices.empty() ? "" : f.skin);
   };
   std::map<decltype(key_of(Finding())), std::vector<const WorseFinding*>> lasting;
   for (const FileDiff& diff : diffs) {

@@ -28,7 +28,7 @@ BaselineEntry baseline_entry(const Finding& finding, const std::string& file, co
                       .fingerprint = finding.fingerprint,
                       .clip_file = clip_file,
                       .displacement = finding.displacement,
-                      .scene = finding.is_known_by_scene ? valid_utf8(finding.scene) : ""};
+                      .scene = finding.is_known_by_variant ? valid_utf8(finding.scene + finding.skin) : ""};
   if (finding.clip_index) {
     entry.clip = valid_utf8(clip_file.empty() ? finding.clip : finding.clip_source.name);
   }
