@@ -67,7 +67,7 @@ class RigFacts {
   /// handed its geometry to a leaf at its origin that only scales. A node with none of these is a control.
   [[nodiscard]] bool has_own_geometry(NodeId node) const { return nodes_[node].owns || !has_geometry(); }
   /// Whether it is childless, stays at its parent's origin, and only scales the vertices that follow it.
-  [[nodiscard]] bool is_scale_leaf(NodeId node) const;
+  [[nodiscard]] bool is_scale_leaf(NodeId id) const;
   /// Whether vertices follow it or a descendant. With no mesh in the file, every node is taken to move some.
   [[nodiscard]] bool moves_geometry(NodeId node) const { return nodes_[node].moves || !has_geometry(); }
   /// Whether all that it moves is scenery.

@@ -253,8 +253,8 @@ std::string has_no_engine_to_ask(const Rig& rig, Engine engine) {
 }
 
 std::string why_not_compared(const RigFacts& facts) {
-  const std::string_view idle = has_no_engine_to_ask(facts.rig(), facts.engine());
-  if (!idle.empty() || facts.has_geometry()) return std::string(idle);
+  std::string idle = has_no_engine_to_ask(facts.rig(), facts.engine());
+  if (!idle.empty() || facts.has_geometry()) return idle;
   return for_want_of_a_mesh("no mesh, so there is no picture to compare");
 }
 

@@ -193,10 +193,9 @@ Proposals own_cures(const RepairInput& input, const FindingGroup& group) {
 }  // namespace
 
 std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> findings) {
-  using ClipIndex = std::optional<std::size_t>;
   std::map<std::size_t, ClipKeys> keys_by_clip;
   std::vector<NodeId> tops_in_any;
-  const auto top_of = [&](const Finding& finding, ClipIndex clip) {
+  const auto top_of = [&](const Finding& finding, std::optional<std::size_t> clip) {
     ScaleSource top{ScaleSource::Type::node};
     if (!clip) {
       if (tops_in_any.empty()) tops_in_any = uneven_tops(rig, clip);
@@ -210,13 +209,13 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
     return top;
   };
   std::set<ScaleSource> sheared_at_rest;
-  std::set<ClipIndex> drawn_differently;
+  std::set<std::optional<std::size_t>> drawn_differently;
   for (const Finding& finding : findings) {
     if (finding.cause_id.type != ScaleSource::Type::node) continue;
     if (!finding.clip_index) sheared_at_rest.insert(top_of(finding, std::nullopt));
     if (is_engine_difference(finding)) drawn_differently.insert(finding.clip_index);
   }
-  const auto key_of = [&](const Finding& finding) -> std::pair<ClipIndex, ScaleSource> {
+  const auto key_of = [&](const Finding& finding) -> std::pair<std::optional<std::size_t>, ScaleSource> {
     if (finding.cause_id.type != ScaleSource::Type::node) return {std::nullopt, finding.cause_id};
     if (!sheared_at_rest.empty() && sheared_at_rest.contains(top_of(finding, std::nullopt))) {
       return {std::nullopt, top_of(finding, std::nullopt)};
