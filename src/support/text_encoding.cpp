@@ -1,7 +1,6 @@
 // The functions of text.hpp that go between a file's bytes and valid UTF-8. RapidJSON tells the forms of
 // Unicode apart, and reads and writes their units; the system knows Windows-1252.
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/memorybuffer.h>
 #include <rapidjson/memorystream.h>
 #include <boost/nowide/utf/convert.hpp>
 
@@ -160,13 +159,18 @@ std::string decode_text(std::string bytes, TextForm* found) {
 std::string encode_text(std::string_view text, Encoding encoding) {
   if (encoding == Encoding::utf8) return std::string(text);
   if (encoding == Encoding::windows_1252) return to_windows_1252(text);
-  rapidjson::MemoryBuffer bytes;
-  rapidjson::AutoUTFOutputStream<unsigned, rapidjson::MemoryBuffer> writer(
-      bytes, static_cast<rapidjson::UTFType>(encoding), false);
+  // RapidJSON's own buffer adds to a null pointer while it is empty.
+  struct Sink {
+    using Ch = char;
+    void Put(char byte) { bytes += byte; }
+    std::string bytes;
+  } sink;
+  rapidjson::AutoUTFOutputStream<unsigned, Sink> writer(sink, static_cast<rapidjson::UTFType>(encoding),
+                                                        false);
   for (const char32_t character : utf::convert_string<char32_t>(text.data(), text.data() + text.size())) {
     rapidjson::AutoUTF<unsigned>::Encode(writer, character);
   }
-  return {bytes.GetBuffer(), bytes.GetBuffer() + bytes.GetSize()};
+  return std::move(sink.bytes);
 }
 
 std::string decode_name(std::string_view bytes) {
