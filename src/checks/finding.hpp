@@ -172,4 +172,7 @@ void add_frame(std::vector<FrameRange>& ranges, int frame);
 /// Sorts ranges, and joins those that touch.
 void merge_frames(std::vector<FrameRange>& ranges);
 
+/// A note is neither repaired, nor held against a repair.
+inline bool is_fault(const Finding& finding) { return finding.severity != Severity::note; }
+
 }  // namespace riglint

@@ -8,6 +8,7 @@
 #include "checks/registry.hpp"
 #include "checks/worsening.hpp"
 #include "lint/settle.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -153,9 +154,7 @@ void add_variant(RigResult& result, RigResult other) {
     if (worse_clips.contains(added.index) && !added.curves.empty()) clip.curves = std::move(added.curves);
   }
   settle_statuses(result.clips, result.findings);
-  for (std::string& notice : other.notices) {
-    if (std::ranges::count(result.notices, notice) == 0) result.notices.push_back(std::move(notice));
-  }
+  add_missing(result.notices, other.notices);
 }
 
 }  // namespace riglint

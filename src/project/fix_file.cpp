@@ -33,9 +33,7 @@ void append_log(RepairLog& log, RepairLog more) {
   }
   std::ranges::move(more.repairs, std::back_inserter(log.repairs));
   if (more.moved.share_of_height > log.moved.share_of_height) log.moved = more.moved;
-  for (std::string& notice : more.notices) {
-    if (std::ranges::count(log.notices, notice) == 0) log.notices.push_back(std::move(notice));
-  }
+  add_missing(log.notices, more.notices);
 }
 
 /// Each variant has declined the faults that it shares, and a later one may have mended them. This keeps one

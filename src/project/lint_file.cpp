@@ -160,12 +160,6 @@ class VariantLinter {
   RigResult result_;
 };
 
-void add_missing(std::vector<std::string>& texts, const std::vector<std::string>& more) {
-  for (const std::string& text : more) {
-    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
-  }
-}
-
 FileResult blank_result(const Target& target, const LintOptions& options) {
   return {.path = path_as_shown(target.path),
           .repository_path = repository_path(target.path, *target.config),

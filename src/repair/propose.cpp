@@ -125,11 +125,13 @@ std::optional<RepairStage> stage_of(const Finding& finding) {
   return std::nullopt;
 }
 
-EditKinds edit_kinds_for(const Rig& rig, const Finding& finding) {
+const Document& document_to_repair(const Rig& rig, const Finding& finding) {
   // Shear is cured on the nodes, wherever their keys are.
-  return edit_kinds(
-      rig.document_of(stage_of(finding) == RepairStage::shear ? finding.cause_place : finding.edit_place)
-          .origin);
+  return rig.document_of(stage_of(finding) == RepairStage::shear ? finding.cause_place : finding.edit_place);
+}
+
+EditKinds edit_kinds_for(const Rig& rig, const Finding& finding) {
+  return edit_kinds(document_to_repair(rig, finding).origin);
 }
 
 Fixable fixable(const Finding& finding, EditKinds kinds) { return fixability(finding, kinds).fixable; }

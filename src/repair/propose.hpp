@@ -47,7 +47,10 @@ inline constexpr std::array repair_stages{
 /// None where there is no repair. Shear with a static cause is tried in that stage first.
 std::optional<RepairStage> stage_of(const Finding& finding);
 
-/// Those that the file takes in which the finding would be repaired.
+/// The file in which the finding would be repaired.
+const Document& document_to_repair(const Rig& rig, const Finding& finding);
+
+/// Those that this file takes.
 EditKinds edit_kinds_for(const Rig& rig, const Finding& finding);
 
 /// From the finding alone, in a file that takes these edits.

@@ -7,6 +7,7 @@
 
 #include "repair/jobs.hpp"
 #include "repair/trial.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -228,9 +229,7 @@ class Repairer {
       footprint.clips = {claims[i].proposal.allowance.clips.begin(),
                          claims[i].proposal.allowance.clips.end()};
     }
-    for (std::string& notice : trial.notices) {
-      if (std::ranges::count(log.notices, notice) == 0) log.notices.push_back(std::move(notice));
-    }
+    add_missing(log.notices, trial.notices);
     result_.version = trial.result;
     ++trials_passed_;
     declined_on_current_.clear();

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "support/capacity.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -112,11 +113,8 @@ NodeId graft(Rig& into, Rig instance, NodeId under) {
     node->namesakes_before = static_cast<std::uint32_t>(std::count_if(into.nodes.begin(), node, is_namesake));
     node->parent = under;
   }
-  for (const auto& [to, from] :
-       {std::pair(&into.unsimulated, &instance.unsimulated), std::pair(&into.notices, &instance.notices)}) {
-    std::ranges::copy_if(*from, std::back_inserter(*to),
-                         [to = to](const std::string& text) { return std::ranges::count(*to, text) == 0; });
-  }
+  add_missing(into.unsimulated, instance.unsimulated);
+  add_missing(into.notices, instance.notices);
   into.has_unread_vertices |= instance.has_unread_vertices;
   return first;
 }

@@ -111,4 +111,10 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> cho
   return did_you_mean(word, views);
 }
 
+void add_missing(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+  for (const std::string& text : more) {
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+  }
+}
+
 }  // namespace riglint

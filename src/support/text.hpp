@@ -65,4 +65,7 @@ std::vector<std::string_view> names_of(const std::vector<Named>& things) {
   return names;
 }
 
+/// Appends those that are not there yet.
+void add_missing(std::vector<std::string>& texts, const std::vector<std::string>& more);
+
 }  // namespace riglint

@@ -7,7 +7,7 @@
 
 #include "checks/registry.hpp"
 #include "project/find/shown_paths.hpp"
-#include "repair/proof/proof.hpp"
+#include "repair/propose.hpp"
 #include "rig/finish.hpp"
 #include "simulate/borrow/match.hpp"
 #include "simulate/borrow_clips.hpp"
@@ -96,9 +96,7 @@ void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh) {
 }
 
 bool is_mended_in_borrowed_mesh(const Rig& rig, const Finding& finding) {
-  const Place& place =
-      kind_of(finding).repair == RepairKind::shear ? finding.cause_place : finding.edit_place;
-  return rig.document_of(place).role == Document::Role::mesh;
+  return document_to_repair(rig, finding).role == Document::Role::mesh;
 }
 
 void keep_own_findings(const Rig& rig, std::vector<Finding>& findings) {

@@ -14,9 +14,6 @@
 
 namespace riglint {
 
-/// A note is neither repaired, nor held against a repair.
-inline bool is_fault(const Finding& finding) { return finding.severity != Severity::note; }
-
 /// Gives a difference the faults that came, grew and went. Waived ones are left out.
 void compare_faults(const RepairedVersion& before, const RepairedVersion& after, RigDifference& difference);
 
