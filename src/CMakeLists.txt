@@ -63,4 +63,8 @@ else()
   target_include_directories(riglint_core SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv ${UTF8PROC_LIBRARY})
 endif()
+# Debian has no CMake package for these.
+find_library(STB_LIBRARY stb REQUIRED)
+find_library(YAML_LIBRARY yaml REQUIRED)
+target_link_libraries(riglint_core PRIVATE ${STB_LIBRARY} ${YAML_LIBRARY})
 include(formats/gltf/codecs.cmake)

@@ -56,7 +56,8 @@ class SkinBytes {
 
   void add_part(const Part& part) {
     add_lists(part.name, part.morph_parameters);
-    add(part.mesh, part.node, part.shown_by, part.shown_at, part.faded_by, part.opacity, part.layer);
+    add(part.mesh, part.node, part.shown_at, part.opacity, part.layer);
+    for_each_showing_parameter(part, [&](ParameterId id) { add(id); });
     for (const Joint& joint : part.joints) add(joint.node);
   }
 

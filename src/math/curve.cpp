@@ -28,6 +28,13 @@ double cubic_value(double from, double to, const Handles& handles, double share)
   return bezier(from, handles.out_value, handles.in_value, to, parameter);
 }
 
+double eased(double share, double power) {
+  if (power >= 1) return std::pow(share, power);
+  if (power > 0) return 1 - std::pow(1 - share, 1 / power);
+  if (power == 0) return 0;
+  return share < 0.5 ? std::pow(2 * share, -power) / 2 : 1 - std::pow(2 - 2 * share, -power) / 2;
+}
+
 /// The last key at or before a time within the keys.
 std::size_t key_at(const std::vector<double>& times_s, double time_s) {
   // Exporters mostly bake evenly spaced keys, for which the first guess is right.
@@ -51,7 +58,8 @@ void evaluate_within(const Curve& curve, double time_s, std::span<double> out) {
     return;
   }
   const double* to = from + width;
-  const double share = (time_s - curve.times_s[key]) / (curve.times_s[key + 1] - curve.times_s[key]);
+  double share = (time_s - curve.times_s[key]) / (curve.times_s[key + 1] - curve.times_s[key]);
+  if (!curve.eases.empty()) share = eased(share, curve.eases[key]);
   if (interpolation == Interpolation::cubic) {
     for (std::size_t i = 0; i < width; ++i) {
       out[i] = cubic_value(from[i], to[i], curve.handles[key * width + i], share);

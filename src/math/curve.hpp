@@ -55,6 +55,9 @@ struct Curve {
   bool is_quaternion = false;           // unit x, y, z, w: linear segments follow the shorter arc
   Extrapolation before;
   Extrapolation after;
+  /// One per key, or empty: the power that bends time on the way to the next. 1 leaves it even, more eases
+  /// in, less eases out, a negative one does both, and 0 holds.
+  std::vector<double> eases;
 };
 
 inline Interpolation interpolation_after(const Curve& curve, std::size_t key) {

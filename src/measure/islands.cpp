@@ -155,8 +155,7 @@ void Islands::divide() {
     for (const std::uint32_t index : figure.parts) {
       const Part& part = rig.parts[index];
       for (const ParameterId weight : part.morph_parameters) acts_on(weight, first);
-      acts_on(part.shown_by, first);
-      acts_on(part.faded_by, first);
+      for_each_showing_parameter(part, [&](ParameterId id) { acts_on(id, first); });
     }
   }
   for (const Contact& contact : rig.contacts) {

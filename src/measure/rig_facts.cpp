@@ -158,7 +158,7 @@ void RigFacts::find_what_nodes_move() {
     const Part& part = rig_.parts[index];
     const Mesh& mesh = rig_.meshes[part.mesh];
     const bool is_figure = !is_scenery(index);
-    has_swappable_parts_ |= part.shown_by != no_id || part.faded_by != no_id;
+    for_each_showing_parameter(part, [&](ParameterId) { has_swappable_parts_ = true; });
     if (part.joints.empty() || mesh.influence_starts.empty() ||
         std::ranges::adjacent_find(mesh.influence_starts) != mesh.influence_starts.end()) {
       nodes_[part.node].holds_rigidly = true;

@@ -39,8 +39,7 @@ Partition::Partition(const RigFacts& facts)
     for (const std::uint32_t index : figure.parts) {
       const Part& part = rig.parts[index];
       for (const ParameterId weight : part.morph_parameters) acts_on(weight, figure.nodes.front());
-      acts_on(part.shown_by, figure.nodes.front());
-      acts_on(part.faded_by, figure.nodes.front());
+      for_each_showing_parameter(part, [&](ParameterId id) { acts_on(id, figure.nodes.front()); });
     }
   }
   for (const Deformer& deformer : rig.deformers) acts_on(deformer.amount, deformer.node);

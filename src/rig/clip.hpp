@@ -35,6 +35,7 @@ struct Track {
   std::uint32_t target = 0;           // a NodeId or a ParameterId
   std::uint32_t first_component = 0;  // of a node's property; the curve's width says how many
   Curve curve;
+  int line = 0;  // in its clip's file, if that is text that people edit
 };
 
 /// Tracks blended over what lies below. A layer keys either all of a node's property or none of it, in tracks
@@ -54,6 +55,14 @@ struct DrawOrder {
   std::vector<std::uint32_t> place_by_layer;
 };
 
+/// What the game does with a value that a clip leaves unkeyed, though another clip of its owner keys it.
+enum class Unkeyed : std::uint8_t {
+  unknown,  // the file does not say, so it goes by the engine
+  rest,
+  left_over,  // it stays as the last clip left it
+  reset,      // it is at rest where the node has a reset value, and else zero
+};
+
 /// All of a clip but its tracks.
 struct ClipHeader {
   std::string name;  // `finish_rig` names an unnamed clip "#INDEX"
@@ -69,7 +78,8 @@ struct ClipHeader {
   int step = 1;
   std::vector<DrawOrder> draw_orders;  // by time
   std::string written_name;            // in its own file, where the rig had that name already; else empty
-  NodeId owner = no_id;                // the top of the instance that plays it; none for the rig itself
+  NodeId owner = no_id;                // its player, or the top of its instance; none for the rig itself
+  Unkeyed unkeyed = Unkeyed::unknown;
   /// For a mix, which has no keys of its own: the two clips that it is made of.
   std::optional<std::array<std::size_t, 2>> mixed_from;
 

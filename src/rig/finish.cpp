@@ -134,8 +134,10 @@ void check_parts(Rig& rig) {
       check(joint.node < rig.nodes.size(), "a joint is out of range");
       check(riglint::is_finite(joint.node_from_mesh), "a bind matrix is not finite");
     }
-    check(part.morph_parameters.size() == mesh.morphs.size() && is_parameter(part.shown_by) &&
-              is_parameter(part.faded_by) && std::ranges::all_of(part.morph_parameters, is_parameter),
+    for_each_showing_parameter(
+        part, [&](ParameterId id) { check(id < rig.parameters.size(), "a switch is out of range"); });
+    check(part.morph_parameters.size() == mesh.morphs.size() &&
+              std::ranges::all_of(part.morph_parameters, is_parameter),
           "its weights do not match its morph targets");
     vertices += static_cast<double>(mesh.positions.size());
     triangles += static_cast<double>(mesh.triangles.size());
@@ -166,13 +168,14 @@ std::string_view fault_of(const Curve& curve) {
                                             : std::ranges::count(curve.segments, Interpolation::cubic) > 0;
   if (keys == 0 || curve.width == 0 || curve.values.size() != keys * curve.width ||
       (!curve.segments.empty() && curve.segments.size() != keys) ||
+      (!curve.eases.empty() && curve.eases.size() != keys) ||
       (cubic && curve.handles.size() != curve.values.size()) || (curve.is_quaternion && curve.width != 4)) {
     return "has times and values that differ in number";
   }
   const auto finite = [](const Handles& h) {
     return std::isfinite(h.out_time + h.out_value + h.in_time + h.in_value);
   };
-  if (!all_finite(curve.times_s) || !all_finite(curve.values) ||
+  if (!all_finite(curve.times_s) || !all_finite(curve.values) || !all_finite(curve.eases) ||
       !std::ranges::all_of(curve.handles, finite)) {
     return "has a key that is not finite";
   }

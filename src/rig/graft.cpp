@@ -31,8 +31,7 @@ class Grafter {
     shift(part.node, nodes_);
     for (Joint& joint : part.joints) shift(joint.node, nodes_);
     for (ParameterId& weight : part.morph_parameters) shift(weight, parameters_);
-    shift(part.shown_by, parameters_);
-    shift(part.faded_by, parameters_);
+    for_each_showing_parameter(part, [&](ParameterId& id) { shift(id, parameters_); });
   }
 
   void renumber(Constraint& constraint) const {

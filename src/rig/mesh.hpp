@@ -34,6 +34,14 @@ struct WeightSum {
   [[nodiscard]] bool is_odd() const { return !(sum > 0.9999F && sum < 1.0001F); }
 };
 
+/// Where a sprite's pixels come from. The mesh lies in the xy plane.
+struct SpriteSource {
+  std::string path;    // of the image, as it was opened
+  Vec2 first_px{0.0};  // the top left of its rectangle, from the image's top left
+  Vec2 size_px{0.0};
+  Affine mesh_from_px;  // from the image's top left, with y down
+};
+
 struct Mesh {
   /// One per vertex; or, with `position_per_influence`, one per influence, each in the space of its own
   /// joint.
@@ -53,6 +61,7 @@ struct Mesh {
   /// symmetric the mesh is.
   bool is_sprite = false;
   bool is_one_sided = false;  // a triangle is drawn only from where it runs counter-clockwise
+  std::optional<SpriteSource> sprite_source;
 
   [[nodiscard]] bool draws() const { return !triangles.empty() || !loose_vertices.empty(); }
 
@@ -97,13 +106,21 @@ struct Part {
   /// A part that can be swapped for others is there only while this parameter equals `shown_at`.
   ParameterId shown_by = no_id;
   double shown_at = 0;
-  /// The part's opacity is `opacity`, times this parameter if there is one.
-  ParameterId faded_by = no_id;
+  std::vector<ParameterId> switched_by;  // and only while each of these is over a half
+  std::vector<ParameterId> faded_by;     // its opacity is `opacity`, times each of these
   double opacity = 1;
   std::optional<Outline> outline;
   std::string image;            // a sprite's, by name
   std::uint32_t layer = no_id;  // where parts are painted in order: a later layer covers an earlier
   std::vector<BindRow> odd_bind_rows;
 };
+
+/// Calls `visit` with each parameter that shows or hides a part.
+template <typename AnyPart, typename Visit>
+void for_each_showing_parameter(AnyPart& part, Visit visit) {
+  if (part.shown_by != no_id) visit(part.shown_by);
+  for (auto& parameter : part.switched_by) visit(parameter);
+  for (auto& parameter : part.faded_by) visit(parameter);
+}
 
 }  // namespace riglint

@@ -6,9 +6,11 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "math/affine.hpp"
 #include "math/rotation.hpp"
+#include "rig/physics.hpp"
 #include "rig/place.hpp"
 
 namespace riglint {
@@ -75,6 +77,11 @@ struct Node {
   std::optional<Vec3> bind_scale;
   std::uint32_t namesakes_before = 0;  // earlier siblings of the same name; set by `finish_rig`
   AvatarRole avatar_role = AvatarRole::unknown;
+  /// Whether a clip that is `Unkeyed::reset` has a value to give it.
+  bool has_reset_scale = false;
+  bool has_reset_position = false;
+  std::optional<PhysicsBody> body;
+  std::vector<Collider> colliders;
 
   [[nodiscard]] const Vec3& rest_scale() const { return bind_scale ? *bind_scale : rest.scale; }
 };

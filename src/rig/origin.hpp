@@ -9,7 +9,17 @@
 namespace riglint {
 
 /// The program in which a rig is mended. A native rig's is a text editor.
-enum class Program : std::uint8_t { unknown, blender, maya, max, motion_builder, spine, text_editor };
+enum class Program : std::uint8_t {
+  unknown,
+  blender,
+  maya,
+  max,
+  motion_builder,
+  spine,
+  godot,
+  unity,
+  text_editor
+};
 
 /// A default that replaces a check's own.
 struct DefaultLimit {
@@ -33,6 +43,8 @@ struct Origin {
   std::span<const DefaultLimit> default_limits;
   /// The format itself divides a vertex's weights by their sum, so they need not add up to 1.
   bool weights_are_relative = false;
+  /// "godot" or "unity", for that engine's own scene: no importer comes between it and the game.
+  std::string_view engine;
 };
 
 }  // namespace riglint

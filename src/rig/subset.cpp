@@ -12,8 +12,7 @@ Part cut_part(Part part, const RigSubset& kept) {
   part.mesh = kept.meshes.in_cut(part.mesh);
   part.node = kept.nodes.in_cut(part.node);
   for (ParameterId& weight : part.morph_parameters) weight = kept.parameters.in_cut(weight);
-  part.shown_by = kept.parameters.in_cut(part.shown_by);
-  part.faded_by = kept.parameters.in_cut(part.faded_by);
+  for_each_showing_parameter(part, [&](ParameterId& id) { id = kept.parameters.in_cut(id); });
   for (Joint& joint : part.joints) joint.node = kept.nodes.in_cut(joint.node);
   // Influences count joints by place, so one that is left out keeps its place, as a copy of another.
   const auto first_kept =
@@ -49,7 +48,7 @@ void complete(const Rig& whole, RigSubset& kept) {
     kept.nodes.push_back(part.node);
     kept.meshes.push_back(part.mesh);
     kept.parameters.insert(kept.parameters.end(), part.morph_parameters.begin(), part.morph_parameters.end());
-    kept.parameters.insert(kept.parameters.end(), {part.shown_by, part.faded_by});
+    for_each_showing_parameter(part, [&](ParameterId id) { kept.parameters.push_back(id); });
   }
   for (const std::uint32_t index : kept.deformers) kept.parameters.push_back(whole.deformers[index].amount);
   std::unordered_set<NodeId> has_node;

@@ -18,8 +18,7 @@ class BodyMask {
     if (top == no_id) return;
     for (const Part& part : rig.parts) {
       for (const ParameterId weight : part.morph_parameters) add(weight, part.node);
-      add(part.shown_by, part.node);
-      add(part.faded_by, part.node);
+      for_each_showing_parameter(part, [&](ParameterId id) { add(id, part.node); });
     }
     for (const Deformer& deformer : rig.deformers) add(deformer.amount, deformer.node);
     for (const Constraint& constraint : rig.constraints) {

@@ -49,6 +49,33 @@ const Files& disk_files() {
   return disk;
 }
 
+std::vector<Path> files_under(const Files& files, const Path& folder,
+                              const std::function<bool(const Path&)>& enters) {
+  const Path top = absolute_path(folder);
+  std::vector<Path> found;
+  if (std::optional<std::vector<Path>> all = files.paths()) {
+    for (Path& path : *all) {
+      Path above = path.parent_path();
+      while (above.native().size() > top.native().size() && enters(above)) above = above.parent_path();
+      if (above == top) found.push_back(std::move(path));
+    }
+    return found;
+  }
+  namespace fs = std::filesystem;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, error), end;
+       !error && entry != end; entry.increment(error)) {
+    std::error_code ignored;
+    if (!entry->is_directory(ignored)) {
+      found.push_back(entry->path());
+    } else if (!enters(entry->path())) {
+      entry.disable_recursion_pending();
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
 void MemoryFiles::add(const Path& path, std::string bytes) {
   files_.insert_or_assign(absolute_path(path), File(std::move(bytes)));
 }

@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/memo.hpp"
 
 namespace riglint {
 
@@ -44,7 +46,16 @@ class Files {
   [[nodiscard]] virtual bool has(const Path& path) const = 0;
   /// Every file, by absolute path and sorted. Nothing for the disk, whose folders must be walked.
   [[nodiscard]] virtual std::optional<std::vector<Path>> paths() const { return std::nullopt; }
+  /// For what many rigs share and no repair changes, such as an index of ids or an image's outline.
+  [[nodiscard]] virtual const Memo& memo() const { return *memo_; }
+
+ private:
+  std::shared_ptr<const Memo> memo_ = std::make_shared<Memo>();
 };
+
+/// The files at any depth in a folder, by absolute path and sorted. `enters` is asked about each subfolder.
+std::vector<Path> files_under(const Files& files, const Path& folder,
+                              const std::function<bool(const Path&)>& enters);
 
 /// Regular files only.
 const Files& disk_files();

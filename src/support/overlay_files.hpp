@@ -31,6 +31,7 @@ class OverlayFiles final : public Files {
     return changed_.contains(absolute_path(path)) || below_->has(path);
   }
   [[nodiscard]] std::optional<std::vector<Path>> paths() const override { return below_->paths(); }
+  [[nodiscard]] const Memo& memo() const override { return below_->memo(); }
 
  private:
   const Files* below_;

@@ -16,6 +16,7 @@ class WatchedFiles final : public Files {
   [[nodiscard]] File open(const Path& path) const override;
   [[nodiscard]] bool has(const Path& path) const override { return below_.has(path); }
   [[nodiscard]] std::optional<std::vector<Path>> paths() const override { return below_.paths(); }
+  [[nodiscard]] const Memo& memo() const override { return below_.memo(); }
 
   /// All that have been opened, by absolute path and sorted.
   [[nodiscard]] std::vector<Path> opened() const;

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "formats/native/fields.hpp"
-#include "formats/native/primitives.hpp"
+#include "formats/primitives.hpp"
 #include "simulate/player.hpp"
 #include "support/capacity.hpp"
 

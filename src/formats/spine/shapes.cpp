@@ -230,7 +230,7 @@ Part Shapes::part_of(const Showing& showing, std::size_t morph_count) {
           .morph_parameters = std::vector<ParameterId>(morph_count, showing.shape->deform),
           .shown_by = slot.attachment,
           .shown_at = key_number(attachment.address.key),
-          .faded_by = slot.alpha,
+          .faded_by = slot.alpha == no_id ? std::vector<ParameterId>() : std::vector{slot.alpha},
           .opacity = alpha_of(attachment.json, "color") * (slot.alpha == no_id ? slot.setup_alpha : 1),
           .image = std::string(
               attachment.json.string_or("path", attachment.json.string_or("name", attachment.address.key))),

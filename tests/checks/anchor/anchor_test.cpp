@@ -35,7 +35,7 @@ TEST_CASE("a sprite that is squashed about the floor may lift its margin") {
 
 TEST_CASE("what fades out has no footing to keep") {
   Rig rig = squashed(ball_at(0.5)).build();
-  rig.parts[0].faded_by = add_parameter(rig, {"ball", "alpha", 1});
+  rig.parts[0].faded_by = {add_parameter(rig, {"ball", "alpha", 1})};
   rig.clips[0].tracks.push_back({Property::parameter, 0, 0, {.times_s = {0, 1.0 / 3}, .values = {1, 0}}});
   CHECK(result_of("anchor-displacement", rig).findings.empty());
 }

@@ -123,7 +123,7 @@ TEST_CASE("Spine slots swap and fade their attachments") {
   CHECK(shown(1) == "b");
   CHECK(shown(2).empty());
   CHECK(rig.parts[1].opacity == Approx(0.2));
-  CHECK(pose_at(rig, 1).values.parameters[rig.parts[1].faded_by] == 0.5);
+  CHECK(pose_at(rig, 1).values.parameters[rig.parts[1].faded_by.at(0)] == 0.5);
 }
 
 TEST_CASE("Spine skins are chosen by name, by fullness or by default") {

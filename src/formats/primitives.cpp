@@ -1,8 +1,9 @@
-#include "formats/native/primitives.hpp"
+#include "formats/primitives.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-namespace riglint::native {
+namespace riglint {
 namespace {
 
 /// A polygon of n sides lacks (2 pi / n)^2 / 6 of its circle's area: 0.16% here.
@@ -22,7 +23,42 @@ void add_quad(Mesh& mesh, std::uint32_t a, std::uint32_t b, std::uint32_t c, std
   mesh.triangles.push_back({a, c, d});
 }
 
+/// Turns an outline of radii (x) and heights (y), from the top down, about y.
+Mesh turned_outline(const std::vector<Vec2>& outline) {
+  Mesh mesh;
+  for (const Vec2& point : outline) {
+    for (std::uint32_t i = 0; i < sides; ++i) {
+      const Vec2 round = on_circle(i) * point.x;
+      mesh.positions.emplace_back(round.x, point.y, -round.y);
+    }
+  }
+  for (std::uint32_t upper = 0; upper + sides < mesh.positions.size(); upper += sides) {
+    for (std::uint32_t i = 0; i < sides; ++i) {
+      const std::uint32_t next = (i + 1) % sides;
+      add_quad(mesh, upper + i, upper + sides + i, upper + sides + next, upper + next);
+    }
+  }
+  return mesh;
+}
+
 }  // namespace
+
+Mesh cylinder_mesh(double top_radius, double bottom_radius, double height) {
+  const double top = height / 2;
+  return turned_outline({{0, top}, {top_radius, top}, {bottom_radius, -top}, {0, -top}});
+}
+
+Mesh capsule_mesh(double radius, double height) {
+  const double cap_level = std::max(height / 2 - radius, 0.0);
+  std::vector<Vec2> outline;
+  for (const std::uint32_t first : {0U, quarter}) {
+    for (std::uint32_t step = first; step <= first + quarter; step += 2) {
+      const Vec2 from_top = on_circle(step) * radius;
+      outline.emplace_back(from_top.y, from_top.x + (first == 0 ? cap_level : -cap_level));
+    }
+  }
+  return turned_outline(outline);
+}
 
 Mesh unit_square() {
   Mesh mesh{.positions = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}};
@@ -71,4 +107,4 @@ Mesh unit_sphere() {
   return mesh;
 }
 
-}  // namespace riglint::native
+}  // namespace riglint
