@@ -130,6 +130,8 @@ struct FindingKind {
   /// outlive it. Null for a number that belongs to one event, such as a landing's speed.
   Gauge (*gauge)(const ClipRun& run, const Limits& limits, const Finding& finding) = nullptr;
   RepairKind repair = RepairKind::none;
+  /// It is a fault of how a file is imported, and so the same one whichever clip and node show it most.
+  bool is_of_import_settings = false;
 };
 
 /// A level drawn across a plot.

@@ -50,6 +50,14 @@ struct Remedy {
     stop_compensating,
     key_rest_scale,
     end_at_rest_scale,
+    change_import_settings,
+    import_first,
+    key_turn_and_scale,
+    rest_at_full_size,
+    key_last_frame,
+    key_first_frame,
+    bake_keys,
+    limit_weights,
     // For accidents
     weight_vertices,
     normalise_weights,
@@ -78,6 +86,7 @@ struct Remedy {
   std::string keeps;           // where the scale stays, if it is applied twice
   std::optional<Vec3> amount;  // a move, in the world
   std::optional<int> frame;
+  std::vector<std::string> settings;  // of an importer, as its file has them: "animation/fps=24"
 };
 
 /// "move-pivot". The names are public: they are a report's `remedies[].kind`.

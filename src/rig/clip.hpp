@@ -29,6 +29,11 @@ enum class Property : std::uint8_t {
   parameter,  // as many parameters, from the target on, as the curve is wide
 };
 
+struct TimeSpan {
+  double start_s = 0;
+  double end_s = 0;
+};
+
 /// Keys that replace the rest value.
 struct Track {
   Property property = Property::translation;
@@ -36,6 +41,8 @@ struct Track {
   std::uint32_t first_component = 0;  // of a node's property; the curve's width says how many
   Curve curve;
   int line = 0;  // in its clip's file, if that is text that people edit
+  /// In a glTF clip: from the first to the last key of this node, and of those that are keyed before it.
+  std::optional<TimeSpan> keyed_so_far;
 };
 
 /// Tracks blended over what lies below. A layer keys either all of a node's property or none of it, in tracks

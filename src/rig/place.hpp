@@ -4,11 +4,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "rig/origin.hpp"
 
 namespace riglint {
+
+struct ImportSettings;
 
 struct Document {
   enum class Role : std::uint8_t {
@@ -22,6 +25,8 @@ struct Document {
   Origin origin;
   Role role = Role::own;
   bool has_unread_clips = false;  // others took their place
+  /// How Godot imports it. Null for another engine, and for a file that passes through no importer.
+  std::shared_ptr<const ImportSettings> import_settings;
 };
 
 struct Place {

@@ -30,6 +30,8 @@ struct PoseRules {
   std::shared_ptr<const std::vector<bool>> loses_scale_keys;
   /// The same for its rest position.
   std::shared_ptr<const std::vector<bool>> loses_position_keys;
+  /// In place of segment scale compensate, a node is divided once by the static scale of its parent.
+  bool compensates_static_scale = false;
 
   /// Plain matrix products: all of a parent's scale reaches its children, and may shear them.
   static PoseRules plain_products() { return {.honours_scale_compensate = false}; }
