@@ -50,7 +50,7 @@ void finish_nodes(Rig& rig) {
         "node", node.name, "its transform is not finite");
     if (node.parent != no_id) depths[id] = depths[node.parent] + 1;
     capacity::require(depths[id], capacity::hierarchy_depth, node.name);
-    node.namesakes_before = siblings[{node.parent, node.name}]++;
+    if (node.listed_under.empty()) node.namesakes_before = siblings[{node.parent, node.name}]++;
     path_bytes[id] =
         static_cast<double>(node.name.size() + 1) + (node.parent != no_id ? path_bytes[node.parent] : 0);
   }

@@ -82,6 +82,8 @@ struct Node {
   bool has_reset_position = false;
   std::optional<PhysicsBody> body;
   std::vector<Collider> colliders;
+  /// `parent` is the node that moves it. Where its file lists it under another, this is that one's path.
+  std::string listed_under;
 
   [[nodiscard]] const Vec3& rest_scale() const { return bind_scale ? *bind_scale : rest.scale; }
 };

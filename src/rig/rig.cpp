@@ -9,12 +9,14 @@ namespace riglint {
 namespace {
 
 std::string path_step(const Node& node) {
-  return node.namesakes_before == 0 ? "/" + node.name
-                                    : fmt::format("/{}[{}]", node.name, node.namesakes_before + 1);
+  std::string step = node.listed_under + "/" + node.name;
+  return node.namesakes_before == 0 ? step : fmt::format("{}[{}]", step, node.namesakes_before + 1);
 }
 
+NodeId parent_in_path(const Node& node) { return node.listed_under.empty() ? node.parent : no_id; }
+
 bool has_path(const Rig& rig, NodeId node, std::string_view path) {
-  for (; node != no_id; node = rig.nodes[node].parent) {
+  for (; node != no_id; node = parent_in_path(rig.nodes[node])) {
     const std::string step = composed(path_step(rig.nodes[node]));
     if (!path.ends_with(step)) return false;
     path.remove_suffix(step.size());
@@ -54,7 +56,7 @@ ParameterId add_parameter(Rig& rig, Parameter parameter) {
 
 std::string node_path(const Rig& rig, NodeId node) {
   std::vector<NodeId> upwards;
-  for (; node != no_id; node = rig.nodes[node].parent) upwards.push_back(node);
+  for (; node != no_id; node = parent_in_path(rig.nodes[node])) upwards.push_back(node);
   std::string path;
   for (std::size_t i = upwards.size(); i-- > 0;) path += path_step(rig.nodes[upwards[i]]);
   return path;
