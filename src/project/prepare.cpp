@@ -130,14 +130,14 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
       added.place = {settings_document(rig, config), 0, entry->line};
     }
   }
-  add_clips(rig, target, options);
+  prepared.setting_uses = add_clips(rig, target, options);
   adopt_shown_scales(rig);
   mark_borrowed_loops(rig, config);
   mark_loops(rig.clips, settings);
   const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
 
-  prepared.setting_uses = mixes.setting_uses;
+  prepared.setting_uses.insert(prepared.setting_uses.end(), mixes.setting_uses.begin(), mixes.setting_uses.end());
   note_loop_names(rig, config.settings, path_as_shown(config.path), true);
   for (const RigEntry* entry : config.rigs.covering(relative)) {
     note_loop_names(rig, entry->settings, place_of(config, *entry),

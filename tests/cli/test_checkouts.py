@@ -111,6 +111,15 @@ class Sparse(RepositoryTest):
         self.git("sparse-checkout", "add", "art")
         self.riglint("--changed", "main", status=1)
 
+    def test_a_buffer_at_hand_reaches_a_rig_that_is_left_out(self):
+        for name in ("user", "other"):
+            buffers = [{"uri": f"../code/{name}.bin", "byteLength": 1}]
+            self.write(f"art/{name}.gltf", {"asset": {"version": "2.0"}, "buffers": buffers})
+            self.write(f"code/{name}.bin", b"\0")
+        self.change({"code/user.bin": b"\1"})
+        for command in CHANGE_COMMANDS:
+            self.assertEqual(self.refused(*command), ["art/user.gltf"])
+
     def test_a_partial_clone_still_tells_rigs_from_data(self):
         self.change({"art/new.json": arm(3), "art/data.json": {"level": 1}})
         self.git("config", "uploadpack.allowFilter", "true")

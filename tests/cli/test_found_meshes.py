@@ -65,20 +65,34 @@ class FoundMeshes(RepositoryTest):
             self.assertEqual([each["severity"] for each in found], [severity])
             self.assertAlmostEqual(found[0]["value"], skew_at_45(1.25 / 0.8), places=2)
 
-    def test_of_characters_with_one_skeleton_only_a_name_can_tell(self):
+    def test_of_characters_with_one_skeleton_a_name_tells_or_else_the_first_serves(self):
         self.write("SK_Hero.gltf", mesh())
         self.write("SK_Ogre.gltf", skeleton(1).node("arm", "arm", box=[(0, 0, 0), ONE]).text())
         for name in ("Ogre_Land.gltf", "Land.gltf"):
             self.write(name, squash())
         self.assertEqual(self.played_on("Ogre_Land.gltf"), "SK_Ogre.gltf")
-        self.assertRegex(self.result("Land.gltf")["notices"][0], "no mesh, since both SK_Hero.gltf and SK_Ogre.gltf")
+        self.assertEqual(self.played_on("Land.gltf"), "SK_Hero.gltf")
+        self.assertRegex(self.result("Land.gltf")["notices"][-1], "SK_Ogre.gltf has its bones too")
 
-    def test_a_rig_of_other_proportions_or_a_broken_one_leaves_the_clip_alone(self):
+    def test_a_rig_of_other_proportions_leaves_the_clip_alone(self):
         self.write("Giant.gltf", mesh(length=2))
+        self.write("Land.gltf", squash())
+        self.assertRegex(self.result("Land.gltf")["notices"][0], "no mesh, since Giant.gltf cannot serve")
+
+    def test_a_clip_file_does_not_pass_while_its_mesh_cannot_be_read(self):
         self.write("Hero.gltf", LFS_POINTER)
-        for clip_file, rig in (("Land.gltf", "Giant.gltf"), ("Hero@land.gltf", "Hero.gltf")):
-            self.write(clip_file, squash())
-            self.assertRegex(self.result(clip_file)["notices"][0], f"no mesh, since {rig} cannot serve")
+        self.write("Hero@land.gltf", squash())
+        self.assertRegex(self.riglint("Hero@land.gltf", status=2).stderr, "its mesh, Hero.gltf: .*LFS")
+
+    def test_deleting_a_mesh_changes_the_clip_files_near_it(self):
+        self.write("models/Hero.gltf", mesh(UNSEEN))
+        self.write("models/Ogre.gltf", mesh())
+        self.write("clips/Hero@land.gltf", squash())
+        self.write("far/a/b/c/Land.gltf", squash())
+        self.commit()
+        self.git("rm", "models/Hero.gltf")
+        self.assertEqual(self.linted("--changed", "HEAD"), ["clips/Hero@land.gltf"])
+        self.riglint("--changed", "HEAD", status=1)
 
     def test_a_fingerprint_is_that_of_the_clip_file_alone(self):
         self.write("Hero@land.gltf", squash())

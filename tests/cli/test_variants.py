@@ -1,5 +1,6 @@
 """Every Spine skin and glTF scene is linted, and what they share is told once."""
 import json
+import math
 
 from harness import page_data, read_json
 from gltf_scenes import ONE, Scene
@@ -111,6 +112,26 @@ class Scenes(RepositoryTest):
         self.write("a.gltf", staged([0], [1]))
         self.write("riglint.toml", '[[contact]]\nfiles = ["a.gltf"]\nnode = "crate"\n')
         self.assertEqual([f["scene"] for f in self.findings("a.gltf")], ["set1"])
+
+    def test_a_clip_file_need_only_fit_one_scene(self):
+        self.write("a.gltf", staged([0], [1], stretch=1))
+        for name, node in (("duck", "body"), ("stray", "ghost")):
+            self.write(name + ".gltf", Scene().node(node).clip(name).pulse(node, (2, 1, 1)).text())
+        [finding] = self.findings("a.gltf", "--clips-from", "duck.gltf")
+        self.assertEqual((finding["clip"], finding["scene"]), ("duck", "set1"))
+        self.assertIn("stray.gltf", self.riglint("a.gltf", "--clips-from", "stray.gltf", status=2).stderr)
+
+    def test_a_mix_is_linted_in_the_scene_that_has_its_node(self):
+        scene = Scene().node("crate", box=((3, 0, 0), (4, 1, 1)))
+        scene.node("body", box=((-0.5, 0, -0.5), (0.5, 1, 0.5)), scene=1)
+        scene.node("arm", "body", at=(0, 0.8, 0), box=((0, 0, 0), (0.6, 0.4, 0.2)))
+        turned = (0, 0, math.sin(math.pi / 8), math.cos(math.pi / 8))
+        scene.clip("land").pulse("body", (2, 1, 1)).clip("aim").keys("arm", "rotation", {0: turned, 12: turned})
+        self.write("a.gltf", scene.text())
+        self.write("riglint.toml", '[[mix]]\nclips = ["land"]\nover = "aim"\nfrom = "arm"\n')
+        [finding] = self.findings("a.gltf", "--select", "shear")
+        self.assertEqual(finding["clip"], "land+aim")
+        self.assertAlmostEqual(finding["value"], skew_at_45(2), 2)
 
     def test_the_page_draws_that_scene(self):
         def recording(*scenes):

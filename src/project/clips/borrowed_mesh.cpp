@@ -42,8 +42,7 @@ void name_nodes_as_in(Rig& rig, const Rig& clip_file) {
 }
 
 /// The mesh's rig, with the clip file as its first document and the source of all its clips.
-Rig played_on(const Rig& clip_file, const Files& files, const FoundMesh& mesh) {
-  Rig rig = load_mesh_file(files, mesh.read_from);
+Rig played_on(const Rig& clip_file, Rig rig, const FoundMesh& mesh) {
   if (mesh.clue == FoundMesh::Clue::bones && !has_skeleton_of(rig, clip_file)) {
     fail(ErrorCode::malformed, "its bones have the same names, but other lengths or parents");
   }
@@ -85,10 +84,18 @@ FoundMesh mesh_for(const Target& target, const LintOptions& options) {
 }
 
 void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh) {
-  if (!mesh.notice.empty()) rig.notices.push_back(mesh.notice);
   if (mesh.path.empty()) return;
+  Rig of_mesh;
   try {
-    rig = played_on(rig, *target.files, mesh);
+    of_mesh = load_mesh_file(*target.files, mesh.read_from);
+  } catch (const InputError& error) {
+    // Alone, the clips would pass whatever they do to the mesh.
+    fail(error.code() == ErrorCode::not_a_rig ? ErrorCode::malformed : error.code(), "its mesh, {}: {}",
+         path_text(mesh.path), error.what());
+  }
+  try {
+    rig = played_on(rig, std::move(of_mesh), mesh);
+    if (!mesh.notice.empty()) rig.notices.push_back(mesh.notice);
   } catch (const InputError& error) {
     rig.notices.push_back(valid_utf8(
         fmt::format("played with no mesh, since {} cannot serve: {}", path_text(mesh.path), error.what())));

@@ -13,7 +13,8 @@ namespace riglint {
 /// None where the user has said which files go together.
 FoundMesh mesh_for(const Target& target, const LintOptions& options);
 
-/// Puts the rig of a clip file on that mesh, if it fits, and says so in a notice.
+/// Puts the rig of a clip file on that mesh, if it fits, and says so in a notice. Fails if the mesh cannot be
+/// read.
 void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh);
 
 /// Takes out the faults of a borrowed mesh's rest pose, which are its own file's unless only these clips show

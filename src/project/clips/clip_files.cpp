@@ -16,13 +16,23 @@
 namespace riglint {
 namespace {
 
-ClipsOnly clips_in(const Files& files, const Path& file, Rig& rig) {
+/// `misfit` is told why, where the clips are not for this scene. They then keep their places, with no keys.
+ClipsOnly clips_in(const Files& files, const Path& file, Rig& rig, std::string& misfit) {
   try {
     if (std::optional<ClipsOnly> clips = load_clip_file(files, file, rig)) return std::move(*clips);
     Rig donor = load_rig(files, file);
     if (donor.clips.empty()) fail(ErrorCode::malformed, "it has no clips");
     const Origin origin = donor.origin();
-    return {borrow_clips(rig, std::move(donor), path_text(file)), origin};
+    std::vector<Clip> unkeyed;
+ unkeyed.reserve(donor.clips.size());
+    for (const ClipHeader& clip : donor.clips) unkeyed.push_back({clip});
+    try {
+      return {borrow_clips(rig, std::move(donor), path_text(file)), origin};
+    } catch (const InputError& error) {
+      if (!is_one_of_scenes(rig)) throw;
+      misfit = valid_utf8(error.what());
+      return {std::move(unkeyed), origin};
+    }
   } catch (const InputError& error) {
     // Whatever the clip file is, the rig is one, and must not be passed over.
     fail(error.code() == ErrorCode::not_a_rig ? ErrorCode::malformed : error.code(), "clips from {}: {}",
@@ -60,7 +70,8 @@ std::vector<ClipFile> clip_files_to_read(const Target& target, const LintOptions
   return files;
 }
 
-void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
+std::vector<SettingUse> add_clips(Rig& rig, const Target& target, const LintOptions& options) {
+  std::vector<SettingUse> uses;
   std::vector<Clip> added;
   bool any_other_file = false;
   std::set<std::string> taken;
@@ -68,7 +79,11 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     if (options.clips_from.empty()) taken.insert(own.name);
   }
   for (const auto& [file, read_from] : clip_files_to_read(target, options)) {
-    auto [clips, origin] = clips_in(*target.files, read_from, rig);
+    std::string misfit;
+    auto [clips, origin] = clips_in(*target.files, read_from, rig, misfit);
+    if (is_one_of_scenes(rig)) {
+      uses.push_back({fmt::format("{}: clips from {}", path_as_shown(target.path), path_as_shown(file)), misfit, true});
+    }
     const std::uint32_t document = add_document(rig, {path_text(file), origin, Document::Role::linked});
     for (std::uint32_t index = 0; index < clips.size(); ++index) {
       Clip& clip = clips[index];
@@ -97,6 +112,7 @@ void add_clips(Rig& rig, const Target& target, const LintOptions& options) {
     finish_clip(rig, clip, rig.clips.size());
     rig.clips.push_back(std::move(clip));
   }
+  return uses;
 }
 
 std::vector<ClipSource> clip_sources(const Rig& rig, const Config& config) {

@@ -205,17 +205,18 @@ FoundMesh MeshFinder::most_like_in_name(const Lookalikes& rigs, const Path& clip
   return by_unlikeness.empty() ? rigs.for_any_name : only_character_in(by_unlikeness.begin()->second);
 }
 
-/// Takes that were exported with one skin are one character.
+/// Takes that were exported with one skin are one character. Of several, any shows more than none would.
 FoundMesh MeshFinder::only_character_in(const std::set<Path>& rigs) {
   const Path& first =
       *std::ranges::min_element(rigs, {}, [&](const Path& rig) { return model_in(rig).clip_count; });
   const auto other = std::ranges::find_if(
       rigs, [&](const Path& rig) { return model_in(rig).vertex_count != model_in(first).vertex_count; });
-  if (other == rigs.end()) return mesh_found(first, FoundMesh::Clue::bones);
-  return {.notice = fmt::format("played with no mesh, since both {} and {} have its bones; choose one with "
-                                "clips_from in riglint.toml",
-                                path_as_shown(from_working_folder(first)),
-                                path_as_shown(from_working_folder(*other)))};
+  FoundMesh found = mesh_found(first, FoundMesh::Clue::bones);
+  if (other != rigs.end()) {
+    found.notice = fmt::format("{} has its bones too; to choose, use clips_from in riglint.toml",
+                               path_as_shown(from_working_folder(*other)));
+  }
+  return found;
 }
 
 FoundMesh MeshFinder::mesh_for(const Path& clip_file, const Config& config) {
@@ -242,15 +243,17 @@ FoundMesh MeshFinder::mesh_for(const Path& clip_file, const Config& config) {
   return {};
 }
 
-MeshFinder::Users::Users(MeshFinder& finder, std::span<const Path> files) {
-  for (const Path& file : files) {
+MeshFinder::Users::Users(MeshFinder& finder, std::span<const Path> files) : finder_(finder) {
+ for (const Path& file : files) {
     if (!has_model_extension(file)) continue;
     const Model& model = finder.model_in(absolute_path(file));
     if (model.bones.empty() && model.error.empty()) continue;
     meshes_.insert(real_path(file));
     guids_.insert(unity_meta_if_readable(disk_files(), file).guid);
     stems_.insert(ascii_lower(path_text(file.stem())));
-    if (model.bones.size() < least_shared_bones) continue;
+    const bool is_deleted = !disk_files().has(file);
+    is_any_deleted_ |= is_deleted;
+    if (model.bones.size() < least_shared_bones && !is_deleted) continue;
     for (Path folder : {absolute_path(file), real_path(file)}) {
       for (int up = 0; up <= levels_searched; ++up) folders_.insert(folder = folder.parent_path());
     }
@@ -267,7 +270,8 @@ bool MeshFinder::Users::may_include(const Path& file, const Config& config) cons
          (!guids_.empty() && guids_.contains(unity_meta_if_readable(disk_files(), file).avatar_source_guid));
 }
 
-bool MeshFinder::Users::is_theirs(const FoundMesh& mesh) const {
+bool MeshFinder::Users::include(const Path& file, const FoundMesh& mesh) const {
+  if (is_any_deleted_ && finder_.model_in(absolute_path(file)).holds_only_clips) return true;
   return !mesh.path.empty() && meshes_.contains(real_path(mesh.path));
 }
 

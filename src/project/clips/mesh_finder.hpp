@@ -22,7 +22,7 @@ struct FoundMesh {
   Path path;       // as the user would type it; empty for none
   Path read_from;  // the same, unless an old version lies under another name
   Clue clue = Clue::name;
-  std::string notice;  // why there is none, where one seemed to be there
+  std::string notice;  // where another character fits as well
 };
 
 /// In its first scene that draws anything.
@@ -47,9 +47,12 @@ class MeshFinder {
     [[nodiscard]] bool are_none() const { return meshes_.empty(); }
     /// A quick test, which every user passes.
     [[nodiscard]] bool may_include(const Path& file, const Config& config) const;
-    [[nodiscard]] bool is_theirs(const FoundMesh& mesh) const;
+    /// For a file that passes that test. Any clip file may have been played on a mesh that is now gone.
+    [[nodiscard]] bool include(const Path& file, const FoundMesh& mesh) const;
 
    private:
+    MeshFinder& finder_;
+    bool is_any_deleted_ = false;
     std::set<Path> meshes_;
     std::set<Path> folders_;  // from which a search for bones reaches one
     std::set<std::string> stems_;

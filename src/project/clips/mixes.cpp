@@ -14,6 +14,7 @@
 #include "support/glob.hpp"
 #include "support/normal_form.hpp"
 #include "support/text.hpp"
+#include "project/clips/clip_files.hpp"
 
 namespace riglint {
 namespace {
@@ -56,11 +57,11 @@ class Mixer {
       bases.insert(found.begin(), found.end());
     }
     const std::optional<NodeId> from = entry.from ? top_node(*entry.from, overs) : no_id;
-    if (!from) return;
+    if (!from && !is_one_of_scenes(rig_)) return;
     require_room(entry, bases, overs);
     for (const std::size_t base : bases) {
       for (const std::size_t over : overs) {
-        if (base != over) mix(base, over, *from);
+        if (base != over) mix(base, over, from);
       }
     }
   }
@@ -131,8 +132,12 @@ class Mixer {
     capacity::require(key_values_, capacity::key_values, place);
   }
 
-  void mix(std::size_t base, std::size_t over, NodeId from) {
-    Clip mixed = mix_clips(rig_, rig_.clips[base], rig_.clips[over], from);
+  void mix(std::size_t base, std::size_t over, std::optional<NodeId> from) {
+    Clip mixed = mix_clips(rig_, rig_.clips[base], rig_.clips[over], from.value_or(no_id));
+    // One that is for another scene keeps its place, with no keys.
+    if (!from || (is_one_of_scenes(rig_) && key_values_in(rig_.clips[base]) * key_values_in(rig_.clips[over]) == 0)) {
+      mixed = {static_cast<const ClipHeader&>(mixed)};
+    }
     for (Deformer& deformer : rig_.deformers) {
       if (!runs_in(deformer, &mixed) &&
           (runs_in(deformer, &rig_.clips[base]) || runs_in(deformer, &rig_.clips[over]))) {

@@ -16,7 +16,7 @@ std::vector<std::size_t> played_on_any(std::span<const Path> files, std::span<co
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
     is_played[i] = static_cast<char>(users.may_include(target.path, *target.config) &&
-                                     users.is_theirs(mesh_for(target, options)));
+                                     users.include(target.path, mesh_for(target, options)));
   });
   std::vector<std::size_t> played;
   for (std::size_t i = 0; i < targets.size(); ++i) {

@@ -60,15 +60,25 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
   if (std::ranges::none_of(changed, may_affect_rigs)) return {};
   const LeftOut left_out = left_out_of(git);
   const std::set<Path> changes(changed.begin(), changed.end());
-  // The rigs are not opened for their links: that is slow, and a partial clone does not have them. So a
-  // changed buffer is named itself, and import settings count whether or not their project is checked out.
+  // Opening the rigs for their links is slow, and a partial clone must fetch them. So a changed buffer is
+  // named itself, and import settings count whether or not their project is checked out.
+  std::optional<RevisionFiles> head;
+  const auto in_head = [&]() -> const Files& { return head ? *head : head.emplace(git, git.merge_base("HEAD")); };
+  const bool is_buffer_at_hand = std::ranges::any_of(changed, [&](const Path& file) {
+    return extension_of(file) == ".bin" && !left_out.files.has(file);
+  });
+  const auto links_to_a_change = [&](const Path& file) {
+    return is_buffer_at_hand && extension_of(file) == ".gltf" &&
+           std::ranges::any_of(files_named_by(in_head(), file),
+                               [&](const Path& link) { return changes.contains(absolute_path(link)); });
+  };
   std::vector<Target> affected;
   std::vector<Target> undecided;
   for (auto& [real, target] : as_targets(left_out.files, paths, configs)) {
     const bool is_art = may_be_rig(real) || extension_of(real) == ".bin" ||
                         left_out.submodules.contains(real) || !unread_animation_kind(real).empty();
     const std::optional<Path> settings = import_settings_of(real, Engine::unity);
-    if (is_art && (changes.contains(real) || (settings && changes.contains(*settings)))) {
+    if (is_art && (changes.contains(real) || (settings && changes.contains(*settings)) || links_to_a_change(real))) {
       affected.push_back(std::move(target));
     } else if (may_be_rig(real)) {
       undecided.push_back(std::move(target));
@@ -77,11 +87,8 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
   keep_affected(undecided, changed, options, finds_configs, pool);
   std::ranges::move(undecided, std::back_inserter(affected));
 
-  std::optional<RevisionFiles> head;
   std::erase_if(affected, [&](const Target& target) {
-    if (extension_of(target.path) != ".json") return false;
-    if (!head) head.emplace(git, git.merge_base("HEAD"));
-    return !is_rig_file(*head, target.path);
+    return extension_of(target.path) == ".json" && !is_rig_file(in_head(), target.path);
   });
   for (Target& target : affected) {
     if (!unread_animation_kind(target.path).empty()) continue;
