@@ -35,6 +35,7 @@ struct Remedy {
     flatten_tangents,
     match_scale,
     scale_the_skeleton,
+    size_a_parent,
     // For contacts
     move_pivot,
     move_deformer_pivot,
@@ -50,6 +51,9 @@ struct Remedy {
     stop_compensating,
     key_rest_scale,
     end_at_rest_scale,
+    key_reset,
+    write_defaults,
+    scale_the_picture,
     change_import_settings,
     import_first,
     key_turn_and_scale,

@@ -171,6 +171,20 @@ constexpr auto make_wordings() {
        "key {node} at rest scale in this clip, and untick Remove Immutable Tracks in Godot's import settings "
        "so that the key is kept"},
       {end_at_rest_scale, unknown, "end the other clip with {node} back at rest scale"},
+      {key_reset, unknown, "give {node} a key for it in the AnimationPlayer's RESET animation"},
+      {write_defaults, unknown,
+       "in the Animator window, tick Write Defaults on each state that plays this clip"},
+      {scale_the_picture, godot,
+       "move the scale track of {node} to a child node that has its origin at the feet, and holds the "
+       "sprites "
+       "or meshes but no collision shape"},
+      {scale_the_picture, unknown,
+       "move the Scale curves of {node} to a child GameObject that has its origin at the feet, and holds the "
+       "renderers but no collider"},
+      {size_a_parent, godot,
+       "set the scale of {node} to 1, and give its size to a parent node with no tracks"},
+      {size_a_parent, unknown,
+       "set the Scale of {node} to 1, and give its size to a parent GameObject with no curves"},
       {weight_vertices, blender,
        "in {node}, use Select > Select All by Trait > Ungrouped Vertices, and weight those to a deform bone"},
       {weight_vertices, unknown, "weight those vertices of {node} to the bones that their neighbours follow"},

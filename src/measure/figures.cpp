@@ -239,6 +239,8 @@ Figures cut_figures(const Figures& whole, const RigSubset& kept) {
     Figure& figure = figures.all.emplace_back(whole.all[index]);
     for (std::uint32_t& part : figure.parts) part = kept.parts.in_cut(part);
     for (NodeId& node : figure.nodes) node = kept.nodes.in_cut(node);
+    for (NodeId& node : figure.collider_nodes) node = kept.nodes.in_cut(node);
+    figure.body = kept.nodes.in_cut(figure.body);
   }
   for (const std::uint32_t part : kept.parts) figures.by_part.push_back(indices.in_cut(whole.by_part[part]));
   for (const NodeId node : kept.nodes) figures.by_node.push_back(indices.in_cut(whole.by_node[node]));

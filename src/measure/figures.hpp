@@ -23,6 +23,12 @@ struct Figure {
   bool is_sunk = false;      // at rest it reaches well below the floor, as a prop about its own centre does
   bool is_alone = true;      // in its file
   double tallest_other = 0;  // the height of any other figure there but scenery
+
+  /// False in an engine's scene where nothing says what it stands on. Both levels are then its lowest point.
+  bool has_floor = true;
+  NodeId body = no_id;                 // that the engine's physics moves it by
+  std::vector<NodeId> collider_nodes;  // those whose `Node::colliders` are that body's
+  bool stands_on_collider = false;     // so `ground_level` is the bottom of those at rest
 };
 
 struct Figures {

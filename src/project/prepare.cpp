@@ -114,6 +114,7 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   borrow_mesh(rig, target, mesh);
   if (settings.engine == Engine::unity_humanoid) mark_avatar_of(rig, target, mesh);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);
+  rig.states_floor = settings.floor_height.has_value();
   if (settings.up && settings.up->z != 0 && rig.dimensions == 2) {
     rig.notices.emplace_back("floor.up is along z, which a 2D rig lacks, so its own up axis is kept");
   } else {

@@ -12,8 +12,9 @@ namespace {
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
-/// In lower case: "walk", "cycle" and "ik" for "WalkCycle_IK2".
-std::vector<std::string> words_of(std::string_view name) {
+}  // namespace
+
+std::vector<std::string> words_in_name(std::string_view name) {
   std::vector<std::string> words;
   for (std::size_t i = 0; i < name.size(); ++i) {
     if (!is_upper(name[i]) && !is_lower(name[i])) continue;
@@ -26,8 +27,6 @@ std::vector<std::string> words_of(std::string_view name) {
   }
   return words;
 }
-
-}  // namespace
 
 double first_key_s(const Clip& clip) {
   double first_s = clip.end_s;
@@ -42,7 +41,7 @@ bool is_known_loop(const Clip& clip) {
   constexpr std::array<std::string_view, 6> loop_words{"loop",    "loops", "looped",
                                                        "looping", "cycle", "cycles"};
   constexpr std::array<std::string_view, 3> denials{"no", "non", "not"};
-  const std::vector<std::string> words = words_of(clip.name);
+  const std::vector<std::string> words = words_in_name(clip.name);
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (std::ranges::count(loop_words, words[i]) > 0) {
       return i == 0 || std::ranges::count(denials, words[i - 1]) == 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "math/curve.hpp"
@@ -104,6 +105,9 @@ void for_each_track_list(AnyClip& clip, Visit visit) {
   visit(clip.tracks);
   for (auto& layer : clip.layers) visit(layer.tracks);
 }
+
+/// In lower case: "walk", "cycle" and "ik" for "WalkCycle_IK2".
+std::vector<std::string> words_in_name(std::string_view name);
 
 /// Whether the file, the configuration or its name says that a clip repeats.
 bool is_known_loop(const Clip& clip);

@@ -81,6 +81,24 @@ struct TransposeInverseBinds {
   NodeId node = no_id;
 };
 
+/// Moves a sprite's origin, and at rest scale nothing that is drawn. The editor takes `to` from the node's
+/// offset and from the position of each child, and adds `shift` to the node's own position: in the saved
+/// values, and in every key of those, RESET's included.
+struct MoveOrigin {
+  NodeId node = no_id;
+  Vec3 to{0.0};     // in the node's own space
+  Vec3 shift{0.0};  // the same way, in its parent's
+};
+
+/// Gives a node's scale or translation a key in the RESET of the player of `clip`, and that player a RESET if
+/// it has none.
+struct SetResetKey {
+  std::size_t clip = 0;
+  Property property = Property::scale;
+  NodeId target = no_id;
+  Vec3 value{0.0};
+};
+
 /// Ids are those of the rig as it was read. A list of edits is applied in order, and whole or not at all.
 struct Edit {
   /// In the order of `Change`.
@@ -95,9 +113,12 @@ struct Edit {
     set_deformer_pivot,
     normalise_weights,
     transpose_inverse_binds,
+    move_origin,
+    set_reset_key,
   };
-  using Change = std::variant<SetTrack, RemoveTrack, SetRest, AddLeaf, ChangeInverseBinds, SetInherit,
-                              SetDeformerStage, SetDeformerPivot, NormaliseWeights, TransposeInverseBinds>;
+  using Change =
+      std::variant<SetTrack, RemoveTrack, SetRest, AddLeaf, ChangeInverseBinds, SetInherit, SetDeformerStage,
+                   SetDeformerPivot, NormaliseWeights, TransposeInverseBinds, MoveOrigin, SetResetKey>;
 
   Change change;
   std::string text;  // for reports: "key the position of Hips in Land"

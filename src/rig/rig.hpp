@@ -49,6 +49,7 @@ struct RigHeader {
   Vec3 up{0, 1, 0};            // along a coordinate axis
   Vec3 front{0, 0, 1};         // towards the viewer
   double floor_height = 0;     // along `up`
+  bool states_floor = false;   // the configuration does, so it holds even in an engine's scene
   double metres_per_unit = 1;  // only to match clips from other files
   Variant variant;             // the one that was read
 
@@ -59,6 +60,7 @@ struct RigHeader {
 
   [[nodiscard]] bool has_borrowed_mesh() const { return own_node_paths != nullptr; }
   [[nodiscard]] const Origin& origin() const { return documents.front().origin; }
+  [[nodiscard]] bool is_engine_scene() const { return !origin().engine.empty(); }
   [[nodiscard]] const Document& document_of(const Place& place) const { return documents[place.document]; }
 };
 

@@ -109,6 +109,8 @@ class DocumentEditor {
     skins_.transpose_inverse_binds(old_nodes_[index_of(edit.node)].at("skin").count());
   }
 
+  void operator()(const MoveOrigin& /*edit*/) { throw CannotPatch("glTF has no sprites"); }
+  void operator()(const SetResetKey& /*edit*/) { throw CannotPatch("glTF has no RESET"); }
   void operator()(const SetInherit& /*edit*/) { throw CannotPatch("glTF has no inherit modes"); }
   void operator()(const SetDeformerStage& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
   void operator()(const SetDeformerPivot& /*edit*/) { throw CannotPatch("glTF has no deformers"); }
