@@ -144,6 +144,12 @@ struct Finding {
   std::vector<Remedy> remedies;  // best first; advice has only its sentence
   std::string fix;
   std::string fingerprint;
+  /// The instanced scene that has this fault by itself. The finding is then that scene's, in all its words.
+  Location home;
+  /// In an engine's scene: what stands for `clip` and `cause_path` in fingerprints and baselines, since those
+  /// change as instances come and go. Else empty.
+  std::string lasting_clip;
+  std::string lasting_path;
   Fixable fixable = Fixable::no;
   /// In a scene, what the animator selects to change it. Findings that share one are told together.
   std::string control;

@@ -37,7 +37,8 @@ using EditResult = std::variant<std::vector<EditedFile>, EditRefusal>;
 struct Editor {
   EditKinds kinds;
   /// `rig` is what `source` reads as, with the file's own clips first. Edits are of `kinds`, and name no
-  /// other clips. Nothing is written.
+  /// other clips. Nothing is written. The editor of an engine's scene is given the whole scene and all its
+  /// edits, and returns each file that changes, be it a clip or an instanced scene.
   EditResult (*apply)(const Source& source, const Rig& rig, std::span<const Edit> edits);
 };
 

@@ -38,16 +38,12 @@ constexpr std::array foreign_formats{
     Foreign{" .abc ", "Ogawa", "an Alembic cache", "export the rig that made it as glTF or FBX"},
     Foreign{" .bvh ", "HIERARCHY", "a BVH motion file", "put it on its rig, and export that as glTF or FBX"},
     Foreign{" .obj .stl .ply .3ds ", "", "a static mesh", "export the rig and its clips as glTF or FBX"},
-    Foreign{" .anim ", "", "an engine's own clip",
-            "export it with its model as glTF or FBX, or lint the file that it came from"},
-    Foreign{" .tscn .tres ", "", "a Godot scene or resource",
-            "export the scene as glTF, or lint the file that it came from"},
-    Foreign{" .uasset .prefab ", "", "an engine's own asset", "lint the glTF or FBX that it came from"},
+    Foreign{" .scn ", "", "a binary Godot scene", "save it as a .tscn"},
+    Foreign{" .uasset ", "", "an engine's own asset", "lint the glTF or FBX that it came from"},
 };
 
 /// The foreign files that a run reports as unread: by extension, and by a text that they have if animated.
 const std::map<std::string_view, std::string_view> animation_signs{{".abc", ""},
-                                                                   {".anim", ""},
                                                                    {".blend", ""},
                                                                    {".bvh", ""},
                                                                    {".c4d", ""},
@@ -57,8 +53,6 @@ const std::map<std::string_view, std::string_view> animation_signs{{".abc", ""},
                                                                    {".mb", ""},
                                                                    {".skel", ""},
                                                                    {".spine", ""},
-                                                                   {".tres", "type=\"Animation\""},
-                                                                   {".tscn", "type=\"Animation\""},
                                                                    {".usd", ""},
                                                                    {".usda", ".timeSamples"},
                                                                    {".usdc", ""},
@@ -112,7 +106,7 @@ bool is_never_a_rig(const Path& path) {
       ".tif "
       ".tiff .webp .xcf "
       // engines' own
-      ".asset .controller .import .meta .prefab .uid .unity");
+      ".asset .controller .import .meta .overridecontroller .uid");
   return is_never_read(path) || (extensions.contains(extension_of(path)) && !has_model_extension(path));
 }
 

@@ -22,7 +22,7 @@ bool is_never_read(const Path& path);
 bool is_foreign_art(const Path& path, std::string_view head);
 
 /// The extension of a file that may hold animation and that no reader takes, or else nothing. A file that
-/// seldom has any, such as a Godot scene, is looked into.
+/// seldom has any, such as a COLLADA file, is looked into.
 std::string unread_animation_kind(const Path& path);
 
 /// What such a file is, and what to do about it.

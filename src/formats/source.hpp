@@ -60,6 +60,7 @@ struct Source {
 };
 
 struct Editor;
+struct SceneFormat;
 
 /// How a JSON format is told from other data, even where a file is too damaged to parse. Each has its words
 /// between spaces.
@@ -88,6 +89,7 @@ struct Format {
   std::string (*relinked)(const Source& source, const Relink& relink) = nullptr;
   const Editor* editor = nullptr;  // null for a format that is not rewritten
   JsonSigns json_signs;
+  const SceneFormat* scenes = nullptr;  // only for an engine's own scenes
 };
 
 }  // namespace riglint

@@ -24,6 +24,7 @@ class Grafter {
     shift(node.parent, nodes_);
     shift(node.pivots, pivots_);
     renumber(node.place);
+    if (node.instance_of != 0) node.instance_of = documents_[node.instance_of];
   }
 
   void renumber(Part& part) const {
