@@ -35,6 +35,8 @@ struct SetRest {
   std::optional<Vec3> translation;
   std::optional<Quat> rotation;
   std::optional<Vec3> scale;
+  std::optional<Vec3> euler_deg;   // for a node with an Euler order, in the place of `rotation`
+  std::optional<Inherit> inherit;  // only ever `full`, for a node that compensated
 };
 
 /// A new last child at its parent's origin, which takes over all that the parent draws: its slot in each
@@ -45,6 +47,7 @@ struct AddLeaf {
   std::string name;
   Quat rotation{1, 0, 0, 0};
   Vec3 scale{1.0};
+  Vec3 pivot{0.0};  // about which it scales; the origin, unless its parent has `Pivots`
 };
 
 /// Premultiplies the inverse bind matrix of a joint, in every skin. A leaf that takes its slot has the
@@ -146,11 +149,20 @@ class EditKinds {
     return kinds;
   }
 
+  /// Whether the file records where any node stood when the skin was bound, and not only its joints.
+  [[nodiscard]] constexpr bool has_bind_pose() const { return has_bind_pose_; }
+  [[nodiscard]] constexpr EditKinds with_bind_pose() const {
+    EditKinds kinds = *this;
+    kinds.has_bind_pose_ = true;
+    return kinds;
+  }
+
  private:
   static constexpr unsigned bit(Edit::Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
   unsigned bits_ = 0;
   bool ramps_steps_ = false;
+  bool has_bind_pose_ = false;
 };
 
 }  // namespace riglint

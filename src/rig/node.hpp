@@ -78,6 +78,8 @@ struct Node {
   std::optional<Mat3> baked_axes;
   /// The scale that counts as unscaled, where the file's static value is only the frame that was on screen.
   std::optional<Vec3> bind_scale;
+  /// Likewise its whole turn in its parent's space when the skin was bound, where the file says.
+  std::optional<Quat> bind_turn;
   std::uint32_t namesakes_before = 0;  // earlier siblings of the same name; set by `finish_rig`
   AvatarRole avatar_role = AvatarRole::unknown;
   /// Whether a clip that is `Unkeyed::reset` has a value to give it.
