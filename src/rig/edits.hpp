@@ -47,7 +47,7 @@ struct AddLeaf {
   std::string name;
   Quat rotation{1, 0, 0, 0};
   Vec3 scale{1.0};
-  Vec3 pivot{0.0};  // about which it scales; the origin, unless its parent has `Pivots`
+  Vec3 scaling_pivot{0.0};  // the origin, unless its parent has `Pivots`
 };
 
 /// Premultiplies the inverse bind matrix of a joint, in every skin. A leaf that takes its slot has the
