@@ -174,6 +174,7 @@ void RigFacts::find_what_nodes_move() {
   }
   for (auto id = static_cast<NodeId>(nodes_.size()); id-- > 0;) {
     NodeFacts& node = nodes_[id];
+    node.skins |= rig_.nodes[id].stands_for_skinned_bone;
     node.owns |= node.skins || node.holds_rigidly;
     node.moves |= holds_geometry(id);
     node.moves_socket |= node.is_socket;

@@ -82,6 +82,8 @@ struct Node {
   std::optional<Quat> bind_turn;
   std::uint32_t namesakes_before = 0;  // earlier siblings of the same name; set by `finish_rig`
   AvatarRole avatar_role = AvatarRole::unknown;
+  /// In a scene's repaired export: it keeps the skew that a skinned bone brings, and is judged as that bone.
+  bool stands_for_skinned_bone = false;
   /// Whether a clip that is `Unkeyed::reset` has a value to give it.
   bool has_reset_scale = false;
   bool has_reset_position = false;
