@@ -135,6 +135,11 @@ Rig load_rig(const Files& files, const Path& path, const ReadOptions& options) {
 }
 
 EditKinds edit_kinds(const Origin& origin) {
+  if (!origin.why_read_only.empty()) {
+    EditKinds none;
+    none.why_none = origin.why_read_only;
+    return none;
+  }
   const auto format = std::ranges::find(all_formats(), origin.format, &Format::name);
   return format == all_formats().end() || (*format)->editor == nullptr ? EditKinds{}
                                                                        : (*format)->editor->kinds;

@@ -72,7 +72,7 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
     return never(cause == Cause::deformer ? "its deformer is in riglint.toml, which is not rewritten"
                  : stage == RepairStage::shear && finding.edit_place.document != finding.cause_place.document
                      ? "it needs a new bone in the rig's own file, whose format is not rewritten"
-                     : "this format is not rewritten");
+                     : kinds.why_none);
   }
   if (finding.severity == Severity::note) return never("it is only a note");
   if (is_engine_difference(finding) && finding.kind == "scale-dropped") {

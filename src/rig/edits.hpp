@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "rig/clip.hpp"
@@ -156,6 +157,9 @@ class EditKinds {
     kinds.has_bind_pose_ = true;
     return kinds;
   }
+
+  /// For a file that takes none: a clause for the user.
+  std::string_view why_none = "this format is not rewritten";
 
  private:
   static constexpr unsigned bit(Edit::Kind kind) { return 1U << static_cast<unsigned>(kind); }

@@ -45,6 +45,8 @@ struct Origin {
   bool weights_are_relative = false;
   /// "godot" or "unity", for that engine's own scene: no importer comes between it and the game.
   std::string_view engine;
+  /// Where its format has an editor that cannot take this file: why not, as a clause for the user.
+  std::string_view why_read_only;
 };
 
 }  // namespace riglint
