@@ -61,6 +61,7 @@ struct Curve {
 };
 
 inline Interpolation interpolation_after(const Curve& curve, std::size_t key) {
+  if (!curve.eases.empty() && curve.eases[key] == 0) return Interpolation::step;
   return curve.segments.empty() ? curve.interpolation : curve.segments[key];
 }
 

@@ -161,12 +161,22 @@ class EditKinds {
   /// For a file that takes none: a clause for the user.
   std::string_view why_none = "this format is not rewritten";
 
+  /// Whether scripts find the file's nodes by their paths, so that a repair must do with the tree that it
+  /// has.
+  [[nodiscard]] constexpr bool keeps_tree() const { return keeps_tree_; }
+  [[nodiscard]] constexpr EditKinds with_kept_tree() const {
+    EditKinds kinds = *this;
+    kinds.keeps_tree_ = true;
+    return kinds;
+  }
+
  private:
   static constexpr unsigned bit(Edit::Kind kind) { return 1U << static_cast<unsigned>(kind); }
 
   unsigned bits_ = 0;
   bool ramps_steps_ = false;
   bool has_bind_pose_ = false;
+  bool keeps_tree_ = false;
 };
 
 }  // namespace riglint
