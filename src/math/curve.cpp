@@ -131,6 +131,19 @@ Curve constant_curve(std::vector<double> value) {
   return {.width = width, .times_s = {0}, .values = std::move(value)};
 }
 
+Curve single_component(const Curve& curve, std::size_t component) {
+  Curve single{.times_s = curve.times_s,
+               .interpolation = curve.interpolation,
+               .segments = curve.segments,
+               .before = curve.before,
+               .after = curve.after};
+  for (std::size_t i = component; i < curve.values.size(); i += curve.width) {
+    single.values.push_back(curve.values[i]);
+    if (!curve.handles.empty()) single.handles.push_back(curve.handles[i]);
+  }
+  return single;
+}
+
 void evaluate(const Curve& curve, double time_s, std::span<double> out) {
   if (time_s < curve.times_s.front() || time_s > curve.times_s.back()) {
     return evaluate_outside(curve, time_s, out);

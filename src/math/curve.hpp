@@ -72,6 +72,8 @@ inline bool is_cubic_after(const Curve& curve, std::size_t key) {
 /// A curve of one key.
 Curve constant_curve(std::vector<double> value);
 
+Curve single_component(const Curve& curve, std::size_t component);
+
 /// Writes `width` components, or leaves `out` as it is where the curve is absent.
 void evaluate(const Curve& curve, double time_s, std::span<double> out);
 

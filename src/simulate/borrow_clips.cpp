@@ -17,19 +17,6 @@ constexpr double most_length_ratio = 5;
 /// The log of the ratio from which other proportions get a notice: about a tenth.
 constexpr double least_noticed_log_ratio = 0.1;
 
-Curve component_of(const Curve& curve, std::size_t component) {
-  Curve single{.times_s = curve.times_s,
-               .interpolation = curve.interpolation,
-               .segments = curve.segments,
-               .before = curve.before,
-               .after = curve.after};
-  for (std::size_t i = component; i < curve.values.size(); i += curve.width) {
-    single.values.push_back(curve.values[i]);
-    if (!curve.handles.empty()) single.handles.push_back(curve.handles[i]);
-  }
-  return single;
-}
-
 class Borrower {
  public:
   Borrower(const Rig& rig, const Rig& donor)
@@ -121,7 +108,7 @@ class Borrower {
         lost_parameters_.insert(parameter.owner + "." + parameter.name);
       } else {
         binds_a_parameter_ = true;
-        out.push_back({Property::parameter, targets[i], 0, component_of(track.curve, i)});
+        out.push_back({Property::parameter, targets[i], 0, single_component(track.curve, i)});
       }
     }
   }
