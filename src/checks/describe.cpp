@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "measure/excerpt.hpp"
+#include "measure/keys_off_rest.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -33,7 +34,25 @@ bool is_keyed_elsewhere(const Clip* clip, ScaleSource cause, const Place& cause_
           }));
 }
 
+/// The line of the keys that move a node off rest: those of its scale, or else any. 0 for none.
+int line_of_keys(const ClipRun& run, NodeId node) {
+  int line = 0;
+  for (const Track& track : run.clip->tracks) {
+    if (track.property == Property::parameter || track.target != node || !leaves_rest(run.rig, track))
+      continue;
+    if (track.property == Property::scale) return track.line;
+    if (line == 0) line = track.line;
+  }
+  return line;
+}
+
 }  // namespace
+
+void point_at(Finding& finding, const Place& place) {
+  finding.edit_place = place;
+  const Place& own = place.document == 0 ? place : finding.cause_place;
+  finding.line = own.document == 0 ? own.line : 0;
+}
 
 Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node) {
   const Rig& rig = run.rig;
@@ -61,6 +80,12 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
   if (found.cause_place.document == 0) found.line = found.cause_place.line;
   found.edit_place =
       is_keyed_elsewhere(run.clip, cause, found.cause_place) ? run.clip->place : found.cause_place;
+  if (rig.is_engine_scene() && run.clip != nullptr && !run.clip->mixed_from &&
+      cause.type == ScaleSource::Type::node) {
+    Place keys = run.clip->place;
+    keys.line = line_of_keys(run, cause.index);
+    if (keys.line > 0) point_at(found, keys);
+  }
   return found;
 }
 

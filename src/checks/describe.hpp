@@ -14,6 +14,9 @@ class Excerpt;
 /// A finding with its clip, cause and node filled in.
 Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause, NodeId node);
 
+/// Makes this the place to edit.
+void point_at(Finding& finding, const Place& place);
+
 /// The figure that is its subject. Null where the clip scales no such figure.
 const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding);
 

@@ -34,13 +34,28 @@ constexpr auto make_wordings() {
        "skin, and plot the take again"},
       {scale_a_leaf, spine,
        "move the Scale keys of {node} to a new childless bone under it, with its slots and weights"},
+      {scale_a_leaf, godot,
+       "move the scale track of {node} to a new childless bone under it, and give that bone its weights"},
+      {scale_a_leaf, unity,
+       "move the Scale curves of {node} to a new childless bone under it, and give that bone its skin "
+       "weights in the model"},
       {scale_a_leaf, unknown,
        "move the scale keys of {node} to a new childless bone under it, and give that bone its skin "
        "weights"},
       {scale_the_mesh, spine,
        "move the Scale keys of {node} to a new childless bone under it, with its slots"},
+      {scale_the_mesh, godot,
+       "put the sprite or mesh of {node} on a childless node of its own, beside its other children, and move "
+       "the scale track there"},
+      {scale_the_mesh, unity,
+       "put the renderer of {node} on a childless GameObject of its own, beside its other children, and move "
+       "the Scale curves there"},
       {scale_the_mesh, unknown,
        "move the scale keys of {node} to a childless node under it that holds only its mesh"},
+      {bake_scale, godot,
+       "give each sprite or mesh under {node} a scale track of its own, and delete that of {node}"},
+      {bake_scale, unity,
+       "give each renderer under {node} Scale curves of its own, and remove those of {node}"},
       {bake_scale, unknown,
        "give each part under {node} its own stretch, on a childless bone, and clear the scale keys of "
        "{node}"},
@@ -57,6 +72,10 @@ constexpr auto make_wordings() {
       {reparent, max, "use Select and Link to link {node} to a bone that is not scaled"},
       {reparent, motion_builder,
        "unparent {node}, attach it with a Parent/Child constraint, and plot the take again"},
+      {reparent, godot,
+       "reparent {node} to a node that is not scaled, and drive it with a RemoteTransform that has Update > "
+       "Scale off"},
+      {reparent, unity, "parent {node} to a GameObject that is not scaled"},
       {reparent, unknown, "parent {node} to a bone that is not scaled"},
       {apply_scale, blender,
        "select {node} and use Object > Apply > Scale (for a bone, Pose > Apply > Pose as Rest Pose)"},
@@ -69,6 +88,8 @@ constexpr auto make_wordings() {
       {apply_scale, spine,
        "in Setup mode, give {node} the same Scale X and Y, and scale its attachments instead"},
       {apply_scale, text_editor, R"(size the shapes of {node}, and leave its "scale" even)"},
+      {apply_scale, godot, "give {node} an even scale, and size its sprite or mesh on a childless node"},
+      {apply_scale, unity, "give {node} an even Scale, and size its renderer on a childless GameObject"},
       {apply_scale, unknown, "apply the scale of {node} to what it holds, so that it is 1 on every axis"},
       {apply_transform, unknown,
        "apply the transform of {node}, and the scale of its parent, before export: most engines drop a "
@@ -96,6 +117,11 @@ constexpr auto make_wordings() {
        "keep the scale on {keeps} alone: delete the Scale keys of {node} (for a constraint, set its Scale "
        "mix to 0), or untick Scale under Inherit for the lower bone"},
       {remove_scale, text_editor, "keep the squash on {keeps} alone: delete the track that scales {node}"},
+      {remove_scale, godot,
+       "keep the scale on {keeps} alone: in the AnimationPlayer, delete the scale track of {node}"},
+      {remove_scale, unity,
+       "keep the scale on {keeps} alone: in the Animation window, use Remove Properties on the Scale of "
+       "{node}"},
       {remove_scale, unknown,
        "keep the scale on {keeps} alone: delete the scale keys of {node}, or the constraint that copies "
        "them"},
@@ -117,13 +143,27 @@ constexpr auto make_wordings() {
       {close_loop, spine,
        "in the Dopesheet, copy the first Scale key of {node} to the animation's last frame, and ease the "
        "keys before it towards that"},
+      {close_loop, godot,
+       "in the AnimationPlayer, give the last scale key of {node} the value of its first, and ease the keys "
+       "before it towards that"},
+      {close_loop, unity,
+       "in the Animation window, copy the first Scale key of {node} to the clip's last frame, and ease the "
+       "keys before it towards that"},
       {close_loop, unknown,
        "give the last key of {node} the same value as its first, and ease the keys before it towards that"},
+      {reset_scale, godot, "key the scale track of {node} about the scale that it has in the scene"},
+      {reset_scale, unity, "key the Scale curves of {node} about the Scale that its Transform has"},
       {reset_scale, unknown,
        "bring the keys of {node} in this clip back to its rest size; if the clip has a file of its own, "
        "export that in the rig's units"},
       {flatten_tangents, blender, "set the handles of the scale keys of {node} to Auto Clamped"},
       {flatten_tangents, maya, "give the scale keys of {node} Flat or Auto tangents"},
+      {flatten_tangents, godot,
+       "set the scale track of {node} to Linear interpolation, or flatten its Bezier handles on either side "
+       "of frame {frame}"},
+      {flatten_tangents, unity,
+       "in the Animation window, set the Scale keys of {node} on either side of frame {frame} to Clamped "
+       "Auto or Flat"},
       {flatten_tangents, unknown,
        "flatten the tangents of the scale keys of {node} on either side of frame {frame}"},
       {scale_the_skeleton, unknown,
@@ -140,10 +180,23 @@ constexpr auto make_wordings() {
       {move_pivot, text_editor,
        R"(move the origin of {node} (its "position", with an "offset" to keep its shapes in place) )"
        "{move}, to the contact"},
+      {move_pivot, godot,
+       "move the origin of {node} {move}, to the contact: change its position, and keep the picture in place "
+       "with its offset"},
+      {move_pivot, unity,
+       "in the Sprite Editor, put the pivot of the sprite of {node} at the contact, and move {node} {move} "
+       "to match"},
       {move_pivot, unknown, "move the origin of {node} {move}, to the contact"},
       {move_deformer_pivot, unknown, R"(move the "pivot" of {node} {move}, to the contact)"},
+      {scale_from_contact, godot, "give {node} a parent node at the contact, and move the scale track there"},
+      {scale_from_contact, unity,
+       "give {node} an empty parent GameObject at the contact, and move the Scale curves there"},
       {scale_from_contact, unknown,
        "move the scale keys of {node} to a root above it that starts at the contact"},
+      {key_position, godot,
+       "in the AnimationPlayer, key the position of {node} to keep the contact: {move} on frame {frame}"},
+      {key_position, unity,
+       "in the Animation window, key the Position of {node} to keep the contact: {move} on frame {frame}"},
       {key_position, unknown, "key the position of {node} to keep the contact: {move} on frame {frame}"},
       {reshape, unknown,
        "move all vertices of the shape {node} together, so that the contact stays in place: {move} at its "
@@ -167,11 +220,14 @@ constexpr auto make_wordings() {
       {stop_compensating, unknown,
        "let {node} inherit scale in full, so that the file shows what the engine will, and pose the clip "
        "again"},
+      {key_rest_scale, godot,
+       "in the AnimationPlayer, give this animation a scale track for {node}, with one key at rest"},
+      {key_rest_scale, unity, "add a Scale curve for {node} to this clip, with one key at rest"},
       {key_rest_scale, unknown,
        "key {node} at rest scale in this clip, and untick Remove Immutable Tracks in Godot's import settings "
        "so that the key is kept"},
       {end_at_rest_scale, unknown, "end the other clip with {node} back at rest scale"},
-      {key_reset, unknown, "give {node} a key for it in the AnimationPlayer's RESET animation"},
+      {key_reset, unknown, "in the AnimationPlayer, key that value of {node} in the RESET animation"},
       {write_defaults, unknown,
        "in the Animator window, tick Write Defaults on each state that plays this clip"},
       {scale_the_picture, godot,
@@ -202,6 +258,9 @@ constexpr auto make_wordings() {
       {unwrap_keys, blender,
        "select the rotation curves of {node}, and use Discontinuity (Euler) Filter in the Graph Editor"},
       {unwrap_keys, maya, "select the rotation curves of {node}, and use Curves > Euler Filter"},
+      {unwrap_keys, godot,
+       "set the rotation track of {node} to Linear Angle interpolation, or shift its keys by a whole turn "
+       "from frame {frame} on"},
       {unwrap_keys, unknown,
        "shift the rotation keys of {node} by a whole turn from frame {frame} on, so that the angle runs on"},
       {start_at_first_key, unknown,

@@ -9,12 +9,14 @@ namespace riglint {
 
 Inspection inspect_rig(const Rig& rig, const Roles& roles) {
   const RigFacts facts(rig, roles);
-  Inspection found{facts.height(), ground_under(rig)};
+  Inspection found{facts.height()};
+  if (has_one_ground(rig)) found.ground_level = ground_under(rig);
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     found.nodes.push_back({facts.depth(id), facts.holds_geometry(id), facts.skins(id)});
   }
   for (const Figure& figure : facts.figures().all) {
-    found.figures.push_back({{}, figure.is_scenery, figure.height, figure.floor_level});
+    found.figures.push_back({{}, figure.is_scenery, figure.height});
+    if (figure.has_floor) found.figures.back().floor_level = figure.floor_level;
     for (const std::uint32_t part : figure.parts) found.figures.back().parts.push_back(rig.parts[part].name);
   }
   ThreadPool pool(1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,10 +27,10 @@ struct Inspection {
     std::vector<std::string> parts;
     bool is_scenery = false;
     double height = 0;
-    double floor_level = 0;
+    std::optional<double> floor_level;  // none where it stands on nothing
   };
   double height = 0;
-  double ground_level = 0;
+  std::optional<double> ground_level;  // none in a scene, where each figure has its own
   std::vector<FigureSize> figures;
   std::vector<NodeRole> nodes;
   std::vector<ClipSpan> clips;

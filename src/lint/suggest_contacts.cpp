@@ -58,7 +58,7 @@ std::vector<NodePoint> contacts_in(const Rig& rig, const Pose& pose, const Posed
 
 std::vector<NodePoint> suggest_contacts(const Rig& rig) {
   const RigFacts facts(rig);
-  if (!facts.has_geometry()) return {};
+  if (!facts.has_geometry() || !has_one_ground(rig)) return {};
   const double reach = touching_share * facts.height();
   Pose pose;
   PosedMesh posed;

@@ -6,6 +6,7 @@
 
 #include "measure/floor.hpp"
 #include "measure/scale_sources.hpp"
+#include "measure/standing.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
@@ -33,8 +34,8 @@ class LowestVertexAnchor final : public Anchor {
                      std::shared_ptr<Frame> lookahead)
       : Anchor(run, Kind::inferred),
         declared_(std::move(declared)),
-        floor_low_(std::min(scaled.figure->floor_level, scaled.figure->ground_level)),
-        floor_high_(std::max(scaled.figure->floor_level, scaled.figure->ground_level)),
+        floor_low_(floor_band(*scaled.figure).low),
+        floor_high_(floor_band(*scaled.figure).high),
         feet_(run.timeline.size()),
         lookahead_(std::move(lookahead)) {
     name = "lowest point";
@@ -53,20 +54,7 @@ class LowestVertexAnchor final : public Anchor {
     return run_.rig.up * level_of(posed, *foot_on(frame).parts);
   }
 
-  Vec3 mark(Frame& frame) override {
-    const PartList& parts = *foot_on(frame).parts;
-    Snapshot& shown = frame.unsmeared();
-    const PosedMesh& posed = shown.mesh(parts);
-    std::optional<Vec3> lowest;
-    for (const PosedMesh::Piece& piece : posed.pieces()) {
-      for (std::size_t v = 0; v < piece.mesh->vertex_count; ++v) {
-        const Vec3 vertex = posed.point(piece, v);
-        const bool is_lower = lowest ? glm::dot(vertex - *lowest, run_.rig.up) < 0 : is_finite(vertex);
-        if (is_lower && !shown.is_hidden(piece, v)) lowest = vertex;
-      }
-    }
-    return lowest.value_or(posed.origin());
-  }
+  Vec3 mark(Frame& frame) override { return lowest_vertex(frame.unsmeared(), *foot_on(frame).parts); }
 
  private:
   /// One frame at rest scale.
@@ -270,25 +258,40 @@ class DeclaredAnchor : public PointAnchor {
   std::vector<std::uint32_t> first_index_;
 };
 
+/// A scene has no ground of its own, so there a contact that rests at its figure's feet marks the floor.
+double floor_of_contact(const ClipRun& run, const NodePoint& point) {
+  if (has_one_ground(run.rig)) return ground_at(run.facts, point.node);
+  const double level =
+      glm::dot(Player(run.rig, nullptr).pose(0, FrozenScales::everything()).drawn(point), run.rig.up);
+  const Figure* figure = run.facts.figures().of(point.node);
+  const bool is_at_feet =
+      figure == nullptr || std::abs(level - figure->floor_level) <= standing_share * figure->height;
+  return is_at_feet ? level : figure->floor_level;
+}
+
 /// It should keep the floor's height, and may slide or roll.
 class FloorAnchor final : public DeclaredAnchor {
  public:
-  FloorAnchor(const ClipRun& run, const Contact& declared) : DeclaredAnchor(run, Kind::floor, declared) {}
+  FloorAnchor(const ClipRun& run, const Contact& declared)
+      : DeclaredAnchor(run, Kind::floor, declared), floor_level_(floor_of_contact(run, point)) {}
 
   bool holds_on(Frame& frame) override {
-    return is_promised ? DeclaredAnchor::holds_on(frame)
-                       : is_on_floor(run_.facts, point.node, place(frame, frame.at_rest_scale()));
+    if (is_promised) return DeclaredAnchor::holds_on(frame);
+    const double level = glm::dot(place(frame, frame.at_rest_scale()), run_.rig.up);
+    return std::abs(level - floor_level_) <= touching_share * height;
   }
 
  private:
   Vec3 home(Frame& frame, const Vec3& at) override {
     const Rig& rig = run_.rig;
-    const double gap = glm::dot(at, rig.up) - ground_at(run_.facts, point.node);
+    const double gap = glm::dot(at, rig.up) - floor_level_;
     if (is_promised) return at - rig.up * gap;
     // Near the floor is all that we know, so a gap that is there at rest scale too does not count.
     const double by_scale = glm::dot(at - place(frame, frame.at_rest_scale()), rig.up);
     return at - rig.up * (std::abs(by_scale) < std::abs(gap) ? by_scale : gap);
   }
+
+  double floor_level_;
 };
 
 /// It should stay where its contact began.
@@ -331,6 +334,20 @@ Anchor::Gap Anchor::gap(Frame& frame) {
   const Vec3 should_be = home(frame, at);
   const double length = glm::distance(at, should_be);
   return {at, should_be, glm::dot(at - should_be, run_.rig.up) < -length / 2 ? -length : length};
+}
+
+Vec3 lowest_vertex(Snapshot& shown, const PartList& parts) {
+  const Vec3& up = shown.facts().rig().up;
+  const PosedMesh& posed = shown.mesh(parts);
+  std::optional<Vec3> lowest;
+  for (const PosedMesh::Piece& piece : posed.pieces()) {
+    for (std::size_t v = 0; v < piece.mesh->vertex_count; ++v) {
+      const Vec3 vertex = posed.point(piece, v);
+      const bool is_lower = lowest ? glm::dot(vertex - *lowest, up) < 0 : is_finite(vertex);
+      if (is_lower && !shown.is_hidden(piece, v)) lowest = vertex;
+    }
+  }
+  return lowest.value_or(posed.origin());
 }
 
 bool reaches_into(std::span<const FrameRange> ranges, const Clip& clip) {
@@ -376,9 +393,11 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
     const bool is_settled = std::ranges::any_of(own, [](const Anchor* anchor) {
       return anchor->kind == Anchor::Kind::pinned || anchor->is_promised;
     });
-    if (!scaled.figure->is_scenery && !is_settled && has_unguarded_scale(rig, scaled)) {
-      anchors.push_back(lowest_vertex_anchor(run, scaled, std::move(own), lookahead));
-    }
+    if (is_settled || !may_touch_floor(rig, *scaled.figure, *run.clip) || !has_unguarded_scale(rig, scaled))
+      continue;
+    anchors.push_back(scaled.figure->stands_on_collider
+                          ? standing_anchor(run, scaled, std::move(own))
+                          : lowest_vertex_anchor(run, scaled, std::move(own), lookahead));
   }
   return anchors;
 }

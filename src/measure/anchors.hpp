@@ -42,6 +42,7 @@ class Anchor {
   std::string name;
   NodePoint point;                   // none for the lowest vertex
   double height = 1;                 // of its figure
+  double least_gap = 0;              // a shorter one cannot be seen, whatever the height
   std::uint32_t deformer = no_id;    // whose own contact it is
   std::uint32_t contact = no_id;     // in `Rig::contacts`, if it is declared
   bool is_promised = false;          // declared with frames, so that it holds whatever moves it
@@ -57,6 +58,9 @@ class Anchor {
 /// The clip's anchors: each deformer's contact, each declared contact, and each scaled figure's lowest vertex
 /// wherever those leave its footing open.
 std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run);
+
+/// Of the vertices that are shown.
+Vec3 lowest_vertex(Snapshot& shown, const PartList& parts);
 
 /// Whether a contact is declared for any frame of the clip.
 bool holds_in(const Contact& contact, const Clip& clip);

@@ -1,14 +1,18 @@
 // Parts are joined in two steps. Those that share a joint, or hang from one another, are one piece. A cut-out
 // character is many such pieces under a bare root, and so is a crowd, so then each piece joins the larger one
-// that it lies on.
+// that it lies on. An engine's scene says which parts go together, so only a level's loose ones are joined
+// so.
 #include "measure/figures.hpp"
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "measure/floor.hpp"
 #include "measure/rest_bounds.hpp"
+#include "measure/scene_figures.hpp"
+#include "measure/standing.hpp"
 #include "rig/subset.hpp"
 #include "support/disjoint_sets.hpp"
 
@@ -55,15 +59,15 @@ bool is_ground(const RigFacts& facts, RestBounds& bounds, const PartList& one_pa
   return box.bottom(rig.up) + box.extent(rig.up) <= ground_under(rig, box) + touching_share * box.size();
 }
 
-/// `followed` has each part's nodes. Scenery is left out.
-std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
+/// `followed` has each part's nodes.
+std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds, const PartList& loose,
                                const std::vector<std::vector<NodeId>>& followed) {
   const Rig& rig = facts.rig();
   DisjointSets joined(rig.nodes.size());
   // By node: itself, or its nearest ancestor with vertices.
   std::vector<NodeId> holder(rig.nodes.size(), no_id);
-  for (const std::uint32_t part : facts.drawn_parts()) {
-    if (facts.is_scenery(part) || is_ground(facts, bounds, {part})) continue;
+  for (const std::uint32_t part : loose) {
+    if (is_ground(facts, bounds, {part})) continue;
     for (const NodeId node : followed[part]) {
       holder[node] = node;
       joined.join(followed[part].front(), node);
@@ -87,8 +91,7 @@ std::vector<Piece> find_pieces(const RigFacts& facts, RestBounds& bounds,
     if (holder[id] == no_id) holder[id] = holder[parent];
   }
   std::map<std::uint32_t, Piece> by_set;
-  for (const std::uint32_t part : facts.drawn_parts()) {
-    if (facts.is_scenery(part)) continue;
+  for (const std::uint32_t part : loose) {
     Piece& piece = by_set[joined.find(followed[part].front())];
     piece.parts.push_back(part);
     piece.top = top[followed[part].front()];
@@ -157,6 +160,26 @@ std::vector<PartList> join_pieces(const Rig& rig, std::vector<Piece> pieces) {
   return lists;
 }
 
+/// Takes from `loose` all parts that a scene puts together.
+std::vector<Figure> take_scene_figures(const Rig& rig, SceneBodies& bodies,
+                                       const std::vector<std::vector<NodeId>>& followed, PartList& loose) {
+  const FigureTops tops = find_figure_tops(rig);
+  std::map<std::pair<NodeId, bool>, PartList> together;
+  std::erase_if(loose, [&](std::uint32_t part) {
+    const NodeId top = tops.of_node[followed[part].front()];
+    if (top == no_id || tops.is_level[top]) return false;
+    together[{top, bodies.hangs_below(top, part)}].push_back(part);
+    return true;
+  });
+  std::vector<Figure> figures;
+  figures.reserve(together.size());
+  for (auto& [place, parts] : together) {
+    const auto [top, hangs_below] = place;
+    figures.push_back({.parts = std::move(parts), .body = rig.nodes[top].body && !hangs_below ? top : no_id});
+  }
+  return figures;
+}
+
 void assign_nodes(const Rig& rig, Figures& figures) {
   figures.by_node.assign(rig.nodes.size(), no_id);
   const auto offer = [&](NodeId node, std::uint32_t index) {
@@ -199,13 +222,18 @@ Figures find_figures(const RigFacts& facts) {
   std::vector<std::vector<NodeId>> followed(rig.parts.size());
   for (const std::uint32_t part : facts.drawn_parts()) followed[part] = nodes_followed_by(facts, part);
   RestBounds bounds(facts);
-  std::vector<Piece> pieces = find_pieces(facts, bounds, followed);
+  Figures figures{.by_part = std::vector(rig.parts.size(), no_id)};
+  PartList loose = facts.drawn_parts();
+  std::erase_if(loose, [&](std::uint32_t part) { return facts.is_scenery(part); });
+  std::optional<SceneBodies> bodies;
+  if (rig.is_engine_scene())
+    figures.all = take_scene_figures(rig, bodies.emplace(facts, bounds), followed, loose);
+  std::vector<Piece> pieces = find_pieces(facts, bounds, loose, followed);
   for (Piece& piece : pieces) {
     piece.is_shown = bounds.shows(piece.parts);
     piece.box = bounds.of(piece.parts);
   }
 
-  Figures figures{.by_part = std::vector(rig.parts.size(), no_id)};
   for (PartList& parts : join_pieces(rig, pieces)) figures.all.push_back({std::move(parts)});
   for (const std::uint32_t part : facts.drawn_parts()) {
     if (facts.is_scenery(part)) figures.all.push_back({.parts = {part}, .is_scenery = true});
@@ -224,6 +252,7 @@ Figures find_figures(const RigFacts& facts) {
     figure.ground_level = ground_under(rig, box);
     figure.floor_level = stands(rig, box) ? box.bottom(rig.up) : figure.ground_level;
     figure.is_sunk = !box.empty() && box.bottom(rig.up) < figure.floor_level;
+    if (bodies) bodies->stand(figure, box);
   }
   compare_heights(figures.all);
   assign_nodes(rig, figures);

@@ -28,7 +28,8 @@ struct Figure {
   bool has_floor = true;
   NodeId body = no_id;                 // that the engine's physics moves it by
   std::vector<NodeId> collider_nodes;  // those whose `Node::colliders` are that body's
-  bool stands_on_collider = false;     // so `ground_level` is the bottom of those at rest
+  double collider_level = 0;           // of the bottom of those, at rest
+  bool stands_on_collider = false;
 };
 
 struct Figures {

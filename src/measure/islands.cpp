@@ -152,6 +152,7 @@ void Islands::divide() {
   for (const Figure& figure : facts_->figures().all) {
     const NodeId first = figure.nodes.front();
     for (const NodeId node : figure.nodes) join(first, node);
+    for (const NodeId node : figure.collider_nodes) join(first, node);
     for (const std::uint32_t index : figure.parts) {
       const Part& part = rig.parts[index];
       for (const ParameterId weight : part.morph_parameters) acts_on(weight, first);

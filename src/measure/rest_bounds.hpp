@@ -16,6 +16,7 @@ class RestBounds {
   Box of(const PartList& parts);
   /// Whether the file shows any of them.
   bool shows(const PartList& parts) { return showings_[0].bounds(parts).size() > 0; }
+  [[nodiscard]] const Pose& pose() const { return showings_[0].pose(); }
 
  private:
   Player player_;

@@ -6,6 +6,7 @@
 #include "measure/keys_off_rest.hpp"
 #include "measure/rest_bounds.hpp"
 #include "measure/scale_sources.hpp"
+#include "measure/scene_figures.hpp"
 #include "rig/subset.hpp"
 #include "simulate/keys.hpp"
 #include "simulate/player.hpp"
@@ -76,6 +77,14 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
     is_scenery_[index] =
         std::ranges::any_of(names_of_part(rig, rig.parts[index]),
                             [&](std::string_view name) { return matches_in_any_case(roles.scenery, name); });
+  }
+  if (rig.is_engine_scene()) {
+    const std::vector<NodeId> tops = find_figure_tops(rig).of_node;
+    for (const std::uint32_t index : drawn_parts_) {
+      const Part& part = rig.parts[index];
+      if (tops[part.joints.empty() ? part.node : part.joints.front().node] == no_id)
+        is_scenery_[index] = true;
+    }
   }
   // Scenery is scenery to something. A character whose name has "shadow" in it is a figure like any other.
   if (std::ranges::all_of(drawn_parts_, [&](std::uint32_t index) { return is_scenery(index); })) {
@@ -199,7 +208,9 @@ void RigFacts::find_hidden_nodes() {
     const Vec3& scale = rig_.nodes[id].rest_scale();
     const double size = largest_size(scale, rig_.dimensions);
     bool is_shown = size > hiding_scale;
-    if (!is_shown && size > least_unit_factor) {
+    // A scene is often saved with the playhead on a spawn's first frame.
+    const bool is_spawned = !is_shown && rig_.is_engine_scene() && !scale_tracks(id).empty();
+    if (!is_shown && !is_spawned && size > least_unit_factor) {
       if (boxes.empty()) {
         boxes = subtree_boxes(*this);
         for (const Box& box : boxes) whole.add(box);

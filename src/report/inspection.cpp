@@ -84,16 +84,20 @@ std::vector<std::string> contact_lines(const Rig& rig) {
   return lines;
 }
 
+std::string floor_text(std::optional<double> level) {
+  return level ? "floor at " + rounded(*level) : "no floor";
+}
+
 }  // namespace
 
 std::string inspection_text(const Rig& rig, const Inspection& found, std::string_view path,
                             const EngineUse& engine) {
   std::size_t triangles = 0;
   for (const Part& part : rig.parts) triangles += rig.meshes[part.mesh].triangles.size();
-  std::string out = fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}, floor at {}\n", printable(path),
+  std::string out = fmt::format("{}: {}, {}D, {}, {}\nup {}, height {}{}\n", printable(path),
                                 rig.origin().format, rig.dimensions, counted(rig.nodes.size(), "node"),
                                 counted(triangles, "triangle"), axis_name(rig.up), rounded(found.height),
-                                rounded(found.ground_level));
+                                found.ground_level ? ", " + floor_text(found.ground_level) : "");
   if (engine.engine != Engine::none) {
     out += fmt::format("engine {}, from {}\n", engine_name(engine.engine), printable(engine.source));
   }
@@ -104,11 +108,10 @@ std::string inspection_text(const Rig& rig, const Inspection& found, std::string
   std::vector<std::string> figures;
   figures.reserve(found.figures.size());
   for (const Inspection::FigureSize& figure : found.figures) {
-    figures.push_back(fmt::format(
-        "- {}: {}", listed(figure.parts),
-        figure.is_scenery
-            ? "scenery"
-            : fmt::format("height {}, floor at {}", rounded(figure.height), rounded(figure.floor_level))));
+    figures.push_back(fmt::format("- {}: {}", listed(figure.parts),
+                                  figure.is_scenery ? "scenery"
+                                                    : fmt::format("height {}, {}", rounded(figure.height),
+                                                                  floor_text(figure.floor_level))));
   }
   section("figures", figures);
   const auto names_of = [](const auto& items) {

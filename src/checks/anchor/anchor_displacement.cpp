@@ -17,6 +17,7 @@
 #include "measure/overshoots.hpp"
 #include "measure/pops.hpp"
 #include "measure/scale_sources.hpp"
+#include "measure/scene_rules.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -27,7 +28,7 @@ namespace {
 constexpr double offset_noise = 1e-4;
 
 double limit_of(const Anchor& anchor, const Limits& limits) {
-  return anchor.height * limits.at(anchor.limit_name());
+  return std::max(anchor.height * limits.at(anchor.limit_name()), anchor.least_gap);
 }
 
 class AnchorDisplacement final : public ClipCheck {
@@ -70,6 +71,9 @@ class AnchorDisplacement final : public ClipCheck {
     if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere()) {
       return {.skipped_because = "no contact"};
     }
+    if (anchors_.empty() && run_.rig.is_engine_scene() && !run_.scaled_figures().empty()) {
+      return {.skipped_because = why_no_contact()};
+    }
 
     for (const Slip& slip : worst_first()) add_to_finding(slip);
     Outcome outcome;
@@ -92,6 +96,13 @@ class AnchorDisplacement final : public ClipCheck {
       slips.back() = now;
     }
     slips.back().frames = {first, now.frames.last};
+  }
+
+  [[nodiscard]] std::string why_no_contact() const {
+    const bool any_stands = std::ranges::any_of(
+        run_.scaled_figures(), [](const ScaledFigure& scaled) { return scaled.figure->stands_on_collider; });
+    return any_stands ? "its name does not say that it plays on the ground"
+                      : "nothing that it scales stands on a collider";
   }
 
   /// A contact on a frame with no scale shows that there was something to check.
@@ -124,6 +135,13 @@ class AnchorDisplacement final : public ClipCheck {
     }
     if (!slip.anchor->is_promised && is_overshooting(run_, cause.source, worst_frame_.time_s())) return true;
     if (slip.anchor->kind != Anchor::Kind::inferred) return false;
+    // An engine that cannot scale a collider has a finding for that.
+    const Figure& figure = *slip.anchor->of->figure;
+    if (figure.stands_on_collider && !scene_rules(run_.rig)->resizes_colliders &&
+        scales_a_collider(run_.facts, figure, cause.source) &&
+        !is_even(worst_frame_.pose().values.nodes[cause.source.index].scale, run_.rig.dimensions)) {
+      return true;
+    }
     // What spawns or vanishes about its middle has no footing to keep.
     return pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source)) ||
            lies_sunk(*slip.anchor, cause.source) || moves_only_a_margin(slip, cause.source);
@@ -146,16 +164,32 @@ class AnchorDisplacement final : public ClipCheck {
     const Vec3 share = share_of_rest(worst_frame_.pose().values.nodes[cause.index].scale,
                                      rig.nodes[cause.index].rest_scale());
     const double level = glm::dot(anchor.place(worst_frame_, worst_frame_.at_rest_scale()), rig.up);
-    return std::min(anchor.of->figure->floor_level, anchor.of->figure->ground_level) - level >
+    return floor_band(*anchor.of->figure).low - level >
            (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
+  }
+
+  /// Whether what a source scales is the lowest of its figure, at rest scale. A blade that grows is not.
+  bool scales_the_feet(const Figure& figure, ScaleSource source) {
+    const Rig& rig = run_.rig;
+    const NodeId top = scaled_node(run_.facts, source);
+    PartList scaled = figure.parts;
+    std::erase_if(scaled, [&](std::uint32_t part) {
+      return rig.parts[part].joints.empty() && !is_within(rig, rig.parts[part].node, top);
+    });
+    Snapshot& rest = worst_frame_.at_rest_scale();
+    const Box box = rest.bounds(scaled);
+    return !box.empty() &&
+           box.bottom(rig.up) - rest.bounds(figure.parts).bottom(rig.up) <= touching_share * figure.height;
   }
 
   /// A kicking leg or a swelling tail may well cross the floor, and its pivot does not belong there.
   void excuse_if_no_footing(const Slip& slip, Finding& finding) {
     Anchor& anchor = *slip.anchor;
     if (anchor.of == nullptr) return;
-    const bool touches = is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
-                                     anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
+    const bool touches = anchor.of->figure->stands_on_collider
+                             ? scales_the_feet(*anchor.of->figure, finding.cause_id)
+                             : is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
+                                           anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
     // A lowest vertex that is only near the floor may be a wing, so it is a foot only under the body's scale.
     const double least_share = std::max(limits_.at("inferred_share"), touches ? 0 : body_share);
     if (least_share == 0 ||
@@ -253,7 +287,10 @@ extern const Check anchor_displacement_check{
         "`inferred` wherever a figure's lowest vertex, at rest scale, comes to the floor and stays or turns "
         "back; that finding is a warning. A figure within 10% of the floor at rest stands on it, and shadows "
         "are left out. A shape key that squashes the figure counts as scale. A contact declared with frames "
-        "must hold whatever moves it.",
+        "must hold whatever moves it. In a Godot or Unity scene the floor is where a collider stands: a "
+        "contact is inferred only where gravity pulls a body, its picture ends at the bottom of its "
+        "colliders, and the clip's name does not put it in the air. In Unity, scale on a collider lets the "
+        "body fall, or pushes it up.",
     .why =
         "A ball squashed to 0.7 about its centre floats by 0.15 of its height on the very frame that should "
         "sell its weight. Stretched, it sinks into the floor.",

@@ -53,6 +53,12 @@ bool can_move_pivot(const RigFacts& facts, NodeId node) {
   return !facts.is_turned(node) && !is_joint_with_limbs;
 }
 
+bool draws_a_sprite(const Rig& rig, NodeId node) {
+  return std::ranges::any_of(rig.parts, [&](const Part& part) {
+    return part.node == node && (rig.dimensions == 2 || rig.meshes[part.mesh].is_sprite);
+  });
+}
+
 std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const SlipCause& cause,
                                  const Finding& finding, const std::optional<Vec3>& pivot_way,
                                  bool is_keyed_away) {
@@ -75,6 +81,12 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
         {.kind = move_deformer_pivot, .node = finding.cause, .amount = pivot_way.value_or(*put_back.amount)}};
   }
   const std::string& name = run.rig.nodes[node].name;
+  const Figure* figure = run.facts.figures().of(node);
+  // Position keys would pin a body, and a pivot does not stop a collider from changing size.
+  if (figure != nullptr &&
+      (run.rig.nodes[node].body || scales_a_collider(run.facts, *figure, cause.source))) {
+    return {{scale_the_picture, name}};
+  }
   if (!pivot_way) return {put_back_by(key_position, name)};
   // A limb that is moved to suit its foot comes off the body.
   if (!carries_whole_figure(run.facts, node, slip.anchor->of)) {
@@ -84,6 +96,9 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
   // Keys that already answer the scale would overdo it about a better pivot.
   if (is_keyed_away) return {put_back_by(key_position, name)};
   if (can_move_pivot(run.facts, node)) {
+    // Of all that a scene holds, only a sprite has a pivot to move.
+    if (run.rig.is_engine_scene() && !draws_a_sprite(run.rig, node))
+      return {{scale_from_contact, name}, put_back};
     return {{.kind = move_pivot, .node = name, .amount = pivot_way}, put_back_by(key_position, name)};
   }
   if (cause.source.type == ScaleSource::Type::constraint) return {put_back_by(key_position, name)};
@@ -130,7 +145,10 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   finding.headline = fmt::format(
       "{} {} {}",
       cause.is_scale ? cause_text(finding) + " makes" : fmt::format("the keys of {} make", finding.cause),
-      is_inferred ? "the rig" : anchor.name, movement_text(rig, slip));
+      !is_inferred                       ? anchor.name
+      : anchor.of->figure->body != no_id ? "the feet"
+                                         : "the rig",
+      movement_text(rig, slip));
   if (cause.is_scale && type == ScaleSource::Type::node) {
     finding.add(Detail::Kind::scale, vector_text(rig, frame.pose().values.nodes[cause.source.index].scale));
   }
@@ -145,6 +163,9 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
     finding.add(Detail::Kind::pivot,
                 pivot_way ? fmt::format("about a pivot {} {} the contact", rounded(glm::length(way)), side)
                           : "though its pivot is on the contact");
+  }
+  if (is_inferred && scales_a_collider(run.facts, *anchor.of->figure, cause.source)) {
+    finding.add(Detail::Kind::remark, "it resizes the collider too, and the body's fall is allowed for");
   }
   const Vec3 keyed = anchor.place(frame, frame.at_rest_scale()) - slip.worst.home;
   const bool is_keyed_away =

@@ -70,6 +70,12 @@ SlipCause find_slip_cause(const ClipRun& run, Frame& frame, const Slip& slip, do
   return {candidates.empty() ? cause : find_cause(run, candidates, fault_with)};
 }
 
+bool scales_a_collider(const RigFacts& facts, const Figure& figure, ScaleSource source) {
+  return source.type == ScaleSource::Type::node &&
+         std::ranges::any_of(figure.collider_nodes,
+                             [&](NodeId node) { return is_within(facts.rig(), node, source.index); });
+}
+
 double share_scaled_by(const ClipRun& run, Frame& frame, const Figure& figure, ScaleSource source) {
   const Rig& rig = run.rig;
   if (source.type == ScaleSource::Type::deformer || source.type == ScaleSource::Type::morph) return 1;

@@ -23,6 +23,9 @@ struct SlipCause {
 /// `frame` is on the slip's worst, and `limit` is its anchor's, as a length.
 SlipCause find_slip_cause(const ClipRun& run, Frame& frame, const Slip& slip, double limit);
 
+/// Whether a node's scale reaches any collider of the figure's body.
+bool scales_a_collider(const RigFacts& facts, const Figure& figure, ScaleSource source);
+
 /// The share of a figure's area that a source scales, on this frame.
 double share_scaled_by(const ClipRun& run, Frame& frame, const Figure& figure, ScaleSource source);
 

@@ -60,6 +60,8 @@ constexpr std::array area_drift_limits{
           "times its rest length above which a figure that a whole clip holds large is a warning"},
     Limit{"held_error", 10, "times its rest length from which that is an error; unless set, at least held",
           "held"},
+    Limit{"held_placed", 1.15,
+          "factor, either way, by which an object in a scene may be placed off a clip that is keyed about 1"},
     Limit{"overshoot", least_overshoot, "share by which a scale curve may swing between two equal keys"},
 };
 
@@ -98,8 +100,8 @@ extern const Check area_drift_check{
         "unless it is a declared loop. `double-scale` is one scale that reaches a part by two routes: a "
         "node and its ancestor, or the hierarchy and a final pass. It is an error when both carry the same "
         "amount, within 10%. `held` is a clip that keeps a figure's body over 1.2 times its size throughout; "
-        "from "
-        "10 times it is an error, and a mistake of units. `overshoot` is a scale curve that swings by over "
+        "from 10 times it is an error, and a mistake of units. In a scene, so is a clip that is keyed about "
+        "1 on an object placed at another size. `overshoot` is a scale curve that swings by over "
         "2% between equal keys. `ignored-scale` notes a static scale that does nothing, or misses a part. A "
         "shape key that resizes most of a figure counts as scale. What moves the picture by under 1% of the "
         "height is a note, and so is drift of scenery, or in a clip that ends in another pose. With no mesh, "

@@ -16,6 +16,8 @@
 #include "checks/engine/dropped_positions.hpp"
 #include "checks/engine/left_over.hpp"
 #include "checks/engine/root_scale.hpp"
+#include "checks/engine/scaled_collider.hpp"
+#include "checks/engine/zeroed.hpp"
 #include "checks/finding.hpp"
 #include "checks/remedy_words.hpp"
 #include "checks/shear/shear_finding.hpp"
@@ -317,7 +319,16 @@ class EngineDifference final : public ClipCheck {
   std::vector<FrameRange> frames_;
 };
 
+std::vector<Finding> find_scene_differences(const RigRun& run, const Limits& limits) {
+  std::vector<Finding> findings = find_scaled_colliders(run, limits.at("collider"));
+  if (!run.facts.has_geometry()) return findings;
+  std::ranges::move(find_left_overs(run, warn_limit(limits)), std::back_inserter(findings));
+  std::ranges::move(find_zeroed(run, warn_limit(limits)), std::back_inserter(findings));
+  return findings;
+}
+
 Outcome check_between_clips(const RigRun& run, const Limits& limits) {
+  if (run.facts.rig().is_engine_scene()) return {find_scene_differences(run, limits)};
   if (run.facts.engine() != Engine::godot || !why_not_compared(run.facts).empty()) return {};
   return {find_left_overs(run, warn_limit(limits))};
 }
@@ -332,7 +343,9 @@ SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
 
 constexpr std::array engine_limits{
     difference_limits[0], difference_limits[1],
-    Limit{"root_scale", 10, "factor from 1, either way, at which a skeleton's root is a warning in Unreal"}};
+    Limit{"root_scale", 10, "factor from 1, either way, at which a skeleton's root is a warning in Unreal"},
+    Limit{"collider", 0.05,
+          "share by which keys may scale a Godot body's collision shape more one way than another"}};
 
 constexpr std::array engine_curves{CheckCurve{
     .name = "engine_difference", .label = "off in engine", .unit = "share", .lines = difference_lines}};
@@ -368,23 +381,29 @@ extern const Check engine_difference_check{
         "For Unreal, export in centimetres with the scale of the armature applied. For Godot, give every "
         "clip a track for each scale that any clip leaves off rest.",
     .limits = engine_limits,
-    .kinds = {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
-                          RepairKind::shear),
-              engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::none),
-              engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
-                          RepairKind::none),
-              engine_kind("position-dropped",
-                          "a Unity Humanoid loses the position keys of its bones, but for the hips",
-                          RepairKind::none, pose_without_positions),
-              {.name = "root-scale",
-               .meaning = "in Unreal, a skeleton's root that carries a change of units upsets root motion "
-                          "and physics bodies",
-               .highlight = Highlight::part_and_axes,
-               .once_per_file = true,
-               .gauge = root_scale_gauge},
-              engine_kind("left-over",
-                          "Godot keeps one clip's last scale through a clip with no track for it",
-                          RepairKind::rest_keys, pose_with_left_over)},
+    .kinds =
+        {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
+                     RepairKind::shear),
+         engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::none),
+         engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
+                     RepairKind::none),
+         engine_kind("position-dropped",
+                     "a Unity Humanoid loses the position keys of its bones, but for the hips",
+                     RepairKind::none, pose_without_positions),
+         {.name = "root-scale",
+          .meaning = "in Unreal, a skeleton's root that carries a change of units upsets root motion "
+                     "and physics bodies",
+          .highlight = Highlight::part_and_axes,
+          .once_per_file = true,
+          .gauge = root_scale_gauge},
+         {.name = "collider",
+          .meaning = "uneven scale keys reach the collision shape of a Godot body",
+          .highlight = Highlight::nothing,
+          .gauge = scaled_collider_gauge},
+         engine_kind(
+             "left-over",
+             "a clip with no track for a scale keeps the last clip's, or gets zero from an AnimationTree",
+             RepairKind::rest_keys, pose_with_left_over)},
     .curves = engine_curves,
     .checks_rest_pose = true,
     .idle_because = has_no_engine_to_ask,

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "checks/describe.hpp"
+#include "checks/engine/zeroed.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/another_pose.hpp"
@@ -17,6 +18,7 @@
 #include "measure/excerpt.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/frame.hpp"
+#include "measure/scene_rules.hpp"
 #include "rig/subset.hpp"
 #include "simulate/keys.hpp"
 
@@ -63,17 +65,6 @@ ScalesByNode scales_left_by(const RigFacts& facts, const Clip& clip, Channels& a
 ScalesByNode without_keyed(ScalesByNode scales, const std::set<NodeId>& keyed) {
   std::erase_if(scales, [&](const auto& entry) { return keyed.contains(entry.first); });
   return scales;
-}
-
-/// The islands of some nodes, and of their figures.
-IslandList islands_of(const RigRun& run, const std::vector<NodeId>& nodes) {
-  KeptIndices islands;
-  for (const NodeId node : nodes) {
-    islands.push_back(run.islands.of_node(node));
-    islands.push_back(run.islands.of_node(run.facts.figures().of(node)->nodes.front()));
-  }
-  islands.settle();
-  return {islands.begin(), islands.end()};
 }
 
 Ending numbered_for(const Excerpt& excerpt, const Ending& ending) {
@@ -263,10 +254,14 @@ class NextClip {
                                    vector_text(run_.rig, ending.scales.at(cause.index)),
                                    engine_title(run_.facts.engine()), finding.clip);
     finding.add(Detail::Kind::remark, "which has no track for it");
-    set_remedies(finding, run_.rig,
-                 {{Remedy::Kind::key_rest_scale, finding.cause, finding.affected},
-                  {Remedy::Kind::end_at_rest_scale, finding.cause, finding.affected},
-                  {Remedy::Kind::waive, finding.cause}});
+    std::vector<Remedy> remedies{{Remedy::Kind::key_rest_scale, finding.cause, finding.affected},
+                                 {Remedy::Kind::end_at_rest_scale, finding.cause, finding.affected},
+                                 {Remedy::Kind::waive, finding.cause}};
+    if (run_.rig.is_engine_scene()) point_at(finding, run_.clip->place);
+    if (run_.rig.origin().program == Program::unity) {
+      remedies.insert(remedies.begin() + 1, {Remedy::Kind::write_defaults, finding.cause});
+    }
+    set_remedies(finding, run_.rig, std::move(remedies));
     return finding;
   }
 
@@ -281,9 +276,11 @@ class NextClip {
 
 std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const std::vector<Ending>& all,
                                     double limit_share) {
-  const std::set<NodeId> keyed = nodes_with_scale_track(run.facts.rig().clips[clip]);
+  const Rig& rig = run.facts.rig();
+  const std::set<NodeId> keyed = nodes_with_scale_track(rig.clips[clip]);
   std::vector<std::pair<double, const Ending*>> ranked;  // negated, so that the largest sorts first
   for (const Ending& ending : all) {
+    if (!may_leak_into(rig, rig.clips[ending.clip], rig.clips[clip])) continue;
     if (const std::optional<double> share = share_left(ending, keyed)) ranked.emplace_back(-*share, &ending);
   }
   std::ranges::sort(ranked);
@@ -299,7 +296,7 @@ std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const s
     found = NextClip(run, clip, endings).worst(limit_share);
   }
   if (found && found->value < least_plain_displacement &&
-      keys_one_loose_piece(run.facts, run.facts.rig().clips[clip], found->cause_id.index)) {
+      keys_one_loose_piece(run.facts, rig.clips[clip], found->cause_id.index)) {
     mitigate(*found, {Severity::note, "the clip moves only one loose piece, as a stray action does"});
   }
   return found;
@@ -307,8 +304,26 @@ std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const s
 
 }  // namespace
 
+bool may_leak_into(const Rig& rig, const Clip& before, const Clip& next) {
+  if (!rig.is_engine_scene()) return true;
+  // Another player's clips are layers over this one's, and are meant to keep their own scale.
+  return next.unkeyed == Unkeyed::left_over && next.owner == before.owner && !is_named_a_death(before);
+}
+
+IslandList islands_of(const RigRun& run, const std::vector<NodeId>& nodes) {
+  KeptIndices islands;
+  for (const NodeId node : nodes) {
+    islands.push_back(run.islands.of_node(node));
+    islands.push_back(run.islands.of_node(run.facts.figures().of(node)->nodes.front()));
+  }
+  islands.settle();
+  return {islands.begin(), islands.end()};
+}
+
 std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
+  if (rig.is_engine_scene() && std::ranges::count(rig.clips, Unkeyed::left_over, &Clip::unkeyed) == 0)
+    return {};
   Channels at_rest;
   set_rest_values(rig, at_rest);
   std::vector<ScalesByNode> left;
@@ -331,6 +346,7 @@ std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
 }
 
 SecondPose pose_with_left_over(const ClipRun& run, const Finding& finding) {
+  if (run.clip->unkeyed == Unkeyed::reset) return pose_with_zeros(run);
   const Clip& before = run.rig.clips.at(finding.other_clip_index);
   Channels at_rest;
   set_rest_values(run.rig, at_rest);

@@ -14,6 +14,7 @@
 #include "checks/remedy_words.hpp"
 #include "measure/figure_points.hpp"
 #include "measure/footsteps.hpp"
+#include "measure/standing.hpp"
 #include "measure/travel.hpp"
 #include "support/text.hpp"
 
@@ -82,7 +83,8 @@ class FootSlide final : public ClipCheck {
   FootSlide(ClipRun& run, const Limits& limits) : run_(run), limits_(limits), rest_(rest_snapshot(run)) {
     if (!run.facts.has_geometry()) return;
     for (const Figure& figure : run.facts.figures().all) {
-      if (!figure.is_scenery && !figure.is_sunk) walkers_.push_back({figure, Footsteps(run, figure, rest_)});
+      if (figure.is_sunk || !may_touch_floor(run.rig, figure, *run.clip)) continue;
+      walkers_.push_back({figure, Footsteps(run, figure, rest_)});
     }
   }
 

@@ -108,7 +108,7 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const SkewCause& cause, con
   } else if (skews_only_props) {
     remedies.push_back(remedy_for_all(reparent, highest));
     remedies.back().rebake = highest;
-  } else if (is_control) {
+  } else if (is_control || (run.rig.is_engine_scene() && !facts.holds_geometry(culprit))) {
     remedies.push_back(with_rebake(bake_scale));
   } else {
     remedies.push_back(
@@ -152,6 +152,7 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& po
   finding.worst_frame = worst.worst_frame;
   finding.value = worst.worst.skew_deg;
   finding.unit = "degrees";
+  if (run.rig.is_engine_scene() && !is_keyed(run, cause)) point_at(finding, finding.cause_place);
   word_skew(run, cause, finding);
   set_remedies(finding, run.rig, remedies_for(run, cause, finding, pops));
   return finding;

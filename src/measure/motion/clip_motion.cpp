@@ -12,7 +12,7 @@ const std::vector<BodyMotion>& ClipMotion::body_motions() const {
   return body_motions_.get([&] {
     std::vector<BodyMotion> all;
     for (BodyPath& path : trace_paths(run_, drawings, bodies())) {
-      path.ground_level = ground_at(run_.facts, path.top);
+      path.ground_level = level_to_land_on(run_.facts, path.top);
       BodyMotion& body = all.emplace_back(BodyMotion{.path = std::move(path)});
       body.landings = find_landings(run_.rig, drawings, body.path);
       body.take_offs = find_take_offs(run_.rig, drawings, body.path);

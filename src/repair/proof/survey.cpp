@@ -26,7 +26,7 @@ class Footing {
     for (const auto& anchor : anchors_) feet_.push_back({anchor.get(), 0, anchor->height});
     const std::vector<Figure>& figures = run.facts.figures().all;
     for (std::size_t i = 0; i < figures.size(); ++i) {
-      if (!figures[i].is_scenery) feet_.push_back({nullptr, i, figures[i].height});
+      if (figures[i].has_floor && !figures[i].is_scenery) feet_.push_back({nullptr, i, figures[i].height});
     }
   }
 

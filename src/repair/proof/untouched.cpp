@@ -15,8 +15,8 @@ bool has_same_keys(const Curve& a, const Curve& b) {
   const auto numbers = [](const Handles& h) {
     return std::tie(h.out_time, h.out_value, h.in_time, h.in_value);
   };
-  return std::tie(a.times_s, a.values, a.interpolation, a.segments) ==
-             std::tie(b.times_s, b.values, b.interpolation, b.segments) &&
+  return std::tie(a.times_s, a.values, a.interpolation, a.segments, a.eases) ==
+             std::tie(b.times_s, b.values, b.interpolation, b.segments, b.eases) &&
          std::ranges::equal(a.handles, b.handles, {}, numbers, numbers);
 }
 
