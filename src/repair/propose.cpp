@@ -12,6 +12,7 @@
 #include "measure/another_pose.hpp"
 #include "measure/scale_sources.hpp"
 #include "repair/repairs/repairs.hpp"
+#include "repair/repairs/scenes.hpp"
 
 namespace riglint {
 namespace {
@@ -28,6 +29,12 @@ Fixability unless_meant(bool may_be_meant) {
 }
 
 Fixability shear_fixability(const Finding& finding, EditKinds kinds) {
+  if (kinds.keeps_tree()) {
+    if (remedy_of(finding, Remedy::Kind::bake_scale) == nullptr) {
+      return never("it takes a new node or another parent, and scripts may rely on the tree as it is");
+    }
+    return unless_meant(remedy_of(finding, Remedy::Kind::waive) != nullptr);
+  }
   const bool has_own_cures = kinds.has(Edit::Kind::set_inherit);
   if (!has_own_cures && !kinds.has(Edit::Kind::add_leaf)) {
     return never("shear takes more than keys to repair, and only keys are edited in this format");
@@ -49,6 +56,11 @@ Fixability pivot_fixability(const Finding& finding) {
     return never(
         "the cause carries only part of the figure, which would come off the rest if it were moved to suit "
         "its contact");
+  }
+  if (remedy_of(finding, Remedy::Kind::scale_the_picture) != nullptr) {
+    return never(
+        "the scale is on a body or its collider, which position keys would pin or move; scale a child that "
+        "holds only the picture");
   }
   // Only the game knows whether a clip plays on the floor.
   return unless_meant(finding.kind == anchor_kind_name(Anchor::Kind::inferred));
@@ -78,6 +90,11 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
   if (is_engine_difference(finding) && finding.kind == "scale-dropped") {
     return never("the engine plays no scale keys on these joints, so no edit could keep the squash");
   }
+  if (is_engine_difference(finding) && finding.kind == "collider") {
+    return never(
+        "the scale must move to a child that holds only the picture, and scripts may rely on the tree as it "
+        "is");
+  }
   if (!stage) return never("there is no repair for this kind of finding");
   if (cause == Cause::constraint) return never("its cause is a constraint, and constraints are not edited");
   switch (*stage) {
@@ -103,6 +120,24 @@ Fixability fixability(const Finding& finding, EditKinds kinds) {
     case RepairStage::rest_keys: break;
   }
   return {};
+}
+
+Proposals propose_in_stage(const RepairInput& input, RepairStage stage, const FindingGroup& group) {
+  switch (stage) {
+    case RepairStage::skin: return repair_skin(input, group);
+    case RepairStage::rest_frame: return repair_rest_frame(input, group);
+    case RepairStage::wrap: return repair_wrap(input, group);
+    case RepairStage::static_scale: return repair_static_scale(input, group);
+    case RepairStage::double_scale: return repair_double_scale(input, group);
+    case RepairStage::drift: return repair_drift(input, group);
+    case RepairStage::held: return repair_held(input, group);
+    case RepairStage::overshoot: return repair_overshoot(input, group);
+    case RepairStage::seam: return repair_seam(input, group);
+    case RepairStage::pivot: return repair_pivot(input, group);
+    case RepairStage::shear: return repair_shear(input, group);
+    case RepairStage::rest_keys: break;
+  }
+  return repair_rest_keys(input, group);
 }
 
 }  // namespace
@@ -131,7 +166,8 @@ const Document& document_to_repair(const Rig& rig, const Finding& finding) {
 }
 
 EditKinds edit_kinds_for(const Rig& rig, const Finding& finding) {
-  return edit_kinds(document_to_repair(rig, finding).origin);
+  const EditKinds kinds = edit_kinds(document_to_repair(rig, finding).origin);
+  return rig.is_engine_scene() ? kinds.with_kept_tree() : kinds;
 }
 
 Fixable fixable(const Finding& finding, EditKinds kinds) { return fixability(finding, kinds).fixable; }
@@ -187,21 +223,10 @@ Proposals propose(const RepairInput& input, RepairStage stage, const FindingGrou
   if (edits_one_clip && !group.front().clip_index) {
     return Declined{"it is in the rest pose, which has no keys"};
   }
-  switch (stage) {
-    case RepairStage::skin: return repair_skin(input, group);
-    case RepairStage::rest_frame: return repair_rest_frame(input, group);
-    case RepairStage::wrap: return repair_wrap(input, group);
-    case RepairStage::static_scale: return repair_static_scale(input, group);
-    case RepairStage::double_scale: return repair_double_scale(input, group);
-    case RepairStage::drift: return repair_drift(input, group);
-    case RepairStage::held: return repair_held(input, group);
-    case RepairStage::overshoot: return repair_overshoot(input, group);
-    case RepairStage::seam: return repair_seam(input, group);
-    case RepairStage::pivot: return repair_pivot(input, group);
-    case RepairStage::shear: return repair_shear(input, group);
-    case RepairStage::rest_keys: break;
-  }
-  return repair_rest_keys(input, group);
+  Proposals proposals = propose_in_stage(input, stage, group);
+  auto* offered = std::get_if<std::vector<Proposal>>(&proposals);
+  return offered != nullptr && input.rig.is_engine_scene() ? fitted_to_scene(input, std::move(*offered))
+                                                           : proposals;
 }
 
 }  // namespace riglint

@@ -86,10 +86,11 @@ struct Allowance {
   std::vector<std::size_t> clips;  // those that may move, sorted; every other must play as it did
   bool moves_rest_pose = false;
   double vertices = any;
-  double joints = any;    // the origins of the rig's own nodes
-  double contacts = any;  // declared contacts, and the lowest vertex, while they touch
-  double planted = any;   // those of them that had no fault
-  bool rebinds = false;   // vertices get another hold on their joints, and so other ways to go
+  double joints = any;         // the origins of the rig's own nodes
+  double contacts = any;       // declared contacts, and the lowest vertex, while they touch
+  double planted = any;        // those of them that had no fault
+  bool rebinds = false;        // vertices get another hold on their joints, and so other ways to go
+  bool moves_origins = false;  // in every clip, under a picture that stays
 
   /// Whether it claims to draw what was drawn before, by other means. Any other repair is meant to be seen.
   [[nodiscard]] bool keeps_picture() const { return contacts != any; }

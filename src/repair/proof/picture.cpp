@@ -151,7 +151,8 @@ class PictureJudge {
     if (!gaps.switched_part.empty()) {
       return fmt::format("it would change where {} is drawn in {}", gaps.switched_part, name);
     }
-    const double moved = std::max(gaps.vertices.share_of_height, gaps.joints.share_of_height);
+    const double moved =
+        std::max(gaps.vertices.share_of_height, allowance_.moves_origins ? 0 : gaps.joints.share_of_height);
     if (!may_move(played.clip) && moved > still_share) {
       return fmt::format("it would move {}, which needs no repair, by {} of the height", name,
                          percent_text(moved));

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "measure/scale_sources.hpp"
 #include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
+#include "repair/repairs/scenes.hpp"
 #include "simulate/steps.hpp"
 
 namespace riglint {
@@ -216,6 +218,8 @@ Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
       return Declined{
           fmt::format("the shape key {} has no one node that could be moved to suit it", finding->cause)};
     }
+    if (input.rig.is_engine_scene())
+      std::ranges::move(scene_pivot_proposals(input, run, *finding), std::back_inserter(proposals));
     // A point on a ball that rolls says nothing once it has left the floor; the lowest vertex then does.
     const std::size_t known = proposals.size();
     PositionKeyer(run, input.kinds, *finding, node, kind).add_proposals(proposals);
