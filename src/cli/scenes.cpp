@@ -9,6 +9,7 @@
 #include "lint/selection.hpp"
 #include "measure/rig_facts.hpp"
 #include "project/git/changed.hpp"
+#include "project/git/sparse.hpp"
 #include "project/prepare.hpp"
 #include "project/scene_record.hpp"
 #include "report/json_text.hpp"
@@ -53,6 +54,24 @@ std::vector<Target> find_scenes(std::span<const Path> paths, ConfigFinder& confi
   scenes.reserve(found.size());
   for (auto& [whole, target] : found) scenes.push_back(std::move(target));
   return scenes;
+}
+
+/// Those of a change that a sparse checkout leaves off the disk.
+std::vector<Target> scenes_left_out(std::span<const Path> paths, const std::string& ref,
+                                    std::span<const Path> changed, ConfigFinder& configs,
+                                    const LintOptions& options, ThreadPool& pool) {
+  std::vector<Path> scenes(changed.begin(), changed.end());
+  std::erase_if(scenes, [](const Path& file) { return !is_scene(file); });
+  std::vector<Target> left_out;
+  for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
+    for (Target& target :
+         changed_but_left_out(Git(work_tree, "--changed"), paths, scenes, configs, options, false, pool)) {
+      if (is_scene(target.path) && !is_scene_excluded(target.path, {}, configs)) {
+        left_out.push_back(std::move(target));
+      }
+    }
+  }
+  return left_out;
 }
 
 bool wants_viewport(const RigSettings& settings) {
@@ -126,7 +145,7 @@ ExitStatus list_scenes(const CheckArguments& arguments, std::span<const Path> pa
     fail(ErrorCode::usage, "scenes go with none of --as, --baseline-ref and --shard");
   }
   ConfigFinder configs = arguments.rig.config_finder();
-  const std::vector<Target> scenes = find_scenes(paths, configs, arguments.skip_non_rigs);
+  std::vector<Target> scenes = find_scenes(paths, configs, arguments.skip_non_rigs);
   std::vector<Target> chosen = scenes;
   Json out{{"scenes", Json::array()}, {"changed", Json::array()}};
   if (arguments.changed) {
@@ -135,6 +154,12 @@ ExitStatus list_scenes(const CheckArguments& arguments, std::span<const Path> pa
     keep_affected(chosen, changed, options, !arguments.rig.config && !arguments.rig.no_config, pool);
     for (const Path& file : changed) {
       if (is_scene(file)) out["changed"].push_back(valid_utf8(path_text(real_path(file))));
+    }
+    for (const Target& scene : scenes_left_out(paths, *arguments.changed, changed, configs, options, pool)) {
+      std::erase_if(scenes, [&](const Target& named) { return named.path == scene.path.lexically_normal(); });
+      out["scenes"].push_back({{"path", valid_utf8(path_text(scene.path))},
+                               {"chosen", true},
+                               {"error", outside_sparse_checkout}});
     }
   }
   for (const Target& scene : scenes) {

@@ -127,6 +127,14 @@ class Sparse(RepositoryTest):
         self.git("clone", "--filter=blob:none", "--sparse", source.as_uri(), ".")
         self.assertEqual(self.refused("--changed", "origin/main"), ["art/new.json"])
 
+    def test_a_changed_scene_is_listed_for_riglint_blend_with_the_reason(self):
+        self.write("art/same.blend", "")
+        self.change({"art/hero.blend": "", "art/old/a.blend": "", "riglint.toml": 'exclude = ["art/old"]'})
+        for paths in ([], ["art/hero.blend"]):
+            (scene,) = json.loads(self.riglint("--list-scenes", "--changed", "main", *paths, status=0).stdout)["scenes"]
+            self.assertEqual((scene["path"], scene["chosen"]), ("art/hero.blend", True))
+            self.assertIn("outside the sparse checkout", scene["error"])
+
     def test_excluded_art_is_not(self):
         self.change({"art/hero.glb": hero_glb(), "riglint.toml": 'exclude = ["art"]'})
         for command in CHANGE_COMMANDS:

@@ -63,10 +63,11 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
   // Opening the rigs for their links is slow, and a partial clone must fetch them. So a changed buffer is
   // named itself, and import settings count whether or not their project is checked out.
   std::optional<RevisionFiles> head;
-  const auto in_head = [&]() -> const Files& { return head ? *head : head.emplace(git, git.merge_base("HEAD")); };
-  const bool is_buffer_at_hand = std::ranges::any_of(changed, [&](const Path& file) {
-    return extension_of(file) == ".bin" && !left_out.files.has(file);
-  });
+  const auto in_head = [&]() -> const Files& {
+    return head ? *head : head.emplace(git, git.merge_base("HEAD"));
+  };
+  const bool is_buffer_at_hand = std::ranges::any_of(
+      changed, [&](const Path& file) { return extension_of(file) == ".bin" && !left_out.files.has(file); });
   const auto links_to_a_change = [&](const Path& file) {
     return is_buffer_at_hand && extension_of(file) == ".gltf" &&
            std::ranges::any_of(files_named_by(in_head(), file),
@@ -78,7 +79,8 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
     const bool is_art = may_be_rig(real) || extension_of(real) == ".bin" ||
                         left_out.submodules.contains(real) || !unread_animation_kind(real).empty();
     const std::optional<Path> settings = import_settings_of(real, Engine::unity);
-    if (is_art && (changes.contains(real) || (settings && changes.contains(*settings)) || links_to_a_change(real))) {
+    if (is_art &&
+        (changes.contains(real) || (settings && changes.contains(*settings)) || links_to_a_change(real))) {
       affected.push_back(std::move(target));
     } else if (may_be_rig(real)) {
       undecided.push_back(std::move(target));
@@ -92,9 +94,7 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
   });
   for (Target& target : affected) {
     if (!unread_animation_kind(target.path).empty()) continue;
-    target.refusal.emplace(ErrorCode::unreadable,
-                           "it is part of the change, but outside the sparse checkout; bring in its folder "
-                           "with `git sparse-checkout add`, or exclude it in riglint.toml");
+    target.refusal.emplace(ErrorCode::unreadable, std::string(outside_sparse_checkout));
   }
   return affected;
 }

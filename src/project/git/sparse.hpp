@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "project/find/find_files.hpp"
@@ -11,6 +12,11 @@
 #include "support/thread_pool.hpp"
 
 namespace riglint {
+
+constexpr std::string_view outside_sparse_checkout =
+    "it is part of the change, but outside the sparse checkout; bring in its folder with `git "
+    "sparse-checkout "
+    "add`, or exclude it in riglint.toml";
 
 /// The art at or under `paths` that is left out of a work tree, and that `changed` affects. Each has a
 /// `refusal`, unless it is of a kind that riglint does not read anyway. See `keep_affected` for
