@@ -43,8 +43,9 @@ struct BakedNode {
 
 class Rebaker {
  public:
-  Rebaker(const RepairInput& input, std::span<const NodeId> tops)
-      : facts_(input.facts),
+  Rebaker(const RepairInput& input, std::span<const NodeId> tops, const KeyedAxes& keyed_axes)
+      : keyed_axes_(keyed_axes),
+        facts_(input.facts),
         rig_(input.rig),
         holdings_(input.holdings),
         rest_(Player(rig_, nullptr).pose(0)),
@@ -82,7 +83,7 @@ class Rebaker {
     const ClipKeys keys(rig_, &rig_.clips[clip]);
     const Samples samples = keys.samples_of(nodes_);
     const std::vector<double>& times_s = samples.times_s();
-    bake(keys, times_s);
+    bake(keys, times_s, clip);
     for (const NodeId node : nodes_) {
       const BakedNode& baked = baked_[node];
       for (const Property property : baked_properties) {
@@ -172,14 +173,19 @@ class Rebaker {
     return track;
   }
 
-  void bake(const ClipKeys& keys, std::span<const double> times_s) {
+  void bake(const ClipKeys& keys, std::span<const double> times_s, std::optional<std::size_t> clip = {}) {
     for (const NodeId node : nodes_) {
       BakedNode& baked = baked_[node] = {};
       for (const double time_s : times_s) baked.old_values.push_back(keys.at(node, time_s));
       const bool is_uneven = keys.is_uneven(node);
       if (is_uneven) was_uneven_[node] = true;
       const std::optional<double> held_size = size_to_hold(node);
-      for (std::size_t i = 0; i < times_s.size(); ++i) bake_sample(node, i, is_uneven, held_size);
+      const auto keyed = clip ? keyed_axes_.find({*clip, node}) : keyed_axes_.end();
+      Mat3 own_axes = rig_.nodes[node].baked_axes.value_or(Mat3{1.0});
+      for (std::size_t i = 0; i < times_s.size(); ++i) {
+        if (keyed != keyed_axes_.end()) evaluate(keyed->second, times_s[i], {&own_axes[0].x, 9});
+        bake_sample(node, i, own_axes, is_uneven, held_size);
+      }
     }
   }
 
@@ -193,7 +199,8 @@ class Rebaker {
     return pops || size == 0 ? std::nullopt : std::optional(size);
   }
 
-  void bake_sample(NodeId id, std::size_t sample, bool is_uneven, std::optional<double> held_size) {
+  void bake_sample(NodeId id, std::size_t sample, const Mat3& own_axes, bool is_uneven,
+                   std::optional<double> held_size) {
     const Node& node = rig_.nodes[id];
     BakedNode& baked = baked_[id];
     Transform values = baked.old_values[sample];
@@ -208,8 +215,7 @@ class Rebaker {
       values.scale = mirror * size;
     }
     const Mat3 axes =
-        scale_columns(from_parent * rotation_from_quat(values.rotation) * node.baked_axes.value_or(Mat3{1.0}),
-                      mirror * uneven);
+        scale_columns(from_parent * rotation_from_quat(values.rotation) * own_axes, mirror * uneven);
     const Mat3 square = square_basis(axes, axes_.at(id));
     const Mat3 left_over = glm::transpose(square) * axes;
     values.translation = from_parent * values.translation;
@@ -256,6 +262,7 @@ class Rebaker {
     track_edits_.push_back(track_edit(rig_, clip, std::move(track), "bake", node_name));
   }
 
+  const KeyedAxes& keyed_axes_;
   const RigFacts& facts_;
   const Rig& rig_;
   std::span<const Holding> holdings_;
@@ -275,8 +282,8 @@ class Rebaker {
 }  // namespace
 
 std::vector<Edit> rebake(const RepairInput& input, std::span<const NodeId> tops,
-                         std::optional<std::size_t> clip) {
-  Rebaker rebaker(input, tops);
+                         std::optional<std::size_t> clip, const KeyedAxes& keyed_axes) {
+  Rebaker rebaker(input, tops, keyed_axes);
   if (!clip) rebaker.square_rest_pose();
   for (const std::size_t each : clip ? std::vector{*clip} : all_clips(input.rig)) rebaker.rebake_clip(each);
   return rebaker.finish();
