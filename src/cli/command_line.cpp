@@ -7,6 +7,7 @@
 
 #include "cli/diff.hpp"
 #include "cli/fix.hpp"
+#include "cli/follow_poses.hpp"
 #include "cli/manual.hpp"
 #include "cli/outputs.hpp"
 #include "cli/scenes.hpp"
@@ -218,6 +219,13 @@ void add_dump_flags(CLI::App& app, DumpArguments& arguments) {
   add_repeatable(app, "--scenery", arguments.scenery, "NAME", "");
 }
 
+void add_follow_flags(CLI::App& app, FollowArguments& arguments) {
+  app.group("");
+  app.add_option("FILE", arguments.file)->required();
+  app.add_option("--poses", arguments.poses)->required();
+  app.add_option("--output", arguments.output)->required();
+}
+
 void add_init_flags(CLI::App& app, InitArguments& arguments) {
   app.add_option("PATH", arguments.paths, "Rigs to suggest contacts for; this folder by default")
       ->type_name("");
@@ -341,6 +349,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
                  init);
   DumpArguments dump;
   add_dump_flags(command("dump-poses", "", [&] { return run_dump(dump); }), dump);
+  FollowArguments follow;
+  add_follow_flags(command("follow-poses", "", [&] { return run_follow(follow); }), follow);
   require_choices(command("dump-manual", "", [&] { return run_dump_manual(app, subject); })
                       .group("")
                       ->add_option("KIND", subject)

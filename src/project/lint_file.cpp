@@ -121,6 +121,7 @@ class VariantLinter {
     if (rig.variant.kind == Variant::Kind::scene) mark_namesakes_of_earlier_scenes(rig, result.findings);
     keep_own_findings(rig, result.findings);
     if (rig.variant.kind == Variant::Kind::skin) mesh_faults_.sift(result.findings);
+    use_scene_names(rig, result.findings);
     name_files(rig, *target_.config, result);
     add_fingerprints(rig, repository_path(target_.path, *target_.config), result);
     for (Finding& finding : result.findings) {

@@ -17,6 +17,10 @@ void attach_scene(Rig& rig, const Path& record, bool keeps_clips);
 /// An empty rig for which the checks that need a viewport are not idle.
 Rig compared_scene();
 
+/// A repaired export has nodes that its scene lacks. This tells their findings as the scene's own nodes would
+/// have them, so that the same picture has the same findings, waivers and fingerprints.
+void use_scene_names(const Rig& rig, std::vector<Finding>& findings);
+
 /// Names the control behind each finding's cause, with a remedy that fits it. The cause stays, and so the
 /// fingerprint does.
 void name_controls(const Rig& rig, std::vector<Finding>& findings);

@@ -36,6 +36,8 @@ struct SceneTrace {
   std::string why;  // follows "the scale comes from"; empty where the node is the control
   /// By check, or under "" for any other: what to do where the check's own remedy does not fit the scene.
   std::map<std::string, std::string> fixes;
+  std::map<std::string, std::string> offers;  // by check: what to try before its own remedy
+  NodeId cause = no_id;                       // for a node that a repair added: the one that is to blame
 };
 
 struct SceneClip {
@@ -50,6 +52,7 @@ struct SceneClip {
 
 struct Scene {
   bool was_compared = false;
+  std::map<NodeId, NodeId> owners;  // of the nodes that a repair added: whose geometry each took over
   SceneClip rest;
   std::vector<SceneClip> clips;  // as the first of `Rig::clips`
 
