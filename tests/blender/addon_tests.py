@@ -7,6 +7,7 @@ import subprocess
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import bpy
 
@@ -17,14 +18,28 @@ import scenes  # noqa: E402
 BUILD, SCRATCH = Path(os.environ["RIGLINT_BUILD"]), Path(os.environ["RIGLINT_SCRATCH"])
 bpy.ops.preferences.addon_install(filepath=str(BUILD / "riglint_blender.zip"))
 bpy.ops.preferences.addon_enable(module="riglint_blender")
+from riglint_blender import pipeline  # noqa: E402
 from riglint_blender.ui import panel, results  # noqa: E402
 
 PREFERENCES = bpy.context.preferences.addons["riglint_blender"].preferences
+PREFERENCES.program = str(BUILD / "riglint")
 VIEWPORT = "viewport-difference"
+needs_slots = unittest.skipIf(bpy.app.version < (4, 4), "actions have no slots before 4.4")
 
 
 def sample(*words):
     return json.loads(subprocess.check_output([BUILD / "riglint", "sample", *words]))
+
+
+def world_of(file, clip, frame, name):
+    """The twelve numbers of a node's matrix."""
+    pose = sample(SCRATCH / file, "--clip", clip, "--fps", "30", "--frame", str(frame))
+    return next(node["world"] for node in pose["nodes"] if node["name"] == name)
+
+
+def posed_or_bone(bone, name):
+    """5.0 moved selection and hiding to the pose bone."""
+    return bone if hasattr(bone, name) else bone.bone
 
 
 def save(name):
@@ -45,7 +60,8 @@ def state():
         found += [thing.name, thing.select_get(), thing.matrix_world.copy(),
                   thing.animation_data and (thing.animation_data.action, thing.animation_data.use_nla)]
         for bone in thing.pose.bones if thing.pose else []:
-            found += [bone.matrix_basis.copy(), bone.matrix.copy(), bone.bone.select, bone.bone.inherit_scale]
+            found += [bone.matrix_basis.copy(), bone.matrix.copy(), posed_or_bone(bone, "select").select,
+                      bone.bone.inherit_scale]
     return found
 
 
@@ -62,8 +78,8 @@ class AddonTest(unittest.TestCase):
         """The worst of each control."""
         return {finding["cause"]: finding for finding in reversed(self.lint(export)) if finding["check"] == VIEWPORT}
 
-    def repair(self):
-        outcome = bpy.ops.riglint.export_repaired(filepath=str(SCRATCH / "repaired.glb"))
+    def repair(self, name="repaired.glb", **options):
+        outcome = bpy.ops.riglint.export_repaired(filepath=str(SCRATCH / name), **options)
         self.assertEqual(outcome, {"FINISHED"}, results.latest.error)
         return self.findings()
 
@@ -126,7 +142,8 @@ class AddonTest(unittest.TestCase):
         scenes.push_down(rig, "Landing", start=300).scale = 2
         rig.animation_data.nla_tracks[0].strips[0].extrapolation = "NOTHING"
         idle = scenes.add_squash(rig, "Idle", "Head", scale=(1, 1, 1))
-        for export, clips in (("gltf", ["Landing"]), ("fbx", ["Landing strip", "Hero|Land|v2"])):
+        for export, clips in (("gltf", ["Landing" if bpy.app.version < (4, 4) else "Land|v2"]),
+                              ("fbx", ["Landing strip", "Hero|Land|v2"])):
             rig.animation_data.action = idle
             self.lint(export)
             for clip in clips:
@@ -217,10 +234,7 @@ class AddonTest(unittest.TestCase):
         column.modifiers.new("Subdivision", "SUBSURF")
         bpy.context.scene["glTF2ExportSettings"] = {"export_apply": True}
         self.assertEqual(self.differences(), {})
-        column.shape_key_add(name="Basis")
-        shape = column.shape_key_add(name="Grin")
-        shape.data[35].co.y += 0.2
-        scenes.key(shape, "value", 0, 1)
+        scenes.key(scenes.add_grin(column), "value", 0, 1)
         self.assertEqual([finding["kind"] for finding in self.differences().values()], ["shape-key"])
 
     def test_detail_that_is_keyed_or_driven_is_animation(self):
@@ -260,18 +274,134 @@ class AddonTest(unittest.TestCase):
         follow.target, follow.subtarget = rig, "Hand"
         follow = scenes.add_column("Sword", 3).constraints.new("COPY_LOCATION")
         follow.target, follow.use_offset = relay, True
-        face = scenes.add_column("Face", 6)
-        face.shape_key_add(name="Basis")
-        shape = face.shape_key_add(name="Grin")
-        shape.data[35].co.y += 0.2
-        scenes.drive(shape, "value", rig, "Smile")
+        scenes.drive(scenes.add_grin(scenes.add_column("Face", 6)), "value", rig, "Smile")
         found = self.differences()
         self.assertEqual({name: finding["kind"] for name, finding in found.items()},
                          {"Hand": "constraint", "Smile": "driver"})
         self.assertOff(found["Hand"], 0.5 / 2, "Copy Location constraint on Sword")
         self.assertOff(found["Smile"], 0.2 / 2, "shape key Grin of Face")
-        self.assertEqual(self.repair(), [])
-        self.assertIn("within 0.0%", results.latest.shipped)
+        for name in ("repaired.glb", "repaired.fbx"):
+            self.assertEqual(self.repair(name), [], name)
+            self.assertIn("within 0.0%", results.latest.shipped)
+
+    def test_a_bendy_bone_under_a_plain_one_is_named(self):
+        scenes.clear()
+        rig = scenes.add_figure()
+        rig.data.bones["Head"].bbone_segments = 8
+        scenes.key(rig.pose.bones["Head"], "bbone_scaleout", (1, 1, 1), (3, 1, 3))
+        scenes.key(rig.pose.bones["Hips"], "rotation_quaternion", (1, 0, 0, 0), (0.9, 0.3, 0.2, 0.1))
+        self.assertEqual({name: (each["kind"], each["node"]) for name, each in self.differences().items()},
+                         {"Head": ("bendy-bone", "Head")})
+
+    def test_a_failure_of_the_worker_is_a_sentence(self):
+        scenes.sound()
+        for fault, sentence in (("import mathutils.kdtree as k; k.KDTree = None; ", r"a bug.*TypeError in meshes\.py"),
+                                ("import sys; sys.modules['numpy'] = None; ", "lacks numpy"),
+                                ("import os; os._exit(11); ", "stopped with status 11")):
+            with mock.patch.object(pipeline, "WORKER", fault + pipeline.WORKER):
+                self.assertEqual(bpy.ops.riglint.lint(), {"CANCELLED"})
+            self.assertRegex(results.latest.error, f"^.*{sentence}.*$")
+
+    @needs_slots
+    def test_every_slot_of_an_action_is_compared_and_repaired(self):
+        scenes.clear()
+        rig, column = scenes.add_skinned_column("Hero", {"Root": 1})
+        grin, hat = scenes.add_grin(column), scenes.add_column("Hat", 3)
+        scenes.share_action("Land", rig, column.data.shape_keys, hat)
+        scenes.key(rig.pose.bones["Root"], "location", (0, 0, 0), (0.1, 0, 0))
+        scenes.key(grin, "value", 0, 1)
+        scenes.key(hat, "location", (3, 0, 0), (3, 0, 0.5))
+        hat.name = "Cap"  # its slot is still Hat
+        scenes.share_action("Grin", column.data.shape_keys)
+        scenes.key(grin, "value", 0, 0.5)
+        scenes.take_off(column.data.shape_keys, hat)
+        scenes.share_action("Idle", rig)
+        scenes.key(rig.pose.bones["Root"], "location", (0, 0, 0), (0, 0, 0.1))
+        found = {(each["clip"], each["cause"]): each for each in self.lint()}
+        self.assertEqual(set(found), {("Land", "Cap"), ("Land", "Hero"), ("Grin", "Hero")})
+        self.assertOff(found["Land", "Cap"], 0.5 / 2, "the slot Hat of Land")
+        self.assertOff(found["Land", "Hero"], 0.2 / 2, "shape key Grin")
+        self.assertOff(found["Grin", "Hero"], 0.1 / 2, "no such clip")
+        self.assertIn("assign Land to Cap, and stash it", found["Land", "Cap"]["fix"])
+
+        self.assertEqual({(each["clip"], each["cause"]) for each in self.lint("fbx")},
+                         {("HeroRig|Land", "Hero"), ("Grin", "Hero")})
+        # An FBX take starts at 0, and its lengths are centimetres.
+        for name, clip, frame, metre in (("repaired.glb", "Land", 12, 1), ("repaired.fbx", "Cap|Land", 11, 100)):
+            self.assertEqual(self.repair(name), [], name)
+            self.assertIn("within 0.0%", results.latest.shipped)
+            self.assertAlmostEqual(world_of(name, clip, frame, "Cap")[10] / metre, 0.5, delta=1e-3)
+            self.assertEqual(len(world_of(name, "Grin", frame, "Cap")), 12)
+
+        self.lint()
+        self.choose(clip="Land", cause="Cap")
+        self.assertEqual((hat.location.z, grin.value), (0.5, 1))
+
+    @needs_slots
+    def test_slots_that_are_stashed_export_whole_and_one_with_no_owner_is_named(self):
+        scenes.clear()
+        (rig, _), hat = scenes.add_skinned_column("Hero", {"Root": 1}), scenes.add_column("Hat", 3)
+        gone = scenes.add_column("Gone", 6)
+        scenes.share_action("Land", rig, hat, gone)
+        scenes.key(rig.pose.bones["Root"], "location", (0, 0, 0), (0.1, 0, 0))
+        for thing in (hat, gone):
+            scenes.key(thing, "location", (3, 0, 0), (3, 0, 0.5))
+        bpy.data.objects.remove(gone)
+        scenes.push_down(hat, "[Action Stash]", start=1)
+        hat.animation_data.nla_tracks[0].mute = True
+        self.assertEqual(self.lint(), [])
+        self.assertRegex("".join(results.latest.notices), "the slot Gone of Land was not compared")
+
+    def test_the_row_of_a_lattice_plays_its_shape_keys(self):
+        scenes.clear()
+        rig, column = scenes.add_skinned_column("Hero", {"Root": 1})
+        scenes.key(rig.pose.bones["Root"], "location", (0, 0, 0), (0.1, 0, 0))
+        scenes.push_down(rig, "Land", start=1).action.name = "Land"
+        flat = scenes.add_lattice(column)
+        scenes.key(flat, "value", 0, 1)
+        scenes.push_down(flat.id_data, "Land", start=1)
+        flat.id_data.animation_data.nla_tracks[0].mute = True
+        self.lint()
+        self.choose(cause="HeroCage", clip="Land")
+        self.assertEqual((bpy.context.active_object.name, flat.value), ("HeroCage", 1))
+
+    def test_the_same_picture_gets_the_same_verdict_until_its_skew_is_removed(self):
+        def verdicts(findings):
+            return [(each["check"], each["severity"], each["cause"], round(each["value"]), each["fingerprint"],
+                     sorted([each["node"], *each["affected"]])) for each in findings]
+
+        for export, name in (("gltf", "repaired.glb"), ("fbx", "repaired.fbx")):
+            rig = scenes.faulty()
+            rig.data.bones["UpperArm.L"].inherit_scale = "FULL"
+            save("skewed.blend")
+            (shear,) = plain = self.lint(export)
+            self.assertIn("Remove Skew", shear["fix"])
+            self.assertEqual(verdicts(self.repair(name)), verdicts(plain))
+            # No file can hold a bone that escapes its parent's scale at an angle, so here the arm's skew needs leaves.
+            rig.data.bones["UpperArm.R"].inherit_scale = "NONE"
+            rig.pose.bones["UpperArm.R"].rotation_mode = "XYZ"
+            scenes.key(rig.pose.bones["UpperArm.R"], "rotation_euler", (0, 0, 0), (0, 0, 0.7))
+            (kept,) = self.repair(name)
+            self.assertEqual(verdicts([kept]), verdicts(plain))
+            self.assertIn("within 0.0%", results.latest.shipped)
+            self.assertNotRegex(kept["message"] + kept["fix"], "_skew|_scale")
+            self.assertEqual(self.repair(name, remove_skew=True), [])
+            self.assertIn("without the skew of UpperArm.L and Forearm.L", results.latest.shipped)
+
+    def test_a_repaired_fbx_has_the_exporters_takes_and_opens_in_blender(self):
+        rig = scenes.faulty()
+        bpy.context.scene.frame_set(12)
+        hand = rig.pose.bones["Forearm.L"].head.copy()
+        bpy.context.scene.frame_set(1)
+        self.assertEqual(self.repair("repaired.fbx"), [])
+        scenes.clear()
+        bpy.ops.import_scene.fbx(filepath=str(SCRATCH / "repaired.fbx"))
+        self.assertEqual([(action.name, *action.frame_range) for action in bpy.data.actions],
+                         [("Hero|Hero|Land", 1, 21)])
+        bpy.context.scene.frame_set(12)
+        rig = bpy.data.objects["Hero"]
+        self.assertLess(math.dist(rig.matrix_world @ rig.pose.bones["Forearm.L"].head, hand), 1e-3)
+        self.assertIn("Torso_scale", bpy.data.objects["HeroSkin"].vertex_groups)
 
     def test_a_repair_keeps_skew_that_the_viewport_shows_and_reports_what_it_cannot_keep(self):
         scenes.clear()
@@ -294,9 +424,10 @@ class AddonTest(unittest.TestCase):
         for place in rows["hand_ik.L"].places:
             self.assertIn("set IK_Stretch on upper_arm_parent.L to 0", place.finding["fix"])
         for place in (place for row in rows.values() for place in row.places):
-            self.assertNotRegex(place.finding["fix"], "(keys|head|scale|parent) (of )?(DEF|MCH|ORG)-|childless")
+            self.assertNotRegex(place.finding["fix"],
+                                "(keys|head|scale|parent) (of )?(DEF|MCH|ORG)-|childless|ease off rig")
 
-        rig.data.bones["hand_ik.L"].hide = True
+        posed_or_bone(rig.pose.bones["hand_ik.L"], "hide").hide = True
         if hasattr(rig.data, "collections"):
             for collection in rig.data.collections:
                 collection.is_visible = False
@@ -352,11 +483,12 @@ class AddonTest(unittest.TestCase):
     def test_the_zip_installs_as_an_extension(self):
         save("elsewhere.blend")
         script = ("import bpy; bpy.ops.extensions.package_install_files(filepath=%r, repo='user_default', "
-                  "enable_on_install=True); assert bpy.ops.riglint.lint() == {'FINISHED'}; "
-                  "assert 'bl_ext.user_default.riglint_blender' in bpy.context.preferences.addons")
+                  "enable_on_install=True); "
+                  "bpy.context.preferences.addons['bl_ext.user_default.riglint_blender'].preferences.program = %r; "
+                  "assert bpy.ops.riglint.lint() == {'FINISHED'}")
         subprocess.run([bpy.app.binary_path, "--background", "--factory-startup", "--python-exit-code", "1",
-                        "--python-expr", script % str(BUILD / "riglint_blender.zip")], check=True,
-                       env={**os.environ, "BLENDER_USER_EXTENSIONS": str(SCRATCH / "extensions")})
+                        "--python-expr", script % (str(BUILD / "riglint_blender.zip"), PREFERENCES.program)],
+                       check=True, env={**os.environ, "BLENDER_USER_EXTENSIONS": str(SCRATCH / "extensions")})
 
     def test_the_chosen_engine_and_the_configured_baseline_apply(self):
         scenes.faulty()
@@ -365,7 +497,8 @@ class AddonTest(unittest.TestCase):
         self.addCleanup(setattr, PREFERENCES, "engine", "project")
         PREFERENCES.engine = "unreal"
         self.assertIn("engine-difference", [finding["check"] for finding in self.lint()])
-        subprocess.run([BUILD / "riglint-blend", blend, "--engine=unreal", "--write-baseline=known.json"],
+        subprocess.run([BUILD / "riglint-blend", blend, "--engine=unreal", "--write-baseline=known.json",
+                        "--blender", bpy.app.binary_path],
                        cwd=blend.parent, check=True, capture_output=True)
         (blend.parent / "riglint.toml").write_text('baseline = "known.json"\n')
         self.assertEqual(self.lint(), [])
@@ -414,8 +547,8 @@ class AddonTest(unittest.TestCase):
         save("elsewhere.blend")
 
     def test_a_missing_riglint_is_explained(self):
+        self.addCleanup(setattr, PREFERENCES, "program", PREFERENCES.program)
         PREFERENCES.program = str(SCRATCH / "nowhere")
-        self.addCleanup(setattr, PREFERENCES, "program", "")
         self.assertEqual(bpy.ops.riglint.lint(), {"CANCELLED"})
         self.assertRegex(results.latest.error, "nowhere is not a program.*Preferences")
 

@@ -14,6 +14,12 @@ def lint(*words, cwd=SCRATCH):
     return subprocess.run([BUILD / "riglint-blend", *words], cwd=cwd, capture_output=True, encoding="utf-8")
 
 
+def git(repository, *commands):
+    for words in commands:
+        subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *words.split()],
+                       cwd=repository, check=True, capture_output=True)
+
+
 class HeadlessTest(unittest.TestCase):
     def test_reports_name_the_blend_and_fingerprints_ignore_the_working_folder(self):
         repository = SCRATCH / "repository"
@@ -74,9 +80,7 @@ class HeadlessTest(unittest.TestCase):
         (repository / "riglint.toml").write_text('exclude = ["old"]\n')
         for source, name in (("sound", "cast"), ("sound", "prop"), ("shot", "shot"), ("faulty", "old/hero")):
             shutil.copy(SCRATCH / f"{source}.blend", repository / f"{name}.blend")
-        for words in ("init", "add .", "commit -m art"):
-            subprocess.run(["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *words.split()],
-                           cwd=repository, check=True, capture_output=True)
+        git(repository, "init", "add .", "commit -m art")
         self.assertEqual(lint("--changed", "HEAD", cwd=repository).returncode, 0)
         shutil.copy(SCRATCH / "faulty.blend", repository / "cast.blend")
         shutil.copy(SCRATCH / "faulty.blend", repository / "old/new.blend")
@@ -85,6 +89,24 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual(done.returncode, 2)
         self.assertEqual({file["path"]: bool(file["error"]) for file in json.loads(done.stdout)["files"]},
                          {"cast.blend": False, "empty.blend": True, "shot.blend": False})
+
+    def test_a_changed_scene_outside_a_sparse_checkout_is_named(self):
+        repository = SCRATCH / "sparse"
+        (repository / "art").mkdir(parents=True)
+        for scene, steps in (("sound", ["init"]), ("faulty", [])):
+            shutil.copy(SCRATCH / f"{scene}.blend", repository / "art/hero.blend")
+            git(repository, *steps, "add .", "commit -m art")
+        git(repository, "sparse-checkout set code")
+        done = lint("--changed", "HEAD~1", cwd=repository)
+        self.assertEqual(done.returncode, 2)
+        self.assertRegex(done.stderr, "art/hero.blend: .*outside the sparse checkout")
+
+    def test_a_repaired_export_is_an_fbx_by_its_name_and_may_lose_its_skew(self):
+        flags = ["skewed.blend", "--export-repaired", "skewed.fbx"]
+        self.assertEqual(lint(*flags).returncode, 1)
+        done = lint(*flags, "--remove-skew")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertEqual(subprocess.run([BUILD / "riglint", SCRATCH / "skewed.fbx"], capture_output=True).returncode, 0)
 
     def test_a_clip_that_is_left_out_gets_no_viewport_warning(self):
         done = lint("two_clips.blend", "--clip", "Nod", "--fail-on", "warning")
@@ -109,6 +131,8 @@ class HeadlessTest(unittest.TestCase):
                 (["sound.blend", "--no-such-flag"], "--no-such-flag"),
                 (["sound.blend", "-o", "sound.blend"], "neither a report"),
                 (["sound.blend", "--export-repaired", "sound.blend"], "must end in .glb"),
+                (["sound.blend", "--export", "fbx", "--export-repaired", "out.glb"], "must end in .fbx"),
+                (["sound.blend", "--remove-skew"], "goes with --export-repaired"),
                 (["sound.blend", "faulty.blend", "--export-repaired", "out.glb"], "takes one scene"),
                 (["sound.blend", "--riglint", "absent"], "not a program"),
                 (["sound.blend", "--blender", shutil.which("true")], "before it had exported"),

@@ -17,13 +17,14 @@ export BLENDER=$blender RIGLINT_BUILD=$build RIGLINT_SCRATCH=$scratch PYTHONDONT
 export BLENDER_USER_CONFIG=$scratch/user/config BLENDER_USER_SCRIPTS=$scratch/user/scripts
 mkdir -p "$BLENDER_USER_CONFIG" "$BLENDER_USER_SCRIPTS"
 
-python3 "$here/version_tests.py"
 "$blender" --background --factory-startup -noaudio --python-exit-code 1 --python "$here/addon_tests.py" >/dev/null
 python3 "$here/headless_tests.py"
 
 accept=$root/../shared/tools/accept
 if [[ -f $accept ]]; then
-  /usr/bin/python3 "$accept" "$build/riglint" blender
+  suites=(blender)
+  if [[ $("$blender" --version) == *"Blender 5."* ]]; then suites+=(blender5); fi
+  /usr/bin/python3 "$accept" "$build/riglint" "${suites[@]}"
 else
   echo "Skipped the acceptance suite: it is not at ../shared."
 fi

@@ -89,6 +89,21 @@ def add_squash(rig, name, bone, first=1, scale=SQUASH):
     return action
 
 
+def take_off(*blocks):
+    for block in blocks:
+        block.animation_data.action = None
+
+
+def share_action(name, *blocks):
+    """A new action with a fake user, and a slot for each. Blender 4.4 and later."""
+    action = bpy.data.actions.new(name)
+    action.use_fake_user = True
+    for block in blocks:
+        block.animation_data_create().action = action
+        block.animation_data.action_slot = action.slots.new(block.id_type, block.name)
+    return action
+
+
 def push_down(rig, track_name, start):
     data = rig.animation_data
     track = data.nla_tracks.new()
@@ -166,6 +181,15 @@ def add_lattice(column):
     for point in shape.data:
         point.co.z /= 2
     column.modifiers.new("Squash", "LATTICE").object = cage
+    return shape
+
+
+def add_grin(column):
+    """A shape key that moves one corner by a tenth of the column's height."""
+    column.shape_key_add(name="Basis")
+    shape = column.shape_key_add(name="Grin")
+    shape.data[35].co.y += 0.2
+    shape.value = 0
     return shape
 
 

@@ -5,7 +5,6 @@ import ast
 import os
 import sys
 import tempfile
-import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Union
@@ -37,12 +36,14 @@ def _parser() -> argparse.ArgumentParser:
                     "REF, go to `riglint check`. With --ignore viewport-difference, the viewport is not played.",
         epilog="Exit status: 0 passed, 1 findings, 2 could not lint.")
     add = parser.add_argument
-    add("--export", choices=["gltf", "fbx"], default="gltf", help="the exporter; gltf by default")
+    add("--export", choices=["gltf", "fbx"], help="the exporter; gltf by default")
     add("--export-option", type=_export_option, action="append", default=[], metavar="NAME=VALUE",
         help="an option of the exporter, by its Python name (repeatable)")
     add("--scene", metavar="NAME", help="this scene, instead of the one that was open")
     add("--collection", metavar="NAME", help="only this collection, by its own exporter if it has one")
-    add("--export-repaired", type=Path, metavar="OUT.glb", help="write a GLB that follows the viewport, and lint that")
+    add("--export-repaired", type=Path, metavar="OUT",
+        help="write a .glb or .fbx that follows the viewport, and lint that")
+    add("--remove-skew", action="store_true", help="in that file, take out even the skew that the viewport shows")
     add("--blender", metavar="PROGRAM", help="by default $BLENDER, else blender on PATH")
     add("--riglint", metavar="PROGRAM", help="by default the one beside this command, else on PATH")
     return parser
@@ -62,19 +63,21 @@ def _refuse_blends_as_files(words: Sequence[str]) -> None:
 
 def _export(arguments: argparse.Namespace, steps: Pipeline, scene: Json, folder: str) -> Union[Export, str]:
     """Or why it failed: one bad scene does not stop the others."""
+    if "error" in scene:
+        return str(scene["error"])
     blend = Path(os.path.abspath(scene["path"]))
     if not blend.is_file():
         return "not a file" if blend.exists() else "no such file"
-    repair = arguments.export_repaired is not None
+    repair = arguments.export_repaired and os.path.abspath(arguments.export_repaired)
     try:
         return steps.export(Job(
-            blend=str(blend), scene=arguments.scene, view_layer=None, collection=arguments.collection,
-            format=arguments.export, options=dict(arguments.export_option), riglint=str(steps.riglint),
-            viewport=repair or scene["viewport"], scenery=scene["scenery"],
+            blend=str(blend), scene=arguments.scene, view_layer=None, collection=arguments.collection, fake_users=[],
+            format=arguments.export or "gltf", options=dict(arguments.export_option), riglint=str(steps.riglint),
+            viewport=bool(repair) or scene["viewport"], scenery=scene["scenery"], remove_skew=arguments.remove_skew,
             pictures=any("html" in word for word in steps.words), repair=repair), folder)
     except LintError as error:
         first, *rest = str(error).split("\n")
-        for line in rest:
+        for line in [*rest, *error.output.splitlines()]:
             _say(f"riglint-blend: {scene['path']}: | {line}")
         return first
 
@@ -86,9 +89,15 @@ def _lint(arguments: argparse.Namespace, words: list[str], near: Path, work: Pat
                                   "Install it, or name it with --blender."), words, work, Path.cwd())
     scenes = steps.scenes()
     if arguments.export_repaired is not None:
-        pipeline.refuse_as_repaired(arguments.export_repaired)
-        if len(scenes) != 1 or arguments.export != "gltf":
-            raise LintError("--export-repaired takes one scene, and does not go with --export fbx")
+        format = pipeline.format_of_repaired(arguments.export_repaired)
+        if len(scenes) != 1:
+            raise LintError("--export-repaired takes one scene")
+        if arguments.export not in (None, format):
+            raise LintError(f"with --export {arguments.export}, the name of a repaired export must end in "
+                            + pipeline.SUFFIXES[arguments.export])
+        arguments.export = format
+    elif arguments.remove_skew:
+        raise LintError("--remove-skew goes with --export-repaired")
     exports = {scene["path"]: _export(arguments, steps, scene, str(index)) for index, scene in enumerate(scenes)}
     checked = steps.check(exports, capture=False)
     if checked.report is None or checked.status not in (0, FINDINGS, COULD_NOT_LINT):
@@ -108,8 +117,8 @@ def main(words: Sequence[str], near: Path) -> int:
         with tempfile.TemporaryDirectory(prefix="riglint-") as work:
             return _lint(arguments, others, near, Path(work))
     except (LintError, OSError) as error:
-        for line in str(error).split("\n"):
+        for line in [*str(error).split("\n"), *getattr(error, "output", "").splitlines()]:
             _say(f"riglint-blend: {line}")
-    except Exception:  # Python's own status, 1, would mean findings
-        traceback.print_exc()
+    except Exception as error:  # Python's own status, 1, would mean findings
+        _say(f"riglint-blend: {wording.failure(error)}")
     return COULD_NOT_LINT

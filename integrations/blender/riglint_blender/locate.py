@@ -13,8 +13,8 @@ def node_named(export: Export, name: str, near_path: str) -> Optional[Node]:
         return (node["path"] == near_path, node["object"] in near,
                 len(set(node["path"].split("/")) & set(near)))
 
-    # The FBX exporter adds a leaf bone, Name_end, to each last bone, and a repair adds Name_scale.
-    for wanted in (name, *(name.removesuffix(end) for end in ("_end", "_scale", "_skew"))):
+    # The FBX exporter adds a leaf bone, Name_end, to each last bone.
+    for wanted in (name, name.removesuffix("_end")):
         namesakes = [node for node in export["nodes"] if (node["bone"] or node["object"]) == wanted]
         if namesakes:
             return max(namesakes, key=likeness)

@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Union
 
-from . import programs
+from . import programs, wording
 from .records import Export, Job, Json, LintError, Record
 
 # Imported by its folder's name, so that it loads the same from a zip, a checkout or Blender's add-on folder.
 PACKAGE = Path(__file__).absolute().parent
 WORKER = ("import importlib, sys; sys.dont_write_bytecode = True; folder, package, work = sys.argv[-3:]; "
-          "sys.path.insert(0, folder); importlib.import_module(package + '.worker.main').main(work)")
+          "sys.path.insert(0, folder); importlib.import_module(package + '.worker.serve').serve(work)")
 PROMISED_SHARE = 0.02  # of the height, for a repaired export
+SUFFIXES = {"gltf": ".glb", "fbx": ".fbx"}  # of a repaired export, by format
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Pipeline:
     cancel: Optional[threading.Event] = None
 
     def scenes(self) -> list[Json]:
-        """Each with its `path`, and the `viewport` and `scenery` of its configuration."""
+        """Each with its `path`, and the `viewport` and `scenery` of its configuration; or with an `error`."""
         done = programs.run([self.riglint, "check", "--list-scenes", *self.words], self.cancel, cwd=self.cwd,
                             stdin=None, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         if done.returncode != 0 or not done.stdout:
@@ -67,8 +68,8 @@ class Pipeline:
         done = programs.run(command, self.cancel, env={**os.environ, "PATH": path}, stdout=subprocess.PIPE,
                             stderr=subprocess.STDOUT)
         if not (work / "answer.json").exists():
-            raise LintError(f"Blender stopped with status {done.returncode} before it had exported the scene\n"
-                            + programs.last_lines(done.stdout, 12))
+            raise LintError(f"Blender stopped with status {done.returncode} before it had exported the scene",
+                            programs.last_lines(done.stdout, 12))
         answer: Json = json.loads((work / "answer.json").read_text(encoding="utf-8"))
         if "error" in answer:
             raise LintError(answer["error"])
@@ -93,14 +94,16 @@ def record_of(export: Export) -> Record:
     return record
 
 
-def refuse_as_repaired(file: Path) -> None:
-    """Before the work is done."""
-    if file.suffix.lower() != ".glb":
-        raise LintError(f"{file}: a repaired export is a GLB, so its name must end in .glb")
-    if file.resolve().suffix.lower() != ".glb":
-        raise LintError(f"{file}: it is a link to {file.resolve()}, which is no GLB and would be lost")
+def format_of_repaired(file: Path) -> str:
+    """By its name. It refuses a file that could not be written, before the work is done."""
+    suffix = file.suffix.lower()
+    if suffix not in SUFFIXES.values():
+        raise LintError(f"{file}: the name of a repaired export must end in .glb or .fbx")
+    if file.resolve().suffix.lower() != suffix:
+        raise LintError(f"{file}: it is a link to {file.resolve()}, which is no {suffix[1:].upper()} and would be lost")
     if not file.parent.is_dir() or file.is_dir():
         raise LintError(f"{file}: " + ("it is a folder" if file.is_dir() else "there is no such folder"))
+    return next(format for format, each in SUFFIXES.items() if each == suffix)
 
 
 def ship(export: Export, file: Path) -> str:
@@ -117,9 +120,12 @@ def ship(export: Export, file: Path) -> str:
     worst = max(plays, key=lambda played: max(played["shares"]))
     share = max(worst["shares"])
     frame = worst["first"] + worst["shares"].index(share)
+    where = "the rest pose" if worst["name"] is None else f"{worst['name']}, frame {frame}"
+    if export["unskewed"]:
+        return (f"wrote {file} without the skew of {wording.listed(export['unskewed'])}; it is up to {share:.1%} of "
+                f"the height from the viewport, in {where}")
     if any(played["skipped"] for played in plays) and share <= PROMISED_SHARE:
         return f"wrote {file}; what could be compared is within {share:.1%} of the height from the viewport"
     if share <= PROMISED_SHARE:
         return f"wrote {file}, which is within {share:.1%} of the height from the viewport"
-    where = "the rest pose" if worst["name"] is None else f"{worst['name']}, frame {frame}"
     return f"wrote {file}, which is still {share:.1%} of the height from the viewport in {where}"

@@ -9,19 +9,25 @@ Json = dict[str, Any]
 class LintError(Exception):
     """The scene could not be linted. The message is for the user."""
 
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output  # the last lines of a program that crashed
+
 
 class Job(TypedDict):
     blend: str
     scene: Optional[str]  # None for the one that was open when the file was saved
     view_layer: Optional[str]
     collection: Optional[str]  # export only this one, by its own exporter if it has one
+    fake_users: list[str]  # the actions that have one, where `blend` is a copy that has lost those
     format: str  # "gltf" or "fbx"
     options: dict[str, Any]  # for the exporter
     riglint: str  # the program, which plays the export
     viewport: bool  # whether to compare the viewport with the export
     scenery: list[str]  # names or globs of what is left out of that
     pictures: bool  # whether to keep the viewport's vertices, for the HTML report
-    repair: bool
+    repair: Optional[str]  # where the repaired export will be put, if one is wanted
+    remove_skew: bool  # in that export, even where the viewport shows it
 
 
 class Node(TypedDict):
@@ -57,6 +63,7 @@ class Clip(TypedDict):
 
     name: str
     plays: list[Play]  # empty where the clip is the scene as it stands
+    beside: list[Play]  # what else the viewport played with it, once that is known
     objects: list[str]  # those that the export animates in it
     first: int
     last: int
@@ -85,6 +92,8 @@ class Trace(TypedDict):
     control_path: str
     why: str
     fixes: dict[str, str]  # by check, or under "" for any other
+    offers: dict[str, str]  # by check, to go before its own remedy
+    cause: Optional[int]  # for a node that a repair added: the one that is to blame
 
 
 class Picture(TypedDict):
@@ -108,20 +117,47 @@ class Played(TypedDict):
     pictures: list[Picture]
 
 
+class Added(TypedDict):
+    """A node that only the repaired export has."""
+
+    node: int
+    owner: int  # whose geometry it took over
+    stands_for_skinned_bone: bool  # it keeps skew, and what brings that has geometry of its own
+
+
 class Record(TypedDict):
     """What riglint reads beside an export, in src/project/scene_record.cpp."""
 
     fps: int
     compared: bool
+    added: list[Added]
     rest: Played
     clips: list[Played]  # the export's in its order, then those that it lacks
     pictures: str
     notices: list[str]
 
 
+class ShownClip(TypedDict):
+    clip: int
+    first: int
+    frames: int
+    moved: list[int]  # the nodes that it may key
+
+
+class Shown(TypedDict):
+    """What riglint keys an export afresh from, in src/cli/follow_poses.cpp."""
+
+    fps: int
+    nodes: list[int]
+    skewed: list[int]  # those whose skew is to stay
+    matrices: str  # a file of those nodes' world matrices: at rest, and then on each frame of each clip
+    clips: list[ShownClip]
+
+
 class Export(TypedDict):
     file: str  # to lint; its clips are on the timeline's frames
     repaired: Optional[str]  # to ship
+    unskewed: list[str]  # what had skew to be seen, before that was taken out
     record: str
     fps: int
     nodes: list[Node]

@@ -1,7 +1,4 @@
-"""All that differs between Blender 3.4 and 5.x.
-
-Each function asks the object what it has, and never the version, so that stand-in objects can test it.
-"""
+"""All that differs between Blender 3.4 and 5.x. Each function asks the object what it has, and never the version."""
 
 from typing import Any, Optional
 
@@ -36,6 +33,10 @@ def curves_of(action: Any, slot: Optional[str]) -> list[Any]:
 
 def moves_bones(action: Any, slot: Optional[str]) -> bool:
     return any(curve.data_path.startswith("pose.bones") for curve in curves_of(action, slot))
+
+
+def slots_of(action: Any) -> list[Any]:
+    return list(getattr(action, "slots", ()))
 
 
 def bone_slots(action: Any) -> list[Optional[str]]:

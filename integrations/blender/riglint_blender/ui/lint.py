@@ -9,7 +9,7 @@ from typing import Any, Optional
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from .. import pipeline, versions
+from .. import pipeline, versions, wording
 from ..records import Job, LintError
 from . import preferences, results
 
@@ -28,46 +28,54 @@ def _write_copy(context: Any, file: Path) -> None:
     bpy.data.libraries.write(str(file), {context.scene, *bpy.data.actions}, path_remap="ABSOLUTE")
 
 
+def _failed(error: Exception) -> results.Results:
+    """What a Blender that crashed had last said is for the system console."""
+    text = str(error) if isinstance(error, LintError) else wording.failure(error)
+    if isinstance(error, LintError) and error.output:
+        print(error.output)
+        text += "; the system console has its last words"
+    return results.Results(error=text)
+
+
 class Run(threading.Thread):
     """One lint. Only the constructor touches Blender's data, which other threads must not."""
 
-    def __init__(self, context: Any, repaired: Optional[Path]) -> None:
+    def __init__(self, context: Any, repaired: Optional[Path], remove_skew: bool) -> None:
         super().__init__(daemon=True)
         chosen, riglint = preferences.of(context), preferences.riglint_program(context)
-        if repaired is not None:
-            pipeline.refuse_as_repaired(repaired)
+        format = pipeline.format_of_repaired(repaired) if repaired else chosen.format
         self.cancel = threading.Event()
-        self.results = results.Results(error="The add-on failed; see the system console")
+        self.results = results.Results()
         self._folder = tempfile.TemporaryDirectory(prefix="riglint-")
         work, self._repaired = Path(self._folder.name), repaired
         blend = Path(bpy.data.filepath or work / "untitled.blend")
         words = [f"./{blend.name}", *([] if bpy.data.filepath else ["--no-config"]),
                  *([] if chosen.engine == preferences.FROM_PROJECT else ["--engine", chosen.engine])]
         self._steps = pipeline.Pipeline(riglint, Path(bpy.app.binary_path), words, work, blend.parent, self.cancel)
-        format = "gltf" if repaired else chosen.format
         has_exporter = versions.collection_settings(context.collection, format) is not None
         self._job = Job(blend=str(work / "copy.blend"), scene=context.scene.name, view_layer=context.view_layer.name,
                         collection=context.collection.name if has_exporter else None, format=format,
                         options=_last_fbx_options(context) if format == "fbx" and not has_exporter else {},
+                        fake_users=[action.name for action in bpy.data.actions if action.use_fake_user],
                         riglint=str(riglint), viewport=chosen.viewport, scenery=[], pictures=False,
-                        repair=repaired is not None)
+                        repair=str(repaired) if repaired else None, remove_skew=remove_skew)
         _write_copy(context, Path(self._job["blend"]))
 
     def run(self) -> None:
         try:
             with self._folder:
                 self.results = self._lint()
-        except (LintError, OSError) as error:
-            self.results = results.Results(error=str(error))
+        except Exception as error:
+            self.results = _failed(error)
 
     def _lint(self) -> results.Results:
         (scene,) = self._steps.scenes()
         self._job["scenery"] = scene["scenery"]
-        self._job["viewport"] = self._job["repair"] or (self._job["viewport"] and scene["viewport"])
+        self._job["viewport"] = bool(self._repaired) or (self._job["viewport"] and scene["viewport"])
         export = self._steps.export(self._job, "scene")
         checked = self._steps.check({scene["path"]: export}, capture=True)
         if checked.report is None or checked.status not in (0, 1):
-            raise LintError(checked.diagnostics or f"{self._steps.riglint} gave no report")
+            raise LintError(checked.diagnostics.removeprefix("riglint: ") or f"{self._steps.riglint} gave no report")
         outcome = results.from_report(checked.report, export)
         outcome.shipped = pipeline.ship(export, self._repaired) if self._repaired else ""
         return outcome
@@ -81,8 +89,11 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
 
     bl_idname = "riglint.lint"
     bl_label = "Lint Scene"
-    __annotations__ = {"repaired": StringProperty(description="Repair the export, and keep it in this file",
-                                                  options={"HIDDEN", "SKIP_SAVE"})}
+    __annotations__ = {
+        "repaired": StringProperty(description="Repair the export, and keep it in this file",
+                                   options={"HIDDEN", "SKIP_SAVE"}),
+        "remove_skew": BoolProperty(options={"HIDDEN", "SKIP_SAVE"}),
+    }
 
     def execute(self, context: Any) -> set[str]:
         """For scripts, which wait."""
@@ -118,9 +129,9 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
     def _start(self, context: Any) -> bool:
         global running
         try:
-            running = self._run = Run(context, Path(self.repaired) if self.repaired else None)
-        except (LintError, OSError) as error:
-            self._finish(results.Results(error=str(error)))
+            running = self._run = Run(context, Path(self.repaired) if self.repaired else None, self.remove_skew)
+        except Exception as error:
+            self._finish(_failed(error))
             return False
         self._run.start()
         _redraw()
@@ -136,13 +147,15 @@ class Lint(bpy.types.Operator):  # type: ignore[misc]
 
 
 class ExportRepaired(bpy.types.Operator):  # type: ignore[misc]
-    """Write a GLB whose bones follow the viewport, and check it. The scene is not changed"""
+    """Write a GLB or an FBX whose bones follow the viewport, and check it. The scene is not changed"""
 
     bl_idname = "riglint.export_repaired"
     bl_label = "Export Repaired"
     __annotations__ = {
         "filepath": StringProperty(name="File", subtype="FILE_PATH"),
-        "filter_glob": StringProperty(default="*.glb", options={"HIDDEN"}),
+        "filter_glob": StringProperty(default="*.glb;*.fbx", options={"HIDDEN"}),
+        "remove_skew": BoolProperty(name=wording.REMOVE_SKEW, description=(
+            "Take out even the skew that the viewport shows, as `riglint fix` does. Joints stay where they are")),
         "check_existing": BoolProperty(default=True, options={"HIDDEN"}),
     }
     _is_from_button = False
@@ -153,20 +166,22 @@ class ExportRepaired(bpy.types.Operator):  # type: ignore[misc]
 
     def invoke(self, context: Any, _event: Any) -> set[str]:
         self._is_from_button = True
-        self.filepath: str = self.filepath or str(Path(bpy.data.filepath or "untitled").with_suffix(".glb"))
+        last = Path(self.filepath if Path(self.filepath).name else bpy.data.filepath or "untitled")
+        self.filepath: str = str(last.with_suffix(pipeline.SUFFIXES[preferences.of(context).format]))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def check(self, _context: Any) -> bool:
+    def check(self, context: Any) -> bool:
         """The file browser calls this as the name is typed."""
         typed = self.filepath
-        if os.path.basename(typed):
-            self.filepath = bpy.path.ensure_ext(typed, ".glb")
+        if os.path.basename(typed) and Path(typed).suffix.lower() not in pipeline.SUFFIXES.values():
+            self.filepath = bpy.path.ensure_ext(typed, pipeline.SUFFIXES[preferences.of(context).format])
         return self.filepath != typed
 
     def execute(self, context: Any) -> set[str]:
         outcome = bpy.ops.riglint.lint("INVOKE_DEFAULT" if self._is_from_button else "EXEC_DEFAULT",
-                                       repaired=os.path.abspath(bpy.path.abspath(self.filepath)))
+                                       repaired=os.path.abspath(bpy.path.abspath(self.filepath)),
+                                       remove_skew=self.remove_skew)
         return {"CANCELLED" if "CANCELLED" in outcome else "FINISHED"}
 
 

@@ -25,6 +25,9 @@ def _play(context: Any, play: Play) -> None:
         _existing(data.nla_tracks, str(play["track"])).is_solo = True
         return
     action = _existing(bpy.data.actions, play["action"])
+    for track in data.nla_tracks:
+        if track.is_solo:  # it would play in the action's place
+            track.is_solo = False
     if data.action != action:
         if data.is_property_readonly("action"):
             raise LintError(f"The action of {thing.name} cannot be changed")
@@ -38,7 +41,7 @@ def _play(context: Any, play: Play) -> None:
 
 
 def _go_to_frame(context: Any, clip: Clip, frame: int) -> None:
-    for play in clip["plays"]:
+    for play in [*clip["beside"], *clip["plays"]]:
         _play(context, play)
     context.scene.frame_set(round(action_frame(clip, frame)))
 

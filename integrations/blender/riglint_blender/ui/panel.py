@@ -11,6 +11,7 @@ from ..records import Json
 from . import lint, preferences, results
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
+PLAIN_STARTS = ("the", "there", "no", "cannot", "wrote")
 MARGINS_PX, ICON_PX = 62, 22  # at an interface scale of 1
 
 
@@ -43,7 +44,8 @@ def _paragraph(layout: Any, context: Any, text: str, icon: str = "NONE") -> None
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """It may start with a name, whose case must stay."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0] in PLAIN_STARTS else text
 
 
 def _check_name(finding: Json) -> str:
@@ -55,10 +57,9 @@ def _draw_details(layout: Any, context: Any, index: int) -> None:
     shown = min(context.window_manager.riglint_place, len(row.places) - 1)
     finding = row.places[shown].finding
     box = layout.box()
-    _paragraph(box, context, f"{_sentence(finding['severity'])}: {finding['check']}\n{wording.when(finding)}",
+    _paragraph(box, context, f"{finding['severity'].capitalize()}: {finding['check']}\n{wording.when(finding)}",
                ICONS[finding["severity"]])
-    message = finding["message"]  # it may start with a name, whose case must stay
-    _paragraph(box, context, (_sentence(message) if message.startswith("the ") else message) + ".")
+    _paragraph(box, context, _sentence(finding["message"]) + ".")
     alike = [place.finding["node"] for place in row.places if all(
         place.finding[key] == finding[key] for key in ("check", "clip_index"))]
     if others := [name for name in dict.fromkeys(finding["affected"] + alike) if name != finding["node"]]:
@@ -68,6 +69,8 @@ def _draw_details(layout: Any, context: Any, index: int) -> None:
     for name in dict.fromkeys([row.name, finding["node"]]):
         button = buttons.operator("riglint.show_finding", text=f"Select {name}", translate=False)
         button.index, button.place, button.effect = index, shown, name != row.name
+    if wording.REMOVE_SKEW in finding["fix"]:
+        buttons.operator("riglint.export_repaired", text="Export Without Skew", icon="EXPORT").remove_skew = True
     if len(places := row.others()) > 1:
         buttons = layout.column(align=True)
         buttons.label(text=f"All from {row.name}:", translate=False)
@@ -114,7 +117,7 @@ class Panel(bpy.types.Panel):  # type: ignore[misc]
     def _draw_results(self, context: Any, latest: results.Results) -> None:
         layout, manager = self.layout, context.window_manager
         if latest.error:
-            _paragraph(layout.box(), context, latest.error, "CANCEL")
+            _paragraph(layout.box(), context, _sentence(latest.error).rstrip(".") + ".", "CANCEL")
         if latest.shipped:
             _paragraph(layout.box(), context, _sentence(latest.shipped) + ".", "EXPORT")
         if latest.summary:

@@ -2,11 +2,18 @@
 
 from typing import Optional
 
+import bpy
+
+from .. import versions
+from ..records import Play
+from ..wording import REMOVE_SKEW
 from .controls import Cause
+from .exporter import Written
 from .faults import Fault
 from .hierarchy import Joint
 
 EXPORT_REPAIRED = "use Export Repaired (riglint-blend --export-repaired), which keeps the pose"
+WITHOUT_SKEW = f"use Export Repaired with {REMOVE_SKEW} (riglint-blend --export-repaired --remove-skew)"
 # Faults of a joint's matrix or of a shape key's weight, which that export takes from the viewport.
 REPAIRABLE = {"constraint", "driver", "inherit-scale", "inherit-rotation", "parent-inverse", "hierarchy", "keys"}
 
@@ -46,22 +53,52 @@ def _choices(*choices: Optional[str]) -> str:
     return ". Or ".join(filter(None, choices))
 
 
-def for_checks(cause: Cause, can_repair: bool) -> dict[str, str]:
+def for_skew(written: Written, is_in_viewport: bool) -> Optional[str]:
+    """What Export Repaired can do about skew in this export."""
+    if is_in_viewport and not written.squared:
+        return WITHOUT_SKEW
+    return None if written.is_repaired else EXPORT_REPAIRED
+
+
+def for_checks(cause: Cause, repair: Optional[str], has_position_keys: bool) -> dict[str, str]:
     """For the findings of riglint's other checks, whose own remedies speak of the exported node's keys."""
-    name, repair = cause.item.joint.name, EXPORT_REPAIRED if can_repair else None
+    name = cause.item.joint.name
     is_keyed_scale = cause.how == "scale" and cause.has_keys
     skew = _choices(end_it(cause), repair) if cause.how == "stretch" else _choices(repair, end_it(cause))
     fixes = {"shear": skew, "engine-difference": skew, "": end_it(cause)}
     if is_keyed_scale:
         fixes[""] = f"change the scale keys of {name} on these frames"
-        fixes["anchor-displacement"] = f"key the position of {name}, or of the control at the contact, to keep it"
+        fixes["anchor-displacement"] = (
+            f"change the position keys of {name} on these frames, or those of the control at the contact, to keep it"
+            if has_position_keys else f"key the position of {name}, or of the control at the contact, to keep it")
     return fixes
 
 
-def for_difference(kind: str, fault: Fault, cause: Optional[Cause], control: Joint, can_repair: bool,
-                   applies_modifiers: bool) -> str:
-    joint = fault.joint
-    repair = EXPORT_REPAIRED if can_repair and kind in REPAIRABLE and fault.kind != "hierarchy" else None
+def _owner_of(play: Play) -> str:
+    return f"the shape keys of {play['object']}" if play["block"] == "shape_keys" else play["object"]
+
+
+def what_is_left_out(play: Play) -> str:
+    slot = versions.slot_name(bpy.data.actions[play["action"]], play["slot"])
+    return f"the slot {slot} of {play['action']}" if slot else f"the action {play['action']}"
+
+
+def for_left_out(play: Play, is_loose: bool, written: Written) -> str:
+    """For keys that are there, and that the exporter passes over."""
+    action, owner = play["action"], _owner_of(play)
+    if written.bakes_shape_keys and play["block"] == "shape_keys":
+        return f"export while {action} is the active action of {owner}, as every FBX take plays that one"
+    if is_loose:
+        return (f"assign {action} to {owner}, and stash it there (Action > Stash Action, in the Action Editor), as a "
+                "fake user is not enough for the exporter")
+    return f"export with {action} as the active action of {owner}, or choose to export all actions"
+
+
+def for_difference(kind: str, fault: Fault, cause: Optional[Cause], control: Joint, written: Written,
+                   for_keys: str) -> str:
+    """`for_keys` is what to do where the fault is that of keys."""
+    joint, applies_modifiers = fault.joint, written.applies_modifiers
+    repair = EXPORT_REPAIRED if not written.is_repaired and kind in REPAIRABLE and fault.kind != "hierarchy" else None
     if kind == "parent-inverse" and joint.parent and not (cause and cause.has_keys):
         return _choices(f"apply the scale of {joint.parent.name} (Object > Apply > Scale), and parent {joint.name} to "
                         "it again", repair)
@@ -79,8 +116,10 @@ def for_difference(kind: str, fault: Fault, cause: Optional[Cause], control: Joi
             "(Save as Shape Key, in the modifier's menu), key that, and remove the modifier")
     if kind == "bendy-bone":
         if joint.is_generated:
-            return (f"ease off {control.name}; or, in the metarig, lower B-Bone Segments to 1 and add plain segments "
-                    "or bones, then generate the rig again")
+            # Only a bone has keys that bend another. With none, the armature is named for want of a control.
+            return _choices(end_it(cause) if cause and control.bone else None,
+                            f"in the metarig, lower the B-Bone Segments of the bones that make {joint.name} to 1, and "
+                            "add plain segments or bones; then generate the rig again")
         return f"replace {joint.name} with a chain of plain bones that follow its curve, and weight the mesh to those"
     if kind == "preserve-volume":
         return "turn Preserve Volume off to see what ships; then mend the joint with a twist bone or a shape key"
@@ -94,6 +133,6 @@ def for_difference(kind: str, fault: Fault, cause: Optional[Cause], control: Joi
     if kind == "other":
         return f"export {joint.name}, import it into an empty scene, and compare the two on this frame"
     if kind == "keys":
-        return _choices(repair, f"key {joint.name} in this clip's own action, and export with sampling on")
+        return _choices(repair, for_keys)
     bake = f"bake {joint.name} to keys (Object > Animation > Bake Action, with Visual Keying)"
     return _choices(repair, fault.fix or bake)

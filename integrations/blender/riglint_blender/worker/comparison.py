@@ -122,8 +122,8 @@ class Comparison:
         rounds: list[dict[Mesh, Step]] = [
             {mesh: step for mesh, step in zip(meshes, steps) if step}
             for steps in zip_longest(*(list(faults.steps_of(mesh, self._written, self._graph)) for mesh in meshes))]
-        straight = {mesh: Step(None, [Change(bone, "bbone_segments", 1) for bone in bones])
-                    for mesh in meshes if (bones := faults.bendy_bones(mesh))}
+        straight = {mesh: Step(None, [Change(bone, "bbone_segments", 1) for bone in mesh.bendy_bones])
+                    for mesh in meshes if mesh.bendy_bones}
         for steps in filter(None, [*rounds, straight]):
             peeled.enter_context(changed(change for step in steps.values() for change in step.changes))
             for frame, seen in sightings.items():

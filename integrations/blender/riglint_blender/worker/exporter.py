@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 import bpy
 import numpy as np
@@ -40,8 +40,32 @@ class Written:
     bakes_shape_keys: bool = False  # every clip has them as they play
     most_weights: Optional[int] = None
     slides: list[float] = field(default_factory=list)  # by clip, in frames
-    leaves: dict[int, int] = field(default_factory=dict)  # after a repair: the node that carries each one's scale
+    takes_every_action: bool = False  # as far as the exporter's settings go
+    left_out: list[str] = field(default_factory=list)  # actions that move bones, and are in no clip
+    # After a repair. A joint is an object's name and a bone's.
     is_repaired: bool = False
+    leaves: dict[int, list[int]] = field(default_factory=dict)  # the nodes added under each, from the top
+    new_clips: set[str] = field(default_factory=set)
+    skinned: set[Any] = field(default_factory=set)  # the joints that have geometry of their own
+    squared: set[Any] = field(default_factory=set)  # the joints whose skew was to be taken out
+    unskewed: list[str] = field(default_factory=list)  # the names of those on which it could be seen
+
+
+@dataclass
+class Take:
+    """What a repaired export needs of one clip, beyond the matrices that riglint keys."""
+
+    class Weights(NamedTuple):
+        object: str
+        node: int  # in the file
+        shape_keys: list[str]
+        values: Array  # by frame and shape key
+        is_off_rest: bool
+
+    clip: Clip
+    is_new: bool  # the exporter left it out
+    weights: list[Weights] = field(default_factory=list)
+    node: int = 0  # in the file: one that a new clip moves
 
 
 def known_options(operator: Any, options: dict[str, Any]) -> dict[str, Any]:

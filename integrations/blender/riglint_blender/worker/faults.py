@@ -93,16 +93,12 @@ def _shape_keys(thing: Any) -> list[Any]:
     return [key for key in keys.key_blocks if key != keys.reference_key and not key.mute] if keys else []
 
 
-def bendy_bones(mesh: Mesh) -> list[Any]:
-    bones = mesh.skin.object.data.bones if mesh.skin else ()
-    return [bone for bone in bones if bone.bbone_segments > 1 and bone.name in mesh.thing.vertex_groups]
-
-
 def bendy_parts(mesh: Mesh, moves: Array, vertices: Array) -> Iterator[Part]:
     """A vertex is charged to its heaviest bendy bone."""
     joints, table = mesh.weights
-    bendy = {bone.name for bone in bendy_bones(mesh)}
-    heaviest = (table[vertices] * [joint.bone in bendy for joint in joints]).argmax(axis=1)
+    bendy = {bone.name for bone in mesh.bendy_bones}
+    weights = table[vertices] * [joint.bone in bendy for joint in joints]
+    heaviest, moves = weights.argmax(axis=1), moves * weights.any(axis=1)  # any other moves by rounding alone
     for column in np.unique(heaviest[moves > 0]):
         joint = joints[column]
         yield Fault("bendy-bone", joint, f"the bendy bone {joint.name}", item_of(joint)), (

@@ -3,6 +3,7 @@
 import json
 import struct
 from pathlib import Path
+from typing import Optional
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class Glb:
         self._binary = bytearray(data[end + 8:])
 
     def floats(self, index: int, width: int) -> Array:
-        """An accessor that is neither strided nor sparse, as Blender writes times and matrices."""
+        """An accessor that is neither strided nor sparse, as times are written."""
         accessor = self.json["accessors"][index]
         start = accessor.get("byteOffset", 0) + self.json["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
         return np.frombuffer(self._binary[start:start + 4 * width * accessor["count"]], "<f4").reshape(-1, width)
@@ -36,6 +37,19 @@ class Glb:
         if kind == "SCALAR":
             accessors[-1].update(min=[float(floats.min())], max=[float(floats.max())])
         return len(accessors) - 1
+
+    @staticmethod
+    def channel(animation: Json, node: int, path: str) -> Optional[Json]:
+        return next((each for each in animation["channels"] if each["target"] == {"node": node, "path": path}), None)
+
+    def key(self, animation: Json, node: int, path: str, times_s: Array, values: Array) -> None:
+        """Linear keys of weights, in one row, or of vectors. They take the place of any that it has."""
+        channel = self.channel(animation, node, path)
+        if channel is None:
+            animation["channels"].append(channel := {"target": {"node": node, "path": path}})
+        channel["sampler"] = len(animation["samplers"])
+        animation["samplers"].append({"input": self.add(times_s, "SCALAR"), "interpolation": "LINEAR",
+                                      "output": self.add(values, "SCALAR" if values.ndim == 1 else "VEC3")})
 
     def slide(self, animation: Json, seconds: float) -> None:
         """Clips share their lists of times, so each gets new ones."""

@@ -9,8 +9,8 @@ import numpy as np
 from .. import versions
 from ..records import Job, Json
 from . import gltf_clips
-from .exporter import (Written, collection_options, exported_objects, known_options, limit_notices, run_exporter,
-                       with_defaults)
+from .exporter import (Take, Written, collection_options, exported_objects, known_options, limit_notices,
+                       run_exporter, with_defaults)
 from .glb import Glb
 
 FIXED = {**versions.PLAIN_GLTF, "export_format": "GLB", "use_active_scene": True, "will_save_settings": False}
@@ -34,9 +34,7 @@ def export(scene: Any, stem: Path, job: Job) -> Written:
     clips = gltf_clips.clips_of(scene, objects, actions, options,
                                 [(each.get("name", ""), _moved(glb, each, objects)) for each in animations])
     notices += limit_notices(options, "export_animations")
-    if options["export_animations"] and (left_out := gltf_clips.actions_left_out(objects, actions, clips)):
-        notices.append(f"the export leaves out these actions, so they were not linted: {', '.join(left_out)}. "
-                       "To export one, push it down to an NLA track of its own")
+    left_out = gltf_clips.actions_left_out(objects, actions, clips) if options["export_animations"] else []
     cropped_at = scene.frame_start if options["export_frame_range"] else -np.inf
     if options.get("export_negative_frame") == "CROP":
         cropped_at = max(cropped_at, 0)
@@ -55,7 +53,34 @@ def export(scene: Any, stem: Path, job: Job) -> Written:
                    frame if is_current else 0, axes, object_axes=axes.T, mesh_axes=axes, skins_in_world=True,
                    rests_bones=options.get("export_rest_position_armature", not is_current),
                    resets_pose=options.get("export_reset_pose_bones", True), mutes_nla=True, slides=slides,
+                   takes_every_action=versions.gltf_mode(options) == "ACTIONS", left_out=left_out,
                    most_weights=None if options["export_all_influences"] else options.get("export_influence_nb", 4))
+
+
+def add_takes(written: Written, takes: list[Take], fps: int) -> None:
+    """Keys the weights of shape keys. A new clip gets one still channel, so that it is there for riglint to key."""
+    glb = Glb(written.file)
+    for index, take in enumerate(takes):
+        frames = np.arange(take.clip["first"], take.clip["last"] + 1)
+        if take.is_new:
+            glb.json.setdefault("animations", []).append({"name": take.clip["name"], "channels": [], "samplers": []})
+            written.slides.append(max(-take.clip["first"], 0))
+        animation = glb.json["animations"][index]
+        for weights in take.weights:
+            if weights.is_off_rest or glb.channel(animation, weights.node, "weights"):
+                glb.key(animation, weights.node, "weights", frames / fps, weights.values.ravel())
+        if not animation["channels"]:
+            place = glb.json["nodes"][take.node].get("translation", [0, 0, 0])
+            glb.key(animation, take.node, "translation", frames / fps, np.tile(place, (len(frames), 1)))
+    glb.write(written.file)
+
+
+def write_slid(written: Written, fps: int, file: Path) -> None:
+    """With its clips where the exporter's settings put them."""
+    glb = Glb(written.file)
+    for animation, slide in zip(glb.json.get("animations", []), written.slides):
+        glb.slide(animation, slide / fps)
+    glb.write(file)
 
 
 def _moved(glb: Glb, animation: Json, objects: list[Any]) -> list[str]:

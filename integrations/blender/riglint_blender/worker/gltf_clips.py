@@ -1,4 +1,4 @@
-"""Works out which actions became which of a glTF's clips. It needs no Blender, only its objects."""
+"""Works out which actions became which of a glTF's clips."""
 
 import math
 from collections.abc import Iterator
@@ -79,7 +79,7 @@ def clips_of(scene: Any, objects: list[Any], actions: list[Any], options: dict[s
             chosen = next((use for use in fresh if use.play["object"] in moved), fresh[0])
             found = [use for use in found if use.merges] if chosen.merges else [chosen]
         taken += found
-        clips.append(Clip(name=name, plays=[use.play for use in found], strip=None, exported=True,
+        clips.append(Clip(name=name, plays=[use.play for use in found], beside=[], strip=None, exported=True,
                           objects=sorted({use.play["object"] for use in found} or moved),
                           first=math.floor(min((use.first for use in found), default=scene.frame_start)),
                           last=math.ceil(max((use.last for use in found), default=scene.frame_end))))

@@ -100,19 +100,19 @@ class WorldMatrices:
 class Hierarchy:
     """The scene's joints that are in an export, parents first."""
 
-    def __init__(self, scene: Any, layout: Json, leaves: dict[int, int]) -> None:
+    def __init__(self, scene: Any, layout: Json, leaves: dict[int, list[int]]) -> None:
         nodes = layout["nodes"]
-        self.joint_at = _match(scene, nodes, {part["node"] for part in layout["parts"]})
-        by_index = {node["index"]: place for place, node in enumerate(nodes)}
-        for index, leaf in leaves.items():
-            self.joint_at[by_index[leaf]] = self.joint_at.pop(by_index[index])
-        self.places = sorted(self.joint_at)  # in riglint's order of nodes
-        self.joints = [self.joint_at[place] for place in self.places]
+        owners = {leaf: owner for owner, added in leaves.items() for leaf in added}
+        self.joint_at = _match(scene, nodes, {owners.get(part["node"], part["node"]) for part in layout["parts"]})
+        self.own_places = sorted(self.joint_at)  # in riglint's order of nodes
+        self.places = [leaves.get(place, [place])[-1] for place in self.own_places]  # what has each one's matrix
+        self.joints = [self.joint_at[place] for place in self.own_places]
+        self.joint_at.update(zip(self.places, self.joints))
         self.row_of = {joint: row for row, joint in enumerate(self.joints)}
         nearest: dict[Optional[int], int] = {None: -1}
         for place, node in enumerate(nodes):
             nearest[place] = self.row_of[self.joint_at[place]] if place in self.joint_at else nearest[node["parent"]]
-        self.parents = [nearest[nodes[place]["parent"]] for place in self.places]  # rows, or -1
+        self.parents = [nearest[nodes[place]["parent"]] for place in self.own_places]  # rows, or -1
 
     def parent_of(self, joint: Joint) -> Optional[Joint]:
         row = self.parents[self.row_of[joint]]

@@ -1,20 +1,21 @@
-"""Reads job.json from the work folder, and writes the export and answer.json there."""
+"""Does one job: exports a scene into the work folder, repairs that if asked, and records how the two differ."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 import bpy
 
-from ..records import Clip, Export, Job, LintError, blocks_of
-from . import fbx, gltf, repair
+from ..records import Clip, Export, Job, Json, LintError, blocks_of
+from . import fbx, gltf
 from .exporter import Written
 from .graph import drivers_of
 from .hierarchy import joints_of
 from .meshes import drop_detail
 from .poses import Poses
+from .repair import Repair
 from .viewport import Recorder
 
 
@@ -23,6 +24,8 @@ def _open(job: Job) -> Any:
         bpy.ops.wm.open_mainfile(filepath=job["blend"], load_ui=False, use_scripts=False)
     except RuntimeError as error:
         raise LintError(f"Blender cannot open it: {str(error).strip().removeprefix('Error: ')}") from error
+    for action in (action for action in bpy.data.actions if action.name in job["fake_users"]):
+        action.use_fake_user = True
     window = bpy.context.window_manager.windows[0]
     if job["scene"] is not None:
         if job["scene"] not in bpy.data.scenes:
@@ -77,7 +80,7 @@ def _take_clips_from_file(written: Written, poses: Poses) -> None:
     for found in poses.layout["clips"]:
         clip = next((clip for clip in sources if clip["name"] == found["name"]), None) or Clip(
             name=found["name"], plays=[], objects=[], first=found["first"], last=found["last"], strip=None,
-            exported=True)
+            beside=[], exported=True)
         sources = [each for each in sources if each is not clip]
         if clip["plays"] and (found["first"] > clip["first"] + 1 or found["last"] < clip["last"] - 1):
             written.notices.append(f"the export has only frames {found['first']} to {found['last']} of "
@@ -87,17 +90,44 @@ def _take_clips_from_file(written: Written, poses: Poses) -> None:
         written.clips.append(clip)
 
 
-def _write(job: Job, stem: Path, fps: int, with_detail: bool) -> tuple[Written, Poses]:
+@contextmanager
+def _to_export(job: Job, with_detail: bool) -> Iterator[Any]:
     with _opened(job) as scene:
         if not with_detail:
             drop_detail(scene, True)
-        written = (gltf.export if job["format"] == "gltf" else fbx.export)(scene, stem, job)
+        yield scene
+
+
+def _repair(job: Job, written: Written, poses: Poses, fps: int, shipped: Optional[Path]) -> None:
+    """Rewrites the file, and brings `written` up to date. The one that is `shipped` has the user's frames."""
+    with _opened(job) as scene:
+        repair = Repair(scene, job, written, poses)
+    if job["format"] == "gltf":
+        gltf.add_takes(written, repair.takes, fps)
+    else:
+        with _to_export(job, shipped is not None) as scene:
+            written.slides = fbx.export(scene, written.file, job, repair.takes).slides
+    written.leaves = repair.rekey(written.file)
+    if shipped and job["format"] == "gltf":
+        gltf.write_slid(written, fps, shipped)
+    elif shipped:
+        with _opened(job) as scene:
+            fbx.export(scene, shipped, job, repair.takes, is_shipped=True)
+        repair.rekey(shipped, is_slid=True)
+    written.clips, written.is_repaired = [take.clip for take in repair.takes], True
+    written.new_clips = {take.clip["name"] for take in repair.takes if take.is_new}
+    for clip in written.clips:
+        clip["exported"] = True
+
+
+def _write(job: Job, stem: Path, fps: int, with_detail: bool) -> tuple[Written, Poses]:
+    with _to_export(job, with_detail) as scene:
+        written = gltf.export(scene, stem, job) if job["format"] == "gltf" else fbx.export(scene, stem, job)
     poses = Poses(job, written, fps)
     _take_clips_from_file(written, poses)
     if not job["repair"]:
         return written, poses
-    with _opened(job) as scene:
-        repair.Repair(scene, written, poses, fps).run()
+    _repair(job, written, poses, fps, written.file.with_stem("repaired") if with_detail else None)
     return written, Poses(job, written, fps)
 
 
@@ -105,9 +135,7 @@ def _export(job: Job, work: Path) -> Export:
     with _opened(job) as scene:
         fps, notices, has_detail = scene.render.fps, _script_notices(scene), drop_detail(scene, False)
     linted, poses = _write(job, work / "export", fps, with_detail=True)
-    compared, shipped = linted, work / "repaired.glb"
-    if job["repair"]:
-        repair.slid_for_shipping(linted, fps).write(shipped)
+    compared, shipped = linted, linted.file.with_stem("repaired")
     if job["viewport"] and has_detail and linted.applies_modifiers:
         # The export subdivides before it skins and the viewport after, which is no fault. So both do without.
         compared, poses = _write(job, work / "plain", fps, with_detail=False)
@@ -117,7 +145,7 @@ def _export(job: Job, work: Path) -> Export:
         recorder = Recorder(scene, job, compared, poses, work / "pictures.bin")
         (work / "record.json").write_text(json.dumps(recorder.record(fps)), encoding="utf-8")
         return Export(file=str(linted.file), repaired=str(shipped) if job["repair"] else None, fps=fps,
-                      record=str(work / "record.json"), clips=recorder.clips,
+                      record=str(work / "record.json"), clips=recorder.clips, unskewed=linted.unskewed,
                       nodes=[joint.node for thing in scene.objects for joint in joints_of(thing)])
 
 
@@ -130,13 +158,7 @@ def _libraries(blend: str) -> list[str]:
     return [str(Path(bpy.path.abspath(each.filepath)).resolve()) for each in bpy.data.libraries]
 
 
-def main(work_folder: str) -> None:
-    work = Path(work_folder)
-    job = json.loads((work / "job.json").read_text(encoding="utf-8"))
-    answer: dict[str, object]
-    try:
-        answer = ({"libraries": [_libraries(blend) for blend in job["libraries_of"]]} if "libraries_of" in job
-                  else {"export": _export(job, work)})
-    except LintError as error:
-        answer = {"error": str(error)}
-    (work / "answer.json").write_text(json.dumps(answer), encoding="utf-8")
+def answer(job: Any, work: Path) -> Json:
+    if "libraries_of" in job:
+        return {"libraries": [_libraries(blend) for blend in job["libraries_of"]]}
+    return {"export": _export(job, work)}

@@ -136,6 +136,9 @@ class Mesh:
         self.height = max(part["height"] for part in layouts) / np.linalg.norm(written.from_world[:3, 0])
         self.morphs: dict[str, int] = layouts[0]["morphs"]
         self.in_armature = self.place_in_armature()
+        # Known from the start, as the search for a fault straightens them for a while.
+        self.bendy_bones = [bone for bone in (self.skin.object.data.bones if self.skin else ())
+                            if bone.bbone_segments > 1 and bone.name in thing.vertex_groups]
         self._to_world = np.linalg.inv(written.from_world)
         self._rows = np.concatenate([np.arange(poses.starts[part], poses.starts[part + 1]) for part in parts])
         self._triangles = np.empty((0, 3), np.int32)

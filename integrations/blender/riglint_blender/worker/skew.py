@@ -27,6 +27,23 @@ def skew_deg(matrices: Array) -> Array:
     return np.degrees(np.arcsin(np.minimum(cosines.max(axis=-1), 1)))
 
 
+def skew_of(matrices: Array) -> Array:
+    """What each loses when its axes are set square about y, along which a bone points. None may be hidden."""
+    axes = matrices[:, :3, :3]
+    x, y, z = (axes[:, :, axis] for axis in range(3))
+    y = y / np.linalg.norm(y, axis=1, keepdims=True)
+    z = z - y * (y * z).sum(axis=1, keepdims=True) + np.sign(np.linalg.det(axes))[:, None] * np.cross(x, y)
+    z = z / np.linalg.norm(z, axis=1, keepdims=True)
+    turns = np.stack([np.cross(y, z), y, z], axis=2)
+    return axes - turns * (turns * axes).sum(axis=1, keepdims=True)
+
+
+def unevenness(matrices: Array) -> Array:
+    """As `strain`, but none for a scale that is the same along every axis."""
+    lengths = axis_lengths(matrices)
+    return np.ptp(lengths, axis=-1) / np.maximum(lengths.max(axis=-1), 1e-12) + np.radians(skew_deg(matrices)) / 2
+
+
 def inverted(matrices: Array) -> Array:
     """One that is scaled away has no inverse, and gets the identity."""
     return np.linalg.inv(np.where(is_hidden(matrices)[..., None, None], np.eye(4), matrices))

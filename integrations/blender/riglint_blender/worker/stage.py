@@ -13,6 +13,7 @@ from .exporter import Written
 from .gltf_clips import held_actions
 from .graph import Graph, Item, item_of, playing_curves
 from .hierarchy import Joint, joints_of, skin_of
+from .slots import loose_slots
 
 AT_REST = {"location": (0, 0, 0), "rotation_euler": (0, 0, 0), "rotation_quaternion": (1, 0, 0, 0),
            "rotation_axis_angle": (0, 0, 1, 0), "scale": (1, 1, 1)}
@@ -69,6 +70,9 @@ class Stage:
     def __init__(self, scene: Any, written: Written, graph: Graph, meshes: list[Any]) -> None:
         self._scene, self._written, self._graph = scene, written, graph
         scene.frame_set(written.static_frame)
+        self.loose, self._orphans = loose_slots(scene)
+        for play in self.loose:
+            blocks_of(bpy.data.objects[play["object"]])[play["block"]].animation_data_create()
         self._data = {(thing.name, name): block.animation_data for thing in scene.objects
                       for name, block in blocks_of(thing).items() if block.animation_data}
         for data in self._data.values():
@@ -79,6 +83,9 @@ class Stage:
         self._held = {(block[0], holder.action.name) for block, data in self._data.items()
                       for holder in (data, *(strip for track in data.nla_tracks for strip in track.strips))
                       if holder.action}
+        self._owners: dict[tuple[Optional[str], Optional[str]], set[str]] = {}  # by action and slot
+        for play, _ in self._waiting():
+            self._owners.setdefault((play["action"], play["slot"]), set()).add(play["object"])
         self._values = {block: list(self._static_values(block)) for block in self._data}
         self._positions = {thing: thing.data.pose_position for thing in scene.objects if thing.pose}
         self._carriers = {thing.name: carriers_of(thing) for thing in meshes}
@@ -111,14 +118,72 @@ class Stage:
             owners = {play["object"] for play in clip["plays"]}
             return [name for name, followed in self._followed.items()
                     if (owners & followed if owners else name in clip["objects"])]
-        return [name for name, carriers in self._carriers.items()
-                if (carriers if carriers & self._moved else self._followed[name]).intersection(clip["objects"])]
+        owners = {play["object"] for play in self.companions(clip)}
+        return [name for name, carriers in self._carriers.items() if owners & self._followed[name]
+                or (carriers if carriers & self._moved else self._followed[name]).intersection(clip["objects"])]
+
+    def companions(self, clip: Clip) -> list[Play]:
+        """What belongs to an exported clip, by its action or its track's name, and was not exported with it."""
+        return self._companions.get(clip["name"], []) if clip["exported"] else []
+
+    def beside(self, clip: Clip) -> list[Play]:
+        """The actions that move its meshes, other than its own. The clip must be loaded."""
+        followed = {name for mesh in self.meshes_in(clip) for name in self._followed[mesh]}
+        return [Play(object=owner, block=block, action=data.action.name, slot=versions.slot_of(data), track=None)
+                for (owner, block), data in self._data.items()
+                if data.action and owner in followed and (owner, block) not in self._blocks(clip)]
+
+    def orphan_notices(self) -> list[str]:
+        played = {(play["action"], play["slot"]) for clip in self._compared for play in clip["plays"]}
+        wanted = {play["action"] for clip in self.clips for play in clip["plays"]}
+        return [f"the slot {versions.slot_name(bpy.data.actions[action], slot)} of {action} was not compared, as "
+                "nothing tells whose it is; name it after its object, or stash the action there"
+                for action, slot in self._orphans if action in wanted and (action, slot) not in played]
 
     def is_stray(self, clip: Clip) -> bool:
         """The FBX exporter tries each object's action on every other, which makes takes that nobody has seen."""
-        return any(play["action"] and (play["object"], play["action"]) not in self._held
-                   and any(action == play["action"] for _, action in self._held)
-                   and not versions.bone_slots(bpy.data.actions[play["action"]]) for play in clip["plays"])
+        return any(self._is_anothers(play) for play in clip["plays"] if play["action"])
+
+    def _is_anothers(self, play: Play) -> bool:
+        action = bpy.data.actions[play["action"]]
+        if play["slot"] is None:
+            owners = {owner for owner, name in self._held if name == action.name}
+        else:
+            owners = self._owners.get((action.name, play["slot"]), set())
+        return bool(owners) and play["object"] not in owners and not versions.moves_bones(action, play["slot"])
+
+    def _waiting(self) -> Iterator[tuple[Play, str]]:
+        """Every action, or slot of one, that has an owner; each with its track's name if it has one."""
+        for (owner, block), data in self._data.items():
+            for (action, slot), track in held_actions(data).items():
+                yield Play(object=owner, block=block, action=action.name, slot=slot, track=None), track
+        yield from ((play, "") for play in self.loose)
+
+    def _hosts(self, play: Play, track: str) -> list[str]:
+        """The exported clips of which it is a part. Of an FBX's takes of one action, that is the armature's."""
+        if any(clip["name"] == track for clip in self._written.clips):
+            return [track]
+        found = [(clip["name"], versions.moves_bones(bpy.data.actions[own["action"]], own["slot"]))
+                 for clip in self._compared for own in clip["plays"]
+                 if play["slot"] and own["action"] == play["action"]
+                 and (play["object"], play["block"]) not in self._blocks(clip)]
+        return list(dict.fromkeys([name for name, has_bones in found if has_bones] or [name for name, _ in found]))
+
+    def _is_lost(self, play: Play) -> bool:
+        """Whether it moves a mesh, and is left out of the export for want of more than a setting."""
+        block, is_loose = (play["object"], play["block"]), play in self.loose
+        moves_bones = versions.moves_bones(bpy.data.actions[play["action"]], play["slot"])
+        for clip in self._written.clips:
+            # A baked track or scene holds whatever actions it was made of.
+            if block in self._blocks(clip) and not any(own["action"] for own in clip["plays"]):
+                return False
+            if any((own["action"], own["slot"]) == (play["action"], play["slot"])
+                   and ((own["object"], own["block"]) == block or (is_loose and moves_bones)) for own in clip["plays"]):
+                return False
+        if is_loose and not (self._written.takes_every_action or self._hosts(play, "")):
+            return False
+        return any(block[0] in followed for followed in self._followed.values()) and (
+            is_loose or not (moves_bones and block in self._exported))
 
     def _unexported_clips(self) -> list[Clip]:
         """Animation that moves a mesh, and that no exported clip would play."""
@@ -126,43 +191,34 @@ class Stage:
         for clip in self._compared:
             for name in self.meshes_in(clip):
                 spans[name].append(clip)
-        played = {(play["object"], play["block"], play["action"])
-                  for clip in self._written.clips for play in clip["plays"]}
-        # A baked track or scene holds whatever actions it was made of.
-        baked = {block for clip in self._written.clips if not any(play["action"] for play in clip["plays"])
-                 for block in self._blocks(clip)}
-        names = {clip["name"] for clip in self._written.clips}
         found: dict[str, Clip] = {}
-        for (owner, block), data in self._data.items():
-            meshes = [name for name, followed in self._followed.items() if owner in followed]
-            for (action, slot), track in held_actions(data).items() if meshes and (owner, block) not in baked else ():
-                if (owner, block, action.name) in played or (
-                        (owner, block) in self._exported and versions.moves_bones(action, slot)):
-                    continue
-                play = Play(object=owner, block=block, action=action.name, slot=slot, track=None)
-                first, last = math.floor(action.frame_range[0]), math.ceil(action.frame_range[1])
-                if track in names:
-                    self._companions.setdefault(track, []).append(play)
-                elif action != data.action or not all(
-                        any(clip["first"] <= first and last <= clip["last"] for clip in spans[name])
-                        for name in meshes):
-                    name = track or action.name
-                    clip = found.setdefault(name, Clip(name=name, plays=[], objects=[], first=first, last=last,
-                                                       strip=None, exported=False))
-                    clip["plays"].append(play)
-                    clip["first"], clip["last"] = min(first, clip["first"]), max(last, clip["last"])
+        for play, track in ((play, track) for play, track in self._waiting() if self._is_lost(play)):
+            action, block = bpy.data.actions[play["action"]], (play["object"], play["block"])
+            first, last = math.floor(action.frame_range[0]), math.ceil(action.frame_range[1])
+            if hosts := self._hosts(play, track):
+                for name in hosts:
+                    self._companions.setdefault(name, []).append(play)
+            elif action != self._data[block].action or not all(
+                    any(clip["first"] <= first and last <= clip["last"] for clip in spans[name])
+                    for name, followed in self._followed.items() if block[0] in followed):
+                name = track or action.name
+                clip = found.setdefault(name, Clip(name=name, plays=[], beside=[], objects=[], first=first, last=last,
+                                                   strip=None, exported=False))
+                clip["plays"].append(play)
+                clip["first"], clip["last"] = min(first, clip["first"]), max(last, clip["last"])
         seen = {name for clip in found.values() for name in self.meshes_in(clip)}
         unseen = [name for name, clips in spans.items()
                   if not clips and name not in seen and self._graph.moves(Item(name, "geometry"))]
         scene = self._scene
         return [*found.values(), *([Clip(name=scene.name, plays=[], objects=unseen, first=scene.frame_start,
-                                         last=scene.frame_end, strip=None, exported=False)] if unseen else [])]
+                                         last=scene.frame_end, beside=[], strip=None, exported=False)]
+                                   if unseen else [])]
 
     def load(self, clip: Optional[Clip]) -> None:
         """What another clip of the export moves is held still, unless this clip's own objects follow it."""
         for block in self._touched:
             self._restore(block)
-        plays = (self._companions.get(clip["name"], []) + clip["plays"]) if clip else []
+        plays = self.companions(clip) + clip["plays"] if clip else []
         own = (self._blocks(clip) if clip else set()) | {(play["object"], play["block"]) for play in plays}
         links = [link for name in (clip["objects"] if clip else []) for joint in joints_of(bpy.data.objects[name])
                  for link in self._graph.links(item_of(joint)) if link.object != name]
@@ -207,7 +263,8 @@ class Stage:
                     setattr(bone, name, value)
         versions.assign(data, action, play["slot"])
         if play["track"] is None:
-            data.use_nla &= not (self._written.mutes_nla or clip["strip"] or not clip["exported"])
+            is_exporters = clip["exported"] and play in clip["plays"] and clip["name"] not in self._written.new_clips
+            data.use_nla &= is_exporters and not (self._written.mutes_nla or clip["strip"])
             return
         data.use_nla = True
         for track in data.nla_tracks:

@@ -1,6 +1,6 @@
 """Makes the record that riglint reads beside an export: each clip's differences, and its nodes' controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, Optional
@@ -8,27 +8,30 @@ from typing import Any, Optional
 import bpy
 import numpy as np
 
-from ..records import Clip, Difference, Job, Played, Record, Trace
+from ..records import Added, Clip, Difference, Job, Play, Played, Record, Trace
 from ..wording import listed
 from . import advice, settings
 from .comparison import Comparison, Measured, PictureFile
 from .controls import Cause, Question, Tracer
-from .exporter import Written
+from .exporter import Array, Written
 from .faults import Fault, Joints
 from .graph import Graph, active_constraints, item_of
 from .hierarchy import Hierarchy, Joint
 from .meshes import Mesh
 from .poses import Poses
-from .skew import in_parents, local_matrix, skew_deg, strain
+from .skew import NOISE_DEG, in_parents, is_hidden, local_matrix, skew_deg, strain, unevenness
 from .stage import Stage, frames_of
 
 LEAST_STRAIN = 0.01  # no check speaks of less
+SHOWN_SKEW_DEG = 2  # the default warning
 TOLD_SHARE = 0.01  # of the height; a control's lesser faults are named from here on
 
 
 def _bend(joint: Joint) -> float:
     """How far a bendy bone's segments are from where they rest, in lengths of the bone."""
     bone = joint.thing.evaluated_get(bpy.context.evaluated_depsgraph_get()).pose.bones[joint.bone]
+    if bone.bone.bbone_segments < 2:  # a driver may have straightened it
+        return 0
     unit = np.array([1, 1, 1, 1 / bone.bone.length])
     return float(max(np.abs(unit * (np.array(bone.bbone_segment_matrix(index))
                                     - np.array(bone.bbone_segment_matrix(index, rest=True)))).max()
@@ -59,6 +62,7 @@ class Recorder:
         self._meshes: dict[str, Mesh] = {}
         self._skipped: dict[str, str] = {}
         self._notices: list[str] = []
+        self._under_skin: set[int] = set()  # added nodes that keep skew which a bone with geometry brings
         self.clips: list[Clip] = []
         if job["viewport"]:
             self._pair_meshes(parts, poses)
@@ -87,9 +91,20 @@ class Recorder:
                 played = self._play(clip, index if clip["exported"] else None)
                 if clip["exported"] or played["differences"]:
                     clips.append(played)
+                    clip["beside"] = self._stage.beside(clip)
                     self.clips.append(clip)
-        return Record(fps=fps, compared=self._job["viewport"], rest=rest, clips=clips, pictures=str(self._pictures),
-                      notices=self._written.notices + self._notices)
+        added = [Added(node=node, owner=owner, stands_for_skinned_bone=node in self._under_skin)
+                 for owner, nodes in self._written.leaves.items() for node in nodes]
+        return Record(fps=fps, compared=self._job["viewport"], added=added, rest=rest, clips=clips,
+                      pictures=str(self._pictures), notices=self._all_notices())
+
+    def _all_notices(self) -> list[str]:
+        notices = self._written.notices + self._notices
+        exported = {play["action"] for clip in self._written.clips for play in clip["plays"]}
+        if left_out := [name for name in self._written.left_out if name not in exported]:
+            notices.append(f"the export leaves out these actions, so they were not linted: {', '.join(left_out)}. "
+                           "To export one, push it down to an NLA track of its own")
+        return notices + (self._stage.orphan_notices() if self._job["viewport"] else [])
 
     def _play(self, clip: Optional[Clip], index: Optional[int]) -> Played:
         self._stage.load(clip)
@@ -127,6 +142,8 @@ class Recorder:
         return causes
 
     def _differences(self, clip: Optional[Clip], measured: Measured) -> list[Difference]:
+        measured.by_fault = {fault: shares for fault, shares in measured.by_fault.items() if not (
+            fault.kind in ("skew", "motion") and self._written.squared.intersection(fault.joint.lineage))}  # as asked
         causes = self._causes(clip, measured)
         by_control: dict[Joint, list[Fault]] = {}
         # Rounded, so that noise does not decide between a left side and a right.
@@ -164,14 +181,33 @@ class Recorder:
             message += f"; it comes from {advice.why(cause)}"
         if clip is not None and not clip["exported"]:
             message += "; the export has no such clip"
-        fixes = [advice.for_difference(each[0].kind, fault, cause, control, not self._written.is_repaired,
-                                       self._written.applies_modifiers) for fault, each in named]
+        elif kind == "keys" and (play := self._left_out(clip, worst)):
+            message += f", as the exporter leaves out {advice.what_is_left_out(play)}"
+        fixes = [advice.for_difference(each[0].kind, fault, cause, control, self._written, self._for_keys(clip, fault))
+                 for fault, each in named]
         return Difference(
             kind=kind, control=control.name, control_path=control.path, node=worst.joint.name,
             affected=[name for name in dict.fromkeys(fault.joint.name for fault in found) if name != worst.joint.name],
             message=message, fix=fixes[0] + "".join(f". For {each[0].words}, {fix}" for (_, each), fix
                                                     in zip(named[1:], fixes[1:]) if fix != fixes[0]),
             shares=np.max([measured.by_fault[fault] for fault in found], axis=0).round(6).tolist())
+
+    def _left_out(self, clip: Optional[Clip], fault: Fault) -> Optional[Play]:
+        """The action or slot that has the keys at fault, where the exporter passed over it."""
+        if clip is None or fault.item is None:
+            return None
+        block = (fault.item.object, "shape_keys" if fault.item.kind == "key_blocks" else "object")
+        return next((play for play in (self._stage.companions(clip) if clip["exported"] else clip["plays"])
+                     if (play["object"], play["block"]) == block), None)
+
+    def _for_keys(self, clip: Optional[Clip], fault: Fault) -> str:
+        if play := self._left_out(clip, fault):
+            return advice.for_left_out(play, play in self._stage.loose, self._written)
+        if fault.item is None or not self._graph.keys(fault.item):
+            return f"key {fault.joint.name} in this clip's own action, or clear its pose"
+        if self._job["format"] == "fbx":
+            return "export with a Sampling Rate of 1, and Simplify at 0"
+        return "export with Always Sample Animations on, at a Sampling Rate of 1"
 
     def _is_own_control(self, joint: Joint) -> bool:
         """Whether nothing but its own keys or pose scales it, so that a check's own remedy fits."""
@@ -182,20 +218,53 @@ class Recorder:
 
     def _traces(self, clip: Optional[Clip], measured: Measured) -> list[Trace]:
         hierarchy = self.hierarchy
-        strains = np.array([strain(in_parents(each.astype(float), hierarchy.parents)) for each in measured.matrices])
-        rows = np.flatnonzero(strains.max(axis=0) > LEAST_STRAIN).tolist() if hierarchy.joints else []
+        if not hierarchy.joints:
+            return []
+        worlds = np.array(measured.matrices)
+        owns = np.array([in_parents(each.astype(float), hierarchy.parents) for each in worlds], np.float32)
+        strains = strain(owns)
+        rows = np.flatnonzero(strains.max(axis=0) > LEAST_STRAIN).tolist()
         asked = [row for row in rows if not self._is_own_control(hierarchy.joints[row])]
         causes = dict(zip(asked, self._tracer.answer(
             clip, [self._question(hierarchy.joints[row], strain, strains[:, row]) for row in asked])))
-        traces = []
-        for row in rows:
-            joint, cause = hierarchy.joints[row], causes.get(row)
-            if cause is None and row in causes and (keyed := self._graph.nearest_keyed([item_of(joint)])):
-                cause = Cause("keys", keyed)
-            control = cause.item.joint if cause else joint
-            is_own = cause is None or (control == joint and cause.how == "scale")
-            fixes = ({} if cause is None or (is_own and not joint.is_generated)
-                     else advice.for_checks(cause, not self._written.is_repaired))
-            traces.append(Trace(node=hierarchy.places[row], control=control.name, control_path=control.path,
-                                why="" if cause is None or is_own else advice.why(cause), fixes=fixes))
-        return traces
+        shows_skew = ((skew_deg(worlds) > SHOWN_SKEW_DEG) & ~is_hidden(worlds)).any(axis=0)  # on it, or below it
+        for row, parent in reversed(list(enumerate(hierarchy.parents))):
+            shows_skew[parent] |= parent >= 0 and shows_skew[row]
+        for row in (row for row in asked if causes[row] is None):
+            keyed = self._graph.nearest_keyed([item_of(hierarchy.joints[row])])
+            causes[row] = Cause("keys", keyed) if keyed else None
+        traces = {row: self._trace(row, causes.get(row), shows_skew[row]) for row in rows}
+        return [*traces.values(), *self._traces_of_added(traces, owns)]
+
+    def _trace(self, row: int, cause: Optional[Cause], shows_skew: bool) -> Trace:
+        joint, repair = self.hierarchy.joints[row], advice.for_skew(self._written, shows_skew)
+        control = cause.item.joint if cause else joint
+        is_own = cause is None or (control == joint and cause.how == "scale")
+        trace = Trace(node=self.hierarchy.own_places[row], control=control.name, control_path=control.path, cause=None,
+                      why="" if cause is None or is_own else advice.why(cause), fixes={}, offers={})
+        if cause is not None and (joint.is_generated or not is_own):
+            has_position_keys = any(curve.data_path.endswith("location") for curve in self._graph.keys(cause.item))
+            trace["fixes"] = advice.for_checks(cause, repair, has_position_keys)
+        elif repair:
+            trace["offers"] = {"shear": repair}
+        return trace
+
+    def _traces_of_added(self, traces: dict[int, Trace], owns: Array) -> Iterator[Trace]:
+        """A leaf's stretch is its joint's own, or else inherited; and so is the skew that two leaves keep."""
+        hierarchy = self.hierarchy
+        is_uneven, is_skewed = unevenness(owns).max(axis=0) > LEAST_STRAIN, skew_deg(owns).max(axis=0) > NOISE_DEG
+        for row, place in enumerate(hierarchy.own_places):
+            added = self._written.leaves.get(place, [])
+            lineage = [row]
+            while hierarchy.parents[lineage[-1]] >= 0:
+                lineage.append(hierarchy.parents[lineage[-1]])
+            inherits_skew = len(added) > 1 and not is_skewed[row]
+            source = next((each for each in lineage[inherits_skew:] if is_uneven[each] and each in traces), None)
+            if source is None:
+                continue
+            if len(added) > 1 and hierarchy.joints[source] in self._written.skinned:
+                self._under_skin.add(added[0])
+            for node in added:
+                trace = traces[source].copy()
+                trace["node"], trace["cause"] = node, hierarchy.own_places[source]
+                yield trace

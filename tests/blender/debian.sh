@@ -1,18 +1,21 @@
 #!/usr/bin/env bash
-# debian13.sh BUILD_DIR [FOLDER]: run.sh on Debian 13's Blender 4.3, which it installs in FOLDER and keeps there.
-# Needs root, for debootstrap and chroot.
+# debian.sh RELEASE BUILD_DIR [FOLDER]: run.sh on the Blender of another Debian, which it installs in FOLDER and keeps
+# there: 4.3 for trixie, and the newest for sid. Needs root, for debootstrap and chroot.
 set -euo pipefail
-build=$(cd "${1:?usage: tests/blender/debian13.sh BUILD_DIR [FOLDER]}" && pwd)
-system=${2:-$build/debian13}
+usage="usage: tests/blender/debian.sh trixie|sid BUILD_DIR [FOLDER]"
+release=${1:?$usage}
+build=$(cd "${2:?$usage}" && pwd)
+system=${3:-$build/debian-$release}
 # shellcheck source=common.sh
 source "$(dirname "$0")/../../ci/common.sh"
 inside() { in_debian "$system" "$@"; }
 
-if [[ ! -x $system/usr/bin/apt-get || -d $system/debootstrap ]]; then make_debian trixie "$system"; fi
-if ! inside dpkg-query -W blender python3-numpy python3-requests git >/dev/null 2>&1; then
+if [[ ! -x $system/usr/bin/apt-get || -d $system/debootstrap ]]; then make_debian "$release" "$system"; fi
+packages=(blender python3-numpy python3-requests python3-cattr git)
+if ! inside dpkg-query -W "${packages[@]}" >/dev/null 2>&1; then
+  apt-config dump Acquire::Check-Valid-Until >"$system/etc/apt/apt.conf.d/riglint"
   inside apt-get update -qq
-  inside DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    blender python3-numpy python3-requests git >/dev/null
+  inside DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
 fi
 
 # The program takes its own libraries along, but for the C and C++ runtimes, whose later versions serve.
