@@ -84,8 +84,10 @@ TEST_CASE("scene: in Unity the feet may rise to the collider's bottom") {
 }
 
 TEST_CASE("scene: in Godot a shadow, or a gap under a pixel, leaves nothing to report") {
-  CHECK(lifts(in_engine("godot", with_squash(hero_scene().bone("Shadow", "Hero").box(-9, -21, 9, -19)))).empty());
-  CHECK(lifts(in_engine("unity", with_squash(hero_scene().bone("Shadow", "Hero").box(-9, -21, 9, -19)))).size() == 1);
+  CHECK(lifts(in_engine("godot", with_squash(hero_scene().bone("Shadow", "Hero").box(-9, -21, 9, -19))))
+            .empty());
+  CHECK(lifts(in_engine("unity", with_squash(hero_scene().bone("Shadow", "Hero").box(-9, -21, 9, -19))))
+            .size() == 1);
   Rig tiny = in_engine("godot", with_squash(hero_scene()));
   node_named(tiny, "Hero").rest.scale = {0.15, 0.15, 1};
   CHECK(footing_status(tiny) == Status::passed);
@@ -102,7 +104,8 @@ TEST_CASE("scene: a gauge below the shape, and the ground, are not the feet") {
 
 TEST_CASE("scene: position keys may answer a squash, or hop") {
   const auto keyed = [](double y) {
-    return in_engine("unity", with_squash(hero_scene()).key_position("Sprite", {{0, 0, 0}, {3, 0, y}, {9, 0, 0}}));
+    return in_engine("unity",
+                     with_squash(hero_scene()).key_position("Sprite", {{0, 0, 0}, {3, 0, y}, {9, 0, 0}}));
   };
   CHECK(footing_status(keyed(-6)) == Status::passed);
   CHECK(only(lifts(keyed(-2))).value == near(4));
@@ -148,7 +151,8 @@ TEST_CASE("scene: uneven keys above a Godot shape are one fault, of the collider
   CHECK(found.value == near(1.3 / 0.7));
   CHECK(lifts(rig).empty());
   CHECK(engine_faults(in_engine("godot", with_squash(hero_scene()))).empty());
-  CHECK(engine_faults(in_engine("godot", hero_scene().clip("grow").key_scale("Hero", {{0, 1, 1}, {9, 2, 2}}))).empty());
+  CHECK(engine_faults(in_engine("godot", hero_scene().clip("grow").key_scale("Hero", {{0, 1, 1}, {9, 2, 2}})))
+            .empty());
   const RigBuilder turns = hero_scene().clip("turn").key_scale("Hero", {{0, 1, 1}, {5, -1, 1}});
   CHECK(only(engine_faults(in_engine("godot", turns))).severity == Severity::note);
 }
@@ -183,7 +187,8 @@ TEST_CASE("scene: a tree zeroes the scale or position that RESET lacks") {
   sprite.has_reset_scale = true;
   CHECK(engine_faults(rig).empty());
   sprite.rest.translation.x = 10;
-  rig.clips[0].tracks.push_back({Property::translation, find_nodes(rig, "Sprite").at(0), 0, constant_curve({10, 0})});
+  rig.clips[0].tracks.push_back(
+      {Property::translation, find_nodes(rig, "Sprite").at(0), 0, constant_curve({10, 0})});
   CHECK(only(engine_faults(rig)).value == near(0.25));
 }
 

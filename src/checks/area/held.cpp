@@ -204,7 +204,7 @@ std::optional<Finding> HeldSize::placed_at_another_size(const ScaledFigure& scal
   for (const Track& track : run_.clip->tracks) {
     if (track.property == Property::scale && track.target == node) keyed.add(track);
   }
-  if (magnitude("ratio", ratio) <= placed_ratio_ || is_popping(1 / most) || keyed.reaches(placed))
+  if (std::max(ratio, 1 / ratio) <= placed_ratio_ || is_popping(1 / most) || keyed.reaches(placed))
     return std::nullopt;
   Frame frame(run_);
   const auto is_one_on = [&](std::size_t index) {
