@@ -42,7 +42,6 @@ struct FindingOutcome {
   Finding finding;
   std::optional<std::size_t> repair;  // into `repairs`; none where it was declined
   std::string reason;                 // why it was declined
-  bool is_left_to_hand = false;       // the file that must change is not rewritten at all
 };
 
 struct RepairLog {

@@ -1,5 +1,7 @@
 #include "repair/propose.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 #include <optional>
@@ -11,6 +13,7 @@
 #include "formats/editor.hpp"
 #include "measure/another_pose.hpp"
 #include "measure/scale_sources.hpp"
+#include "repair/repairs/clip_keys.hpp"
 #include "repair/repairs/repairs.hpp"
 #include "repair/repairs/scenes.hpp"
 
@@ -217,6 +220,15 @@ std::vector<NodeId> tops_of(const RigFacts& facts, RepairStage stage, const Find
 Proposals propose(const RepairInput& input, RepairStage stage, const FindingGroup& group) {
   for (const Finding& finding : group) {
     if (fixable(finding, input.kinds) == Fixable::no) return Declined{why_not_tried(finding, input.kinds)};
+    // A pivot is put right by position keys, which can lie under any scale.
+    if (stage != RepairStage::pivot && finding.clip_index &&
+        finding.cause_id.type == ScaleSource::Type::node &&
+        is_keyed_in_layer(input.rig.clips[*finding.clip_index], finding.cause_id.index, Property::scale)) {
+      return Declined{
+          fmt::format("the scale of {} is keyed on a layer of {}, which could not be kept; merge the layers, "
+                      "or export with Bake Animation",
+                      finding.cause, finding.clip)};
+    }
   }
   const bool edits_one_clip = stage != RepairStage::skin && stage != RepairStage::static_scale &&
                               stage != RepairStage::shear && stage != RepairStage::rest_keys;

@@ -21,6 +21,13 @@ Attempt attempt_at(RepairStage stage, const FindingGroup& group) {
   return attempt;
 }
 
+/// A repair sees only the keys under a clip's layers, which is then the likely reason for its failing.
+std::string word_on_layers(const Rig& rig, const FindingGroup& group) {
+  const std::optional<std::size_t> clip = group.front().clip_index;
+  if (!clip || rig.clips[*clip].layers.empty() || rig.clips[*clip].mixed_from) return "";
+  return "; the layers of " + rig.clips[*clip].name + " are kept as they are, so merge them first";
+}
+
 /// Whether a repair may worsen a finding that a later stage is to repair: ending a drift can deepen the
 /// squash that lifts a foot.
 enum class Worsening : bool { never, until_a_later_stage };
@@ -196,7 +203,7 @@ class Repairer {
       if (verdict.replanted) {
         round.planner.finish(job.group, job.proposals.emplace_front(std::move(*verdict.replanted)));
       } else if (job.first_reason.empty()) {
-        job.first_reason = *verdict.objection;
+        job.first_reason = *verdict.objection + word_on_layers(current().rig, job.group);
       }
     }
     return !trial.result;
@@ -264,8 +271,7 @@ class Repairer {
       if (reason.empty()) {
         reason = declined != reasons_.end() ? declined->second : "there is no repair for it";
       }
-      result_.log.outcomes.push_back(
-          {finding, std::nullopt, std::move(reason), edit_kinds_for(start_.rig, finding).empty()});
+      result_.log.outcomes.push_back({finding, std::nullopt, std::move(reason)});
     }
   }
 

@@ -113,19 +113,22 @@ Vec3 pivot_shift(const Pivots& p, const Mat3& turn, const Vec3& scale) {
          turn * (p.scaling_offset + p.scaling_pivot - scale * p.scaling_pivot - p.rotation_pivot);
 }
 
-Local unskewed_local(const Rig& rig, const Channels& values, NodeId id) {
-  const Node& node = rig.nodes[id];
-  const Transform& own = values.nodes[id];
+Local unskewed_local(const Node& node, const Transform& own, const Pivots* pivots) {
   Local local{node.euler_order ? rotation_from_euler(own.euler_deg, *node.euler_order)
                                : rotation_from_quat(own.rotation),
               own.scale, own.translation};
-  if (node.pivots != no_id) {
-    const Pivots& p = values.pivots[node.pivots];
+  if (pivots != nullptr) {
+    const Pivots& p = *pivots;
     local.turn = rotation_from_euler(p.pre_rotation_deg) * local.turn *
                  glm::transpose(rotation_from_euler(p.post_rotation_deg));
     local.origin += pivot_shift(p, local.turn, own.scale);
   }
   return local;
+}
+
+Local unskewed_local(const Rig& rig, const Channels& values, NodeId id) {
+  const Node& node = rig.nodes[id];
+  return unskewed_local(node, values.nodes[id], node.pivots == no_id ? nullptr : &values.pivots[node.pivots]);
 }
 
 void place_node(const Rig& rig, Pose& pose, NodeId id) {

@@ -17,6 +17,8 @@ struct Local {
   [[nodiscard]] Affine matrix() const { return {scale_columns(turn, scale), origin}; }
 };
 
+/// `pivots` is null for a node that has none.
+Local unskewed_local(const Node& node, const Transform& own, const Pivots* pivots);
 Local unskewed_local(const Rig& rig, const Channels& values, NodeId id);
 
 /// Where the pivots put a node's origin, over and above its translation.

@@ -13,15 +13,7 @@ Vec3& vector_of(const Rig& rig, Channels& values, Property property, NodeId node
   if (property == Property::translation) return values.nodes[node].translation;
   if (property == Property::euler_deg) return values.nodes[node].euler_deg;
   if (property == Property::scale) return values.nodes[node].scale;
-  Pivots& pivots = values.pivots[rig.nodes[node].pivots];
-  switch (property) {
-    case Property::rotation_offset: return pivots.rotation_offset;
-    case Property::rotation_pivot: return pivots.rotation_pivot;
-    case Property::scaling_offset: return pivots.scaling_offset;
-    case Property::scaling_pivot: return pivots.scaling_pivot;
-    case Property::pre_rotation_deg: return pivots.pre_rotation_deg;
-    default: return pivots.post_rotation_deg;
-  }
+  return pivot_named(values.pivots[rig.nodes[node].pivots], property);
 }
 
 /// The numbers that a track keys, for any property but `inherit`.
@@ -101,6 +93,17 @@ void apply_layer(const Rig& rig, const Layer& layer, double time_s, Channels& va
 }
 
 }  // namespace
+
+Vec3& pivot_named(Pivots& pivots, Property property) {
+  switch (property) {
+    case Property::rotation_offset: return pivots.rotation_offset;
+    case Property::rotation_pivot: return pivots.rotation_pivot;
+    case Property::scaling_offset: return pivots.scaling_offset;
+    case Property::scaling_pivot: return pivots.scaling_pivot;
+    case Property::pre_rotation_deg: return pivots.pre_rotation_deg;
+    default: return pivots.post_rotation_deg;
+  }
+}
 
 void set_rest_values(const Rig& rig, Channels& values) {
   values.nodes.resize(rig.nodes.size());

@@ -9,6 +9,9 @@
 
 namespace riglint {
 
+/// `property` is one of those that key a `Pivots`.
+Vec3& pivot_named(Pivots& pivots, Property property);
+
 void set_rest_values(const Rig& rig, Channels& values);
 
 /// Lays a clip's tracks, and then its layers, over `values`.

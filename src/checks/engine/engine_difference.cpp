@@ -384,7 +384,7 @@ extern const Check engine_difference_check{
     .kinds =
         {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
                      RepairKind::shear),
-         engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::none),
+         engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::shear),
          engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
                      RepairKind::none),
          engine_kind("position-dropped",

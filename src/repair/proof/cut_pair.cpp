@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "measure/floor.hpp"
+#include "repair/repairs/clip_keys.hpp"
 
 namespace riglint {
 namespace {
@@ -88,7 +89,8 @@ PoseGaps::OfOnePose PoseGaps::add(const CutPair& pair, Snapshot& before, Snapsho
   for (NodeId node = 0; node < rig.nodes.size(); ++node) {
     const Affine& was = before.pose().drawn(node);
     const Affine& now = after.pose().drawn(pair.new_node_of[node]);
-    const Vec3 shift = now.translation - was.translation;
+    const Vec3 joint = joint_point(rig, node);
+    const Vec3 shift = now * joint - was * joint;
     const Mat3 swing = (now.linear - was.linear) * pair.reaches[node];
     double farthest = 0;
     for (int axis = 0; axis < rig.dimensions; ++axis) {

@@ -10,6 +10,7 @@
 
 #include "measure/floor.hpp"
 #include "rig/scale.hpp"
+#include "simulate/keys.hpp"
 
 namespace riglint {
 namespace {
@@ -30,7 +31,8 @@ double* first_number(Transform& values, Property property) {
 ClipKeys::ClipKeys(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {
   if (clip == nullptr) return;
   for (const Track& track : clip->tracks) {
-    if (is_transform(track.property)) by_node_[track.target].push_back(&track);
+    if (track.property != Property::parameter && track.property != Property::skew_deg)
+      by_node_[track.target].push_back(&track);
   }
 }
 
@@ -50,10 +52,26 @@ Transform ClipKeys::at(NodeId node, double time_s) const {
   Transform values = rig_.nodes[node].rest;
   if (clip_ != nullptr && clip_->float32_times) time_s = static_cast<float>(time_s);
   for (const Track* track : tracks(node)) {
+    // A borrowed clip brings its own file's way of inheriting.
+    if (track->property == Property::inherit && track->curve.values.size() == 1) {
+      values.inherit = static_cast<Inherit>(track->curve.values.front());
+    }
+    if (!is_transform(track->property)) continue;
     evaluate(track->curve, time_s,
              {first_number(values, track->property) + track->first_component, track->curve.width});
   }
   return values;
+}
+
+Pivots ClipKeys::pivots_at(NodeId node, double time_s) const {
+  if (rig_.nodes[node].pivots == no_id) return {};
+  Pivots pivots = rig_.pivots[rig_.nodes[node].pivots];
+  for (const Track* track : tracks(node)) {
+    if (is_transform(track->property) || track->property == Property::inherit) continue;
+    evaluate(track->curve, time_s,
+             {&pivot_named(pivots, track->property).x + track->first_component, track->curve.width});
+  }
+  return pivots;
 }
 
 bool ClipKeys::is_uneven(NodeId node) const {
@@ -82,6 +100,26 @@ Samples ClipKeys::samples_of_all() const {
   std::vector<const Track*> followed;
   for (const Track& track : clip_->tracks) followed.push_back(&track);
   return {clip_, followed};
+}
+
+bool is_keyed_in_layer(const Clip& clip, NodeId node, Property property) {
+  return std::ranges::any_of(clip.layers, [&](const Layer& layer) {
+    const double neutral = property == Property::scale && layer.multiplies_scale ? 1 : 0;
+    return std::ranges::any_of(layer.tracks, [&](const Track& track) {
+      return track.target == node && track.property == property &&
+             (layer.blend != Layer::Blend::add ||
+              std::ranges::count(track.curve.values, neutral) != std::ssize(track.curve.values));
+    });
+  });
+}
+
+Vec3 joint_point(const Rig& rig, NodeId node) {
+  return rig.nodes[node].pivots == no_id ? Vec3{0.0} : rig.pivots[rig.nodes[node].pivots].rotation_pivot;
+}
+
+Local rest_local(const Rig& rig, NodeId node) {
+  const Node& own = rig.nodes[node];
+  return unskewed_local(own, own.rest, own.pivots == no_id ? nullptr : &rig.pivots[own.pivots]);
 }
 
 double position_tolerance(const RigFacts& facts, const Pose& rest, NodeId node) {

@@ -10,10 +10,11 @@
 
 #include "measure/rig_facts.hpp"
 #include "repair/repairs/samples.hpp"
+#include "simulate/hierarchy.hpp"
 
 namespace riglint {
 
-/// The translation, rotation and scale tracks of one clip, by node.
+/// The tracks of one clip that place its nodes, by node. Those of its layers are left out.
 class ClipKeys {
  public:
   /// With no clip, the rest pose.
@@ -22,6 +23,8 @@ class ClipKeys {
   [[nodiscard]] std::vector<const Track*> tracks(NodeId node, Property property) const;
   [[nodiscard]] bool has(NodeId node, Property property) const { return !tracks(node, property).empty(); }
   [[nodiscard]] Transform at(NodeId node, double time_s) const;
+  /// All zero for a node that has none.
+  [[nodiscard]] Pivots pivots_at(NodeId node, double time_s) const;
   /// Whether its own scale is ever uneven, or its matrix sheared.
   [[nodiscard]] bool is_uneven(NodeId node) const;
 
@@ -36,6 +39,16 @@ class ClipKeys {
   const Clip* clip_;
   std::unordered_map<NodeId, std::vector<const Track*>> by_node_;
 };
+
+/// Whether a layer of the clip changes that property of a node.
+bool is_keyed_in_layer(const Clip& clip, NodeId node, Property property);
+
+/// The point that a node turns about, in its own space. Where Maya has frozen a transform, the node's origin
+/// is the world's, and only this is the joint.
+Vec3 joint_point(const Rig& rig, NodeId node);
+
+/// A node in its parent's space, at rest.
+Local rest_local(const Rig& rig, NodeId node);
 
 /// How far a node's position may stray unseen, in its parent's space.
 double position_tolerance(const RigFacts& facts, const Pose& rest, NodeId node);

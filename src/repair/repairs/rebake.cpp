@@ -21,9 +21,33 @@ namespace {
 constexpr double least_axis_share = 1e-6;
 /// Of a scale or a quaternion, as a share: a straight piece that strays less than this cannot be seen to.
 constexpr double stray_share = 0.002;
-constexpr std::array baked_properties{Property::translation, Property::rotation, Property::scale};
+/// The same turn, in degrees: a quaternion holds half the angle.
+constexpr double stray_deg = to_degrees(2 * stray_share);
+constexpr double same_angle_deg = 1e-4;
+
+Property turn_property(const Node& node) {
+  return node.euler_order ? Property::euler_deg : Property::rotation;
+}
+
+std::array<Property, 3> baked_properties(const Node& node) {
+  return {Property::translation, turn_property(node), Property::scale};
+}
+
+/// diag(scale) * m.
+Mat3 scale_rows(const Vec3& scale, const Mat3& m) { return {scale * m[0], scale * m[1], scale * m[2]}; }
+
+/// Of the angles that give `turn`, those that go on from `expected_deg`, so that no key flips. In gimbal lock
+/// there is no end of them, and the animator's own are among the best.
+Vec3 angles_for(const Mat3& turn, EulerOrder order, const Vec3& old_deg, const Vec3& expected_deg) {
+  const Vec3 nearest_deg = nearest_euler_deg(turn, order, expected_deg);
+  const bool old_will_do =
+      is_same_basis(turn, rotation_from_euler(old_deg, order)) &&
+      glm::distance(old_deg, expected_deg) < glm::distance(nearest_deg, expected_deg) + 90;
+  return old_will_do ? old_deg : nearest_deg;
+}
 
 bool is_same_value(Property property, const Transform& a, const Transform& b) {
+  if (property == Property::euler_deg) return glm::distance(a.euler_deg, b.euler_deg) < same_angle_deg;
   if (property == Property::rotation) {
     return is_same_basis(rotation_from_quat(a.rotation), rotation_from_quat(b.rotation));
   }
@@ -33,18 +57,29 @@ bool is_same_value(Property property, const Transform& a, const Transform& b) {
   return is_same_basis(scale_columns(Mat3{1.0}, a.scale), scale_columns(Mat3{1.0}, b.scale));
 }
 
+/// What a node's children need to know of its old scale, at one time.
+struct HandedDown {
+  Affine new_from_old;  // between its spaces, which share its joint
+  double size = 1;      // the even scale that it keeps
+  Vec3 received{1.0};   // these two as in `NodePose`, with every even size left out
+  Vec3 total{1.0};
+};
+
 /// One node at each sample time.
 struct BakedNode {
   std::vector<Transform> old_values;
   std::vector<Transform> values;
   /// Its old axes in its new ones. The diagonal is its stretch, and the rest is the shear that goes.
   std::vector<Mat3> left_over;
+  std::vector<HandedDown> handed_down;
 };
 
 class Rebaker {
  public:
-  Rebaker(const RepairInput& input, std::span<const NodeId> tops, const KeyedAxes& keyed_axes)
+  Rebaker(const RepairInput& input, std::span<const NodeId> tops, const KeyedAxes& keyed_axes,
+          Compensation compensation)
       : keyed_axes_(keyed_axes),
+        compensation_(compensation),
         facts_(input.facts),
         rig_(input.rig),
         holdings_(input.holdings),
@@ -67,13 +102,17 @@ class Rebaker {
     bake(ClipKeys(rig_, nullptr), std::array{0.0});
     for (const NodeId node : nodes_) {
       const Transform& now = baked_[node].values[0];
-      const auto changes = [&](Property property) {
-        return !is_same_value(property, now, rig_.nodes[node].rest);
-      };
-      if (std::ranges::any_of(baked_properties, changes) || rig_.nodes[node].baked_axes) {
+      const Node& old = rig_.nodes[node];
+      const auto changes = [&](Property property) { return !is_same_value(property, now, old.rest); };
+      if (std::ranges::any_of(baked_properties(old), changes) || old.baked_axes) {
         new_rest_[node] = now;
-        rig_edits_.push_back({SetRest{node, now.translation, now.rotation, now.scale},
-                              fmt::format("square the rest pose of {}", rig_.nodes[node].name)});
+        SetRest rest{node, now.translation, now.rotation, now.scale};
+        if (old.euler_order) rest.euler_deg = now.euler_deg;
+        rig_edits_.push_back({rest, fmt::format("square the rest pose of {}", old.name)});
+      }
+      if (now.inherit != old.rest.inherit) {
+        rig_edits_.push_back({SetRest{.node = node, .inherit = now.inherit},
+                              fmt::format("let {} inherit scale in full", old.name)});
       }
       if (needs_leaf(node)) add_leaf(node, diagonal_of(baked_[node].left_over[0]));
     }
@@ -86,7 +125,7 @@ class Rebaker {
     bake(keys, times_s, clip);
     for (const NodeId node : nodes_) {
       const BakedNode& baked = baked_[node];
-      for (const Property property : baked_properties) {
+      for (const Property property : baked_properties(rig_.nodes[node])) {
         const bool is_keyed = keys.has(node, property);
         bool changes = false;
         for (std::size_t i = 0; i < times_s.size() && !changes; ++i) {
@@ -143,7 +182,7 @@ class Rebaker {
       if (was_uneven_[node] && (keys.has(node, Property::scale) || (turns_below && is_uneven_at_rest))) {
         return true;
       }
-      turns_below |= keys.has(node, Property::rotation);
+      turns_below |= keys.has(node, turn_property(rig_.nodes[node]));
     }
     return false;
   }
@@ -167,7 +206,9 @@ class Rebaker {
     }
     const double tolerance = property == Property::translation ? position_tolerance(facts_, rest_, node)
                              : is_rotation                     ? stray_share
-                                           : stray_share * largest_size(new_rest_[node].scale, 3);
+                             : property == Property::euler_deg
+                                 ? stray_deg
+                                 : stray_share * largest_size(new_rest_[node].scale, 3);
     track.curve = samples.curve(numbers, track.curve.width, tolerance);
     track.curve.is_quaternion = is_rotation;
     return track;
@@ -177,16 +218,33 @@ class Rebaker {
     for (const NodeId node : nodes_) {
       BakedNode& baked = baked_[node] = {};
       for (const double time_s : times_s) baked.old_values.push_back(keys.at(node, time_s));
-      const bool is_uneven = keys.is_uneven(node);
-      if (is_uneven) was_uneven_[node] = true;
-      const std::optional<double> held_size = size_to_hold(node);
+      const bool is_skipped = is_kept_from_a_child(keys, node);
+      const bool gives_up_scale = keys.is_uneven(node) || is_skipped;
+      if (gives_up_scale) was_uneven_[node] = true;
+      const std::optional<double> held_size = is_skipped ? rest_size(node) : size_to_hold(node);
       const auto keyed = clip ? keyed_axes_.find({*clip, node}) : keyed_axes_.end();
       Mat3 own_axes = rig_.nodes[node].baked_axes.value_or(Mat3{1.0});
       for (std::size_t i = 0; i < times_s.size(); ++i) {
         if (keyed != keyed_axes_.end()) evaluate(keyed->second, times_s[i], {&own_axes[0].x, 9});
-        bake_sample(node, i, own_axes, is_uneven, held_size);
+        bake_sample(node, i, own_axes, keys.pivots_at(node, times_s[i]), gives_up_scale, held_size);
       }
     }
+  }
+
+  [[nodiscard]] double rest_size(NodeId node) const {
+    const double size = even_part(rig_.nodes[node].rest_scale());
+    return size > 0 ? size : 1;
+  }
+
+  /// Whether the node's scale leaves its rest size, and a child that skipped it is to inherit in full. Even
+  /// an even scale must then go, or the child would have to be keyed against it.
+  [[nodiscard]] bool is_kept_from_a_child(const ClipKeys& keys, NodeId node) const {
+    const auto skips = [&](NodeId child) { return keys.at(child, 0).inherit == Inherit::skip_parent; };
+    const auto is_scaled = [&](const Transform& values) {
+      return is_off_rest(values.scale, Vec3{rest_size(node)});
+    };
+    return compensation_ == Compensation::baked && std::ranges::any_of(facts_.children(node), skips) &&
+           std::ranges::any_of(baked_[node].old_values, is_scaled);
   }
 
   /// The even scale that an uneven node keeps. Keyed, it would read as a second squash; but one that hides
@@ -199,30 +257,72 @@ class Rebaker {
     return pops || size == 0 ? std::nullopt : std::optional(size);
   }
 
-  void bake_sample(NodeId id, std::size_t sample, const Mat3& own_axes, bool is_uneven,
-                   std::optional<double> held_size) {
+  void bake_sample(NodeId id, std::size_t sample, const Mat3& own_axes, const Pivots& pivots,
+                   bool gives_up_scale, std::optional<double> held_size) {
     const Node& node = rig_.nodes[id];
     BakedNode& baked = baked_[id];
-    Transform values = baked.old_values[sample];
+    const Transform& old = baked.old_values[sample];
+    const Local local = unskewed_local(node, old, node.pivots == no_id ? nullptr : &pivots);
     const bool is_top = node.parent == no_id || baked_[node.parent].left_over.empty();
-    const Mat3 from_parent = is_top ? Mat3{1.0} : baked_[node.parent].left_over[sample];
+    const HandedDown parent = is_top ? HandedDown{} : baked_[node.parent].handed_down[sample];
 
-    const Vec3 mirror = signs(values.scale);
-    const double size = held_size.value_or(largest_size(values.scale, 3));
+    Transform values = old;
+    const Vec3 mirror = signs(old.scale);
+    const double size = (gives_up_scale ? held_size : std::nullopt).value_or(largest_size(old.scale, 3));
     Vec3 uneven{1.0};
-    if (is_uneven && size > 0) {
-      uneven = glm::max(glm::abs(values.scale) / size, least_axis_share);
+    if (gives_up_scale && size > 0) {
+      uneven = glm::max(glm::abs(old.scale) / size, least_axis_share);
       values.scale = mirror * size;
     }
+    // A node that compensates divides its parent's scale out before its turn, and takes some back after it.
+    const bool compensates = !is_top && compensates_scale(old.inherit);
+    const bool skips = compensates && old.inherit == Inherit::skip_parent;
+    const Vec3 undone = compensates ? parent.total : Vec3{1.0};
+    const Vec3 received = skips ? parent.received : undone;
     const Mat3 axes =
-        scale_columns(from_parent * rotation_from_quat(values.rotation) * own_axes, mirror * uneven);
+        scale_columns(parent.new_from_old.linear * scale_rows(1.0 / undone, local.turn) * own_axes,
+                      received * mirror * uneven);
     const Mat3 square = square_basis(axes, axes_.at(id));
     const Mat3 left_over = glm::transpose(square) * axes;
-    values.translation = from_parent * values.translation;
-    values.rotation = quat_from_rotation(scale_columns(square, mirror));
-    if (facts_.children(id).empty()) values.scale *= diagonal_of(left_over);
+    const Vec3 stretch = facts_.children(id).empty() ? diagonal_of(left_over) : Vec3{1.0};
+    values.scale *= stretch;
+
+    const double skipped_size = skips && parent.size > 0 ? parent.size : 1;
+    Mat3 turn = scale_rows(signs(undone), scale_columns(square, signs(received) * mirror));
+    if (compensates && compensation_ == Compensation::baked) {
+      values.inherit = Inherit::full;
+      values.scale *= signs(undone * received) / skipped_size;
+      turn = scale_columns(square, signs(undone * received) * mirror);
+    }
+    set_turn(id, sample, pivots, turn, values);
+
+    const Vec3& joint = pivots.rotation_pivot;
+    values.translation = parent.new_from_old * local.origin +
+                         size / skipped_size * ((axes - scale_columns(square, stretch)) * joint) -
+                         pivot_shift(pivots, turn, values.scale);
+    if (glm::distance(values.translation, old.translation) <
+        1e-9 * (glm::length(local.origin) + glm::length(joint))) {
+      values.translation = old.translation;  // it was only rounded, on its way through the pivots
+    }
     baked.values.push_back(values);
     baked.left_over.push_back(left_over);
+    const Vec3 own_received = is_top ? signs(rest_.nodes[id].received_scale) : received;
+    baked.handed_down.push_back(
+        {about(joint, left_over), size, own_received, own_received * mirror * uneven});
+  }
+
+  /// `turn` is the node's whole one, with its fixed turns.
+  void set_turn(NodeId id, std::size_t sample, const Pivots& pivots, const Mat3& turn,
+                Transform& values) const {
+    const Mat3 own = glm::transpose(rotation_from_euler(pivots.pre_rotation_deg)) * turn *
+                     rotation_from_euler(pivots.post_rotation_deg);
+    values.rotation = quat_from_rotation(own);
+    const std::optional<EulerOrder>& order = rig_.nodes[id].euler_order;
+    if (!order) return;
+    const BakedNode& baked = baked_[id];
+    const Vec3 so_far_deg =
+        sample == 0 ? Vec3{0.0} : baked.values[sample - 1].euler_deg - baked.old_values[sample - 1].euler_deg;
+    values.euler_deg = angles_for(own, *order, values.euler_deg, values.euler_deg + so_far_deg);
   }
 
   [[nodiscard]] bool needs_leaf(NodeId node) const {
@@ -237,7 +337,8 @@ class Rebaker {
     leaf_parents_.push_back(parent);
     new_rest_.push_back({.scale = scale});
     rig_edits_.push_back(
-        {AddLeaf{.parent = parent, .name = leaf.name, .scale = scale},
+        {AddLeaf{
+             .parent = parent, .name = leaf.name, .scale = scale, .scaling_pivot = joint_point(rig_, parent)},
          fmt::format("move the geometry of {} to the new leaf {}", rig_.nodes[parent].name, leaf.name)});
   }
 
@@ -263,6 +364,7 @@ class Rebaker {
   }
 
   const KeyedAxes& keyed_axes_;
+  Compensation compensation_;
   const RigFacts& facts_;
   const Rig& rig_;
   std::span<const Holding> holdings_;
@@ -282,8 +384,9 @@ class Rebaker {
 }  // namespace
 
 std::vector<Edit> rebake(const RepairInput& input, std::span<const NodeId> tops,
-                         std::optional<std::size_t> clip, const KeyedAxes& keyed_axes) {
-  Rebaker rebaker(input, tops, keyed_axes);
+                         std::optional<std::size_t> clip, const KeyedAxes& keyed_axes,
+                         Compensation compensation) {
+  Rebaker rebaker(input, tops, keyed_axes, compensation);
   if (!clip) rebaker.square_rest_pose();
   for (const std::size_t each : clip ? std::vector{*clip} : all_clips(input.rig)) rebaker.rebake_clip(each);
   return rebaker.finish();

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
@@ -18,9 +19,16 @@ namespace riglint {
 /// By clip and node: nine numbers that take the place of its `baked_axes`. Only a scene has skew that moves.
 using KeyedAxes = std::map<std::pair<std::size_t, NodeId>, Curve>;
 
-/// Re-bakes the subtrees under `tops` in one clip, or with none, in the rest pose and every clip. Nothing
-/// above a top may be unevenly scaled there. Nodes turn by quaternions, and inherit in full.
+/// What becomes of the nodes that compensate for their parent's scale.
+enum class Compensation : std::uint8_t {
+  kept,
+  baked,  // they inherit in full, and what they kept out moves to the parent's leaf; not for one clip alone
+};
+
+/// Re-bakes the subtrees under `tops` in one clip, or with none, in the rest pose and every clip. Shear from
+/// above a top stays. Each node keeps its pivots, its fixed turns and its rotation order.
 std::vector<Edit> rebake(const RepairInput& input, std::span<const NodeId> tops,
-                         std::optional<std::size_t> clip, const KeyedAxes& keyed_axes = {});
+                         std::optional<std::size_t> clip, const KeyedAxes& keyed_axes = {},
+                         Compensation compensation = Compensation::kept);
 
 }  // namespace riglint

@@ -65,6 +65,8 @@ Samples::Samples(const Clip* clip, std::span<const Track* const> followed) {
   bool may_curve = false;
   for (const Track* track : followed) {
     const Curve& curve = track->curve;
+    // A value that never changes is read as one key at time 0, which may be long before the clip.
+    if (curve.times_s.size() == 1 && curve.times_s.front() < clip->start_s) continue;
     keys_s.insert(keys_s.end(), curve.times_s.begin(), curve.times_s.end());
     may_curve |= !curve.handles.empty();
     for (std::size_t key = 0; key < curve.times_s.size(); ++key) {

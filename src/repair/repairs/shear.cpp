@@ -21,8 +21,8 @@ namespace {
 /// Re-baked joints are exact on their keys, and stray by less than this share of the height between them.
 constexpr double most_rebaked_joint_share = 0.01;
 
-/// For each node, its topmost ancestor, or itself, that is unevenly scaled in the clip; else none. With no
-/// clip, in the rest pose or in any.
+/// For each node, the topmost whose uneven scale reaches it in the clip, which may be itself; else none. With
+/// no clip, in the rest pose or in any.
 std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip) {
   std::vector<bool> is_uneven(rig.nodes.size());
   const ClipKeys at_rest(rig, nullptr);
@@ -37,11 +37,52 @@ std::vector<NodeId> uneven_tops(const Rig& rig, std::optional<std::size_t> clip)
     }
   }
   std::vector<NodeId> tops(rig.nodes.size(), no_id);
+  std::vector<NodeId> tops_above(rig.nodes.size(), no_id);
   for (NodeId node = 0; node < rig.nodes.size(); ++node) {
-    if (rig.nodes[node].parent != no_id) tops[node] = tops[rig.nodes[node].parent];
-    if (tops[node] == no_id && is_uneven[node]) tops[node] = node;
+    if (const NodeId parent = rig.nodes[node].parent; parent != no_id) {
+      tops_above[node] =
+          rig.nodes[node].rest.inherit == Inherit::skip_parent ? tops_above[parent] : tops[parent];
+    }
+    tops[node] = tops_above[node] == no_id && is_uneven[node] ? node : tops_above[node];
   }
   return tops;
+}
+
+/// The topmost nodes with a scale that a child compensates for, at rest or in any clip.
+std::vector<NodeId> compensated_tops(const Rig& rig) {
+  std::vector<bool> is_scaled(rig.nodes.size());
+  std::vector<bool> is_uneven(rig.nodes.size());
+  const auto note = [&](const ClipKeys& keys, NodeId node, double time_s) {
+    const Vec3 scale = keys.at(node, time_s).scale;
+    if (is_off_rest(scale, Vec3{1.0}) || signs(scale) != Vec3{1.0}) is_scaled[node] = true;
+    if (!is_even(scale, 3) || signs(scale) != Vec3{1.0}) is_uneven[node] = true;
+  };
+  for (NodeId node = 0; node < rig.nodes.size(); ++node) note(ClipKeys(rig, nullptr), node, 0);
+  for (const Clip& clip : rig.clips) {
+    const ClipKeys keys(rig, &clip);
+    for (const Track& track : clip.tracks) {
+      if (track.property != Property::scale) continue;
+      for (const double time_s : track.curve.times_s) note(keys, track.target, time_s);
+    }
+  }
+  std::vector<bool> is_compensated(rig.nodes.size());
+  for (const Node& node : rig.nodes) {
+    if (node.parent == no_id || !compensates_scale(node.rest.inherit)) continue;
+    if ((node.rest.inherit == Inherit::skip_parent ? is_scaled : is_uneven)[node.parent]) {
+      is_compensated[node.parent] = true;
+    }
+  }
+  mark_descendants(rig, is_compensated);
+  std::vector<NodeId> tops;
+  for (NodeId node = 0; node < rig.nodes.size(); ++node) {
+    const NodeId parent = rig.nodes[node].parent;
+    if (is_compensated[node] && (parent == no_id || !is_compensated[parent])) tops.push_back(node);
+  }
+  return tops;
+}
+
+bool is_of_compensation(const Finding& finding) {
+  return is_engine_difference(finding) && finding.kind == "inheritance";
 }
 
 /// An engine's difference names only its largest cause, and so calls for every top that has a child.
@@ -85,9 +126,9 @@ std::vector<NodeId> with_slight_shear(const RigFacts& facts, std::span<const Fin
 }
 
 Proposal rebake_proposal(const RepairInput& input, std::span<const NodeId> tops,
-                         std::optional<std::size_t> clip) {
+                         std::optional<std::size_t> clip, Compensation compensation = Compensation::kept) {
   const Rig& rig = input.rig;
-  std::vector<Edit> edits = rebake(input, tops, clip);
+  std::vector<Edit> edits = rebake(input, tops, clip, {}, compensation);
   std::vector<std::string> names;
   for (const NodeId top : tops) names.push_back(rig.nodes[top].name);
   const auto leaves = std::ranges::count(edits, Edit::Kind::add_leaf, &Edit::kind);
@@ -109,6 +150,11 @@ Proposal rebake_proposal(const RepairInput& input, std::span<const NodeId> tops,
 Proposals rebakes(const RepairInput& input, const FindingGroup& group) {
   const Rig& rig = input.rig;
   const RigFacts& facts = input.facts;
+  if (std::ranges::any_of(group, is_of_compensation)) {
+    const std::vector<NodeId> tops = compensated_tops(rig);
+    if (tops.empty()) return Declined{"the compensated scale does not come from the rig's own nodes"};
+    return std::vector{rebake_proposal(input, tops, std::nullopt, Compensation::baked)};
+  }
   const std::optional<std::size_t> clip = group.front().clip_index;
   const bool is_one_clip =
       clip && std::ranges::all_of(group, [&](const Finding& each) { return each.clip_index == clip; });
@@ -211,12 +257,14 @@ std::vector<FindingGroup> shear_groups(const Rig& rig, std::span<const Finding> 
   std::set<ScaleSource> sheared_at_rest;
   std::set<std::optional<std::size_t>> drawn_differently;
   for (const Finding& finding : findings) {
-    if (finding.cause_id.type != ScaleSource::Type::node) continue;
+    if (finding.cause_id.type != ScaleSource::Type::node || is_of_compensation(finding)) continue;
     if (!finding.clip_index) sheared_at_rest.insert(top_of(finding, std::nullopt));
     if (is_engine_difference(finding)) drawn_differently.insert(finding.clip_index);
   }
   const auto key_of = [&](const Finding& finding) -> std::pair<std::optional<std::size_t>, ScaleSource> {
     if (finding.cause_id.type != ScaleSource::Type::node) return {std::nullopt, finding.cause_id};
+    // The way of inheriting is the node's, and changes for every clip at once.
+    if (is_of_compensation(finding)) return {std::nullopt, ScaleSource{}};
     if (!sheared_at_rest.empty() && sheared_at_rest.contains(top_of(finding, std::nullopt))) {
       return {std::nullopt, top_of(finding, std::nullopt)};
     }

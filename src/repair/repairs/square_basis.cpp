@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "repair/repairs/clip_keys.hpp"
+
 namespace riglint {
 namespace {
 
@@ -25,7 +27,7 @@ int bone_axis(const RigFacts& facts, NodeId node) {
   const Rig& rig = facts.rig();
   Vec3 cosines{0.0};
   for (const NodeId child : facts.children(node)) {
-    const Vec3& way = rig.nodes[child].rest.translation;
+    const Vec3 way = rest_local(rig, child).matrix() * joint_point(rig, child) - joint_point(rig, node);
     if (glm::length(way) > 0) cosines = glm::max(cosines, glm::abs(glm::normalize(way)));
   }
   if (largest(cosines) >= least_pointing_cosine) return largest_axis(cosines);

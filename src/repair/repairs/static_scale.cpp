@@ -10,6 +10,7 @@
 #include "repair/repairs/repairs.hpp"
 #include "repair/repairs/square_basis.hpp"
 #include "rig/scale.hpp"
+#include "simulate/borrow/binding.hpp"
 #include "simulate/player.hpp"
 
 namespace riglint {
@@ -40,6 +41,7 @@ class ScaleApplier {
       : rig_(input.rig),
         facts_(input.facts),
         holdings_(input.holdings),
+        has_bind_pose_(input.kinds.has_bind_pose()),
         handed_down_(rig_.nodes.size(), Mat3{1.0}) {
     clips_.reserve(rig_.clips.size());
     for (const Clip& clip : rig_.clips) clips_.emplace_back(rig_, &clip);
@@ -47,7 +49,7 @@ class ScaleApplier {
 
   std::vector<Edit> apply_from(NodeId top) {
     for (const NodeId node : subtree(rig_, top)) {
-      if (!is_skinned_mesh(facts_, node)) apply(node);
+      if (!is_skinned_mesh(facts_, node) || has_bind_pose_) apply(node);
     }
     return std::move(edits_);
   }
@@ -59,17 +61,19 @@ class ScaleApplier {
     const Vec3& scale = node.rest_scale();
     const Vec3 uneven =
         is_even(scale, 3) || smallest_size(scale, 3) == 0 ? Vec3{1.0} : glm::abs(scale) / even_part(scale);
-    const Mat3 turn = rotation_from_quat(node.rest.rotation);
+    const Mat3 turn = node.bind_turn ? rotation_from_quat(*node.bind_turn) : rest_local(rig_, id).turn;
     const Mat3 left_over = glm::transpose(scale_columns(turn, signs(scale))) * from_parent * turn *
                            scale_columns(node.baked_axes.value_or(Mat3{1.0}), signs(scale) * uneven);
     handed_down_[id] = left_over;
 
     // At the end of a chain, a mesh's own node can hold a stretch along its axes.
     const Vec3 stretch = diagonal_of(left_over);
-    const bool keeps_it = holdings_[id].holds_rigidly && facts_.children(id).empty() &&
+    const bool keeps_it = (holdings_[id].holds_rigidly || is_skinned_mesh(facts_, id)) &&
+                          facts_.children(id).empty() &&
                           is_same_basis(left_over, scale_columns(Mat3{1.0}, stretch));
     rewrite(id, from_parent, (keeps_it ? stretch : Vec3{1.0}) / uneven);
-    if (!keeps_it && !is_same_basis(left_over, Mat3{1.0})) hand_to_geometry(id, left_over);
+    if (!keeps_it && !is_skinned_mesh(facts_, id) && !is_same_basis(left_over, Mat3{1.0}))
+      hand_to_geometry(id, left_over);
   }
 
   void rewrite(NodeId id, const Mat3& from_parent, const Vec3& scale_factor) {
@@ -87,9 +91,9 @@ class ScaleApplier {
         edits_.push_back(track_edit(rig_, clip, std::move(track), "apply the scale to", node.name));
       };
       for (const Track* track : clips_[clip].tracks(id, Property::translation)) {
-        if (moves) {
-          add(stretched_track(track->curve.width == 3 ? *track : whole_translation(clip, id), from_parent));
-        }
+        if (!moves) break;
+        add(stretched_track(track->curve.width == 3 ? *track : whole_translation(clip, id), from_parent));
+        if (track->curve.width < 3) break;
       }
       for (const Track* track : clips_[clip].tracks(id, Property::scale)) {
         if (rescales) add(scaled_track(*track, [&](double /*time_s*/) { return scale_factor; }));
@@ -97,7 +101,7 @@ class ScaleApplier {
     }
   }
 
-  /// A borrowed clip may key one component alone.
+  /// FBX keys each component by itself.
   [[nodiscard]] Track whole_translation(std::size_t clip, NodeId id) const {
     const Samples samples = clips_[clip].samples_of({&id, 1});
     std::vector<Vec3> values;
@@ -118,7 +122,7 @@ class ScaleApplier {
     }
     // A joint with no weights has its bind changed too, since importers work out the rest pose from all of
     // them.
-    if (!holdings_[id].is_joint) return;
+    if (!holdings_[id].is_joint && !has_bind_pose_) return;
     edits_.push_back({ChangeInverseBinds{id, glm::inverse(on_leaf) * left_over},
                       fmt::format("apply the scale to the bind pose of {}", name)});
   }
@@ -126,10 +130,22 @@ class ScaleApplier {
   const Rig& rig_;
   const RigFacts& facts_;
   std::span<const Holding> holdings_;
+  bool has_bind_pose_;
   std::vector<ClipKeys> clips_;
   std::vector<Mat3> handed_down_;  // K, by node
   std::vector<Edit> edits_;
 };
+
+/// Whether the scale reaches this node by a plain product, and can be taken up by its position alone.
+bool can_take_scale(const Rig& rig, NodeId id, NodeId top) {
+  const Node& node = rig.nodes[id];
+  const auto is_layered = [&](const Clip& clip) {
+    return id != top && is_keyed_in_layer(clip, id, Property::translation);
+  };
+  const bool compensates =
+      id != top && compensates_scale(node.rest.inherit) && !is_even(rig.nodes[node.parent].rest_scale(), 3);
+  return !compensates && !borrow::has_pivot_point(rig, id) && std::ranges::none_of(rig.clips, is_layered);
+}
 
 }  // namespace
 
@@ -145,9 +161,14 @@ Proposals repair_static_scale(const RepairInput& input, const FindingGroup& grou
   if (!input.kinds.has(Edit::Kind::change_inverse_binds) || !input.kinds.has(Edit::Kind::add_leaf)) {
     return Declined{"this format has no bind pose to which a scale could be applied"};
   }
+  const NodeId top = finding.cause_id.index;
+  if (!std::ranges::all_of(subtree(input.rig, top),
+                           [&](NodeId id) { return can_take_scale(input.rig, id, top); })) {
+    return Declined{"a pivot, a layer or a compensating joint below it could not take up the scale"};
+  }
   return std::vector<Proposal>{
       {.summary = fmt::format("apply the uneven scale of {} to all below it", finding.cause),
-       .edits = ScaleApplier(input).apply_from(finding.cause_id.index),
+       .edits = ScaleApplier(input).apply_from(top),
        .allowance = {.clips = all_clips(input.rig),
                      .moves_rest_pose = true,
                      .vertices = most_unsheared_vertex_share,

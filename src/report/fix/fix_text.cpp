@@ -1,29 +1,11 @@
 #include <fmt/format.h>
 
-#include <cctype>
-
 #include "report/fix/fix_report.hpp"
 #include "report/text_lines.hpp"
 #include "report/wording.hpp"
 
 namespace riglint {
 namespace {
-
-/// With no list cut short, for someone who must carry it out by hand.
-std::string remedy_in_full(const Remedy& remedy) {
-  std::string text = fmt::format("{} on {}", remedy_name(remedy.kind), remedy.node);
-  for (const std::string& other : remedy.others) text += ", " + other;
-  if (const auto& by = remedy.amount) {
-    text += fmt::format(", by ({}, {}, {}) in the world", rounded(by->x, 5), rounded(by->y, 5),
-                        rounded(by->z, 5));
-  }
-  if (remedy.frame) text += fmt::format(", on frame {}", *remedy.frame);
-  if (!remedy.keeps.empty()) text += fmt::format("; the scale of {} stays", remedy.keeps);
-  if (!remedy.rebake.empty()) {
-    text += fmt::format("; first bake the positions of {}, and of all below", join(remedy.rebake, ", "));
-  }
-  return text;
-}
 
 class FixWriter {
  public:
@@ -51,17 +33,9 @@ class FixWriter {
       line(2, fmt::format("error[{}]", result.error->code), ansi::red, result.error->message);
     }
     for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
-    bool is_left_to_hand = false;
     for (const FindingOutcome& outcome : file.log.outcomes) {
-      if (outcome.repair || (outcome.finding.severity == Severity::note && !options_.verbose)) continue;
-      is_left_to_hand |= outcome.is_left_to_hand && outcome.finding.edit_at.file.empty();
-      write_declined(outcome, outcome.is_left_to_hand && outcome.finding.edit_at.file.empty());
-    }
-    if (!file.is_rewritable && (is_left_to_hand || (file.log.repairs.empty() && !file.written.empty()))) {
-      line(
-          2, "note:", ansi::cyan,
-          fmt::format("{} is not rewritten; mend the scene that it came from, or export glTF and repair that",
-                      ascii_upper(result.format)));
+      if (!outcome.repair && (outcome.finding.severity != Severity::note || options_.verbose))
+        write_declined(outcome);
     }
     if (file.log.repairs.size() > 1) line(2, "moved in all:", ansi::dim, movement_text(file.log.moved));
     if (!result.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(result.unsimulated, "; "));
@@ -71,11 +45,6 @@ class FixWriter {
            listed(file.written, 6) + (file.log.repairs.empty() ? ", with no repair" : ""));
     }
     out_.size() == body ? out_.resize(start) : out_.push_back('\n');
-  }
-
-  static std::string ascii_upper(std::string text) {
-    for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-    return text;
   }
 
   void write_repair(const RepairLog& log, std::size_t index) {
@@ -103,7 +72,7 @@ class FixWriter {
     }
   }
 
-  void write_declined(const FindingOutcome& outcome, bool in_full) {
+  void write_declined(const FindingOutcome& outcome) {
     const Finding& finding = outcome.finding;
     line(2, "declined:", finding.severity == Severity::error ? ansi::red : ansi::yellow,
          fmt::format("{}[{}] {}: {}", severity_name(finding.severity), finding.check, when_text(finding),
@@ -111,16 +80,8 @@ class FixWriter {
     if (const Location& at = finding.edit_at; !at.file.empty()) {
       line(4, "in:", ansi::dim, at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : at.file);
     }
-    if (!in_full) line(4, "because:", ansi::dim, outcome.reason);
+    line(4, "because:", ansi::dim, outcome.reason);
     line(4, "by hand:", ansi::green, finding.fix);
-    if (!in_full) return;
-    std::vector<std::string> ranges;
-    for (const FrameRange& range : finding.frames) ranges.push_back(range_text(range));
-    if (finding.clip_index) {
-      line(4, "frames:", ansi::dim, fmt::format("{}; worst on {}", join(ranges, ", "), finding.worst_frame));
-    }
-    if (!finding.affected.empty()) line(4, "nodes:", ansi::dim, join(finding.affected, ", "));
-    for (const Remedy& remedy : finding.remedies) line(4, "remedy:", ansi::dim, remedy_in_full(remedy));
   }
 
   const ReportOptions& options_;
