@@ -150,6 +150,9 @@ EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, s
   if (edits.empty()) return {};
   const OpenFile file(files, path, options);
   const Editor* editor = file.format().editor;
+  if (const std::string_view why = rig.origin().why_read_only; !why.empty()) {
+    return EditRefusal{EditRefusal::Kind::format, fmt::format("the edit belongs in {}: {}", path_text(path), why)};
+  }
   if (editor == nullptr) {
     return EditRefusal{
         EditRefusal::Kind::format,

@@ -19,6 +19,9 @@ constexpr std::array<Role, 256> roles = [] {
   return table;
 }();
 
+constexpr std::array<std::pair<std::string_view, char>, 3> escapes{
+    {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
+
 Role role_of(char c) { return roles[static_cast<unsigned char>(c)]; }
 
 /// Commas carry no meaning: a list may open with one, and wraps on either side of one.
@@ -116,9 +119,11 @@ class AsciiParser {
     if (token_.kind == Token::Kind::end && found.encoded_values.empty()) {
       fail(ErrorCode::malformed, "{}: the file is truncated: it ends with this name", found.place());
     }
+    found.end = first + found.encoded_values.size();
     if (token_.kind == Token::Kind::open) {
       advance();
       found.children = records(&found, depth + 1);
+      found.end = rest_.data();
       advance();
     }
     return found;
@@ -153,9 +158,16 @@ std::optional<Value> take_ascii_value(const Container& container, std::string_vi
   return std::nullopt;
 }
 
+std::string escape_ascii(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    const auto found = std::ranges::find_if(escapes, [&](const auto& e) { return e.second == c; });
+    out += found == escapes.end() ? std::string_view(&c, 1) : found->first;
+  }
+  return out;
+}
+
 std::string unescape_ascii(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, char>, 3> escapes{
-      {{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
   std::string out;
   while (!text.empty()) {
     const auto found =

@@ -16,5 +16,6 @@ std::optional<Value> take_ascii_value(const Container& container, std::string_vi
 
 /// A quoted string with its escapes, such as `&quot;`, undone.
 std::string unescape_ascii(std::string_view text);
+std::string escape_ascii(std::string_view text);
 
 }  // namespace riglint::fbx

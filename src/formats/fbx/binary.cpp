@@ -13,8 +13,6 @@
 namespace riglint::fbx {
 namespace {
 
-constexpr std::size_t header_bytes = 27;
-
 template <typename Number>
 Number load(const char* at, bool is_big_endian) {
   std::array<char, sizeof(Number)> raw{};
@@ -75,7 +73,7 @@ Value take_array(const Container& container, std::string_view& rest, char letter
 class BinaryParser {
  public:
   explicit BinaryParser(const Container& container)
-      : container_(container), bytes_(container.bytes), word_bytes_(container.version >= 7500 ? 8 : 4) {}
+      : container_(container), bytes_(container.bytes), word_bytes_(container.word_bytes()) {}
 
   /// The records from `at` up to `end` or a blank header. The top level must have the blank header.
   std::vector<Record> records(std::size_t at, std::size_t end, std::size_t depth) {
@@ -146,7 +144,7 @@ class BinaryParser {
     std::string_view rest = bytes_.substr(values_at, value_bytes);
     for (std::uint64_t left = word(at, 1); left > 0; --left) take_binary_value(container_, rest);
     return {&container_, name, bytes_.substr(values_at, value_bytes - rest.size()),
-            records(values_at + value_bytes, end, depth + 1)};
+            records(values_at + value_bytes, end, depth + 1), bytes_.data() + end};
   }
 
   const Container& container_;
@@ -225,7 +223,7 @@ void decode_array(const Record& record, const Value& array, std::vector<Number>&
 bool starts_as_binary(std::string_view bytes) { return bytes.starts_with("Kaydara FBX Binary"); }
 
 void read_binary_header(Container& container) {
-  if (container.bytes.size() < header_bytes) {
+  if (container.bytes.size() < file_header_bytes) {
     fail(ErrorCode::malformed, "byte {}: the file is truncated: it ends within its header",
          container.bytes.size());
   }
@@ -235,7 +233,7 @@ void read_binary_header(Container& container) {
 }
 
 std::vector<Record> parse_binary(const Container& container) {
-  return BinaryParser(container).records(header_bytes, container.bytes.size(), 0);
+  return BinaryParser(container).records(file_header_bytes, container.bytes.size(), 0);
 }
 
 Value take_binary_value(const Container& container, std::string_view& rest) {

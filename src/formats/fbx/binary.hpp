@@ -5,6 +5,8 @@
 
 namespace riglint::fbx {
 
+constexpr std::size_t file_header_bytes = 27;
+
 bool starts_as_binary(std::string_view bytes);
 
 /// Sets the encoding and the version from `container.bytes`.

@@ -75,6 +75,17 @@ Bound bind_under(const Bound& parent, const Node& node, const std::optional<Mat3
   return bound;
 }
 
+/// Nothing where either node's matrix is missing or flat.
+std::optional<Quat> turn_when_bound(const Node& node, const std::optional<Mat3>& parent_axes,
+                                    const std::optional<Mat3>& axes) {
+  const std::optional<Affine> parent_from_world = parent_axes ? inverse({*parent_axes}) : std::nullopt;
+  if (!parent_from_world || !axes) return std::nullopt;
+  const std::optional<Mat3> turn =
+      polar_turn(scale_columns(parent_from_world->linear * *axes, signs(node.rest.scale)));
+  if (!turn || glm::determinant(*turn) < 0) return std::nullopt;
+  return quat_from_rotation(*turn);
+}
+
 /// The sizes that a node's scale keys reach, over all takes. Where it has none, `least` is above `most`.
 struct Reach {
   Vec3 least{HUGE_VAL};
@@ -157,9 +168,10 @@ void find_bind_scales(Import& import) {
   for (NodeId id = 0; id < axes.size(); ++id) {
     Node& node = import.rig.nodes[id];
     bounds.push_back(bind_under(node.parent == no_id ? Bound{} : bounds[node.parent], node, axes[id]));
+    if (node.parent != no_id) node.bind_turn = turn_when_bound(node, axes[node.parent], axes[id]);
     // A Blender bone has no scale at rest, so needs no skin to say so.
     const bool is_blender_bone =
-        import.program == Program::blender && import.models[id]->subtype.starts_with("Limb");
+        import.program == Program::blender && import.models[id]->is_joint();
     const Vec3 on_screen = glm::abs(node.rest.scale);
     std::optional<Vec3> scale = is_blender_bone ? Vec3{1.0} : bounds.back().own_scale;
     const auto is_on_screen = [&] { return scale && is_near(*scale, on_screen, rest_scale_noise); };

@@ -10,19 +10,6 @@
 namespace riglint::fbx {
 namespace {
 
-namespace flag {
-constexpr std::int64_t step = 0x2;
-constexpr std::int64_t cubic = 0x8;
-constexpr std::int64_t step_to_next = 0x100;
-constexpr std::int64_t tcb = 0x200;
-constexpr std::int64_t stored = 0x400;
-constexpr std::int64_t flat_beside_equal = 0x1000;
-constexpr std::int64_t time_independent = 0x2000;
-constexpr std::int64_t no_overshoot = 0x4000;
-constexpr std::int64_t start_weight = 0x1000000;
-constexpr std::int64_t end_weight = 0x2000000;
-}  // namespace flag
-
 struct Keys {
   std::vector<Key> list;
   bool is_damaged = false;

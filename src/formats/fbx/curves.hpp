@@ -9,6 +9,22 @@
 
 namespace riglint::fbx {
 
+/// Of `KeyAttrFlags`.
+namespace flag {
+constexpr std::int64_t step = 0x2;
+constexpr std::int64_t linear = 0x4;
+constexpr std::int64_t cubic = 0x8;
+constexpr std::int64_t step_to_next = 0x100;
+constexpr std::int64_t tcb = 0x200;
+constexpr std::int64_t stored = 0x400;
+constexpr std::int64_t broken = 0x800;
+constexpr std::int64_t flat_beside_equal = 0x1000;
+constexpr std::int64_t time_independent = 0x2000;
+constexpr std::int64_t no_overshoot = 0x4000;
+constexpr std::int64_t start_weight = 0x1000000;
+constexpr std::int64_t end_weight = 0x2000000;
+}  // namespace flag
+
 struct ReadCurve {
   std::optional<Curve> curve;  // nothing where there is no key; one key where the value never changes
   bool is_damaged = false;     // some keys could not be read, and the curve is made of the others

@@ -13,6 +13,7 @@ namespace riglint {
 namespace fbx {
 namespace {
 
+constexpr std::int64_t oldest_edited_version = 7000;
 constexpr std::int64_t newest_version = 7700;
 constexpr std::array<std::string_view, 1> extensions{".fbx"};
 
@@ -76,6 +77,10 @@ Rig read(const Source& source) {
                                          .is_imported_in_world_space = true,
                                          .rest_pose_is_a_frame = true,
                                          .weights_are_relative = true};
+  if (document.version() < oldest_edited_version) {
+    import.rig.documents.front().origin.why_read_only =
+        "FBX 6100 keeps its takes in an older form, which is not rewritten; export it as FBX 2011 or later";
+  }
   read_axes_and_units(scene.settings(), import.rig);
   read_nodes(import);
   read_meshes(import);
@@ -93,10 +98,12 @@ Rig read(const Source& source) {
 }  // namespace
 }  // namespace fbx
 
+extern const Editor fbx_editor;
 extern const Format fbx_format{.name = "fbx",
                                .title = "FBX",
                                .extensions = fbx::extensions,
                                .recognises = fbx::recognises,
-                               .read = fbx::read};
+                               .read = fbx::read,
+ .editor = &fbx_editor};
 
 }  // namespace riglint

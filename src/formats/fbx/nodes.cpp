@@ -69,10 +69,10 @@ void read_nodes(Import& import) {
   capacity::require(static_cast<double>(models.size()), capacity::nodes, "the scene");
 
   std::vector<std::uint32_t> parents;
+  parents.reserve(models.size());
   for (const Object* model : models) {
-    const auto link = std::ranges::find_if(
-        model->outputs, [](const Link& l) { return l.property.empty() && l.destination->type == "Model"; });
-    parents.push_back(link == model->outputs.end() ? no_id : file_indices.at(link->destination));
+    const Object* parent = parent_of(*model);
+    parents.push_back(parent == nullptr ? no_id : file_indices.at(parent));
   }
   for (const std::uint32_t i : parents_first(parents, [&](std::uint32_t at) { return models[at]->name; })) {
     add_node(import, *models[i], i, parents[i] == no_id ? no_id : import.nodes.at(models[parents[i]]));

@@ -23,6 +23,11 @@ struct Container {
   /// Bytes of arrays read so far. Counts each reading, since links can make one array be read many times.
   mutable double decoded_bytes = 0;
 
+  /// Of each of the three numbers that start a binary record.
+  [[nodiscard]] std::size_t word_bytes() const { return version >= 7500 ? 8 : 4; }
+  /// Of those and the length of its name. As many zeros close a list of records.
+  [[nodiscard]] std::size_t header_bytes() const { return 3 * word_bytes() + 1; }
+
   /// "byte 1234" or "line 56", for a pointer into `bytes`.
   [[nodiscard]] std::string place_of(const char* at) const;
 };
@@ -57,6 +62,7 @@ struct Record {
   std::string_view name;
   std::string_view encoded_values;
   std::vector<Record> children;
+  const char* end = nullptr;  // just past it, and its children
 
   /// The first child of that name, or else an empty record, so that look-ups can be chained.
   const Record& operator[](std::string_view child_name) const;
@@ -86,6 +92,7 @@ class Document {
   Document& operator=(const Document&) = delete;
 
   [[nodiscard]] const Record& root() const { return root_; }
+  [[nodiscard]] const Container& container() const { return container_; }
   [[nodiscard]] std::int64_t version() const { return container_.version; }
 
  private:

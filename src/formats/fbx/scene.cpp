@@ -26,14 +26,16 @@ Properties::Properties(const Record& owner, const Properties* defaults) : defaul
   std::ranges::sort(by_name_);
 }
 
-std::optional<Value> Properties::value(std::string_view name, std::size_t component) const {
+const Record* Properties::own(std::string_view name) const {
   const auto after = std::ranges::upper_bound(by_name_, name, {}, [](const auto& p) { return p.first; });
-  if (after == by_name_.begin() || std::prev(after)->first != name) {
-    return defaults_ == nullptr ? std::nullopt : defaults_->value(name, component);
-  }
+  return after == by_name_.begin() || std::prev(after)->first != name ? nullptr : std::prev(after)->second;
+}
+
+std::optional<Value> Properties::value(std::string_view name, std::size_t component) const {
+  const Record* property = own(name);
+  if (property == nullptr) return defaults_ == nullptr ? std::nullopt : defaults_->value(name, component);
   // The values follow a name, a type, from version 7000 a label, and flags.
-  const Record& property = *std::prev(after)->second;
-  return property.value((property.name == "P" ? 4 : 3) + component);
+  return property->value((property->name == "P" ? 4 : 3) + component);
 }
 
 std::optional<double> Properties::number(std::string_view name, std::size_t component) const {
@@ -109,7 +111,7 @@ void Scene::read_links() {
     const std::optional<std::size_t> destination = index_of(values.next());
     if ((kind != "OO" && kind != "OP") || !source || !destination) continue;
     const Link link{&objects_[*source], kind == "OP" ? values.next().value_or(Value{}).text : "",
-                    &objects_[*destination]};
+                    &objects_[*destination], &record};
     objects_[*source].outputs.push_back(link);
     objects_[*destination].inputs.push_back(link);
   }
@@ -124,9 +126,28 @@ std::optional<std::size_t> Scene::index_of(const std::optional<Value>& id) const
   return id->is_number() ? look_up(by_number_, id->integer) : look_up(by_name_, id->text);
 }
 
+double Scene::ticks_per_second() const {
+  const Record& header = root()["FBXHeaderExtension"];
+  const bool is_new_clock = header["FBXHeaderVersion"].integer().value_or(0) >= 1004 &&
+                            header["OtherFlags"]["TCDefinition"].integer().value_or(127) != 127;
+  return is_new_clock ? 141'120'000 : 46'186'158'000;
+}
+
 const Object* Scene::find(const std::optional<Value>& id) const {
   const std::optional<std::size_t> index = index_of(id);
   return index ? &objects_[*index] : nullptr;
+}
+
+const Object* parent_of(const Object& model) {
+  const auto link = std::ranges::find_if(
+      model.outputs, [](const Link& l) { return l.property.empty() && l.destination->type == "Model"; });
+  return link == model.outputs.end() ? nullptr : link->destination;
+}
+
+std::size_t component_driven_by(const Link& link) {
+  // Version 7000 leaves out the "d|".
+  const std::string_view axis = link.property.substr(link.property.starts_with("d|") ? 2 : 0);
+  return axis == "Y" ? 1 : axis == "Z" ? 2 : 0;
 }
 
 std::string plain_text(const Record& record, std::string_view text) {

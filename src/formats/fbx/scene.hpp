@@ -16,6 +16,8 @@ class Properties {
   Properties() = default;
   explicit Properties(const Record& owner, const Properties* defaults = nullptr);
 
+  /// The object's own record of it, and not its template's. Null where it has none.
+  [[nodiscard]] const Record* own(std::string_view name) const;
   [[nodiscard]] std::optional<Value> value(std::string_view name, std::size_t component = 0) const;
   [[nodiscard]] std::optional<double> number(std::string_view name, std::size_t component = 0) const;
   [[nodiscard]] std::int64_t integer(std::string_view name, std::int64_t fallback) const;
@@ -33,6 +35,7 @@ struct Link {
   const Object* source = nullptr;
   std::string_view property;  // of the destination; empty for a link to the object as a whole
   const Object* destination = nullptr;
+  const Record* record = nullptr;
 };
 
 struct Object {
@@ -44,6 +47,9 @@ struct Object {
   std::vector<Link> inputs;   // the links that end here, in the file's order
   std::vector<Link> outputs;  // those that start here
 
+  /// From version 7000.
+  [[nodiscard]] std::int64_t id() const { return record->integer().value_or(0); }
+  [[nodiscard]] bool is_joint() const { return subtype.starts_with("Limb"); }
   /// What is linked to this object as a whole. An empty subtype stands for any.
   [[nodiscard]] std::vector<const Object*> sources(std::string_view of_type,
                                                    std::string_view of_subtype = {}) const;
@@ -58,6 +64,7 @@ class Scene {
 
   [[nodiscard]] const Record& root() const { return document_.root(); }
   [[nodiscard]] std::int64_t version() const { return document_.version(); }
+  [[nodiscard]] double ticks_per_second() const;
   [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
   /// By its id: a number, or before version 7000 its whole name. Null where there is none.
   [[nodiscard]] const Object* find(const std::optional<Value>& id) const;
@@ -75,6 +82,12 @@ class Scene {
   std::unordered_map<std::string_view, std::size_t> by_name_;
   Properties settings_;
 };
+
+/// Of a model; null at the top.
+const Object* parent_of(const Object& model);
+
+/// Of a link from a curve to its curve node: 0 to 2.
+std::size_t component_driven_by(const Link& link);
 
 /// One of a record's strings, with the escapes of a text file undone.
 std::string plain_text(const Record& record, std::string_view text);

@@ -10,13 +10,6 @@
 namespace riglint::fbx {
 namespace {
 
-double ticks_per_second(const Scene& scene) {
-  const Record& header = scene.root()["FBXHeaderExtension"];
-  const bool is_new_clock = header["FBXHeaderVersion"].integer().value_or(0) >= 1004 &&
-                            header["OtherFlags"]["TCDefinition"].integer().value_or(127) != 127;
-  return is_new_clock ? 141'120'000 : 46'186'158'000;
-}
-
 struct Span {
   double start = 0;
   double stop = 0;
@@ -54,9 +47,7 @@ Animated animated_by(const Object& curve_node, const Link& link) {
   }
   for (const Link& input : curve_node.inputs) {
     if (input.source->type != "AnimationCurve") continue;
-    // Version 7000 leaves out the "d|".
-    const std::string_view axis = input.property.substr(input.property.starts_with("d|") ? 2 : 0);
-    const Record*& keys = animated.components[axis == "Y" ? 1 : axis == "Z" ? 2 : 0].keys;
+    const Record*& keys = animated.components[component_driven_by(input)].keys;
     if (keys == nullptr) keys = input.source->record;
   }
   return animated;
@@ -81,7 +72,7 @@ class TakeReader {
   TakeReader(Import& import, double fps)
       : import_(import),
         fps_(fps),
-        ticks_per_second_(ticks_per_second(import.scene)),
+        ticks_per_second_(import.scene.ticks_per_second()),
         tracks_(import, ticks_per_second_) {}
 
   void read_stack(const Object& stack, const Record& take) {
