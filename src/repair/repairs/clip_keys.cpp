@@ -137,9 +137,10 @@ Vec3 in_parent_space(const Rig& rig, const Pose& pose, NodeId node, const Vec3& 
   return parent_from_world ? parent_from_world->linear * move : Vec3{0.0};
 }
 
-double even_part(const Vec3& scale) {
-  const double volume = std::abs(scale.x * scale.y * scale.z);
-  return volume > 0 ? std::cbrt(volume) : largest_size(scale, 3);
+double even_part(const Vec3& scale, int dimensions) {
+  const double area = std::abs(scale.x * scale.y);
+  const double size = dimensions == 2 ? std::sqrt(area) : std::cbrt(area * std::abs(scale.z));
+  return size > 0 ? size : largest_size(scale, dimensions);
 }
 
 std::vector<NodeId> subtree(const Rig& rig, NodeId top) {

@@ -57,8 +57,8 @@ double position_tolerance(const RigFacts& facts, const Pose& rest, NodeId node);
 /// flat.
 Vec3 in_parent_space(const Rig& rig, const Pose& pose, NodeId node, const Vec3& move);
 
-/// The even scale of the same volume. Where an axis is flat, the largest.
-double even_part(const Vec3& scale);
+/// The even scale of the same volume, or in 2D area. Where an axis is flat, the largest.
+double even_part(const Vec3& scale, int dimensions = 3);
 
 /// A node and all below it, parents first.
 std::vector<NodeId> subtree(const Rig& rig, NodeId top);

@@ -178,7 +178,8 @@ class Rebaker {
   [[nodiscard]] bool used_to_reset(const ClipKeys& keys, NodeId node) const {
     if (node >= rig_.nodes.size()) node = leaf_parents_[node - rig_.nodes.size()];
     for (bool turns_below = false; node != no_id; node = rig_.nodes[node].parent) {
-      const bool is_uneven_at_rest = !is_even(rig_.nodes[node].rest.scale, 3) || rig_.nodes[node].baked_axes;
+      const bool is_uneven_at_rest =
+          !is_even(rig_.nodes[node].rest.scale, rig_.dimensions) || rig_.nodes[node].baked_axes;
       if (was_uneven_[node] && (keys.has(node, Property::scale) || (turns_below && is_uneven_at_rest))) {
         return true;
       }
@@ -232,7 +233,7 @@ class Rebaker {
   }
 
   [[nodiscard]] double rest_size(NodeId node) const {
-    const double size = even_part(rig_.nodes[node].rest_scale());
+    const double size = even_part(rig_.nodes[node].rest_scale(), rig_.dimensions);
     return size > 0 ? size : 1;
   }
 
@@ -250,9 +251,9 @@ class Rebaker {
   /// The even scale that an uneven node keeps. Keyed, it would read as a second squash; but one that hides
   /// the node must go on hiding all below it, and then there is none to hold.
   [[nodiscard]] std::optional<double> size_to_hold(NodeId node) const {
-    const double size = even_part(rig_.nodes[node].rest_scale());
+    const double size = even_part(rig_.nodes[node].rest_scale(), rig_.dimensions);
     const bool pops = std::ranges::any_of(baked_[node].old_values, [&](const Transform& values) {
-      return is_popping(largest_size(values.scale, 3), size);
+      return is_popping(largest_size(values.scale, rig_.dimensions), size);
     });
     return pops || size == 0 ? std::nullopt : std::optional(size);
   }
@@ -268,11 +269,16 @@ class Rebaker {
 
     Transform values = old;
     const Vec3 mirror = signs(old.scale);
-    const double size = (gives_up_scale ? held_size : std::nullopt).value_or(largest_size(old.scale, 3));
+    const double size =
+        (gives_up_scale ? held_size : std::nullopt).value_or(largest_size(old.scale, rig_.dimensions));
     Vec3 uneven{1.0};
     if (gives_up_scale && size > 0) {
       uneven = glm::max(glm::abs(old.scale) / size, least_axis_share);
       values.scale = mirror * size;
+      if (rig_.dimensions == 2) {
+        uneven.z = 1;
+        values.scale.z = old.scale.z;
+      }
     }
     // A node that compensates divides its parent's scale out before its turn, and takes some back after it.
     const bool compensates = !is_top && compensates_scale(old.inherit);

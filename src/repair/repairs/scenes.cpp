@@ -146,24 +146,31 @@ std::optional<Proposal> keys_at_scale_times(const ClipRun& run, NodeId node, con
 }
 
 /// Empty if the game can take the edit.
-std::string why_unfit(const Rig& rig, const Edit& edit) {
+std::string why_unfit(const RepairInput& input, const Edit& edit) {
+  const Rig& rig = input.rig;
   if (const auto* leaf = std::get_if<AddLeaf>(&edit.change)) {
     return fmt::format(
         "{} has a picture and children too, so it needs a new node, and scripts may rely on the tree as it "
         "is",
         rig.nodes[leaf->parent].name);
   }
+  if (!input.kinds.has(edit.kind()))
+    return fmt::format("it would have to {}, which this file cannot take", edit.text);
   const auto* set = std::get_if<SetTrack>(&edit.change);
-  if (set == nullptr || set->track.property != Property::translation) return "";
-  const Node& node = rig.nodes[set->track.target];
-  const bool is_placed_by_game = node.body || node.parent == no_id;
-  if (!is_placed_by_game ||
-      ClipKeys(rig, &rig.clips[set->clip]).has(set->track.target, Property::translation))
-    return "";
-  return fmt::format(
-      "position keys on {} would pin it in place, where the game must move it; scale a child that holds only "
-      "the picture",
-      node.name);
+  if (set == nullptr || !leaves_rest(rig, set->track)) return "";
+  const Track& track = set->track;
+  const Node& node = rig.nodes[track.target];
+  if (track.property == Property::translation && node.body) {
+    return fmt::format(
+        "position keys on {} would pin the body in place; scale a child that holds only the picture",
+        node.name);
+  }
+  if (ClipKeys(rig, &rig.clips[set->clip]).has(track.target, track.property)) return "";
+  if (node.body || !node.colliders.empty())
+    return fmt::format("new keys on {} would change what it collides with", node.name);
+  if (track.property != Property::translation || node.parent != no_id) return "";
+  return fmt::format("position keys on {} would pin it wherever the game places it; scale a child of it",
+                     node.name);
 }
 
 /// A clip that used to undo the repaired one's scale must now undo its new tracks.
@@ -221,7 +228,7 @@ Proposals fitted_to_scene(const RepairInput& input, std::vector<Proposal> propos
   std::string first_reason;
   std::erase_if(proposals, [&](const Proposal& proposal) {
     return std::ranges::any_of(proposal.edits, [&](const Edit& edit) {
-      const std::string reason = why_unfit(input.rig, edit);
+      const std::string reason = why_unfit(input, edit);
       if (first_reason.empty()) first_reason = reason;
       return !reason.empty();
     });

@@ -166,7 +166,8 @@ Proposals rebakes(const RepairInput& input, const FindingGroup& group) {
   for (const NodeId top : tops) {
     for (const NodeId node : subtree(rig, top)) {
       has_baked_shear |= rig.nodes[node].baked_axes.has_value();
-      is_uneven_at_rest |= !facts.children(node).empty() && !is_even(rig.nodes[node].rest.scale, 3);
+      is_uneven_at_rest |=
+          !facts.children(node).empty() && !is_even(rig.nodes[node].rest.scale, rig.dimensions);
     }
   }
   std::vector<Proposal> proposals;
