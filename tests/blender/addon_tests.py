@@ -352,6 +352,20 @@ class AddonTest(unittest.TestCase):
         self.assertEqual(self.lint(), [])
         self.assertRegex("".join(results.latest.notices), "the slot Gone of Land was not compared")
 
+    @needs_slots
+    def test_a_lattices_slot_is_told_once_in_its_actions_clip(self):
+        scenes.clear()
+        rig, _ = scenes.add_skinned_column("Hero", {"Root": 1})
+        flat = scenes.add_lattice(scenes.add_column("Jelly", 3))
+        scenes.share_action("Land", rig, flat.id_data)
+        scenes.key(rig.pose.bones["Root"], "location", (0, 0, 0), (0.1, 0, 0))
+        scenes.key(flat, "value", 0, 1)
+        scenes.take_off(flat.id_data)
+        for _ in ("loose", "assigned by its row"):
+            self.assertEqual([(each["clip"], each["cause"]) for each in self.lint()], [("Land", "JellyCage")])
+            self.choose(cause="JellyCage")
+            self.assertEqual(flat.value, 1)
+
     def test_the_row_of_a_lattice_plays_its_shape_keys(self):
         scenes.clear()
         rig, column = scenes.add_skinned_column("Hero", {"Root": 1})

@@ -154,7 +154,7 @@ class ExportRepaired(bpy.types.Operator):  # type: ignore[misc]
     __annotations__ = {
         "filepath": StringProperty(name="File", subtype="FILE_PATH"),
         "filter_glob": StringProperty(default="*.glb;*.fbx", options={"HIDDEN"}),
-        "remove_skew": BoolProperty(name=wording.REMOVE_SKEW, description=(
+        "remove_skew": BoolProperty(name=wording.REMOVE_SKEW, options={"SKIP_SAVE"}, description=(
             "Take out even the skew that the viewport shows, as `riglint fix` does. Joints stay where they are")),
         "check_existing": BoolProperty(default=True, options={"HIDDEN"}),
     }

@@ -1,5 +1,6 @@
 """The riglint tab of the 3D Viewport's sidebar."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..records import Json
 from . import lint, preferences, results
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "INFO"}
+COMMAND_LINE = re.compile(r" \(riglint-blend [^)]*\)")  # a remedy's flags, for which the panel has buttons
 PLAIN_STARTS = ("the", "there", "no", "cannot", "wrote")
 MARGINS_PX, ICON_PX = 62, 22  # at an interface scale of 1
 
@@ -64,7 +66,7 @@ def _draw_details(layout: Any, context: Any, index: int) -> None:
         place.finding[key] == finding[key] for key in ("check", "clip_index"))]
     if others := [name for name in dict.fromkeys(finding["affected"] + alike) if name != finding["node"]]:
         _paragraph(box, context, f"Also on: {wording.listed(others)}.")
-    _paragraph(box, context, f"Fix: {finding['fix']}.")
+    _paragraph(box, context, f"Fix: {COMMAND_LINE.sub('', finding['fix'])}.")
     buttons = box.column(align=True)
     for name in dict.fromkeys([row.name, finding["node"]]):
         button = buttons.operator("riglint.show_finding", text=f"Select {name}", translate=False)

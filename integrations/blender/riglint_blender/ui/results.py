@@ -115,7 +115,8 @@ def _on_load(*_: Any) -> None:
 
 def register() -> None:
     bpy.types.WindowManager.riglint_findings = bpy.props.CollectionProperty(type=ListItem)
-    bpy.types.WindowManager.riglint_index = bpy.props.IntProperty(name="Finding", update=_on_choose)
+    bpy.types.WindowManager.riglint_index = bpy.props.IntProperty(
+        name="Finding", description="Select its control, and go to its action and worst frame", update=_on_choose)
     bpy.types.WindowManager.riglint_place = bpy.props.IntProperty(name="Place")
     bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(_on_load))
 

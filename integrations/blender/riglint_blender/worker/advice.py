@@ -53,6 +53,15 @@ def _choices(*choices: Optional[str]) -> str:
     return ". Or ".join(filter(None, choices))
 
 
+def joined(fixes: list[tuple[str, str]]) -> str:
+    """Each comes with the words for its fault. The first is for the worst, and no choice is given twice."""
+    (_, text), *others = fixes
+    for words, fix in others:
+        if fresh := _choices(*(choice for choice in fix.split(". Or ") if choice not in text)):
+            text += f". For {words}, {fresh}"
+    return text
+
+
 def for_skew(written: Written, is_in_viewport: bool) -> Optional[str]:
     """What Export Repaired can do about skew in this export."""
     if is_in_viewport and not written.squared:

@@ -206,9 +206,8 @@ class Stage:
                                                    strip=None, exported=False))
                 clip["plays"].append(play)
                 clip["first"], clip["last"] = min(first, clip["first"]), max(last, clip["last"])
-        seen = {name for clip in found.values() for name in self.meshes_in(clip)}
-        unseen = [name for name, clips in spans.items()
-                  if not clips and name not in seen and self._graph.moves(Item(name, "geometry"))]
+        seen = {name for clip in [*self._compared, *found.values()] for name in self.meshes_in(clip)}
+        unseen = [name for name in self._carriers if name not in seen and self._graph.moves(Item(name, "geometry"))]
         scene = self._scene
         return [*found.values(), *([Clip(name=scene.name, plays=[], objects=unseen, first=scene.frame_start,
                                          last=scene.frame_end, beside=[], strip=None, exported=False)]

@@ -19,7 +19,7 @@ from .graph import Graph, active_constraints, item_of
 from .hierarchy import Hierarchy, Joint
 from .meshes import Mesh
 from .poses import Poses
-from .skew import NOISE_DEG, in_parents, is_hidden, local_matrix, skew_deg, strain, unevenness
+from .skew import in_parents, is_hidden, local_matrix, skew_deg, strain, unevenness
 from .stage import Stage, frames_of
 
 LEAST_STRAIN = 0.01  # no check speaks of less
@@ -188,8 +188,7 @@ class Recorder:
         return Difference(
             kind=kind, control=control.name, control_path=control.path, node=worst.joint.name,
             affected=[name for name in dict.fromkeys(fault.joint.name for fault in found) if name != worst.joint.name],
-            message=message, fix=fixes[0] + "".join(f". For {each[0].words}, {fix}" for (_, each), fix
-                                                    in zip(named[1:], fixes[1:]) if fix != fixes[0]),
+            message=message, fix=advice.joined([(each[0].words, fix) for (_, each), fix in zip(named, fixes)]),
             shares=np.max([measured.by_fault[fault] for fault in found], axis=0).round(6).tolist())
 
     def _left_out(self, clip: Optional[Clip], fault: Fault) -> Optional[Play]:
@@ -250,16 +249,16 @@ class Recorder:
         return trace
 
     def _traces_of_added(self, traces: dict[int, Trace], owns: Array) -> Iterator[Trace]:
-        """A leaf's stretch is its joint's own, or else inherited; and so is the skew that two leaves keep."""
+        """A leaf's stretch is its joint's own, or else inherited. The skew that two leaves keep comes from above."""
         hierarchy = self.hierarchy
-        is_uneven, is_skewed = unevenness(owns).max(axis=0) > LEAST_STRAIN, skew_deg(owns).max(axis=0) > NOISE_DEG
+        is_uneven = unevenness(owns).max(axis=0) > LEAST_STRAIN
         for row, place in enumerate(hierarchy.own_places):
             added = self._written.leaves.get(place, [])
             lineage = [row]
             while hierarchy.parents[lineage[-1]] >= 0:
                 lineage.append(hierarchy.parents[lineage[-1]])
-            inherits_skew = len(added) > 1 and not is_skewed[row]
-            source = next((each for each in lineage[inherits_skew:] if is_uneven[each] and each in traces), None)
+            suspects = [*lineage[1:], row] if len(added) > 1 else lineage
+            source = next((each for each in suspects if is_uneven[each] and each in traces), None)
             if source is None:
                 continue
             if len(added) > 1 and hierarchy.joints[source] in self._written.skinned:
