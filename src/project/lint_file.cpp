@@ -188,7 +188,7 @@ FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions
   file.notices = rig.notices;
   const FoundEngine found = engine_for(target, options);
   file.engine = {found.engine, found.source};
-  if (!found.notice.empty()) file.notices.push_back(found.notice);
+  if (!found.error.empty()) throw InputError(ErrorCode::unreadable, found.error);
   for (const std::string& pattern : options.clips) {
     file.setting_uses.push_back(
         clip_pattern_use(pattern, !find_clips(rig, pattern).empty(), names_of(rig.clips)));

@@ -57,14 +57,14 @@ class FindingTheEngine(CliTest):
             self.write("Assets/hero.glb.meta", content)
             self.assertEqual(self.engine("Assets"), ("unity-humanoid", "Assets/hero.glb.meta"))
         self.assertIn("scale-dropped", [finding["kind"] for finding in self.findings("Assets")])
-        self.write("Assets/hero.glb.meta", "ModelImporter:\n  animationType: 2\n  userData: animationType: 3\n")
+        self.write("Assets/hero.glb.meta", "ModelImporter:\n  animationType: 2\n  userData: 'animationType: 3'\n")
         self.assertEqual(self.engine("Assets"), ("unity", UNITY))
 
-    def test_a_meta_file_that_cannot_be_read_is_told(self):
+    def test_a_meta_file_that_cannot_be_read_is_an_error(self):
         self.write(UNITY, "")
         self.write("hero.glb", hero_glb())
-        (self.dir / "hero.glb.meta").mkdir()
-        self.assertIn("not checked as a Humanoid, since hero.glb.meta cannot be read", self.riglint("hero.glb").stdout)
+        self.write("hero.glb.meta", "guid: 1\n<<<<<<< HEAD\n" + HUMANOID + "=======\n>>>>>>> main\n")
+        self.assertRegex(self.riglint("hero.glb", status=2).stderr, "hero.glb.meta: .*line 2.*conflict")
 
     def test_an_unknown_engine(self):
         self.write("arm.json", raised_arm())

@@ -58,8 +58,7 @@ FoundEngine by_import_settings(const Files& files, const Path& model, FoundEngin
   try {
     if (read_unity_meta(files, model).is_humanoid) return {Engine::unity_humanoid, as_shown(*meta)};
   } catch (const InputError& error) {
-    engine.notice = valid_utf8(fmt::format(
-        "the rig was not checked as a Humanoid, since {} cannot be read: {}", as_shown(*meta), error.what()));
+    engine.error = valid_utf8(fmt::format("its import settings, {}: {}", as_shown(*meta), error.what()));
   }
   return engine;
 }

@@ -15,7 +15,7 @@ namespace riglint {
 struct FoundEngine {
   Engine engine = Engine::none;
   std::string source;  // the file or the flag that says so, as it is shown
-  std::string notice;  // what could not be read, and might have said otherwise
+  std::string error;   // what could not be read, and might have said otherwise
   Path folder;         // the project's, as `EngineFinder` gives it
 };
 

@@ -1,5 +1,5 @@
-// Unity keeps a model's import settings in a `.meta` beside it. The few keys that we need each stand once in
-// that file, so they are looked up by name, and a file that a merge has damaged elsewhere still serves.
+// Unity keeps a model's import settings in a `.meta` beside it. They say whether it is a Humanoid, which
+// bones its avatar has, and whose avatar it copies.
 #pragma once
 
 #include <string>
