@@ -42,7 +42,7 @@ need_build_packages() {
   if grep -qs bookworm /etc/os-release; then boost=libboost1.81-dev; fi # Debian 12's default is too old
   need_packages g++=12 cmake=3.20 ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev \
     zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev libutf8proc-dev libstb-dev libyaml-dev libxxhash-dev \
-    "$boost=1.78" "$@"
+    libwebp-dev "$boost=1.78" "$@"
 }
 
 # What each script needs beyond those. The lists are here so that .ci/run can install them all at once.

@@ -51,6 +51,8 @@ include(report/html/embed.cmake)
 add_library(riglint_core STATIC ${library_sources} $<TARGET_OBJECTS:riglint_cold>)
 riglint_join_by_layer(riglint_core ${library_sources})
 target_link_libraries(riglint_core PUBLIC riglint_common PRIVATE Boost::headers tomlplusplus::tomlplusplus)
+# stb's code is in its headers, and its names are not fit to share a unit.
+set_source_files_properties(formats/pictures/stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 # RapidJSON's package has no target, and has changed the name of this variable.
 target_include_directories(riglint_core SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS} ${RapidJSON_INCLUDE_DIRS})
 if(WIN32)
@@ -64,7 +66,7 @@ else()
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv ${UTF8PROC_LIBRARY})
 endif()
 # Debian has no CMake package for these.
-find_library(STB_LIBRARY stb REQUIRED)
+find_library(WEBP_LIBRARY webp REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
-target_link_libraries(riglint_core PRIVATE ${STB_LIBRARY} ${YAML_LIBRARY})
+target_link_libraries(riglint_core PRIVATE ${WEBP_LIBRARY} ${YAML_LIBRARY})
 include(formats/gltf/codecs.cmake)

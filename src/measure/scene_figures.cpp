@@ -84,4 +84,20 @@ FigureTops find_figure_tops(const Rig& rig) {
   return tops;
 }
 
+std::vector<bool> animated_parts(const Rig& rig) {
+  std::vector<bool> is_moved(rig.nodes.size());
+  for (const auto& entry : nodes_by_player(rig)) {
+    for (const NodeId node : entry.second) is_moved[node] = true;
+  }
+  mark_descendants(rig, is_moved);
+  const FigureTops tops = find_figure_tops(rig);
+  std::vector<bool> is_animated;
+  is_animated.reserve(rig.parts.size());
+  for (const Part& part : rig.parts) {
+    const NodeId top = tops.of_node[part.node];
+    is_animated.push_back(is_moved[part.node] || (top != no_id && !tops.is_level[top]));
+  }
+  return is_animated;
+}
+
 }  // namespace riglint

@@ -17,4 +17,7 @@ struct FigureTops {
 
 FigureTops find_figure_tops(const Rig& rig);
 
+/// By part: whether it is of a figure that a clip or a deformer touches.
+std::vector<bool> animated_parts(const Rig& rig);
+
 }  // namespace riglint

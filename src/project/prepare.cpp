@@ -5,7 +5,9 @@
 #include <span>
 
 #include "formats/load.hpp"
+#include "formats/pictures/sprite.hpp"
 #include "measure/rig_facts.hpp"
+#include "measure/scene_figures.hpp"
 #include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/clips/mixes.hpp"
@@ -138,7 +140,8 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
 
-  prepared.setting_uses.insert(prepared.setting_uses.end(), mixes.setting_uses.begin(), mixes.setting_uses.end());
+  prepared.setting_uses.insert(prepared.setting_uses.end(), mixes.setting_uses.begin(),
+                               mixes.setting_uses.end());
   note_loop_names(rig, config.settings, path_as_shown(config.path), true);
   for (const RigEntry* entry : config.rigs.covering(relative)) {
     note_loop_names(rig, entry->settings, place_of(config, *entry),
@@ -153,6 +156,7 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
     prepared.setting_uses.push_back({place, add_contact(rig, *entry, place)});
   }
   extend_contacts(rig, mixes);
+  if (rig.is_engine_scene()) trace_sprites(*target.files, rig, animated_parts(rig));
   return prepared;
 }
 

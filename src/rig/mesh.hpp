@@ -40,6 +40,9 @@ struct SpriteSource {
   Vec2 first_px{0.0};  // the top left of its rectangle, from the image's top left
   Vec2 size_px{0.0};
   Affine mesh_from_px;  // from the image's top left, with y down
+  /// For a mesh that the image is stretched over, in place of `mesh_from_px`: where each vertex lies in it.
+  std::vector<Vec2> vertex_px;
+  std::uint64_t pixels_digest = 0;  // of its rectangle; 0 until the image is decoded
 };
 
 struct Mesh {
@@ -109,6 +112,7 @@ struct Part {
   std::vector<ParameterId> switched_by;  // and only while each of these is over a half
   std::vector<ParameterId> faded_by;     // its opacity is `opacity`, times each of these
   double opacity = 1;
+  Vec3f tint{1.0F};  // red, green and blue, by which a sprite's pixels are multiplied at rest
   std::optional<Outline> outline;
   std::string image;            // a sprite's, by name
   std::uint32_t layer = no_id;  // where parts are painted in order: a later layer covers an earlier
