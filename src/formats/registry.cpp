@@ -16,6 +16,7 @@ std::span<const Format* const> all_formats() {
     FORMAT(native),
     FORMAT(gltf),
     FORMAT(fbx),
+    FORMAT(unity),
 #if RIGLINT_SPINE
     FORMAT(spine),
 #endif

@@ -143,6 +143,13 @@ std::vector<Yaml> Yaml::items() const {
   return items;
 }
 
+Yaml Yaml::item(std::size_t index) const {
+  for (const Entry* at = entry_ + 1; at <= entry_ + entry_->descendants; at += at->descendants + 1) {
+    if (index-- == 0) return Yaml(at);
+  }
+  return {};
+}
+
 double Yaml::number(double otherwise) const { return number_in(*this, otherwise, "a number"); }
 
 std::int64_t Yaml::integer(std::int64_t otherwise) const {

@@ -40,6 +40,7 @@ class Yaml {
   [[nodiscard]] Yaml either(std::string_view key, std::string_view old_key) const;
   /// A list's items, or a map's values.
   [[nodiscard]] std::vector<Yaml> items() const;
+  [[nodiscard]] Yaml item(std::size_t index) const;
 
   [[nodiscard]] const std::string& key() const { return entry_->key; }
   [[nodiscard]] const std::string& text() const { return entry_->text; }
