@@ -241,6 +241,21 @@ constexpr auto make_wordings() {
        "set the scale of {node} to 1, and give its size to a parent node with no tracks"},
       {size_a_parent, unknown,
        "set the Scale of {node} to 1, and give its size to a parent GameObject with no curves"},
+      {change_import_settings, unknown,
+       "set {settings} in {node}, or in Godot's Import dock and its Advanced settings"},
+      {import_first, unknown,
+       "open the project in Godot, so that it writes {node}, and then set {settings} there"},
+      {key_turn_and_scale, unknown, "in each clip that keys {node}, key both its rotation and its scale"},
+      {rest_at_full_size, unknown, "give {node} its full size at rest, and hide it with scale keys"},
+      {key_last_frame, unknown, "key {node} on frame {frame}, the clip's last"},
+      {key_first_frame, unknown, "key {node} on the first frame that has any key"},
+      {bake_keys, blender,
+       "export with Always Sample Animations ticked, so that {node} has a key on every frame"},
+      {bake_keys, unknown, "bake {node} to a key on every frame, at one rate for all the file's clips"},
+      {limit_weights, blender,
+       "in {node}, use Weights > Limit Total with a limit of 8, and check the pose again"},
+      {limit_weights, maya, "set the Max Influences of the skin of {node} to 8, and check the pose again"},
+      {limit_weights, unknown, "limit {node} to 8 weights a vertex, and check the pose again"},
       {weight_vertices, blender,
        "in {node}, use Select > Select All by Trait > Ungrouped Vertices, and weight those to a deform bone"},
       {weight_vertices, unknown, "weight those vertices of {node} to the bones that their neighbours follow"},
@@ -305,9 +320,11 @@ std::string remedy_text(const Rig& rig, Program program, const Remedy& remedy) {
   const Wording& wording = *std::ranges::find_if(wordings, [&](const Wording& row) {
     return row.kind == remedy.kind && (row.program == program || row.program == Program::unknown);
   });
-  std::string edit = fmt::format(fmt::runtime(wording.words), fmt::arg("node", edited_nodes_text(remedy)),
-                                 fmt::arg("keeps", remedy.keeps), fmt::arg("frame", remedy.frame.value_or(0)),
-                                 fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
+  std::string edit =
+      fmt::format(fmt::runtime(wording.words), fmt::arg("node", edited_nodes_text(remedy)),
+                  fmt::arg("keeps", remedy.keeps), fmt::arg("settings", listed(remedy.settings)),
+                  fmt::arg("frame", remedy.frame.value_or(0)),
+                  fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
   if (remedy.rebake.empty()) return edit;
   return fmt::format("{}; then rebake the position keys of {}, to the world positions that they had before",
                      edit,

@@ -2,6 +2,7 @@
 
 #include "measure/clip_run.hpp"
 #include "measure/floor.hpp"
+#include "simulate/godot/import.hpp"
 #include "simulate/player.hpp"
 #include "simulate/silhouette.hpp"
 
@@ -34,13 +35,16 @@ Inspection inspect_rig(const Rig& rig, const Roles& roles) {
 }
 
 PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s, Engine engine) {
-  const Pose pose = Player(rig, clip, rules_of(engine, rig)).pose(time_s);
+  const PoseRules rules = rules_of(engine, rig);
+  const bool is_imported = engine == Engine::godot && import_settings_for(rig, clip) != nullptr;
+  const Pose pose = is_imported ? ImportedPlayer(rig, clip, rules).player().pose(time_s)
+                                : Player(rig, clip, rules).pose(time_s);
   PoseSample sample;
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     sample.world.push_back(pose.nodes[id].world);
     if (!pose.passes.empty()) sample.drawn.push_back(pose.drawn(id));
   }
-  const Surface surface(rig);
+  const Surface surface = is_imported ? imported_surface(rig) : Surface(rig);
   PosedMesh posed;
   posed.skin(surface, pose, Opacity::any);
   sample.areas = Silhouette().areas(posed);

@@ -9,6 +9,7 @@
 #include "lint/selection.hpp"
 #include "project/clips/clip_file_users.hpp"
 #include "project/find/shown_paths.hpp"
+#include "project/fix_import.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare_variant.hpp"
 #include "project/route_edits.hpp"
@@ -84,11 +85,18 @@ class FileFixer {
     original->linted = lint(*original, proving_);
     note_choice(original->rig);
 
-    RepairResult repaired = repair_variant(read_options_, original, original);
+    // First, so that no repair is declined for keys that the optimiser would spoil.
+    RepairResult repaired{original};
+    cure_imports(repaired);
+    std::erase_if(repaired.log.outcomes, [](const FindingOutcome& outcome) { return !outcome.repair; });
+    RepairResult of_model = repair_variant(read_options_, original, repaired.version);
+    repaired.version = of_model.version;
+    append_log(repaired.log, std::move(of_model.log));
     const bool has_others =
         original->rig.variants.size() > 1 && (!read_options_.skin || skin_of(original->rig).empty());
     std::optional<FileResult> in_all;
     if (has_others) in_all = repair_other_variants(*original, repaired);
+    if (cure_imports(repaired) && has_others) in_all = lint(*repaired.version, proving_, {});
 
     fix.log = std::move(repaired.log);
     std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
@@ -132,6 +140,16 @@ class FileFixer {
     const auto version = std::make_shared<RepairedVersion>(files, read(files, options), settings_.roles());
     version->linted = lint(*version, proving_);
     return version;
+  }
+
+  /// Returns whether it changed anything.
+  bool cure_imports(RepairResult& result) const {
+    const Version before = result.version;
+    ImportFixer{[this](const OverlayFiles& files) { return version_of(files, read_options_); },
+                [this](const Finding& finding) { return why_left(finding, true); }, options_.all,
+                options_.writes_clip_files}
+        .cure(result);
+    return result.version != before;
   }
 
   /// Repairs what one skin or scene shows, and proves it in all.
@@ -220,7 +238,7 @@ class FileFixer {
   void tell_what_all_would_do(RepairSubject subject, const RepairedVersion& original,
                               const std::shared_ptr<const RepairedVersion>& start, RepairLog& log) const {
     const auto waits_for_all = [&](const FindingOutcome& outcome) {
-      return !outcome.repair && outcome.finding.fixable == Fixable::with_all &&
+      return !outcome.repair && outcome.finding.fixable == Fixable::with_all && stage_of(outcome.finding) &&
              why_left(outcome.finding, true).empty();
     };
     if (std::ranges::none_of(log.outcomes, waits_for_all)) return;

@@ -13,6 +13,7 @@
 #include "project/clips/mixes.hpp"
 #include "project/config/contacts.hpp"
 #include "project/config/deformer_table.hpp"
+#include "project/config/godot_import.hpp"
 #include "project/config/unity_meta.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/scene_record.hpp"
@@ -139,6 +140,7 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   mark_loops(rig.clips, settings);
   const Mixes mixes = add_mixes(rig, target, options.clips_from.empty());
   mark_mixed_loops(std::span(rig.clips).last(mixes.made.size()), settings);
+  if (settings.engine == Engine::godot) add_import_settings(rig, target);
 
   prepared.setting_uses.insert(prepared.setting_uses.end(), mixes.setting_uses.begin(),
                                mixes.setting_uses.end());

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checks/anchor/anchor_finding.hpp"
+#include "checks/engine/import.hpp"
 #include "checks/registry.hpp"
 #include "formats/editor.hpp"
 #include "measure/another_pose.hpp"
@@ -79,7 +80,27 @@ Fixability skin_fixability(const Finding& finding, EditKinds kinds) {
              : never("skins are not edited in this format");
 }
 
+/// The cure is no edit to the model, so it goes by no format. `ImportFixer` makes it.
+Fixability import_fixability(const Finding& finding) {
+  if (remedy_of(finding, Remedy::Kind::import_first) != nullptr) {
+    return never(
+        "the model has no .import yet, and Godot may refuse one that it did not write; open the project in "
+        "Godot, and run fix again");
+  }
+  if (remedy_of(finding, Remedy::Kind::change_import_settings) == nullptr) {
+    return never("the import settings are already the best for this file");
+  }
+  return unless_meant(finding.severity == Severity::note);
+}
+
 Fixability fixability(const Finding& finding, EditKinds kinds) {
+  if (is_cured_on_import(finding)) return import_fixability(finding);
+  if (const Remedy* key = remedy_of(finding, Remedy::Kind::key_rest_scale);
+      key != nullptr && !key->settings.empty()) {
+    return never(
+        "Godot's import would drop a key at rest; untick Remove Immutable Tracks for the clip's file, and "
+        "run fix again");
+  }
   using Cause = ScaleSource::Type;
   const Cause cause = finding.cause_id.type;
   const std::optional<RepairStage> stage = stage_of(finding);

@@ -43,6 +43,7 @@ Json remedy_json(const Remedy& remedy) {
   if (!remedy.keeps.empty()) out["keeps"] = remedy.keeps;
   if (remedy.amount) out["amount"] = numbers_json({remedy.amount->x, remedy.amount->y, remedy.amount->z});
   if (remedy.frame) out["frame"] = *remedy.frame;
+  if (!remedy.settings.empty()) out["settings"] = remedy.settings;
   return out;
 }
 

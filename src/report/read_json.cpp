@@ -46,6 +46,7 @@ Remedy read_remedy(JsonValue json) {
     remedy.amount = Vec3{xyz[0], xyz[1], xyz[2]};
   }
   if (const auto frame = json.find("frame")) remedy.frame = read_int(*frame);
+  remedy.settings = read_each(json, "settings", read_text);
   return remedy;
 }
 

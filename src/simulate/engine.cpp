@@ -4,6 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "simulate/godot/import.hpp"
+
 namespace riglint {
 
 std::optional<Engine> engine_named(std::string_view name) {
@@ -23,6 +25,12 @@ PoseRules rules_of(Engine engine, const Rig& rig) {
     return {.shear = ShearRule::squared};
   }
   PoseRules rules = PoseRules::plain_products();
+  if (const ImportSettings* import = engine == Engine::godot ? import_settings_for(rig, nullptr) : nullptr) {
+    // A helper node takes the parent's scale, where it is uneven or keyed.
+    return import->allows_helper_nodes
+               ? PoseRules{}
+               : PoseRules{.honours_scale_compensate = false, .compensates_static_scale = true};
+  }
   if (engine == Engine::unreal) rules.shear = ShearRule::per_axis;
   if (engine != Engine::unity_humanoid) return rules;
   // Where no avatar is listed, the skin's joints stand for its bones. Which of them may move is not known.

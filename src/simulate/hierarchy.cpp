@@ -1,5 +1,6 @@
 #include "simulate/hierarchy.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -84,6 +85,13 @@ void discard_shear(NodePose& placed, const Vec3& own_scale) {
 }
 
 }  // namespace
+
+double compensated_size(const Node& parent) {
+  const Vec3& scale = parent.rest.scale;
+  const double size =
+      std::min({scale.x, scale.y, scale.z}, [](double a, double b) { return std::abs(a - 1) < std::abs(b - 1); });
+  return std::abs(size) < 1e-8 ? 1 : size;
+}
 
 Mat3 squared_axes(const Mat3& axes) {
   if (skew_deg(axes) == 0) return axes;

@@ -30,6 +30,10 @@ void place_node(const Rig& rig, Pose& pose, NodeId id);
 
 void place_all_nodes(const Rig& rig, Pose& pose);
 
+/// What `PoseRules::compensates_static_scale` divides a child by: the component of its parent's static scale
+/// that is nearest to 1.
+double compensated_size(const Node& parent);
+
 /// Axes of the same lengths, turned to the nearest square set. Those with no such set stay as they are.
 Mat3 squared_axes(const Mat3& axes);
 

@@ -41,13 +41,17 @@ void run_stages(const Moment& moment, Pose& out) {
     const ScaleSource own_keys{ScaleSource::Type::node, id};
     out.nodes[id].scaled_by = own_keys;
     Transform& own = out.values.nodes[id];
-    own.inherit = moment.rules.inherit(own.inherit);
     if (moment.rules.drops_scale_keys(id)) own.scale = rig.nodes[id].rest_scale();
     if (moment.rules.drops_position_keys(id)) own.translation = rig.nodes[id].rest.translation;
     if (!moment.frozen.holds_nothing() && moment.frozen.holds(own_keys)) {
       own.scale =
           held_scale(own.scale, held_at != nullptr ? held_at->nodes[id].scale : rig.nodes[id].rest_scale());
     }
+    if (moment.rules.compensates_static_scale && own.inherit == Inherit::skip_parent &&
+        rig.nodes[id].parent != no_id) {
+      own.scale /= compensated_size(rig.nodes[rig.nodes[id].parent]);
+    }
+    own.inherit = moment.rules.inherit(own.inherit);
   }
   place_all_nodes(rig, out);
   apply_node_deformers(moment, out);

@@ -14,6 +14,8 @@
 #include "checks/check.hpp"
 #include "checks/describe.hpp"
 #include "checks/engine/dropped_positions.hpp"
+#include "checks/engine/import.hpp"
+#include "checks/engine/import_kinds.hpp"
 #include "checks/engine/left_over.hpp"
 #include "checks/engine/root_scale.hpp"
 #include "checks/engine/scaled_collider.hpp"
@@ -25,6 +27,7 @@
 #include "measure/engine_gap.hpp"
 #include "measure/find_cause.hpp"
 #include "measure/frame.hpp"
+#include "simulate/hierarchy.hpp"
 
 namespace riglint {
 namespace {
@@ -97,8 +100,9 @@ class EngineBlamer {
     const bool is_kept_from_a_child = std::ranges::any_of(run_.facts.children(id), [&](NodeId child) {
       return played_.values.nodes[child].inherit == Inherit::skip_parent;
     });
-    if (!rules_.honours_scale_compensate && is_kept_from_a_child && is_off_rest(scale, Vec3{1.0})) {
-      return suspect(EngineFault::inherits, Vec3{1.0});
+    const Vec3 made_up_for{rules_.compensates_static_scale ? compensated_size(run_.rig.nodes[id]) : 1};
+    if (!rules_.honours_scale_compensate && is_kept_from_a_child && is_off_rest(scale, made_up_for)) {
+      return suspect(EngineFault::inherits, made_up_for);
     }
     const Vec3 even = evened(run_.rig, scale);
     if (!is_off_rest(scale, even) || run_.facts.branches(id) == 0) return std::nullopt;
@@ -216,10 +220,13 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
   finding.value = gap.share_of_height;
   finding.displacement = gap.share_of_height;
   finding.unit = "share";
-  finding.headline =
-      fmt::format(fmt::runtime(words.headline), fmt::arg("engine", engine_title(run.facts.engine())),
-                  fmt::arg("cause", cause_text(finding)), fmt::arg("node", finding.node),
-                  fmt::arg("scaled", run.rig.nodes[cause.scaled].name));
+  const bool needs_helpers = cause.fault == EngineFault::inherits && rules.compensates_static_scale;
+  finding.headline = fmt::format(
+      fmt::runtime(needs_helpers
+                       ? "{engine} compensates only for an even, static scale, so {cause} reaches {node}"
+                       : words.headline),
+      fmt::arg("engine", engine_title(run.facts.engine())), fmt::arg("cause", cause_text(finding)),
+      fmt::arg("node", finding.node), fmt::arg("scaled", run.rig.nodes[cause.scaled].name));
   if (cause.fault != EngineFault::drops_own_shear) {
     finding.add(Detail::Kind::scale, vector_text(run.rig, played.pose().values.nodes[cause.scaled].scale));
   }
@@ -242,6 +249,10 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
     if (!children.empty()) {
       remedies.push_back(remedy_for_all(Remedy::Kind::stop_compensating, std::move(children)));
     }
+  }
+  if (needs_helpers) {
+    remedies.insert(remedies.begin(), settings_remedy(*import_settings_for(run.rig, nullptr),
+                                                      {"fbx/allow_geometry_helper_nodes=true"}));
   }
   set_remedies(finding, run.rig, std::move(remedies));
   return finding;
@@ -267,6 +278,18 @@ PoseRules scale_rules_of(const ClipRun& run) {
   return rules;
 }
 
+/// Whether the rules are the file's own, for all the nodes that this run has.
+bool composes_alike(const ClipRun& run, const PoseRules& rules) {
+  const auto differs = [&](const Node& node) {
+    return rules.inherit(node.rest.inherit) != node.rest.inherit;
+  };
+  const auto keys_inherit = [](const Track& track) { return track.property == Property::inherit; };
+  return rules.shear == ShearRule::kept && !rules.loses_scale_keys &&
+         std::ranges::none_of(run.rig.nodes, differs) &&
+         (run.clip == nullptr ||
+          (run.clip->layers.empty() && std::ranges::none_of(run.clip->tracks, keys_inherit)));
+}
+
 class EngineDifference final : public ClipCheck {
  public:
   EngineDifference(ClipRun& run, const Limits& limits)
@@ -275,18 +298,22 @@ class EngineDifference final : public ClipCheck {
         warn_share_(warn_limit(limits)),
         skipped_because_(why_not_compared(run.facts)),
         rules_(scale_rules_of(run)),
+        composes_alike_(composes_alike(run, rules_)),
         gap_(run, rules_),
         positions_(run, limits.at("error")) {}
 
   void observe(Frame& frame) override {
     if (!skipped_because_.empty()) return;
-    const Displacement gap = gap_.from(frame.played(), frame.time_s(), run_.as_played());
+    const Displacement gap =
+        composes_alike_ ? Displacement{} : gap_.from(frame.played(), frame.time_s(), run_.as_played());
     run_.curves["engine_difference"].push_back(std::max(gap.share_of_height, positions_.observe(frame)));
     if (gap.share_of_height > warn_share_) add_frame(frames_, frame.number());
     if (gap.share_of_height <= worst_.share_of_height) return;
     worst_ = gap;
     worst_index_ = frame.index();
   }
+
+  [[nodiscard]] bool needs_rigid_frames(double /*most_skew_deg*/) const override { return !composes_alike_; }
 
   Outcome finish() override {
     Outcome outcome{.skipped_because = skipped_because_};
@@ -312,6 +339,7 @@ class EngineDifference final : public ClipCheck {
   double warn_share_;
   std::string skipped_because_;
   PoseRules rules_;
+  bool composes_alike_;
   EngineGap gap_;
   DroppedPositions positions_;
   Displacement worst_;
@@ -330,7 +358,9 @@ std::vector<Finding> find_scene_differences(const RigRun& run, const Limits& lim
 Outcome check_between_clips(const RigRun& run, const Limits& limits) {
   if (run.facts.rig().is_engine_scene()) return {find_scene_differences(run, limits)};
   if (run.facts.engine() != Engine::godot || !why_not_compared(run.facts).empty()) return {};
-  return {find_left_overs(run, warn_limit(limits))};
+  Outcome outcome{find_left_overs(run, warn_limit(limits))};
+  std::ranges::move(find_import_differences(run, limits), std::back_inserter(outcome.findings));
+  return outcome;
 }
 
 SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
@@ -342,13 +372,24 @@ SecondPose pose_in_engine(const ClipRun& run, const Finding& /*finding*/) {
 }
 
 constexpr std::array engine_limits{
-    difference_limits[0], difference_limits[1],
+    difference_limits[0],
+    difference_limits[1],
     Limit{"root_scale", 10, "factor from 1, either way, at which a skeleton's root is a warning in Unreal"},
     Limit{"collider", 0.05,
-          "share by which keys may scale a Godot body's collision shape more one way than another"}};
+          "share by which keys may scale a Godot body's collision shape more one way than another"},
+    Limit{"import_lost", 0.05,
+          "share of the height from which a pose that Godot's import deletes is an error, and a move by its "
+          "optimiser a warning"},
+    Limit{"import_blurred", 0.1,
+          "share of the height from which a pose that Godot's import comes no nearer to is a warning"}};
 
-constexpr std::array engine_curves{CheckCurve{
-    .name = "engine_difference", .label = "off in engine", .unit = "share", .lines = difference_lines}};
+constexpr std::array engine_curves{
+    CheckCurve{
+        .name = "engine_difference", .label = "off in engine", .unit = "share", .lines = difference_lines},
+    CheckCurve{.name = import_curve_name,
+               .label = "off after import",
+               .unit = "share",
+               .measure = measure_import_curve}};
 
 constexpr FindingKind engine_kind(std::string_view name, std::string_view meaning, RepairKind repair,
                                   decltype(FindingKind::second_pose) second_pose = pose_in_engine) {
@@ -360,6 +401,13 @@ constexpr FindingKind engine_kind(std::string_view name, std::string_view meanin
           .repair = repair};
 }
 
+constexpr FindingKind import_kind(std::string_view name, std::string_view meaning) {
+  FindingKind kind = engine_kind(name, meaning, RepairKind::none, pose_after_import);
+  kind.curve = import_curve_name;
+  kind.is_of_import_settings = true;
+  return kind;
+}
+
 }  // namespace
 
 extern const Check engine_difference_check{
@@ -369,8 +417,10 @@ extern const Check engine_difference_check{
         "How far any vertex lies from its place in the file's pose when the engine poses the rig, as a share "
         "of the height, at its largest on any frame. The cause is the scale that brings most of it. It runs "
         "whenever an engine is known: from --engine, from `engine` in riglint.toml, or from a project file "
-        "above the rig. These are models of each engine's arithmetic, from public documents; no engine was "
-        "run. It has nothing to say of Spine rigs, whose runtimes pose alike everywhere. For Unreal it also "
+        "above the rig. For Godot it imports each glTF or FBX clip by the settings in the model's .import, "
+        "as Godot 4.6 was seen to, and reports each kind of difference once a file, on the worst clip. "
+        "Unreal and Unity are modelled from public documents, and were not run. It has nothing to say of "
+        "Spine rigs, whose runtimes pose alike everywhere. For Unreal it also "
         "reads the rest scale of each skeleton's root, with that of the nodes above it.",
     .why =
         "The clip looks right where it was made, and wrong in the game. That is a fault whatever the "
@@ -378,13 +428,16 @@ extern const Check engine_difference_check{
     .fix =
         "Put the scale on a childless bone that carries the skin, where every engine agrees. Apply a scale "
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
-        "For Unreal, export in centimetres with the scale of the armature applied. For Godot, give every "
-        "clip a track for each scale that any clip leaves off rest.",
+        "For Unreal, export in centimetres with the scale of the armature applied. For Godot, import at the "
+        "clips' own rate with the optimiser off, which `riglint fix` writes into the .import; and where "
+        "clips come from several files, give each a track for every scale that another leaves off rest.",
     .limits = engine_limits,
     .kinds =
         {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",
                      RepairKind::shear),
-         engine_kind("inheritance", "Unity and Godot ignore segment scale compensate", RepairKind::shear),
+         engine_kind("inheritance",
+                     "Unity ignores segment scale compensate, and Godot keeps it only for a static scale",
+                     RepairKind::shear),
          engine_kind("scale-dropped", "a Unity Humanoid loses the scale keys of its joints",
                      RepairKind::none),
          engine_kind("position-dropped",
@@ -403,7 +456,18 @@ extern const Check engine_difference_check{
          engine_kind(
              "left-over",
              "a clip with no track for a scale keeps the last clip's, or gets zero from an AnimationTree",
-             RepairKind::rest_keys, pose_with_left_over)},
+             RepairKind::rest_keys, pose_with_left_over),
+         import_kind(import_loss_kind, "Godot's import resamples each clip, and its optimiser deletes keys"),
+         import_kind("rest-pose",
+                     "Godot's import loses a zero, a shear or the axis of a mirror in a rest pose"),
+         import_kind("tracks-dropped", "Godot's import is set to drop position, rotation or scale keys"),
+         import_kind("loop-blend", "in a loop, Godot blends a track that ends early back to its first key"),
+         import_kind("tangents-dropped", "Godot's import ignores the tangents of a glTF rotation"),
+         import_kind("trimming", "Godot's import trims a glTF clip's nodes by different amounts"),
+         {.name = "weights-dropped",
+          .meaning = "Godot's import keeps eight weights a vertex",
+          .highlight = Highlight::vertices,
+          .is_of_import_settings = true}},
     .curves = engine_curves,
     .checks_rest_pose = true,
     .idle_because = has_no_engine_to_ask,

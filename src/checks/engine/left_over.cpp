@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "checks/describe.hpp"
+#include "checks/engine/import.hpp"
 #include "checks/engine/zeroed.hpp"
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
@@ -20,6 +21,7 @@
 #include "measure/frame.hpp"
 #include "measure/scene_rules.hpp"
 #include "rig/subset.hpp"
+#include "simulate/godot/import.hpp"
 #include "simulate/keys.hpp"
 
 namespace riglint {
@@ -49,6 +51,11 @@ std::set<NodeId> nodes_with_scale_track(const Clip& clip) {
   mark(clip.tracks);
   for (const Layer& layer : clip.layers) mark(layer.tracks);
   return keyed;
+}
+
+/// Those that a clip leaves no other's scale on.
+std::set<NodeId> nodes_set_by(const Rig& rig, const Clip& clip, const ImportedTracks& imported) {
+  return import_settings_for(rig, &clip) != nullptr ? imported.nodes_of(clip) : nodes_with_scale_track(clip);
 }
 
 /// From the keys alone. `at_rest` is scratch for `keyed_scales`.
@@ -261,6 +268,8 @@ class NextClip {
     if (run_.rig.origin().program == Program::unity) {
       remedies.insert(remedies.begin() + 1, {Remedy::Kind::write_defaults, finding.cause});
     }
+    add_left_over_settings(run_.rig, rig_run_.facts.rig().clips[ending.clip], *run_.clip, cause.index,
+                           remedies);
     set_remedies(finding, run_.rig, std::move(remedies));
     return finding;
   }
@@ -275,9 +284,9 @@ class NextClip {
 };
 
 std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const std::vector<Ending>& all,
-                                    double limit_share) {
+                                    const ImportedTracks& imported, double limit_share) {
   const Rig& rig = run.facts.rig();
-  const std::set<NodeId> keyed = nodes_with_scale_track(rig.clips[clip]);
+  const std::set<NodeId> keyed = nodes_set_by(rig, rig.clips[clip], imported);
   std::vector<std::pair<double, const Ending*>> ranked;  // negated, so that the largest sorts first
   for (const Ending& ending : all) {
     if (!may_leak_into(rig, rig.clips[ending.clip], rig.clips[clip])) continue;
@@ -305,6 +314,10 @@ std::optional<Finding> left_over_in(const RigRun& run, std::size_t clip, const s
 }  // namespace
 
 bool may_leak_into(const Rig& rig, const Clip& before, const Clip& next) {
+  if (const ImportSettings* settings = import_settings_for(rig, &before);
+      settings != nullptr && settings->tracks_of(Property::scale) == ImportSettings::Tracks::dropped) {
+    return false;
+  }
   if (!rig.is_engine_scene()) return true;
   // Another player's clips are layers over this one's, and are meant to keep their own scale.
   return next.unkeyed == Unkeyed::left_over && next.owner == before.owner && !is_named_a_death(before);
@@ -324,6 +337,7 @@ std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
   if (rig.is_engine_scene() && std::ranges::count(rig.clips, Unkeyed::left_over, &Clip::unkeyed) == 0)
     return {};
+  if (std::ranges::count(rig.clips, Unkeyed::rest, &Clip::unkeyed) == std::ssize(rig.clips)) return {};
   Channels at_rest;
   set_rest_values(rig, at_rest);
   std::vector<ScalesByNode> left;
@@ -335,9 +349,11 @@ std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
   std::vector<Ending> all;
   for (std::vector<Ending>& endings : by_clip) std::ranges::move(endings, std::back_inserter(all));
 
+  const ImportedTracks imported(rig);
   std::vector<std::optional<Finding>> found(run.clips.size());
-  run.pool.for_each(found.size(),
-                    [&](std::size_t i) { found[i] = left_over_in(run, run.clips[i], all, limit_share); });
+  run.pool.for_each(found.size(), [&](std::size_t i) {
+    found[i] = left_over_in(run, run.clips[i], all, imported, limit_share);
+  });
   std::vector<Finding> findings;
   for (std::optional<Finding>& finding : found) {
     if (finding) findings.push_back(std::move(*finding));
@@ -352,9 +368,8 @@ SecondPose pose_with_left_over(const ClipRun& run, const Finding& finding) {
   set_rest_values(run.rig, at_rest);
   return {fmt::format("In {}, after {}", engine_title(run.facts.engine()), before.name),
           [&run, left = without_keyed(scales_left_by(run.facts, before, at_rest),
-                                      nodes_with_scale_track(*run.clip))](double time_s, Snapshot& out) {
-            pose_with(run, left, time_s, out);
-          }};
+                                      nodes_set_by(run.rig, *run.clip, ImportedTracks(run.rig)))](
+              double time_s, Snapshot& out) { pose_with(run, left, time_s, out); }};
 }
 
 }  // namespace riglint

@@ -102,6 +102,27 @@ void set_span(const KeyTimes& key_times, Clip& clip) {
   }
 }
 
+/// Each track comes with the span of its own keys, and leaves with `Track::keyed_so_far`.
+void widen_spans(std::vector<Track>& tracks, std::span<const NodeLink> links) {
+  std::map<NodeId, std::size_t> turns;  // by node, in the order of their first channels
+  std::vector<TimeSpan> spans;
+  const auto turn_of = [&](const Track& track) {
+    const NodeId node = track.property == Property::parameter ? links[track.target].id : track.target;
+    return turns.try_emplace(node, turns.size()).first->second;
+  };
+  const auto widen = [](TimeSpan& span, const TimeSpan& by) {
+    span = {std::min(span.start_s, by.start_s), std::max(span.end_s, by.end_s)};
+  };
+  for (const Track& track : tracks) {
+    const TimeSpan own = track.keyed_so_far.value_or(TimeSpan{});
+    const std::size_t turn = turn_of(track);
+    if (turn == spans.size()) spans.push_back(own);
+    widen(spans[turn], own);
+  }
+  for (std::size_t turn = 1; turn < spans.size(); ++turn) widen(spans[turn], spans[turn - 1]);
+  for (Track& track : tracks) track.keyed_so_far = spans[turn_of(track)];
+}
+
 class AnimationReader {
  public:
   AnimationReader(Buffers& buffers, std::span<const NodeLink> links, Rig& rig)
@@ -118,6 +139,7 @@ class AnimationReader {
         add_channel(item_of(samplers, channel.at("sampler"), "sampler"), *target, keyed);
       }
     }
+    widen_spans(keyed.of_nodes, links_);
     Clip clip{{.name = std::string(name_of(animation)), .float32_times = true, .ends_on_last_key = true},
               std::move(keyed.of_nodes)};
     clip.tracks.insert(clip.tracks.begin(), std::move_iterator(keyed.of_meshes.begin()),
@@ -204,7 +226,8 @@ class AnimationReader {
                    .target = is_weights ? static_cast<std::uint32_t>(node) : link.id,
                    .first_component = static_cast<std::uint32_t>(target.weight.value_or(0)),
                    .curve = make_curve(times_s, read_numbers<double>(output, buffers_.budget()),
-                                       std::move(curve), output.json)});
+                                       std::move(curve), output.json),
+                   .keyed_so_far = TimeSpan{times_s.front(), times_s.back()}});
   }
 
   Buffers& buffers_;

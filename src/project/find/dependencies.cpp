@@ -7,6 +7,7 @@
 #include "formats/load.hpp"
 #include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
+#include "project/config/godot_import.hpp"
 #include "project/find/shown_paths.hpp"
 
 namespace riglint {
@@ -102,6 +103,10 @@ std::vector<Path> parts_used_by(Target& user, const std::map<Path, Path>& parts,
 
 void add_with_links(const Files& files, const Path& file, std::set<Path>& found) {
   if (!found.insert(absolute_path(file)).second || is_never_a_rig(file)) return;
+  if (has_model_extension(file)) {
+    found.insert(absolute_path(godot_import_of(file)));
+    if (const std::optional<Path> project = godot_defaults_for(files, file)) found.insert(*project);
+  }
   for (const Path& linked : files_named_by(files, file)) add_with_links(files, linked, found);
 }
 

@@ -1,4 +1,5 @@
 #include "project/git/sparse.hpp"
+#include "project/config/godot_import.hpp"
 
 #include <algorithm>
 #include <map>
@@ -79,8 +80,8 @@ std::vector<Target> changed_but_left_out(const Git& git, std::span<const Path> p
     const bool is_art = may_be_rig(real) || extension_of(real) == ".bin" ||
                         left_out.submodules.contains(real) || !unread_animation_kind(real).empty();
     const std::optional<Path> settings = import_settings_of(real, Engine::unity);
-    if (is_art &&
-        (changes.contains(real) || (settings && changes.contains(*settings)) || links_to_a_change(real))) {
+    if (is_art && (changes.contains(real) || changes.contains(godot_import_of(real)) ||
+                   (settings && changes.contains(*settings)) || links_to_a_change(real))) {
       affected.push_back(std::move(target));
     } else if (may_be_rig(real)) {
       undecided.push_back(std::move(target));

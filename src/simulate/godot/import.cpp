@@ -1,0 +1,550 @@
+#include "simulate/godot/import.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "simulate/godot/clip_names.hpp"
+#include "simulate/godot/keys.hpp"
+#include "simulate/godot/sample_times.hpp"
+#include "simulate/hierarchy.hpp"
+#include "simulate/keys.hpp"
+#include "support/capacity.hpp"
+
+namespace riglint {
+namespace importer {
+namespace {
+
+using Tracks = ImportSettings::Tracks;
+
+/// All that Godot keys of a node.
+constexpr std::array channels{Property::translation, Property::rotation, Property::scale};
+
+bool is_of_a_transform(const Track& track) {
+  return track.property != Property::parameter && track.property != Property::inherit;
+}
+
+/// Pivots count as position.
+Property channel_of(Property property) {
+  const bool turns = property == Property::rotation || property == Property::euler_deg ||
+                     property == Property::pre_rotation_deg || property == Property::post_rotation_deg;
+  return turns ? Property::rotation : property == Property::scale ? property : Property::translation;
+}
+
+template <typename Visit>
+void for_each_transform_track(const Clip& clip, Visit visit) {
+  for_each_track_list(clip, [&](const std::vector<Track>& tracks) {
+    for (const Track& track : tracks) {
+      if (is_of_a_transform(track)) visit(track);
+    }
+  });
+}
+
+bool has_odd_rest(const Node& node) {
+  const Vec3& scale = node.rest.scale;
+  return node.baked_axes || std::min({scale.x, scale.y, scale.z}) <= 0;
+}
+
+/// As Godot takes a matrix apart: the turn by Gram-Schmidt from x, and the sign of the determinant on every
+/// axis of the scale. So a matrix that flattens gives no scale and no turn.
+Local taken_apart(Local local, const std::optional<Mat3>& baked_axes) {
+  const Mat3 axes = scale_columns(local.turn * baked_axes.value_or(Mat3{1.0}), local.scale);
+  const double sign = glm::sign(glm::determinant(axes));
+  local.scale = sign * column_lengths(axes);
+  local.turn = Mat3{1.0};
+  if (sign == 0) return local;
+  const Vec3 x = glm::normalize(axes[0]);
+  const Vec3 y = glm::normalize(axes[1] - x * glm::dot(x, axes[1]));
+  local.turn = {sign * x, sign * y, glm::cross(x, y)};
+  return local;
+}
+
+/// By node: a skin's joints, and the nodes between two of them.
+std::vector<bool> bones_of(const Rig& rig) {
+  const std::vector<bool> joints = skin_joints(rig);
+  std::vector<bool> bones = joints;
+  mark_descendants(rig, bones);
+  std::vector<bool> leads_to_joint = joints;
+  for (std::size_t id = rig.nodes.size(); id-- > 0;) {
+    if (leads_to_joint[id] && rig.nodes[id].parent != no_id) leads_to_joint[rig.nodes[id].parent] = true;
+    bones[id] = bones[id] && leads_to_joint[id];
+  }
+  return bones;
+}
+
+/// The bones and keyed nodes whose rest values do not come through a matrix as they were.
+std::vector<NodeId> nodes_with_other_rest(const Rig& rig, const Clip* clip) {
+  if (std::ranges::none_of(rig.nodes, has_odd_rest)) return {};
+  std::vector<bool> is_rebuilt = bones_of(rig);
+  if (clip != nullptr) {
+    for_each_transform_track(*clip, [&](const Track& track) { is_rebuilt[track.target] = true; });
+  }
+  std::vector<NodeId> nodes;
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (is_rebuilt[id] && has_odd_rest(rig.nodes[id])) nodes.push_back(id);
+  }
+  return nodes;
+}
+
+Value value_of(const double* numbers, std::size_t width) {
+  Value value{0.0F};
+  for (std::size_t i = 0; i < width; ++i) {
+    value[static_cast<int>(i)] = static_cast<float>(std::clamp(numbers[i], -1e30, 1e30));
+  }
+  return value;
+}
+
+Value value_of(const Local& local, Property channel) {
+  if (channel != Property::rotation) {
+    return value_of(channel == Property::scale ? &local.scale.x : &local.origin.x, 3);
+  }
+  const Quat turn = quat_from_rotation(local.turn);
+  return value_of(&turn.x, 4);
+}
+
+/// Where a glTF track is sampled. Without trimming, keys before time 0 are cut off.
+TimeSpan sampled_span(const Track& track, const Clip& clip, const ImportSettings& settings) {
+  const TimeSpan keyed = track.keyed_so_far.value_or(imported_span(clip, settings));
+  return {settings.trims ? keyed.start_s : 0, std::max(keyed.end_s, 0.0)};
+}
+
+/// Reads a glTF curve at rising times, in 32 bits.
+class CurveReader {
+ public:
+  CurveReader(const Curve& curve, bool keeps_tangents)
+      : curve_(curve),
+        kind_(curve.is_quaternion ? KeyTrack::Kind::rotation : KeyTrack::Kind::vector),
+        follows_spline_(curve.interpolation == Interpolation::cubic && keeps_tangents) {}
+
+  Value at(double exact_s) {
+    const double time_s = static_cast<float>(exact_s);
+    const std::vector<double>& times_s = curve_.times_s;
+    if (follows_spline_) {
+      std::array<double, 4> numbers{};
+      evaluate(curve_, time_s, numbers);
+      const Value value = value_of(numbers.data(), curve_.width);
+      return curve_.is_quaternion ? normalised(value) : value;
+    }
+    while (key_ + 1 < times_s.size() && times_s[key_ + 1] <= time_s) ++key_;
+    if (key_ + 1 == times_s.size() || time_s < times_s[0] || curve_.interpolation == Interpolation::step) {
+      return value(key_);
+    }
+    const double share = (time_s - times_s[key_]) / (times_s[key_ + 1] - times_s[key_]);
+    return blend(kind_, value(key_), value(key_ + 1), static_cast<float>(share));
+  }
+
+ private:
+  [[nodiscard]] Value value(std::size_t key) const {
+    return value_of(&curve_.values[key * curve_.width], curve_.width);
+  }
+
+  const Curve& curve_;
+  KeyTrack::Kind kind_;
+  bool follows_spline_;
+  std::size_t key_ = 0;
+};
+
+/// Turns one clip's keys into Godot's tracks.
+class ClipImporter {
+ public:
+  ClipImporter(const Rig& rig, const Clip& clip, const ImportSteps& steps, const Channels& at_rest)
+      : rig_(rig),
+        clip_(clip),
+        settings_(*import_settings_for(rig, &clip)),
+        steps_(steps),
+        span_(imported_span(clip, settings_)),
+        loops_(has(ImportQuirk::loop_blend) && loops_in_godot(clip.name_in_file(), settings_)),
+        metres_per_unit_((settings_.is_fbx ? rig.metres_per_unit : 1) * settings_.root_scale),
+        scratch_(at_rest),
+        imported_{static_cast<const ClipHeader&>(clip)} {}
+
+  Clip run() && {
+    imported_.float32_times = false;
+    std::vector<bool> is_morph_weight(rig_.parameters.size());
+    for (const Part& part : rig_.parts) {
+      for (const ParameterId weight : part.morph_parameters) {
+        if (weight != no_id) is_morph_weight[weight] = true;
+      }
+    }
+    std::map<NodeId, Clip> by_node;  // what must be read together, to give a node's transform
+    for (const Track& track : clip_.tracks) {
+      if (is_of_a_transform(track) && is_as_godot_holds_it(track)) {
+        add_as_it_is(track);
+      } else if (is_of_a_transform(track)) {
+        by_node[track.target].tracks.push_back(track);
+      } else if (track.property == Property::parameter && is_morph_weight[track.target]) {
+        add_weights(track);
+      } else {
+        imported_.tracks.push_back(track);
+      }
+    }
+    for (const Layer& layer : clip_.layers) split_layer(layer, by_node);
+    for (const auto& [node, keys] : by_node) add_baked(node, keys);
+    return std::move(imported_);
+  }
+
+ private:
+  [[nodiscard]] bool has(ImportQuirk quirk) const { return steps_.quirks.contains(quirk); }
+
+  [[nodiscard]] bool is_dropped(Property channel) const {
+    return has(ImportQuirk::dropped_tracks) && settings_.tracks_of(channel) == Tracks::dropped;
+  }
+
+  [[nodiscard]] bool is_as_godot_holds_it(const Track& track) const {
+    const Node& node = rig_.nodes[track.target];
+    return !settings_.is_fbx && !node.euler_order && node.pivots == no_id && clip_.layers.empty() &&
+           track.curve.width >= 3;
+  }
+
+  void split_layer(const Layer& layer, std::map<NodeId, Clip>& by_node) {
+    const Layer empty{layer.blend, layer.weight, layer.multiplies_scale, layer.composes_rotation};
+    std::map<NodeId, Layer> parts;
+    for (const Track& track : layer.tracks) {
+      parts.try_emplace(is_of_a_transform(track) ? track.target : no_id, empty)
+          .first->second.tracks.push_back(track);
+    }
+    for (auto& [node, part] : parts) {
+      (node == no_id ? imported_ : by_node[node]).layers.push_back(std::move(part));
+    }
+  }
+
+  /// The times at which to read a track that is to be exact on the frames, once it is moved `early_s`.
+  [[nodiscard]] std::vector<double> frame_times_s(const TimeSpan& span, double early_s = 0) const {
+    std::vector<double> times_s{span.start_s};
+    for (std::size_t i = 0; i < steps_.exact_on->size(); ++i) {
+      const double time_s = steps_.exact_on->time_s(i) + early_s;
+      if (time_s > span.start_s && time_s < span.end_s) times_s.push_back(time_s);
+    }
+    times_s.push_back(span.end_s);
+    return times_s;
+  }
+
+  [[nodiscard]] std::vector<double> gltf_times_s(const TimeSpan& span, double early_s = 0) const {
+    return steps_.exact_on != nullptr ? frame_times_s(span, early_s) : even_times_s(span, settings_.fps);
+  }
+
+  /// `times_s` are those of `add_baked_times`, in any order.
+  [[nodiscard]] std::vector<double> fbx_times_s(std::vector<double> times_s) const {
+    if (times_s.empty()) return {span_.start_s};
+    std::ranges::sort(times_s);
+    times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
+    if (steps_.exact_on == nullptr || times_s.size() == 1) return times_s;
+    return frame_times_s({times_s.front(), std::clamp(span_.end_s, times_s.front(), times_s.back())});
+  }
+
+  void add_as_it_is(const Track& track) {
+    if (is_dropped(track.property)) return;
+    const Curve& curve = track.curve;
+    if (curve.times_s.size() == 1) return imported_.tracks.push_back(track);
+    const TimeSpan span = sampled_span(track, clip_, settings_);
+    const double early_s = has(ImportQuirk::trimming) ? span.start_s - span_.start_s : 0;
+    CurveReader reader(curve, !curve.is_quaternion || !has(ImportQuirk::tangents));
+    KeyTrack keys{.is_stepped = curve.interpolation == Interpolation::step};
+    for (const double time_s : gltf_times_s(span, early_s)) {
+      keys.add(time_s - early_s - span_.start_s, reader.at(time_s));
+    }
+    finish(track.property, track.target, std::move(keys));
+  }
+
+  /// Straight and stepped glTF weights keep their own keys.
+  void add_weights(const Track& track) {
+    const Curve& curve = track.curve;
+    std::vector<double> times_s;
+    if (settings_.is_fbx) {
+      add_baked_times(curve, false, settings_.fps, times_s);
+      times_s = fbx_times_s(std::move(times_s));
+    } else {
+      const bool is_cubic = curve.interpolation == Interpolation::cubic;
+      times_s = is_cubic ? gltf_times_s(sampled_span(track, clip_, settings_)) : curve.times_s;
+    }
+    spend(times_s.size() * curve.width);
+    std::vector<KeyTrack> weights(
+        curve.width, {.is_stepped = !settings_.is_fbx && curve.interpolation == Interpolation::step});
+    std::vector<double> numbers(curve.width);
+    for (const double time_s : times_s) {
+      evaluate(curve, time_s, numbers);
+      for (std::size_t i = 0; i < curve.width; ++i) {
+        weights[i].add(time_s - span_.start_s, value_of(&numbers[i], 1));
+      }
+    }
+    for (std::uint32_t i = 0; i < curve.width; ++i) {
+      finish(Property::parameter, track.target + track.first_component + i, std::move(weights[i]));
+    }
+  }
+
+  /// With pivots, a node's position also follows its turn and its scale.
+  [[nodiscard]] std::vector<double> baked_times_s(NodeId node, const Clip& keys, Property channel) const {
+    const Pivots none;
+    const Pivots& pivots = rig_.nodes[node].pivots == no_id ? none : rig_.pivots[rig_.nodes[node].pivots];
+    const bool follows_all = channel == Property::translation &&
+                             (pivots.rotation_pivot != Vec3{0.0} || pivots.scaling_pivot != Vec3{0.0} ||
+                              pivots.scaling_offset != Vec3{0.0});
+    std::vector<double> times_s;
+    for_each_transform_track(keys, [&](const Track& track) {
+      const Property own = channel_of(track.property);
+      if (own != channel && !follows_all) return;
+      if (!settings_.is_fbx) {
+        times_s = gltf_times_s(sampled_span(track, clip_, settings_));
+      } else {
+        add_baked_times(track.curve, own != channel || own == Property::rotation, settings_.fps, times_s);
+      }
+    });
+    if (!settings_.is_fbx) return times_s;
+    for (const Layer& layer : keys.layers) {
+      if (layer.weight.times_s.size() > 1) add_baked_times(layer.weight, true, settings_.fps, times_s);
+    }
+    return fbx_times_s(std::move(times_s));
+  }
+
+  /// Euler angles, pivots and layers become a plain position, rotation and scale. An FBX node that has any
+  /// keys gets all three.
+  void add_baked(NodeId id, const Clip& keys) {
+    const Node& node = rig_.nodes[id];
+    for (const Property channel : channels) {
+      if (is_dropped(channel)) continue;
+      KeyTrack track;
+      for (const double time_s : baked_times_s(id, keys, channel)) {
+        scratch_.nodes[id] = node.rest;
+        if (node.pivots != no_id) scratch_.pivots[node.pivots] = rig_.pivots[node.pivots];
+        apply_keys(rig_, keys, time_s, scratch_);
+        Value value = value_of(unskewed_local(rig_, scratch_, id), channel);
+        if (channel == Property::rotation && !track.keys.empty() && dot(value, track.keys.back().value) < 0) {
+          value = -value;
+        }
+        track.add(time_s - span_.start_s, value);
+      }
+      if (!track.keys.empty()) finish(channel, id, std::move(track));
+    }
+  }
+
+  void spend(std::size_t values) {
+    values_ += static_cast<double>(values);
+    capacity::require(values_, capacity::key_values, "Godot's import of a clip");
+  }
+
+  /// `track` is in Godot's time, which starts at 0.
+  void finish(Property property, std::uint32_t target, KeyTrack track) {
+    const bool is_rotation = property == Property::rotation;
+    const bool is_weight = property == Property::parameter;
+    if (is_rotation || is_weight) track.kind = is_weight ? KeyTrack::Kind::weight : KeyTrack::Kind::rotation;
+    std::vector<Key>& keys = track.keys;
+    if (steps_.optimises && settings_.optimises) {
+      OptimiserLimits limits = settings_.limits;
+      if (property == Property::translation) limits.precision /= metres_per_unit_;
+      optimise(track, limits);
+    }
+    // Keys past the clip's end are never played, not even as the goal of the one before.
+    const double length_s = span_.end_s - span_.start_s;
+    while (keys.size() > 1 && keys.back().time_s > length_s + time_slack_s(length_s)) keys.pop_back();
+    if (loops_ && keys.size() > 1) wrap(track, length_s);
+
+    Curve curve{.width = is_weight     ? 1U
+                         : is_rotation ? 4U
+                                       : 3U,
+                .interpolation = track.is_stepped ? Interpolation::step : Interpolation::linear,
+                .is_quaternion = is_rotation};
+    spend(keys.size() * curve.width);
+    curve.times_s.reserve(keys.size());
+    curve.values.reserve(keys.size() * curve.width);
+    for (const Key& key : keys) {
+      curve.times_s.push_back(span_.start_s + key.time_s - (track.is_stepped ? time_slack_s(key.time_s) : 0));
+      for (int i = 0; i < static_cast<int>(curve.width); ++i) curve.values.push_back(key.value[i]);
+    }
+    imported_.tracks.push_back({property, target, 0, std::move(curve)});
+  }
+
+  /// In a loop, the key after the last is the first.
+  static void wrap(KeyTrack& track, double length_s) {
+    const Key first = track.keys.front();
+    const Key last = track.keys.back();
+    if (last.time_s < length_s - time_slack_s(length_s) && !track.is_stepped) {
+      track.keys.push_back({std::max(first.time_s, 0.0) + length_s, first.value});
+    }
+    if (first.time_s > time_slack_s(0)) {
+      track.keys.insert(track.keys.begin(), {last.time_s - length_s, last.value});
+    }
+  }
+
+  const Rig& rig_;
+  const Clip& clip_;
+  const ImportSettings& settings_;
+  const ImportSteps& steps_;
+  TimeSpan span_;
+  bool loops_;
+  double metres_per_unit_;
+  Channels scratch_;
+  Clip imported_;
+  double values_ = 0;
+};
+
+/// With the one clip, if any. Posing needs no geometry, but for a deformer that measures it.
+Rig imported_rig(const Rig& rig, const Clip* clip, const ImportSteps& steps) {
+  Rig imported{static_cast<const RigHeader&>(rig), rig.nodes, rig.pivots, rig.parameters};
+  imported.constraints = rig.constraints;
+  imported.deformers = rig.deformers;
+  if (!rig.deformers.empty()) {
+    imported.meshes = rig.meshes;
+    imported.parts = rig.parts;
+    imported.contacts = rig.contacts;
+  }
+  Channels at_rest;
+  set_rest_values(rig, at_rest);
+  const auto set_rest = [&](NodeId id, const Local& local) {
+    Node& node = imported.nodes[id];
+    node.euler_order.reset();
+    node.pivots = no_id;
+    node.rest.translation = local.origin;
+    node.rest.rotation = quat_from_rotation(local.turn);
+    node.rest.scale = local.scale;
+  };
+  if (clip != nullptr) {
+    imported.clips.push_back(ClipImporter(rig, *clip, steps, at_rest).run());
+    for_each_transform_track(*clip, [&](const Track& track) {
+      const Node& node = imported.nodes[track.target];
+      if (node.euler_order || node.pivots != no_id) {
+        set_rest(track.target, unskewed_local(rig, at_rest, track.target));
+      }
+    });
+  }
+  if (!steps.quirks.contains(ImportQuirk::rest_pose)) return imported;
+  for (const NodeId id : nodes_with_other_rest(rig, clip)) {
+    set_rest(id, taken_apart(unskewed_local(rig, at_rest, id), rig.nodes[id].baked_axes));
+    imported.nodes[id].baked_axes.reset();
+  }
+  return imported;
+}
+
+/// Whether a track ever leaves the rest value, by more than Godot takes for equal.
+bool leaves_rest(const Rig& rig, const Track& track) {
+  const Node& node = rig.nodes[track.target];
+  if (has_odd_rest(node)) return true;
+  const double* rest = track.property == Property::translation ? &node.rest.translation.x
+                       : track.property == Property::rotation  ? &node.rest.rotation.x
+                       : track.property == Property::euler_deg ? &node.rest.euler_deg.x
+                       : track.property == Property::scale     ? &node.rest.scale.x
+                                                               : nullptr;
+  for (std::size_t at = 0; rest != nullptr && at < track.curve.values.size(); ++at) {
+    const double still = rest[track.first_component + at % track.curve.width];
+    if (std::abs(track.curve.values[at] - still) >= 1e-5 * std::max(std::abs(still), 1.0)) return true;
+  }
+  return rest == nullptr;
+}
+
+/// Adds the node of each track that the importer keeps, in this way.
+void add_tracked_nodes(const Rig& rig, const Clip& clip, Tracks way, std::set<NodeId>& nodes) {
+  const ImportSettings* settings = rig.document_of(clip.place).import_settings.get();
+  if (settings == nullptr || clip.mixed_from) return;
+  for_each_transform_track(clip, [&](const Track& track) {
+    if (settings->tracks_of(channel_of(track.property)) == way &&
+        (!settings->removes_still_tracks || leaves_rest(rig, track))) {
+      nodes.insert(track.target);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace importer
+
+const ImportSettings* import_settings_for(const Rig& rig, const Clip* clip) {
+  if (clip == nullptr) return rig.documents.front().import_settings.get();
+  const ImportSettings* settings = rig.document_of(clip->place).import_settings.get();
+  return settings != nullptr && settings->imports_clips && !clip->mixed_from ? settings : nullptr;
+}
+
+TimeSpan imported_span(const Clip& clip, const ImportSettings& settings) {
+  if (!settings.trims) return {0, std::max(clip.end_s, 0.0)};
+  if (settings.is_fbx) return {clip.start_s, clip.end_s};
+  double start_s = first_key_s(clip);
+  for (const Track& track : clip.tracks) {
+    if (track.keyed_so_far) start_s = std::min(start_s, track.keyed_so_far->start_s);
+  }
+  return {start_s, clip.end_s};
+}
+
+std::set<ImportQuirk> quirks_in(const Rig& rig, const Clip* clip) {
+  using namespace importer;
+  std::set<ImportQuirk> quirks;
+  if (!nodes_with_other_rest(rig, clip).empty()) quirks.insert(ImportQuirk::rest_pose);
+  if (clip == nullptr) return quirks;
+  const ImportSettings& settings = *import_settings_for(rig, clip);
+  const TimeSpan whole = imported_span(*clip, settings);
+  const bool loops = loops_in_godot(clip->name_in_file(), settings);
+  for_each_track_list(*clip, [&](const std::vector<Track>& tracks) {
+    for (const Track& track : tracks) {
+      const Curve& curve = track.curve;
+      const bool is_transform = is_of_a_transform(track);
+      if (is_transform && settings.tracks_of(channel_of(track.property)) == Tracks::dropped) {
+        quirks.insert(ImportQuirk::dropped_tracks);
+      }
+      if (curve.times_s.size() < 2) continue;
+      const bool is_resampled = is_transform && !settings.is_fbx;
+      const TimeSpan own = is_resampled ? track.keyed_so_far.value_or(whole)
+                                        : TimeSpan{curve.times_s.front(), curve.times_s.back()};
+      const bool starts_late = own.start_s > whole.start_s + time_slack_s(whole.start_s);
+      const bool ends_early = own.end_s < whole.end_s - time_slack_s(whole.end_s);
+      if (loops && (ends_early || (starts_late && !is_resampled))) quirks.insert(ImportQuirk::loop_blend);
+      if (is_resampled && settings.trims && starts_late) quirks.insert(ImportQuirk::trimming);
+      if (is_resampled && curve.is_quaternion && curve.interpolation == Interpolation::cubic) {
+        quirks.insert(ImportQuirk::tangents);
+      }
+    }
+  });
+  return quirks;
+}
+
+ImportedPlayer::ImportedPlayer(const Rig& rig, const Clip* clip, const ImportSteps& steps, PoseRules rules)
+    : imported_(std::make_shared<const Rig>(importer::imported_rig(rig, clip, steps))),
+      player_(*imported_, clip != nullptr ? &imported_->clips.front() : nullptr, std::move(rules)) {}
+
+ImportedPlayer::ImportedPlayer(const Rig& rig, const Clip* clip, PoseRules rules)
+    : ImportedPlayer(rig, clip, {.quirks = quirks_in(rig, clip), .optimises = true}, std::move(rules)) {}
+
+ImportedTracks::ImportedTracks(const Rig& rig) : rig_(rig), in_every_clip_(rig.documents.size()) {
+  for (const Clip& clip : rig.clips) {
+    importer::add_tracked_nodes(rig, clip, ImportSettings::Tracks::in_every_clip,
+                                in_every_clip_[clip.place.document]);
+  }
+}
+
+std::set<NodeId> ImportedTracks::nodes_of(const Clip& clip) const {
+  std::set<NodeId> nodes = in_every_clip_[clip.place.document];
+  importer::add_tracked_nodes(rig_, clip, ImportSettings::Tracks::where_present, nodes);
+  return nodes;
+}
+
+std::vector<Influence> imported_influences(const Mesh& mesh, std::size_t vertex,
+                                           const ImportSettings& settings) {
+  std::vector<Influence> kept(mesh.influences.begin() + mesh.influence_starts[vertex],
+                              mesh.influences.begin() + mesh.influence_starts[vertex + 1]);
+  if (kept.size() <= most_imported_weights) return kept;
+  // Of a glTF file it takes the first two sets, whatever they hold.
+  if (settings.is_fbx) std::ranges::stable_sort(kept, std::greater(), &Influence::weight);
+  kept.resize(most_imported_weights);
+  const float sum = std::accumulate(kept.begin(), kept.end(), 0.0F,
+                                    [](float so_far, const Influence& each) { return so_far + each.weight; });
+  for (Influence& influence : kept) influence.weight /= sum > 0 ? sum : 1;
+  return kept;
+}
+
+Surface imported_surface(const Rig& rig) {
+  const ImportSettings* settings = import_settings_for(rig, nullptr);
+  std::vector<WeldedMesh> welded;
+  welded.reserve(rig.meshes.size());
+  for (const Mesh& in_file : rig.meshes) {
+    Mesh mesh = in_file;
+    if (settings != nullptr && !mesh.position_per_influence) {
+      mesh.influences.clear();
+      for (std::size_t vertex = 0; vertex + 1 < mesh.influence_starts.size(); ++vertex) {
+        std::ranges::copy(imported_influences(in_file, vertex, *settings),
+                          std::back_inserter(mesh.influences));
+        mesh.influence_starts[vertex + 1] = static_cast<std::uint32_t>(mesh.influences.size());
+      }
+    }
+    welded.push_back(weld(mesh));
+  }
+  return {rig, std::move(welded)};
+}
+
+}  // namespace riglint
