@@ -106,7 +106,8 @@ void number_as_in_scene(Finding& finding, const Excerpt& excerpt) {
   for (ScaleSource& source : subject.repeats) source = excerpt.in_scene(source);
 }
 
-std::string for_want_of_a_mesh(std::string_view reason) {
+std::string for_want_of_a_mesh(const Rig& rig, std::string_view reason) {
+  if (rig.is_engine_scene()) return "the scene has no sprite or mesh that can be read";
   return fmt::format("{}; lint the mesh's file with --clips-from this one", reason);
 }
 

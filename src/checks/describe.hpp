@@ -24,7 +24,7 @@ const ScaledFigure* subject_figure(const ClipRun& run, const Finding& finding);
 void number_as_in_scene(Finding& finding, const Excerpt& excerpt);
 
 /// Why a check is skipped in a file with no mesh, and what to do about it.
-std::string for_want_of_a_mesh(std::string_view reason);
+std::string for_want_of_a_mesh(const Rig& rig, std::string_view reason);
 
 /// The rest pose has no frame to tell.
 void add_frame_detail(Finding& finding, int frame);

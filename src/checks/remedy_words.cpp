@@ -184,7 +184,7 @@ constexpr auto make_wordings() {
        "move the origin of {node} {move}, to the contact: change its position, and keep the picture in place "
        "with its offset"},
       {move_pivot, unity,
-       "in the Sprite Editor, put the pivot of the sprite of {node} at the contact, and move {node} {move} "
+       "in the Sprite Editor, put the pivot of {node}'s sprite at the contact, and move {node} {move} "
        "to match"},
       {move_pivot, unknown, "move the origin of {node} {move}, to the contact"},
       {move_deformer_pivot, unknown, R"(move the "pivot" of {node} {move}, to the contact)"},

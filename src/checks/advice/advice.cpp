@@ -60,7 +60,7 @@ std::string why_no_landings(const ClipRun& run) {
   if (run.facts.has_geometry()) return "";
   const bool sizeless = std::ranges::any_of(run.motion().body_motions(),
                                             [](const BodyMotion& a) { return a.path.height == 0; });
-  return sizeless ? for_want_of_a_mesh("no mesh or skeleton to give it a size") : "";
+  return sizeless ? for_want_of_a_mesh(run.rig, "no mesh or skeleton to give it a size") : "";
 }
 
 }  // namespace riglint

@@ -66,7 +66,7 @@ class AnchorDisplacement final : public ClipCheck {
 
   Outcome finish() override {
     if (anchors_.empty() && !run_.facts.has_geometry()) {
-      return {.skipped_because = for_want_of_a_mesh("no mesh and no declared contact")};
+      return {.skipped_because = for_want_of_a_mesh(run_.rig, "no mesh and no declared contact")};
     }
     if (!anchors_.empty() && !run_.scale_sources().empty() && !touches_anywhere()) {
       return {.skipped_because = "no contact"};
@@ -168,13 +168,14 @@ class AnchorDisplacement final : public ClipCheck {
            (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
   }
 
-  /// Whether what a source scales is the lowest of its figure, at rest scale. A blade that grows is not.
+  /// Whether what a source scales is the lowest of its figure, at rest scale. A blade that grows is not,
+  /// and nor is one bone of a skin.
   bool scales_the_feet(const Figure& figure, ScaleSource source) {
     const Rig& rig = run_.rig;
     const NodeId top = scaled_node(run_.facts, source);
     PartList scaled = figure.parts;
     std::erase_if(scaled, [&](std::uint32_t part) {
-      return rig.parts[part].joints.empty() && !is_within(rig, rig.parts[part].node, top);
+      return !rig.parts[part].joints.empty() || !is_within(rig, rig.parts[part].node, top);
     });
     Snapshot& rest = worst_frame_.at_rest_scale();
     const Box box = rest.bounds(scaled);

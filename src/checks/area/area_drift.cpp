@@ -36,7 +36,8 @@ class AreaDrift final : public ClipCheck {
       outcome.findings.insert(outcome.findings.end(), found.begin(), found.end());
     }
     if (!run_.facts.has_geometry()) {
-      outcome.skipped_because = for_want_of_a_mesh("no mesh, so only double-scale and overshoot ran");
+      outcome.skipped_because =
+          for_want_of_a_mesh(run_.rig, "no mesh, so only double-scale and overshoot ran");
     }
     return outcome;
   }

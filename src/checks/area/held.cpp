@@ -50,6 +50,14 @@ struct ScaleRange {
   }
 };
 
+ScaleRange range_in(const Clip& clip, NodeId node) {
+  ScaleRange range;
+  for (const Track& track : clip.tracks) {
+    if (track.property == Property::scale && track.target == node) range.add(track);
+  }
+  return range;
+}
+
 /// Whether one track takes a node through both of these scales, which makes each a state that is meant.
 bool joins_scales(const RigFacts& facts, NodeId node, const Vec3& a, const Vec3& b) {
   return std::ranges::any_of(facts.scale_tracks(node), [&](const Track* track) {
@@ -57,6 +65,14 @@ bool joins_scales(const RigFacts& facts, NodeId node, const Vec3& a, const Vec3&
     range.add(*track);
     return range.reaches(a) && range.reaches(b);
   });
+}
+
+/// A scene's keys are typed, and no export resizes them. So on an object placed at 1, one steady value is
+/// meant.
+bool is_a_chosen_size(const ClipRun& run, NodeId node) {
+  if (!run.rig.is_engine_scene() || is_off_rest(run.rig.nodes[node].rest_scale(), Vec3{1.0})) return false;
+  const ScaleRange keyed = range_in(*run.clip, node);
+  return largest(keyed.most - keyed.least) <= matching_share;
 }
 
 /// It has no rest size for a clip to differ from.
@@ -179,6 +195,9 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   if (is_node && is_large && is_grown_into(cause.index, finding.value)) {
     mitigate(finding, {one_lower, "another clip grows it to that size"});
   }
+  if (is_node && is_a_chosen_size(run_, cause.index)) {
+    mitigate(finding, {Severity::note, "it is keyed to stay at that size, as a highlight or a power-up is"});
+  }
   if (is_node && may_be_saved_in_a_clip(cause.index)) {
     mitigate(finding, {Severity::note, "the scene may have been saved in the middle of an animation"});
   }
@@ -199,12 +218,8 @@ std::optional<Finding> HeldSize::placed_at_another_size(const ScaledFigure& scal
   const double most = largest_size(share, rig.dimensions);
   const double least = smallest_size(share, rig.dimensions);
   const double ratio = most * least >= 1 ? most : least;
-  // A clip that keys only some axes leaves the others as they were placed.
-  ScaleRange keyed;
-  for (const Track& track : run_.clip->tracks) {
-    if (track.property == Property::scale && track.target == node) keyed.add(track);
-  }
-  if (std::max(ratio, 1 / ratio) <= placed_ratio_ || is_popping(1 / most) || keyed.reaches(placed))
+  if (std::max(ratio, 1 / ratio) <= placed_ratio_ || is_popping(1 / most) ||
+      range_in(*run_.clip, node).reaches(placed))
     return std::nullopt;
   Frame frame(run_);
   const auto is_one_on = [&](std::size_t index) {

@@ -268,7 +268,7 @@ std::string has_no_engine_to_ask(const Rig& rig, Engine engine) {
 std::string why_not_compared(const RigFacts& facts) {
   std::string idle = has_no_engine_to_ask(facts.rig(), facts.engine());
   if (!idle.empty() || facts.has_geometry()) return idle;
-  return for_want_of_a_mesh("no mesh, so there is no picture to compare");
+  return for_want_of_a_mesh(facts.rig(), "no mesh, so there is no picture to compare");
 }
 
 /// Lost positions are a finding of their own.
@@ -421,7 +421,10 @@ extern const Check engine_difference_check{
         "as Godot 4.6 was seen to, and reports each kind of difference once a file, on the worst clip. "
         "Unreal and Unity are modelled from public documents, and were not run. It has nothing to say of "
         "Spine rigs, whose runtimes pose alike everywhere. For Unreal it also "
-        "reads the rest scale of each skeleton's root, with that of the nodes above it.",
+        "reads the rest scale of each skeleton's root, with that of the nodes above it. An engine's own "
+        "scene passes through no importer. There it looks for scale that one clip of a player leaves in "
+        "another, for values that a Godot AnimationTree sets to zero for want of a key in RESET, and for "
+        "uneven scale on a Godot body's collision shape.",
     .why =
         "The clip looks right where it was made, and wrong in the game. That is a fault whatever the "
         "animator meant.",
@@ -430,7 +433,9 @@ extern const Check engine_difference_check{
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
         "For Unreal, export in centimetres with the scale of the armature applied. For Godot, import at the "
         "clips' own rate with the optimiser off, which `riglint fix` writes into the .import; and where "
-        "clips come from several files, give each a track for every scale that another leaves off rest.",
+        "clips come from several files, give each a track for every scale that another leaves off rest. In a "
+        "scene, key the scale at rest in the clip or in RESET, or in Unity turn Write Defaults on; and "
+        "squash a child that holds only the picture, never the body.",
     .limits = engine_limits,
     .kinds =
         {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",

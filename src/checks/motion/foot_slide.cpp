@@ -94,7 +94,7 @@ class FootSlide final : public ClipCheck {
 
   Outcome finish() override {
     if (!run_.facts.has_geometry()) {
-      return {{}, for_want_of_a_mesh("no mesh, so it has no soles")};
+      return {{}, for_want_of_a_mesh(run_.rig, "no mesh, so it has no soles")};
     }
     const ClipEnds ends(run_);
     Outcome outcome{.skipped_because = "nothing that moves stands on the floor"};
