@@ -17,6 +17,7 @@ std::span<const Format* const> all_formats() {
     FORMAT(gltf),
     FORMAT(fbx),
     FORMAT(unity),
+    FORMAT(godot),
 #if RIGLINT_SPINE
     FORMAT(spine),
 #endif

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/glob.hpp"
 #include "support/normal_form.hpp"
 

@@ -1,0 +1,256 @@
+// Every AnimationPlayer's clips are the rig's, each bound to the nodes that its own player finds. RESET is no
+// clip: it gives the rest scale, and what a blend falls back on.
+#include <algorithm>
+#include <set>
+
+#include "formats/godot/scene.hpp"
+#include "formats/godot/values.hpp"
+#include "support/capacity.hpp"
+
+namespace riglint::godot {
+namespace {
+
+struct Listed {
+  FileValue animation;
+  FileValue library_map;
+};
+
+/// By name, with an outer scene's in place of an inner one's.
+std::map<std::string, Listed> animations_of(Loader& loader, const TreeNode& player) {
+  std::map<std::string, Listed> animations;
+  std::map<std::string, FileValue> libraries;
+  for (const FileSection& written : player.sections) {
+    for (const Entry& entry : written.section->properties) {
+      const FileValue value{entry.value, written.file};
+      if (entry.key.starts_with("anims/")) animations[entry.key.substr(6)] = {value};
+      if (entry.key.starts_with("libraries/")) libraries[entry.key.substr(10)] = value;
+      if (entry.key != "libraries") continue;
+      libraries.clear();
+      for (const Entry& library : value.entries()) libraries[library.key] = value.with(library.value);
+    }
+  }
+  for (const auto& [prefix, library] : libraries) {
+    const FileValue data = loader.resource(library).find("_data");
+    for (const Entry& entry : data.entries()) {
+      animations[prefix.empty() ? entry.key : prefix + "/" + entry.key] = {data.with(entry.value), data};
+    }
+  }
+  return animations;
+}
+
+void find_clips_of(LoadedScene& scene, TreeId player, double& key_values) {
+  const Tree& tree = scene.tree;
+  const TreeId root = tree.find(player, tree.nodes[player].find("root_node").string(".."));
+  for (const auto& [name, listed] : animations_of(scene.loader, tree.nodes[player])) {
+    const FileSection written = scene.loader.resource(listed.animation);
+    if (written.type() != "Animation" || name.ends_with("/RESET")) continue;
+    const auto [known, is_new] = scene.animations.try_emplace(written.section);
+    if (is_new) known->second = read_animation(scene.loader, written);
+    PlayedClip clip{name, player, root, &known->second, listed.library_map};
+    // What a clip or a track takes in memory, beside its keys.
+    constexpr double overhead_values = 40;
+    key_values += overhead_values;
+    for (const WrittenTrack& track : known->second.tracks) {
+      TreeId node = tree.find(root, track.node_path);
+      if (!track.bone.empty()) node = tree.bone(node, track.bone);
+      if (node == no_id || tree.nodes[node].space == Space::ui) continue;
+      clip.tracks.push_back({&track, node});
+      key_values += overhead_values + static_cast<double>(track.numbers.size());
+      if (name != "RESET") scene.tracks_on[node].push_back({scene.clips.size(), &track});
+    }
+    capacity::require(key_values, capacity::key_values, "the scene, with its instances");
+    (name == "RESET" ? scene.resets : scene.clips).push_back(std::move(clip));
+  }
+}
+
+/// Those that return what a clip does not key to its value in RESET.
+std::set<TreeId> resetting_players(const Tree& tree) {
+  std::set<TreeId> players;
+  for (TreeId id = 0; id < tree.nodes.size(); ++id) {
+    const TreeNode& node = tree.nodes[id];
+    const bool is_tree = node.type == "AnimationTree" && !node.sections.front().file->is_godot3;
+    if ((!is_tree && node.type != "AnimationPlayer") || !node.find("deterministic").flag(is_tree)) continue;
+    players.insert({id, tree.find(id, node.find("anim_player").string())});
+  }
+  return players;
+}
+
+Vec3 rest_of(const Transform& rest, Property property) {
+  if (property == Property::skew_deg) return {rest.skew_deg, 0};
+  return property == Property::translation ? rest.translation
+         : property == Property::scale     ? rest.scale
+                                           : rest.euler_deg;
+}
+
+class TrackMaker {
+ public:
+  TrackMaker(LoadedScene& scene, const Animation& animation, const BoundTrack& bound, Clip& clip)
+      : scene_(scene), animation_(animation), track_(*bound.track), id_(bound.node), clip_(clip) {}
+
+  void add() {
+    const TreeNode& written = scene_.tree.nodes[id_];
+    const std::string& property = track_.property;
+    if (written.space == Space::none) return;
+    if (const std::optional<Channel> channel = channel_of(track_, written.space)) {
+      if (property == "offset") {
+        if (scene_.offset_nodes[id_] != no_id)
+          add_numbers(scene_.offset_nodes[id_], *channel, track_.numbers);
+      } else if (!is_overridden(channel->property)) {
+        add_numbers(scene_.rig_nodes[id_], *channel, track_.numbers);
+      }
+    } else if (property == "transform" && track_.width == 12 && written.space == Space::solid) {
+      add_matrices();
+    } else if (property.starts_with("global_") || property == "transform" || property == "basis" ||
+               property == "polygon" || property == "top_level" || written.type.starts_with("PathFollow")) {
+      scene_.loader.leave_out("keys of " + property, written.name);
+    }
+  }
+
+ private:
+  /// By the RemoteTransform that drives the node.
+  [[nodiscard]] bool is_overridden(Property property) const {
+    const Inherit inherit = scene_.rig.nodes[scene_.rig_nodes[id_]].rest.inherit;
+    return scene_.is_driven[id_] && (property == Property::translation || inherit == Inherit::full ||
+                                     (inherit == Inherit::no_scale && property != Property::scale));
+  }
+
+  void add_numbers(NodeId target, const Channel& channel, std::vector<double> numbers) {
+    const Node& node = scene_.rig.nodes[target];
+    if (channel.property == Property::rotation) return add_quaternions(target, std::move(numbers));
+    const Vec3 saved = rest_of(node.rest, channel.property) / channel.per_written;
+    Curve curve =
+        curve_of(animation_, track_, numbers, channel.width, {&saved.x + channel.first, channel.width});
+    for (double& value : curve.values) value *= channel.per_written;
+    for (Handles& handles : curve.handles) {
+      handles.out_value *= channel.per_written;
+      handles.in_value *= channel.per_written;
+    }
+    clip_.tracks.push_back({channel.property, target, channel.first, std::move(curve), track_.line()});
+  }
+
+  void add_quaternions(NodeId target, std::vector<double> numbers) {
+    Quat last{1, 0, 0, 0};
+    for (std::size_t i = 0; i < numbers.size(); i += 4) {
+      Quat q = glm::normalize(Quat{numbers[i + 3], numbers[i], numbers[i + 1], numbers[i + 2]});
+      last = q = glm::dot(q, last) < 0 ? -q : q;
+      std::ranges::copy(std::array{q.x, q.y, q.z, q.w}, &numbers[i]);
+    }
+    Curve curve = curve_of(animation_, track_, numbers, 4);
+    curve.is_quaternion = true;
+    const Node& node = scene_.rig.nodes[target];
+    if (!node.euler_order)
+      return clip_.tracks.push_back({Property::rotation, target, 0, curve, track_.line()});
+    // Another track keys this node's angles, and a node has only one kind of rotation.
+    Curve angles{.width = 3, .times_s = frame_times_s(animation_)};
+    Vec3 angles_deg = node.rest.euler_deg;
+    for (const double time_s : angles.times_s) {
+      Quat q = node.rest.rotation;
+      evaluate(curve, time_s, {&q.x, 4});
+      angles_deg = nearest_euler_deg(rotation_from_quat(q), *node.euler_order, angles_deg);
+      angles.values.insert(angles.values.end(), {angles_deg.x, angles_deg.y, angles_deg.z});
+    }
+    clip_.tracks.push_back({Property::euler_deg, target, 0, std::move(angles), track_.line()});
+  }
+
+  /// Godot blends the three parts of a matrix apart.
+  void add_matrices() {
+    std::vector<double> positions;
+    std::vector<double> rotations;
+    std::vector<double> scales;
+    for (std::size_t i = 0; i < track_.numbers.size(); i += 12) {
+      const Transform key = split_transform(affine_of(std::span(track_.numbers).subspan(i, 12)));
+      positions.insert(positions.end(), {key.translation.x, key.translation.y, key.translation.z});
+      rotations.insert(rotations.end(), {key.rotation.x, key.rotation.y, key.rotation.z, key.rotation.w});
+      scales.insert(scales.end(), {key.scale.x, key.scale.y, key.scale.z});
+    }
+    add_numbers(scene_.rig_nodes[id_], {Property::translation, 0, 3}, std::move(positions));
+    add_quaternions(scene_.rig_nodes[id_], std::move(rotations));
+    add_numbers(scene_.rig_nodes[id_], {Property::scale, 0, 3}, std::move(scales));
+  }
+
+  LoadedScene& scene_;
+  const Animation& animation_;
+  const WrittenTrack& track_;
+  TreeId id_;
+  Clip& clip_;
+};
+
+void take_reset_values(LoadedScene& scene, const PlayedClip& reset) {
+  for (const BoundTrack& bound : reset.tracks) {
+    const std::optional<Channel> channel = channel_of(*bound.track, scene.tree.nodes[bound.node].space);
+    if (!channel || bound.track->property == "offset" || scene.is_driven[bound.node]) continue;
+    Node& node = scene.rig.nodes[scene.rig_nodes[bound.node]];
+    node.has_reset_position = node.has_reset_position || channel->property == Property::translation;
+    if (channel->property != Property::scale) continue;
+    node.has_reset_scale = true;
+    Vec3 scale = node.rest_scale();
+    std::copy_n(bound.track->numbers.begin(), channel->width, &scale.x + channel->first);
+    node.bind_scale = scale == node.rest.scale ? std::nullopt : std::optional(scale);
+  }
+}
+
+}  // namespace
+
+std::optional<Channel> channel_of(const WrittenTrack& track, Space space) {
+  if (space != Space::flat && space != Space::solid) return std::nullopt;
+  const bool is_flat = space == Space::flat;
+  if (is_flat && track.type == WrittenTrack::Type::packed) return std::nullopt;
+  const std::string& name = track.property;
+  Channel channel{.width = is_flat ? 2U : 3U};
+  if (name == "scale") {
+    channel.property = Property::scale;
+  } else if (name == "rotation" || name == "rotation_degrees") {
+    channel = {Property::euler_deg, is_flat ? 2U : 0U, is_flat ? 1U : 3U,
+               name == "rotation" ? to_degrees(1) : 1};
+  } else if (name == "skew" && is_flat) {
+    channel = {Property::skew_deg, 1, 1, to_degrees(1)};
+  } else if (name == "quaternion" && !is_flat && track.component.empty()) {
+    channel = {Property::rotation, 0, 4};
+  } else if (name != "position" && name != (is_flat ? "offset" : "translation")) {
+    return std::nullopt;
+  }
+  if (!track.component.empty()) {
+    const std::size_t axis = std::string_view("xyz").find(track.component);
+    if (track.component.size() > 1 || channel.width == 1 || axis >= channel.width) return std::nullopt;
+    channel.first = static_cast<std::uint32_t>(axis);
+    channel.width = 1;
+  }
+  return track.width == channel.width ? std::optional(channel) : std::nullopt;
+}
+
+void find_clips(LoadedScene& scene) {
+  scene.tracks_on.resize(scene.tree.nodes.size());
+  double key_values = 0;
+  for (TreeId id = 0; id < scene.tree.nodes.size(); ++id) {
+    const TreeNode& node = scene.tree.nodes[id];
+    if (node.type == "AnimationPlayer" ||
+        (node.type == "AnimationTree" && node.find("anim_player").string().empty())) {
+      find_clips_of(scene, id, key_values);
+    }
+  }
+}
+
+void add_clips(LoadedScene& scene) {
+  for (const PlayedClip& reset : scene.resets) take_reset_values(scene, reset);
+  const std::set<TreeId> resetting = resetting_players(scene.tree);
+  std::map<std::string_view, int> uses;
+  for (const PlayedClip& played : scene.clips) ++uses[played.name];
+  for (const PlayedClip& played : scene.clips) {
+    const Animation& animation = *played.animation;
+    Clip& clip = scene.rig.clips.emplace_back();
+    clip.name = played.name;
+    if (uses[played.name] > 1) {
+      clip.name = scene.tree.path(played.player) + ":" + played.name;
+      clip.written_name = played.name;
+    }
+    clip.place = scene.place_of(animation.written);
+    clip.end_s = animation.played_s();
+    clip.fps = frames_per_second;
+    clip.loops = animation.loop != Animation::Loop::none;
+    clip.owner = scene.rig_nodes[played.player];
+    clip.unkeyed = resetting.contains(played.player) ? Unkeyed::reset : Unkeyed::left_over;
+    for (const BoundTrack& bound : played.tracks) TrackMaker(scene, animation, bound, clip).add();
+  }
+}
+
+}  // namespace riglint::godot

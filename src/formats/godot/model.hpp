@@ -1,0 +1,19 @@
+// A scene sees a glTF or FBX file as Godot's importer left it: under one added root, in metres with y up, and
+// with names that a node path can hold. Its own clips are linted with the file itself.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "formats/godot/text.hpp"
+#include "rig/rig.hpp"
+
+namespace riglint::godot {
+
+/// The first node is the added root. No node has pivots or Euler angles. `settings` is its `.import`.
+Rig as_imported(Rig model, const std::optional<TextFile>& settings);
+
+/// By node: the joints of skins, and the nodes that lie between two of them.
+std::vector<bool> bones_of(const Rig& model);
+
+}  // namespace riglint::godot
