@@ -233,7 +233,7 @@ class StrobingAdvice {
 
 Outcome advise_on_strobing(const ClipRun& run, const Limits& limits) {
   if (!run.facts.has_geometry()) {
-    return {.skipped_because = for_want_of_a_mesh(run_.rig, "no mesh")};
+    return {.skipped_because = for_want_of_a_mesh(run.rig, "no mesh")};
   }
   return StrobingAdvice(run, limits).advise();
 }
