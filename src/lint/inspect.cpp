@@ -46,7 +46,7 @@ PoseSample sample_pose(const Rig& rig, const Clip* clip, double time_s, Engine e
   }
   const Surface surface = is_imported ? imported_surface(rig) : Surface(rig);
   PosedMesh posed;
-  posed.skin(surface, pose, Opacity::any);
+  posed.skin(surface, pose, rig.is_engine_scene() ? Opacity::visible : Opacity::any);
   sample.areas = Silhouette().areas(posed);
   return sample;
 }
