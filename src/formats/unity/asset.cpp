@@ -39,8 +39,15 @@ Reference source_of(const ObjectText& instance) {
 }
 
 bool assigns_clips(const ObjectText& instance) {
-  return instance.body.find("propertyPath: m_Controller") != nowhere ||
-         instance.body.find("propertyPath: m_Animation") != nowhere;
+  constexpr std::string_view key = "propertyPath:";
+  const std::string_view body = instance.body;
+  for (std::size_t at = body.find(key); at != nowhere; at = body.find(key, at + 1)) {
+    const std::string_view property = word_after(body.substr(at), key);
+    // One with an index may be in quotes.
+    if (property == "m_Controller" || property == "m_Animation" || property.find("m_Animations.") <= 1)
+      return true;
+  }
+  return false;
 }
 
 void Asset::link() {

@@ -244,10 +244,6 @@ const Object* GameObject::component(int id) const {
   return found == components.end() ? nullptr : &*found;
 }
 
-bool holds_players(Project& project, const Asset& asset) {
-  return Nesting(project, asset).of(project.own_path()).has_players;
-}
-
 Fields Hierarchy::fields(const Object& object) {
   const auto parse = [&] {
     return within(project_, *object.copy,

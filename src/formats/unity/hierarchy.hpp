@@ -93,9 +93,6 @@ struct GameObject {
   [[nodiscard]] const Object* component(int id) const;
 };
 
-/// Whether a prefab or scene, or any prefab within it, has an Animator or an Animation. No body is parsed.
-bool holds_players(Project& project, const Asset& asset);
-
 class Hierarchy {
  public:
   /// Of a scene or a large prefab, only the figures are kept, and what they hang from. Where nothing is

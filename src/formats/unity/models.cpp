@@ -26,15 +26,6 @@ Number key_number(const Yaml& entry) {
   return number;
 }
 
-std::string yaml_quoted(std::string_view name) {
-  std::string quoted = "\"";
-  for (const char c : name) {
-    const bool is_plain = c != '"' && c != '\\' && c != 0x7F && (c & 0xE0) != 0;
-    quoted += is_plain ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<int>(c));
-  }
-  return quoted + '"';
-}
-
 /// Unity puts an object's origin at its pivot.
 Vec3 pivot_of(const Rig& rig, NodeId node) {
   return node == no_id || rig.nodes[node].pivots == no_id ? Vec3{0.0}

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "formats/source.hpp"
+#include "formats/unity/editor.hpp"
 #include "formats/unity/import.hpp"
 #include "support/text.hpp"
 
@@ -60,6 +61,7 @@ extern const Format unity_format{.name = "unity",
                                  .extensions = unity::extensions,
                                  .recognises = unity::recognises,
                                  .read = unity::read,
-                                 .links = unity::links};
+                                 .links = unity::links,
+                                 .editor = &unity::editor};
 
 }  // namespace riglint

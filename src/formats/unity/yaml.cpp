@@ -200,6 +200,15 @@ YamlTree::YamlTree(std::string_view text, std::size_t first, int line) {
   } while (entries_.empty() || !open.empty());
 }
 
+std::string yaml_quoted(std::string_view name) {
+  std::string quoted = "\"";
+  for (const char c : name) {
+    const bool is_plain = c != '"' && c != '\\' && c != 0x7F && (c & 0xE0) != 0;
+    quoted += is_plain ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<int>(c));
+  }
+  return quoted + '"';
+}
+
 bool is_text_asset(std::string_view head) {
   return head.substr(byte_order_mark_size(head)).starts_with("%YAML");
 }

@@ -91,6 +91,9 @@ struct ObjectText {
   [[nodiscard]] YamlTree parse() const { return YamlTree(body, first, line + 1); }
 };
 
+/// Any text, as a scalar in double quotes.
+std::string yaml_quoted(std::string_view name);
+
 /// Whether a file starts as Unity's text assets do.
 bool is_text_asset(std::string_view head);
 
