@@ -64,11 +64,17 @@ DiffRun compare_pairs(std::span<const VersionPair> pairs, const LintOptions& opt
                       bool draws, ThreadPool& pool) {
   DiffRun run{tolerance};
   std::size_t budget = diff_page_budget;
+  Album album;
+  const auto files_of = [](const std::optional<FileVersion>& version) {
+    return version ? &*version->target.files : nullptr;
+  };
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const OnCompared record = [&](const RigFacts* old_facts, const RigFacts* new_facts, FileDiff& file) {
       if (!draws) return;
-      file.playback = std::make_shared<DiffPlayback>(record_difference(
-          old_facts, new_facts, file.difference, tolerance, budget / (pairs.size() - i), pool));
+      DiffPlayback playback = record_difference(old_facts, new_facts, file.difference, tolerance,
+                                                budget / (pairs.size() - i), pool);
+      illustrate(playback, files_of(pairs[i].before), files_of(pairs[i].after), album);
+      file.playback = std::make_shared<DiffPlayback>(std::move(playback));
       for (const auto& [place, recording] : file.playback->recordings) {
         budget -= std::min(budget, weight_of(recording));
       }

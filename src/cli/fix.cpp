@@ -74,8 +74,10 @@ class FixCommand {
     RigDifference& difference = fix.diff.difference;
     difference = compare_rigs(before.facts, after.facts, {.fps = options_.lint.settings.fps}, pool_);
     compare_faults(before, after, difference);
-    fix.diff.playback = std::make_shared<DiffPlayback>(record_difference(
-        &before.facts, &after.facts, difference, default_tolerance, diff_page_budget / file_count_, pool_));
+    DiffPlayback playback = record_difference(&before.facts, &after.facts, difference, default_tolerance,
+                                              diff_page_budget / file_count_, pool_);
+    illustrate(playback, &after.files, &after.files, album_);  // no repair changes an image
+    fix.diff.playback = std::make_shared<DiffPlayback>(std::move(playback));
   }
 
   [[nodiscard]] std::map<Path, std::string> files_to_write(const Target& target,
@@ -103,6 +105,7 @@ class FixCommand {
   const Outputs& outputs_;
   const FixOptions& options_;
   std::size_t file_count_;
+  Album album_;
   ThreadPool& pool_;
 };
 

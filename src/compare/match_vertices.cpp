@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "compare/compare_faces.hpp"
@@ -58,9 +59,26 @@ struct PartSearch {
   std::size_t vertex_count = 0;
   std::size_t matched_count = 0;
   bool is_reshaped = false;
+  bool is_redrawn = false;  // a sprite with another outline, none of whose vertices is a vertex of the other
 
   [[nodiscard]] bool is_whole() const { return matched_count == vertex_count; }
 };
+
+/// Whether each vertex of two sprites is at the same place in its picture. It is for any other meshes too.
+bool have_one_outline(const Mesh& before, const Mesh& after) {
+  const auto in_picture = [](const Mesh& mesh) {
+    std::vector<Vec2> shares;
+    if (!mesh.sprite_source || !mesh.sprite_source->vertex_px.empty()) return shares;
+    const SpriteSource& source = *mesh.sprite_source;
+    const Affine px_from_mesh = inverse(source.mesh_from_px).value_or(Affine{});
+    for (const Vec3f& position : mesh.positions) {
+      shares.push_back((Vec2{px_from_mesh * Vec3{position}} - source.first_px) / source.size_px);
+    }
+    return shares;
+  };
+  return std::ranges::equal(in_picture(before), in_picture(after),
+                            [](const Vec2& a, const Vec2& b) { return glm::distance(a, b) < 1e-4; });
+}
 
 class VertexMatcher {
  public:
@@ -80,6 +98,7 @@ class VertexMatcher {
       const NodeId node = versions_.rig(old_side).parts[pair[old_side]].node;
       if (nodes_.is_by_name[node] && have_one_shape(pair)) match_in_order(pair);
     }
+    for (const auto& pair : twins) match_sprites(pair);
     for (const MeetingPose& pose : poses) match_places(pose);
     for (const auto& pair : twins) {
       if (is_wanting(pair) && have_one_shape(pair)) match_in_order(pair);
@@ -127,6 +146,7 @@ class VertexMatcher {
     }
     std::vector<Both<std::uint32_t>> pairs;
     for (auto& [key, parts] : groups) {
+      take_same_cells(parts, pairs);
       if (parts[old_side].size() != parts[new_side].size()) continue;
       // Slots may have changed places.
       for (const std::size_t side : both_sides) {
@@ -143,7 +163,50 @@ class VertexMatcher {
     return pairs;
   }
 
+  [[nodiscard]] const Mesh& unwelded(std::size_t side, std::uint32_t part) const {
+    return versions_.rig(side).meshes[part_of(side, part).mesh];
+  }
+
+  /// A node's drawings are listed as its clips come to them, so those of one cell are paired first.
+  void take_same_cells(Both<PartList>& parts, std::vector<Both<std::uint32_t>>& pairs) const {
+    std::map<std::tuple<std::string_view, double, double, bool, bool>, Both<PartList>> by_cell;
+    for (const std::size_t side : both_sides) {
+      for (const std::uint32_t part : parts[side]) {
+        const std::optional<SpriteSource>& source = unwelded(side, part).sprite_source;
+        if (!source) continue;
+        const Mat3& axes = source->mesh_from_px.linear;
+        by_cell[{part_of(side, part).image, source->first_px.x, source->first_px.y, axes[0].x < 0,
+                 axes[1].y < 0}][side]
+            .push_back(part);
+      }
+    }
+    Both<std::set<std::uint32_t>> taken;
+    for (const auto& [cell, found] : by_cell) {
+      if (found[old_side].size() != 1 || found[new_side].size() != 1) continue;
+      pairs.push_back({found[old_side][0], found[new_side][0]});
+      for (const std::size_t side : both_sides) taken[side].insert(found[side][0]);
+    }
+    for (const std::size_t side : both_sides) {
+      std::erase_if(parts[side], [&](std::uint32_t part) { return taken[side].contains(part); });
+    }
+  }
+
+  /// A vertex of a traced sprite is a place in its picture, wherever that now lies. The frames of a sheet
+  /// share many places, so those say nothing.
+  void match_sprites(const Both<std::uint32_t>& pair) {
+    const Mesh& before = unwelded(old_side, pair[old_side]);
+    const Mesh& after = unwelded(new_side, pair[new_side]);
+    if (!before.sprite_source || !after.sprite_source) return;
+    if (!have_one_outline(before, after)) {
+      for (const std::size_t side : both_sides) searches_[side][pair[side]].is_redrawn = true;
+    } else if (have_one_topology(pair)) {
+      match_in_order(pair);
+    }
+  }
+
   [[nodiscard]] bool have_one_topology(const Both<std::uint32_t>& pair) const {
+    if (!have_one_outline(unwelded(old_side, pair[old_side]), unwelded(new_side, pair[new_side])))
+      return false;
     const WeldedMesh& before = mesh_of(old_side, pair[old_side]);
     const WeldedMesh& after = mesh_of(new_side, pair[new_side]);
     return before.vertex_count > 0 && before.vertex_count == after.vertex_count &&
@@ -151,8 +214,8 @@ class VertexMatcher {
   }
 
   [[nodiscard]] bool are_one_sprite(const Both<std::uint32_t>& pair) const {
-    const Mesh& before = versions_.rig(old_side).meshes[part_of(old_side, pair[old_side]).mesh];
-    const Mesh& after = versions_.rig(new_side).meshes[part_of(new_side, pair[new_side]).mesh];
+    const Mesh& before = unwelded(old_side, pair[old_side]);
+    const Mesh& after = unwelded(new_side, pair[new_side]);
     return before.is_sprite && after.is_sprite && before.triangles == after.triangles;
   }
 
@@ -188,7 +251,7 @@ class VertexMatcher {
         if (is_done(side) || size == 0) break;
         const PointGrid grid(clouds[other_side(side)].points, share * size);
         for (PartSearch& search : searches_[side]) {
-          if (!search.is_whole()) try_part(side, clouds, grid, search);
+          if (!search.is_whole() && !search.is_redrawn) try_part(side, clouds, grid, search);
         }
       }
     }
@@ -308,6 +371,9 @@ class VertexMatcher {
     const auto shows_it = [&](std::uint32_t other) {
       const std::string& own = part_of(side, match.part).image;
       const std::string& image = part_of(other_side(side), other).image;
+      const std::optional<SpriteSource>& source = unwelded(side, match.part).sprite_source;
+      const std::optional<SpriteSource>& others = unwelded(other_side(side), other).sprite_source;
+      if (source && others) return source->pixels_digest == others->pixels_digest;
       return own.empty() || image.empty() || own == image;
     };
     if (match.in_order_with != no_id) return shows_it(match.in_order_with) ? match.in_order_with : no_id;
@@ -342,6 +408,7 @@ class VertexMatcher {
         if (!search.is_whole() || search.is_reshaped) {
           changed.insert(part_name(versions_.rig(side), search.match.part));
         }
+        if (search.is_redrawn) repainted.insert(part_name(versions_.rig(side), search.match.part));
         if (search.matched_count == 0 || (side == new_side && search.match.in_order_with != no_id)) continue;
         const std::uint32_t part = search.match.part;
         if (const std::uint32_t other = same_picture(side, search.match); other == no_id) {

@@ -48,18 +48,22 @@ double round_reach_down(const Collider& collider, const Mat3& world_from_node, c
 
 }  // namespace
 
-double collider_bottom(const Rig& rig, const Pose& pose, std::span<const NodeId> nodes) {
+double collider_reach(const Rig& rig, const Collider& collider, const Affine& world_from_node,
+                      const Vec3& along) {
   const SceneRules* rules = scene_rules(rig);
-  const bool stay_round = rules != nullptr && rules->resizes_colliders;
+  const bool is_round = collider.shape == Collider::Shape::ball || collider.shape == Collider::Shape::capsule;
+  const Vec3 down = glm::transpose(world_from_node.linear) * along;
+  return is_round && rules != nullptr && rules->resizes_colliders
+             ? round_reach_down(collider, world_from_node.linear, down)
+             : reach_down(collider, down);
+}
+
+double collider_bottom(const Rig& rig, const Pose& pose, std::span<const NodeId> nodes) {
   double lowest = HUGE_VAL;
   for (const NodeId node : nodes) {
     const Affine& world = pose.nodes[node].world;
-    const Vec3 down = glm::transpose(world.linear) * -rig.up;
     for (const Collider& collider : rig.nodes[node].colliders) {
-      const bool is_round =
-          collider.shape == Collider::Shape::ball || collider.shape == Collider::Shape::capsule;
-      const double reach = is_round && stay_round ? round_reach_down(collider, world.linear, down)
-                                                  : reach_down(collider, down);
+      const double reach = collider_reach(rig, collider, world, -rig.up);
       lowest = std::min(lowest, glm::dot(world * collider.centre, rig.up) - reach);
     }
   }

@@ -11,15 +11,7 @@
 
 namespace riglint {
 
-/// The nodes that are drawn as joints.
-struct DrawnSkeleton {
-  std::vector<NodeId> nodes;
-  std::vector<int> parents;  // into `nodes`; -1 for none
-};
-
-DrawnSkeleton drawn_skeleton(const RigFacts& facts);
-
-Outlines outlines_of(Snapshot& snapshot, const StageView& stage, Silhouette& silhouette);
+Outlines outlines_of(const PosedMesh& posed, const StageView& stage, Silhouette& silhouette);
 
 /// The first and last of some frames in a row, as indices.
 using IndexRange = std::pair<std::size_t, std::size_t>;

@@ -42,6 +42,10 @@ std::size_t weight_of(const Picture& picture) {
   // The constants stand for the names and brackets round the numbers.
   std::size_t weight = 30 + outline_weight(picture.played) + 3 * picture.joints.size();
   if (picture.ghost) weight += outline_weight(*picture.ghost);
+  weight += outline_weight(picture.colliders);
+  for (const auto* sprites : {&picture.sprites, &picture.ghost_sprites}) {
+    for (const PlacedSprite& sprite : *sprites) weight += 6 + 3 * sprite.points.size();
+  }
   for (const Gap& gap : picture.gaps) weight += 50 + gap.name.size();
   for (const Mark& mark : picture.marks) {
     weight += 80 + outline_weight(mark.part) + (mark.second_pose ? outline_weight(*mark.second_pose) : 0);
@@ -54,6 +58,9 @@ std::size_t weight_of(const Plots& plots) { return 150 + 20 * plots.indices.size
 std::size_t weight_of(const Recording& recording) {
   std::size_t weight = weight_of(recording.plots) + 2 * recording.joint_parents.size();
   for (const Picture& picture : recording.pictures) weight += weight_of(picture);
+  for (const DrawnSprite& sprite : recording.sprites) {
+    weight += 30 + 2 * sprite.in_image.size() + 3 * sprite.triangles.size();
+  }
   return weight;
 }
 

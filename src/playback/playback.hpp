@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,12 +12,13 @@
 
 #include "checks/check.hpp"
 #include "math/affine.hpp"
+#include "math/triangulate.hpp"
 #include "measure/curves.hpp"
 
 namespace riglint {
 
 /// Places on stage are whole steps of 1/4000 of the rig's height. The stage's x is to the right, y is up and
-/// z is towards the viewer, whatever the rig's own axes, and its floor is y = 0.
+/// z is towards the viewer, whatever the rig's own axes.
 using StagePoint = std::array<std::int32_t, 3>;
 
 /// Seen from the front (x, y), the side (z, y) and the top (x, -z).
@@ -55,9 +57,32 @@ struct Mark {
 /// A finding that a recording follows.
 struct MarkedFinding {
   std::string fingerprint;
-  std::string second_pose_label;   // empty where it has none
-  std::string gauge_label;         // what its marks read; empty where its number belongs to no one frame
-  std::size_t measured_index = 0;  // the frame on which they read the finding's value
+  std::string second_pose_label;      // empty where it has none
+  std::string gauge_label;            // what its marks read; empty where its number belongs to no one frame
+  std::size_t measured_index = 0;     // the frame on which they read the finding's value
+  std::optional<std::int32_t> floor;  // that its figure stands on
+};
+
+/// An image file that a browser can show.
+struct SpriteImage {
+  std::string_view media_type;
+  std::string bytes;
+};
+
+/// A cell of an image, by its four corners; or triangles, with or without an image.
+struct DrawnSprite {
+  std::string path;  // empty for a flat colour
+  bool is_old_version = false;
+  std::shared_ptr<const SpriteImage> image;
+  std::vector<Vec2> in_image;  // each point's place: in pixels of `path`, and then in shares of `image`
+  std::vector<Triangle> triangles;
+  Vec3f tint{1.0F};
+};
+
+struct PlacedSprite {
+  std::uint32_t sprite = 0;  // into `Recording::sprites`
+  double opacity = 1;
+  std::vector<StagePoint> points;
 };
 
 /// One frame.
@@ -68,6 +93,9 @@ struct Picture {
   std::vector<StagePoint> joints;
   std::vector<Gap> gaps;    // worst first
   std::vector<Mark> marks;  // as `Recording::marked`
+  Outlines colliders;
+  std::vector<PlacedSprite> sprites;        // back to front
+  std::vector<PlacedSprite> ghost_sprites;  // in a diff
 };
 
 /// A clip's curves at some of its frames: all of them, unless it is long.
@@ -89,8 +117,13 @@ struct Recording {
   std::map<std::string_view, std::vector<LimitLine>> limit_lines;  // by curve
   std::vector<int> joint_parents;                                  // -1 for none
   std::vector<MarkedFinding> marked;
-  bool has_every_plot = true;     // else it lacks those that need silhouettes
-  std::vector<Picture> pictures;  // in order; a long clip has only some, and one past the budget has none
+  bool has_every_plot = true;         // else it lacks those that need silhouettes
+  std::vector<Picture> pictures;      // in order; a long clip has only some, and one past the budget has none
+  std::optional<std::int32_t> floor;  // its level on stage; none for a figure that stands on nothing
+  bool is_scene = false;
+  std::vector<DrawnSprite> sprites;
+  bool has_more_than_sprites = false;  // the outlines hold meshes too
+  std::string why_no_sprites;          // where the rig has some that were left out
 };
 
 /// How many numbers they hold, which is what the report's size follows.

@@ -15,7 +15,7 @@
 #include "measure/frame.hpp"
 #include "measure/scale_sources.hpp"
 #include "playback/drawing.hpp"
-#include "playback/stage_view.hpp"
+#include "playback/sprites.hpp"
 
 namespace riglint {
 namespace {
@@ -190,8 +190,10 @@ class PictureMaker {
         anchors_(find_anchors(run)),
         frame_(run),
         second_(run.snapshot()),
-        stage_(run.facts, starting_place(run), findings.empty() ? coarse_scanlines : fine_scanlines),
-        skeleton_(drawn_skeleton(run.facts)) {
+        cast_(run.facts, run.clip, subjects_of(run.rig, findings)),
+        stage_(stage_for(run.facts, cast_, place_of(cast_, run.player.pose(run.timeline.time_s(0))),
+                         findings.empty() ? coarse_scanlines : fine_scanlines)),
+        sprites_(run.facts, cast_) {
     for (const Finding* finding : findings) followers_.push_back(follow(*finding, settings));
   }
 
@@ -201,7 +203,7 @@ class PictureMaker {
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const Follower& follower = followers_[i];
       recording.marked.push_back({findings[i]->fingerprint, follower.second_pose.label, follower.gauge.label,
-                                  follower.measured_index});
+                                  follower.measured_index, floor_for(*findings[i])});
       wanted.insert({run_.timeline.index_or_last(findings[i]->worst_frame), follower.measured_index});
       for (const FrameRange& range : findings[i]->frames) {
         named.emplace_back(run_.timeline.index_or_last(range.first), run_.timeline.index_or_last(range.last));
@@ -209,12 +211,14 @@ class PictureMaker {
     }
     // A worst frame, or else the middle one, shows what a picture weighs.
     const std::size_t frames = run_.timeline.size();
-    Picture sample = draw(wanted.empty() ? frames / 2 : *wanted.begin());
+    Picture sample = draw(wanted.empty() ? frames / 2 : *wanted.begin(), recording);
     const std::size_t room = budget / weight_of(sample);
     for (const std::size_t index : frames_to_draw(frames, std::move(wanted), std::move(named), room)) {
-      recording.pictures.push_back(index == sample.index ? sample : draw(index));
+      recording.pictures.push_back(index == sample.index ? sample : draw(index, recording));
     }
-    recording.joint_parents = skeleton_.parents;
+    recording.joint_parents = cast_.joint_parents;
+    recording.floor = floor_on_stage(run_.rig, cast_.lead, stage_);
+    recording.is_scene = run_.rig.is_engine_scene();
   }
 
   [[nodiscard]] const std::vector<std::size_t>& area_views() const { return stage_.area_views(); }
@@ -269,19 +273,23 @@ class PictureMaker {
   std::optional<Outlines> second_outlines(const SecondPose& second) {
     if (second.take) {
       second.take(frame_.time_s(), second_);
-      return outlines_of(second_, stage_, silhouette_);
+      return outlines_of(second_.mesh(cast_.parts), stage_, silhouette_);
     }
     const OtherPicture other = second.show ? second.show(frame_.number()) : OtherPicture{};
     if (!other.snapshot) return std::nullopt;
-    return outlines_of(*other.snapshot, stage_, silhouette_);
+    return outlines_of(other.snapshot->mesh(), stage_, silhouette_);
   }
 
-  Picture draw(std::size_t index) {
+  Picture draw(std::size_t index, Recording& recording) {
     frame_.seek(index);
-    Picture picture{index, outlines_of(frame_.played(), stage_, silhouette_)};
-    if (frame_.is_scaled()) picture.ghost = outlines_of(frame_.at_rest_scale(), stage_, silhouette_);
+    Picture picture{index, outlines_of(frame_.played().mesh(cast_.parts), stage_, silhouette_)};
+    picture.sprites = sprites_.place(frame_.played(), stage_, recording);
+    picture.colliders = collider_outlines(run_.rig, cast_, frame_.pose(), stage_);
+    if (frame_.is_scaled()) {
+      picture.ghost = outlines_of(frame_.at_rest_scale().mesh(cast_.parts), stage_, silhouette_);
+    }
     if (picture.ghost == picture.played) picture.ghost.reset();
-    for (const NodeId id : skeleton_.nodes) {
+    for (const NodeId id : cast_.joints) {
       picture.joints.push_back(stage_.point(frame_.pose().drawn(id).translation));
     }
     for (Follower& follower : followers_) {
@@ -293,9 +301,17 @@ class PictureMaker {
     return picture;
   }
 
-  static Vec3 starting_place(const ClipRun& run) {
-    const Pose pose = run.player.pose(run.timeline.time_s(0));
-    return pose.nodes.empty() ? Vec3{0.0} : pose.nodes.back().world.translation;
+  static std::vector<NodeId> subjects_of(const Rig& rig, std::span<const Finding* const> findings) {
+    std::vector<NodeId> nodes;
+    for (const Finding* finding : findings) {
+      if (finding->node_id < rig.nodes.size()) nodes.push_back(finding->node_id);
+    }
+    return nodes;
+  }
+
+  [[nodiscard]] std::optional<std::int32_t> floor_for(const Finding& finding) const {
+    const bool has_own = cast_.lead != nullptr && finding.node_id < run_.rig.nodes.size();
+    return floor_on_stage(run_.rig, has_own ? run_.facts.figures().of(finding.node_id) : cast_.lead, stage_);
   }
 
   std::vector<Gap> gaps() {
@@ -318,10 +334,11 @@ class PictureMaker {
   std::vector<std::unique_ptr<Anchor>> anchors_;
   Frame frame_;
   Snapshot second_;
+  Cast cast_;
   StageView stage_;
+  SpritePlacer sprites_;
   Silhouette silhouette_;
   std::vector<Follower> followers_;
-  DrawnSkeleton skeleton_;
 };
 
 }  // namespace

@@ -19,8 +19,11 @@ constexpr std::size_t onion_skins_at_once = 2;
 
 /// One version, playing one clip.
 struct PlayedVersion {
-  PlayedVersion(const RigFacts& facts, const Clip* clip)
-      : player(facts.rig(), clip), snapshot(facts, player) {}
+  PlayedVersion(const RigFacts& facts, const Clip* clip, Cast shown, bool is_old)
+      : player(facts.rig(), clip),
+        snapshot(facts, player),
+        cast(std::move(shown)),
+        sprites(facts, cast, is_old) {}
 
   void seek(double time_s) {
     snapshot.take(time_s,
@@ -29,6 +32,8 @@ struct PlayedVersion {
 
   Player player;
   Snapshot snapshot;
+  Cast cast;
+  SpritePlacer sprites;
 };
 
 class OnionSkin {
@@ -40,21 +45,29 @@ class OnionSkin {
     const bool is_rest = &clip == &difference.rest_pose;
     for (const std::size_t side : both_sides) {
       if (facts[side] == nullptr || (clips[side] == nullptr && !is_rest)) continue;
-      versions_[side].emplace(*facts[side], clips[side]);
+      versions_[side].emplace(
+          *facts[side], clips[side],
+          Cast(*facts[side], clips[side], keyed_in_other(side, clips[other_side(side)], difference)),
+          side == old_side);
       versions_[side]->seek(clock_.time_s(side, 0));
     }
     newest_ = versions_[new_side] ? new_side : old_side;
     const Mat3 old_from_newest = newest_ == new_side ? difference.old_from_new : Mat3{1.0};
-    const Pose& start = versions_[newest_]->snapshot.pose();
-    const Vec3 near =
-        start.nodes.empty() ? Vec3{0.0} : old_from_newest * start.nodes.back().world.translation;
-    const StageView stage(*facts[facts[old_side] != nullptr ? old_side : new_side], near);
+    const PlayedVersion& newest = *versions_[newest_];
+    const Vec3 near = old_from_newest * place_of(newest.cast, newest.snapshot.pose());
+    const RigFacts& oldest = *facts[facts[old_side] != nullptr ? old_side : new_side];
+    const StageView stage =
+        stage_for(oldest, (versions_[old_side] ? *versions_[old_side] : newest).cast, near);
     stages_ = {stage, stage.for_other_world(difference.old_from_new)};
-    skeleton_ = drawn_skeleton(*facts[newest_]);
   }
 
   Recording record(std::size_t budget) {
-    Recording recording{.area_views = stages_[old_side].area_views(), .joint_parents = skeleton_.parents};
+    const Cast& cast = versions_[newest_]->cast;
+    const Rig& rig = versions_[newest_]->snapshot.facts().rig();
+    Recording recording{.area_views = stages_[old_side].area_views(),
+                        .joint_parents = cast.joint_parents,
+                        .floor = floor_on_stage(rig, cast.lead, stages_[newest_]),
+                        .is_scene = rig.is_engine_scene()};
     const std::size_t count = clock_.frames().count;
     const auto worst = static_cast<std::size_t>(std::max(0, telling_frame(clip_) - clip_.shared.first));
     std::vector<IndexRange> differing;
@@ -62,8 +75,8 @@ class OnionSkin {
       differing.emplace_back(range.first - clip_.shared.first, range.last - clip_.shared.first);
     }
     const std::set<std::size_t> frames =
-        frames_to_draw(count, {worst}, std::move(differing), budget / weight_of(draw(worst)));
-    for (const std::size_t index : frames) recording.pictures.push_back(draw(index));
+        frames_to_draw(count, {worst}, std::move(differing), budget / weight_of(draw(worst, recording)));
+    for (const std::size_t index : frames) recording.pictures.push_back(draw(index, recording));
     return recording;
   }
 
@@ -71,6 +84,21 @@ class OnionSkin {
   static Both<const Clip*> clips_in(const Both<const RigFacts*>& facts, const ClipDifference& clip) {
     return {clip.old_index ? &facts[old_side]->rig().clips[*clip.old_index] : nullptr,
             clip.new_index ? &facts[new_side]->rig().clips[*clip.new_index] : nullptr};
+  }
+
+  /// So that a figure is drawn in both versions where only one of them keys it.
+  static std::vector<NodeId> keyed_in_other(std::size_t side, const Clip* other,
+                                            const RigDifference& difference) {
+    std::set<NodeId> keyed;
+    for (const Track& track : other != nullptr ? std::span(other->tracks) : std::span<const Track>()) {
+      if (track.property != Property::parameter) keyed.insert(track.target);
+    }
+    std::vector<NodeId> nodes;
+    for (NodeId before = 0; before < difference.new_node_of.size(); ++before) {
+      const Both<NodeId> pair{before, difference.new_node_of[before]};
+      if (pair[new_side] != no_id && keyed.contains(pair[other_side(side)])) nodes.push_back(pair[side]);
+    }
+    return nodes;
   }
 
   /// A clip that only one version has keeps time with itself.
@@ -82,19 +110,23 @@ class OnionSkin {
     return {clips, {clip.shared.old_start_s, clip.shared.new_start_s}, clip.shared.fps};
   }
 
-  Outlines outlines(std::size_t side, double moment_s) {
-    versions_[side]->seek(clock_.time_s(side, moment_s));
-    return outlines_of(versions_[side]->snapshot, stages_[side], silhouette_);
-  }
-
-  Picture draw(std::size_t index) {
+  Picture draw(std::size_t index, Recording& recording) {
     const double moment_s = clock_.moments_s(index).front();
     Picture picture{index};
-    if (versions_[new_side]) picture.played = outlines(new_side, moment_s);
-    if (versions_[old_side]) picture.ghost = outlines(old_side, moment_s);
-    for (const NodeId id : skeleton_.nodes) {
-      picture.joints.push_back(
-          stages_[newest_].point(versions_[newest_]->snapshot.pose().drawn(id).translation));
+    for (const std::size_t side : both_sides) {
+      if (!versions_[side]) continue;
+      PlayedVersion& version = *versions_[side];
+      const StageView& stage = stages_[side];
+      version.seek(clock_.time_s(side, moment_s));
+      (side == new_side ? picture.played : picture.ghost.emplace()) =
+          outlines_of(version.snapshot.mesh(version.cast.parts), stage, silhouette_);
+      (side == new_side ? picture.sprites : picture.ghost_sprites) =
+          version.sprites.place(version.snapshot, stage, recording);
+      if (side != newest_) continue;
+      const Pose& pose = version.snapshot.pose();
+      for (const NodeId id : version.cast.joints)
+        picture.joints.push_back(stage.point(pose.drawn(id).translation));
+      picture.colliders = collider_outlines(version.snapshot.facts().rig(), version.cast, pose, stage);
     }
     if (index < clip_.moves.size() && clip_.moves[index].share_of_height > tolerance_) {
       const Move& move = clip_.moves[index];
@@ -111,7 +143,6 @@ class OnionSkin {
   Both<std::optional<PlayedVersion>> versions_;
   std::size_t newest_ = new_side;
   std::vector<StageView> stages_;
-  DrawnSkeleton skeleton_;
   Silhouette silhouette_;
 };
 
@@ -165,6 +196,13 @@ DiffPlayback record_difference(const RigFacts* old_facts, const RigFacts* new_fa
     }
   }
   return playback;
+}
+
+void illustrate(DiffPlayback& playback, const Files* old_files, const Files* new_files, Album& album) {
+  std::vector<Recording*> recordings;
+  recordings.reserve(playback.recordings.size());
+  for (auto& entry : playback.recordings) recordings.push_back(&entry.second);
+  album.illustrate(recordings, new_files, old_files);
 }
 
 }  // namespace riglint

@@ -5,7 +5,7 @@
 
 #include "compare/difference.hpp"
 #include "measure/rig_facts.hpp"
-#include "playback/playback.hpp"
+#include "playback/sprites.hpp"
 #include "support/thread_pool.hpp"
 
 namespace riglint {
@@ -18,5 +18,8 @@ constexpr std::size_t diff_page_budget = 6'000'000;
 DiffPlayback record_difference(const RigFacts* old_facts, const RigFacts* new_facts,
                                const RigDifference& difference, double tolerance, std::size_t budget,
                                ThreadPool& pool);
+
+/// Gives those recordings their images. The files are null where that version is missing.
+void illustrate(DiffPlayback& playback, const Files* old_files, const Files* new_files, Album& album);
 
 }  // namespace riglint

@@ -6,6 +6,7 @@
 
 #include "checks/registry.hpp"
 #include "playback/record_clip.hpp"
+#include "playback/sprites.hpp"
 #include "project/prepare_variant.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -123,12 +124,21 @@ class Recorder {
     }
   }
 
+  /// Gives their images to the recordings of the rig in hand.
+  void illustrate() {
+    std::vector<Recording>& made = playbacks_[file_].recordings;
+    std::vector<Recording*> waiting;
+    for (; illustrated_ < made.size(); ++illustrated_) waiting.push_back(&made[illustrated_]);
+    album_.illustrate(waiting, files_);
+  }
+
   Playback take(std::size_t file) { return std::move(playbacks_[file]); }
 
  private:
   void load(const ClipRequest& request) {
     const bool same_variant = request.variant ? rig_.variant.name == request.variant : has_usual_variant_;
     if (facts_ && file_ == request.file && same_variant) return;
+    illustrate();
     facts_.reset();
     const auto target = targets_.find(run_.files[request.file].path);
     if (target == targets_.end()) fail(ErrorCode::unreadable, "it was linted by another run");
@@ -144,6 +154,8 @@ class Recorder {
             .rig;
     facts_ = std::make_unique<RigFacts>(rig_, settings_.roles(), settings_.engine.value_or(Engine::none));
     file_ = request.file;
+    files_ = &*file.files;
+    illustrated_ = playbacks_[file_].recordings.size();
     has_usual_variant_ = !request.variant;
   }
 
@@ -196,8 +208,11 @@ class Recorder {
   std::size_t spent_on_sound_ = 0;
   std::size_t work_on_sound_ = 0;
   std::size_t faulty_clips_ = 0;
+  Album album_;
 
   std::size_t file_ = 0;
+  const Files* files_ = nullptr;
+  std::size_t illustrated_ = 0;  // of its recordings
   bool has_usual_variant_ = false;
   RigSettings settings_;
   Rig rig_;
@@ -219,6 +234,7 @@ void record_playbacks(RunResult& run, std::span<const Target> targets, const Lin
     recorder.record(left.first(count));
     left = left.subspan(count);
   }
+  recorder.illustrate();
   for (std::size_t i = 0; i < run.files.size(); ++i) {
     run.files[i].playback = std::make_shared<Playback>(recorder.take(i));
   }

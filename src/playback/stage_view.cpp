@@ -22,8 +22,7 @@ std::int32_t whole_steps(double steps) {
 
 }  // namespace
 
-StageView::StageView(const RigFacts& facts, const Vec3& near, int scanlines) : scanlines_(scanlines) {
-  const Rig& rig = facts.rig();
+StageView::StageView(const Rig& rig, double height, const Vec3& near, int scanlines) : scanlines_(scanlines) {
   const bool is_flat = rig.dimensions == 2;
   Vec3 front = is_flat ? Vec3{0, 0, rig.up.y < 0 ? -1 : 1} : rig.front;
   if (std::abs(glm::dot(front, rig.up)) > 0.5) front = {rig.up.y, rig.up.z, rig.up.x};
@@ -31,7 +30,7 @@ StageView::StageView(const RigFacts& facts, const Vec3& near, int scanlines) : s
   stage_from_world_ = glm::transpose(Mat3{right, rig.up, front});
   if (is_finite(near)) middle_ = near;
   middle_ += rig.up * (ground_under(rig, {middle_, middle_}) - glm::dot(middle_, rig.up));
-  if (std::isnormal(facts.height())) step_ = facts.height() / steps_per_height;
+  if (std::isnormal(height)) step_ = height / steps_per_height;
   area_views_ = {view_along(front), view_along(right), view_along(rig.up)};
   if (is_flat) area_views_.resize(1);
 }
@@ -53,6 +52,11 @@ StagePoint StageView::point(const Vec3& in_world) const {
   return {whole_steps(steps.x), whole_steps(steps.y), whole_steps(steps.z)};
 }
 
+ViewPoint StageView::view_point(const Vec3& in_world, std::size_t view) const {
+  const StagePoint p = point(in_world);
+  return {view == 1 ? p[2] : p[0], view == 2 ? -p[2] : p[1]};
+}
+
 Outlines StageView::outlines(const Contours& contours, const Vec3& contour_origin) const {
   Outlines outlines;
   for (std::size_t view = 0; view < area_views_.size(); ++view) {
@@ -64,8 +68,7 @@ Outlines StageView::outlines(const Contours& contours, const Vec3& contour_origi
         Vec3 in_world = contour_origin;
         in_world[axes[0]] += corner.x;
         in_world[axes[1]] += corner.y;
-        const StagePoint p = point(in_world);
-        seen.push_back({view == 1 ? p[2] : p[0], view == 2 ? -p[2] : p[1]});
+        seen.push_back(view_point(in_world, view));
       }
     }
   }

@@ -19,7 +19,7 @@ using Contours = std::array<std::span<ContourEdge>, 3>;
 class StageView {
  public:
   /// The stage's middle is on the floor under `near`, so that a rig far out in the world keeps its detail.
-  StageView(const RigFacts& facts, const Vec3& near, int scanlines = fine_scanlines);
+  StageView(const Rig& rig, double height, const Vec3& near, int scanlines);
 
   /// The same stage, for a rig whose world has other units or axes.
   [[nodiscard]] StageView for_other_world(const Mat3& world_from_other) const;
@@ -29,6 +29,7 @@ class StageView {
 
   [[nodiscard]] Vec3 direction(const Vec3& in_world) const { return stage_from_world_ * in_world; }
   [[nodiscard]] StagePoint point(const Vec3& in_world) const;
+  [[nodiscard]] ViewPoint view_point(const Vec3& in_world, std::size_t view) const;
   [[nodiscard]] Outlines outlines(const Contours& contours, const Vec3& contour_origin) const;
 
  private:

@@ -10,6 +10,7 @@
 #include "compare/pair_variants.hpp"
 #include "compare/versions.hpp"
 #include "formats/load.hpp"
+#include "formats/pictures/sprite.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare_variant.hpp"
@@ -165,7 +166,12 @@ class PairDiffer {
   }
 
   [[nodiscard]] PreparedRig prepare(std::size_t side, const ReadOptions& read) const {
-    return prepare_variant(versions_[side]->target, options_, loaders_[side], read);
+    const Target& target = versions_[side]->target;
+    PreparedRig prepared = prepare_variant(target, options_, loaders_[side], read);
+    // Any image may have been redrawn, and a sprite that only one version animates must look the same in
+    // both.
+    trace_sprites(*target.files, prepared.rig, std::vector(prepared.rig.parts.size(), true));
+    return prepared;
   }
 
   /// A pattern may pick a clip by a name that only the other version gives it, so clips are linted by index.

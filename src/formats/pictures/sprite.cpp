@@ -75,6 +75,15 @@ const Stencil& stencil_of(const Files& files, const Path& image) {
   });
 }
 
+/// For an image that gives no outline, and so is not decoded.
+std::uint64_t file_digest(const Files& files, const Path& image) {
+  struct FileDigest {
+    std::uint64_t value;
+  };
+  const auto read = [&] { return FileDigest{std::hash<std::string>()(files.open(image).read()) | 1U}; };
+  return files.memo().get<FileDigest>(path_text(absolute_path(image)), read).value;
+}
+
 /// Adds a point to a chain that only ever turns one way, dropping those that it leaves inside.
 void extend_hull(std::vector<Vec2>& chain, const Vec2& point) {
   for (; chain.size() >= 2; chain.pop_back()) {
@@ -131,7 +140,11 @@ void trace_sprites(const Files& files, Rig& rig, const std::vector<bool>& is_cho
     if (!is_chosen_part[part] || !mesh.sprite_source) continue;
     SpriteSource& source = *mesh.sprite_source;
     const Path image = path_from_utf8(source.path);
-    if (source.pixels_digest != 0 || !source.vertex_px.empty() || is_vector_image(image)) continue;
+    if (source.pixels_digest != 0) continue;
+    if (!source.vertex_px.empty() || is_vector_image(image)) {
+      source.pixels_digest = pictures::file_digest(files, image);
+      continue;
+    }
     const pictures::Stencil& stencil = pictures::stencil_of(files, image);
     if (stencil.problem.empty()) {
       pictures::trace(stencil, source, mesh);

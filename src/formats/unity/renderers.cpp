@@ -108,6 +108,7 @@ class RendererReader {
     const ParameterId fade = keyed_from(part.node, class_id::sprite_renderer, "m_Color.a", alpha);
     if (fade != no_id) part.faded_by.push_back(fade);
     if (fade == no_id) part.opacity = alpha;
+    part.tint = {fields.number("m_Color.r", 1), fields.number("m_Color.g", 1), fields.number("m_Color.b", 1)};
     std::vector<Reference>& shown = import_.sprites[part.node];
     const auto stored = std::ranges::find(shown, fields.reference("m_Sprite")) - shown.begin();
     if (stored == std::ssize(shown)) shown.push_back(fields.reference("m_Sprite"));

@@ -17,8 +17,8 @@ constexpr std::size_t most_names_on_page = 40;
 
 Json page_line_json(const DiffLine& line) { return Json::array({line.label, printable(line.text)}); }
 
-Json onion_skin_json(const Recording& recording, double tolerance) {
-  Json out = recording_json(recording);
+Json onion_skin_json(const Recording& recording, double tolerance, PageImages& images) {
+  Json out = recording_json(recording, images);
   Json& plots = out["plots"] = {{"indices", recording.plots.indices}, {"curves", Json::object()}};
   for (const auto& [name, values] : recording.plots.curves) {
     plots["curves"][name].push_back(numbers_json(values, plotted_digits));
@@ -28,7 +28,7 @@ Json onion_skin_json(const Recording& recording, double tolerance) {
   return out;
 }
 
-Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
+Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance, PageImages& images) {
   const RigDifference& difference = file.difference;
   const bool is_rest = place == difference.clips.size();
   const ClipDifference& clip = is_rest ? difference.rest_pose : difference.clips[place];
@@ -46,12 +46,12 @@ Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance) {
   out["worst"] = telling_frame(clip);
   out["differing"] = ranges_json(clip.frames);
   if (file.playback && file.playback->recordings.contains(place)) {
-    out["recording"] = onion_skin_json(file.playback->recordings.at(place), tolerance);
+    out["recording"] = onion_skin_json(file.playback->recordings.at(place), tolerance, images);
   }
   return out;
 }
 
-Json page_file_json(const FileDiff& file, double tolerance) {
+Json page_file_json(const FileDiff& file, double tolerance, PageImages& images) {
   Json out;
   out["path"] = printable(file.path());
   out["title"] = printable(file_title(file));
@@ -66,7 +66,7 @@ Json page_file_json(const FileDiff& file, double tolerance) {
     for (const DiffLine& line : lines) out["facts"].push_back(page_line_json(line));
   }
   for (std::size_t place = 0; file.difference.are_related && place <= file.difference.clips.size(); ++place) {
-    out["clips"].push_back(page_clip_json(file, place, tolerance));
+    out["clips"].push_back(page_clip_json(file, place, tolerance, images));
   }
   if (const ClipDifference* largest = largest_change(file.difference)) {
     const std::vector<ClipDifference>& clips = file.difference.clips;
@@ -86,8 +86,10 @@ Json diff_page_data(const DiffRun& run) {
   out["tolerance"] = json_number(run.tolerance);
   out["notices"] = array_of(run.notices, printable);
   for (const std::string& problem : problems_of(run)) out["notices"].push_back(printable(problem));
+  PageImages images;
   out["files"] =
-      array_of(run.files, [&](const FileDiff& file) { return page_file_json(file, run.tolerance); });
+      array_of(run.files, [&](const FileDiff& file) { return page_file_json(file, run.tolerance, images); });
+  out["images"] = images.take();
   return out;
 }
 

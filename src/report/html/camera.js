@@ -21,7 +21,8 @@ function wholeFigure(picture, view, hasMesh) {
   const spots = [...picture.gaps.flatMap((gap) => [gap.at, gap.home]), ...(hasMesh ? [] : picture.joints)];
   if (picture.mark?.axes) spots.push(picture.mark.node);
   const other = picture.second ?? picture.ghost;
-  return [picture.played[view], other?.[view] ?? [], [spots.map((spot) => project(spot, view))]].flat(2);
+  const outlines = [picture.played, other, picture.colliders].map((each) => each?.[view] ?? []);
+  return [...outlines, [spots.map((spot) => project(spot, view))]].flat(2);
 }
 
 function faultyPart(picture, view) {

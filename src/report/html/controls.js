@@ -22,6 +22,7 @@ const keysFor = (list, player) => new Map(Object.entries({
   2: () => player.setView(1),
   3: () => player.setView(2),
   c: () => player.toggle("close-up"),
+  i: () => player.toggle("sprites"),
   g: () => player.toggle("ghost"),
   b: () => player.toggle("bones"),
   s: () => player.changeSpeed(),

@@ -6,7 +6,7 @@ import { Player } from "./player.js";
 
 const report = JSON.parse(byId("data").textContent);
 const [command, older, newer] = report.isRepair ? ["fix", "Before", "After"] : ["diff", "Old", "New"];
-const player = new Player({ displacement: { label: "displacement", unit: "share" } }, onionSkinWords(older, newer));
+const player = new Player({ displacement: { label: "displacement", unit: "share" } }, report.images, onionSkinWords(older, newer));
 const isUntouched = (items) => items.every(({ level }) => level === "same");
 const list = new ChangeList(report.files.map(changesOf).sort((a, b) => isUntouched(a) - isUntouched(b)));
 

@@ -38,9 +38,9 @@ Json printable_json(std::span<const std::string> texts) {
 /// A file's recordings, as the page numbers them.
 class RecordingIndex {
  public:
-  void add(const Recording& recording) {
+  void add(const Recording& recording, PageImages& images) {
     places_.try_emplace({recording.clip_index, recording.variant}, json_.size());
-    json_.push_back(recording_json(recording));
+    json_.push_back(recording_json(recording, images));
   }
 
   /// The one in that skin or scene, else in any; null for none.
@@ -150,6 +150,7 @@ class PageData {
     out["files"] = Json::array();
     for (const std::size_t index : files_) out["files"].push_back(file_json(run_.files[index]));
     out["leftOut"] = left_out();
+    out["images"] = images_.take();
     return out;
   }
 
@@ -172,7 +173,7 @@ class PageData {
     RecordingIndex index;
     if (file.playback) {
       for (const Recording& recording : file.playback->recordings) {
-        index.add(recording);
+        index.add(recording, images_);
         if (!recording.pictures.empty()) drawn_.emplace(&file, recording.clip_index);
       }
       return index;
@@ -182,7 +183,7 @@ class PageData {
       if (plot_weight_ > unrecorded_plot_budget) break;
       const Recording recording{clip.index, "", {0, 1, 2}, thinned_plots(clip.curves, clip.frames)};
       plot_weight_ += weight_of(recording);
-      index.add(recording);
+      index.add(recording, images_);
     }
     return index;
   }
@@ -278,6 +279,7 @@ class PageData {
   std::vector<std::size_t> files_;
   std::set<const Finding*> findings_;
   std::set<std::pair<const FileResult*, std::optional<std::size_t>>> drawn_;
+  PageImages images_;
   std::size_t clips_ = 0;
   std::size_t undrawn_ = 0;
   std::size_t plot_weight_ = 0;

@@ -6,7 +6,7 @@ import { itemsOf } from "./items.js";
 import { Player } from "./player.js";
 
 const report = JSON.parse(byId("data").textContent);
-const player = new Player(report.curves);
+const player = new Player(report.curves, report.images);
 const list = new FindingList(report.files.map(itemsOf));
 
 const [headline, ...notChecked] = report.summary.split("\n");

@@ -3,6 +3,7 @@ import { byId, clamp, fill, html, numberText, svg } from "./dom.js";
 import { Plots } from "./plots.js";
 import { captionOf, readingOf } from "./reading.js";
 import { nearest, unpackPictures } from "./recording.js";
+import { SpritePainter } from "./sprites.js";
 import { bestView, drawStage } from "./stage.js";
 
 const SPEEDS = [[1, "1×"], [0.5, "½×"], [0.25, "¼×"]];
@@ -33,6 +34,18 @@ function legendOf(finding, pictures, recording) {
   ];
 }
 
+/** A scene has more to name than a rig, whose floor is always there. */
+function sceneLegend(pictures, recording) {
+  const standsOn = pictures[0]?.floor !== null;
+  return [
+    ["collider", "Collider", pictures.some((picture) => picture.colliders)],
+    [standsOn ? "floor" : "none", standsOn ? "Floor" : "No floor: nothing says what it stands on", recording?.isScene],
+  ];
+}
+
+const spritesNote = (recording) =>
+  recording?.whyNoSprites && ` Outlines stand in for the sprites: ${recording.whyNoSprites}.`;
+
 /** The legend's kinds, names and whether each is drawn; what is missing from the pictures; and a gap's label. */
 const FINDING_WORDS = {
   legend: legendOf,
@@ -42,13 +55,14 @@ const FINDING_WORDS = {
 
 /** The stage, the scrubber and the plots, kept on one frame. */
 export class Player {
-  layers = { "close-up": false, ghost: true, bones: true };
+  layers = { "close-up": false, sprites: true, ghost: true, bones: true };
   speed = 0;
   pictures = [];
   stops = [0]; // the frames that can be shown, as indices
 
-  /** `curves` has the check, label and unit of each curve, by name. */
-  constructor(curves, words = FINDING_WORDS) {
+  /** `curves` has the check, label and unit of each curve, by name, and `images` the sprites' data URLs. */
+  constructor(curves, images, words = FINDING_WORDS) {
+    this.art = new SpritePainter(byId("art"), images, () => this.draw());
     this.curves = curves;
     this.words = words;
     for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
@@ -68,6 +82,7 @@ export class Player {
     if (!this.item) return;
     this.recording = file.recordings[(finding ?? clip).recording];
     this.pictures = this.recording ? unpackPictures(this.recording, finding) : [];
+    this.art.prepare(this.pictures);
     const drawn = this.pictures.map((picture) => picture.index);
     this.stops = drawn.length > 0 ? drawn : (this.recording?.plots.indices ?? [0]);
     this.worst = finding && clip ? finding.worst - clip.first : 0;
@@ -82,8 +97,10 @@ export class Player {
     byId("worst").hidden = !finding;
     byId("close-up").hidden = !finding;
     byId("scrubber").max = clip ? clip.frames - 1 : 0;
-    fill(byId("player-note"), this.words.shortfall(item, this.recording, this.pictures));
-    const legend = this.words.legend(finding, this.pictures, this.recording).filter(([, , isDrawn]) => isDrawn);
+    fill(byId("player-note"), this.words.shortfall(item, this.recording, this.pictures), spritesNote(this.recording));
+    byId("sprites").hidden = !this.recording?.sprites.length;
+    const legend = [...this.words.legend(finding, this.pictures, this.recording), ...sceneLegend(this.pictures, this.recording)]
+      .filter(([, , isDrawn]) => isDrawn);
     fill(byId("legend"), legend.map(([kind, name]) => html("li", {}, html("span", { class: `swatch ${kind}` }), name)));
     this.addViewButtons();
     this.layOut();
@@ -117,7 +134,12 @@ export class Player {
       fill(byId("caption"), captionOf(this.reading, finding?.unit, picture.index));
       const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause, gapText: this.words.gap };
       show.ownText = finding?.unit === "length" ? this.reading.textAt(picture.index) : undefined;
-      drawStage(byId("stage"), picture, { ...show, view: this.view, camera: this.camera });
+      // From any other side, a sprite is a line.
+      const hasArt = this.layers.sprites && this.view === 0 && this.recording.sprites.length > 0;
+      byId("theatre").classList.toggle("art", hasArt);
+      byId("theatre").classList.toggle("meshes", this.recording.hasMeshes);
+      const paint = (place) => hasArt && this.art.paint(picture.sprites, this.layers.ghost ? picture.ghostSprites : [], place);
+      drawStage(byId("stage"), picture, { ...show, view: this.view, camera: this.camera, paint });
       for (const { chart, view, camera } of this.thumbnails) {
         drawStage(chart, picture, { ...show, view, camera, isSmall: true, bones: picture.played[view].length === 0 });
       }

@@ -29,9 +29,21 @@ const unpackMark = (mark) => ({
   axes: mark.axes && unpackPoints(mark.axes, 3),
 });
 
+const IMAGE_STEPS = 2 ** 16;
+
+/** A sprite with no triangles is one face of four corners. */
+function unpackSprite(sprite) {
+  const triangles = unpackPoints(sprite.triangles, 3);
+  const inImage = unpackPoints(sprite.inImage, 2).map((point) => point.map((steps) => steps / IMAGE_STEPS));
+  return { ...sprite, inImage, faces: triangles.length > 0 ? triangles : [[0, 1, 2, 3]] };
+}
+
 /** A recording's pictures, each with the mark of this finding alone. Its second pose replaces the ghost and gaps. */
 export function unpackPictures(recording, finding) {
   const place = recording.marked.findIndex(({ id }) => id === finding?.id);
+  const { floor } = recording.marked[place] ?? recording;
+  const sprites = recording.sprites.map(unpackSprite);
+  const unpackPlaced = ([sprite, opacity, points]) => ({ sprite: sprites[sprite], opacity, points: unpackPoints(points, 3) });
   return recording.pictures.map((picture) => {
     const mark = picture.marks?.[place];
     return {
@@ -41,6 +53,10 @@ export function unpackPictures(recording, finding) {
       second: mark?.second && unpackOutlines(mark.second),
       joints: unpackPoints(picture.joints, 3),
       gaps: mark?.second ? [] : (picture.gaps ?? []),
+      floor,
+      colliders: picture.colliders && unpackOutlines(picture.colliders),
+      sprites: picture.sprites?.map(unpackPlaced) ?? [],
+      ghostSprites: picture.ghostSprites?.map(unpackPlaced) ?? [],
       mark: mark && unpackMark(mark),
     };
   });

@@ -1,5 +1,8 @@
 #include "report/html/recording_json.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "checks/registry.hpp"
 #include "report/json.hpp"
 #include "support/text.hpp"
@@ -7,10 +10,26 @@
 namespace riglint {
 namespace {
 
+constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// Places in an image are whole steps of this share of it.
+constexpr double image_steps = 1 << 16;
+
+std::string base64_of(std::string_view bytes) {
+  std::string text;
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::string_view three = bytes.substr(first, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8U | (i < three.size() ? static_cast<std::uint8_t>(three[i]) : 0U);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= three.size() ? letters[bits >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
 /// Five bits to a letter, lowest first, and a sixth that says more follow. The number's lowest bit is its
 /// sign.
 void pack(std::int64_t number, std::string& out) {
-  constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::uint64_t bits = number < 0 ? -2 * number + 1 : 2 * number;
   for (; bits >= 32; bits /= 32) out += letters[32 + bits % 32];
   out += letters[bits];
@@ -72,7 +91,29 @@ Json marked_json(const MarkedFinding& marked) {
   return {{"id", marked.fingerprint},
           {"second", printable(marked.second_pose_label)},
           {"gauge", printable(marked.gauge_label)},
-          {"measured", marked.measured_index}};
+          {"measured", marked.measured_index},
+          {"floor", or_null(marked.floor)}};
+}
+
+Json sprite_json(const DrawnSprite& sprite, PageImages& images) {
+  std::vector<ViewPoint> in_image;
+  in_image.reserve(sprite.in_image.size());
+  for (const Vec2& share : sprite.in_image) {
+    const glm::ivec2 steps(glm::round(glm::clamp(share, -1e3, 1e3) * image_steps));
+    in_image.push_back({steps.x, steps.y});
+  }
+  Json out = object_with_room(4);
+  if (sprite.image) out["image"] = images.place_of(*sprite.image);
+  out["inImage"] = packed(in_image);
+  out["triangles"] = packed(sprite.triangles);
+  for (int channel = 0; channel < 3; ++channel) {
+    out["tint"].push_back(std::lround(255 * std::clamp(sprite.tint[channel], 0.0F, 1.0F)));
+  }
+  return out;
+}
+
+Json placed_json(const PlacedSprite& placed) {
+  return Json::array({placed.sprite, json_number(placed.opacity, 2), packed(placed.points)});
 }
 
 Json gap_json(const Gap& gap) {
@@ -86,11 +127,14 @@ Json gap_json(const Gap& gap) {
 }
 
 Json picture_json(const Picture& picture) {
-  Json out = object_with_room(6);
+  Json out = object_with_room(9);
   out["index"] = picture.index;
   out["played"] = outlines_json(picture.played);
   if (picture.ghost) out["ghost"] = outlines_json(*picture.ghost);
   out["joints"] = packed(picture.joints);
+  if (!picture.colliders[0].empty()) out["colliders"] = outlines_json(picture.colliders);
+  if (!picture.sprites.empty()) out["sprites"] = array_of(picture.sprites, placed_json);
+  if (!picture.ghost_sprites.empty()) out["ghostSprites"] = array_of(picture.ghost_sprites, placed_json);
   for (const Gap& gap : picture.gaps) out["gaps"].push_back(gap_json(gap));
   for (const Mark& mark : picture.marks) out["marks"].push_back(mark_json(mark));
   return out;
@@ -122,8 +166,20 @@ Json plots_json(const Recording& recording) {
 
 }  // namespace
 
-Json recording_json(const Recording& recording) {
-  Json out = object_with_room(6);
+std::size_t PageImages::place_of(const SpriteImage& image) {
+  const auto [place, is_new] = places_.try_emplace(&image, urls_.size());
+  if (is_new) urls_.push_back(fmt::format("data:{};base64,{}", image.media_type, base64_of(image.bytes)));
+  return place->second;
+}
+
+Json recording_json(const Recording& recording, PageImages& images) {
+  Json out = object_with_room(11);
+  out["floor"] = or_null(recording.floor);
+  out["isScene"] = recording.is_scene;
+  out["sprites"] =
+      array_of(recording.sprites, [&](const DrawnSprite& sprite) { return sprite_json(sprite, images); });
+  out["hasMeshes"] = recording.has_more_than_sprites;
+  out["whyNoSprites"] = printable(recording.why_no_sprites);
   out["hasEveryPlot"] = recording.has_every_plot;
   out["plots"] = plots_json(recording);
   for (const std::size_t view : recording.area_views) out["planes"].push_back(view_names[view]);

@@ -53,8 +53,8 @@ class Painter {
   }
 
   floor() {
-    const y = Math.max(this.toPixels([0, 0])[1], -1);
-    if (this.view === 2 || y > this.height) return null;
+    const y = Math.max(this.toPixels([0, this.picture.floor])[1], -1);
+    if (this.picture.floor === null || this.view === 2 || y > this.height) return null;
     return [svgPath("ground", `M0 ${y}H${this.width}V${this.height}H0z`), svgPath("floor", `M0 ${y}H${this.width}`)];
   }
 
@@ -118,16 +118,18 @@ class Painter {
   }
 }
 
-/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words and number, and which layers are on. */
+/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words and number, which layers are on, and what paints the sprites. */
 export function drawStage(element, picture, show) {
   const { width, height } = element.getBoundingClientRect();
   const toPixels = show.camera.aim(picture, width, height, show.isSmall ? 6 : 26);
   const painter = new Painter(picture, show.view, toPixels, width, height);
+  show.paint?.((point) => painter.place(point));
   const figure = [
     painter.floor(),
     show.ghost && painter.outline("ghost-fill", picture.ghost),
     painter.outline("played", picture.played),
     painter.outline("part", picture.mark?.part),
+    painter.outline("collider", picture.colliders),
     show.ghost && painter.outline("ghost", picture.ghost),
     show.ghost && picture.second && painter.outline("second", picture.second),
     show.bones && painter.skeleton(show.parents),
