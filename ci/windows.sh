@@ -3,9 +3,12 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-need_test_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
+need_test_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 dpkg-dev
 build_in build riglint # the tests compare the two programs
-build_in build-windows all -DCMAKE_TOOLCHAIN_FILE="$root/ci/packaging/mingw.cmake" -DRIGLINT_WERROR=ON
+libraries=$root/build-windows/libraries
+"$root/ci/packaging/windows_libraries.sh" "$libraries"
+build_in build-windows all -DCMAKE_TOOLCHAIN_FILE="$root/ci/packaging/mingw.cmake" -DRIGLINT_WERROR=ON \
+  -DYAML_LIBRARY="$libraries/libyaml.a" -DWEBP_LIBRARY="$libraries/libwebpdecoder.a"
 
 # Such a destructor runs on freed memory under MinGW, and crashes only now and then.
 if x86_64-w64-mingw32-nm -A -u "$root/build-windows/src/libriglint_core.a" | grep __cxa_thread_atexit; then

@@ -66,7 +66,7 @@ else()
   target_link_libraries(riglint_core PRIVATE Iconv::Iconv ${UTF8PROC_LIBRARY})
 endif()
 # Debian has no CMake package for these.
-find_library(WEBP_LIBRARY webp REQUIRED)
+find_library(WEBP_LIBRARY NAMES webpdecoder webp REQUIRED) # the first is new in Debian 13, and needs no other
 find_library(YAML_LIBRARY yaml REQUIRED)
 target_link_libraries(riglint_core PRIVATE ${WEBP_LIBRARY} ${YAML_LIBRARY})
 include(formats/gltf/codecs.cmake)

@@ -5,21 +5,22 @@ set(doc ${prefix}/share/doc/riglint)
 
 # The Debian packages whose code is inside this one, and whose notices must go with it.
 file(GLOB boost RELATIVE /usr/share/doc /usr/share/doc/libboost[0-9]*-dev)
-set(included ${boost} libcli11-dev libglm-dev nlohmann-json3-dev rapidjson-dev)
+set(included ${boost} libcli11-dev libglm-dev nlohmann-json3-dev rapidjson-dev libstb-dev libxxhash-dev)
 
 if(CPACK_GENERATOR STREQUAL "DEB")
   file(RENAME ${doc}/LICENSE ${doc}/copyright)
   file(RENAME ${prefix}/share/zsh/site-functions ${prefix}/share/zsh/vendor-completions)
   execute_process(COMMAND gzip -9n ${prefix}/share/man/man1/riglint.1 COMMAND_ERROR_IS_FATAL ANY)
 elseif(EXISTS ${prefix}/bin/riglint.exe)
-  list(APPEND included libfmt-dev libtomlplusplus-dev libz-mingw-w64-dev mingw-w64-common)
+  list(APPEND included libfmt-dev libtomlplusplus-dev libwebp-dev libyaml-dev libz-mingw-w64-dev mingw-w64-common)
 elseif(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
-  # Debian has no static fmt, toml++ or meshoptimizer, so the tarball carries the shared ones.
+  # Debian has no static fmt, toml++ or meshoptimizer, so the tarball carries the shared libraries.
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/riglint RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer|utf8proc)\\." PRE_EXCLUDE_REGEXES ".")
+       PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|draco|meshoptimizer|utf8proc|webp|webpdecoder|yaml-0)\\." PRE_EXCLUDE_REGEXES ".")
   file(COPY ${libraries} DESTINATION ${prefix}/lib/riglint FOLLOW_SYMLINK_CHAIN)
   foreach(library ${libraries})
     get_filename_component(name ${library} NAME_WE)
+    string(REGEX REPLACE "(-0|decoder)$" "" name ${name})
     list(APPEND included ${name}-dev)
   endforeach()
 endif()

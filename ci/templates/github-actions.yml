@@ -38,7 +38,7 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends g++ cmake ninja-build libcli11-dev nlohmann-json3-dev \
             libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev rapidjson-dev \
-            libutf8proc-dev libboost-dev
+            libutf8proc-dev libstb-dev libwebp-dev libyaml-dev libxxhash-dev libboost-dev
 
       - uses: actions/cache/restore@v5
         id: cache

@@ -21,7 +21,7 @@ riglint:
       apt-get update -qq
       apt-get install -y -qq --no-install-recommends ca-certificates git git-lfs g++ cmake ninja-build libcli11-dev \
         nlohmann-json3-dev libfmt-dev libglm-dev libtomlplusplus-dev zlib1g-dev libdraco-dev libmeshoptimizer-dev \
-        libutf8proc-dev rapidjson-dev libboost1.81-dev
+        libutf8proc-dev rapidjson-dev libstb-dev libwebp-dev libyaml-dev libxxhash-dev libboost1.81-dev
     - |
       # The files themselves, not their pointers.
       git config --global --add safe.directory '*' # the project and its submodules
