@@ -51,6 +51,8 @@ ShownPoses read_shown(const Path& file, const Rig& rig) {
     if (!std::ranges::includes(shown.nodes, nodes)) json.fail("a node has no matrices");
   };
   require_shown(root.at("skewed"), shown.skewed);
+  shown.bones = node_list(root.array_or_empty("bones"), rig);
+  if (const auto axis = root.find("bone_axis")) shown.bone_axis = static_cast<int>(axis->index(3, "axis"));
   shown.rest = take_pose(floats, shown.nodes.size());
   for (const JsonValue each : root.at("clips")) {
     ShownClip& clip = shown.clips.emplace_back();

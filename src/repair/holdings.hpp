@@ -2,6 +2,7 @@
 // lines, and a new leaf needs a name that nothing in the file has.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,9 @@ namespace riglint {
 struct Holding {
   bool skins = false;
   bool holds_rigidly = false;
-  bool is_joint = false;  // of any skin, even with no weights
-  std::string leaf_name;  // for a leaf that would take its geometry
+  bool is_joint = false;         // of any skin, even with no weights
+  std::string leaf_name;         // for a leaf that would take its geometry
+  std::optional<int> long_axis;  // where its scene says along which it points
 };
 
 /// By node. `stored` is the same file read with all that it stores, where that is more.

@@ -94,7 +94,7 @@ class Rebaker {
       new_rest_[node] = rig_.nodes[node].rest;
       if (!is_under[node] || is_skinned_mesh(facts_, node)) continue;
       nodes_.push_back(node);
-      axes_[node] = bone_axis(facts_, node);
+      axes_[node] = holdings_[node].long_axis.value_or(bone_axis(facts_, node));
     }
   }
 

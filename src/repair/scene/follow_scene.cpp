@@ -237,6 +237,7 @@ Rig follow_scene(const Rig& exported, const ShownPoses& shown, EditKinds kinds, 
   std::erase_if(to_skew, [&](NodeId node) { return !is_rebaked[node]; });
   std::vector<Holding> holdings = find_holdings(facts);
   for (const NodeId node : to_skew) holdings[node] = {};  // so that it gets no leaf yet
+  for (const NodeId node : shown.bones) holdings[node].long_axis = shown.bone_axis;
 
   const RigSettings settings;
   const RepairInput input{follower.rig(), facts, settings, kinds, pool, {}, holdings};

@@ -28,6 +28,8 @@ struct ShownPoses {
   double fps = 30;
   std::vector<NodeId> nodes;   // any other keeps its own values
   std::vector<NodeId> skewed;  // those whose skew is to stay. Every other ends up square.
+  std::vector<NodeId> bones;
+  int bone_axis = 1;  // along which those point
   ShownPose rest;
   std::vector<ShownClip> clips;
 };
