@@ -326,8 +326,9 @@ class AddonTest(unittest.TestCase):
 
         self.assertEqual({(each["clip"], each["cause"]) for each in self.lint("fbx")},
                          {("HeroRig|Land", "Hero"), ("Grin", "Hero")})
+        self.assertIn("hold still in HeroRig|Land", "".join(results.latest.notices))
         # An FBX take starts at 0, and its lengths are centimetres.
-        for name, clip, frame, metre in (("repaired.glb", "Land", 12, 1), ("repaired.fbx", "Cap|Land", 11, 100)):
+        for name, clip, frame, metre in (("repaired.glb", "Land", 12, 1), ("repaired.fbx", "HeroRig|Land", 11, 100)):
             self.assertEqual(self.repair(name), [], name)
             self.assertIn("within 0.0%", results.latest.shipped)
             self.assertAlmostEqual(world_of(name, clip, frame, "Cap")[10] / metre, 0.5, delta=1e-3)

@@ -108,6 +108,13 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertEqual(subprocess.run([BUILD / "riglint", SCRATCH / "skewed.fbx"], capture_output=True).returncode, 0)
 
+    def test_skew_goes_about_each_bones_length_whichever_axis_the_export_gives_that(self):
+        options = ("add_leaf_bones=False", "primary_bone_axis=X", "secondary_bone_axis=Y")
+        said = [lint("skewed.blend", "--export-repaired", "axes.fbx", "--remove-skew", *flags).stderr
+                for flags in ([], [f"--export-option={option}" for option in options])]
+        self.assertIn("without the skew", said[0])
+        self.assertEqual(said[1], said[0])
+
     def test_a_clip_that_is_left_out_gets_no_viewport_warning(self):
         done = lint("two_clips.blend", "--clip", "Nod", "--fail-on", "warning")
         self.assertEqual((done.returncode, done.stderr), (0, ""))

@@ -150,6 +150,8 @@ class Shown(TypedDict):
     fps: int
     nodes: list[int]
     skewed: list[int]  # those whose skew is to stay
+    bones: list[int]
+    bone_axis: int  # along which those point
     matrices: str  # a file of those nodes' world matrices: at rest, and then on each frame of each clip
     clips: list[ShownClip]
 

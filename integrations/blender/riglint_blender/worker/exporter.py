@@ -41,9 +41,11 @@ class Written:
     most_weights: Optional[int] = None
     slides: list[float] = field(default_factory=list)  # by clip, in frames
     takes_every_action: bool = False  # as far as the exporter's settings go
+    splits_actions: bool = False  # each object of an action gets a clip of its own
     left_out: list[str] = field(default_factory=list)  # actions that move bones, and are in no clip
     # After a repair. A joint is an object's name and a bone's.
     is_repaired: bool = False
+    joins_takes: bool = False  # the armature's part of a split action has the other parts too
     leaves: dict[int, list[int]] = field(default_factory=dict)  # the nodes added under each, from the top
     new_clips: set[str] = field(default_factory=set)
     skinned: set[Any] = field(default_factory=set)  # the joints that have geometry of their own

@@ -43,7 +43,7 @@ def export(scene: Any, stem: Path, job: Job, takes: Sequence[Take] = (), is_ship
                    options["use_mesh_modifiers"], frame, from_world, bone_axes=np.array(bone_axes.to_4x4()),
                    object_axes=np.linalg.inv(from_world) if bakes_space else np.eye(4),
                    mesh_axes=from_world if bakes_space else np.eye(4), bakes_shape_keys=True, slides=baker.slides,
-                   takes_every_action=options["bake_anim_use_all_actions"])
+                   takes_every_action=options["bake_anim_use_all_actions"], splits_actions=True)
 
 
 def _from_world(scene: Any, options: dict[str, Any]) -> Array:

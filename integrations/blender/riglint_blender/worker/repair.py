@@ -40,6 +40,7 @@ class Repair:
         self._rows = [row for row, joint in enumerate(hierarchy.joints) if row in hierarchy.parents
                       or joint not in self._meshes or skin_of(joint.thing) is None]
         self._reader = WorldMatrices(hierarchy.joints)
+        written.joins_takes = written.splits_actions
         stage = Stage(scene, written, Graph(scene), [joint.thing for joint in self._meshes])
         stage.load(None)
         stage.show(None, 0)
@@ -145,7 +146,9 @@ class Repair:
                            frames=len(frames_of(take.clip)), moved=[places[row] for row in rows])
                  for index, (take, rows, slide) in enumerate(zip(self.takes, self._moved, self._written.slides))]
         shown = Shown(fps=self._fps, nodes=[places[row] for row in self._rows], matrices=str(matrices), clips=clips,
-                      skewed=[places[row] for row in self._skewed])
+                      skewed=[places[row] for row in self._skewed],
+                      bones=[place for place, joint in zip(places, self._hierarchy.joints) if joint.bone],
+                      bone_axis=int(np.abs(self._written.bone_axes[1]).argmax()))
         file.with_suffix(".json").write_text(json.dumps(shown), encoding="utf-8")
         done = programs.run([self._job["riglint"], "follow-poses", file, "--poses", file.with_suffix(".json"),
                              "--output", file], stdout=subprocess.PIPE, stderr=subprocess.PIPE)

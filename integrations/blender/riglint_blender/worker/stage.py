@@ -9,6 +9,7 @@ import bpy
 
 from .. import versions
 from ..records import Clip, Play, action_frame, blocks_of
+from ..wording import listed
 from .exporter import Written
 from .gltf_clips import held_actions
 from .graph import Graph, Item, item_of, playing_curves
@@ -133,12 +134,16 @@ class Stage:
                 for (owner, block), data in self._data.items()
                 if data.action and owner in followed and (owner, block) not in self._blocks(clip)]
 
-    def orphan_notices(self) -> list[str]:
+    def slot_notices(self) -> list[str]:
         played = {(play["action"], play["slot"]) for clip in self._compared for play in clip["plays"]}
         wanted = {play["action"] for clip in self.clips for play in clip["plays"]}
-        return [f"the slot {versions.slot_name(bpy.data.actions[action], slot)} of {action} was not compared, as "
-                "nothing tells whose it is; name it after its object, or stash the action there"
-                for action, slot in self._orphans if action in wanted and (action, slot) not in played]
+        notices = [f"the slot {versions.slot_name(bpy.data.actions[action], slot)} of {action} was not compared, as "
+                   "nothing tells whose it is; name it after its object, or stash the action there"
+                   for action, slot in self._orphans if action in wanted and (action, slot) not in played]
+        if not self._written.joins_takes and (split := dict.fromkeys(name for name, _ in self._split_off())):
+            notices.append("other objects of the same action are in takes of their own, and hold still in "
+                           f"{listed(list(split))}; Export Repaired plays them there too")
+        return notices
 
     def is_stray(self, clip: Clip) -> bool:
         """The FBX exporter tries each object's action on every other, which makes takes that nobody has seen."""
@@ -159,15 +164,25 @@ class Stage:
                 yield Play(object=owner, block=block, action=action.name, slot=slot, track=None), track
         yield from ((play, "") for play in self.loose)
 
+    def _clips_without(self, play: Play, with_bones: bool) -> list[str]:
+        """The exported clips that play other slots of its action."""
+        return list(dict.fromkeys(
+            clip["name"] for clip in self._compared for own in clip["plays"]
+            if play["slot"] and own["action"] == play["action"]
+            and (play["object"], play["block"]) not in self._blocks(clip)
+            and versions.moves_bones(bpy.data.actions[own["action"]], own["slot"]) == with_bones))
+
     def _hosts(self, play: Play, track: str) -> list[str]:
         """The exported clips of which it is a part. Of an FBX's takes of one action, that is the armature's."""
         if any(clip["name"] == track for clip in self._written.clips):
             return [track]
-        found = [(clip["name"], versions.moves_bones(bpy.data.actions[own["action"]], own["slot"]))
-                 for clip in self._compared for own in clip["plays"]
-                 if play["slot"] and own["action"] == play["action"]
-                 and (play["object"], play["block"]) not in self._blocks(clip)]
-        return list(dict.fromkeys([name for name, has_bones in found if has_bones] or [name for name, _ in found]))
+        return self._clips_without(play, with_bones=True) or self._clips_without(play, with_bones=False)
+
+    def _split_off(self) -> list[tuple[str, Play]]:
+        """The slots that have a take of their own, each with the armature's take of the same action."""
+        return [(name, play) for play, _ in self._waiting() if self._written.splits_actions and not self._is_lost(play)
+                and any(play in clip["plays"] for clip in self._compared)
+                for name in self._clips_without(play, with_bones=True)]
 
     def _is_lost(self, play: Play) -> bool:
         """Whether it moves a mesh, and is left out of the export for want of more than a setting."""
@@ -206,6 +221,8 @@ class Stage:
                                                    strip=None, exported=False))
                 clip["plays"].append(play)
                 clip["first"], clip["last"] = min(first, clip["first"]), max(last, clip["last"])
+        for name, play in self._split_off() if self._written.joins_takes else ():
+            self._companions.setdefault(name, []).append(play)
         seen = {name for clip in [*self._compared, *found.values()] for name in self.meshes_in(clip)}
         unseen = [name for name in self._carriers if name not in seen and self._graph.moves(Item(name, "geometry"))]
         scene = self._scene

@@ -104,7 +104,7 @@ class Recorder:
         if left_out := [name for name in self._written.left_out if name not in exported]:
             notices.append(f"the export leaves out these actions, so they were not linted: {', '.join(left_out)}. "
                            "To export one, push it down to an NLA track of its own")
-        return notices + (self._stage.orphan_notices() if self._job["viewport"] else [])
+        return notices + (self._stage.slot_notices() if self._job["viewport"] else [])
 
     def _play(self, clip: Optional[Clip], index: Optional[int]) -> Played:
         self._stage.load(clip)
