@@ -8,5 +8,5 @@ repos:
         # To pass the faults that a rig already has, name a baseline in riglint.toml, or use:
         # args: [--baseline-ref, HEAD]
         language: system
-        # No filter on files: a buffer, a .meta or riglint.toml changes the rigs that depend on it.
+        # No filter on files: a buffer, a clip, an image, a .meta or riglint.toml changes the rigs that depend on it.
         require_serial: true # riglint uses every core itself

@@ -17,7 +17,7 @@ std::vector<BaselineEntry> entries_to_update(const Path& path) {
   const bool is_new =
       !std::filesystem::exists(path, ignored) ||
       (std::filesystem::is_regular_file(path, ignored) && std::filesystem::is_empty(path, ignored));
-  if (has_model_extension(path) || !(is_new || is_baseline_file(path))) {
+  if (has_rig_extension(path) || !(is_new || is_baseline_file(path))) {
     fail(ErrorCode::usage,
          "{}: not a baseline, so riglint will not write over it; give a name of its own, as in "
          "--write-baseline riglint-baseline.json",

@@ -8,6 +8,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/scenes.hpp"
 #include "cli/wildcards.hpp"
+#include "formats/scenes.hpp"
 #include "playback/record_playbacks.hpp"
 #include "project/clips/linked_clips.hpp"
 #include "project/config/unused_tables.hpp"
@@ -18,6 +19,8 @@
 #include "project/git/changed.hpp"
 #include "project/known/baseline_ref.hpp"
 #include "project/lint_files.hpp"
+#include "project/scenes/choose_scenes.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -69,7 +72,9 @@ Target export_target(const CheckArguments& arguments, std::span<const Path> path
          "--as takes the place of one file, and goes with none of --changed, --baseline-ref and --shard");
   }
   const Path project = paths_from({*arguments.as}).front();
-  return {.path = project, .named = true, .config = configs.for_file(project), .read_from = paths[0]};
+  Target target{.path = project, .named = true, .config = configs.for_file(project), .read_from = paths[0]};
+  if (is_scene_file(project)) read_copy_in_place(target, project, paths[0]);
+  return target;
 }
 
 /// Finds the files that this run is to lint, and notes in `run` what follows from that choice alone.
@@ -89,7 +94,9 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     }
     run.notices = take_absent_submodules(targets);
   }
-  if (!lints_a_change(arguments)) {
+  // A game whose scenes have no clips is no slip of the hand.
+  const bool has_scenes = take_still_scenes(targets, pool);
+  if (!lints_a_change(arguments) && !has_scenes) {
     run.error_if_empty =
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
@@ -100,6 +107,7 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
   if (lints_a_change(arguments) && !arguments.changed && !arguments.exports && !arguments.as) {
     add_mesh_users(targets, configs, options, pool);
   }
+  join_scenes(targets, configs);
   return targets;
 }
 

@@ -9,10 +9,14 @@
 #include "cli/terminal.hpp"
 #include "cli/wildcards.hpp"
 #include "formats/load.hpp"
+#include "formats/scenes.hpp"
 #include "playback/record_difference.hpp"
 #include "project/diff_files.hpp"
+#include "project/find/dependencies.hpp"
 #include "project/git/changed_rigs.hpp"
 #include "project/prepare.hpp"
+#include "project/scenes/choose_scenes.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "report/diff/diff_report.hpp"
 #include "support/error.hpp"
 
@@ -24,6 +28,7 @@ bool is_no_file(const std::string& name) { return name == "/dev/null" || name ==
 
 /// A copy kept outside the project is still that rig, with its engine, deformers, contacts and waivers.
 void share_project(Target& before, Target& after) {
+  if (is_scene_file(before.path) || is_scene_file(after.path)) return;
   if (!before.config->path.empty() && !after.config->path.empty()) return;
   const auto standing = [](const Target& target) {
     return std::pair(!target.config->path.empty(), engine_for(target, {}).engine != Engine::none);
@@ -32,6 +37,48 @@ void share_project(Target& before, Target& after) {
   const Path file = copy.file_to_read();
   copy = &copy == &before ? after : before;
   copy.read_from = file;
+}
+
+/// Two versions of an engine's scene, of which at most one lies in its project; or of a clip or another part,
+/// which are compared in each scene that uses it. Nothing for any other files.
+std::optional<std::vector<VersionPair>> versions_in_project(const DiffArguments& arguments,
+                                                            ThreadPool& pool) {
+  const std::vector<std::string>& names = arguments.paths;
+  if (names.size() != 2 || std::ranges::all_of(names, is_no_file)) return std::nullopt;
+  const std::vector<Path> copies = paths_from(names);
+  const auto is_in_project = [](const Path& file) {
+    return engine_project_of(disk_files(), file).has_value();
+  };
+  Path place = arguments.as ? paths_from({*arguments.as}).front() : copies[is_in_project(copies[1]) ? 1 : 0];
+  if (!is_scene_file(place) && !is_scene_part(place)) return std::nullopt;
+  ConfigFinder configs = arguments.rig.config_finder();
+  std::vector<Target> scenes;
+  if (is_scene_file(place)) {
+    if (!arguments.as && is_in_project(copies[0]) == is_in_project(copies[1])) return std::nullopt;
+    scenes.push_back({place, true, configs.for_file(place)});
+  } else {
+    name_dependents(scenes, std::vector{place}, false, configs, pool);
+    if (scenes.empty() && !arguments.as)
+      name_dependents(scenes, std::vector{place = copies[0]}, false, configs, pool);
+    if (scenes.empty()) {
+      fail(ErrorCode::not_a_rig, "{}: it is compared in the scenes and prefabs that use it, and none does",
+           arguments.as.value_or(names[1]));
+    }
+    join_scenes(scenes, configs);
+  }
+  std::vector<VersionPair> pairs;
+  for (const Target& scene : scenes) {
+    const auto version = [&](std::size_t side) -> std::optional<FileVersion> {
+      if (is_no_file(names[side])) return std::nullopt;
+      const std::string name = arguments.as ? *arguments.as + (side == 0 ? " (old)" : "") : names[side];
+      FileVersion file{scene,
+                       is_scene_file(place) ? name : fmt::format("{} with {}", path_text(scene.path), name)};
+      read_copy_in_place(file.target, place, copies[side]);
+      return file;
+    };
+    pairs.push_back({version(0), version(1)});
+  }
+  return pairs;
 }
 
 VersionPair named_versions(const DiffArguments& arguments) {
@@ -141,6 +188,7 @@ ExitStatus run_diff(const DiffArguments& arguments) {
     run.notices = std::move(changed.notices);
     return deliver_diff(run, outputs);
   }
+  if (const auto pairs = versions_in_project(arguments, pool)) return deliver_diff(compare(*pairs), outputs);
   DiffRun run = compare(std::vector{named_versions(arguments)});
   refuse_unrelated(run);
   if (arguments.as) point_to_against(run, arguments);

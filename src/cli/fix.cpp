@@ -3,20 +3,26 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "cli/baseline_file.hpp"
 #include "cli/outputs.hpp"
 #include "cli/wildcards.hpp"
 #include "compare/compare_rigs.hpp"
+#include "formats/scenes.hpp"
 #include "playback/record_difference.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/clips/linked_clips.hpp"
 #include "project/config/unused_tables.hpp"
+#include "project/find/dependencies.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/find/unchecked.hpp"
 #include "project/fix_file.hpp"
 #include "project/rig_copy.hpp"
+#include "project/scenes/choose_scenes.hpp"
+#include "project/scenes/identity.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "repair/proof/proof.hpp"
 #include "report/fix/fix_report.hpp"
 #include "support/error.hpp"
@@ -49,9 +55,10 @@ class FixCommand {
       : arguments_(arguments), outputs_(outputs), options_(options), file_count_(file_count), pool_(pool) {}
 
   std::optional<FileFix> fix(Target target) {
-    const WatchedFiles sources(*target.files);
+    const WatchedFiles sources(is_scene_file(target.path) ? unwritten_ : *target.files);
     target.read_through(sources);
     if (!target.config->path.empty()) std::ignore = sources.open(target.config->path).read();
+    std::map<Path, OverlayFiles::Change> changes;
     std::optional<FileFix> fixed =
         fix_file(target, options_, pool_,
                  [&](const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
@@ -60,7 +67,9 @@ class FixCommand {
                    if (!slip.empty()) throw InputError(ErrorCode::usage, slip);
                    if (outputs_.wants("html")) record(before, after, fix);
                    write(target, after, sources, fix);
+                   if (arguments_.dry_run && is_scene_file(target.path)) changes = after.files.changed();
                  });
+    for (const auto& [absolute, change] : changes) unwritten_.put(change.path, change.file.read());
     if (!fixed) return fixed;
     FileDiff& diff = fixed->diff;
     diff.old_path = fixed->result.path;
@@ -107,7 +116,26 @@ class FixCommand {
   std::size_t file_count_;
   Album album_;
   ThreadPool& pool_;
+  OverlayFiles unwritten_{disk_files()};  // in a dry run, what the scenes so far would have written
 };
+
+/// A fault of an instanced scene is repaired in that scene, which therefore joins the run.
+void add_homes(std::vector<Target>& targets, const ConfigFinder& configs, const LintOptions& options,
+               ThreadPool& pool) {
+  join_scenes(targets, configs);
+  std::set<Path> present;
+  for (const Target& target : targets) present.insert(absolute_path(target.path));
+  const auto is_absent = [&](const Path& file) { return is_scene_file(file) && !present.contains(file); };
+  for (std::size_t i = 0, count = targets.size(); i < count; ++i) {
+    if (std::ranges::none_of(files_that_animate(disk_files(), {&targets[i].path, 1}), is_absent)) continue;
+    for (const Finding& finding : lint_file(targets[i], options, {pool}).value_or(FileResult()).findings) {
+      const Path home = path_from_utf8(finding.home.file);
+      if (finding.quiet || !is_scene_file(home) || !present.insert(absolute_path(home)).second) continue;
+      targets.push_back(target_beside(targets[i], home));
+      targets.back().named = true;
+    }
+  }
+}
 
 }  // namespace
 
@@ -127,9 +155,19 @@ ExitStatus run_fix(const FixArguments& arguments) {
   std::vector<Target> targets = find_files(paths, configs, check.skip_non_rigs);
   FixRun run{.is_dry = arguments.dry_run, .checked = {.notices = configuration_notices(targets)}};
   std::ranges::move(take_absent_submodules(targets), std::back_inserter(run.checked.notices));
-  take_unread_files(targets, run.checked, false);
-  outputs.keep_off_inputs(check.rig, paths, targets);
   ThreadPool pool(check.jobs);
+  std::vector<Path> parts;
+  std::ranges::copy_if(paths, std::back_inserter(parts), is_scene_part);
+  if (!parts.empty() && arguments.output) {
+    fail(ErrorCode::usage, "{} is repaired in the scenes that use it; use --in-place",
+         path_text(parts.front()));
+  }
+  name_dependents(targets, parts, false, configs, pool);
+  const bool has_scenes = take_still_scenes(targets, pool);
+  take_unread_files(targets, run.checked, false);
+  if (!arguments.output) add_homes(targets, configs, options.lint, pool);
+  join_scenes(targets, configs);
+  outputs.keep_off_inputs(check.rig, paths, targets);
   // A rig that was not named is not repaired, so none is added.
   link_clip_files(targets, configs, options.lint, false, pool);
   Baselines baselines(check, outputs, paths, targets);
@@ -138,16 +176,20 @@ ExitStatus run_fix(const FixArguments& arguments) {
   UnlinkedClipFinder clip_finder(targets);
   options.clip_finder = &clip_finder;
 
-  if (!check.skip_non_rigs) {
+  if (!check.skip_non_rigs && !has_scenes) {
     run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));
   }
   FixCommand command(arguments, outputs, options, targets.size(), pool);
-  for (const Target& target : targets) {
-    std::optional<FileFix> fixed = command.fix(target);
-    if (!fixed) continue;
-    run.checked.files.push_back(fixed->result);
-    run.files.push_back(std::move(*fixed));
+  // A scene comes after those that it instances, whose repairs may mend it too.
+  std::vector<Target> in_order = targets;
+  std::ranges::stable_sort(in_order, {},
+                           [](const Target& target) { return nesting_of(disk_files(), target.path); });
+  for (const Target& target : in_order) {
+    if (std::optional<FileFix> fixed = command.fix(target)) run.files.push_back(std::move(*fixed));
   }
+  std::ranges::stable_sort(run.files, {}, [](const FileFix& file) { return file.result.path; });
+  for (const FileFix& file : run.files) run.checked.files.push_back(file.result);
+  report_once(run.checked.files);
   if (check.skip_non_rigs) excuse_shared_entries(run.checked, targets);
   baselines.apply(run.checked, targets, options.lint);
   return conclude_run(run.checked, outputs.write(all_fix_formats(), run));

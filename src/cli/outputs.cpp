@@ -7,6 +7,7 @@
 #include "cli/terminal.hpp"
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
+#include "formats/scenes.hpp"
 #include "project/find/dependencies.hpp"
 #include "project/known/baseline.hpp"
 #include "support/error.hpp"
@@ -33,7 +34,8 @@ void refuse_to_overwrite_art(const Path& file) {
   if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored)) return;
   const std::string extension = extension_of(file);
   if (extension == ".toml" || extension == ".bin" || extension == ".godot" || extension == ".uproject" ||
-      file.filename() == "ProjectVersion.txt" || is_rig_file(disk_files(), file) || is_baseline_file(file)) {
+      file.filename() == "ProjectVersion.txt" || is_scene_part(file) || is_rig_file(disk_files(), file) ||
+      is_baseline_file(file)) {
     refuse_to_overwrite_input(file);
   }
   // No report is binary, and none is in conflict or in Git LFS. PowerShell saves one as UTF-16, with its

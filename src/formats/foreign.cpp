@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "formats/registry.hpp"
+#include "formats/scenes.hpp"
 #include "support/error.hpp"
 #include "support/merge_conflict.hpp"
 #include "support/text.hpp"
@@ -51,6 +52,7 @@ const std::map<std::string_view, std::string_view> animation_signs{{".abc", ""},
                                                                    {".ma", ""},
                                                                    {".max", ""},
                                                                    {".mb", ""},
+                                                                   {".scn", ""},
                                                                    {".skel", ""},
                                                                    {".spine", ""},
                                                                    {".usd", ""},
@@ -107,7 +109,7 @@ bool is_never_a_rig(const Path& path) {
       ".tiff .webp .xcf "
       // engines' own
       ".asset .controller .import .meta .overridecontroller .uid");
-  return is_never_read(path) || (extensions.contains(extension_of(path)) && !has_model_extension(path));
+  return is_never_read(path) || (extensions.contains(extension_of(path)) && !has_rig_extension(path));
 }
 
 bool is_foreign_art(const Path& path, std::string_view head) {
@@ -129,11 +131,16 @@ std::string unread_animation_kind(const Path& path) {
 }
 
 std::string unread_kind_text(const std::string& kind) {
+  if (is_scene_part("clip" + kind)) return "a file of clips that no scene or prefab of this run plays";
   const Foreign* format = find_foreign(kind, "");
   return format != nullptr ? text_of(*format) : "of a kind that riglint does not read";
 }
 
 bool has_model_extension(const Path& path) {
+  return has_rig_extension(path) && !is_scene_file(path) && !is_scene_part(path);
+}
+
+bool has_rig_extension(const Path& path) {
   const std::string extension = extension_of(path);
   return std::ranges::any_of(all_formats(), [&](const Format* format) {
     return std::ranges::count(format->extensions, extension) > 0;
@@ -141,7 +148,7 @@ bool has_model_extension(const Path& path) {
 }
 
 void refuse_foreign_file(const Path& path, std::string_view head) {
-  const ErrorCode code = has_model_extension(path) ? ErrorCode::malformed : ErrorCode::not_a_rig;
+  const ErrorCode code = has_rig_extension(path) ? ErrorCode::malformed : ErrorCode::not_a_rig;
   if (head.empty()) fail(code, "the file is empty");
   const std::string extension = telling_extension(path);
   if (const Foreign* format = find_foreign(extension, head)) throw InputError(code, text_of(*format));

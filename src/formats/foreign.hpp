@@ -10,6 +10,8 @@
 namespace riglint {
 
 /// Whether the file's name promises a rig, so that whatever else it holds is a broken one.
+bool has_rig_extension(const Path& path);
+/// The same, but not for an engine's scene.
 bool has_model_extension(const Path& path);
 
 /// Whether its name says that a file is code, a texture, a sound or the like. A search does not open those.

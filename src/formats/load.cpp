@@ -9,6 +9,7 @@
 #include "formats/json_signs.hpp"
 #include "formats/registry.hpp"
 #include "formats/rig_text.hpp"
+#include "formats/scenes.hpp"
 #include "rig/finish.hpp"
 #include "support/capacity.hpp"
 #include "support/merge_conflict.hpp"
@@ -35,7 +36,7 @@ class OpenFile {
     const File& file = source_.file;
     source_.head = text_.emplace(file.read(0, head_bytes)).text();
     // A pointer in place of a texture is none of our business; one in place of JSON may well be a rig.
-    if (has_model_extension(path) || extension_of(path) == ".json") refuse_lfs_pointer(source_.head);
+    if (has_rig_extension(path) || extension_of(path) == ".json") refuse_lfs_pointer(source_.head);
     // Reading on only here spares us a folder's textures and videos.
     const bool is_blank = source_.head.find_first_not_of(" \t\r\n") == std::string::npos;
     if (is_blank || looks_like_json(source_.head)) source_.head = text_.emplace(file.read()).text();
@@ -65,7 +66,7 @@ class OpenFile {
  private:
   [[nodiscard]] bool is_worth_parsing() const {
     return looks_like_json(source_.head) && (source_.file.size() <= small_json_bytes ||
-                                             has_model_extension(source_.path) || may_hold_rig(source_.head));
+                                             has_rig_extension(source_.path) || may_hold_rig(source_.head));
   }
 
   [[nodiscard]] bool is_rig_after_stray_text() const {
@@ -93,7 +94,7 @@ class OpenFile {
       const std::string_view text = text_->text();
       const bool is_data =
           extension_of(source_.path) == ".json" || text.starts_with('{') || starts_with_conflict_marker(text);
-      const bool was_a_rig = has_model_extension(source_.path) || (is_data && is_remnant_of_rig(text));
+      const bool was_a_rig = has_rig_extension(source_.path) || (is_data && is_remnant_of_rig(text));
       throw InputError(was_a_rig ? error.code() : ErrorCode::not_a_rig, error.what());
     }
   }
@@ -102,6 +103,18 @@ class OpenFile {
   Source source_;
   const Format* format_ = nullptr;
 };
+
+std::vector<Path> links_of_file(const Files& files, const Path& path) try {
+  const OpenFile file(files, path);
+  if (file.format().links == nullptr) return {};
+  std::vector<Path> paths;
+  for (const std::string& name : file.format().links(file.source())) {
+    if (const std::optional<Path> beside = file.source().resolve(name)) paths.push_back(*beside);
+  }
+  return paths;
+} catch (const InputError&) {
+  return {};
+}
 
 }  // namespace
 
@@ -151,7 +164,8 @@ EditResult edit_rig_file(const Files& files, const Path& path, const Rig& rig, s
   const OpenFile file(files, path, options);
   const Editor* editor = file.format().editor;
   if (const std::string_view why = rig.origin().why_read_only; !why.empty()) {
-    return EditRefusal{EditRefusal::Kind::format, fmt::format("the edit belongs in {}: {}", path_text(path), why)};
+    return EditRefusal{EditRefusal::Kind::format,
+                       fmt::format("the edit belongs in {}: {}", path_text(path), why)};
   }
   if (editor == nullptr) {
     return EditRefusal{
@@ -187,16 +201,19 @@ std::string relink_rig_file(const Files& files, const Path& path, const Relink& 
                                            : file.format().relinked(file.source(), relink);
 }
 
-std::vector<Path> files_named_by(const Files& files, const Path& path) try {
-  const OpenFile file(files, path);
-  if (file.format().links == nullptr) return {};
-  std::vector<Path> paths;
-  for (const std::string& name : file.format().links(file.source())) {
-    if (const std::optional<Path> beside = file.source().resolve(name)) paths.push_back(*beside);
-  }
-  return paths;
-} catch (const InputError&) {
-  return {};
+std::vector<Path> files_named_by(const Files& files, const Path& path) {
+  if (!is_scene_file(path) && !is_scene_part(path)) return links_of_file(files, path);
+  // Many scenes come to each of these. Its reader may leave out clips that only the UI plays.
+  struct Links {
+    std::vector<Path> paths;
+  };
+  const Path whole = absolute_path(path);
+  const auto find = [&] {
+    Links links{links_of_file(files, whole)};
+    std::ranges::copy(survey_of(files, whole).clip_links, std::back_inserter(links.paths));
+    return links;
+  };
+  return files.memo().get<Links>(path_text(whole), find).paths;
 }
 
 }  // namespace riglint

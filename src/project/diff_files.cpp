@@ -14,6 +14,8 @@
 #include "project/find/shown_paths.hpp"
 #include "project/lint_file.hpp"
 #include "project/prepare_variant.hpp"
+#include "project/scenes/identity.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -87,6 +89,7 @@ class PairDiffer {
   PairDiffer(const VersionPair& pair, const LintOptions& options, ThreadPool& pool)
       : versions_{pair.before ? &*pair.before : nullptr, pair.after ? &*pair.after : nullptr},
         options_(options),
+        clips_(options.clips),
         pool_(pool) {}
 
   [[nodiscard]] LoadedPair load(const VariantPair& variants, bool are_skins = false) {
@@ -117,11 +120,31 @@ class PairDiffer {
     return loaded;
   }
 
+  /// A scene's clips are mostly those of its instances, which are compared in their own files or are all
+  /// alike. Returns false where that leaves nothing to compare.
+  bool choose_clips_of_scene(const LoadedPair& loaded) {
+    if (!options_.clips.empty()) return true;
+    std::set<std::string> names;
+    bool is_named = false;
+    bool leaves_some = false;
+    for (const auto& version : loaded) {
+      if (!version) continue;
+      if (!version->rig.is_engine_scene()) return true;
+      const Target& target = version->version.target;
+      const std::vector<std::size_t> clips = telling_clips(version->rig, target, options_, pool_);
+      for (const std::size_t clip : clips) names.insert(version->rig.clips[clip].name);
+      is_named |= target.named;
+      leaves_some |= clips.size() < version->rig.clips.size();
+    }
+    if (leaves_some) clips_.assign(names.begin(), names.end());
+    return is_named || !names.empty();
+  }
+
   [[nodiscard]] FileDiff compare(const LoadedPair& loaded, double tolerance) const {
     FileDiff file = named(
         {loaded[old_side] ? versions_[old_side] : nullptr, loaded[new_side] ? versions_[new_side] : nullptr});
     const LoadedVersion& newest = *loaded[loaded[new_side] ? new_side : old_side];
-    const CompareOptions choice{tolerance, options_.clips, newest.settings.fps,
+    const CompareOptions choice{tolerance, clips_, newest.settings.fps,
                                 !newest.rig.origin().rest_pose_is_a_frame};
     (newest.rig.variant.kind == Variant::Kind::skin ? file.skin : file.scene) = newest.rig.variant.name;
     naming_the_file(newest.version, [&] {
@@ -143,6 +166,9 @@ class PairDiffer {
     compare_findings({linted[old_side].findings, linted[old_side].clips},
                      {linted[new_side].findings, linted[new_side].clips, linted[new_side].waived},
                      file.difference);
+    if (loaded[new_side]->rig.is_engine_scene()) {
+      fold_copies(linted[old_side], linted[new_side], file.difference.findings);
+    }
   }
 
   [[nodiscard]] FileDiff failed(ErrorCode code, std::string_view message) const {
@@ -178,7 +204,7 @@ class PairDiffer {
   [[nodiscard]] FileResult lint(const LoadedVersion& loaded, std::size_t side,
                                 const RigDifference& difference) const {
     LintScope scope{.is_one_variant = true};
-    if (!options_.clips.empty()) scope.clips.emplace();
+    if (!clips_.empty()) scope.clips.emplace();
     for (const ClipDifference& clip : difference.clips) {
       const std::optional<std::size_t>& index = side == old_side ? clip.old_index : clip.new_index;
       if (index && scope.clips) scope.clips->push_back(*index);
@@ -197,8 +223,9 @@ class PairDiffer {
         read.extent = Extent::surfaces;
         surfaces = prepare(side, read);
       }
-      result = lint_prepared(surfaces ? surfaces->rig : loaded.rig, loaded.version.target, options_, scope,
-                             {pool_});
+      const auto lint_rig = loaded.rig.is_engine_scene() ? lint_copies : lint_prepared;
+      result =
+          lint_rig(surfaces ? surfaces->rig : loaded.rig, loaded.version.target, options_, scope, {pool_});
     });
     return result;
   }
@@ -224,6 +251,7 @@ class PairDiffer {
   Both<const FileVersion*> versions_;
   Both<RigLoader> loaders_;
   const LintOptions& options_;
+  std::vector<std::string> clips_;  // patterns; none for all
   ThreadPool& pool_;
 };
 
@@ -243,6 +271,7 @@ std::vector<FileDiff> diff_files(const VersionPair& pair, const LintOptions& opt
   try {
     LoadedPair loaded = differ.load({});
     if (!loaded[old_side] && !loaded[new_side]) return {};
+    if (!differ.choose_clips_of_scene(loaded)) return {};
     const VariantPlan plan = loaded[old_side] && loaded[new_side] && !is_one_skin(*loaded[new_side])
                                  ? plan_variants(loaded[old_side]->rig, loaded[new_side]->rig)
                                  : VariantPlan{};

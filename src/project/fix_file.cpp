@@ -13,6 +13,8 @@
 #include "project/lint_file.hpp"
 #include "project/prepare_variant.hpp"
 #include "project/route_edits.hpp"
+#include "project/scenes/lint_scene.hpp"
+#include "project/scenes/shared_edits.hpp"
 #include "repair/propose.hpp"
 #include "repair/repair_rig.hpp"
 #include "support/glob.hpp"
@@ -58,6 +60,44 @@ void keep_declined(RepairLog& log, std::span<const Finding> left) {
   }
 }
 
+/// A scene's log has an outcome for each copy of a fault. This keeps those of the faults as `check` tells
+/// them, before the repairs and after.
+void log_each_fault_once(RepairLog& log, std::span<const Finding> found, std::span<const Finding> left,
+                         bool repairs_homes) {
+  std::vector<FindingOutcome> outcomes;
+  std::vector<Repair> repairs;
+  std::map<std::size_t, std::size_t> renumbered;
+  const auto outcome_of = [&](const Finding& finding, bool is_repaired) {
+    return std::ranges::find_if(log.outcomes, [&](const FindingOutcome& outcome) {
+      const Finding& copy = outcome.finding;
+      return outcome.repair.has_value() == is_repaired &&
+             std::tie(copy.check, copy.kind, copy.clip_index, copy.cause_path) ==
+                 std::tie(finding.check, finding.kind, finding.clip_index, finding.cause_path);
+    });
+  };
+  for (const Finding& finding : found) {
+    const auto outcome = outcome_of(finding, true);
+    const std::optional<std::size_t> repair = outcome == log.outcomes.end() ? std::nullopt : outcome->repair;
+    if (!repair) continue;
+    const auto [number, is_new] = renumbered.try_emplace(*repair, repairs.size());
+    if (is_new) repairs.push_back(log.repairs[*repair]);
+    outcomes.push_back({finding, number->second});
+  }
+  for (const Finding& finding : left) {
+    if (finding.quiet) continue;
+    const auto outcome = outcome_of(finding, false);
+    FindingOutcome& declined = outcomes.emplace_back(
+        outcome != log.outcomes.end() ? *outcome : FindingOutcome{.reason = "there is no repair for it"});
+    declined.finding = finding;
+    if (finding.home.file.empty()) continue;
+    declined.reason =
+        repairs_homes ? fmt::format("it is a fault of {}; repair that file", finding.home.file)
+                      : fmt::format("it is a fault of {}, which only --in-place rewrites", finding.home.file);
+  }
+  log.outcomes = std::move(outcomes);
+  if (!repairs.empty()) log.repairs = std::move(repairs);
+}
+
 class FileFixer {
  public:
   FileFixer(const Target& target, const FixOptions& options, ThreadPool& pool)
@@ -76,15 +116,37 @@ class FileFixer {
     proving_.settings.ignore.clear();
   }
 
-  void fix(FileFix& fix, const OnFixed& on_fixed) {
+  /// Returns false for a scene that is passed over.
+  bool fix(FileFix& fix, const OnFixed& on_fixed) {
     if (target_.refusal) throw InputError(*target_.refusal);
     PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
+    if (prepared.rig.is_engine_scene() && !target_.named && plays_nothing(prepared.rig, target_))
+      return false;
 
     const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
                                                             std::move(prepared.rig), settings_.roles());
-    original->linted = lint(*original, proving_);
     note_choice(original->rig);
+    const Version repaired =
+        original->rig.is_engine_scene() ? repair_scene(original, fix) : repair_model(original, fix);
+    std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
+      return !outcome.repair && !is_chosen(outcome.finding);
+    });
+    fix.is_rewritable = !edit_kinds(original->rig.origin()).empty();
+    fix.diff.skin = skin_of(original->rig);
+    fix.result.setting_uses.insert(fix.result.setting_uses.begin(), prepared.setting_uses.begin(),
+                                   prepared.setting_uses.end());
+    note_cause_uses(*original, fix.log, fix.result);
+    std::ranges::copy(fix.log.notices, std::back_inserter(fix.result.notices));
+    if (on_fixed) on_fixed(*original, *repaired, fix);
+    return true;
+  }
 
+ private:
+  using Version = std::shared_ptr<const RepairedVersion>;
+
+  /// These two fill in the log and the result.
+  Version repair_model(const std::shared_ptr<RepairedVersion>& original, FileFix& fix) {
+    original->linted = lint(*original, proving_);
     // First, so that no repair is declined for keys that the optimiser would spoil.
     RepairResult repaired{original};
     cure_imports(repaired);
@@ -99,26 +161,36 @@ class FileFixer {
     if (cure_imports(repaired) && has_others) in_all = lint(*repaired.version, proving_, {});
 
     fix.log = std::move(repaired.log);
-    std::erase_if(fix.log.outcomes, [&](const FindingOutcome& outcome) {
-      return !outcome.repair && !is_chosen(outcome.finding);
-    });
-    fix.is_rewritable = !edit_kinds(original->rig.origin()).empty();
-
-    fix.diff.skin = skin_of(original->rig);
     const bool chooses_all =
         options_.lint.clips.empty() &&
         chosen_checks_.size() == active_checks(original->rig, settings_for(target_, proving_)).size();
     fix.result =
         chooses_all ? in_all.value_or(repaired.version->linted) : lint(*repaired.version, options_.lint, {});
-    fix.result.setting_uses.insert(fix.result.setting_uses.begin(), prepared.setting_uses.begin(),
-                                   prepared.setting_uses.end());
-    note_cause_uses(*original, fix.log, fix.result);
-    std::ranges::copy(fix.log.notices, std::back_inserter(fix.result.notices));
-    if (on_fixed) on_fixed(*original, *repaired.version, fix);
+    return repaired.version;
   }
 
- private:
-  using Version = std::shared_ptr<const RepairedVersion>;
+  /// Only its own faults are repaired here. The proof sees every instance, and the log each fault once.
+  Version repair_scene(const std::shared_ptr<RepairedVersion>& original, FileFix& fix) {
+    const auto check = [&](const RepairedVersion& version, const LintOptions& options) {
+      return lint_scene(version.rig, reading(version.files), options, {pool_});
+    };
+    fix.result = check(*original, options_.lint);
+    RepairResult repaired{original};
+    const auto is_own = [](const Finding& finding) { return !finding.quiet && finding.home.file.empty(); };
+    if (std::ranges::any_of(fix.result.findings, is_own)) {
+      original->linted = lint(*original, proving_);
+      for (const Finding& finding : original->linted.findings) inherited_.insert(finding.fingerprint);
+      for (const Finding& finding : lint_copies(original->rig, target_, proving_, {}, {pool_}).findings) {
+        if (finding.home.file.empty()) inherited_.erase(finding.fingerprint);
+      }
+      repaired = repair_variant(read_options_, original, original);
+    }
+    const std::vector<Finding> found = fix.result.findings;
+    if (repaired.version != original) fix.result = check(*repaired.version, options_.lint);
+    fix.log = std::move(repaired.log);
+    log_each_fault_once(fix.log, found, fix.result.findings, options_.writes_clip_files);
+    return repaired.version;
+  }
 
   [[nodiscard]] Target reading(const Files& files) const {
     Target target = target_;
@@ -208,6 +280,9 @@ class FileFixer {
             },
         .why_left = [this](const Finding& finding) { return why_left(finding, options_.all); }};
 
+    if (original.rig.is_engine_scene() && options_.writes_clip_files) {
+      subject.object_elsewhere = std::bind_front(&OtherScenes::object_to, &other_scenes_);
+    }
     for (const Variant& variant : original.rig.variants) {
       if (variant != original.rig.variant) subject.views.push_back(view_of(variant));
     }
@@ -230,8 +305,9 @@ class FileFixer {
     std::vector<Path> linked;
     linked.reserve(rig.documents.size());
     for (const Document& document : rig.documents) linked.push_back(path_from_utf8(document.path));
-    return options_.clip_finder != nullptr ? options_.clip_finder->clips_for(target_, rig, linked)
-                                           : std::vector<UnlinkedClip>();
+    return options_.clip_finder != nullptr && !rig.is_engine_scene()
+               ? options_.clip_finder->clips_for(target_, rig, linked)
+               : std::vector<UnlinkedClip>();
   }
 
   /// --all is named only where it is known to help, so it is tried.
@@ -273,6 +349,7 @@ class FileFixer {
   }
 
   [[nodiscard]] std::string why_left(const Finding& finding, bool all) const {
+    if (inherited_.contains(finding.fingerprint)) return "it is repaired in the instanced scene";
     if (!is_chosen(finding)) return "its clip or its check was not chosen";
     const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
     if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
@@ -305,6 +382,8 @@ class FileFixer {
   RigSettings settings_;
   ReadOptions read_options_;
   LintOptions proving_;
+  OtherScenes other_scenes_{target_, proving_, pool_};
+  std::set<std::string> inherited_;  // the fingerprints of the faults that instances bring with them
 
   std::set<std::string_view> chosen_checks_;
   std::set<std::size_t> chosen_clips_;
@@ -321,7 +400,7 @@ std::optional<FileFix> fix_file(const Target& target, const FixOptions& options,
   };
   try {
     FileFix fix;
-    FileFixer(target, options, pool).fix(fix, on_fixed);
+    if (!FileFixer(target, options, pool).fix(fix, on_fixed)) return std::nullopt;
     return fix;
   } catch (const InputError& error) {
     if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;

@@ -13,6 +13,8 @@
 #include "project/known/waivers.hpp"
 #include "project/prepare_variant.hpp"
 #include "project/scene_record.hpp"
+#include "project/scenes/identity.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "repair/propose.hpp"
 #include "support/capacity.hpp"
 #include "support/error.hpp"
@@ -54,7 +56,8 @@ void name_files(const Rig& rig, const Config& config, RigResult& file) {
     if (finding.clip_index) finding.clip_source = sources[*finding.clip_index];
     if (finding.edit_place.document == 0) continue;
     const auto [known, is_new] = documents.try_emplace(finding.edit_place.document);
-    const Path path = path_from_utf8(rig.document_of(finding.edit_place).path);
+    Path path = path_from_utf8(rig.document_of(finding.edit_place).path);
+    if (rig.is_engine_scene()) path = shown_as(path_from_utf8(rig.documents.front().path), path);
     if (is_new) known->second = {path_as_shown(path), repository_path(path, config)};
     finding.edit_at = known->second;
     finding.edit_at.line = finding.edit_place.line;
@@ -63,13 +66,20 @@ void name_files(const Rig& rig, const Config& config, RigResult& file) {
 
 /// Baselines store the result, so what goes into it must not change.
 std::string fingerprint_of(const Finding& finding, std::string_view repository_path) {
+  const bool is_in_scene = !finding.lasting_path.empty();
   // Each part ends in a byte that no UTF-8 text has.
   return hex_hash_of(fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}{0}", "\xFF", finding.check, finding.kind,
-                                 finding.clip, finding.cause_type, finding.cause_path, repository_path));
+                                 is_in_scene ? finding.lasting_clip : finding.clip, finding.cause_type,
+                                 is_in_scene ? finding.lasting_path : finding.cause_path, repository_path));
 }
 
 /// Names each finding in a way that survives a re-export.
 void add_fingerprints(const Rig& rig, const std::string& repository_path, RigResult& file) {
+  if (rig.is_engine_scene()) {
+    name_for_good(rig, file.findings);
+    for (Finding& finding : file.findings) finding.fingerprint = fingerprint_of(finding, repository_path);
+    return tell_copies_apart(file.findings);
+  }
   // Clips can share a name; each after the first is told apart by how many came before it.
   std::map<std::string, int> counts;
   std::vector<int> namesakes_before;
@@ -224,7 +234,7 @@ FileResult lint_prepared(const Rig& rig, const Target& target, const LintOptions
   file.clips = std::move(result.clips);
   file.findings = std::move(result.findings);
   file.notices.insert(file.notices.end(), result.notices.begin(), result.notices.end());
-  apply_waivers(target, checks, !job.clips, file);
+  apply_waivers(target, checks, !job.clips || scope.stands_for_all, file);
   return file;
 }
 
@@ -244,7 +254,10 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
     if (loaded.variants.size() < 2) load = nullptr;  // which frees the parsed file
     const PreparedRig prepared = prepare_loaded(target, options, std::move(loaded));
     format = prepared.rig.origin().format;
-    FileResult file = lint_prepared(prepared.rig, target, options, {.load = load}, workers);
+    const Rig& rig = prepared.rig;
+    if (rig.is_engine_scene() && !target.named && plays_nothing(rig, target)) return std::nullopt;
+    FileResult file = rig.is_engine_scene() ? lint_scene(rig, target, options, workers)
+                                            : lint_prepared(rig, target, options, {.load = load}, workers);
     file.setting_uses.insert(file.setting_uses.begin(), prepared.setting_uses.begin(),
                              prepared.setting_uses.end());
     return file;

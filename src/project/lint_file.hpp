@@ -20,6 +20,7 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
 /// For a caller that goes through clips or variants by itself.
 struct LintScope {
   std::optional<std::vector<std::size_t>> clips;  // rising; in place of those that the options choose
+  bool stands_for_all = false;                    // the other clips could show nothing more
   bool is_one_variant = false;
   RigLoader load;  // for the other variants, where the file is open already
 };

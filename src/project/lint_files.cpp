@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "project/lint_file.hpp"
+#include "project/scenes/identity.hpp"
 
 namespace riglint {
 
@@ -26,6 +27,7 @@ std::vector<FileResult> lint_files(std::span<const Target> targets, const LintOp
   }
   // As they are shown, which is all that `merge_runs` has to sort by.
   std::ranges::stable_sort(files, {}, &FileResult::path);
+  report_once(files);
   return files;
 }
 

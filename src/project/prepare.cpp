@@ -6,6 +6,7 @@
 
 #include "formats/load.hpp"
 #include "formats/pictures/sprite.hpp"
+#include "formats/scenes.hpp"
 #include "measure/rig_facts.hpp"
 #include "measure/scene_figures.hpp"
 #include "project/clips/borrowed_mesh.hpp"
@@ -80,6 +81,12 @@ void mark_avatar_of(Rig& rig, const Target& target, const FoundMesh& mesh) {
 }  // namespace
 
 FoundEngine engine_for(const Target& target, const LintOptions& options) {
+  if (const SceneFormat* scene = format_of_scene(target.path)) {
+    const Engine own = engine_named(scene->engine).value_or(Engine::none);
+    const FoundEngine found =
+        target.config->engines ? target.config->engines->for_project_of(target.path) : FoundEngine();
+    return found.engine == own ? found : FoundEngine{own, "the scene's format"};
+  }
   if (options.settings.engine) return {*options.settings.engine, "--engine"};
   const Config& config = *target.config;
   if (const std::optional<Engine> engine = config.settings_for(config.relative(target.path)).engine) {
@@ -96,7 +103,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
   RigSettings settings = target.config->settings_for(target.config->relative(target.path));
   if (target.scene) settings.fps = target.scene->fps;
   settings.overlay(options.settings);
-  if (!settings.engine) settings.engine = engine_for(target, options).engine;
+  if (!settings.engine || is_scene_file(target.path)) settings.engine = engine_for(target, options).engine;
   return settings;
 }
 
@@ -113,7 +120,8 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
   Rig& rig = prepared.rig;
   if (target.scene) attach_scene(rig, target.scene->record, options.clips_from.empty());
   const RigSettings settings = settings_for(target, options);
-  const FoundMesh mesh = rig.parts.empty() ? mesh_for(target, options) : FoundMesh();
+  const FoundMesh mesh =
+      rig.parts.empty() && !rig.is_engine_scene() ? mesh_for(target, options) : FoundMesh();
   borrow_mesh(rig, target, mesh);
   if (settings.engine == Engine::unity_humanoid) mark_avatar_of(rig, target, mesh);
   rig.floor_height = settings.floor_height.value_or(rig.floor_height);

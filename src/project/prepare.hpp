@@ -13,7 +13,8 @@
 
 namespace riglint {
 
-/// By the command line, else the configuration, else the project around the file.
+/// A scene's own. For a model it goes by the command line, else the configuration, else the project around
+/// the file.
 FoundEngine engine_for(const Target& target, const LintOptions& options);
 
 /// The configuration's settings for a file, under the command line's. Their engine is always set.

@@ -129,7 +129,8 @@ void require_fit_output(const Path& input, const Path& output) {
   if (!output.has_filename() || !fs::is_directory(absolute_path(output).parent_path(), error)) {
     fail(ErrorCode::usage, "-o {}: expected a file in a folder that exists", name);
   }
-  constexpr std::array<std::string_view, 5> telling{".glb", ".gltf", ".fbx", ".json", ".html"};
+  constexpr std::array<std::string_view, 8> telling{".glb",  ".gltf", ".fbx",    ".json",
+                                                    ".html", ".tscn", ".prefab", ".unity"};
   const std::string extension = extension_of(output);
   if (extension != extension_of(input) && std::ranges::count(telling, extension) > 0 &&
       std::ranges::count(telling, extension_of(input)) > 0) {

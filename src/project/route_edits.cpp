@@ -5,6 +5,8 @@
 #include <set>
 
 #include "formats/load.hpp"
+#include "project/find/shown_paths.hpp"
+#include "project/scenes/instances.hpp"
 #include "repair/renumber.hpp"
 #include "simulate/borrow/match.hpp"
 #include "support/text.hpp"
@@ -194,10 +196,79 @@ class Router {
   std::vector<std::uint32_t> documents_;  // by edit
 };
 
+/// Copies of a figure play one clip and are written in one place, so their edits are one.
+std::vector<Edit> each_once(const Rig& rig, std::span<const Edit> edits) {
+  // Later edits know a leaf by how many came before it.
+  if (std::ranges::count(edits, Edit::Kind::add_leaf, &Edit::kind) > 0) return {edits.begin(), edits.end()};
+  const Instances instances(rig);
+  std::set<std::string> made;
+  std::vector<Edit> kept;
+  for (const Edit& edit : edits) {
+    std::string key = std::to_string(edit.change.index());
+    const auto add_place = [&](const Place& at) {
+      key += fmt::format(" {}:{}:{}", at.document, at.index, at.line);
+    };
+    const std::optional<std::size_t> clip = clip_of(edit);
+    if (clip) add_place(rig.clips[*clip].place);
+    const auto add_node = [&](NodeId node) {
+      const NodeId owner = clip ? rig.clips[*clip].owner : no_id;
+      if (owner != no_id && instances.holds(owner, node)) {
+        key += ' ' + instances.path_below(owner, node);
+      } else {
+        add_place(rig.nodes[node].place);
+        key += rig.nodes[node].place.document == 0 ? node_path(rig, node) : rig.nodes[node].name;
+      }
+      return node;
+    };
+    Edit copy = edit;
+    renumber(copy, {.node = add_node, .parameter = [&](ParameterId id) {
+                      key += fmt::format(" #{}", id);
+                      return id;
+                    }});
+    std::visit(
+        [&](const auto& change) {
+          if constexpr (requires { change.track; }) {
+            key +=
+                fmt::format(" {} {}", static_cast<int>(change.track.property), change.track.first_component);
+          } else if constexpr (requires { change.property; }) {
+            key += fmt::format(" {}", static_cast<int>(change.property));
+          }
+        },
+        edit.change);
+    if (made.insert(std::move(key)).second) kept.push_back(edit);
+  }
+  return kept;
+}
+
+/// A scene's editor knows where each value is written, which an override may decide.
+EditResult edit_scene(const Files& files, const EditRoutes& routes, const Rig& rig,
+                      std::span<const Edit> edits) {
+  const Path scene = path_from_utf8(rig.documents.front().path);
+  for (const std::uint32_t index : Router(files, routes, rig, edits).documents()) {
+    if (const Document& document = rig.documents[index]; document.role != Document::Role::own) {
+      return refusal(
+          fmt::format("the edit belongs in {}, which is not rewritten for a scene", document.path));
+    }
+  }
+  EditResult result = edit_rig_file(files, scene, rig, each_once(rig, edits), routes.read_options);
+  auto* edited = std::get_if<std::vector<EditedFile>>(&result);
+  if (edited == nullptr) return result;
+  for (EditedFile& file : *edited) {
+    if (absolute_path(file.path) == absolute_path(scene)) continue;
+    file.path = shown_as(scene, file.path);
+    if (!routes.writes_clip_files) {
+      return refusal(
+          fmt::format("the edit belongs in {}, which only --in-place rewrites", path_as_shown(file.path)));
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& rig,
                        std::span<const Edit> edits, std::span<const std::size_t> needed) {
+  if (rig.is_engine_scene()) return edit_scene(files, routes, rig, edits);
   const Router router(files, routes, rig, edits);
   std::vector<EditedFile> edited;
   for (const std::uint32_t document : router.documents()) {

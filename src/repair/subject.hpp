@@ -40,6 +40,12 @@ struct RepairSubject {
   /// Why the user's choice leaves a finding alone, as a clause. Empty for one to try.
   std::function<std::string(const Finding&)> why_left;
 
+  /// Why other rigs cannot take the same change to their shared files. It is told how far this one's picture
+  /// moves. Null where none is looked for.
+  std::function<std::optional<std::string>(const RepairedVersion& before, const RepairedVersion& after,
+                                           double moved)>
+      object_elsewhere;
+
   /// Asked only for a repair that needs them.
   std::function<const std::vector<UnlinkedClip>&()> unlinked_clips;
 };

@@ -110,7 +110,11 @@ Trial try_claims(const TrialGround& ground, std::span<const Claim> claims) try {
   next->linted = subject.lint(*next);
   prove(ground, claims, *next, trial);
   const auto fails = [](const Verdict& verdict) { return verdict.objection.has_value(); };
-  if (!trial.objection && std::ranges::none_of(trial.verdicts, fails)) trial.result = next;
+  if (trial.objection || std::ranges::any_of(trial.verdicts, fails)) return trial;
+  double moved = 0;
+  for (const Verdict& verdict : trial.verdicts) moved = std::max(moved, verdict.moved.share_of_height);
+  if (subject.object_elsewhere) trial.objection = subject.object_elsewhere(ground.current, *next, moved);
+  if (!trial.objection) trial.result = next;
   return trial;
 } catch (const InputError& error) {
   return {fmt::format("the result could not be read back and checked: {}", error.what())};

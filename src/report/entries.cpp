@@ -33,7 +33,8 @@ std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings) {
   all.reserve(findings.size());
   for (const Finding& finding : findings) all.push_back(&finding);
   return split_by(all, [](const Finding& f) {
-    return std::tie(f.check, f.kind, f.cause_type, f.cause_path, f.quiet, f.clip_source.file);
+    return std::tie(f.check, f.kind, f.cause_type, f.cause_path, f.quiet, f.clip_source.file, f.home.file,
+                    f.edit_at.file);
   });
 }
 

@@ -13,7 +13,7 @@ namespace riglint {
 /// One cause's findings of one kind, worst first.
 using CauseFindings = std::vector<const Finding*>;
 
-/// In the order of each one's first finding. Each clip file has its own, since each must be edited.
+/// In the order of each one's first finding. Each file that must be edited has its own.
 std::vector<CauseFindings> group_by_cause(std::span<const Finding> findings);
 
 /// The causes that each control of a scene drives, worst first. Findings with no control are left out.

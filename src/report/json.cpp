@@ -161,6 +161,9 @@ Json finding_json(const Finding& finding) {
     out["edit_at"] = {{"file", at.file}, {"repository_path", at.repository_path}};
     if (at.line > 0) out["edit_at"]["line"] = at.line;
   }
+  if (const Location& home = finding.home; !home.file.empty()) {
+    out["home"] = {{"file", home.file}, {"repository_path", home.repository_path}};
+  }
   out["node"] = finding.node;
   out["affected"] = finding.affected;
   out["frames"] = ranges_json(finding.frames);

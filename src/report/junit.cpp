@@ -7,6 +7,7 @@
 
 #include "report/annotations.hpp"
 #include "report/report.hpp"
+#include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -53,6 +54,10 @@ TestCase test_of(std::string name, const FileResult& file, const std::vector<con
   for (const Finding* finding : findings) {
     test.clip_file = finding->clip_source.repository_path;
     std::vector<std::string> lines = finding_lines(*finding);
+    if (is_engine_scene(file)) {
+      test.clip_file = finding->edit_at.repository_path;
+      lines.push_back(printable(fmt::format("At: {}.", place_text(file, *finding))));
+    }
     if (test.verdict.empty() && finding->severity >= file.fail_on.value_or(Severity::error)) {
       test.verdict = "failure";
       test.message = lines.front();

@@ -81,6 +81,9 @@ Finding read_finding(JsonValue json) {
     finding.edit_at = {read_text(at->at("file")), read_text(at->at("repository_path"))};
     if (const auto line = at->find("line")) finding.edit_at.line = read_int(*line);
   }
+  if (const auto home = json.find("home")) {
+    finding.home = {read_text(home->at("file")), read_text(home->at("repository_path"))};
+  }
   finding.skin = json.string_or("skin", "");
   finding.scene = json.string_or("scene", "");
   finding.cause = json.at("cause").string();

@@ -189,6 +189,7 @@ class TextWriter {
         write_curve(*curve, clip->curves, false);
       }
     }
+    if (is_engine_scene(file)) line(indent + 2, "at:", ansi::dim, place_text(file, worst));
     line(indent + 2, "fix:", ansi::green, worst.fix);
   }
 

@@ -119,4 +119,9 @@ std::string summary_text(const RunResult& run) {
   return text;
 }
 
+std::string place_text(const FileResult& file, const Finding& finding) {
+  const Location at = finding.edit_at.file.empty() ? Location{file.path, "", finding.line} : finding.edit_at;
+  return at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : at.file;
+}
+
 }  // namespace riglint

@@ -41,4 +41,10 @@ std::vector<std::string> skipped_sentences(const RunResult& run);
 /// The totals, and then what was not checked.
 std::string summary_text(const RunResult& run);
 
+/// Whether a file is in its engine's own format. Each of its findings then has a line to edit.
+inline bool is_engine_scene(const FileResult& file) { return file.format == engine_name(file.engine.engine); }
+
+/// The file and line to edit: "hero.tscn:14".
+std::string place_text(const FileResult& file, const Finding& finding);
+
 }  // namespace riglint

@@ -24,6 +24,26 @@ class DiskFiles final : public Files {
   }
 };
 
+/// Names are sorted a folder at a time, which is far quicker than whole paths are. Links to folders are not
+/// entered.
+void add_files_on_disk(const Path& folder, const std::function<bool(const Path&)>& enters,
+                       std::vector<Path>& found) {
+  std::vector<std::filesystem::directory_entry> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    entries.push_back(*at);
+  }
+  std::ranges::sort(entries,
+                    [](const auto& a, const auto& b) { return a.path().native() < b.path().native(); });
+  for (const std::filesystem::directory_entry& entry : entries) {
+    if (!entry.is_directory(error)) {
+      found.push_back(entry.path());
+    } else if (!entry.is_symlink(error) && enters(entry.path())) {
+      add_files_on_disk(entry.path(), enters, found);
+    }
+  }
+}
+
 }  // namespace
 
 File::File(std::string bytes)
@@ -61,18 +81,7 @@ std::vector<Path> files_under(const Files& files, const Path& folder,
     }
     return found;
   }
-  namespace fs = std::filesystem;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, error), end;
-       !error && entry != end; entry.increment(error)) {
-    std::error_code ignored;
-    if (!entry->is_directory(ignored)) {
-      found.push_back(entry->path());
-    } else if (!enters(entry->path())) {
-      entry.disable_recursion_pending();
-    }
-  }
-  std::ranges::sort(found);
+  add_files_on_disk(top, enters, found);
   return found;
 }
 

@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from make_projects import (UNITY_HEAD, UNITY_PROJECT, godot_game, unity_asset, unity_character, unity_game, unity_hero,
+                           unity_props)
 from make_rig import make_glb
 from make_scene import Level, leaning_signs, stacked_deformers, tile_map, wardrobe
 
@@ -81,6 +83,11 @@ class Bench:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def project(self, folder, files):
+        for name, content in files.items():
+            self.write(f"{folder}/{name}", content)
+        return folder
 
     def rig(self, name, **size):
         return self.write(name, make_glb(**size))
@@ -178,7 +185,7 @@ def add_library(bench, folder, count):
 def add_repository(bench, folder):
     """500 rigs among 20,000 other files, one of which has changed since the last commit."""
     add_library(bench, folder, 500)
-    kinds = ("cs", "png", "prefab", "wav", "png.meta")
+    kinds = ("cs", "png", "mat", "wav", "png.meta")
     others = [bench.write(f"{folder}/Source/area{i // 1000}/part{i // 40}/file{i}.{kinds[i % len(kinds)]}", f"{i % 7}")
               for i in range(20_000)]
     for command in (["init"], ["add", "."], ["commit", "--message", "Start"]):
@@ -224,7 +231,50 @@ def film(bench, _):
         row(what, ms(*bench.seconds(command)), f"{bench.megabytes(*command):.0f} MB")
 
 
-TABLES = {"baselines": against_baselines, "growth": growth, "film": film, "levels": levels, "projects": projects}
+def godot_import(bench, rig):
+    """Each import starts with no cache, as it does after an export."""
+    if not (rig and os.environ.get("GODOT")):
+        print("\nGodot's import is timed only with --rig, and with its program in GODOT.")
+        return
+    folder = bench.write(f"imported/{rig.name}", rig.read_bytes()).parent
+    bench.write("imported/project.godot", "config_version=5\n")
+    script = 'rm -rf .godot ./*.import && exec "$0" --headless --path "$PWD" --import'
+    engine = ["sh", "-c", script, os.environ["GODOT"]]
+    (theirs,) = bench.seconds(engine, folder=folder, statuses=(0,))
+    if not (folder / f"{rig.name}.import").exists():
+        raise SystemExit(f"Godot did not import {rig.name}")
+    (ours,) = bench.seconds([bench.riglint, rig.name, "--engine", "godot"], folder=folder)
+    table("riglint", "Time", "Baseline", "Time", "Faster by")
+    row(f"{rig.name}, `--engine godot`", ms(ours), "Godot's headless import", ms(theirs), f"{theirs / ours:.0f}×")
+
+
+def godot(bench, _):
+    table("Ten times the Godot scenes", "Time", "Grows", "Peak memory")
+    for what, scenes, animated in (("from 500, of which 5 have a player", 500, 5), ("from 100, all animated", 100, 50)):
+        row_of_growth(bench, what, [], *(
+            bench.project(f"godot{scenes}x{times}", godot_game(times * scenes, times * animated)) for times in (1, 10)))
+
+
+def unity(bench, _):
+    game = bench.project("unity", unity_game(50_000, 200))
+    read = ["sh", "-c", r"find . \( -name '*.meta' -o -name '*.prefab' -o -name '*.unity' \) -exec cat {} +"]
+    default, alone, theirs = bench.seconds([bench.riglint, "."], bench.alone("."), read, folder=bench.scratch / game)
+    table("50,000 Unity files, with 200 animated prefabs", "Time", "Against reading its `.meta`s, prefabs and scenes")
+    for what, ours in (("default check", default), ("with `--jobs 1`", alone)):
+        row(what, ms(ours), f"{ours / theirs:.2f}× of {ms(theirs)}")
+
+    table("Ten times the Unity prefabs", "Time", "Grows", "Peak memory")
+    row_of_growth(bench, "from 200, all animated", [],
+                  *(bench.project(f"unity{count}", unity_game(0, count)) for count in (200, 2000)))
+
+    scene = UNITY_HEAD + unity_hero("Hero.controller") + unity_props(20_000_000 // len(unity_props(1, first=100_000)))
+    level = bench.project("level", {**UNITY_PROJECT, **unity_character("Hero"), **unity_asset("Level.unity", scene)})
+    command = bench.alone(f"{level}/Assets/Level.unity")
+    print(f"\nA 20 MB scene takes {ms(*bench.seconds(command))} and {bench.megabytes(*command):.0f} MB.")
+
+
+TABLES = {"baselines": against_baselines, "growth": growth, "film": film, "levels": levels, "projects": projects,
+          "godot-import": godot_import, "godot": godot, "unity": unity}
 
 
 def main():

@@ -1,7 +1,7 @@
 """What every end-to-end test needs: the program, a scratch folder and the schemas.
 
 Once it is imported, these scripts of other folders can be too: fbx_writer, make_glb, make_accidents, make_stomp,
-make_seeds and frozen.
+make_seeds, make_projects and frozen.
 """
 import json
 import os
@@ -20,7 +20,8 @@ SHARED = ROOT.parent / "shared"
 RIGLINT = os.path.abspath(os.environ.get("RIGLINT", ROOT / "build" / "riglint"))
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
 
-sys.path += [str(ROOT / folder) for folder in ("tests/formats/fbx", "sample_rigs/glb", "tests/fuzz", "tests/compat")]
+sys.path += [str(ROOT / folder)
+             for folder in ("tests/formats/fbx", "sample_rigs/glb", "tests/fuzz", "tests/compat", "tests/benchmarks")]
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the public corpus is not at ../shared")
 

@@ -114,14 +114,14 @@ class UnreadFormats(CliTest):
     def setUp(self):
         super().setUp()
         for name, content in {"sound.json": SOUND, "a.blend": "BLENDER", "b.BLEND": "", "a.blend1": "",
-                              "a.anim": "%YAML", "a.skel.bytes": b"\0", "still.tscn": '[node type="AnimationPlayer"]',
-                              "hop.tscn": '[sub_resource type="Animation" id="1"]', "wip/c.blend": "",
+                              "a.anim": "%YAML", "a.skel.bytes": b"\0", "still.tres": '[gd_resource type="Theme"]',
+                              "hop.tres": '[gd_resource type="Animation"]\n[resource]', "wip/c.blend": "",
                               "riglint.toml": 'exclude = ["wip"]'}.items():
             self.write(name, content)
 
     def test_they_are_counted_by_kind_with_advice(self):
         self.assertEqual(self.report(".", status=0)["summary"]["unread"],
-                         {".anim": 1, ".blend": 2, ".skel": 1, ".tscn": 1})
+                         {".anim": 1, ".blend": 2, ".skel": 1, ".tres": 1})
         self.assertIn("no findings. Not checked: 1 .anim file, 2 .blend files,", self.riglint(".").stdout)
         for form in ("text", "html", "sarif", "junit", "github", "gitlab"):
             self.assertIn("in Spine, choose Export", self.riglint(".", "--format", form).stdout, form)

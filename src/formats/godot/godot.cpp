@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/godot/scene.hpp"
+#include "formats/godot/survey.hpp"
 #include "formats/text_patch.hpp"
 #include "support/error.hpp"
 
@@ -90,6 +91,7 @@ extern const Format godot_format{.name = "godot",
                                  .recognises = godot::recognises,
                                  .read = godot::read,
                                  .links = godot::links,
-                                 .relinked = godot::relinked};
+                                 .relinked = godot::relinked,
+                                 .scenes = &godot::scene_format};
 
 }  // namespace riglint

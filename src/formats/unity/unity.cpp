@@ -5,6 +5,7 @@
 #include "formats/source.hpp"
 #include "formats/unity/editor.hpp"
 #include "formats/unity/import.hpp"
+#include "formats/unity/survey.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -62,6 +63,7 @@ extern const Format unity_format{.name = "unity",
                                  .recognises = unity::recognises,
                                  .read = unity::read,
                                  .links = unity::links,
-                                 .editor = &unity::editor};
+                                 .editor = &unity::editor,
+                                 .scenes = &unity::scene_format};
 
 }  // namespace riglint

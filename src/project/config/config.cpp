@@ -14,6 +14,7 @@ bool Waiver::allows(const Finding& finding) const {
   const auto names = [&](std::string_view name) { return any_name_matches(nodes, name); };
   const ClipSource& source = finding.clip_source;
   const bool names_clip = any_name_matches(clips, finding.clip) ||
+                          (!finding.lasting_clip.empty() && any_name_matches(clips, finding.lasting_clip)) ||
                           (!source.file.empty() && any_name_matches(clips, name_with_file(source)));
   return check == finding.check && (kind.empty() || kind == finding.kind) &&
          (nodes.empty() || names(finding.cause) || names(finding.cause_path) || names(finding.node)) &&

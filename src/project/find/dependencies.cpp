@@ -5,10 +5,12 @@
 
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
+#include "formats/scenes.hpp"
 #include "project/clips/borrowed_mesh.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/config/godot_import.hpp"
 #include "project/find/shown_paths.hpp"
+#include "project/scenes/choose_scenes.hpp"
 
 namespace riglint {
 namespace {
@@ -16,21 +18,26 @@ namespace {
 /// Whether a file is more than a buffer, settings or a list of clips. One that is broken may be any of those.
 bool is_whole_rig(const Path& file) try {
   Rig no_nodes;
-  return has_model_extension(file) || !load_clip_file(disk_files(), file, no_nodes);
+  return has_rig_extension(file) || !load_clip_file(disk_files(), file, no_nodes);
 } catch (const InputError&) {
   return false;
 }
 
 /// The named files that may be parts of rigs, by their real paths. A rig among the targets needs no search:
-/// it is linted itself, and `link_clip_files` plays its clips.
+/// it is linted itself, and `link_clip_files` plays its clips. But a change to a scene reaches those that
+/// instance it.
 std::map<Path, Path> possible_parts(std::span<const Path> named, const std::set<Path>& targets,
-                                    ThreadPool& pool) {
+                                    bool are_a_change, ThreadPool& pool) {
   std::vector<char> is_part(named.size());
   pool.for_each(named.size(), [&](std::size_t i) {
     std::error_code ignored;
+    const bool may_be_instanced = are_a_change &&
+                                  (is_scene_file(named[i]) || has_model_extension(named[i])) &&
+                                  engine_project_of(disk_files(), named[i]);
     is_part[i] =
         static_cast<char>(!is_never_read(named[i]) && std::filesystem::is_regular_file(named[i], ignored) &&
-                          !(targets.contains(absolute_path(named[i])) && is_whole_rig(named[i])));
+                          (may_be_instanced || is_scene_part(named[i]) ||
+                           !targets.contains(absolute_path(named[i])) || !is_whole_rig(named[i])));
   });
   std::map<Path, Path> parts;
   for (std::size_t i = 0; i < named.size(); ++i) {
@@ -40,8 +47,8 @@ std::map<Path, Path> possible_parts(std::span<const Path> named, const std::set<
 }
 
 /// A rig that depends on a file may lie anywhere in its project: the widest of its work tree, its
-/// configuration's folder and, for the files of a change, the working folder. With none of them, the search
-/// keeps to the file's own folder and to those above it, as far as the working folder.
+/// configuration's folder, its game's and, for the files of a change, the working folder. With none of them,
+/// the search keeps to the file's own folder and to those above it, as far as the working folder.
 std::map<Path, Target> possible_users(const std::map<Path, Path>& parts, bool are_a_change,
                                       ConfigFinder& configs) {
   const Path working_folder = absolute_path(".");
@@ -52,6 +59,7 @@ std::map<Path, Target> possible_users(const std::map<Path, Path>& parts, bool ar
     std::set<Path> projects;  // each holds the file, so the first is the widest
     if (const std::optional<Path> work_tree = work_tree_of(folder)) projects.insert(*work_tree);
     if (!config.path.empty() && is_within(folder, config.folder)) projects.insert(config.folder);
+    if (const std::optional<Path> game = engine_project_of(disk_files(), file)) projects.insert(*game);
     if (are_a_change && is_within(folder, working_folder)) projects.insert(working_folder);
     searches.emplace(projects.empty() ? folder : *projects.begin(), !projects.empty());
     while (projects.empty() && folder != working_folder && is_within(folder, working_folder)) {
@@ -75,6 +83,7 @@ std::map<Path, Target> possible_users(const std::map<Path, Path>& parts, bool ar
 std::vector<Path> parts_used_by(Target& user, const std::map<Path, Path>& parts,
                                 const std::map<Path, Target>& found) {
   std::vector<Path> used;
+  if (is_scene_part(user.path) || is_still_scene(disk_files(), user.path)) return used;
   const auto take = [&](const std::set<Path>& files) {
     const std::size_t before = used.size();
     for (const Path& file : files) {
@@ -102,7 +111,7 @@ std::vector<Path> parts_used_by(Target& user, const std::map<Path, Path>& parts,
 }  // namespace
 
 void add_with_links(const Files& files, const Path& file, std::set<Path>& found) {
-  if (!found.insert(absolute_path(file)).second || is_never_a_rig(file)) return;
+  if (!found.insert(absolute_path(file)).second || (is_never_a_rig(file) && !is_scene_part(file))) return;
   if (has_model_extension(file)) {
     found.insert(absolute_path(godot_import_of(file)));
     if (const std::optional<Path> project = godot_defaults_for(files, file)) found.insert(*project);
@@ -143,12 +152,21 @@ void name_dependents(std::vector<Target>& targets, std::span<const Path> named, 
                      ConfigFinder& configs, ThreadPool& pool) {
   std::set<Path> present;
   for (const Target& target : targets) present.insert(absolute_path(target.path));
-  const std::map<Path, Path> parts = possible_parts(named, present, pool);
+  std::map<Path, Path> parts = possible_parts(named, present, are_a_change, pool);
+  for (const Path& clip : clips_in_subfolders(targets, named)) parts.emplace(real_path(clip), clip);
   if (parts.empty()) return;
   std::map<Path, Target> found = possible_users(parts, are_a_change, configs);
+  // To ask a model for its links it must be parsed, and none links to a scene or to another model.
+  const bool only_scenes_use_them = std::ranges::all_of(parts, [&](const auto& part) {
+    const Path& file = part.second;
+    return is_scene_file(file) || is_scene_part(file) ||
+           (has_model_extension(file) && present.contains(absolute_path(file)));
+  });
   std::vector<Target*> users;
   users.reserve(found.size());
-  for (auto& [whole, target] : found) users.push_back(&target);
+  for (auto& [whole, target] : found) {
+    if (!only_scenes_use_them || is_scene_file(whole)) users.push_back(&target);
+  }
   std::vector<std::vector<Path>> used(users.size());
   pool.for_each(users.size(), [&](std::size_t i) {
     used[i] = parts_used_by(*users[i], parts, found);
@@ -158,7 +176,10 @@ void name_dependents(std::vector<Target>& targets, std::span<const Path> named, 
   std::set<Path> in_use;
   for (const std::vector<Path>& files : used) in_use.insert(files.begin(), files.end());
   // From here on a part is like a file in a folder, which is passed over unless it is damaged.
-  for (Target& target : targets) target.named = target.named && !in_use.contains(real_path(target.path));
+  for (Target& target : targets) {
+    const bool is_part = !has_rig_extension(target.path) || is_scene_part(target.path);
+    target.named = target.named && !(is_part && in_use.contains(real_path(target.path)));
+  }
   for (std::size_t i = 0; i < users.size(); ++i) {
     if (!used[i].empty() && !present.contains(absolute_path(users[i]->path))) targets.push_back(*users[i]);
   }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "formats/foreign.hpp"
+#include "formats/scenes.hpp"
 #include "project/git/named_repository.hpp"
 #include "support/error.hpp"
 #include "support/glob.hpp"
@@ -76,7 +77,7 @@ class Walk {
  private:
   /// A .tmp file may be another shard's draft.
   [[nodiscard]] bool is_wanted(const Path& name, bool is_regular) const {
-    return wants_name(name) && name.extension() != ".tmp" && (is_regular || has_model_extension(name));
+    return wants_name(name) && name.extension() != ".tmp" && (is_regular || has_rig_extension(name));
   }
 
   std::set<Path> entered_;
@@ -144,7 +145,9 @@ std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& config
     return target;
   };
   Walk walk;
-  walk.wants_folder = [&](const Path& folder) { return !is_excluded(folder) && enters_subfolders; };
+  walk.wants_folder = [&](const Path& folder) {
+    return enters_subfolders && !is_excluded(folder) && !is_engine_cache(folder);
+  };
   walk.wants_name = [](const Path& name) { return !is_never_a_rig(name); };
   walk.on_empty_folder = [&](const Path& folder) {
     const bool is_named = std::ranges::count(paths, folder, tidied) > 0;

@@ -28,6 +28,8 @@ struct SceneExport {
   double fps = 0;  // glTF stores none, and the frames reported must be the timeline's
 };
 
+class SceneRun;
+
 /// A file that may be a rig.
 struct Target {
   Path path;           // as the user would type it
@@ -40,10 +42,12 @@ struct Target {
   std::optional<SceneExport> scene;
   bool is_in_absent_submodule = false;  // or is one; it then has a `refusal`
   // Absolute paths of clip files: see `link_clip_files`.
-  std::vector<Path> only_clips_of;  // empty for all clips
-  std::vector<Path> stands_for;     // those that are linted on this rig, and not alone
-  std::optional<Path> old_path;     // for a version from git: what its neighbours there knew it by
-  std::optional<FoundMesh> mesh;    // in place of the one that would be found for a clip file
+  std::vector<Path> only_clips_of;         // empty for all clips
+  std::vector<Path> stands_for;            // those that are linted on this rig, and not alone
+  std::optional<Path> old_path;            // for a version from git: what its neighbours there knew it by
+  std::optional<FoundMesh> mesh;           // in place of the one that would be found for a clip file
+  std::shared_ptr<SceneRun> scenes;        // see `join_scenes`
+  std::shared_ptr<const Files> own_files;  // what `files` points at, where nothing else keeps that
   /// Found on first use, and shared by copies.
   std::shared_ptr<Lazy<FoundEngine>> engine = std::make_shared<Lazy<FoundEngine>>();
 
@@ -56,8 +60,8 @@ struct Target {
 };
 
 /// The files named, and all under the folders named, sorted and each once. Within a folder, hidden files,
-/// other assets and what the configuration excludes are left out. With `skip_non_rigs`, named files are
-/// treated as a folder's are.
+/// engines' caches, other assets and what the configuration excludes are left out. With `skip_non_rigs`,
+/// named files are treated as a folder's are.
 std::vector<Target> find_files(std::span<const Path> paths, ConfigFinder& configs, bool skip_non_rigs,
                                bool enters_subfolders = true);
 

@@ -7,6 +7,7 @@
 
 #include "formats/foreign.hpp"
 #include "formats/load.hpp"
+#include "project/scenes/identity.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -79,7 +80,7 @@ void keep_shard(std::vector<Target>& targets, Shard& shard, ThreadPool& pool) {
   std::vector<std::string> rig_paths(targets.size());  // empty for what is no rig
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    if (target.named || target.refusal || has_model_extension(target.path) ||
+    if (target.named || target.refusal || has_rig_extension(target.path) ||
         is_rig_file(*target.files, target.path)) {
       rig_paths[i] = repository_path(target.path, *target.config) + '\n';
     }
@@ -108,6 +109,7 @@ RunResult merge_runs(std::vector<NamedRun> parts) {
     if (merged.error_if_empty.empty()) merged.error_if_empty = part.run.error_if_empty;
   }
   std::ranges::stable_sort(merged.files, {}, &FileResult::path);
+  report_once(merged.files);
   merged.notices.assign(notices.begin(), notices.end());
   for (const auto& [path, kind] : unread) merged.unread.push_back({path, kind});
   return merged;

@@ -9,6 +9,7 @@
 #include "formats/load.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/git/old_versions.hpp"
+#include "project/scenes/choose_scenes.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -69,12 +70,15 @@ void refuse_lost_rigs(std::span<Target> targets, std::vector<std::string> refs,
 
 void take_unread_files(std::vector<Target>& targets, RunResult& run, bool are_a_change) {
   std::map<std::string, std::vector<std::string>> by_kind;
+  const auto add = [&](const Path& file, const std::string& kind) {
+    run.unread.push_back({path_as_shown(file), kind});
+    by_kind[kind].push_back(run.unread.back().path);
+  };
+  for (const Path& clip : take_scene_parts(targets)) add(clip, extension_of(clip));
   std::erase_if(targets, [&](const Target& target) {
     const std::string kind = target.named || target.refusal ? "" : unread_animation_kind(target.path);
-    if (kind.empty()) return false;
-    run.unread.push_back({path_as_shown(target.path), kind});
-    by_kind[kind].push_back(run.unread.back().path);
-    return true;
+    if (!kind.empty()) add(target.path, kind);
+    return !kind.empty();
   });
   std::ranges::sort(run.unread, {}, &UnreadFile::path);
   for (const auto& [kind, paths] : by_kind) {

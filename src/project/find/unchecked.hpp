@@ -16,8 +16,8 @@ namespace riglint {
 void refuse_lost_rigs(std::span<Target> targets, std::vector<std::string> refs,
                       const std::function<bool(const Target&)>& is_in_baseline);
 
-/// Takes out the files of animation that no reader takes, and tells of them in `run`. Those of a change are
-/// all named, and of a library's only the first few.
+/// Takes out the files of animation that no reader takes or that no scene plays, and tells of them in `run`.
+/// Those of a change are all named, and of a library's only the first few.
 void take_unread_files(std::vector<Target>& targets, RunResult& run, bool are_a_change);
 
 }  // namespace riglint

@@ -6,6 +6,7 @@
 
 #include "formats/foreign.hpp"
 
+#include "formats/scenes.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/dependencies.hpp"
 #include "project/find/mesh_users.hpp"
@@ -109,6 +110,29 @@ std::vector<char> with_changed_clips(std::span<const Target> targets, const Chan
   return affected;
 }
 
+/// A scene names files by their ids. Once a file or its id is gone, only the old version can say who used it.
+std::set<Path> scenes_that_lost_a_file(std::span<const Target> targets, std::span<const Path> changed,
+                                       const OldVersions& old_versions, ThreadPool& pool) {
+  const auto may_lose_an_id = [&](const Path& file) {
+    const std::string extension = extension_of(file);
+    if (is_missing(file)) return may_affect_rigs(file);
+    return (extension == ".meta" || extension == ".import") && !old_versions.links_of(file).empty();
+  };
+  if (std::ranges::none_of(changed, may_lose_an_id)) return {};
+  const Changes changes(changed);
+  std::vector<char> has_lost(targets.size());
+  pool.for_each(targets.size(), [&](std::size_t i) {
+    const Path& scene = targets[i].path;
+    has_lost[i] = static_cast<char>(is_scene_file(scene) && !is_still_scene(disk_files(), scene) &&
+                                    changes.include_any(old_versions.links_of(scene)));
+  });
+  std::set<Path> scenes;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (has_lost[i] != 0) scenes.insert(targets[i].path);
+  }
+  return scenes;
+}
+
 }  // namespace
 
 bool may_affect_rigs(const Path& changed) {
@@ -132,7 +156,10 @@ std::vector<Target> changed_targets(std::span<const Path> paths, const std::stri
   std::vector<Target> targets =
       find_files(paths, configs, skip_non_rigs, std::ranges::any_of(changed, may_affect_rigs));
   name_dependents(targets, paths, true, configs, pool);
-  keep_affected(targets, changed, options, finds_configs, pool);
+  std::optional<OldVersions> old_versions;
+  if (std::ranges::any_of(targets, is_scene_file, &Target::path))
+    old_versions.emplace(paths, "--changed", ref);
+  keep_affected(targets, changed, options, finds_configs, pool, old_versions ? &*old_versions : nullptr);
   for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
     Git git(work_tree, "--changed");
     git.allow_fetching();  // only its content tells a JSON rig from other data
@@ -144,9 +171,12 @@ std::vector<Target> changed_targets(std::span<const Path> paths, const std::stri
 }
 
 void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,
-                   bool finds_configs, ThreadPool& pool) {
+                   bool finds_configs, ThreadPool& pool, const OldVersions* old_versions) {
   const Changes changes(changed);
   std::vector<char> keep = with_changed_clips(targets, changes, options);
+  const std::set<Path> bereft = old_versions != nullptr
+                                    ? scenes_that_lost_a_file(targets, changed, *old_versions, pool)
+                                    : std::set<Path>();
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
     if (target.is_in_absent_submodule) {
@@ -155,9 +185,12 @@ void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, 
       // It was deleted, or else it is a slip that must be reported.
       keep[i] =
           changes.include(target.path) || std::ranges::count(changed, real_path(target.path)) > 0 ? 0 : 1;
-    } else if (target.refusal || (keep[i] == 0 && !changes.are_none() &&
-                                  (changes.reconfigure(target, finds_configs) ||
-                                   changes.include_any(own_dependencies(target))))) {
+    } else if (is_scene_part(target.path) || is_still_scene(disk_files(), target.path)) {
+      keep[i] = changes.include_any({target.path}) ? 1 : 0;  // no other file can bring it to life
+    } else if (target.refusal || bereft.contains(target.path) ||
+               (keep[i] == 0 && !changes.are_none() &&
+                (changes.reconfigure(target, finds_configs) ||
+                 changes.include_any(own_dependencies(target))))) {
       keep[i] = 1;
     }
   });

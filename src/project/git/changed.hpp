@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "project/find/find_files.hpp"
+#include "project/git/old_versions.hpp"
 #include "project/options.hpp"
 #include "support/thread_pool.hpp"
 
@@ -24,8 +25,9 @@ std::vector<Target> changed_targets(std::span<const Path> paths, const std::stri
                                     ThreadPool& pool);
 
 /// Keeps the targets that changed, or whose buffers, clip files or configuration did. `finds_configs` says
-/// that each takes the nearest riglint.toml, so that deleting one matters.
+/// that each takes the nearest riglint.toml, so that deleting one matters. With `old_versions`, a scene is
+/// also kept for what it used then.
 void keep_affected(std::vector<Target>& targets, std::span<const Path> changed, const LintOptions& options,
-                   bool finds_configs, ThreadPool& pool);
+                   bool finds_configs, ThreadPool& pool, const OldVersions* old_versions = nullptr);
 
 }  // namespace riglint

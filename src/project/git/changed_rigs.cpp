@@ -4,10 +4,12 @@
 #include <map>
 
 #include "formats/load.hpp"
+#include "formats/scenes.hpp"
 #include "project/find/dependencies.hpp"
 #include "project/find/unchecked.hpp"
 #include "project/git/changed.hpp"
 #include "project/git/sparse.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "support/glob.hpp"
 
 namespace riglint {
@@ -27,7 +29,7 @@ std::vector<Target> candidates(std::span<const Path> paths, ConfigFinder& config
   for (Target& target : all) {
     (target.named ? named : found).push_back(std::move(target));
   }
-  keep_affected(found, changed, options, false, pool);
+  keep_affected(found, changed, options, false, pool, &old_versions);
   for (const Git& git : old_versions.work_trees()) {
     std::ranges::move(changed_but_left_out(git, paths, changed, configs, options, false, pool),
                       std::back_inserter(found));
@@ -48,6 +50,7 @@ std::vector<Target> deleted_rigs(std::span<const Path> paths, ConfigFinder& conf
   for (const Path& path : paths) {
     for (const Path& file : old_versions.deleted_under(path)) {
       const std::shared_ptr<const Config> config = configs.for_file(file);
+      if (is_scene_part(file)) continue;
       if (file == path ||
           (!any_path_matches(config->exclude, config->relative(file)) && old_versions.was_rig(file))) {
         deleted.push_back({file, file == path, config});
@@ -70,8 +73,14 @@ std::optional<VersionPair> pair_for(const Target& target, bool is_deleted, const
   if (std::optional<OldVersion> old = old_versions.of(target, options)) {
     const Path stored = old->target.file_to_read();
     if (!old->differs && real_path(stored) == real_path(target.path)) return std::nullopt;
+    if (!target.named && is_still_scene(*old->target.files, stored) &&
+        (is_deleted || is_still_scene(disk_files(), target.path))) {
+      return std::nullopt;
+    }
     old->target.named = is_deleted && target.named;  // else it may have become a rig only now
     pair.before = {std::move(old->target), old_versions.name() + ':' + path_text(stored)};
+  } else if (!target.named && is_still_scene(disk_files(), target.path)) {
+    return std::nullopt;
   }
   return pair;
 }
@@ -83,6 +92,7 @@ ChangedRigs changed_rigs(std::span<const Path> paths, ConfigFinder& configs, con
   std::vector<Target> targets = candidates(paths, configs, old_versions, options, pool);
   RunResult unread;
   take_unread_files(targets, unread, true);
+  join_scenes(targets, configs);
   const std::size_t first_deleted = targets.size();
   std::ranges::move(deleted_rigs(paths, configs, old_versions), std::back_inserter(targets));
   std::vector<std::optional<VersionPair>> found(targets.size());

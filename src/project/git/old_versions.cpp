@@ -142,6 +142,15 @@ std::optional<OldVersion> OldVersions::of(const Target& target, const LintOption
   return old;
 }
 
+std::set<Path> OldVersions::links_of(const Path& file) const {
+  std::set<Path> links;
+  const Repository* repository = repository_of(file);
+  if (const std::optional<Path> stored = repository != nullptr ? repository->old_path(file) : std::nullopt) {
+    add_with_links(repository->files(), *stored, links);
+  }
+  return links;
+}
+
 std::vector<Path> OldVersions::changed_files() const {
   std::vector<Path> changed;
   for (const Repository& repository : repositories_) {

@@ -4,6 +4,7 @@
 
 #include <list>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,6 +38,9 @@ class OldVersions {
 
   /// Nothing for a file that is new.
   [[nodiscard]] std::optional<OldVersion> of(const Target& target, const LintOptions& options) const;
+
+  /// A file as it was, and all that it then linked to. Empty for one that is new.
+  [[nodiscard]] std::set<Path> links_of(const Path& file) const;
 
   [[nodiscard]] std::vector<Git> work_trees() const;
   /// Every file that differs from its old version, or is new, or is gone.

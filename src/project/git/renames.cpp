@@ -213,7 +213,7 @@ class RenameSearch {
 
 }  // namespace
 
-bool may_be_rig(const Path& path) { return has_model_extension(path) || extension_of(path) == ".json"; }
+bool may_be_rig(const Path& path) { return has_rig_extension(path) || extension_of(path) == ".json"; }
 
 Renames find_renames(const RevisionFiles& revision) { return RenameSearch(revision).run(); }
 

@@ -134,7 +134,7 @@ void apply_baseline(RunResult& run, const std::vector<BaselineEntry>& entries, c
 
 void set_aside(FileResult& file, std::span<const Finding> known, std::string_view source) {
   const auto entry_for = [](const Finding& finding) {
-    return baseline_entry(finding, "", finding.clip_source.file);
+    return baseline_entry(finding, finding.home.file, finding.clip_source.file);
   };
   std::vector<BaselineEntry> entries;
   for (const Finding& finding : known) {

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
+#include "lint/settle.hpp"
 #include "project/diff_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/apply_baseline.hpp"
 #include "project/lint_file.hpp"
+#include "project/scenes/lint_scene.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -69,6 +72,29 @@ void set_old_findings_aside(FileResult& file, const Target& target, const OldVer
   }
 }
 
+/// A fault of an instanced scene is known if that scene had it, whether or not it was instanced here then.
+void set_aside_at_home(FileResult& file, const Target& target, const OldVersions& old_versions,
+                       const LintOptions& options, ThreadPool& pool) {
+  std::map<std::string, std::set<std::string>> known;  // fingerprints, by home
+  for (const Finding& finding : file.findings) {
+    if (finding.home.file.empty() || finding.quiet) continue;
+    const auto [fingerprints, is_new] = known.try_emplace(finding.home.file);
+    if (!is_new) continue;
+    Target home = target_beside(target, path_from_utf8(finding.home.file));
+    home.named = true;
+    FileResult alone = lint_file(home, options, {pool}).value_or(FileResult());
+    set_old_findings_aside(alone, home, old_versions, options, pool);
+    for (const Finding& old : alone.baselined) fingerprints->second.insert(old.fingerprint);
+  }
+  if (known.empty()) return;
+  std::erase_if(file.findings, [&](const Finding& finding) {
+    const bool is_known = known[finding.home.file].contains(finding.fingerprint);
+    if (is_known) file.baselined.push_back(finding);
+    return is_known;
+  });
+  settle_statuses(file.clips, file.findings);
+}
+
 }  // namespace
 
 void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const OldVersions& old_versions,
@@ -88,6 +114,7 @@ void apply_baseline_ref(RunResult& run, std::span<const Target> targets, const O
     FileResult& file = run.files[i];
     if (count_of(file.findings) == 0) return;
     try {
+      set_aside_at_home(file, *target_of[i], old_versions, plain, pool);
       set_old_findings_aside(file, *target_of[i], old_versions, plain, pool);
     } catch (const InputError& error) {
       file = {file.path, file.repository_path, file.format, file_error(error.code(), error.what()),

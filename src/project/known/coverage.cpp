@@ -32,6 +32,10 @@ BaselineEntry baseline_entry(const Finding& finding, const std::string& file, co
   if (finding.clip_index) {
     entry.clip = valid_utf8(clip_file.empty() ? finding.clip : finding.clip_source.name);
   }
+  if (!finding.lasting_path.empty()) {
+    entry.cause_path = valid_utf8(finding.lasting_path);
+    if (finding.clip_index && clip_file.empty()) entry.clip = valid_utf8(finding.lasting_clip);
+  }
   if (clip_file.empty()) return entry;
   entry.fingerprint = finding.fingerprint.substr(0, finding.fingerprint.find('-'));
   if (const int before = finding.clip_source.namesakes_before; before > 0) {
@@ -41,7 +45,8 @@ BaselineEntry baseline_entry(const Finding& finding, const std::string& file, co
 }
 
 FileCoverage::FileCoverage(const FileResult& file, const Target& target, const BaselineScope& scope)
-    : path_(path_from_root(target.path, scope.root)),
+    : root_(scope.root),
+      path_(path_from_root(target.path, scope.root)),
       every_clip_(scope.options.clips.empty() && scope.options.clips_from.empty() &&
                   target.only_clips_of.empty()),
       usual_frames_(!scope.options.settings.fps),
@@ -63,7 +68,12 @@ FileCoverage::FileCoverage(const FileResult& file, const Target& target, const B
 }
 
 BaselineEntry FileCoverage::entry_for(const Finding& finding) const {
-  BaselineEntry entry = baseline_entry(finding, path_, clip_files_.at(finding.clip_source.file));
+  const auto from_root = [&](const std::string& file) { return path_from_root(path_from_utf8(file), root_); };
+  const std::string& clip_file = finding.clip_source.file;
+  BaselineEntry entry = finding.home.file.empty()
+                            ? baseline_entry(finding, path_, clip_files_.at(clip_file))
+                            : baseline_entry(finding, from_root(finding.home.file),
+                                             clip_file.empty() ? "" : from_root(clip_file));
   entry.skin = skin_;
   return entry;
 }

@@ -35,6 +35,7 @@ class FileCoverage {
   [[nodiscard]] bool could_show(const BaselineEntry& entry) const;
 
  private:
+  Path root_;
   std::string path_;
   bool every_clip_;
   bool usual_frames_;  // another rate may step over a short fault

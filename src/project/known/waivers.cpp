@@ -35,13 +35,15 @@ std::string unused_waiver_text(const Waiver& waiver, std::span<const Finding> fi
   return "this waiver matches no finding; remove it if the fault is mended";
 }
 
-/// What a waiver's `files` take in of one rig: all of it, or the clips that it borrows from some files.
+/// What a waiver's `files` take in of one rig: all of it, the clips that it borrows from some files, or what
+/// must be edited in some of a scene's other files.
 struct Reach {
   bool is_whole = false;
   std::set<std::string> clip_files;
+  std::set<std::string> files_to_edit;
 
   [[nodiscard]] bool allows(const Waiver& waiver, const Finding& finding) const {
-    if (is_whole && waiver.allows(finding)) return true;
+    if ((is_whole || files_to_edit.contains(finding.edit_at.file)) && waiver.allows(finding)) return true;
     if (!clip_files.contains(finding.clip_source.file)) return false;
     Finding in_its_file = finding;
     in_its_file.clip = finding.clip_source.name;
@@ -62,6 +64,13 @@ void apply_waivers(const Target& target, std::span<const ActiveCheck> checks, bo
     if (clip.source.file.empty()) continue;
     for (const Waiver* waiver : config.waivers.covering(config.relative(path_from_utf8(clip.source.file)))) {
       waivers[waiver].clip_files.insert(clip.source.file);
+    }
+  }
+  for (const Finding& finding : file.findings) {
+    if (finding.lasting_path.empty() || finding.edit_at.file.empty()) continue;
+    for (const Waiver* waiver :
+         config.waivers.covering(config.relative(path_from_utf8(finding.edit_at.file)))) {
+      waivers[waiver].files_to_edit.insert(finding.edit_at.file);
     }
   }
   std::erase_if(waivers, [&](const auto& each) {

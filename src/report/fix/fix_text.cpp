@@ -34,8 +34,9 @@ class FixWriter {
     }
     for (std::size_t i = 0; i < file.log.repairs.size(); ++i) write_repair(file.log, i);
     for (const FindingOutcome& outcome : file.log.outcomes) {
-      if (!outcome.repair && (outcome.finding.severity != Severity::note || options_.verbose))
-        write_declined(outcome);
+      if (!outcome.repair && (outcome.finding.severity != Severity::note || options_.verbose)) {
+        write_declined(result, outcome);
+      }
     }
     if (file.log.repairs.size() > 1) line(2, "moved in all:", ansi::dim, movement_text(file.log.moved));
     if (!result.unsimulated.empty()) line(2, "not simulated:", ansi::cyan, join(result.unsimulated, "; "));
@@ -72,13 +73,13 @@ class FixWriter {
     }
   }
 
-  void write_declined(const FindingOutcome& outcome) {
+  void write_declined(const FileResult& file, const FindingOutcome& outcome) {
     const Finding& finding = outcome.finding;
     line(2, "declined:", finding.severity == Severity::error ? ansi::red : ansi::yellow,
          fmt::format("{}[{}] {}: {}", severity_name(finding.severity), finding.check, when_text(finding),
                      finding.message()));
-    if (const Location& at = finding.edit_at; !at.file.empty()) {
-      line(4, "in:", ansi::dim, at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : at.file);
+    if (!finding.edit_at.file.empty() || is_engine_scene(file)) {
+      line(4, "in:", ansi::dim, place_text(file, finding));
     }
     line(4, "because:", ansi::dim, outcome.reason);
     line(4, "by hand:", ansi::green, finding.fix);
