@@ -85,6 +85,8 @@ std::string relinked(const Source& source, const Relink& relink) {
 }  // namespace
 }  // namespace godot
 
+extern const Editor godot_editor;
+
 extern const Format godot_format{.name = "godot",
                                  .title = "Godot scenes",
                                  .extensions = godot::scene_extensions,
@@ -92,6 +94,7 @@ extern const Format godot_format{.name = "godot",
                                  .read = godot::read,
                                  .links = godot::links,
                                  .relinked = godot::relinked,
+                                 .editor = &godot_editor,
                                  .scenes = &godot::scene_format};
 
 }  // namespace riglint
