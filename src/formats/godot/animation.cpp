@@ -36,7 +36,8 @@ void read_value_keys(WrittenTrack& track, bool is_godot3) {
   if (track.eases.empty()) track.eases.resize(track.times_s.size(), 1);
   track.values = find_entry(keys, "values").items();
   const double update = find_entry(keys, "update").number();
-  if (update == 1 || (is_godot3 && update == 2)) track.update = WrittenTrack::Update::discrete;
+  if (update == 1) track.update = WrittenTrack::Update::discrete;
+  if (is_godot3 && update == 2) track.update = WrittenTrack::Update::trigger;
   if (is_godot3 && update == 3) track.update = WrittenTrack::Update::capture;
   for (const Value& value : track.values) {
     const bool is_flag = value.written() == "true" || value.written() == "false";
@@ -116,15 +117,16 @@ class CurveMaker {
         values_(values),
         count_(std::ssize(track.times_s)),
         is_godot3_(animation.written.file->is_godot3),
-        is_discrete_(track.update == WrittenTrack::Update::discrete),
+        is_discrete_(track.is_discrete()),
         curve_{.width = width, .interpolation = is_discrete_ ? Interpolation::step : interpolation} {
     if (track.type == WrittenTrack::Type::bezier) curve_.interpolation = Interpolation::cubic;
-    const bool wraps = is_discrete_ ? is_godot3_ : track.wraps && count_ > 1;
+    const bool wraps = track.wraps && count_ > 1 && !waits_always();
     if (wraps && track.type != WrittenTrack::Type::bezier) loop_ = animation.loop;
   }
 
   Curve make(std::span<const double> saved) {
-    const bool repeats = loop_ == Animation::Loop::repeat;
+    const bool repeats = loop_ == Animation::Loop::repeat || (loop_ == Animation::Loop::ping_pong &&
+                                                              curve_.interpolation == Interpolation::cubic);
     const std::ptrdiff_t first = repeats && time_s(0) > 0 ? -1 : 0;
     const bool reaches_end = time_s(count_ - 1) > animation_.length_s - same_time_s;
     const std::ptrdiff_t last = repeats && !reaches_end && !is_discrete_ ? count_ : count_ - 1;
@@ -133,7 +135,7 @@ class CurveMaker {
 
     const bool is_late = is_godot3_ && track_.type == WrittenTrack::Type::value && count_ > 1 &&
                          animation_.loop == Animation::Loop::none;
-    if (time_s(first) > 0 && (is_discrete_ || is_late)) curve_.before.mode = Extrapolation::Mode::absent;
+    if (time_s(first) > 0 && (waits_always() || is_late)) curve_.before.mode = Extrapolation::Mode::absent;
     if (track_.update == WrittenTrack::Update::capture && saved.size() == curve_.width) capture(saved);
     if (animation_.loop == Animation::Loop::ping_pong) mirror();
     if (curve_.interpolation != Interpolation::cubic) curve_.handles.clear();
@@ -143,6 +145,11 @@ class CurveMaker {
 
  private:
   using Numbers = std::vector<double>;
+
+  /// Whether it does nothing before its first key, even in a loop.
+  [[nodiscard]] bool waits_always() const {
+    return is_godot3_ ? track_.update == WrittenTrack::Update::trigger : is_discrete_;
+  }
 
   /// Keys are numbered on past both ends, where they repeat, are mirrored, or are the end key again.
   [[nodiscard]] std::ptrdiff_t lap(std::ptrdiff_t key) const { return (key + 2 * count_) / count_ - 2; }
@@ -255,7 +262,29 @@ class CurveMaker {
     prepend_key({saved.begin(), saved.end()}, track_.times_s[0] == 0 ? track_.eases[0] : 1);
   }
 
+  /// A span from a key to its own mirror image turns round in its middle. This keeps the half within the
+  /// clip.
+  void halve_span(std::size_t key, bool keeps_first) {
+    for (std::size_t at = key * curve_.width; at < (key + 1) * curve_.width; ++at) {
+      Handles& handles = curve_.handles[at];
+      double& from = curve_.values[at];
+      double& to = curve_.values[at + curve_.width];
+      const double early = (from + handles.out_value) / 2;
+      const double middle = (handles.out_value + handles.in_value) / 2;
+      const double late = (handles.in_value + to) / 2;
+      handles.out_value = keeps_first ? early : (middle + late) / 2;
+      handles.in_value = keeps_first ? (early + middle) / 2 : late;
+      (keeps_first ? to : from) = (early + 2 * middle + late) / 4;
+    }
+    curve_.times_s[keeps_first ? key + 1 : key] = keeps_first ? animation_.length_s : 0;
+  }
+
   void mirror() {
+    if (curve_.interpolation == Interpolation::cubic && loop_ == Animation::Loop::ping_pong) {
+      if (time_s(0) > 0) halve_span(0, false);
+      if (curve_.times_s.back() > animation_.length_s + same_time_s)
+        halve_span(curve_.times_s.size() - 2, true);
+    }
     if (curve_.times_s.front() > 0 && !is_discrete_) prepend_key(value(0), 1);
     if (curve_.times_s.back() < animation_.length_s) {
       const Numbers held = last_value();

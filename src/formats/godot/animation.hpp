@@ -18,7 +18,7 @@ constexpr double frames_per_second = 60;
 
 struct WrittenTrack {
   enum class Type : std::uint8_t { value, bezier, packed };  // the last is a 3D track's flat array
-  enum class Update : std::uint8_t { continuous, discrete, capture };
+  enum class Update : std::uint8_t { continuous, discrete, trigger, capture };  // the last two in Godot 3
 
   Section written;  // its properties, less `tracks/N/`; the tag is N
   Type type = Type::value;
@@ -40,6 +40,7 @@ struct WrittenTrack {
   std::size_t width = 0;
   std::vector<double> handles;  // of a Bezier track, four to a key: in and then out, as time and value
 
+  [[nodiscard]] bool is_discrete() const { return update == Update::discrete || update == Update::trigger; }
   [[nodiscard]] int line() const { return written.find("path").line(); }
 };
 

@@ -7,14 +7,18 @@
 #include <numeric>
 #include <set>
 
+#include "formats/godot/values.hpp"
 #include "rig/graft.hpp"
 #include "simulate/hierarchy.hpp"
 #include "simulate/keys.hpp"
+#include "simulate/player.hpp"
 
 namespace riglint::godot {
 namespace {
 
-void bake_pivots(Rig& model) {
+/// Godot has no pivots, and only one way to inherit.
+void bake_transforms(Rig& model) {
+  const Pose pose = Player(model, nullptr).pose(0);
   Channels rest;
   set_rest_values(model, rest);
   for (NodeId id = 0; id < model.nodes.size(); ++id) {
@@ -22,6 +26,12 @@ void bake_pivots(Rig& model) {
     Node& node = model.nodes[id];
     node.rest.translation = local.origin;
     node.rest.rotation = quat_from_rotation(local.turn);
+    if (node.rest.inherit != Inherit::full) {
+      const std::optional<Affine> parent_from_world =
+          node.parent == no_id ? Affine{} : inverse(pose.nodes[node.parent].world);
+      node.rest = split_transform(parent_from_world.value_or(Affine{}) * pose.nodes[id].world);
+      node.bind_scale.reset();
+    }
     node.euler_order.reset();
     node.pivots = no_id;
   }
@@ -77,7 +87,7 @@ Rig as_imported(Rig model, const std::optional<TextFile>& settings) {
   const double root_scale = settings ? settings->find("params", "nodes/root_scale").number(1) : 1;
   const bool is_applied = !settings || settings->find("params", "nodes/apply_root_scale").flag(true);
   model.clips.clear();
-  bake_pivots(model);
+  bake_transforms(model);
   resize(model, model.metres_per_unit * (is_applied ? root_scale : 1));
   stand_upright(model);
   rename_nodes(model);

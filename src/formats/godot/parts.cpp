@@ -108,8 +108,10 @@ class PartMaker {
     saved.resize(4, 1);
     shown.tint *= Vec3f{saved[0], saved[1], saved[2]};
     const ParameterId parameter = keyed_parameter(id, property, saved[3]);
-    if (parameter == no_id) shown.opacity *= saved[3];
-    else shown.faded_by.push_back(parameter);
+    if (parameter == no_id)
+      shown.opacity *= saved[3];
+    else
+      shown.faded_by.push_back(parameter);
   }
 
   void find_showing(TreeId id) {
@@ -158,7 +160,8 @@ class PartMaker {
               .node = scene_.offset_nodes[id] != no_id ? scene_.offset_nodes[id] : scene_.rig_nodes[id],
               .switched_by = showing.switched_by,
               .faded_by = showing.faded_by,
-              .opacity = showing.opacity, .tint = showing.tint};
+              .opacity = showing.opacity,
+              .tint = showing.tint};
     fade(id, "self_modulate", part);
     return part;
   }

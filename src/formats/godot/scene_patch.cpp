@@ -74,7 +74,7 @@ std::string keys_text(const WrittenTrack& track, bool is_godot3) {
   std::vector<std::string> values(track.times_s.size());
   for (std::size_t key = 0; key < values.size(); ++key)
     values[key] = value_text(numbers_of(track, key), is_godot3);
-  const int update = track.update == WrittenTrack::Update::capture ? 3 : static_cast<int>(track.update);
+  const auto update = static_cast<int>(track.update);
   return fmt::format("{{\n\"times\": {},\n\"transitions\": {},\n\"update\": {},\n\"values\": {}\n}}",
                      array(track.times_s), array(track.eases), update,
                      bracketed("[", values, ']', is_godot3));

@@ -24,8 +24,7 @@ bool changes_look(const NodeTrack& keyed) {
 }
 
 bool blends(const WrittenTrack& track) {
-  return track.width > 0 && track.update != WrittenTrack::Update::discrete &&
-         track.interpolation != Interpolation::step;
+  return track.width > 0 && !track.is_discrete() && track.interpolation != Interpolation::step;
 }
 
 }  // namespace
@@ -227,7 +226,8 @@ void Sprites::stretch_texture(TreeId polygon, Mesh& mesh) {
   SpriteSource source{sheet->image, (sheet->filled.first - sheet->image_origin) * sheet->px_per_unit,
                       sheet->filled.size * sheet->px_per_unit};
   for (const Vec3& place : places) {
-    source.vertex_px.push_back((scale * (Vec2{turn * place} + offset) - sheet->image_origin) * sheet->px_per_unit);
+    source.vertex_px.push_back((scale * (Vec2{turn * place} + offset) - sheet->image_origin) *
+                               sheet->px_per_unit);
   }
   mesh.sprite_source = std::move(source);
 }

@@ -157,7 +157,13 @@ void Tree::expand_model(const Rig& model, TreeId root) {
   const std::vector<bool> is_bone = bones_of(model);
   ModelInstance instance{&model, std::vector<TreeId>(model.nodes.size(), root)};
   std::vector<TreeId> skeletons(model.nodes.size(), no_id);
+  std::map<NodeId, NodeId> skinned_leaves;  // with a joint of each
+  for (const Part& part : model.parts) {
+    if (!part.joints.empty() && !is_bone[part.node]) skinned_leaves[part.node] = part.joints.front().node;
+  }
+  for (const Node& node : model.nodes) skinned_leaves.erase(node.parent);
   for (NodeId id = 1; id < model.nodes.size(); ++id) {
+    if (skinned_leaves.contains(id)) continue;
     const Node& node = model.nodes[id];
     TreeId parent = instance.nodes[node.parent];
     if (is_bone[id] && !is_bone[node.parent]) {
@@ -169,10 +175,9 @@ void Tree::expand_model(const Rig& model, TreeId root) {
     skeletons[id] = is_bone[node.parent] ? skeletons[node.parent] : parent;
     bones_.try_emplace({skeletons[id], node.name}, instance.nodes[id]);
   }
-  for (const Part& part : model.parts) {
-    if (part.joints.empty()) continue;
-    children_.try_emplace({skeletons[part.joints.front().node], model.nodes[part.node].name},
-                          instance.nodes[part.node]);
+  for (const auto& [id, joint] : skinned_leaves) {
+    instance.nodes[id] =
+        add_own(skeletons[joint], {.name = model.nodes[id].name, .imported = &model.nodes[id]});
   }
   add_own(root, {.name = "AnimationPlayer", .type = "AnimationPlayer"});
   models.push_back(std::move(instance));
