@@ -3,6 +3,7 @@
 #include "measure/clip_run.hpp"
 #include "measure/floor.hpp"
 #include "simulate/godot/import.hpp"
+#include "simulate/godot/weights.hpp"
 #include "simulate/player.hpp"
 #include "simulate/silhouette.hpp"
 

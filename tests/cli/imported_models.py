@@ -3,6 +3,8 @@ import json
 
 from gltf_scenes import FPS, ONE, Scene, about_z
 
+from fbx_writer import Fbx, Record
+
 BOX = [(-0.2, 0, -0.2), (0.2, 1, 0.2)]
 FLAT = (1, 0.5, 1)  # which lowers the top by half the height
 OFF = {"optimizer/enabled": False}
@@ -59,3 +61,23 @@ def popping_in():
 def duck_and_idle():
     scene = Scene().node("root").node("body", "root", box=BOX).clip("duck").keys("body", "scale", {0: ONE, 6: FLAT})
     return scene.clip("idle").keys("root", "translation", {0: (0, 0, 0), 6: (0.1, 0, 0)})
+
+
+def swinging_door():
+    """FBX: it turns at one speed about a hinge far from its origin, which so goes round at one speed too."""
+    scene = Fbx(7400, "Maya")
+    frame = scene.node("frame")
+    door = scene.node("door", frame, RotationPivot=(100, 0, 0), ScalingPivot=(100, 0, 0))
+    scene.polygon("panel", [(0, 0, 0), (100, 0, 0), (100, 100, 0), (0, 100, 0)], door)
+    scene.key(scene.take("swing", 1), door, "Lcl Rotation", Z=[(0, 0), (1, 80)])
+    return scene
+
+
+def endless_slide():
+    """FBX: it is keyed to slide 30 in the first half of its take, and its curve runs on at that speed."""
+    scene = Fbx(7400, "Maya")
+    crate = scene.node("crate", scene.node("floor"))
+    scene.polygon("side", [(0, 0, 0), (100, 0, 0), (100, 100, 0), (0, 100, 0)], crate)
+    scene.key(scene.take("slide", 1), crate, "Lcl Translation", X=[(0, 0), (0.5, 30)])
+    scene.objects[-1].children.append(Record("Post-Extrapolation", [], [Record("Type", [ord("K")])]))
+    return scene

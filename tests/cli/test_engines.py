@@ -3,6 +3,7 @@ import math
 
 from harness import SAMPLES, CliTest, page_data, read_json, validate
 from gltf_scenes import Scene, about_z
+from imported_models import OFF, import_file
 from repository import RepositoryTest
 from rigs import box, node, pulse, raised_arm, rig, skew_at_45, track
 
@@ -222,6 +223,7 @@ class RootScale(CliTest):
 
 class LeftOver(CliTest):
     def in_idle(self, scene):
+        self.write("hero.gltf.import", import_file({"import_tracks/scale": 0, **OFF}))
         return [(each["cause"], each["severity"]) for each in self.findings(
             self.write("hero.gltf", scene.text()), "--engine", "godot", "--select", "engine-difference", notes=True)
             if each["clip"] == "idle"]

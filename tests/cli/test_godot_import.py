@@ -67,6 +67,11 @@ class Losses(InGodot):
         self.assertEqual([self.world("body", "land", seconds)[4] for seconds in (0.099, 0.1)], [1, 0.5])
         self.assert_finds("import", "note", "body", 0.5)
 
+    def test_an_fbx_node_is_optimised_about_its_pivot(self):
+        self.write("a.fbx", models.swinging_door().binary())
+        self.assertAlmostEqual(self.world("door", "swing", 0.5, "a.fbx")[9], 100 - 100 * math.cos(math.radians(40)), 2)
+        self.assertEqual(self.differences("a.fbx"), [])
+
     def test_a_file_gets_one_finding_on_its_worst_clip(self):
         self.model(models.one_frame_squash(scene=models.one_frame_squash(24, 2, clip="hop")))
         found = self.assert_finds("import", "error", "body", 0.5)
@@ -149,6 +154,10 @@ class Quirks(InGodot):
         self.model(models.popping_in())
         self.assertAlmostEqual(self.world("body", "spawn", 12 / 30)[0], 1, places=5)
         self.assertEqual([(each["kind"], each["cause"]) for each in self.differences()], [("rest-pose", "body")])
+
+    def test_an_fbx_curve_stops_at_its_last_key(self):
+        self.write("a.fbx", models.endless_slide().binary())
+        self.assert_finds("cycles-dropped", "error", "crate", 0.3, "a.fbx")
 
     def test_dropped_tracks_are_a_warning(self):
         self.model(models.one_frame_squash(), player={"import_tracks/scale": 2})

@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from harness import CliTest
@@ -21,6 +22,8 @@ class GodotTest(CliTest):
 
     def import_project(self):
         self.godot("--import")
+        # Godot knows a changed file by its time, in whole seconds.
+        time.sleep(1)
 
     def ask(self, script, question):
         """Runs a script of this folder, which reads res://question.txt and writes res://answer.txt, both JSON."""

@@ -2,10 +2,10 @@
 # run.sh BUILD_DIR [TEST...]: holds riglint against the real Godot 4. It is run by hand, since Debian has Godot only
 # in sid, which changes daily.
 # GODOT names an editor to use. Without it, this installs sid in BUILD_DIR/sid and keeps it there, which needs root.
-# MODELS may name more glTF and FBX files to try, between colons. They are copied first.
+# MODELS may name more GLB and FBX files to try, between colons. They are copied first.
 set -euo pipefail
 build=$(cd "${1:?usage: tests/godot/run.sh BUILD_DIR [TEST...]}" && pwd)
-# shellcheck source=../../ci/common.sh
+# shellcheck source=common.sh
 source "$(dirname "$0")/../../ci/common.sh"
 need_packages python3-jsonschema python3-numpy
 

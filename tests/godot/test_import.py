@@ -24,6 +24,27 @@ def name_in_godot(clip):
     return re.sub(r"[-_](loop|cycle)(?=[0-9_ ]*$)", "", re.sub(r'[.:@/"%,\[]', "_", clip), flags=re.IGNORECASE)
 
 
+def gap_of_origins(ours, theirs, nodes):
+    """Godot gives FBX its own units and axes, and moves each node's origin to its pivot. So one map for all, and one
+    point of each node, are fitted first."""
+    count = len(ours)
+    pivots = np.zeros((count, 3, nodes.max() + 1, 3))
+    pivots[np.arange(count), :, nodes] = ours[:, :3].transpose(0, 2, 1)
+    mapped = np.einsum("ab,ic->iabc", np.eye(3), np.c_[theirs[:, 3], np.ones(count)])
+    known = np.c_[mapped.reshape(3 * count, -1), pivots.reshape(3 * count, -1)]
+    origins = ours[:, 3].ravel()
+    apart = known @ np.linalg.lstsq(known, origins, rcond=None)[0] - origins
+    return np.linalg.norm(apart.reshape(-1, 3), axis=1).max() / max(np.ptp(ours[:, 3], axis=0).max(), 1e-3)
+
+
+def gap_of_axes(ours, theirs, nodes):
+    """By the trace and the size of each node's change from its first pose, which are the same in any axes."""
+    first = np.unique(nodes, return_index=True)[1][nodes]
+    changes = [np.linalg.pinv(each[first, :3]) @ each[:, :3] for each in (ours, theirs)]
+    traces, sizes = np.trace(changes, axis1=2, axis2=3), np.linalg.norm(changes, axis=(2, 3))
+    return (np.maximum(*(np.abs(each[0] - each[1]) for each in (traces, sizes))) / sizes[1].clip(1)).max() / 4
+
+
 class Import(GodotTest):
     def moments(self, model, on_frames):
         """Each is a clip's index and name, a time in the file, and the same in Godot."""
@@ -38,21 +59,21 @@ class Import(GodotTest):
 
     def gap(self, model, moments, played, flags):
         """The farthest that Godot has a node from riglint's, as a share of the model's size."""
-        ours, theirs = [], []
+        ours, theirs, owners = [], [], []
         for (index, _, seconds, _), places in zip(moments, played):
             nodes = self.sample(model, "--clip", f"#{index}", "--time", seconds, *flags)["nodes"]
-            names = [node["name"].replace(":", "_") for node in nodes]
+            names = [re.sub("[.:]", "_", node["name"]) for node in nodes]
+            places = {name.replace(".", "_"): place for name, place in (places or {}).items()}
             for name, node in zip(names, nodes):
-                if places and name in places and names.count(name) == 1:
+                if name in places and names.count(name) == 1:
                     ours.append(node["world"])
                     theirs.append(places[name])
+                    owners.append(name)
         self.assertTrue(ours, "Godot has none of these clips and nodes")
         ours, theirs = np.reshape(ours, (-1, 4, 3)), np.reshape(theirs, (-1, 4, 3))
         if model.lower().endswith(".fbx"):
-            # Godot gives FBX its own units and axes, which one map for all the origins makes up for.
-            origins = np.c_[ours[:, 3], np.ones(len(ours))]
-            apart = origins @ np.linalg.lstsq(origins, theirs[:, 3], rcond=None)[0] - theirs[:, 3]
-            return np.linalg.norm(apart, axis=1).max() / np.ptp(theirs[:, 3], axis=0).max()
+            nodes = np.unique(owners, return_inverse=True)[1]
+            return max(gap_of_origins(ours, theirs, nodes), gap_of_axes(ours, theirs, nodes))
         apart = np.linalg.norm(ours - theirs, axis=2)
         axes = apart[:, :3].max(1) / np.maximum(np.linalg.norm(theirs[:, :3], axis=2).max(1), 1e-3)
         return max(apart[:, 3].max() / max(np.ptp(theirs[:, 3], axis=0).max(), 1), axes.max() / 4)
@@ -94,8 +115,10 @@ class Import(GodotTest):
         for name, (scene, settings) in cases.items():
             self.write(f"{name}.gltf", scene.text())
             self.write(f"{name}.gltf.import", import_file(**settings))
-        self.write("arm.fbx", arm().binary())
-        self.assert_godot_plays([*(f"{name}.gltf" for name in cases), "arm.fbx"], "--engine", "godot")
+        in_fbx = {"arm.fbx": arm(), "door.fbx": models.swinging_door(), "slide.fbx": models.endless_slide()}
+        for name, scene in in_fbx.items():
+            self.write(name, scene.binary())
+        self.assert_godot_plays([*(f"{name}.gltf" for name in cases), *in_fbx], "--engine", "godot")
 
     def test_what_fix_writes(self):
         self.copies([SAMPLES / "engines/stomp.glb"])
@@ -114,7 +137,8 @@ class Import(GodotTest):
         self.write("ducks.gltf.import", import_file({"import_tracks/scale": 0}))
         for height in (0.5, 1):
             self.import_project()
-            (places,) = self.ask("play_models.gd", [{"model": "ducks.gltf", "after": "duck", "clip": "idle", "seconds": 0}])
+            question = {"model": "ducks.gltf", "after": "duck", "clip": "idle", "seconds": 0}
+            (places,) = self.ask("play_models.gd", [question])
             self.assertAlmostEqual(places["body"][4], height, places=4)
             found = self.findings("ducks.gltf", "--select", "engine-difference")
             self.assertEqual([each["kind"] for each in found], ["left-over"] * (height != 1))
@@ -126,4 +150,5 @@ class Import(GodotTest):
             self.skipTest("MODELS names none")
         self.assert_godot_plays(names, "--engine", "godot")
         fixed = self.json_of("fix", ".", "--in-place", "--all", "--select", "engine-difference")["files"]
-        self.assert_godot_plays([file["path"] for file in fixed if file["written"]])
+        self.assert_godot_plays([file["path"] for file in fixed if file["written"] == [file["path"] + ".import"]
+                                 and all(each["status"] == "repaired" for each in file["findings"])])

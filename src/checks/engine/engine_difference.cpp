@@ -469,6 +469,7 @@ extern const Check engine_difference_check{
          import_kind("loop-blend", "in a loop, Godot blends a track that ends early back to its first key"),
          import_kind("tangents-dropped", "Godot's import ignores the tangents of a glTF rotation"),
          import_kind("trimming", "Godot's import trims a glTF clip's nodes by different amounts"),
+         import_kind("cycles-dropped", "Godot's import ignores what an FBX curve does outside its keys"),
          {.name = "weights-dropped",
           .meaning = "Godot's import keeps eight weights a vertex",
           .highlight = Highlight::vertices,

@@ -10,10 +10,11 @@
 #include "checks/engine/import_kinds.hpp"
 #include "checks/warn_and_error.hpp"
 #include "measure/frame.hpp"
-#include "support/files.hpp"
 
 namespace riglint {
 namespace {
+
+std::string without_folders(std::string_view path) { return valid_utf8(path.substr(path.rfind('/') + 1)); }
 
 class ImportSurvey {
  public:
@@ -83,7 +84,7 @@ class ImportSurvey {
     const std::uint32_t document = worst.clip_index ? rig_.clips[*worst.clip_index].place.document : 0;
     worst.lasting_clip = "*";
     worst.lasting_path =
-        "/" + (document == 0 ? "" : path_text(path_from_utf8(rig_.documents[document].path).filename()));
+        "/" + (document == 0 ? "" : without_folders(rig_.documents[document].path));
     return worst;
   }
 
@@ -119,7 +120,7 @@ Finding ImportRun::finding_at(std::string_view kind, FrameGaps& gaps, std::size_
 Remedy settings_remedy(const ImportSettings& settings, std::vector<std::string> values) {
   const bool is_there = settings.stored != ImportSettings::Stored::nowhere;
   return {.kind = is_there ? Remedy::Kind::change_import_settings : Remedy::Kind::import_first,
-          .node = valid_utf8(path_text(path_from_utf8(settings.path).filename())),
+          .node = without_folders(settings.path),
           .settings = std::move(values)};
 }
 

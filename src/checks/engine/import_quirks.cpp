@@ -14,8 +14,8 @@ namespace riglint {
 namespace {
 
 /// In the order of `ImportQuirk`.
-constexpr std::array<std::string_view, 5> quirk_kinds{"rest-pose", "tracks-dropped", "loop-blend",
-                                                      "tangents-dropped", "trimming"};
+constexpr std::array<std::string_view, 6> quirk_kinds{"rest-pose",        "tracks-dropped", "loop-blend",
+                                                      "tangents-dropped", "trimming",       "cycles-dropped"};
 
 void word_rest_pose(const Rig& rig, Finding& finding) {
   using enum Remedy::Kind;
@@ -82,6 +82,12 @@ std::optional<Finding> find_import_quirk(const ImportRun& import, ImportQuirk qu
       // Every key is still met, and only the way between them changes.
       if (finding.value < import.limits.at("import_blurred")) finding.severity = Severity::note;
       finding.headline = fmt::format("Godot ignores the tangents of the rotation keys of {}", name);
+      set_remedies(finding, run.rig, {{bake_keys, name}});
+      break;
+    case ImportQuirk::extrapolation:
+      grade(finding, import.limits);
+      finding.headline = fmt::format("Godot holds {} still outside its keys", name);
+      finding.add(Detail::Kind::remark, "where the file's curve repeats or runs on");
       set_remedies(finding, run.rig, {{bake_keys, name}});
       break;
     case ImportQuirk::trimming:

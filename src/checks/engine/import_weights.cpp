@@ -9,6 +9,7 @@
 #include "checks/engine/import_kinds.hpp"
 #include "checks/remedy_words.hpp"
 #include "checks/warn_and_error.hpp"
+#include "simulate/godot/weights.hpp"
 
 namespace riglint {
 namespace {

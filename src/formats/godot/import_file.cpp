@@ -94,6 +94,11 @@ const Section& import_params_of(const TextFile& file) {
 
 }  // namespace
 
+std::optional<ImportSettings> default_import_settings(const Origin& origin) {
+  if (origin.format == "fbx") return ImportSettings{.is_fbx = true, .trims = true};
+  return origin.format == "gltf" ? std::optional(ImportSettings{}) : std::nullopt;
+}
+
 bool read_import_file(const TextFile& file, ImportSettings& settings) {
   const std::string importer = file.find("remap", "importer").string();
   if (importer == "keep" || importer == "skip") return false;

@@ -2,6 +2,7 @@
 // cure that is written there lasts, and the model stays as it is.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -9,6 +10,9 @@
 #include "rig/import_settings.hpp"
 
 namespace riglint::godot {
+
+/// Nothing for a format that Godot does not import as a scene.
+std::optional<ImportSettings> default_import_settings(const Origin& origin);
 
 /// Lays the settings of a `.import` over `settings`, whose `player` must be set. Returns false where it has
 /// Godot keep or skip the file, and not import it. Fails with "line N: ..." on a value out of range.

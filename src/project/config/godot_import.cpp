@@ -15,8 +15,6 @@
 namespace riglint {
 namespace {
 
-bool is_imported_by_godot(const Origin& origin) { return origin.format == "gltf" || origin.format == "fbx"; }
-
 godot::TextFile godot_text_in(const Files& files, const Path& path) {
   std::string text = decode_unicode(files.open(path).read());
   refuse_lfs_pointer(text);
@@ -96,16 +94,15 @@ std::optional<Path> godot_defaults_for(const Files& files, const Path& model) {
 
 void add_import_settings(Rig& rig, const Target& target) {
   // An engine's own scene passes through no importer, and neither does a native rig.
-  if (!is_imported_by_godot(rig.origin())) return;
+  if (!godot::default_import_settings(rig.origin())) return;
   const std::string player = godot_player_name(rig);
   for (std::size_t i = 0, count = rig.documents.size(); i < count; ++i) {
-    if (!is_imported_by_godot(rig.documents[i].origin)) continue;
+    std::optional<ImportSettings> settings = godot::default_import_settings(rig.documents[i].origin);
+    if (!settings) continue;
     const Path model = i == 0 ? target.old_path.value_or(target.path) : path_from_utf8(rig.documents[i].path);
-    const bool is_fbx = rig.documents[i].origin.format == "fbx";
-    std::optional<ImportSettings> settings = stored_import_settings(
-        *target.files, model,
-        {.path = path_text(godot_import_of(model)), .player = player, .is_fbx = is_fbx, .trims = is_fbx},
-        rig);
+    settings->path = path_text(godot_import_of(model));
+    settings->player = player;
+    settings = stored_import_settings(*target.files, model, *settings, rig);
     if (settings) rig.documents[i].import_settings = std::make_shared<ImportSettings>(std::move(*settings));
   }
   mark_clips_that_reset(rig);

@@ -1,9 +1,9 @@
 #include "simulate/godot/import.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "simulate/godot/clip_names.hpp"
@@ -18,6 +18,9 @@ namespace importer {
 namespace {
 
 using Tracks = ImportSettings::Tracks;
+
+/// Two pivots this near, in the file's units, are one.
+constexpr double same_pivot = 0.001;
 
 /// All that Godot keys of a node.
 constexpr std::array channels{Property::translation, Property::rotation, Property::scale};
@@ -40,6 +43,10 @@ void for_each_transform_track(const Clip& clip, Visit visit) {
       if (is_of_a_transform(track)) visit(track);
     }
   });
+}
+
+bool goes_on(const Extrapolation& rule) {
+  return rule.mode != Extrapolation::Mode::hold && rule.mode != Extrapolation::Mode::absent;
 }
 
 bool has_odd_rest(const Node& node) {
@@ -86,6 +93,21 @@ std::vector<NodeId> nodes_with_other_rest(const Rig& rig, const Clip* clip) {
     if (is_rebuilt[id] && has_odd_rest(rig.nodes[id])) nodes.push_back(id);
   }
   return nodes;
+}
+
+/// Where a node turns and scales about one point, Godot moves its origin there. In the node's own space.
+Vec3 imported_origin(const Rig& rig, NodeId id) {
+  if (rig.nodes[id].pivots == no_id) return Vec3{0.0};
+  const Pivots& pivots = rig.pivots[rig.nodes[id].pivots];
+  return glm::distance(pivots.rotation_pivot, pivots.scaling_pivot) <= same_pivot ? pivots.rotation_pivot
+                                                                                  : Vec3{0.0};
+}
+
+/// The node's own transform, about that origin.
+Local imported_local(const Rig& rig, const Channels& values, NodeId id) {
+  Local local = unskewed_local(rig, values, id);
+  local.origin = local.matrix() * imported_origin(rig, id);
+  return local;
 }
 
 Value value_of(const double* numbers, std::size_t width) {
@@ -231,6 +253,7 @@ class ClipImporter {
     std::ranges::sort(times_s);
     times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
     if (steps_.exact_on == nullptr || times_s.size() == 1) return times_s;
+    if (!has(ImportQuirk::extrapolation) && !has(ImportQuirk::loop_blend)) return frame_times_s(span_);
     return frame_times_s({times_s.front(), std::clamp(span_.end_s, times_s.front(), times_s.back())});
   }
 
@@ -274,13 +297,14 @@ class ClipImporter {
     }
   }
 
-  /// With pivots, a node's position also follows its turn and its scale.
+  /// With a pivot off its origin, a node's position also follows its turn and its scale.
   [[nodiscard]] std::vector<double> baked_times_s(NodeId node, const Clip& keys, Property channel) const {
     const Pivots none;
     const Pivots& pivots = rig_.nodes[node].pivots == no_id ? none : rig_.pivots[rig_.nodes[node].pivots];
-    const bool follows_all = channel == Property::translation &&
-                             (pivots.rotation_pivot != Vec3{0.0} || pivots.scaling_pivot != Vec3{0.0} ||
-                              pivots.scaling_offset != Vec3{0.0});
+    const bool follows_all =
+        channel == Property::translation &&
+        (pivots.rotation_pivot != imported_origin(rig_, node) || pivots.scaling_offset != Vec3{0.0} ||
+         glm::distance(pivots.scaling_pivot, pivots.rotation_pivot) > same_pivot);
     std::vector<double> times_s;
     for_each_transform_track(keys, [&](const Track& track) {
       const Property own = channel_of(track.property);
@@ -309,7 +333,7 @@ class ClipImporter {
         scratch_.nodes[id] = node.rest;
         if (node.pivots != no_id) scratch_.pivots[node.pivots] = rig_.pivots[node.pivots];
         apply_keys(rig_, keys, time_s, scratch_);
-        Value value = value_of(unskewed_local(rig_, scratch_, id), channel);
+        Value value = value_of(imported_local(rig_, scratch_, id), channel);
         if (channel == Property::rotation && !track.keys.empty() && dot(value, track.keys.back().value) < 0) {
           value = -value;
         }
@@ -395,22 +419,29 @@ Rig imported_rig(const Rig& rig, const Clip* clip, const ImportSteps& steps) {
     Node& node = imported.nodes[id];
     node.euler_order.reset();
     node.pivots = no_id;
+    // Vertices and children stay in the file's space for the node.
+    if (const Vec3 origin = imported_origin(rig, id); origin != Vec3{0.0}) {
+      node.pivots = static_cast<std::uint32_t>(imported.pivots.size());
+      imported.pivots.push_back(
+          {.rotation_offset = -origin, .rotation_pivot = origin, .scaling_pivot = origin});
+    }
     node.rest.translation = local.origin;
     node.rest.rotation = quat_from_rotation(local.turn);
     node.rest.scale = local.scale;
   };
   if (clip != nullptr) {
     imported.clips.push_back(ClipImporter(rig, *clip, steps, at_rest).run());
+    std::set<NodeId> baked;
     for_each_transform_track(*clip, [&](const Track& track) {
-      const Node& node = imported.nodes[track.target];
-      if (node.euler_order || node.pivots != no_id) {
-        set_rest(track.target, unskewed_local(rig, at_rest, track.target));
+      const Node& node = rig.nodes[track.target];
+      if ((node.euler_order || node.pivots != no_id) && baked.insert(track.target).second) {
+        set_rest(track.target, imported_local(rig, at_rest, track.target));
       }
     });
   }
   if (!steps.quirks.contains(ImportQuirk::rest_pose)) return imported;
   for (const NodeId id : nodes_with_other_rest(rig, clip)) {
-    set_rest(id, taken_apart(unskewed_local(rig, at_rest, id), rig.nodes[id].baked_axes));
+    set_rest(id, taken_apart(imported_local(rig, at_rest, id), rig.nodes[id].baked_axes));
     imported.nodes[id].baked_axes.reset();
   }
   return imported;
@@ -485,6 +516,9 @@ std::set<ImportQuirk> quirks_in(const Rig& rig, const Clip* clip) {
       const bool starts_late = own.start_s > whole.start_s + time_slack_s(whole.start_s);
       const bool ends_early = own.end_s < whole.end_s - time_slack_s(whole.end_s);
       if (loops && (ends_early || (starts_late && !is_resampled))) quirks.insert(ImportQuirk::loop_blend);
+      if ((starts_late && goes_on(curve.before)) || (ends_early && goes_on(curve.after))) {
+        quirks.insert(ImportQuirk::extrapolation);
+      }
       if (is_resampled && settings.trims && starts_late) quirks.insert(ImportQuirk::trimming);
       if (is_resampled && curve.is_quaternion && curve.interpolation == Interpolation::cubic) {
         quirks.insert(ImportQuirk::tangents);
@@ -512,39 +546,6 @@ std::set<NodeId> ImportedTracks::nodes_of(const Clip& clip) const {
   std::set<NodeId> nodes = in_every_clip_[clip.place.document];
   importer::add_tracked_nodes(rig_, clip, ImportSettings::Tracks::where_present, nodes);
   return nodes;
-}
-
-std::vector<Influence> imported_influences(const Mesh& mesh, std::size_t vertex,
-                                           const ImportSettings& settings) {
-  std::vector<Influence> kept(mesh.influences.begin() + mesh.influence_starts[vertex],
-                              mesh.influences.begin() + mesh.influence_starts[vertex + 1]);
-  if (kept.size() <= most_imported_weights) return kept;
-  // Of a glTF file it takes the first two sets, whatever they hold.
-  if (settings.is_fbx) std::ranges::stable_sort(kept, std::greater(), &Influence::weight);
-  kept.resize(most_imported_weights);
-  const float sum = std::accumulate(kept.begin(), kept.end(), 0.0F,
-                                    [](float so_far, const Influence& each) { return so_far + each.weight; });
-  for (Influence& influence : kept) influence.weight /= sum > 0 ? sum : 1;
-  return kept;
-}
-
-Surface imported_surface(const Rig& rig) {
-  const ImportSettings* settings = import_settings_for(rig, nullptr);
-  std::vector<WeldedMesh> welded;
-  welded.reserve(rig.meshes.size());
-  for (const Mesh& in_file : rig.meshes) {
-    Mesh mesh = in_file;
-    if (settings != nullptr && !mesh.position_per_influence) {
-      mesh.influences.clear();
-      for (std::size_t vertex = 0; vertex + 1 < mesh.influence_starts.size(); ++vertex) {
-        std::ranges::copy(imported_influences(in_file, vertex, *settings),
-                          std::back_inserter(mesh.influences));
-        mesh.influence_starts[vertex + 1] = static_cast<std::uint32_t>(mesh.influences.size());
-      }
-    }
-    welded.push_back(weld(mesh));
-  }
-  return {rig, std::move(welded)};
 }
 
 }  // namespace riglint

@@ -9,7 +9,6 @@
 
 #include "rig/import_settings.hpp"
 #include "simulate/player.hpp"
-#include "simulate/surface.hpp"
 #include "simulate/timeline.hpp"
 
 namespace riglint {
@@ -21,6 +20,7 @@ enum class ImportQuirk : std::uint8_t {
   loop_blend,      // in a loop, a track that ends early goes back to its first key
   tangents,        // a glTF rotation loses them
   trimming,        // a glTF node is trimmed only to the earliest key seen so far
+  extrapolation,   // an FBX curve holds its first and last key, where the file has it go on
 };
 
 struct ImportSteps {
@@ -65,15 +65,5 @@ class ImportedTracks {
   const Rig& rig_;
   std::vector<std::set<NodeId>> in_every_clip_;  // by document
 };
-
-/// How many of a vertex's influences Godot keeps.
-constexpr std::size_t most_imported_weights = 8;
-
-/// Those, with their weights made to add up to 1 again.
-std::vector<Influence> imported_influences(const Mesh& mesh, std::size_t vertex,
-                                           const ImportSettings& settings);
-
-/// The rig's geometry, with those alone.
-Surface imported_surface(const Rig& rig);
 
 }  // namespace riglint

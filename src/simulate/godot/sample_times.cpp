@@ -50,8 +50,9 @@ void add_baked_times(const Curve& curve, bool is_bent, double fps, std::vector<d
     } else if (is_bent || interpolation == Interpolation::cubic) {
       const double frames = (to_s - from_s) * fps;
       const double stride = std::exp2(std::max(std::floor(std::log2(frames / most_in_a_segment)) + 1, 0.0));
-      const double first = std::ceil((from_s * fps + 0.5) / stride) * stride;
-      for (int i = 0; i < most_in_a_segment && first + i * stride < to_s * fps - 0.5; ++i) {
+      const double half_frame_s = 0.5 / fps;
+      const double first = std::ceil((from_s + half_frame_s) * fps / stride) * stride;
+      for (int i = 0; i < most_in_a_segment && (first + i * stride) / fps < to_s - half_frame_s; ++i) {
         times_s.push_back((first + i * stride) / fps);
       }
     }
