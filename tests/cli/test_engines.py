@@ -223,13 +223,14 @@ class RootScale(CliTest):
 
 class LeftOver(CliTest):
     def in_idle(self, scene):
-        self.write("hero.gltf.import", import_file({"import_tracks/scale": 0, **OFF}))
+        if_present = {"import_tracks/rotation": 0, "import_tracks/scale": 0}
+        self.write("hero.gltf.import", import_file({**if_present, **OFF}))
         return [(each["cause"], each["severity"]) for each in self.findings(
             self.write("hero.gltf", scene.text()), "--engine", "godot", "--select", "engine-difference", notes=True)
             if each["clip"] == "idle"]
 
     def ducking(self, height):
-        scene = Scene().node("body", box=[(-0.4, 0, -0.4), (0.4, 2, 0.4)])
+        scene = Scene().node("root").node("body", "root", box=[(-0.4, 0, -0.4), (0.4, 2, 0.4)])
         scene.node("button", "body", at=(0, 1, 0), box=[(0, 0, 0), (0.001, 0.001, 0.001)])
         return scene.clip("duck").keys("body", "scale", {0: (1, 1, 1), 6: (1, height, 1)})
 
@@ -242,7 +243,7 @@ class LeftOver(CliTest):
         self.assertEqual(self.in_idle(scene), [("body", "warning")])
 
     def test_a_slight_leak_into_a_stray_action_is_a_note(self):
-        for height, node_keyed, severity in ((0.985, "button", "note"), (0.985, "body", "warning"),
+        for height, node_keyed, severity in ((0.985, "button", "note"), (0.985, "root", "warning"),
                                              (0.8, "button", "warning")):
             scene = self.ducking(height).clip("idle").keys(node_keyed, "rotation", {0: about_z(0), 6: about_z(1)})
             self.assertEqual(self.in_idle(scene), [("body", severity)])
