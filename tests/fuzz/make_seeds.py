@@ -10,13 +10,16 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "tests" / "formats" / "fbx"), str(ROOT / "sample_rigs" / "glb")]
+sys.path.append(str(ROOT / "tests" / "cli"))
 import fbx_writer  # noqa: E402
+import godot_scenes  # noqa: E402
 import make_glb  # noqa: E402
 
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
+           "godot": "formats/godot/*",
            "spine": "formats/spine/*", "native": "formats/native/*", "config": "project/config/*",
-           "baseline": "project/config/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
+           "baseline": "project/known/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
 
 
 def files(*patterns: str) -> Iterator[bytes]:
@@ -27,6 +30,15 @@ def files(*patterns: str) -> Iterator[bytes]:
 def with_buffer(document: dict, binary: bytes) -> bytes:  # type: ignore[type-arg]
     uri = "data:application/octet-stream;base64," + base64.b64encode(binary).decode()
     return json.dumps({**document, "buffers": [{"byteLength": len(binary), "uri": uri}]}).encode()
+
+
+def godot_projects() -> Iterator[bytes]:
+    """The samples, each fault in both versions, and a scene with what those lack."""
+    for sample in files("sample_rigs/godot/*.tscn", "tests/fuzz/seeds/godot.txt"):
+        yield re.sub(rb"\w+\.png", b"block.png", sample)
+    for version in 3, 4:
+        scenes = [godot_scenes.every_manner(version), *godot_scenes.faulty_scenes(version).values()]
+        yield from (scene.text().encode() for scene in scenes)
 
 
 def morphing_gltf() -> bytes:
@@ -106,6 +118,7 @@ def seeds() -> dict[str, list[bytes]]:
         "json": [*files("tests/compat/*/baseline.json"),
                  rb'{"a": [true, false, null, -0, 1e-7, 18446744073709551616], "\u00e9": {"": "\ud83d\ude00\n"}}'],
         "config": list(files("tests/compat/*/riglint.toml")),
+        "godot": list(godot_projects()),
         "baseline": list(files("tests/compat/*/baseline.json")),
         "report": list(files("tests/compat/*/report*.json", "tests/data/reports/run.json")),
     }

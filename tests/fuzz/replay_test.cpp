@@ -30,6 +30,14 @@ TEST_CASE("each input that once broke riglint is linted or refused") {
   }
 }
 
+TEST_CASE("a Godot project that is cut at any line is linted or refused") {
+  const std::string bytes = read_file("tests/fuzz/seeds/godot.txt");
+  CHECK(accepts(find_target("godot"), bytes));
+  for (std::size_t end = bytes.find('\n'); end != std::string::npos; end = bytes.find('\n', end + 1)) {
+    CHECK_NOTHROW(accepts(find_target("godot"), bytes.substr(0, end)));
+  }
+}
+
 TEST_CASE("changed values get past the parsers, to the code behind them") {
   for (const std::string path : {"sample_rigs/thrown_ball.json", "tests/data/gltf/hero_quantized.glb",
                                  "tests/data/fbx/arm_7400_ascii.fbx"}) {

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "formats/editor.hpp"
 #include "formats/load.hpp"
+#include "formats/pictures/image.hpp"
 #include "helpers/read_rig.hpp"
 #include "lint/lint_rig.hpp"
 #include "lint/suggest_contacts.hpp"
@@ -153,6 +155,46 @@ void fuzz_config(const std::string& bytes) {
   run_checks(rig, config.settings_for("ball.json"));
 }
 
+/// A scene, in a project with an image. What follows a line "#PART" is a scene or resource for it to use.
+void fuzz_godot(const std::string& bytes) {
+  constexpr std::string_view mark = "#PART\n";
+  const Path project = Path(nowhere).parent_path();
+  const Path scene = project / "input.tscn";
+  const std::size_t end = bytes.find(mark);
+  const std::vector<std::uint8_t> white(std::size_t{4} * 32 * 32, 255);
+  MemoryFiles files;
+  files.add(scene, bytes.substr(0, end));
+  files.add(project / "project.godot", "config_version=5\n");
+  files.add(project / "block.png", encode_png({32, 32, white}));
+  for (const char* name : {"part.tscn", "part.tres"}) {
+    if (end != std::string::npos) files.add(project / name, bytes.substr(end + mark.size()));
+  }
+  files_named_by(files, scene);
+  Rig rig = load_rig(files, scene);
+
+  // Whatever the editor takes must leave a scene that loads.
+  const bool is_small = is_cheap_to_repair(rig) && !rig.clips.empty() && !rig.clips[0].tracks.empty();
+  if (is_small && rig.clips[0].tracks[0].property == Property::scale) {
+    Track track = rig.clips[0].tracks[0];
+    track.property = Property::translation;
+    for (const Edit& edit : {Edit{SetTrack{0, track}}, Edit{RemoveTrack{0, Property::scale, track.target}},
+                             Edit{MoveOrigin{track.target, {0, 1, 0}, {0, 1, 0}}},
+                             Edit{SetResetKey{0, Property::scale, track.target, Vec3{1.0}}}}) {
+      const EditResult result = edit_rig_file(files, scene, rig, {&edit, 1});
+      const auto* edited = std::get_if<std::vector<EditedFile>>(&result);
+      if (edited == nullptr) continue;
+      MemoryFiles changed = files;
+      for (const EditedFile& file : *edited) changed.add(file.path, file.bytes);
+      try {
+        load_rig(changed, scene);
+      } catch (const InputError& error) {
+        throw std::logic_error(std::string("an edited scene cannot be read: ") + error.what());
+      }
+    }
+  }
+  run_checks(rig, {});
+}
+
 void fuzz_baseline(const std::string& bytes) { baseline_json(parse_baseline(decode_text(bytes))); }
 
 void fuzz_report(const std::string& bytes) {
@@ -178,6 +220,7 @@ Target find_target(std::string_view name) {
   if (name == "rig") return fuzz_rig;
   if (name == "json") return fuzz_json;
   if (name == "config") return fuzz_config;
+  if (name == "godot") return fuzz_godot;
   if (name == "baseline") return fuzz_baseline;
   return name == "report" ? fuzz_report : nullptr;
 }

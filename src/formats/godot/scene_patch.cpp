@@ -139,7 +139,7 @@ void ScenePatch::set_keys(const Animation& animation, const WrittenTrack& track,
     return set_numbers(file, track.type == WrittenTrack::Type::packed ? keys : keys.find("points"),
                        flat_keys(changed));
   }
-  for (std::size_t key = 0; key < track.values.size(); ++key) {
+  for (std::size_t key = 0; key < changed.times_s.size(); ++key) {
     set_numbers(file, track.values[key], numbers_of(changed, key));
   }
 }

@@ -20,7 +20,7 @@ class ScenePatch {
   /// A number, a vector or a `Transform3D`, by the count of its numbers.
   void set_property(const FileSection& node, std::string_view key, std::span<const double> numbers);
 
-  /// `changed` has the keys of `track`, with other numbers or handles.
+  /// `changed` has the keys of `track`, or the first of them, with other numbers or handles.
   void set_keys(const Animation& animation, const WrittenTrack& track, const WrittenTrack& changed);
   void replace_track(const Animation& animation, const WrittenTrack& old, const WrittenTrack& track);
   void add_track(const Animation& animation, const WrittenTrack& track);
