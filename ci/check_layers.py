@@ -40,7 +40,8 @@ def problem(source: tuple[str, ...], header: tuple[str, ...]) -> str | None:
         return f"{source[0]} must not know a file format"
     if source[0] == "report" and header[0] in PLAYING_LAYERS and "/".join(header) not in PLAIN_DATA:
         return "report must simulate nothing"
-    if source[0] == header[0] == "formats" and min(len(source), len(header)) > 2 and source[1] != header[1]:
+    is_another_format = min(len(source), len(header)) > 2 and header[1] not in (source[1], "pictures")
+    if source[0] == header[0] == "formats" and is_another_format:
         return "one format must not need another"
     return None
 
