@@ -20,6 +20,8 @@ function boundsOf(points) {
 function wholeFigure(picture, view, hasMesh) {
   const spots = [...picture.gaps.flatMap((gap) => [gap.at, gap.home]), ...(hasMesh ? [] : picture.joints)];
   if (picture.mark?.axes) spots.push(picture.mark.node);
+  // A sprite's clear margin can put its pivot outside all that is drawn.
+  if (picture.mark?.pivot && picture.sprites.length > 0 && picture.gaps.length > 0) spots.push(picture.mark.pivot);
   const other = picture.second ?? picture.ghost;
   const outlines = [picture.played, other, picture.colliders].map((each) => each?.[view] ?? []);
   return [...outlines, [spots.map((spot) => project(spot, view))]].flat(2);

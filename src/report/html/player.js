@@ -23,14 +23,15 @@ function legendOf(finding, pictures, recording) {
   const second = recording?.marked.find(({ id }) => id === finding?.id)?.second;
   const any = (test) => pictures.some(test);
   const hasAxes = any((picture) => picture.mark?.axes);
+  const hasMesh = any((picture) => picture.played[0].length > 0);
   return [
-    ["played", second ? "In the file" : "As played", any((picture) => picture.played[0].length > 0)],
+    ["played", second ? "In the file" : "As played", hasMesh],
     ["ghost", "At rest scale", any((picture) => picture.ghost)],
-    ["second", second, any((picture) => picture.second)],
+    ["second", any((picture) => picture.second?.[0].length > 0) || !hasMesh ? second : `${second}: nothing is drawn`, any((picture) => picture.second)],
     ["part", finding?.node, any((picture) => picture.mark?.part[0].length > 0)],
     ["pivot", `Pivot of ${finding?.cause}`, any((picture) => picture.mark?.pivot)],
     ["contact", "Contact", !hasAxes && any((picture) => picture.gaps.length > 0)],
-    ["bones", "No mesh is shown: bones only", !any((picture) => picture.played[0].length > 0)],
+    ["bones", "No mesh is shown: bones only", !hasMesh],
   ];
 }
 

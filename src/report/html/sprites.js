@@ -8,13 +8,14 @@ function matrixBetween(from, to) {
   return frame(to).multiply(frame(from).inverse());
 }
 
-/** Neighbouring faces overlap by most of a pixel, or the page would show through their soft edges. */
-function widened(corners) {
-  const middle = [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
-  return corners.map(([x, y]) => {
-    const share = 1.5 / (Math.hypot(x - middle[0], y - middle[1]) || 1);
-    return [x + (x - middle[0]) * share, y + (y - middle[1]) * share];
-  });
+/** Each side moves out by a pixel, or what lies behind would show through the soft edges between triangles. */
+function widened([a, b, c]) {
+  const sides = [[b, c], [c, a], [a, b]].map(([from, to]) => Math.hypot(to[0] - from[0], to[1] - from[1]));
+  const perimeter = sides[0] + sides[1] + sides[2];
+  const incentre = [0, 1].map((axis) => (a[axis] * sides[0] + b[axis] * sides[1] + c[axis] * sides[2]) / perimeter);
+  const inradius = Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / perimeter;
+  const share = Math.min(1 / inradius, 0.3); // a sliver would grow spikes
+  return [a, b, c].map((corner) => corner.map((at, axis) => at + (at - incentre[axis]) * share));
 }
 
 function facePath(corners) {
@@ -85,7 +86,7 @@ export class SpritePainter {
       context.clip(path);
       context.setTransform(matrix);
       // Pixel art stays sharp.
-      context.imageSmoothingEnabled = Math.hypot(matrix.c, matrix.d) < 3 * image.height;
+      context.imageSmoothingEnabled = Math.abs(matrix.a * matrix.d - matrix.b * matrix.c) < 4 * image.width * image.height;
       context.drawImage(image, 0, 0, 1, 1);
       context.restore();
     }
