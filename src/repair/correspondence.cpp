@@ -7,10 +7,24 @@
 namespace riglint {
 namespace {
 
+/// By node: what tells it from siblings of its name. A scene's instances share one place, so they go by
+/// order.
+std::vector<std::uint32_t> numbers_among_namesakes(const Rig& rig) {
+  std::map<std::pair<NodeId, std::string_view>, std::uint32_t> counts;
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(rig.nodes.size());
+  for (const Node& node : rig.nodes) {
+    numbers.push_back(rig.is_engine_scene() ? counts[{node.parent, node.name}]++ : node.place.index);
+  }
+  return numbers;
+}
+
 std::vector<NodeId> same_nodes(const Rig& from, const Rig& to) {
+  const std::vector<std::uint32_t> old_numbers = numbers_among_namesakes(from);
+  const std::vector<std::uint32_t> new_numbers = numbers_among_namesakes(to);
   std::map<std::pair<NodeId, std::string_view>, std::map<std::uint32_t, NodeId>> namesakes;
   for (NodeId id = 0; id < to.nodes.size(); ++id) {
-    namesakes[{to.nodes[id].parent, to.nodes[id].name}][to.nodes[id].place.index] = id;
+    namesakes[{to.nodes[id].parent, to.nodes[id].name}][new_numbers[id]] = id;
   }
   std::vector<NodeId> same(from.nodes.size(), no_id);
   for (NodeId id = 0; id < same.size(); ++id) {
@@ -20,7 +34,7 @@ std::vector<NodeId> same_nodes(const Rig& from, const Rig& to) {
     if (found == namesakes.end()) continue;
     // An instance is numbered after the file's own nodes, so a new leaf renumbers it.
     const auto by_index =
-        found->second.size() == 1 ? found->second.begin() : found->second.find(node.place.index);
+        found->second.size() == 1 ? found->second.begin() : found->second.find(old_numbers[id]);
     if (by_index != found->second.end()) same[id] = by_index->second;
   }
   return same;

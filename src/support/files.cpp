@@ -44,14 +44,15 @@ std::string extension_of(const Path& path) { return ascii_lower(path_text(path.e
 
 std::size_t regular_file_size(const Path& path) {
   std::error_code error;
+  // Only a regular file has a size, so one call answers for nearly all.
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error && size > 0) return size;
   const fs::file_status status = fs::status(path, error);
   if (status.type() == fs::file_type::not_found) fail(ErrorCode::unreadable, "no such file");
   if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
   // A pipe or a device could block for ever, or never end.
   if (!fs::is_regular_file(status)) fail(ErrorCode::unreadable, "not a regular file");
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) fail(ErrorCode::unreadable, "cannot be read: {}", error.message());
-  return size;
+  return 0;
 }
 
 std::string read_range(const Path& path, std::size_t offset, std::size_t length) {

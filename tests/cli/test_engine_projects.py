@@ -12,6 +12,7 @@ CONFLICT = "<<<<<<< HEAD\n=======\n>>>>>>> theirs\n"
 # A turned arm below the first copy's sprite, which its squash then skews.
 ARM = '''[node name="Arm" type="Sprite2D" parent="Copy0/Sprite"]
 rotation = 0.7854
+scale = Vector2(0.5, 0.5)
 texture = ExtResource("block")
 '''
 
@@ -37,7 +38,7 @@ class ProjectTest(RepositoryTest):
 
     def rewritten_by(self, *args):
         before = self.contents()
-        report = self.json_of("fix", *args, schema="fix")
+        report = self.json_of("fix", "--all", *args, schema="fix")
         return report, sorted(name for name, content in self.contents().items() if before.get(name) != content)
 
 
@@ -126,6 +127,9 @@ class GodotOnce(GodotTest):
     def test_what_an_instance_adds_is_its_own_fault(self):
         self.write("level.tscn", with_arm(godot_level("hero.tscn", range(50))))
         self.assertEqual(self.faults("."), [("hero.tscn", "anchor-displacement"), ("level.tscn", "shear")])
+        shear = self.findings(".")[1]
+        self.assertNotIn("edit_at", shear)
+        self.assertIn('"Arm"', (self.dir / "level.tscn").read_text().splitlines()[shear["line"] - 1])
 
     def test_a_body_that_gives_the_floor_has_the_fault(self):
         self.write_all({"hero.tscn": godot_hero(body=False), "player.tscn": godot_level("hero.tscn", [0], body=True),

@@ -162,6 +162,8 @@ class SceneLinter {
         finding = as_at_home(finding, fault->finding, homes_.of(home).file);
         if (fault->waived_because) waived_because = fault->waived_because;
         if (is_told(home, finding)) return;
+      } else {
+        point_at_added_node(finding);
       }
       waived_because ? waived.push_back({std::move(finding), *waived_because})
                      : findings.push_back(std::move(finding));
@@ -216,6 +218,19 @@ class SceneLinter {
  private:
   [[nodiscard]] Path file_of(NodeId root) const {
     return path_from_utf8(rig_.documents[rig_.nodes[root].instance_of].path);
+  }
+
+  /// Where a fault shows on a node that this scene hangs in an instance, the instance's file is not to blame.
+  void point_at_added_node(Finding& finding) const {
+    const NodeId cause = node_at_fault(finding);
+    if (finding.node_id == no_id || finding.cause_place.document == 0 ||
+        !instances_.holds(cause, finding.node_id)) {
+      return;
+    }
+    if (const Place& added = rig_.nodes[finding.node_id].place; added.document == 0) {
+      finding.edit_at = {};
+      finding.line = added.line;
+    }
   }
 
   /// The instanced file that has this fault too, if any.
