@@ -73,7 +73,7 @@ FigureTops find_figure_tops(const Rig& rig) {
     const Node& node = rig.nodes[id];
     const NodeId above = node.parent == no_id ? no_id : tops.of_node[node.parent];
     if (node.body) {
-      tops.of_node[id] = holds_keyed[id] || is_moved[id] ? id : no_id;
+      tops.of_node[id] = holds_keyed[id] || is_moved[id] || keyed.empty() ? id : no_id;
       tops.is_level[id] = false;
       continue;
     }

@@ -26,6 +26,8 @@ namespace {
 /// Offsets within this share of each other are equal, so that noise does not choose between two feet or
 /// frames.
 constexpr double offset_noise = 1e-4;
+/// In a scene, one limb's scale must move the feet by this share of the height. Less is lost in its stride.
+constexpr double least_limb_share = 0.05;
 
 double limit_of(const Anchor& anchor, const Limits& limits) {
   return std::max(anchor.height * limits.at(anchor.limit_name()), anchor.least_gap);
@@ -188,7 +190,8 @@ class AnchorDisplacement final : public ClipCheck {
     Anchor& anchor = *slip.anchor;
     if (anchor.of == nullptr) return;
     const bool touches = anchor.of->figure->stands_on_collider
-                             ? scales_the_feet(*anchor.of->figure, finding.cause_id)
+                             ? finding.value > least_limb_share * anchor.height &&
+                                   scales_the_feet(*anchor.of->figure, finding.cause_id)
                              : is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
                                            anchor.place(worst_frame_, worst_frame_.at_rest_scale()));
     // A lowest vertex that is only near the floor may be a wing, so it is a foot only under the body's scale.

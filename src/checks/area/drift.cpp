@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "checks/describe.hpp"
 #include "checks/mitigation.hpp"
@@ -15,6 +16,7 @@
 #include "measure/find_cause.hpp"
 #include "measure/loops.hpp"
 #include "measure/scale_sources.hpp"
+#include "measure/scene_rules.hpp"
 #include "measure/size_ratio.hpp"
 #include "support/text.hpp"
 
@@ -180,8 +182,30 @@ class DriftFinder {
     if (!loops() && is_another_pose(first_.at_rest_scale(), last_.at_rest_scale(), figure, trial_)) {
       mitigate(finding, {Severity::note, "the clip ends in another pose, as a fall or a death does"});
     }
+    if (!loops() && run_.rig.is_engine_scene()) excuse_in_scene(cause, finding);
     mitigate(finding, by_sight(finding.displacement));
     return Drift{&figure, first_ratio, std::move(finding)};
+  }
+
+  /// A scene's clips are often one move each, and its deaths are often scale alone.
+  void excuse_in_scene(ScaleSource cause, Finding& finding) const {
+    if (cause.type != ScaleSource::Type::node) return;
+    const Rig& rig = run_.rig;
+    const Vec3& last = last_.pose().values.nodes[cause.index].scale;
+    if (is_named_a_death(*run_.clip) ||
+        is_popping(smallest_size(share_of_rest(last, rig.nodes[cause.index].rest_scale()), rig.dimensions))) {
+      mitigate(finding, {Severity::note, "that is how the figure goes"});
+    }
+    const auto starts_there = [&](const Track* track) {
+      Vec3 first = last;
+      evaluate(track->curve, 0, {&first.x + track->first_component, track->curve.width});
+      return largest_size(share_of_rest(first, last) - 1.0, rig.dimensions) <= limit_ / 2 &&
+             is_off_rest(first, rig.nodes[cause.index].rest_scale()) &&
+             std::cmp_greater_equal(track->curve.width, rig.dimensions);
+    };
+    if (std::ranges::any_of(run_.facts.scale_tracks(cause.index), starts_there)) {
+      mitigate(finding, {Severity::note, "another clip starts at that scale"});
+    }
   }
 
   /// How far the last frame is from itself with the first frame's scale. A deformer or a constraint can only

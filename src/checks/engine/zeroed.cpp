@@ -10,6 +10,7 @@
 
 #include "checks/describe.hpp"
 #include "checks/engine/left_over.hpp"
+#include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/displacement.hpp"
 #include "measure/excerpt.hpp"
@@ -70,6 +71,7 @@ void describe_zero(const ClipRun& run, const Track& zero, Finding& finding) {
                                  is_scale ? "scale" : "position", finding.cause, finding.clip);
   finding.add(Detail::Kind::remark, "since another animation keys it, and neither this one nor RESET does");
   finding.add(Detail::Kind::consequence, is_scale ? "it vanishes" : "it jumps to its parent's origin");
+  if (finding.value < least_plain_displacement) mitigate(finding, {Severity::note, "that is hard to see"});
   point_at(finding, run.clip->place);
   set_remedies(
       finding, run.rig,
@@ -145,9 +147,8 @@ std::vector<Track> zeroed_tracks(const Rig& rig, const Clip& clip) {
 std::vector<Finding> find_zeroed(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
   std::map<NodeId, ZeroTracks> by_owner;
-  for (const Clip& clip : rig.clips) {
-    if (clip.unkeyed == Unkeyed::reset) add_keys_without_reset(rig, clip, by_owner[clip.owner]);
-  }
+  if (std::ranges::count(rig.clips, Unkeyed::reset, &Clip::unkeyed) == 0) return {};
+  for (const Clip& clip : rig.clips) add_keys_without_reset(rig, clip, by_owner[clip.owner]);
   std::vector<std::optional<Finding>> found(run.clips.size());
   run.pool.for_each(found.size(), [&](std::size_t i) {
     const Clip& clip = rig.clips[run.clips[i]];

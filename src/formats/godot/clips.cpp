@@ -1,6 +1,8 @@
 // Every AnimationPlayer's clips are the rig's, each bound to the nodes that its own player finds. RESET is no
 // clip: it gives the rest scale, and what a blend falls back on.
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <set>
 
 #include "formats/godot/scene.hpp"
@@ -63,14 +65,62 @@ void find_clips_of(LoadedScene& scene, TreeId player, double& key_values) {
   }
 }
 
-/// Those that return what a clip does not key to its value in RESET.
-std::set<TreeId> resetting_players(const Tree& tree) {
-  std::set<TreeId> players;
+/// The nodes that feed a BlendTree's output in full. An input that is filtered or added gives only a part.
+std::vector<FileValue> whole_inputs(Loader& loader, const FileSection& blend_tree) {
+  const std::vector<Value> links = blend_tree.find("node_connections").items();
+  std::multimap<std::string, std::pair<double, std::string>> inputs;
+  for (std::size_t i = 0; i + 2 < links.size(); i += 3) {
+    inputs.emplace(links[i].string(), std::pair(links[i + 1].number(), links[i + 2].string()));
+  }
+  std::vector<FileValue> found;
+  std::set<std::string> seen;
+  for (std::vector<std::string> open{"output"}; !open.empty();) {
+    const std::string name = std::move(open.back());
+    open.pop_back();
+    if (!seen.insert(name).second) continue;
+    const FileSection node = loader.resource(found.emplace_back(blend_tree.find("nodes/" + name + "/node")));
+    const std::string type = node.type();
+    const bool lays_over = node.find("filter_enabled").flag() || node.find("mix_mode").number() == 1 ||
+                           type.starts_with("AnimationNodeAdd") || type.starts_with("AnimationNodeSub");
+    const double base_port = type.ends_with("3") ? 1 : 0;
+    for (auto [input, end] = inputs.equal_range(name); input != end; ++input) {
+      if (!lays_over || input->second.first == base_port) open.push_back(input->second.second);
+    }
+  }
+  return found;
+}
+
+/// The animations that a tree may play with nothing under them.
+std::set<std::string> played_whole(Loader& loader, const FileValue& tree_root) {
+  std::set<std::string> names;
+  std::set<const Section*> seen;
+  for (std::vector<FileValue> open{tree_root}; !open.empty();) {
+    const FileSection node = loader.resource(open.back());
+    open.pop_back();
+    if (!node || !seen.insert(node.section).second) continue;
+    if (node.type() == "AnimationNodeAnimation") names.insert(node.find("animation").string());
+    if (node.type() == "AnimationNodeBlendTree")
+      std::ranges::copy(whole_inputs(loader, node), std::back_inserter(open));
+    for (const Entry& entry : node.section->properties) {
+      const bool is_state_or_point = entry.key.ends_with("/node") && !entry.key.starts_with("nodes/");
+      if (is_state_or_point) open.push_back({entry.value, node.file});
+    }
+  }
+  return names;
+}
+
+/// Those that return what a clip does not key to its value in RESET, each with the only animations for which
+/// that matters, if they are known.
+std::map<TreeId, std::set<std::string>> resetting_players(Loader& loader, const Tree& tree) {
+  std::map<TreeId, std::set<std::string>> players;
   for (TreeId id = 0; id < tree.nodes.size(); ++id) {
     const TreeNode& node = tree.nodes[id];
     const bool is_tree = node.type == "AnimationTree" && !node.sections.front().file->is_godot3;
     if ((!is_tree && node.type != "AnimationPlayer") || !node.find("deterministic").flag(is_tree)) continue;
-    players.insert({id, tree.find(id, node.find("anim_player").string())});
+    const std::set<std::string> names = played_whole(loader, node.find("tree_root"));
+    for (const TreeId player : {id, tree.find(id, node.find("anim_player").string())}) {
+      players[player].insert(names.begin(), names.end());
+    }
   }
   return players;
 }
@@ -232,7 +282,7 @@ void find_clips(LoadedScene& scene) {
 
 void add_clips(LoadedScene& scene) {
   for (const PlayedClip& reset : scene.resets) take_reset_values(scene, reset);
-  const std::set<TreeId> resetting = resetting_players(scene.tree);
+  const std::map<TreeId, std::set<std::string>> resetting = resetting_players(scene.loader, scene.tree);
   std::map<std::string_view, int> uses;
   for (const PlayedClip& played : scene.clips) ++uses[played.name];
   for (const PlayedClip& played : scene.clips) {
@@ -248,7 +298,18 @@ void add_clips(LoadedScene& scene) {
     clip.fps = frames_per_second;
     clip.loops = animation.loop != Animation::Loop::none;
     clip.owner = scene.rig_nodes[played.player];
-    clip.unkeyed = resetting.contains(played.player) ? Unkeyed::reset : Unkeyed::left_over;
+    clip.unkeyed = Unkeyed::left_over;
+    if (const auto found = resetting.find(played.player); found != resetting.end()) {
+      clip.unkeyed =
+          found->second.empty() || found->second.contains(played.name) ? Unkeyed::reset : Unkeyed::rest;
+    }
+    // A 3D track falls back on a bone's rest, and else on a scale of 1.
+    for (const BoundTrack& bound : played.tracks) {
+      if (bound.track->type != WrittenTrack::Type::packed || scene.rig_nodes[bound.node] == no_id) continue;
+      Node& node = scene.rig.nodes[scene.rig_nodes[bound.node]];
+      node.has_reset_scale = node.has_reset_scale || bound.track->property == "scale";
+      node.has_reset_position = node.has_reset_position || scene.tree.nodes[bound.node].is_bone;
+    }
     for (const BoundTrack& bound : played.tracks) TrackMaker(scene, animation, bound, clip).add();
   }
 }

@@ -177,6 +177,7 @@ std::string why_unfit(const RepairInput& input, const Edit& edit) {
 void add_undoing_keys(const RepairInput& input, Proposal& proposal) {
   const Rig& rig = input.rig;
   std::vector<SetTrack> added;
+  std::set<std::pair<NodeId, Property>> in_reset;
   std::set<std::tuple<std::size_t, NodeId, Property>> is_keyed;
   for (const Edit& edit : proposal.edits) {
     const auto* set = std::get_if<SetTrack>(&edit.change);
@@ -196,7 +197,7 @@ void add_undoing_keys(const RepairInput& input, Proposal& proposal) {
       const Property property = set.track.property;
       if (rig.clips[clip].owner != rig.clips[set.clip].owner) continue;
       const bool is_needed = rig.clips[clip].unkeyed == Unkeyed::reset
-                                 ? clip == set.clip
+                                 ? in_reset.emplace(node, property).second
                                  : keys.has(node, Property::scale) && !keys.has(node, property) &&
                                        is_keyed.emplace(clip, node, property).second;
       if (is_needed) add_missing_key(input, clip, node, property, proposal.edits);
