@@ -3,7 +3,7 @@ import json
 
 from gltf_scenes import FPS, ONE, Scene, about_z
 
-from fbx_writer import Fbx, Record
+from fbx_writer import TICKS, Fbx, Record
 
 BOX = [(-0.2, 0, -0.2), (0.2, 1, 0.2)]
 FLAT = (1, 0.5, 1)  # which lowers the top by half the height
@@ -63,13 +63,30 @@ def duck_and_idle():
     return scene.clip("idle").keys("root", "translation", {0: (0, 0, 0), 6: (0.1, 0, 0)})
 
 
+def one_second_take(scene, name):
+    """Godot gives a take no length unless it states its start."""
+    return scene.add("AnimationLayer", "Base", "", scene.add("AnimationStack", name, "", LocalStart=0, LocalStop=TICKS))
+
+
+def flexing_arm():
+    """FBX: the hand compensates for the scale of the arm, which is keyed away from its static 1.5."""
+    scene = Fbx(7400, "Maya")
+    arm = scene.node("arm", Lcl_Scaling=(1.5, 1.5, 1.5))
+    hand = scene.node("hand", arm, Lcl_Translation=(100, 0, 0), InheritType=2)
+    finger = scene.node("finger", hand, Lcl_Translation=(0, 50, 0))
+    scene.polygon("nail", [(0, 0, 0), (100, 0, 0), (100, 100, 0)], finger)
+    flex, still = [(0, 1.5), (0.4, 3), (1, 1.5)], [(0, 1.5), (1, 1.5)]
+    scene.key(one_second_take(scene, "flex"), arm, "Lcl Scaling", X=flex, Y=still, Z=still)
+    return scene
+
+
 def swinging_door():
     """FBX: it turns at one speed about a hinge far from its origin, which so goes round at one speed too."""
     scene = Fbx(7400, "Maya")
     frame = scene.node("frame")
     door = scene.node("door", frame, RotationPivot=(100, 0, 0), ScalingPivot=(100, 0, 0))
     scene.polygon("panel", [(0, 0, 0), (100, 0, 0), (100, 100, 0), (0, 100, 0)], door)
-    scene.key(scene.take("swing", 1), door, "Lcl Rotation", Z=[(0, 0), (1, 80)])
+    scene.key(one_second_take(scene, "swing"), door, "Lcl Rotation", Z=[(0, 0), (1, 80)])
     return scene
 
 
@@ -78,6 +95,6 @@ def endless_slide():
     scene = Fbx(7400, "Maya")
     crate = scene.node("crate", scene.node("floor"))
     scene.polygon("side", [(0, 0, 0), (100, 0, 0), (100, 100, 0), (0, 100, 0)], crate)
-    scene.key(scene.take("slide", 1), crate, "Lcl Translation", X=[(0, 0), (0.5, 30)])
+    scene.key(one_second_take(scene, "slide"), crate, "Lcl Translation", X=[(0, 0), (0.5, 30)])
     scene.objects[-1].children.append(Record("Post-Extrapolation", [], [Record("Type", [ord("K")])]))
     return scene

@@ -10,7 +10,6 @@ from harness import SAMPLES
 from real_godot import GodotTest
 
 import imported_models as models
-from fbx_writer import arm
 from imported_models import import_file
 
 MOST_CLIPS = 6
@@ -115,7 +114,8 @@ class Import(GodotTest):
         for name, (scene, settings) in cases.items():
             self.write(f"{name}.gltf", scene.text())
             self.write(f"{name}.gltf.import", import_file(**settings))
-        in_fbx = {"arm.fbx": arm(), "door.fbx": models.swinging_door(), "slide.fbx": models.endless_slide()}
+        in_fbx = {"arm.fbx": models.flexing_arm(), "door.fbx": models.swinging_door(),
+                  "slide.fbx": models.endless_slide()}
         for name, scene in in_fbx.items():
             self.write(name, scene.binary())
         self.assert_godot_plays([*(f"{name}.gltf" for name in cases), *in_fbx], "--engine", "godot")

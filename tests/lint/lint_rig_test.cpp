@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/engine/import.hpp"
 #include "checks/registry.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/rig_builder.hpp"
@@ -116,6 +117,7 @@ TEST_CASE("lint measures each declared curve when asked, whichever checks are se
   const Curves curves = linted(rig, job).clips.at(0).curves;
   for (const auto& [check, curve] : all_curves()) {
     const bool is_idle = check->idle_because != nullptr && !check->idle_because(rig, Engine::unreal).empty();
+    if (curve->name == import_curve_name) continue;  // only Godot has it
     if (check->group == &default_group && !is_idle) CHECK(curves.at(keys_of(*curve).back()).size() == 11);
   }
   CHECK(curves.at("skew").back() == doctest::Approx(36.8699));

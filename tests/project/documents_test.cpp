@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(LevelWithHero, "a file that another rig uses is not rewritten"
         std::string::npos);
 }
 
-TEST_CASE("a rig's dependencies are all that loading it reads") {
+TEST_CASE("a rig's dependencies are all that loading it reads, and the import settings that it may get") {
   MemoryFiles files;
   files.add("in-memory/hero.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"name": "hero"}]})");
   files.add("in-memory/hop.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"name": "hero"}],
@@ -118,7 +118,9 @@ TEST_CASE("a rig's dependencies are all that loading it reads") {
   CHECK(prepare_rig(target, {}, {}).rig.clips.size() == 1);
   const std::vector<Path> read = watched.opened();
   CHECK(read.size() == 3);
-  CHECK(dependencies_of(target, {}) == std::set(read.begin(), read.end()));
+  std::set<Path> expected(read.begin(), read.end());
+  expected.insert({absolute_path("in-memory/hero.gltf.import"), absolute_path("in-memory/hop.gltf.import")});
+  CHECK(dependencies_of(target, {}) == expected);
 }
 
 }  // namespace
