@@ -141,6 +141,10 @@ class SpriteDiffTest(PictureTest):
             self.assertEqual(file["mesh"]["parts_with_another_image"], ["Art"])
             self.assertEqual(file["clips"][0]["status"], "same")
 
+    def test_a_changed_clip_is_found_under_a_redrawn_sprite(self):
+        file = self.diff({}, {"image": png(32, 32, block(11, 2, 21, 25)), "tracks": SQUASH.replace("0.5", "0.8")})
+        self.assertEqual(file["clips"][0]["status"], "changed")
+
     def test_what_is_not_seen_of_an_image_may_change(self):
         cell = {"sprite": "hframes = 2", "image": png(32, 16, block(0, 0, 8, 8))}
         other = png(32, 16, lambda x, y: RED if max(x, y) < 8 else (9, 9, 9, 255 if x >= 16 else 0))

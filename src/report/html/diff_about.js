@@ -5,7 +5,7 @@ function messageOf({ file, change }, tolerance) {
   if (!change) return file.error ?? "The two versions have nothing in common";
   const still = `no ${file.byJoints ? "joint" : "vertex"} moves by more than ${percentText(tolerance)} of the height`;
   const messages = {
-    same: capitalised(still),
+    same: change.recording?.pictures.length > 0 ? `What it draws has changed. Of what both versions have, ${still}` : capitalised(still),
     renamed: `It was ${change.oldName}, and ${still}`,
     added: "Only the new version has it",
     removed: "Only the old version has it",

@@ -16,12 +16,14 @@ fill(byId("ghost"), older);
 byId("search").placeholder = "File or clip";
 fill(byId("run-notes"), [...report.notices, `riglint ${report.version}`].map((note) => html("p", {}, note)));
 
-// With no choice in the address, the page opens on the first repair, or else on the largest change of any file.
+// With no choice in the address, the page opens on the first repair, or else on the largest change of any
+// file, or else on a rest pose whose mesh or sprites changed.
 const [largest] = list.items
   .filter(({ change }) => change?.isLargest)
   .sort((a, b) => b.change.displacement - a.change.displacement);
+const redrawn = list.items.find(({ change }) => change?.isRest && change.recording?.pictures.length > 0);
 startControls(list, player);
 list.start((item, whyNone = "No rig changed.") => {
   describeChange(item, report.tolerance, whyNone);
   player.open(item);
-}, list.items.find(({ level }) => level === "repaired") ?? largest);
+}, list.items.find(({ level }) => level === "repaired") ?? largest ?? redrawn);
