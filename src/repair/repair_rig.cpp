@@ -210,7 +210,11 @@ class Repairer {
   }
 
   void decline(RepairStage stage, const FindingGroup& group, const std::string& reason) {
-    for (const Finding& finding : group) reasons_[finding.fingerprint] = reason;
+    for (const Finding& finding : group) {
+      // A static scale is tried again as shear, which has the last word.
+      std::string& known = reasons_[finding.fingerprint];
+      if (known.empty() || stage != RepairStage::static_scale) known = reason;
+    }
     declined_in_stage_.insert(attempt_at(stage, group));
     declined_on_current_.insert(attempt_at(stage, group));
   }

@@ -25,7 +25,9 @@ std::vector<const Object*> clusters_of(const Object& model) {
 /// Reads row by row where it must, and only a matrix whose bottom row shows that it was written so.
 std::optional<Affine> matrix_in(const Record& record, bool may_be_transposed, bool always = false) {
   const std::vector<double> m = record.numbers();
-  if (m.size() != 16 || !may_be_transposed || (!always && !odd_bind_row(0, m.data()))) return read_matrix(record);
+  if (m.size() != 16 || !may_be_transposed || (!always && !odd_bind_row(0, m.data()))) {
+    return read_matrix(record);
+  }
   return Affine{{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}, {m[3], m[7], m[11]}};
 }
 
@@ -78,7 +80,15 @@ void SkinPatch::normalise_weights(const Object& model) {
 
 Affine SkinPatch::old_from_new(const Object* model) const {
   const auto found = new_from_old_.find(model);
-  return found == new_from_old_.end() ? Affine{} : inverse({found->second}).value_or(Affine{});
+  if (found == new_from_old_.end()) return {};
+  return inverse(about(model->properties.vector("RotationPivot", 0), found->second)).value_or(Affine{});
+}
+
+/// A scale that came after the binding is not in the matrix. Taking it out would leave shear there, which the
+/// SDK cannot hold.
+Affine SkinPatch::with_scale_applied(const Object* model, const Affine& world_from_model) const {
+  const Affine applied = world_from_model * old_from_new(model);
+  return unevenness(applied.linear) < unevenness(world_from_model.linear) ? applied : world_from_model;
 }
 
 /// A leaf is bound where its parent was. If that was stretched, as the leaf now is, the parent no longer is.
@@ -109,7 +119,7 @@ void SkinPatch::write_cluster(const Object& cluster) {
 
   const Record& record = *cluster.record;
   const Affine old_world = matrix_in(record["TransformLink"], is_transposed).value_or(Affine{});
-  const Affine world_from_joint = old_world * old_from_new(joint);
+  const Affine world_from_joint = with_scale_applied(joint, old_world);
   const Affine joint_from_mesh =
       inverse(old_from_new(joint)).value_or(Affine{}) *
       matrix_in(record["Transform"], is_transposed, true).value_or(inverse(old_world).value_or(Affine{}));
@@ -119,7 +129,7 @@ void SkinPatch::write_cluster(const Object& cluster) {
   }
   std::optional<Affine> armature = read_matrix(record["TransformAssociateModel"]);
   if (armature && moves_armature) {
-    armature = *armature * old_from_new(armature_of(*joint));
+    armature = with_scale_applied(armature_of(*joint), *armature);
     patch_.set_child(record, matrix_record("TransformAssociateModel", *armature));
   }
   const auto leaf = leaves_.find(joint);
@@ -133,7 +143,8 @@ void SkinPatch::write_cluster(const Object& cluster) {
 /// Importers take a skeleton's rest pose from the clusters, so a joint that gives up its weights keeps one.
 void SkinPatch::add_empty_cluster(const Object& cluster, const Object& joint, const Affine& joint_from_mesh,
                                   const Affine& world_from_joint, const std::optional<Affine>& armature) {
-  std::vector<NewRecord> children{{"Version", {std::int32_t{100}}}, {"UserData", {std::string(), std::string()}}};
+  std::vector<NewRecord> children{{"Version", {std::int32_t{100}}},
+                                  {"UserData", {std::string(), std::string()}}};
   if (const Record& mode = (*cluster.record)["Mode"]; mode.exists()) children.push_back({.copy_of = &mode});
   children.push_back(matrix_record("Transform", joint_from_mesh));
   children.push_back(matrix_record("TransformLink", world_from_joint));
@@ -157,7 +168,7 @@ void SkinPatch::write_pose(const Record& pose) {
     if (leaf == leaves_.end() && !new_from_old_.contains(model)) continue;
     const std::optional<Affine> old = read_matrix(entry["Matrix"]);
     if (!old) continue;
-    Affine world = *old * old_from_new(model);
+    Affine world = with_scale_applied(model, *old);
     if (leaf != leaves_.end()) {
       patch_.add_child(pose, {"PoseNode", {}, {{"Node", {leaf->second.id}}, matrix_record("Matrix", world)}});
       ++count;

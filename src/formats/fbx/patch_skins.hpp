@@ -17,6 +17,7 @@ class SkinPatch {
 
   /// The leaf takes its parent's weights in every skin.
   void add_leaf(const Object& parent, ObjectId leaf, const Affine& parent_from_leaf);
+  /// About the model's rotation pivot.
   void change_inverse_binds(const Object& model, const Mat3& new_from_old);
   /// These two are for the mesh that a model shows.
   void transpose_inverse_binds(const Object& model);
@@ -31,6 +32,7 @@ class SkinPatch {
   };
 
   [[nodiscard]] Affine old_from_new(const Object* model) const;
+  [[nodiscard]] Affine with_scale_applied(const Object* model, const Affine& world_from_model) const;
   [[nodiscard]] Affine parent_from_bound_leaf(const Object* parent, const Affine& world_from_leaf) const;
   [[nodiscard]] const Object* armature_of(const Object& joint) const;
   void write_cluster(const Object& cluster);

@@ -15,12 +15,19 @@ Channels values_at(const Rig& rig, std::optional<std::size_t> clip, double time_
   return values;
 }
 
-Channels halfway(Channels a, const Channels& b) {
+/// A 3D engine blends the turns that Euler angles stand for, whichever angles those are.
+Channels halfway(const Rig& rig, Channels a, const Channels& b) {
   for (std::size_t i = 0; i < a.nodes.size(); ++i) {
     Transform& node = a.nodes[i];
     node.translation = (node.translation + b.nodes[i].translation) / 2.0;
     node.rotation = slerp(glm::normalize(node.rotation), glm::normalize(b.nodes[i].rotation), 0.5);
-    node.euler_deg = (node.euler_deg + b.nodes[i].euler_deg) / 2.0;
+    if (const std::optional<EulerOrder>& order = rig.nodes[i].euler_order; order && rig.dimensions == 3) {
+      const auto turn = [&](const Vec3& deg) { return quat_from_rotation(rotation_from_euler(deg, *order)); };
+      node.euler_deg = euler_deg_from_rotation(
+          rotation_from_quat(slerp(turn(node.euler_deg), turn(b.nodes[i].euler_deg), 0.5)), *order);
+    } else {
+      node.euler_deg = (node.euler_deg + b.nodes[i].euler_deg) / 2.0;
+    }
     node.scale = (node.scale + b.nodes[i].scale) / 2.0;
   }
   for (std::size_t i = 0; i < a.parameters.size(); ++i) {
@@ -68,7 +75,7 @@ PoseGaps gaps_in_blend(const CutPair& pair, const ClipMoment& from, std::optiona
   for (int i = 0; i < (clip != nullptr ? count : 1); ++i) {
     const double time_s = clip != nullptr ? std::lerp(clip->start_s, clip->end_s, (i + 0.5) / count) : 0;
     const auto blended = [&](const Rig& rig) {
-      return halfway(values_at(rig, from.clip, from.time_s), values_at(rig, other, time_s));
+      return halfway(rig, values_at(rig, from.clip, from.time_s), values_at(rig, other, time_s));
     };
     add_mix(pair, from, blended, gaps);
   }

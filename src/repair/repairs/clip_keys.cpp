@@ -31,8 +31,9 @@ double* first_number(Transform& values, Property property) {
 ClipKeys::ClipKeys(const Rig& rig, const Clip* clip) : rig_(rig), clip_(clip) {
   if (clip == nullptr) return;
   for (const Track& track : clip->tracks) {
-    if (track.property != Property::parameter && track.property != Property::skew_deg)
+    if (track.property != Property::parameter && track.property != Property::skew_deg) {
       by_node_[track.target].push_back(&track);
+    }
   }
 }
 

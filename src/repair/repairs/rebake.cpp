@@ -107,7 +107,13 @@ class Rebaker {
       if (std::ranges::any_of(baked_properties(old), changes) || old.baked_axes) {
         new_rest_[node] = now;
         SetRest rest{node, now.translation, now.rotation, now.scale};
-        if (old.euler_order) rest.euler_deg = now.euler_deg;
+        if (old.euler_order) {
+          // A clip file takes this edit too, and what it leaves alone may be that file's own pose.
+          rest = {node};
+          if (changes(Property::translation)) rest.translation = now.translation;
+          if (changes(Property::euler_deg)) rest.euler_deg = now.euler_deg;
+          if (changes(Property::scale)) rest.scale = now.scale;
+        }
         rig_edits_.push_back({rest, fmt::format("square the rest pose of {}", old.name)});
       }
       if (now.inherit != old.rest.inherit) {
@@ -219,6 +225,7 @@ class Rebaker {
     for (const NodeId node : nodes_) {
       BakedNode& baked = baked_[node] = {};
       for (const double time_s : times_s) baked.old_values.push_back(keys.at(node, time_s));
+      if (!clip && was_saved_in_mid_squash(node)) baked.old_values[0].scale = rig_.nodes[node].rest_scale();
       const bool is_skipped = is_kept_from_a_child(keys, node);
       const bool gives_up_scale = keys.is_uneven(node) || is_skipped;
       if (gives_up_scale) was_uneven_[node] = true;
@@ -230,6 +237,13 @@ class Rebaker {
         bake_sample(node, i, own_axes, keys.pivots_at(node, times_s[i]), gives_up_scale, held_size);
       }
     }
+  }
+
+  /// Baked into the positions below, that squash could no longer be told from the rest pose.
+  [[nodiscard]] bool was_saved_in_mid_squash(NodeId id) const {
+    const Node& node = rig_.nodes[id];
+    return node.bind_scale && !facts_.children(id).empty() &&
+           !is_popping(largest_size(node.rest.scale, 3), largest_size(*node.bind_scale, 3));
   }
 
   [[nodiscard]] double rest_size(NodeId node) const {

@@ -10,14 +10,13 @@
 #include "repair/repairs/repairs.hpp"
 #include "repair/repairs/square_basis.hpp"
 #include "rig/scale.hpp"
-#include "simulate/borrow/binding.hpp"
 #include "simulate/player.hpp"
 
 namespace riglint {
 namespace {
 
-/// Keys and tangents alike, since the map is linear. The track has all three components.
-Track stretched_track(Track track, const Mat3& stretch) {
+/// Keys and tangents alike, since the map is affine. The track has all three components.
+Track stretched_track(Track track, const Affine& stretch) {
   Curve& curve = track.curve;
   const auto map = [&](double& x, double& y, double& z) {
     const Vec3 mapped = stretch * Vec3{x, y, z};
@@ -72,16 +71,22 @@ class ScaleApplier {
                           facts_.children(id).empty() &&
                           is_same_basis(left_over, scale_columns(Mat3{1.0}, stretch));
     rewrite(id, from_parent, (keeps_it ? stretch : Vec3{1.0}) / uneven);
-    if (!keeps_it && !is_skinned_mesh(facts_, id) && !is_same_basis(left_over, Mat3{1.0}))
-      hand_to_geometry(id, left_over);
+    if (keeps_it || is_skinned_mesh(facts_, id) || is_same_basis(left_over, Mat3{1.0})) return;
+    hand_to_geometry(id, left_over);
   }
 
   void rewrite(NodeId id, const Mat3& from_parent, const Vec3& scale_factor) {
     const Node& node = rig_.nodes[id];
     const bool moves = !is_same_basis(from_parent, Mat3{1.0});
+    // It is the way from the parent's joint to this one that stretches.
+    const Vec3 to_joint = rest_local(rig_, id).matrix() * joint_point(rig_, id) - node.rest.translation;
+    const Affine stretch =
+        about((moves ? joint_point(rig_, node.parent) : Vec3{0.0}) - to_joint, from_parent);
     const bool rescales = !is_same_basis(scale_columns(Mat3{1.0}, scale_factor), Mat3{1.0});
     SetRest rest{.node = id};
-    if (moves && node.rest.translation != Vec3{0.0}) rest.translation = from_parent * node.rest.translation;
+    if (const Vec3 moved = stretch * node.rest.translation; moves && moved != node.rest.translation) {
+      rest.translation = moved;
+    }
     if (rescales) rest.scale = node.rest.scale * scale_factor;
     if (rest.translation || rest.scale || node.baked_axes) {
       edits_.push_back({rest, fmt::format("apply the scale to the rest pose of {}", node.name)});
@@ -92,7 +97,7 @@ class ScaleApplier {
       };
       for (const Track* track : clips_[clip].tracks(id, Property::translation)) {
         if (!moves) break;
-        add(stretched_track(track->curve.width == 3 ? *track : whole_translation(clip, id), from_parent));
+        add(stretched_track(track->curve.width == 3 ? *track : whole_translation(clip, id), stretch));
         if (track->curve.width < 3) break;
       }
       for (const Track* track : clips_[clip].tracks(id, Property::scale)) {
@@ -116,7 +121,7 @@ class ScaleApplier {
     if (holdings_[id].holds_rigidly) {
       const Mat3 turn = square_basis(left_over, bone_axis(facts_, id));
       const AddLeaf leaf{id, holdings_[id].leaf_name, quat_from_rotation(turn),
-                         diagonal_of(glm::transpose(turn) * left_over)};
+                         diagonal_of(glm::transpose(turn) * left_over), joint_point(rig_, id)};
       on_leaf = scale_columns(turn, leaf.scale);
       edits_.push_back({leaf, fmt::format("move the mesh of {} to the new leaf {}", name, leaf.name)});
     }
@@ -144,7 +149,11 @@ bool can_take_scale(const Rig& rig, NodeId id, NodeId top) {
   };
   const bool compensates =
       id != top && compensates_scale(node.rest.inherit) && !is_even(rig.nodes[node.parent].rest_scale(), 3);
-  return !compensates && !borrow::has_pivot_point(rig, id) && std::ranges::none_of(rig.clips, is_layered);
+  const Pivots pivots = node.pivots == no_id ? Pivots{} : rig.pivots[node.pivots];
+  const Vec3 apart = pivots.scaling_pivot - pivots.rotation_pivot;
+  const bool has_one_pivot =
+      glm::length(apart) + glm::length(pivots.scaling_offset) <= 1e-6 * glm::length(pivots.rotation_pivot);
+  return !compensates && has_one_pivot && std::ranges::none_of(rig.clips, is_layered);
 }
 
 }  // namespace
@@ -164,7 +173,7 @@ Proposals repair_static_scale(const RepairInput& input, const FindingGroup& grou
   const NodeId top = finding.cause_id.index;
   if (!std::ranges::all_of(subtree(input.rig, top),
                            [&](NodeId id) { return can_take_scale(input.rig, id, top); })) {
-    return Declined{"a pivot, a layer or a compensating joint below it could not take up the scale"};
+    return Declined{"a second pivot, a layer or a compensating joint below it could not take up the scale"};
   }
   return std::vector<Proposal>{
       {.summary = fmt::format("apply the uneven scale of {} to all below it", finding.cause),
