@@ -1,6 +1,7 @@
 #include "cli/fix.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <set>
@@ -18,7 +19,8 @@
 #include "project/find/dependencies.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/find/unchecked.hpp"
-#include "project/fix_file.hpp"
+#include "project/fix_family.hpp"
+#include "project/lint_file.hpp"
 #include "project/rig_copy.hpp"
 #include "project/scenes/choose_scenes.hpp"
 #include "project/scenes/identity.hpp"
@@ -70,15 +72,63 @@ class FixCommand {
                    if (arguments_.dry_run && is_scene_file(target.path)) changes = after.files.changed();
                  });
     for (const auto& [absolute, change] : changes) unwritten_.put(change.path, change.file.read());
-    if (!fixed) return fixed;
-    FileDiff& diff = fixed->diff;
-    diff.old_path = fixed->result.path;
-    diff.new_path = fixed->output && arguments_.output ? *fixed->output : fixed->result.path + " (repaired)";
-    diff.error = fixed->result.error;
+    if (fixed) name_versions(*fixed);
     return fixed;
   }
 
+  /// One result for each member that was chosen. The first also lists the other files that were written.
+  std::vector<FileFix> fix(const ClipFamily& family) {
+    const WatchedFiles sources(disk_files());
+    for (const ClipFamily::Member& member : family.members) {
+      const Path& config = member.target.config->path;
+      if (!config.empty()) std::ignore = sources.open(config).read();
+    }
+    OnFixed on_fixed;
+    if (outputs_.wants("html")) on_fixed = std::bind_front(&FixCommand::record, this);
+    FamilyFix fixed = fix_family(family, sources, options_, pool_, on_fixed);
+    if (fixed.files.empty()) return {};
+    FileFix& first = fixed.files.front();
+    try {
+      write(fixed, sources);
+    } catch (const InputError& error) {
+      // Nothing was written, so no other result holds.
+      first = {.result = {.path = first.result.path,
+                          .repository_path = first.result.repository_path,
+                          .error = file_error(error.code(), error.what())}};
+      fixed.files.resize(1);
+    }
+    for (FileFix& each : fixed.files) name_versions(each);
+    return std::move(fixed.files);
+  }
+
  private:
+  void name_versions(FileFix& fix) const {
+    fix.diff.old_path = fix.result.path;
+    fix.diff.new_path = fix.output && arguments_.output ? *fix.output : fix.result.path + " (repaired)";
+    fix.diff.error = fix.result.error;
+  }
+
+  void write(FamilyFix& fixed, const WatchedFiles& sources) const {
+    RunResult results;
+    for (const FileFix& each : fixed.files) results.files.push_back(each.result);
+    if (const std::string slip = file_count_ == fixed.files.size() ? shortfall(results) : ""; !slip.empty()) {
+      throw InputError(ErrorCode::usage, slip);
+    }
+    for (const auto& [path, bytes] : fixed.new_content) outputs_.keep_off(path);
+    if (arguments_.dry_run) return;
+    FileFix& first = fixed.files.front();
+    std::ranges::move(write_files(fixed.new_content, sources), std::back_inserter(first.result.notices));
+    for (FileFix& each : fixed.files) {
+      if (!each.result.error) each.output = each.result.path;
+    }
+    for (const auto& [path, bytes] : fixed.new_content) {
+      const std::string shown = path_as_shown(path);
+      const auto own =
+          std::ranges::find(fixed.files, shown, [](const FileFix& each) { return each.result.path; });
+      (own == fixed.files.end() ? first : *own).written.push_back(shown);
+    }
+  }
+
   void record(const RepairedVersion& before, const RepairedVersion& after, FileFix& fix) {
     RigDifference& difference = fix.diff.difference;
     difference = compare_rigs(before.facts, after.facts, {.fps = options_.lint.settings.fps}, pool_);
@@ -170,6 +220,8 @@ ExitStatus run_fix(const FixArguments& arguments) {
   outputs.keep_off_inputs(check.rig, paths, targets);
   // A rig that was not named is not repaired, so none is added.
   link_clip_files(targets, configs, options.lint, false, pool);
+  const std::vector<ClipFamily> families =
+      arguments.output ? std::vector<ClipFamily>() : find_families(targets, configs, options.lint, pool);
   Baselines baselines(check, outputs, paths, targets);
   refuse_lost_rigs(targets, {}, [&](const Target& target) { return !baselines.entries_of(target).empty(); });
   options.run = targets;
@@ -180,11 +232,19 @@ ExitStatus run_fix(const FixArguments& arguments) {
     run.checked.error_if_empty = valid_utf8("no rig was found in " + listed(check.paths));
   }
   FixCommand command(arguments, outputs, options, targets.size(), pool);
+  std::set<Path> in_families;
+  for (const ClipFamily& family : families) {
+    std::ranges::move(command.fix(family), std::back_inserter(run.files));
+    for (const ClipFamily::Member& member : family.members) {
+      in_families.insert(absolute_path(member.target.path));
+    }
+  }
   // A scene comes after those that it instances, whose repairs may mend it too.
   std::vector<Target> in_order = targets;
   std::ranges::stable_sort(in_order, {},
                            [](const Target& target) { return nesting_of(disk_files(), target.path); });
   for (const Target& target : in_order) {
+    if (in_families.contains(absolute_path(target.path))) continue;
     if (std::optional<FileFix> fixed = command.fix(target)) run.files.push_back(std::move(*fixed));
   }
   std::ranges::stable_sort(run.files, {}, [](const FileFix& file) { return file.result.path; });

@@ -7,6 +7,7 @@
 
 #include "formats/load.hpp"
 #include "lint/selection.hpp"
+#include "project/clips/clip_families.hpp"
 #include "project/clips/clip_file_users.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/fix_import.hpp"
@@ -226,9 +227,10 @@ class FileFixer {
 
   /// Repairs what one skin or scene shows, and proves it in all.
   RepairResult repair_variant(const ReadOptions& variant, const Version& original, const Version& start) {
-    const EditRoutes routes{variant, options_.writes_clip_files, [&](const Path& file) {
-                              return other_user_of(file, target_, options_.run, options_.lint);
-                            }};
+    const EditRoutes routes{
+        variant, options_.writes_clip_files,
+        [&](const Path& file) { return other_user_of(file, target_, options_.run, options_.lint); },
+        options_.family, !family_mesh_of(target_, options_.lint).empty()};
     const Lazy<std::vector<UnlinkedClip>> unlinked;
     RepairSubject subject = subject_for(*original, variant, routes);
     subject.unlinked_clips = [&]() -> const std::vector<UnlinkedClip>& {
@@ -354,6 +356,9 @@ class FileFixer {
     const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
     if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
       return "--cause does not name its cause";
+    }
+    if (std::string reason = options_.why_left ? options_.why_left(finding) : ""; !reason.empty()) {
+      return reason;
     }
     return finding.fixable == Fixable::with_all && !all ? "it may be meant" : "";
   }

@@ -11,6 +11,7 @@
 #include "project/clips/unlinked_clips.hpp"
 #include "project/find/find_files.hpp"
 #include "project/options.hpp"
+#include "project/route_edits.hpp"
 #include "repair/outcome.hpp"
 #include "repair/version.hpp"
 #include "support/thread_pool.hpp"
@@ -25,6 +26,9 @@ struct FixOptions {
   bool writes_clip_files = false;             // those that the configuration or the command line adds
   std::span<const Target> run;                // all that is being repaired, which may share those files
   UnlinkedClipFinder* clip_finder = nullptr;  // none looks for none
+  /// These two are for a file that is repaired with its family. The first is as in `RepairSubject`, or null.
+  std::function<std::string(const Finding&)> why_left;
+  SkeletonCopies family;
 };
 
 /// Called while both versions are in memory; they are the same where nothing was repaired. It may throw

@@ -8,6 +8,7 @@
 #include "formats/load.hpp"
 #include "lint/variants.hpp"
 #include "project/clips/borrowed_mesh.hpp"
+#include "project/clips/clip_families.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/known/waivers.hpp"
@@ -136,9 +137,10 @@ class VariantLinter {
     add_fingerprints(rig, repository_path(target_.path, *target_.config), result);
     for (Finding& finding : result.findings) {
       const bool is_in_a_mix = finding.clip_index && rig.clips[*finding.clip_index].mixed_from;
-      finding.fixable = is_in_a_mix || is_mended_in_borrowed_mesh(rig, finding)
-                            ? Fixable::no
-                            : fixable(finding, edit_kinds_for(rig, finding));
+      finding.fixable =
+          is_in_a_mix || (is_mended_in_borrowed_mesh(rig, finding) && family_mesh_of(target_, {}).empty())
+              ? Fixable::no
+              : fixable(finding, edit_kinds_for(rig, finding));
     }
     name_controls(rig, result.findings);
     return result;

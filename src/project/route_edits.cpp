@@ -8,6 +8,7 @@
 #include "project/find/shown_paths.hpp"
 #include "project/scenes/instances.hpp"
 #include "repair/renumber.hpp"
+#include "repair/repairs/clip_keys.hpp"
 #include "simulate/borrow/match.hpp"
 #include "support/text.hpp"
 
@@ -19,6 +20,12 @@ EditRefusal refusal(std::string reason) { return {EditRefusal::Kind::storage, st
 /// Whether a file has its own copy of the skeleton that the rig takes from another.
 bool is_clip_file(const Rig& rig, std::uint32_t document) {
   return rig.documents[document].role == Document::Role::linked || (document == 0 && rig.has_borrowed_mesh());
+}
+
+bool changes_skeleton(const Edit& edit) {
+  const Edit::Kind kind = edit.kind();
+  return kind == Edit::Kind::set_rest || kind == Edit::Kind::add_leaf ||
+         kind == Edit::Kind::change_inverse_binds;
 }
 
 /// The places of a rig's nodes, and then of the leaves that some edits add, each in its parent's file.
@@ -114,8 +121,9 @@ class FileEdits {
         std::ranges::count(rig_.nodes, id, &Node::parent) > 0) {
       return no_id;
     }
-    edits.push_back(
-        {AddLeaf{nodes_[node.parent], node.name, node.rest.rotation, node.rest.scale}, "add " + node.name});
+    edits.push_back({AddLeaf{nodes_[node.parent], node.name, quat_from_rotation(rest_local(rig_, id).turn),
+                             node.rest.scale, joint_point(rig_, id)},
+                     "add " + node.name});
     return nodes_[id] = next_leaf();
   }
 
@@ -143,8 +151,9 @@ class Router {
       return refusal(fmt::format("the edit belongs in {}, which is not rewritten", document.path));
     }
     if (document.role == Document::Role::mesh) {
-      return refusal(fmt::format("the edit belongs in {}; link the two with clips_from, and repair that",
-                                 document.path));
+      return refusal(fmt::format("the edit belongs in {}; {}", document.path,
+                                 routes_.is_of_a_family ? "--in-place repairs the two together"
+                                                        : "link the two with clips_from, and repair that"));
     }
     if (document.has_unread_clips) {
       return refusal(
@@ -178,10 +187,7 @@ class Router {
     FileEdits mine(rig_, index, numbered_as);
     for (std::size_t i = 0; i < edits_.size(); ++i) {
       // A clip file's keys rest on the skeleton, so its own copy of that changes too.
-      const Edit::Kind kind = edits_[i].kind();
-      const bool follows_skeleton = document.role == Document::Role::linked &&
-                                    (kind == Edit::Kind::set_rest || kind == Edit::Kind::add_leaf ||
-                                     kind == Edit::Kind::change_inverse_binds);
+      const bool follows_skeleton = document.role == Document::Role::linked && changes_skeleton(edits_[i]);
       if (!mine.add(edits_[i], documents_[i] == index || follows_skeleton)) {
         return refusal(fmt::format("{} has no place to {}", document.path, edits_[i].text));
       }
@@ -271,11 +277,25 @@ EditResult route_edits(const Files& files, const EditRoutes& routes, const Rig& 
   if (rig.is_engine_scene()) return edit_scene(files, routes, rig, edits);
   const Router router(files, routes, rig, edits);
   std::vector<EditedFile> edited;
-  for (const std::uint32_t document : router.documents()) {
+  std::set<std::uint32_t> documents = router.documents();
+  const auto is_of_family = [&](std::uint32_t document) {
+    return routes.family.files.contains(absolute_path(path_from_utf8(rig.documents[document].path)));
+  };
+  if (std::ranges::any_of(edits, changes_skeleton)) {
+    if (!routes.family.why_skeleton_stays.empty()) return refusal(routes.family.why_skeleton_stays);
+    for (std::uint32_t document = 0; document < rig.documents.size(); ++document) {
+      if (is_of_family(document)) documents.insert(document);
+    }
+  }
+  // A clip file has no place for the keys of a leaf that its mesh cannot be given, but that is not the cause.
+  for (const std::uint32_t document : documents) {
+    if (rig.documents[document].role == Document::Role::mesh) return router.edit(document);
+  }
+  for (const std::uint32_t document : documents) {
     EditResult result = router.edit(document);
     if (auto* written = std::get_if<std::vector<EditedFile>>(&result)) {
       std::ranges::move(*written, std::back_inserter(edited));
-    } else if (rig.documents[document].role != Document::Role::linked ||
+    } else if (rig.documents[document].role != Document::Role::linked || is_of_family(document) ||
                std::ranges::any_of(
                    needed, [&](std::size_t clip) { return rig.clips[clip].place.document == document; })) {
       return result;

@@ -73,14 +73,16 @@ Rig played_on(const Rig& clip_file, Rig rig, const FoundMesh& mesh) {
 
 }  // namespace
 
+bool looks_for_mesh(const Target& target, const LintOptions& options) {
+  const Config& config = *target.config;
+  return config.meshes && !target.read_from && options.clips_from.empty() &&
+         !is_linked_by(config, target.path);
+}
+
 FoundMesh mesh_for(const Target& target, const LintOptions& options) {
   if (target.mesh) return *target.mesh;
-  const Config& config = *target.config;
-  if (!config.meshes || target.read_from || !options.clips_from.empty() ||
-      is_linked_by(config, target.path)) {
-    return {};
-  }
-  return config.meshes->mesh_for(target.path, config);
+  return looks_for_mesh(target, options) ? target.config->meshes->mesh_for(target.path, *target.config)
+                                         : FoundMesh();
 }
 
 void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh) {

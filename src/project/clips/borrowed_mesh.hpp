@@ -10,7 +10,10 @@
 
 namespace riglint {
 
-/// None where the user has said which files go together.
+/// Not where the user has said which files go together.
+bool looks_for_mesh(const Target& target, const LintOptions& options);
+
+/// None unless it `looks_for_mesh`.
 FoundMesh mesh_for(const Target& target, const LintOptions& options);
 
 /// Puts the rig of a clip file on that mesh, if it fits, and says so in a notice. Fails if the mesh cannot be
@@ -21,7 +24,7 @@ void borrow_mesh(Rig& rig, const Target& target, const FoundMesh& mesh);
 /// them, and gives each cause its path in the clip file.
 void keep_own_findings(const Rig& rig, std::vector<Finding>& findings);
 
-/// `fix` writes only the clip file, since the mesh has other clips that it does not see from here.
+/// The mesh has other clips that are not seen from here, so only its family can repair that.
 bool is_mended_in_borrowed_mesh(const Rig& rig, const Finding& finding);
 
 }  // namespace riglint

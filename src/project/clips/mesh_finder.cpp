@@ -219,23 +219,42 @@ FoundMesh MeshFinder::only_character_in(const std::set<Path>& rigs) {
   return found;
 }
 
+std::vector<FoundMesh> MeshFinder::meshes_named_by(const Path& clip_file, const Config& config) {
+  const Path file = absolute_path(clip_file);
+  const Path project = project_folder_of(file, config);
+  std::vector<FoundMesh> named;
+  for (const Path& owner : named_owners(file, areas_round(file.parent_path(), project))) {
+    named.push_back(mesh_found(owner, FoundMesh::Clue::name));
+  }
+  for (const Path& source : avatar_sources(file, project)) {
+    named.push_back(mesh_found(source, FoundMesh::Clue::avatar));
+  }
+  return named;
+}
+
+FoundMesh MeshFinder::stated_mesh(const Path& clip_file, const Config& config) {
+  for (const FoundMesh& meant : meshes_named_by(clip_file, config)) {
+    const Model& clips = model_in(absolute_path(clip_file));
+    const Model& model = model_in(absolute_path(meant.path));
+    // Another character may copy the avatar too.
+    if (clips.error.empty() &&
+        (meant.clue == FoundMesh::Clue::name ? clips.clip_count == 0 : !clips.holds_only_clips))
+      continue;
+    // One that cannot be read is still the one, and no other may take its place.
+    if (!model.error.empty() || !clips.error.empty() ||
+        2 * count_shared(model.bones, clips.nodes) > std::min(model.bones.size(), clips.nodes.size())) {
+      return meant;
+    }
+  }
+  return {};
+}
+
 FoundMesh MeshFinder::mesh_for(const Path& clip_file, const Config& config) {
   const Path file = absolute_path(clip_file);
   if (!has_model_extension(file) || !model_in(file).holds_only_clips) return {};
+  if (FoundMesh stated = stated_mesh(file, config); !stated.path.empty()) return stated;
   const Names& nodes = model_in(file).nodes;
-  const Path project = project_folder_of(file, config);
-  const std::vector<Area> areas = areas_round(file.parent_path(), project);
-  for (const FoundMesh::Clue clue : {FoundMesh::Clue::name, FoundMesh::Clue::avatar}) {
-    for (const Path& meant :
-         clue == FoundMesh::Clue::name ? named_owners(file, areas) : avatar_sources(file, project)) {
-      const Model& model = model_in(meant);
-      // One that cannot be read is still the one, and no other may take its place.
-      if (!model.error.empty() ||
-          2 * count_shared(model.bones, nodes) > std::min(model.bones.size(), nodes.size())) {
-        return mesh_found(meant, clue);
-      }
-    }
-  }
+  const std::vector<Area> areas = areas_round(file.parent_path(), project_folder_of(file, config));
   for (const Area& area : areas) {
     const Lookalikes& rigs = rigs_with_bones(area, nodes);
     if (!rigs.all.empty()) return most_like_in_name(rigs, file);
@@ -244,7 +263,7 @@ FoundMesh MeshFinder::mesh_for(const Path& clip_file, const Config& config) {
 }
 
 MeshFinder::Users::Users(MeshFinder& finder, std::span<const Path> files) : finder_(finder) {
- for (const Path& file : files) {
+  for (const Path& file : files) {
     if (!has_model_extension(file)) continue;
     const Model& model = finder.model_in(absolute_path(file));
     if (model.bones.empty() && model.error.empty()) continue;

@@ -39,6 +39,12 @@ class MeshFinder {
   /// None for a file that draws something itself, or has no clips.
   FoundMesh mesh_for(const Path& clip_file, const Config& config);
 
+  /// Those that a file's name or avatar points to, best first. It reads no model.
+  std::vector<FoundMesh> meshes_named_by(const Path& clip_file, const Config& config);
+  /// The first of them that has its bones. The file may be a take that was exported with its skin, or one
+  /// that cannot be read.
+  FoundMesh stated_mesh(const Path& clip_file, const Config& config);
+
   /// Tells the clip files that play on some meshes from others, and reads only those that lie near enough.
   class Users {
    public:

@@ -129,7 +129,9 @@ class PictureJudge {
 
   [[nodiscard]] Objection with_way_out(Objection objection, ClipIndex clip) const {
     if (objection && is_elsewhere(clip)) {
-      *objection += "; a glTF clip file is repaired with the rig where clips_from links it, under --in-place";
+      *objection +=
+          "; under --in-place, a clip file is repaired with the rig where clips_from links it, or both are "
+          "FBX and it is named as Hero@run.fbx is";
     }
     return objection;
   }

@@ -43,7 +43,9 @@ class FixWriter {
     for (const std::string& notice : result.notices) line(2, "note:", ansi::cyan, notice);
     if (!file.written.empty()) {
       line(2, "wrote:", ansi::dim,
-           listed(file.written, 6) + (file.log.repairs.empty() ? ", with no repair" : ""));
+           listed(file.written, 6) + (!file.log.repairs.empty()    ? ""
+                                      : file.output == result.path ? ", to match the others"
+                                                                   : ", with no repair"));
     }
     out_.size() == body ? out_.resize(start) : out_.push_back('\n');
   }
