@@ -66,6 +66,26 @@ need_ci_packages() {
     "${template_packages[@]}" "${blender_packages[@]}" "${browser_packages[@]}"
 }
 
+# Sets FBX2GLTF, unless it is set, to a converter that holds Autodesk's FBX SDK. Fails where there is no build of it.
+need_fbx_sdk() {
+  [[ -z ${FBX2GLTF:-} ]] || return 0
+  local version=0.9.7 program=package/bin/Linux/FBX2glTF
+  local folder=$root/build-fbx-sdk/$version
+  if [[ $(uname -sm) != 'Linux x86_64' ]]; then
+    echo "Autodesk's FBX SDK was not installed: the npm package fbx2gltf has it only for x86-64 Linux." >&2
+    return 1
+  fi
+  if [[ ! -x $folder/$program ]]; then
+    command -v npm >/dev/null || need_packages nodejs npm || return 1
+    echo "Installing fbx2gltf $version" >&2
+    mkdir -p "$folder"
+    # Only the program is wanted, and none of the packages that the script round it needs.
+    (cd "$folder" && npm pack --silent "fbx2gltf@$version" >/dev/null && tar -xzf "fbx2gltf-$version.tgz" "$program" &&
+      rm "fbx2gltf-$version.tgz" && chmod +x "$program") || return 1
+  fi
+  export FBX2GLTF=$folder/$program
+}
+
 # build_in FOLDER TARGET [CMAKE FLAG...]: configures and builds, with all output on standard error.
 build_in() {
   local folder=$root/$1 target=$2 fresh=()

@@ -4,5 +4,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 need_test_packages "${end_to_end_packages[@]}"
+need_fbx_sdk || echo "The tests that load FBX with Autodesk's SDK will be skipped." >&2
 build_in build all -DRIGLINT_TESTS=ON "$@"
 ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc 2>/dev/null || echo 2)"

@@ -170,8 +170,8 @@ void add_diff_flags(CLI::App& app, DiffArguments& arguments) {
 void add_fix_flags(CLI::App& app, FixArguments& arguments) {
   app.footer(
       "Each repair is read back, linted and compared with the original, and is declined if the animation\n"
-      "did not survive. It exits as `check` would on the result. FBX is not rewritten; its remedies are\n"
-      "printed in full. `--output` replaces no file that is not a model.");
+      "did not survive. It exits as `check` would on the result. `--output` replaces no file that is not a\n"
+      "model. `--in-place` repairs an FBX mesh and its Hero@clip.fbx files together.");
   CheckArguments& check = arguments.check;
   app.add_option("PATH", check.paths, "Rigs, and folders to search for them")->type_name("")->required();
   CLI::Option* output = app.add_option("-o,--output", arguments.output,

@@ -55,7 +55,7 @@ struct FileFix {
   RepairLog log;
   /// What `check` says of the result, under the input's name; or why there is no result.
   FileResult result;
-  bool is_rewritable = true;          // false for a format that has no editor
+  bool is_rewritable = true;          // false for a file that no editor takes
   std::optional<std::string> output;  // none in a dry run
   std::vector<std::string> written;
   FileDiff diff;  // the input against the result

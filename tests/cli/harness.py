@@ -1,7 +1,7 @@
 """What every end-to-end test needs: the program, a scratch folder and the schemas.
 
 Once it is imported, these scripts of other folders can be too: fbx_writer, make_glb, make_accidents, make_stomp,
-make_seeds, make_projects and frozen.
+make_seeds, make_projects, maya_rig and frozen.
 """
 import json
 import os

@@ -3,7 +3,7 @@ import json
 import shutil
 
 from fixing import FixTest
-from harness import ROOT, SAMPLES
+from harness import SAMPLES
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
 
 REPAIRED = None
@@ -176,13 +176,3 @@ class Reports(FixTest):
         self.assertTrue(self.riglint("merge", "run.json").stdout.endswith(last_line))
         merged = self.json_of("merge", "run.json", schema="report")
         self.assertIs(merged["files"][0]["findings"][0]["fixable"], True)
-
-    def test_fbx_is_not_rewritten(self):
-        source = ROOT / "tests" / "data" / "fbx" / "arm_7500_binary.fbx"
-        findings = self.findings(source)
-        self.assertEqual({finding["fixable"] for finding in findings}, {False})
-        said = self.riglint("fix", source, "-o", "out.fbx").stdout
-        self.assertIn("FBX is not rewritten", said)
-        for finding in findings:
-            self.assertIn(f"remedy: {finding['remedies'][0]['kind']} on {finding['remedies'][0]['node']}", said)
-        self.assertEqual(self.contents()["out.fbx"], source.read_bytes())

@@ -14,6 +14,7 @@ sys.path.append(str(ROOT / "tests" / "cli"))
 import fbx_writer  # noqa: E402
 import godot_scenes  # noqa: E402
 import make_glb  # noqa: E402
+import maya_rig  # noqa: E402
 
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
@@ -99,8 +100,21 @@ def layered_fbx() -> fbx_writer.Fbx:
     return scene
 
 
+def repairable_fbx() -> fbx_writer.Fbx:
+    """Small enough for the fuzzer to repair, with all that the editor writes to: definitions, a bind pose, a footer."""
+    rig = maya_rig.Character(inherit=1).set("Chest", InheritType=2)
+    for name in ("Head", "ThighL", "ShinL", "ThighR", "ShinR"):
+        del rig.nodes[name], rig.boxes[name]
+    rig.nodes["Tassel"] = ("Sword", {})
+    rig.takes = {"Land": {("Arm", "Lcl Scaling"): {0: (1, 1, 1), 2: (1.3, 0.9, 0.9), 4: (1, 1, 1)}},
+                 "Wave": {("Arm", "Lcl Scaling"): {0: (1, 1, 1), 2: (1, 1, 1)}}}
+    scene: fbx_writer.Fbx = rig.fbx()
+    return scene
+
+
 def seeds() -> dict[str, list[bytes]]:
-    scenes = [fbx_writer.arm(6100), fbx_writer.arm(7400), fbx_writer.arm(7500, 2, "Blender"), layered_fbx()]
+    scenes = [fbx_writer.arm(6100), fbx_writer.arm(7400), fbx_writer.arm(7500, 2, "Blender"), layered_fbx(),
+              repairable_fbx()]
     [spine] = files("tests/fuzz/seeds/spine.json")
     # Before 4.0 a curve is a number, and then a list.
     spine_3_8 = re.sub(rb'"curve": \[[^]]*\]', b'"curve": 0.25', spine.replace(b"4.2.43", b"3.8.99"))

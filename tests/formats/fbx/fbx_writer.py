@@ -2,6 +2,7 @@
 
 Run it to rewrite the files in tests/data/fbx.
 """
+import base64
 import struct
 import zlib
 from dataclasses import dataclass, field
@@ -13,6 +14,14 @@ IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 PACKED = {"d": "d", "f": "f", "i": "i", "l": "q"}
 Vector = tuple[float, float, float]
 Keys = list[tuple[float, float]]  # seconds and value, joined by straight lines
+
+
+class Int32(int):
+    """Any other integer is written with 64 bits."""
+
+
+class Raw(bytes):
+    """Any other bytes are one character."""
 
 
 @dataclass
@@ -40,8 +49,10 @@ def text_value(value: Any) -> str:
         value = f"{value.kind}::{value.name}"
     if isinstance(value, str):
         return '"' + value.replace('"', "&quot;") + '"'
+    if isinstance(value, Raw):
+        return f'"{base64.b64encode(value).decode()}"'
     if isinstance(value, Array):
-        return f"*{len(value.items)} {{ a: {','.join(map(repr, value.items))} }}"
+        return f"*{len(value.items)} {{\na: {','.join(map(repr, value.items))}\n}}"
     return value.decode() if isinstance(value, bytes) else repr(value)
 
 
@@ -61,9 +72,11 @@ def binary_value(value: Any, order: str) -> bytes:
         data = struct.pack(f"{order}{count}{PACKED[value.letter]}", *value.items)
         data = zlib.compress(data) if count > 8 else data
         return value.letter.encode() + struct.pack(order + "3I", count, count > 8, len(data)) + data
+    if isinstance(value, Raw):
+        return b"R" + struct.pack(order + "I", len(value)) + value
     if isinstance(value, bytes):
         return b"C" + value
-    letter, packed = (b"L", "q") if isinstance(value, int) else (b"D", "d")
+    letter, packed = (b"I", "i") if isinstance(value, Int32) else (b"L", "q") if isinstance(value, int) else (b"D", "d")
     return letter + struct.pack(order + packed, value)
 
 
