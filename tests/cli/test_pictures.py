@@ -197,6 +197,6 @@ class SpritePageTest(PictureTest):
 
     def test_a_repair_and_a_diff_show_their_sprites(self):
         hero = self.project()
-        self.assertEqual(self.sizes(self.page("fix", hero, "--dry-run")), [(32, 32)])
+        self.assertEqual(self.sizes(self.page("fix", hero, "--all", "--dry-run")), [(32, 32)])
         redrawn = self.project(png(32, 32, block(12, 2, 20, 24)), folder="new")
         self.assertEqual(self.sizes(self.page("diff", hero, redrawn)), [(32, 32)] * 2)
