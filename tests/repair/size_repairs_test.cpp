@@ -74,7 +74,7 @@ TEST_CASE("repair: drift outside a loop may be meant, and that of a shape key is
   };
   CHECK(fixable(growing("idle", true), kinds) == Fixable::yes);
   CHECK(fixable(growing("puff", false), kinds) == Fixable::with_all);
-  CHECK(fixable(growing("idle", true), edit_kinds({.format = "fbx"})) == Fixable::no);
+  CHECK(fixable(growing("idle", true), edit_kinds({.format = "fbx", .why_read_only = "old"})) == Fixable::no);
   const Rig shaped = standing_box()
                          .shape("tall", {{0, 0, 0}, {0, 0, 0}, {0, 1, 0}, {0, 1, 0}})
                          .clip("loop")
