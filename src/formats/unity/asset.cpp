@@ -83,8 +83,9 @@ std::span<const ObjectText* const> Asset::attached_to(FileId id) const {
 
 FileId Asset::id_of_copy(FileId instance, FileId id_in_source) const {
   const auto found = stripped_.find({instance, id_in_source});
-  return found != stripped_.end() ? found->second
-                                  : (instance ^ id_in_source) & std::numeric_limits<FileId>::max();
+  if (found != stripped_.end()) return found->second;
+  const FileId id = (instance ^ id_in_source) & std::numeric_limits<FileId>::max();
+  return by_id_.contains(id) ? 0 : id;
 }
 
 }  // namespace riglint::unity

@@ -71,7 +71,7 @@ class Asset {
   [[nodiscard]] const ObjectText* find(FileId id) const;
   /// A GameObject's components; a transform's child transforms and instances; and for 0, the top ones.
   [[nodiscard]] std::span<const ObjectText* const> attached_to(FileId id) const;
-  /// The id by which this file knows an object of one of its instances.
+  /// The id by which this file knows an object of one of its instances. 0 where another has taken it.
   [[nodiscard]] FileId id_of_copy(FileId instance, FileId id_in_source) const;
 
  private:

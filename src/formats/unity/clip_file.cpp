@@ -112,7 +112,7 @@ void read_component_curves(const Yaml& fields, StoredClip& clip) {
     StoredCurve& curve = clip.curves.emplace_back(curve_header(item));
     if (changes_picture(curve)) curve.curves = read_curves(item["curve"]["m_Curve"], 1, clip.fps);
     if (curve.class_id == class_id::animator && curve.attribute.starts_with("RootT.")) {
-      add_missing(clip.unsimulated, {"Humanoid muscles and root motion"});
+      add_missing(clip.unsimulated, {"root motion, and a Humanoid's muscles"});
     }
   }
   for (const Yaml& item : fields["m_PPtrCurves"].items()) {

@@ -104,6 +104,8 @@ Changes changes_by(const ObjectText& instance) {
   for (const std::string_view list : {"m_RemovedComponents", "m_RemovedGameObjects"}) {
     for (const Yaml& item : all[list].items()) changes.removed.insert(item["fileID"].integer());
   }
+  changes.modified.erase(0);
+  changes.removed.erase(0);
   return changes;
 }
 
@@ -348,10 +350,9 @@ class Hierarchy::Builder {
     const Copy* copy = next.object.copy;
     const Object self{copy, copy->asset->find(peek_reference(*next.object.text, "m_GameObject").id)};
     if (self.text == nullptr || self.text->class_id != class_id::game_object) {
-      within(project_, *copy, [&] {
-        fail(ErrorCode::malformed, "line {}: a Transform's GameObject is not in the file",
-             next.object.text->line);
-      });
+      return project_.notice(
+          fmt::format("the Transform at line {} of \"{}\" is left out: it has no GameObject",
+                      next.object.text->line, project_.name_of(*copy->path)));
     }
     if (is_removed(self)) return;
     GameObject object{.self = self, .transform = next.object, .parent = next.parent, .root_of = next.root_of};

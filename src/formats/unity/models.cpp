@@ -32,6 +32,11 @@ Vec3 pivot_of(const Rig& rig, NodeId node) {
                                                           : rig.pivots[rig.nodes[node].pivots].rotation_pivot;
 }
 
+/// Older exporters write the viewports' cameras, which Unity leaves out.
+bool is_viewport(const Node& node) {
+  return node.parent == no_id && (node.name.starts_with("Producer ") || node.name == "Camera Switcher");
+}
+
 /// One key is enough for a curve that never changes.
 void add_sampled(StoredClip& clip, const std::string& path, Property property, Curve curve) {
   const auto width = static_cast<std::ptrdiff_t>(curve.width);
@@ -100,7 +105,11 @@ FileId Model::next_id(int class_id, std::string_view type, const std::string& na
 
 void Model::name_objects() {
   const auto count = static_cast<NodeId>(rig_.nodes.size());
-  root_ = !keeps_top_node_ && std::ranges::count(rig_.nodes, no_id, &Node::parent) == 1 ? 0 : count;
+  std::vector<NodeId> tops;
+  for (NodeId id = 0; id < count; ++id) {
+    if (rig_.nodes[id].parent == no_id && !is_viewport(rig_.nodes[id])) tops.push_back(id);
+  }
+  root_ = !keeps_top_node_ && tops.size() == 1 ? tops.front() : count;
   paths_.resize(count + 1);
   ids_.resize(std::max(count, root_ + 1));
   std::vector<const Part*> parts(count + 1);
@@ -162,6 +171,7 @@ std::string Model::as_prefab(const std::string& guid) const {
   set_rest_values(rig_, values);
   std::string text = "%YAML 1.1\n";
   for (NodeId node = 0; node < ids_.size(); ++node) {
+    if (node != root_ && is_viewport(rig_.nodes[node])) continue;
     const std::map<int, FileId>& ids = ids_[node];
     for (const auto& [kind, id] : ids) {
       if (kind == class_id::mesh) continue;
@@ -172,10 +182,9 @@ std::string Model::as_prefab(const std::string& guid) const {
             fmt::format("  m_Name: {}\n", yaml_quoted(node == root_ ? file_name_ : rig_.nodes[node].name));
       } else if (kind == class_id::transform) {
         const Transform t = node < rig_.nodes.size() ? local_of(values, node) : Transform{};
-        const FileId father =
-            node == root_
-                ? 0
-                : ids_[std::min(rig_.nodes[node].parent, static_cast<NodeId>(ids_.size() - 1))].at(kind);
+        const NodeId parent =
+            node == root_ || rig_.nodes[node].parent == no_id ? root_ : rig_.nodes[node].parent;
+        const FileId father = node == root_ ? 0 : ids_[parent].at(kind);
         text += fmt::format(
             "  m_Father: {{fileID: {}}}\n  m_LocalPosition: {{x: {}, y: {}, z: {}}}\n"
             "  m_LocalRotation: {{x: {}, y: {}, z: {}, w: {}}}\n  m_LocalScale: {{x: {}, y: {}, z: {}}}\n",
@@ -238,7 +247,7 @@ StoredClip Model::clip(FileId id) const {
   std::map<NodeId, std::array<Curve, 3>> keyed;
   for_each_track_list(*take, [&](const std::vector<Track>& tracks) {
     for (const Track& track : tracks) {
-      if (track.property == Property::parameter) continue;
+      if (track.property == Property::parameter || is_viewport(rig_.nodes[track.target])) continue;
       keyed[track.target] = {Curve{.width = 3}, Curve{.width = 4, .is_quaternion = true}, Curve{.width = 3}};
     }
   });
