@@ -9,7 +9,7 @@ cd "$root"
 
 seconds=${1:-600}
 fuzzers=("${@:2}")
-((${#fuzzers[@]} > 0)) || fuzzers=(gltf fbx-binary fbx-ascii spine native godot json config baseline report)
+((${#fuzzers[@]} > 0)) || fuzzers=(gltf fbx-binary fbx-ascii spine native godot unity json config baseline report)
 
 need_test_packages "${sanitizer_packages[@]}"
 # Tracing every comparison slows the simulation's inner loops; the dictionaries stand in for it.
@@ -22,7 +22,7 @@ mkdir -p build-fuzz/found
 status=0
 for name in "${fuzzers[@]}"; do
   case $name in
-    godot | json | config | baseline | report) target=$name ;;
+    godot | unity | json | config | baseline | report) target=$name ;;
     *) target=rig ;;
   esac
   echo "== $name"

@@ -20,8 +20,8 @@ SHARED = ROOT.parent / "shared"
 RIGLINT = os.path.abspath(os.environ.get("RIGLINT", ROOT / "build" / "riglint"))
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
 
-sys.path += [str(ROOT / folder)
-             for folder in ("tests/formats/fbx", "sample_rigs/glb", "tests/fuzz", "tests/compat", "tests/benchmarks")]
+sys.path += [str(ROOT / folder) for folder in ("tests/formats/fbx", "sample_rigs/glb", "sample_rigs/unity",
+                                               "tests/fuzz", "tests/compat", "tests/benchmarks")]
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "the public corpus is not at ../shared")
 

@@ -6,7 +6,7 @@ from rigs import skew_at_45
 
 Finding = namedtuple("Finding", "check kind cause node clip worst_frame value")
 CLIP_FILE = "clips only"
-TESTED_ELSEWHERE = ("glb", "godot", "advice", "engines", "motion", "accidents")
+TESTED_ELSEWHERE = ("glb", "godot", "unity", "advice", "engines", "motion", "accidents")
 
 # Every other fault here is an error.
 SEVERITIES = {"loose_tangents.json": "warning", "big_head.json": "note", "jelly_floats.json": "warning"}

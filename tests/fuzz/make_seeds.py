@@ -10,17 +10,20 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "tests" / "formats" / "fbx"), str(ROOT / "sample_rigs" / "glb")]
-sys.path.append(str(ROOT / "tests" / "cli"))
+sys.path += [str(ROOT / "tests" / "cli"), str(ROOT / "sample_rigs" / "unity")]
 import fbx_writer  # noqa: E402
 import godot_scenes  # noqa: E402
 import make_glb  # noqa: E402
+import make_unity  # noqa: E402
 import maya_rig  # noqa: E402
+import unity_writer  # noqa: E402
 
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
            "godot": "formats/godot/*",
            "spine": "formats/spine/*", "native": "formats/native/*", "config": "project/config/*",
-           "baseline": "project/known/baseline.*", "report": "report/read_json.*", "json": "support/json.*"}
+           "baseline": "project/known/baseline.*", "report": "report/read_json.*", "json": "support/json.*",
+           "unity": "formats/unity/*"}
 
 
 def files(*patterns: str) -> Iterator[bytes]:
@@ -112,6 +115,21 @@ def repairable_fbx() -> fbx_writer.Fbx:
     return scene
 
 
+def unity_projects() -> Iterator[bytes]:
+    """Each sample, as an instance beside a model: a prefab, and then each other file under a line that names it."""
+    samples = make_unity.project()
+    model = unity_writer.with_meta("Assets/arm.fbx", fbx_writer.arm().text(), ModelImporter={"animationType": 2})
+    for index, path in enumerate(path for path in samples if path.endswith(".prefab") and "_fixed" not in path):
+        top = unity_writer.Asset()
+        hero = top.stripped_node(top.instance(path, changes=[(2, "m_LocalScale.x", -1)]), path, 1)
+        top.instance("Assets/arm.fbx", hero)
+        folders = (path.removesuffix("Hero.prefab"), "Assets/Sprites/")
+        others = {name: content for name, content in samples.items() if name.startswith(folders)}
+        yield top.text().encode() + b"".join(
+            f"#FILE {name}\n".encode() + (content if isinstance(content, bytes) else content.encode())
+            for name, content in (others | model if index == 0 else others).items())
+
+
 def seeds() -> dict[str, list[bytes]]:
     scenes = [fbx_writer.arm(6100), fbx_writer.arm(7400), fbx_writer.arm(7500, 2, "Blender"), layered_fbx(),
               repairable_fbx()]
@@ -131,6 +149,7 @@ def seeds() -> dict[str, list[bytes]]:
                    for rig in files("sample_rigs/*.json", "tests/compat/*/rig*.json")],
         "json": [*files("tests/compat/*/baseline.json"),
                  rb'{"a": [true, false, null, -0, 1e-7, 18446744073709551616], "\u00e9": {"": "\ud83d\ude00\n"}}'],
+        "unity": list(unity_projects()),
         "config": list(files("tests/compat/*/riglint.toml")),
         "godot": list(godot_projects()),
         "baseline": list(files("tests/compat/*/baseline.json")),

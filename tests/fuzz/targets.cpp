@@ -141,6 +141,41 @@ void fuzz_rig(const std::string& bytes) {
   lend_clips(std::move(rig));
 }
 
+/// A whole project: each "#FILE PATH" line starts a file, and what comes before the first is the prefab.
+void fuzz_unity(const std::string& bytes) {
+  constexpr std::string_view mark = "#FILE ";
+  const Path project = Path(nowhere).parent_path();
+  const Path prefab = project / "Assets/input.prefab";
+  MemoryFiles files;
+  files.add(prefab, bytes.substr(0, bytes.find(mark)));
+  for (std::size_t at = bytes.find(mark); at != std::string::npos;) {
+    const std::size_t next = bytes.find(mark, at + 1);
+    const std::string file = bytes.substr(at, next - at).substr(mark.size());
+    const std::size_t name_end = file.find('\n');
+    files.add(project / path_from_utf8(valid_utf8(file.substr(0, name_end))), file.substr(name_end + 1));
+    at = next;
+  }
+  files_named_by(files, prefab);
+  Rig rig = load_rig(files, prefab);
+
+  // Each scale curve becomes a position curve, which must leave a project that loads.
+  std::vector<Edit> edits;
+  for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
+    for (Track track : rig.clips[clip].tracks) {
+      if (track.property != Property::scale) continue;
+      edits.push_back({RemoveTrack{clip, track.property, track.target}});
+      track.property = Property::translation;
+      edits.push_back({SetTrack{clip, std::move(track)}});
+    }
+  }
+  const EditResult result = edit_rig_file(files, prefab, rig, edits);
+  if (const auto* edited = std::get_if<std::vector<EditedFile>>(&result)) {
+    for (const EditedFile& file : *edited) files.add(file.path, file.bytes);
+    load_rig(files, prefab);
+  }
+  run_checks(rig, {});
+}
+
 void fuzz_config(const std::string& bytes) {
   static const Rig ball = read_rig(
       R"({"riglint": 1, "nodes": [{"name": "ball", "position": [0, 1], "shape": {"box": 2}}],
@@ -218,6 +253,7 @@ void fuzz_json(const std::string& bytes) { visit_json(JsonDocument(decode_text(b
 
 Target find_target(std::string_view name) {
   if (name == "rig") return fuzz_rig;
+  if (name == "unity") return fuzz_unity;
   if (name == "json") return fuzz_json;
   if (name == "config") return fuzz_config;
   if (name == "godot") return fuzz_godot;

@@ -47,7 +47,8 @@ TEST_CASE("a Unity asset that is cut at any byte is parsed or refused") {
   for (std::size_t size = 0; size <= two_objects.size(); ++size) {
     try {
       for (const ObjectText& object : cut_objects(two_objects.substr(0, size))) {
-        CHECK(object.parse().root().end() <= size);
+        const YamlTree tree = object.parse();
+        CHECK(tree.root().end() <= size);
       }
       ++parsed;
     } catch (const InputError& error) {
