@@ -71,14 +71,21 @@ std::vector<double> key_times(std::span<const Axis> axes) {
 
 bool is_held(const Key& from, const Key& to) { return !std::isfinite(from.out_slope + to.in_slope); }
 
-/// Many sets of slopes hold a value, and the file's own are as good as any.
+/// The file's own slopes stay wherever they give the same curve, as many do that hold a value.
 void keep_old_slopes(std::vector<Key>& keys, std::span<const Key> old) {
   for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
     Key& from = keys[i];
     Key& to = keys[i + 1];
     const Key* was = key_at(old, from.time_s);
-    if (was == nullptr || key_at(old, to.time_s) != was + 1 || !is_held(*was, was[1])) continue;
-    if (is_held(from, to) || (from.value == to.value && from.out_slope == 0 && to.in_slope == 0)) {
+    if (was == nullptr || key_at(old, to.time_s) != was + 1) continue;
+    if (!is_held(*was, was[1])) {
+      const auto keep = [&](double& slope, double old_slope, double value) {
+        const double reach_s = (to.time_s - from.time_s) * Key::hermite_weight;
+        if (is_same_number(value + slope * reach_s, value + old_slope * reach_s)) slope = old_slope;
+      };
+      keep(from.out_slope, was->out_slope, from.value);
+      keep(to.in_slope, was[1].in_slope, to.value);
+    } else if (is_held(from, to) || (from.value == to.value && from.out_slope == 0 && to.in_slope == 0)) {
       from.out_slope = was->out_slope;
       from.out_weight = was->out_weight;
       to.in_slope = was[1].in_slope;
