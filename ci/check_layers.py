@@ -17,7 +17,8 @@ DISK_HEADERS = re.compile(r"support/files\.hpp|formats/.*|filesystem|fstream|cst
 # Reports word what others have measured. Of the layers that play a rig, they take only plain data.
 PLAYING_LAYERS = {"simulate", "measure", "lint", "compare", "repair", "playback"}
 PLAIN_DATA = {"measure/curves.hpp", "lint/result.hpp", "lint/inspect.hpp", "compare/difference.hpp",
-              "compare/diff_run.hpp", "repair/outcome.hpp", "playback/playback.hpp"}
+              "compare/diff_run.hpp", "repair/outcome.hpp", "playback/playback.hpp", "lint/probed.hpp",
+              "playback/probe_run.hpp"}
 PLAYING_TYPES = re.compile(r"\b(Player|ClipRun|RigFacts)\b")
 
 

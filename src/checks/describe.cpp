@@ -7,6 +7,7 @@
 #include "measure/excerpt.hpp"
 #include "measure/keys_off_rest.hpp"
 #include "support/text.hpp"
+#include "simulate/code_squash.hpp"
 
 namespace riglint {
 namespace {
@@ -71,6 +72,10 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
     const Parameter& weight = rig.parameters[cause.index];
     found.cause_type = "morph";
     found.cause_path = fmt::format("/{}/{}", weight.owner, found.cause);
+  } else if (is_code_squash(rig, cause)) {
+    found.cause_type = "squash";
+    found.cause_path = cause_path_of(run.facts, rig.deformers[cause.index].node);
+    found.cause_place = rig.deformers[cause.index].place;
   } else {
     const bool is_deformer = cause.type == ScaleSource::Type::deformer;
     found.cause_type = is_deformer ? "deformer" : "constraint";

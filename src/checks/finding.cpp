@@ -70,6 +70,7 @@ std::string Finding::message() const {
 
 std::string cause_text(const Finding& finding) {
   const std::string& type = finding.cause_type;
+  if (type == "squash") return "the game's squash of " + finding.cause;
   return "the " + (type == "node" ? "scale of" : type == "morph" ? "shape key" : type) + " " + finding.cause;
 }
 

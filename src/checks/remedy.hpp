@@ -77,6 +77,10 @@ struct Remedy {
     plant_foot,
     steady_foot,
     match_stride,
+    // For a squash in the game's code
+    squash_another,
+    squash_a_parent,
+    squash_less,
     // For any
     waive,
   };

@@ -27,11 +27,21 @@
 namespace riglint {
 namespace {
 
+std::vector<SquashSetting> squashes_from(std::span<const std::string> flags) try {
+  std::vector<SquashSetting> squashes;
+  std::ranges::transform(flags, std::back_inserter(squashes), parse_squash);
+  return squashes;
+} catch (const InputError& error) {
+  fail(ErrorCode::usage, "--squash: {}", error.what());
+}
+
 LintOptions lint_options(const CheckArguments& arguments, const Outputs& outputs) {
   LintOptions options = arguments.rig.lint_options();
   arguments.choice.apply_to(options);
   options.fail_on = outputs.fail_on();
   options.curves = arguments.output.curves;
+  options.plays_squashes = true;
+  if (!arguments.squashes.empty()) options.settings.squashes = squashes_from(arguments.squashes);
   return options;
 }
 
@@ -59,7 +69,7 @@ std::string deciding_flags(const CheckArguments& arguments) {
   const RigArguments& rig = arguments.rig;
   return fmt::format("{}|{}|{}|{}|{}|{}|{}{}{}{}{}", join(arguments.choice.select, ","),
                      join(arguments.choice.extend_select, ","), join(arguments.choice.ignore, ","),
-                     join(arguments.choice.clips, ","), rig.fps.value_or(0), rig.skin.value_or(""),
+                     join(arguments.choice.clips, ",") + join(arguments.squashes, ","), rig.fps.value_or(0), rig.skin.value_or(""),
                      arguments.baseline.has_value(), rig.engine.value_or(""), join(rig.clips_from, ","),
                      rig.config ? "|config" : "", rig.no_config ? "|no-config" : "");
 }
@@ -95,7 +105,7 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     run.notices = take_absent_submodules(targets);
   }
   // A game whose scenes have no clips is no slip of the hand.
-  const bool has_scenes = take_still_scenes(targets, pool);
+  const bool has_scenes = take_still_scenes(targets, options, pool);
   if (!lints_a_change(arguments) && !has_scenes) {
     run.error_if_empty =
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));

@@ -17,6 +17,8 @@
 #include "report/report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "cli/probe.hpp"
+#include "report/probe/probe_report.hpp"
 
 namespace riglint {
 namespace {
@@ -135,6 +137,8 @@ void add_check_flags(CLI::App& app, CheckArguments& arguments) {
   add_output_flags(app, arguments.output);
   add_choice_flags(app, arguments.choice);
   add_rig_flags(app, arguments.rig);
+  add_repeatable(app, "--squash", arguments.squashes, "NODE[=AMOUNT]",
+                 "Lint it as if the game's code squashed this node; to 0.7 by default");
   app.add_option("--as", arguments.as, "Configure and report one temporary export as if it were PATH")
       ->type_name("PATH");
   add_skip_flag(app, arguments);
@@ -192,6 +196,17 @@ void add_fix_flags(CLI::App& app, FixArguments& arguments) {
   app.add_option("--baseline", check.baseline, "Pass the findings in this file that are left")
       ->type_name("FILE");
   add_jobs_flag(app, check.jobs);
+}
+
+void add_probe_flags(CLI::App& app, ProbeArguments& arguments) {
+  app.footer(
+      "It squashes each node that carries at least half of a figure, through every clip, and lists them\n"
+      "best first. Then it recommends one, with the code. It exits with 0 unless a rig cannot be probed.");
+  app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("")->required();
+  app.add_option("--amount", arguments.amount, "The share of its height that is left; 0.7 by default")->type_name("N");
+  add_report_flags(app, arguments.output, names_of_formats(all_probe_formats()));
+  add_rig_flags(app, arguments.rig);
+  add_jobs_flag(app, arguments.jobs);
 }
 
 void add_sample_flags(CLI::App& app, SampleArguments& arguments) {
@@ -326,6 +341,8 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
   add_fix_flags(
       command("fix", "Repair a rig, and prove that its animation survived", [&] { return run_fix(fix); }),
       fix);
+  ProbeArguments probe;
+  add_probe_flags(command("probe", "Find where a game's code can safely squash a rig", [&] { return run_probe(probe); }), probe);
   MergeArguments merge;
   CLI::App& merging =
       command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });

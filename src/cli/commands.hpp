@@ -56,6 +56,7 @@ struct CheckArguments {
   RigArguments rig;
   OutputArguments output;
   ChoiceArguments choice;
+  std::vector<std::string> squashes;  // NODE[=AMOUNT]
   bool skip_non_rigs = false;
   unsigned jobs = std::thread::hardware_concurrency();
   std::optional<std::string> baseline;

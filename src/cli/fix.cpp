@@ -213,7 +213,7 @@ ExitStatus run_fix(const FixArguments& arguments) {
          path_text(parts.front()));
   }
   name_dependents(targets, parts, false, configs, pool);
-  const bool has_scenes = take_still_scenes(targets, pool);
+  const bool has_scenes = take_still_scenes(targets, options.lint, pool);
   take_unread_files(targets, run.checked, false);
   if (!arguments.output) add_homes(targets, configs, options.lint, pool);
   join_scenes(targets, configs);

@@ -31,6 +31,8 @@ struct ReadOptions {
   /// one.
   std::optional<std::string> variant;
   Extent extent = Extent::surfaces;
+  /// Of an engine's scene, also what no clip animates, since code may.
+  bool has_still_figures = false;
 };
 
 /// How much of a file's start is enough to tell its format, unless it is JSON.

@@ -7,6 +7,7 @@
 #include "lint/lint_clip.hpp"
 #include "lint/settle.hpp"
 #include "lint/workload.hpp"
+#include "checks/squash_advice.hpp"
 
 namespace riglint {
 namespace {
@@ -64,6 +65,7 @@ RigResult run_checks(std::vector<ActiveCheck> checks, const Rig& rig, const Lint
       if (clip.checks[i].reason.empty()) clip.checks[i].reason = reason;
     }
   }
+  advise_on_code_squashes(facts, result.findings);
   for (Finding& finding : result.findings) {
     (rig.variant.kind == Variant::Kind::skin ? finding.skin : finding.scene) = rig.variant.name;
   }

@@ -1,5 +1,11 @@
 #include "lint/settings.hpp"
 
+#include <charconv>
+
+#include "simulate/code_squash.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
 namespace riglint {
 namespace {
 
@@ -13,6 +19,18 @@ void replace_if_set(std::optional<Value>& value, const std::optional<Value>& lat
 }
 
 }  // namespace
+
+SquashSetting parse_squash(std::string_view text) {
+  const std::size_t sign = text.rfind('=');
+  SquashSetting squash{valid_utf8(text.substr(0, sign)), default_squash_amount};
+  if (sign == std::string_view::npos) return squash;
+  const std::string_view amount = text.substr(sign + 1);
+  const auto [end, error] = std::from_chars(amount.data(), amount.data() + amount.size(), squash.amount);
+  if (error != std::errc() || end != amount.data() + amount.size() || !is_squash_amount(squash.amount)) {
+    fail(ErrorCode::usage, "the amount \"{}\" is not {}", amount, squash_amount_rule);
+  }
+  return squash;
+}
 
 void RigSettings::overlay(const RigSettings& later) {
   // A fresh selection starts over.
@@ -36,6 +54,7 @@ void RigSettings::overlay(const RigSettings& later) {
   replace_if_set(scenery, later.scenery);
   replace_if_set(sockets, later.sockets);
   replace_if_set(severity_by, later.severity_by);
+  replace_if_set(squashes, later.squashes);
   append(loops, later.loops);
   append(one_shots, later.one_shots);
   append(clips_from, later.clips_from);

@@ -17,6 +17,16 @@ struct CheckSettings {
   std::optional<Severity> severity;  // for all of the check's findings, but its quiet notes
 };
 
+/// A node that the game's code squashes.
+struct SquashSetting {
+  std::string node;
+  double amount = 1;
+  int line = 0;  // in riglint.toml; 0 for the command line
+};
+
+/// From "NODE" or "NODE=AMOUNT". Fails where the amount is no number above 0.
+SquashSetting parse_squash(std::string_view text);
+
 /// What decides a severity: the limits and then the picture, or the limits alone.
 enum class SeverityBy : std::uint8_t { picture, limits };
 
@@ -38,6 +48,7 @@ struct RigSettings {
   std::optional<std::vector<std::string>> scenery;
   std::optional<std::vector<std::string>> sockets;
   std::optional<SeverityBy> severity_by;
+  std::optional<std::vector<SquashSetting>> squashes;
   std::vector<std::string> clips_from;  // paths or globs, from the configuration's folder
 
   void overlay(const RigSettings& later);

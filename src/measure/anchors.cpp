@@ -8,6 +8,7 @@
 #include "measure/scale_sources.hpp"
 #include "measure/standing.hpp"
 #include "support/glob.hpp"
+#include "simulate/code_squash.hpp"
 
 namespace riglint {
 namespace {
@@ -178,6 +179,38 @@ std::unique_ptr<Anchor> lowest_vertex_anchor(const ClipRun& run, const ScaledFig
                                              std::vector<Anchor*> declared,
                                              std::shared_ptr<Frame> lookahead) {
   return std::make_unique<LowestVertexAnchor>(run, scaled, std::move(declared), std::move(lookahead));
+}
+
+/// Code squashes a figure as it lands, so in the rest pose its lowest point is where it stands.
+class RestingAnchor final : public Anchor {
+ public:
+  RestingAnchor(const ClipRun& run, const ScaledFigure& scaled) : Anchor(run, Kind::inferred) {
+    name = "lowest point";
+    of = &scaled;
+    height = scaled.figure->height;
+  }
+
+  bool holds_on(Frame& frame) override { return !frame.played().bounds(of->figure->parts).empty(); }
+
+  Vec3 place(Frame& /*frame*/, Snapshot& posed) override {
+    return run_.rig.up * posed.bounds(of->figure->parts).bottom(run_.rig.up);
+  }
+
+  Vec3 mark(Frame& frame) override { return lowest_vertex(frame.played(), of->figure->parts); }
+
+ private:
+  Vec3 home(Frame& frame, const Vec3& /*at*/) override { return place(frame, frame.at_rest_scale()); }
+};
+
+std::vector<std::unique_ptr<Anchor>> resting_anchors(const ClipRun& run) {
+  std::vector<std::unique_ptr<Anchor>> anchors;
+  const auto is_by_code = [&](ScaleSource source) { return is_code_squash(run.rig, source); };
+  if (std::ranges::none_of(run.scale_sources(), is_by_code)) return anchors;
+  for (const ScaledFigure& scaled : run.scaled_figures()) {
+    if (scaled.figure->is_scenery || std::ranges::none_of(scaled.sources, is_by_code)) continue;
+    anchors.push_back(std::make_unique<RestingAnchor>(run, scaled));
+  }
+  return anchors;
 }
 
 /// A point that a node carries, and that the clip's resizing shapes move with the surface.
@@ -363,8 +396,8 @@ bool holds_in(const Contact& contact, const Clip& clip) {
 
 std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
   const Rig& rig = run.rig;
+  if (run.clip == nullptr) return resting_anchors(run);
   std::vector<std::unique_ptr<Anchor>> anchors;
-  if (run.clip == nullptr) return anchors;
   for (std::uint32_t i = 0; i < rig.deformers.size(); ++i) {
     if (const auto& contact = rig.deformers[i].contact) {
       anchors.push_back(std::make_unique<DeformerAnchor>(run, i, *contact));

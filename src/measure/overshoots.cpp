@@ -61,7 +61,7 @@ std::vector<Overshoot> find_overshoots(const ClipRun& run, double least_share) {
 }
 
 bool is_overshooting(const ClipRun& run, ScaleSource source, double time_s) {
-  if (source.type != ScaleSource::Type::node) return false;
+  if (source.type != ScaleSource::Type::node || run.clip == nullptr) return false;
   std::vector<Overshoot> found;
   for (const Track& track : run.clip->tracks) {
     if (track.target == source.index) add_overshoots(*run.clip, track, least_overshoot, found);

@@ -25,6 +25,10 @@ std::map<NodeId, std::set<NodeId>> nodes_by_player(const Rig& rig) {
   for (const Deformer& deformer : rig.deformers) {
     if (deformer.node != no_id) keyed[no_id].insert(deformer.node);
   }
+  // A scene with no clips is opened only to see what code could do to it.
+  for (NodeId id = 0; rig.clips.empty() && id < rig.nodes.size(); ++id) {
+    if (rig.nodes[id].parent == no_id) keyed[no_id].insert(id);
+  }
   return keyed;
 }
 

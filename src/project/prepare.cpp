@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <span>
+#include <iterator>
 
 #include "formats/load.hpp"
 #include "formats/pictures/sprite.hpp"
@@ -20,6 +21,8 @@
 #include "project/scene_record.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
+#include "project/config/squashes.hpp"
+#include "project/squash_scripts.hpp"
 
 namespace riglint {
 namespace {
@@ -108,7 +111,7 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 }
 
 ReadOptions read_options_for(const RigSettings& settings) {
-  return {.skin = settings.skin == every_skin ? std::nullopt : settings.skin};
+  return {.skin = settings.skin == every_skin ? std::nullopt : settings.skin, .has_still_figures = settings.squashes.has_value()};
 }
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {
@@ -166,6 +169,11 @@ PreparedRig prepare_loaded(const Target& target, const LintOptions& options, Rig
     prepared.setting_uses.push_back({place, add_contact(rig, *entry, place)});
   }
   extend_contacts(rig, mixes);
+  if (options.plays_squashes) {
+    std::ranges::move(add_squashes(rig, settings.squashes.value_or(std::vector<SquashSetting>()), config),
+                      std::back_inserter(prepared.setting_uses));
+    add_missing(rig.notices, notes_on_scripts(*target.files, rig));
+  }
   if (rig.is_engine_scene()) trace_sprites(*target.files, rig, animated_parts(rig));
   return prepared;
 }

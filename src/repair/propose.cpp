@@ -94,6 +94,7 @@ Fixability import_fixability(const Finding& finding) {
 }
 
 Fixability fixability(const Finding& finding, EditKinds kinds) {
+  if (finding.cause_type == "squash") return never("it is the game's code that must change");
   if (is_cured_on_import(finding)) return import_fixability(finding);
   if (const Remedy* key = remedy_of(finding, Remedy::Kind::key_rest_scale);
       key != nullptr && !key->settings.empty()) {

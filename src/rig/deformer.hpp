@@ -68,6 +68,8 @@ struct Deformer {
   Place place;
   Type type = Type::squash;
   Stage stage = Stage::world;
+  /// It stands for a tween in the game's code, which may come on any frame, and so is held through them all.
+  bool is_code_squash = false;
   /// The node that is scaled. For a world pass, the top of what it moves, or none for the whole rig: see
   /// `is_within`.
   NodeId node = no_id;

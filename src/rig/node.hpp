@@ -89,6 +89,7 @@ struct Node {
   bool has_reset_position = false;
   std::optional<PhysicsBody> body;
   std::vector<Collider> colliders;
+  std::vector<std::string> scripts;  // the paths of those that the rig's own file puts on it
   /// `parent` is the node that moves it. Where its file lists it under another, this is that one's path.
   std::string listed_under;
 

@@ -16,5 +16,5 @@ if ! cmp -s tests/browser/package-lock.json tests/browser/node_modules/installed
 fi
 tools=tests/browser/node_modules/.bin
 $tools/eslint --config tests/browser/eslint.config.js --max-warnings 0 src/report/html tests/browser
-$tools/html-validate --config tests/browser/html-validate.json src/report/html/page.html
-node --test tests/browser/report.test.js
+$tools/html-validate --config tests/browser/html-validate.json src/report/html/*.html
+node --test --test-concurrency=1 tests/browser/*.test.js

@@ -12,7 +12,7 @@ RIGS = {"arm.json": (SAMPLES / "raised_arm.json", SAMPLES / "raised_arm_fixed.js
         "hero.glb": (SAMPLES / "glb/hero.glb", SAMPLES / "glb/hero_fixed.glb"),
         "arm.fbx": (ROOT / "tests/data/fbx/arm_7500_binary.fbx",) * 2,
         "spine.json": (ROOT / "tests/data/spine/stretchy_arm.json",) * 2}
-SCHEMAS = {"check": "report", "merge": "report", "diff": "diff", "fix": "fix", "sample": "pose"}
+SCHEMAS = {"check": "report", "merge": "report", "diff": "diff", "fix": "fix", "sample": "pose", "probe": "probe"}
 CLIP = "#0"
 # The words for each flag that takes any, unless --help lists its choices.
 VALUES = {"--report": ["json=also.json"], "--output": ["out"], "--clip": [CLIP], "--select": ["all"],
@@ -20,6 +20,7 @@ VALUES = {"--report": ["json=also.json"], "--output": ["out"], "--clip": [CLIP],
           "--skin": ["default"], "--fps": ["12"], "--engine": ["godot"], "--config": ["other.toml"],
           "--as": ["art/arm.json"], "--baseline": ["known.json"], "--baseline-ref": ["HEAD"],
           "--write-baseline": ["new.json"], "--changed": ["HEAD"], "--files-from": ["list.txt"], "--shard": ["1/1"],
+          "--squash": ["#0=0.99"], "--amount": ["0.8"],
           "--jobs": ["2"], "--against": ["HEAD"], "--tolerance": ["0.001"], "--cause": ["*"],
           "--time": ["0.1", "--clip", CLIP], "--frame": ["1", "--clip", CLIP]}
 # With these, a faulty rig passes.

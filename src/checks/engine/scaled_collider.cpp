@@ -12,6 +12,7 @@
 #include "measure/frame.hpp"
 #include "measure/scene_rules.hpp"
 #include "simulate/keys.hpp"
+#include "measure/scale_sources.hpp"
 
 namespace riglint {
 namespace {
@@ -81,15 +82,8 @@ std::map<NodeId, Distortion> distortions_in(const Rig& rig, const Clip& clip, co
   return found;
 }
 
-Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, const BodyShape& reached,
-                         Distortion worst) {
-  const Rig& rig = rig_run.facts.rig();
-  Excerpt played(DividedClip(rig_run.islands, clip, rig_run.fps), {rig_run.islands.of_node(reached.shape)},
-                 rig_run.pool);
-  Finding finding = new_finding(played.run(), "collider", {ScaleSource::Type::node, played.in_excerpt(cause)},
-                                played.in_excerpt(reached.shape));
-  number_as_in_scene(finding, played);
-  finding.severity = Severity::warning;
+void word_collider(const Rig& rig, NodeId cause, const BodyShape& reached, Distortion worst, Finding& finding) {
+finding.severity = Severity::warning;
   finding.frames = std::move(worst.frames);
   finding.worst_frame = worst.worst_frame;
   finding.value = worst.ratio;
@@ -100,14 +94,43 @@ Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, 
   add_frame_detail(finding, finding.worst_frame);
   const bool is_rigid = body.body.value_or(PhysicsBody{}).kind == PhysicsBody::Kind::dynamic;
   finding.add(Detail::Kind::consequence,
-              is_rigid && is_within(rig, reached.body, cause)
+              is_rigid && is_within(rig, reached.body, cause) && !scene_rules(rig)->resizes_colliders
                   ? "Godot throws a rigid body's scale away"
                   : "the body leaves the floor, or is pushed out of what it touches");
-  if (worst.pops) mitigate(finding, {Severity::note, "it is appearing, vanishing or flipping in this clip"});
+  }
+
+Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, const BodyShape& reached,
+                         Distortion worst) {
+  const Rig& rig = rig_run.facts.rig();
+  Excerpt played(DividedClip(rig_run.islands, clip, rig_run.fps), {rig_run.islands.of_node(reached.shape)},
+                 rig_run.pool);
+  Finding finding = new_finding(played.run(), "collider", {ScaleSource::Type::node, played.in_excerpt(cause)},
+                                played.in_excerpt(reached.shape));
+  number_as_in_scene(finding, played);
+  const bool pops = worst.pops;
+ word_collider(rig, cause, reached, std::move(worst), finding);
+if (pops) mitigate(finding, {Severity::note, "it is appearing, vanishing or flipping in this clip"});
   if (is_named_a_death(rig.clips[clip])) mitigate(finding, {Severity::note, "the body is about to go"});
   set_remedies(finding, rig,
                {{Remedy::Kind::scale_the_picture, finding.cause}, {Remedy::Kind::waive, finding.cause}});
   return finding;
+}
+
+/// Any engine feels a squash that code writes to a collider.
+std::vector<Finding> squashed_by_code(const RigRun& rig_run, std::span<const BodyShape> below, double limit_share) {
+  const Rig& rig = rig_run.facts.rig();
+  std::vector<Finding> findings;
+  for (const ScaleSource source : deformers_where(rig, [](const Deformer& each) { return each.is_code_squash; })) {
+    const NodeId node = rig.deformers[source.index].node;
+    if (below[node].shape == no_id) continue;
+    const ClipRun rest(rig_run.facts, std::nullopt, rig_run.fps, rig_run.pool);
+    const Vec3 scale = rest.player.pose(0, rest.as_played()).values.nodes[node].scale;
+    if (unevenness(rig, node, scale) <= 1 + limit_share) continue;
+    Finding& finding = findings.emplace_back(new_finding(rest, "collider", source, below[node].shape));
+    word_collider(rig, node, below[node], {unevenness(rig, node, scale), scale, 0, {{0, 0}}}, finding);
+    finding.limit = 1 + limit_share;
+  }
+  return findings;
 }
 
 }  // namespace
@@ -115,14 +138,15 @@ Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, 
 std::vector<Finding> find_scaled_colliders(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
   const SceneRules* rules = scene_rules(rig);
-  if (rules == nullptr || rules->resizes_colliders) return {};
+  if (rules == nullptr) return {};
   const std::vector<BodyShape> below = shapes_below(rig);
+  std::vector<Finding> findings = squashed_by_code(run, below, limit_share);
+  if (rules->resizes_colliders) return findings;
   const auto scales_a_shape = [&](const Track& track) {
     return track.property == Property::scale && below[track.target].shape != no_id;
   };
   Channels at_rest;
   set_rest_values(rig, at_rest);
-  std::vector<Finding> findings;
   for (const std::size_t index : run.clips) {
     const Clip& clip = rig.clips[index];
     if (std::ranges::none_of(clip.tracks, scales_a_shape)) continue;
@@ -136,7 +160,7 @@ std::vector<Finding> find_scaled_colliders(const RigRun& run, double limit_share
 }
 
 Gauge scaled_collider_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
-  return {"Longest axis over shortest", [&run, node = finding.cause_id.index](Frame& frame) {
+  return {"Longest axis over shortest", [&run, node = scaled_node(run.facts, finding.cause_id)](Frame& frame) {
             return unevenness(run.rig, node, frame.pose().values.nodes[node].scale);
           }};
 }

@@ -6,6 +6,7 @@
 
 #include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
+#include "simulate/code_squash.hpp"
 
 namespace riglint {
 namespace {
@@ -37,7 +38,7 @@ void word_skew(const ClipRun& run, const SkewCause& cause, Finding& finding) {
     subject = fmt::format("the skew set on {}", culprit);
   } else if (cause.kind == SkewKind::baked) {
     subject = fmt::format("the shear baked into the matrix of {}", finding.cause);
-  } else if (cause.source.type != ScaleSource::Type::node) {
+  } else if (cause.source.type != ScaleSource::Type::node && !is_code_squash(run.rig, cause.source)) {
     subject = fmt::format("{} scales {} to {}, which", cause_text(finding), culprit, scale);
   } else {
     finding.add(Detail::Kind::scale, scale);

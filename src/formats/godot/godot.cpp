@@ -1,5 +1,5 @@
 // Godot's text scenes, of Godot 4 and 3. A `.tres` is recognised too, so that its links can be followed, but
-// it is linted only through the scenes that use it. No script is ever opened.
+// it is linted only through the scenes that use it. No script is ever run.
 #include <algorithm>
 #include <array>
 

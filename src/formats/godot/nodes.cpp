@@ -191,6 +191,17 @@ class NodeMaker {
     return {add_document(scene_.rig, node.model->documents.front()), node.imported->place.index};
   }
 
+  /// That of an instance is its own scene's business.
+  void add_script(TreeId id, Node& node) const try {
+    const FileValue script = tree_[id].find("script");
+    if (script.call_name() != "ExtResource" || (id != 0 && script.file != &scene_.loader.own())) return;
+    if (const Section* link = script.file->link_of(script)) {
+      node.scripts.push_back(path_text(linked_path(scene_.loader.source.files, script.file->path, *link)));
+    }
+  } catch (const InputError&) {
+    return;  // no verdict needs a script
+  }
+
   void add(TreeId id) {
     const TreeNode& written = tree_[id];
     Node node{.name = written.name, .place = place_of(id)};
@@ -207,6 +218,7 @@ class NodeMaker {
     if (written.space == Space::flat) read_flat_transform(written, node);
     if (written.space == Space::solid) read_solid_transform(scene_, id, node);
     if (drivers_[id] != no_id) drive(id, node);
+    add_script(id, node);
     if (!is_finite(node.rest.translation + node.rest.scale + node.rest.euler_deg)) {
       fail(ErrorCode::malformed, "{}line {}: the transform of \"{}\" is not finite",
            node.place.document == 0 ? "" : scene_.rig.document_of(node.place).path + ": ", node.place.line,

@@ -28,6 +28,7 @@ constexpr int animation_clip = 74;
 constexpr int controller = 91;
 constexpr int animator = 95;
 constexpr int animation = 111;
+constexpr int script = 114;
 constexpr int sphere_collider = 135;
 constexpr int capsule_collider = 136;
 constexpr int skinned_mesh_renderer = 137;

@@ -263,8 +263,8 @@ class Hierarchy::Builder {
   Builder(Hierarchy& hierarchy, Models& models, Asset& own)
       : hierarchy_(hierarchy), project_(hierarchy.project_), models_(models), nesting_(project_, own) {
     const Nesting::Total& total = nesting_.of(project_.own_path());
-    if (!total.has_players) return;
     is_whole_ = is_prefab_file(project_.own_path()) && total.objects <= most_objects_kept_whole;
+    if (!total.has_players && !keeps_still_figures()) return;
     own.link();
     const Copy& top = hierarchy.copies_.emplace_back(Copy{.asset = &own, .path = &project_.own_path()});
     require_room_for_figures(top);
@@ -282,6 +282,8 @@ class Hierarchy::Builder {
     const Copy* root_of = nullptr;
     bool may_be_in_figure = false;
   };
+
+  [[nodiscard]] bool keeps_still_figures() const { return is_whole_ && project_.options().has_still_figures; }
 
   [[nodiscard]] const Path* source_file(const Object& instance) const {
     const auto& sources = nesting_.of(*instance.copy->path).sources;
@@ -418,7 +420,7 @@ class Hierarchy::Builder {
   }
 
   void keep_figures() {
-    if (std::ranges::none_of(found_, &GameObject::is_player)) return;
+    if (std::ranges::none_of(found_, &GameObject::is_player) && !keeps_still_figures()) return;
     const std::vector<bool> shown = is_whole_ ? std::vector(found_.size(), true) : objects_in_figures();
     std::map<NodeId, std::vector<NodeId>> children;
     for (auto id = static_cast<NodeId>(found_.size()); id-- > 0;) {

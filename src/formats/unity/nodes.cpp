@@ -55,6 +55,12 @@ void read_nodes(Import& import) {
     node.rest.rotation =
         glm::normalize(Quat(transform.number("m_LocalRotation.w", 1), transform.vector("m_LocalRotation")));
     node.rest.scale = transform.vector("m_LocalScale", Vec3{1.0});
+    for (const Object& component : object.components) {
+      // Those of an instance are its own prefab's business.
+      if (component.text->class_id != class_id::script || component.copy->outer != nullptr) continue;
+      const Path* script = import.project.find_quietly(peek_reference(*component.text, "m_Script").guid);
+      if (script != nullptr && extension_of(*script) == ".cs") node.scripts.push_back(path_text(*script));
+    }
     import.rig.nodes.push_back(std::move(node));
     import.is_active.push_back(self.flag("m_IsActive", true));
   }

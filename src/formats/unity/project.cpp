@@ -84,10 +84,14 @@ const Path& Project::folder() {
   return *folder_;
 }
 
-const Path* Project::find(const std::string& guid, std::string_view what) {
+const Path* Project::find_quietly(const std::string& guid) {
   if (index_ == nullptr) index_ = &shared<Index>(folder(), [&] { return Index(files(), folder()); });
   const auto found = index_->assets.find(guid);
-  if (found != index_->assets.end()) return &found->second;
+  return found != index_->assets.end() ? &found->second : nullptr;
+}
+
+const Path* Project::find(const std::string& guid, std::string_view what) {
+  if (const Path* found = find_quietly(guid)) return found;
   if (missing_guids_.insert(guid).second) {
     notice(fmt::format("{} is left out: no .meta file in the project has its GUID, {}", what, guid));
   }

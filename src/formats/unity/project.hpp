@@ -46,11 +46,14 @@ class Project {
   explicit Project(const Source& source) : source_(source), own_path_(absolute_path(source.path)) {}
 
   [[nodiscard]] const Files& files() const { return source_.files; }
+  [[nodiscard]] const ReadOptions& options() const { return source_.options; }
   [[nodiscard]] const Path& own_path() const { return own_path_; }
   const Path& folder();
 
   /// The absolute path of an asset. Where there is none, a notice names the GUID and `what` it should be.
   const Path* find(const std::string& guid, std::string_view what);
+  /// The same, for what may well lie in a package.
+  const Path* find_quietly(const std::string& guid);
 
   /// Calls `read`. Where that fails on bad input, a notice names the file and says what is lost.
   template <typename Read>

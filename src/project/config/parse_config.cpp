@@ -14,7 +14,7 @@ namespace {
 
 std::vector<std::string_view> settings_keys_and(std::vector<std::string_view> keys) {
   keys.insert(keys.end(), {"select", "extend_select", "ignore", "checks", "fps", "skin", "floor", "loops",
-                           "one_shots", "scenery", "sockets", "severity_by", "engine"});
+                           "one_shots", "scenery", "sockets", "severity_by", "engine", "squash"});
   return keys;
 }
 
@@ -62,6 +62,20 @@ void read_floor(const TomlValue& table, RigSettings& settings) {
   }
 }
 
+std::vector<SquashSetting> read_squashes(const TomlValue& list) {
+  std::vector<SquashSetting> squashes;
+  for (const TomlValue& item : list.items()) {
+    const std::string text = item.string();
+    try {
+      squashes.push_back(parse_squash(text));
+    } catch (const InputError& error) {
+      item.fail(error.what());
+    }
+    squashes.back().line = item.line();
+  }
+  return squashes;
+}
+
 RigSettings read_settings(const TomlValue& table) {
   RigSettings settings;
   if (const auto select = table.find("select")) settings.select = check_names(select->items());
@@ -84,6 +98,7 @@ RigSettings read_settings(const TomlValue& table) {
   if (const auto by = table.find("severity_by")) {
     settings.severity_by = static_cast<SeverityBy>(by->choice({"picture", "limits"}));
   }
+  if (const auto squash = table.find("squash")) settings.squashes = read_squashes(*squash);
   settings.clips_from = table.strings_at("clips_from");
   return settings;
 }

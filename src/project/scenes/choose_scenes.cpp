@@ -24,15 +24,15 @@ bool is_unplayed_clip(const Path& file, std::span<const Path> played) {
 
 }  // namespace
 
-bool take_still_scenes(std::vector<Target>& targets, ThreadPool& pool) {
+bool take_still_scenes(std::vector<Target>& targets, const LintOptions& options, ThreadPool& pool) {
   if (std::ranges::none_of(targets, is_scene_file, &Target::path)) return false;
   std::vector<char> is_still(targets.size());
   pool.for_each(targets.size(), [&](std::size_t i) {
     const Target& target = targets[i];
-    // The configuration may lend it clips.
-    is_still[i] = static_cast<char>(
-        !target.named && !target.refusal && is_still_scene(*target.files, target.path) &&
-        target.config->settings_for(target.config->relative(target.path)).clips_from.empty());
+    if (target.named || target.refusal || !is_still_scene(*target.files, target.path)) return;
+    // The configuration may lend it clips, or squash it.
+    const RigSettings settings = target.config->settings_for(target.config->relative(target.path));
+    is_still[i] = static_cast<char>(settings.clips_from.empty() && !settings.squashes && !options.settings.squashes);
   });
   std::vector<Target> kept;
   for (std::size_t i = 0; i < targets.size(); ++i) {

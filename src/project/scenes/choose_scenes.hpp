@@ -6,11 +6,12 @@
 
 #include "project/find/find_files.hpp"
 #include "support/thread_pool.hpp"
+#include "project/options.hpp"
 
 namespace riglint {
 
 /// Takes out the scenes that surely play nothing, unless they are named. Returns whether there was any scene.
-bool take_still_scenes(std::vector<Target>& targets, ThreadPool& pool);
+bool take_still_scenes(std::vector<Target>& targets, const LintOptions& options, ThreadPool& pool);
 
 /// Takes out the parts of scenes, and returns the clips among them that no target plays. One that is named
 /// stays, to be refused.

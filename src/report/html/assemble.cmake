@@ -1,5 +1,5 @@
-# cmake -DNAME=PAGE -DSCRIPT=FILE.js -DOUTPUT=FILE.cpp -P assemble.cmake: puts the styles and the script into
-# page.html, allows just those two in its Content-Security-Policy, and writes the result as C++.
+# cmake -DNAME=PAGE -DLAYOUT=STEM -DSCRIPT=FILE.js -DOUTPUT=FILE.cpp -P assemble.cmake: puts the styles and the script
+# into STEM.html, allows just those two in its Content-Security-Policy, and writes the result as C++.
 cmake_minimum_required(VERSION 3.20)
 
 # A browser hashes the text after it has made every line end a line feed.
@@ -40,8 +40,8 @@ function(policy_hash text out)
   set(${out} "'sha256-${base64}='" PARENT_SCOPE)
 endfunction()
 
-read_source(page.html page)
-read_source(page.css style)
+read_source(${LAYOUT}.html page)
+read_source(${LAYOUT}.css style)
 add_module(${SCRIPT})
 policy_hash("${style}" style_hash)
 policy_hash("${script}" script_hash)
@@ -49,7 +49,7 @@ policy_hash("${script}" script_hash)
 string(REPLACE "style-src 'self'" "style-src ${style_hash}" page "${page}")
 string(REPLACE "script-src 'self'" "script-src ${script_hash}" page "${page}")
 string(REPLACE "{\"data\": null}" ")page\",\nR\"page(" page "${page}")
-string(REPLACE "<link rel=\"stylesheet\" href=\"page.css\">" "<style>${style}</style>" page "${page}")
+string(REPLACE "<link rel=\"stylesheet\" href=\"${LAYOUT}.css\">" "<style>${style}</style>" page "${page}")
 string(REPLACE " src=\"main.js\">" ">${script}" page "${page}")
 file(WRITE ${OUTPUT} "#include \"report/html/page.hpp\"\nnamespace riglint {\n"
                      "const Page ${NAME}{R\"page(${page})page\"};\n}\n")

@@ -2,11 +2,11 @@
 set(html_dir ${CMAKE_CURRENT_LIST_DIR})
 file(GLOB html_sources CONFIGURE_DEPENDS ${html_dir}/*.html ${html_dir}/*.css ${html_dir}/*.js)
 
-# The pages share page.html and page.css, and differ in the script that they start from.
-function(embed_page name script)
+# Each page is LAYOUT.html with LAYOUT.css, and the script that it starts from.
+function(embed_page name layout script)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}.cpp)
   add_custom_command(OUTPUT ${output}
-                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSCRIPT=${script} -DOUTPUT=${output}
+                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DLAYOUT=${layout} -DSCRIPT=${script} -DOUTPUT=${output}
                              -P ${html_dir}/assemble.cmake
                      DEPENDS ${html_sources} ${html_dir}/assemble.cmake
                      COMMENT "Embedding ${name}" VERBATIM)
@@ -14,5 +14,6 @@ function(embed_page name script)
   set_source_files_properties(${output} PROPERTIES UNITY_GROUP report)
 endfunction()
 
-embed_page(check_page main.js)
-embed_page(diff_page diff_main.js)
+embed_page(check_page page main.js)
+embed_page(diff_page page diff_main.js)
+embed_page(probe_page probe probe_main.js)

@@ -17,6 +17,7 @@ struct Page {
 /// assemble.cmake defines them.
 extern const Page check_page;
 extern const Page diff_page;
+extern const Page probe_page;
 
 std::string filled_page(const Page& page, const Json& data);
 
