@@ -51,7 +51,7 @@ std::vector<std::vector<ProbePictures>> record_probe(const RigFacts& facts, std:
     const Figure& figure = facts.figures().all[probed.index];
     const Box box = rest.bounds(figure.parts);
     const Vec3 feet = box.empty() ? Vec3{0.0} : box.middle() - rig.up * box.extent(rig.up) / 2.0;
-    const StageView stage(facts, feet, coarse_scanlines);
+    const StageView stage(rig, figure.height, feet, coarse_scanlines);
     pool.for_each(drawn.size(), [&](std::size_t i) {
       const ProbedNode& node = probed.nodes[i];
       drawn[i] = {.at_rest = outlines_by_amount(facts, figure, stage, node.deformer, {}, amounts),
