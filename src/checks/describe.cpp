@@ -6,8 +6,8 @@
 
 #include "measure/excerpt.hpp"
 #include "measure/keys_off_rest.hpp"
-#include "support/text.hpp"
 #include "simulate/code_squash.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {

@@ -63,7 +63,10 @@ constexpr auto remedy_names = std::to_array<std::string_view>({"scale-a-leaf",
                                                                "plant-foot",
                                                                "steady-foot",
                                                                "match-stride",
-                                                               "squash-another", "squash-a-parent", "squash-less", "waive"});
+                                                               "squash-another",
+                                                               "squash-a-parent",
+                                                               "squash-less",
+                                                               "waive"});
 static_assert(remedy_names.size() == static_cast<std::size_t>(Remedy::Kind::waive) + 1);
 
 }  // namespace

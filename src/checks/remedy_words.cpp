@@ -292,8 +292,12 @@ constexpr auto make_wordings() {
        "tangents there"},
       {match_stride, unknown,
        "change how far {node} travels, to match the stride: it is off {move} in one step"},
-      {squash_another, unknown, "in the game's code, squash {node} instead, which carries the whole figure from its feet; `riglint probe` gives the lines"},
-      {squash_a_parent, unknown, "give {node} a parent with its origin at the feet, and squash that in the game's code; `riglint probe` gives the place and the lines"},
+      {squash_another, unknown,
+       "in the game's code, squash {node} instead, which carries the whole figure from its feet; `riglint "
+       "probe` gives the lines"},
+      {squash_a_parent, unknown,
+       "give {node} a parent with its origin at the feet, and squash that in the game's code; `riglint "
+       "probe` gives the place and the lines"},
       {squash_less, unknown, "squash {node} less, or not while that limb is turned"},
       {waive, unknown, "if it is meant, add an [[allow]] to riglint.toml"},
   });

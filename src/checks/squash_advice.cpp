@@ -10,7 +10,8 @@
 namespace riglint {
 namespace {
 
-constexpr auto checks_of_one_pose = std::to_array<std::string_view>({"shear", "anchor-displacement", "engine-difference"});
+constexpr auto checks_of_one_pose =
+    std::to_array<std::string_view>({"shear", "anchor-displacement", "engine-difference"});
 
 std::vector<Remedy> remedies_in_the_game(const RigFacts& facts, NodeId squashed) {
   using enum Remedy::Kind;
@@ -19,7 +20,8 @@ std::vector<Remedy> remedies_in_the_game(const RigFacts& facts, NodeId squashed)
   const SquashSites sites = figure != nullptr ? find_squash_sites(facts, *figure) : SquashSites{};
   const bool is_safe = std::ranges::any_of(
       sites.best_first, [&](const SquashSite& site) { return site.node == squashed && site.is_safe(); });
-  if (is_safe || sites.tops.empty()) return {{squash_less, rig.nodes[squashed].name}, {waive, rig.nodes[squashed].name}};
+  if (is_safe || sites.tops.empty())
+    return {{squash_less, rig.nodes[squashed].name}, {waive, rig.nodes[squashed].name}};
   if (const SquashSite* best = sites.safe()) return {{squash_another, rig.nodes[best->node].name}};
   std::vector<std::string> tops;
   tops.reserve(sites.tops.size());

@@ -69,9 +69,10 @@ std::string deciding_flags(const CheckArguments& arguments) {
   const RigArguments& rig = arguments.rig;
   return fmt::format("{}|{}|{}|{}|{}|{}|{}{}{}{}{}", join(arguments.choice.select, ","),
                      join(arguments.choice.extend_select, ","), join(arguments.choice.ignore, ","),
-                     join(arguments.choice.clips, ",") + join(arguments.squashes, ","), rig.fps.value_or(0), rig.skin.value_or(""),
-                     arguments.baseline.has_value(), rig.engine.value_or(""), join(rig.clips_from, ","),
-                     rig.config ? "|config" : "", rig.no_config ? "|no-config" : "");
+                     join(arguments.choice.clips, ",") + join(arguments.squashes, ","), rig.fps.value_or(0),
+                     rig.skin.value_or(""), arguments.baseline.has_value(), rig.engine.value_or(""),
+                     join(rig.clips_from, ","), rig.config ? "|config" : "",
+                     rig.no_config ? "|no-config" : "");
 }
 
 Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {

@@ -10,15 +10,15 @@
 #include "cli/follow_poses.hpp"
 #include "cli/manual.hpp"
 #include "cli/outputs.hpp"
+#include "cli/probe.hpp"
 #include "cli/scenes.hpp"
 #include "cli/terminal.hpp"
 #include "report/diff/diff_report.hpp"
 #include "report/fix/fix_report.hpp"
+#include "report/probe/probe_report.hpp"
 #include "report/report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "cli/probe.hpp"
-#include "report/probe/probe_report.hpp"
 
 namespace riglint {
 namespace {
@@ -203,7 +203,8 @@ void add_probe_flags(CLI::App& app, ProbeArguments& arguments) {
       "It squashes each node that carries at least half of a figure, through every clip, and lists them\n"
       "best first. Then it recommends one, with the code. It exits with 0 unless a rig cannot be probed.");
   app.add_option("PATH", arguments.paths, "Rigs, and folders to search for them")->type_name("")->required();
-  app.add_option("--amount", arguments.amount, "The share of its height that is left; 0.7 by default")->type_name("N");
+  app.add_option("--amount", arguments.amount, "The share of its height that is left; 0.7 by default")
+      ->type_name("N");
   add_report_flags(app, arguments.output, names_of_formats(all_probe_formats()));
   add_rig_flags(app, arguments.rig);
   add_jobs_flag(app, arguments.jobs);
@@ -342,7 +343,9 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       command("fix", "Repair a rig, and prove that its animation survived", [&] { return run_fix(fix); }),
       fix);
   ProbeArguments probe;
-  add_probe_flags(command("probe", "Find where a game's code can safely squash a rig", [&] { return run_probe(probe); }), probe);
+  add_probe_flags(
+      command("probe", "Find where a game's code can safely squash a rig", [&] { return run_probe(probe); }),
+      probe);
   MergeArguments merge;
   CLI::App& merging =
       command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });

@@ -30,12 +30,15 @@ std::optional<FileProbe> probe_file(const Target& target, const LintOptions& opt
     file.engine = {engine.engine, engine.source};
     file.runtime = rig.origin().runtime;
     file.dimensions = rig.dimensions;
-    file.has_games_space = rig.is_engine_scene() || (rig.metres_per_unit == 1 && !rig.origin().is_imported_in_world_space);
+    file.has_games_space =
+        rig.is_engine_scene() || (rig.metres_per_unit == 1 && !rig.origin().is_imported_in_world_space);
     file.notices = rig.notices;
     add_missing(file.notices, notes_on_scripts(*target.files, rig));
-    file.figures = probe_rig(rig, settings, run.amount, pool, [&](const RigFacts& facts, const auto& figures) {
-      if (room_to_draw != nullptr) file.pictures = record_probe(facts, figures, run.drawn_amounts, *room_to_draw, pool);
-    });
+    file.figures =
+        probe_rig(rig, settings, run.amount, pool, [&](const RigFacts& facts, const auto& figures) {
+          if (room_to_draw != nullptr)
+            file.pictures = record_probe(facts, figures, run.drawn_amounts, *room_to_draw, pool);
+        });
   } catch (const InputError& error) {
     if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;
     file.error = file_error(error.code(), error.what());
@@ -60,10 +63,12 @@ ExitStatus run_probe(const ProbeArguments& arguments) {
   ProbeRun run{arguments.amount, amounts_to_draw(arguments.amount)};
   std::size_t room = probe_page_nodes;
   for (const Target& target : targets) {
-    std::optional<FileProbe> file = probe_file(target, options, run, outputs.wants("html") ? &room : nullptr, pool);
+    std::optional<FileProbe> file =
+        probe_file(target, options, run, outputs.wants("html") ? &room : nullptr, pool);
     if (file) run.files.push_back(std::move(*file));
   }
-  if (run.files.empty()) fail(ErrorCode::usage, "no rig with a mesh was found in {}", listed(arguments.paths));
+  if (run.files.empty())
+    fail(ErrorCode::usage, "no rig with a mesh was found in {}", listed(arguments.paths));
   bool is_whole = outputs.write(all_probe_formats(), run);
   for (const FileProbe& file : run.files) {
     if (file.error) print_diagnostic(file.path + ": " + file.error->message);

@@ -17,8 +17,13 @@ struct ScriptToken {
   bool is_string = false;
 };
 
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || static_cast<unsigned char>(c) >= 0x80; }
-bool starts_with_digit(std::string_view text) { return !text.empty() && text.front() >= '0' && text.front() <= '9'; }
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
+bool starts_with_digit(std::string_view text) {
+  return !text.empty() && text.front() >= '0' && text.front() <= '9';
+}
 
 std::vector<ScriptToken> script_tokens(std::string_view text) {
   std::vector<ScriptToken> tokens;
@@ -31,7 +36,8 @@ std::vector<ScriptToken> script_tokens(std::string_view text) {
       const std::string_view close = first == '/' ? "*/" : "\"\"\"";
       length = std::min(text.find(close, close.size()), text.size()) + close.size();
     } else if (first == '"' || first == '\'') {
-      while (length < text.size() && text[length] != first && text[length] != '\n') length += text[length] == '\\' ? 2 : 1;
+      while (length < text.size() && text[length] != first && text[length] != '\n')
+        length += text[length] == '\\' ? 2 : 1;
       tokens.push_back({text.substr(1, length++ - 1), line, true});
     } else if (std::isspace(static_cast<unsigned char>(first)) == 0) {
       const bool is_number = starts_with_digit(text) || (first == '.' && starts_with_digit(text.substr(1)));
@@ -60,7 +66,8 @@ class ScaleWriteFinder {
       if (object && scale) writes.push_back({tokens_[at].line, name_ending_at(*object), *scale});
     }
     for (ScaleWrite& write : writes) {
-      if (const auto node = nodes_by_variable_.find(write.target); node != nodes_by_variable_.end()) write.target = node->second;
+      if (const auto node = nodes_by_variable_.find(write.target); node != nodes_by_variable_.end())
+        write.target = node->second;
     }
     return writes;
   }
@@ -69,14 +76,18 @@ class ScaleWriteFinder {
   static constexpr std::size_t itself = std::string_view::npos;
 
   /// Empty outside the script.
-  [[nodiscard]] std::string_view text(std::size_t at) const { return at < tokens_.size() ? tokens_[at].text : ""; }
+  [[nodiscard]] std::string_view text(std::size_t at) const {
+    return at < tokens_.size() ? tokens_[at].text : "";
+  }
 
   /// Where the name of the object ends, if this token starts a write to its scale.
   [[nodiscard]] std::optional<std::size_t> scaled_object(std::size_t at) const {
     const std::string_view word = text(at);
-    if (tokens_[at].is_string) return word == "scale" && text(at - 1) == "," ? std::optional(at - 2) : std::nullopt;
-    const bool is_assigned = (word == "scale" || word == "localScale" || word == "Scale") && text(at + 1) == "=" &&
-                             text(at + 2) != "=" && text(at - 1) != "var" && !text(at - 1).starts_with("Vector");
+    if (tokens_[at].is_string)
+      return word == "scale" && text(at - 1) == "," ? std::optional(at - 2) : std::nullopt;
+    const bool is_assigned = (word == "scale" || word == "localScale" || word == "Scale") &&
+                             text(at + 1) == "=" && text(at + 2) != "=" && text(at - 1) != "var" &&
+                             !text(at - 1).starts_with("Vector");
     if (!is_assigned && word != "set_scale" && word != "DOScale") return std::nullopt;
     return text(at - 1) == "." ? at - 2 : itself;
   }
@@ -93,9 +104,12 @@ class ScaleWriteFinder {
   void note_node_variable(std::size_t name) {
     std::size_t last = name;
     bool is_node = false;
-    for (; last + 1 < tokens_.size() && tokens_[last + 1].line == tokens_[name].line && text(last + 1) != "as"; ++last) {
+    for (;
+         last + 1 < tokens_.size() && tokens_[last + 1].line == tokens_[name].line && text(last + 1) != "as";
+         ++last) {
       if (text(last + 1) == "var") return;
-      is_node |= text(last) == "$" || text(last) == "get_node" || (text(last) == "%" && text(last - 1) == "=");
+      is_node |=
+          text(last) == "$" || text(last) == "get_node" || (text(last) == "%" && text(last - 1) == "=");
     }
     if (is_node) nodes_by_variable_[std::string(text(name))] = name_ending_at(last);
   }

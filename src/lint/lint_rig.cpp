@@ -4,10 +4,10 @@
 #include <iterator>
 
 #include "checks/registry.hpp"
+#include "checks/squash_advice.hpp"
 #include "lint/lint_clip.hpp"
 #include "lint/settle.hpp"
 #include "lint/workload.hpp"
-#include "checks/squash_advice.hpp"
 
 namespace riglint {
 namespace {

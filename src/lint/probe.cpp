@@ -30,10 +30,16 @@ class NodeProbe {
  public:
   NodeProbe(const RigFacts& facts, const Figure& figure, const SquashSites& sites, std::uint32_t deformer,
             double amount, std::optional<double> fps)
-      : facts_(facts), rig_(facts.rig()), figure_(figure), shares_(sites.shares), deformer_(deformer),
-        amount_(amount), fps_(fps) {
+      : facts_(facts),
+        rig_(facts.rig()),
+        figure_(figure),
+        shares_(sites.shares),
+        deformer_(deformer),
+        amount_(amount),
+        fps_(fps) {
     const std::vector<bool> is_carried = nodes_within(rig_, rig_.deformers[deformer].node);
-    std::ranges::copy_if(figure.nodes, std::back_inserter(carried_), [&](NodeId node) -> bool { return is_carried[node]; });
+    std::ranges::copy_if(figure.nodes, std::back_inserter(carried_),
+                         [&](NodeId node) -> bool { return is_carried[node]; });
   }
 
   void measure(ProbedNode& found) {
@@ -43,7 +49,9 @@ class NodeProbe {
     keep_frames_to_skin();
     if (facts_.engine() != Engine::none) found.engine_gap.emplace();
     for (auto first = moments_.begin(); first != moments_.end();) {
-      const auto end = std::find_if(first, moments_.end(), [&](const WorstFrame& moment) { return moment.clip_index != first->clip_index; });
+      const auto end = std::find_if(first, moments_.end(), [&](const WorstFrame& moment) {
+        return moment.clip_index != first->clip_index;
+      });
       find_displacements({first, end}, found);
       first = end;
     }
@@ -84,7 +92,8 @@ class NodeProbe {
     Pose pose;
     std::vector<std::uint8_t> hidden;
     for (std::size_t i = 0; i < timeline.size(); ++i) {
-      WorstFrame& moment = moments_.emplace_back(WorstFrame{.clip_index = index, .frame = timeline.frame(i), .time_s = timeline.time_s(i)});
+      WorstFrame& moment = moments_.emplace_back(
+          WorstFrame{.clip_index = index, .frame = timeline.frame(i), .time_s = timeline.time_s(i)});
       player.pose(moment.time_s, held, pose);
       const bool hides_any = facts_.find_hidden(pose, hidden);
       for (const NodeId node : carried_) {
@@ -101,7 +110,8 @@ class NodeProbe {
     for (const std::uint32_t part : figure_.parts) {
       vertices += static_cast<double>(facts_.surface().meshes[rig_.parts[part].mesh].vertex_count);
     }
-    const std::size_t room = std::max(static_cast<std::size_t>(skinned_vertices / vertices), least_skinned_frames);
+    const std::size_t room =
+        std::max(static_cast<std::size_t>(skinned_vertices / vertices), least_skinned_frames);
     if (moments_.size() <= room) return;
     std::vector<double> weights(moments_.size());
     std::ranges::transform(moments_, weights.begin(), &WorstFrame::value);
@@ -121,10 +131,13 @@ class NodeProbe {
     const FrozenScales held = held_in(moments.front().clip_index);
     const Player player(rig_, &clip);
     Snapshot played(facts_, player);
-    std::vector<std::pair<Player, WorstFrame*>> others{{player.with({.shear = ShearRule::squared}), &found.displacement}};
+    std::vector<std::pair<Player, WorstFrame*>> others{
+        {player.with({.shear = ShearRule::squared}), &found.displacement}};
     if (found.engine_gap && !brings_its_runtime(rig_)) {
       // What an importer does to keys is no matter of the squash.
-      others.emplace_back(player.with(keeps_shear(facts_.engine(), rig_) ? PoseRules::plain_products() : rules_of(facts_.engine(), rig_)), &*found.engine_gap);
+      others.emplace_back(player.with(keeps_shear(facts_.engine(), rig_) ? PoseRules::plain_products()
+                                                                         : rules_of(facts_.engine(), rig_)),
+                          &*found.engine_gap);
     }
     for (const WorstFrame& moment : moments) {
       played.take(moment.time_s, held);
@@ -152,14 +165,16 @@ std::vector<std::string> drawbacks_of(const SquashSite& site) {
   std::vector<std::string> clauses;
   if (!site.is_at_feet) clauses.emplace_back("its pivot is not at the feet");
   if (site.scales_collider) clauses.emplace_back("it scales a collider or a body too");
-  if (!site.is_whole) clauses.push_back(fmt::format("it leaves {}% of the figure behind", rounded(100 - 100 * site.share, 2)));
+  if (!site.is_whole)
+    clauses.push_back(fmt::format("it leaves {}% of the figure behind", rounded(100 - 100 * site.share, 2)));
   if (!site.is_upright) clauses.emplace_back("none of its axes points up");
   if (site.is_keyed) clauses.emplace_back("clips key its scale, and would overwrite the game's");
   if (site.is_out_of_reach) clauses.emplace_back("the engine makes a bone of it, and no node");
   return clauses;
 }
 
-SquashAdvice advice_for(const RigFacts& facts, const Pose& rest, const Figure& figure, const SquashSites& sites) {
+SquashAdvice advice_for(const RigFacts& facts, const Pose& rest, const Figure& figure,
+                        const SquashSites& sites) {
   const Rig& rig = facts.rig();
   const auto above_from_world = [&](NodeId node) {
     const NodeId parent = rig.nodes[node].parent;
@@ -209,7 +224,8 @@ std::vector<std::uint32_t> figures_to_probe(const RigFacts& facts) {
   for (NodeId id = 0; id < is_animated.size(); ++id) is_animated[id] = facts.is_animated(id);
   mark_descendants(facts.rig(), is_animated);
   const auto is_still = [&](std::uint32_t i) {
-    return all[i].body == no_id && std::ranges::none_of(all[i].nodes, [&](NodeId node) -> bool { return is_animated[node]; });
+    return all[i].body == no_id &&
+           std::ranges::none_of(all[i].nodes, [&](NodeId node) -> bool { return is_animated[node]; });
   };
   std::vector<std::uint32_t> chosen(all.size());
   std::iota(chosen.begin(), chosen.end(), 0);
@@ -221,14 +237,15 @@ std::vector<std::uint32_t> figures_to_probe(const RigFacts& facts) {
 
 }  // namespace
 
-std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings, double amount, ThreadPool& pool,
-                                    const OnProbed& on_probed) {
+std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings, double amount,
+                                    ThreadPool& pool, const OnProbed& on_probed) {
   // The figures are those of the rig as it is. Only poses know of the deformers, which rest at 1.
   Rig probed = rig;
   const RigFacts facts(probed, settings.roles(), settings.engine.value_or(Engine::none));
   const std::vector<std::uint32_t> chosen = figures_to_probe(facts);
   if (chosen.empty()) {
-    fail(ErrorCode::unsupported, "a squash needs a mesh to be judged by, and it has none; probe the mesh's file");
+    fail(ErrorCode::unsupported,
+         "a squash needs a mesh to be judged by, and it has none; probe the mesh's file");
   }
   capacity::require(static_cast<double>(chosen.size()), probed_figures, "too large");
   std::vector<std::size_t> clips(rig.clips.size());
@@ -242,8 +259,11 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
   for (const std::uint32_t index : chosen) {
     const Figure& figure = facts.figures().all[index];
     const SquashSites& found = sites.emplace_back(find_squash_sites(facts, figure));
-    const NodeId named = figure.body != no_id ? figure.body : found.tops.empty() ? figure.nodes.front() : found.tops.front();
-    figures.push_back({.name = rig.nodes[named].name, .index = index, .advice = advice_for(facts, rest, figure, found)});
+    const NodeId named = figure.body != no_id ? figure.body
+                         : found.tops.empty() ? figure.nodes.front()
+                                              : found.tops.front();
+    figures.push_back(
+        {.name = rig.nodes[named].name, .index = index, .advice = advice_for(facts, rest, figure, found)});
     for (const SquashSite& site : found.best_first) {
       jobs.emplace_back(figures.size() - 1, figures.back().nodes.size());
       figures.back().nodes.push_back({.name = rig.nodes[site.node].name,
@@ -256,12 +276,15 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
   }
   double frames = 1;
   for (const Clip& clip : rig.clips) frames += static_cast<double>(Timeline(clip, settings.fps).size());
-  capacity::require(frames * static_cast<double>(jobs.size() * (rig.nodes.size() + jobs.size())), probed_poses, "too large");
+  capacity::require(frames * static_cast<double>(jobs.size() * (rig.nodes.size() + jobs.size())),
+                    probed_poses, "too large");
 
   pool.for_each(jobs.size(), [&](std::size_t i) {
     const ProbedFigure& figure = figures[jobs[i].first];
     ProbedNode& node = figures[jobs[i].first].nodes[jobs[i].second];
-    NodeProbe(facts, facts.figures().all[figure.index], sites[jobs[i].first], node.deformer, amount, settings.fps).measure(node);
+    NodeProbe(facts, facts.figures().all[figure.index], sites[jobs[i].first], node.deformer, amount,
+              settings.fps)
+        .measure(node);
   });
   if (on_probed) on_probed(facts, figures);
   return figures;

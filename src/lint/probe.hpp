@@ -16,7 +16,7 @@ namespace riglint {
 using OnProbed = std::function<void(const RigFacts& facts, const std::vector<ProbedFigure>& figures)>;
 
 /// The figures that are animated or have a body, or else all; the largest first. Fails with no mesh.
-std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings, double amount, ThreadPool& pool,
-                                    const OnProbed& on_probed = {});
+std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings, double amount,
+                                    ThreadPool& pool, const OnProbed& on_probed = {});
 
 }  // namespace riglint

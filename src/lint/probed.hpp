@@ -45,7 +45,7 @@ struct SquashAdvice {
   std::string parent_under;  // empty at the top
   Vec3 parent_at{0.0};
   bool is_keyed_from_above = false;  // by a player that finds them by their paths
-  bool draws_on_collider = false;  // so the picture must first move to a child
+  bool draws_on_collider = false;    // so the picture must first move to a child
 };
 
 struct ProbedFigure {

@@ -7,8 +7,8 @@
 #include "measure/floor.hpp"
 #include "measure/scale_sources.hpp"
 #include "measure/standing.hpp"
-#include "support/glob.hpp"
 #include "simulate/code_squash.hpp"
+#include "support/glob.hpp"
 
 namespace riglint {
 namespace {

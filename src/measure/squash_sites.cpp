@@ -71,21 +71,23 @@ SquashSites find_squash_sites(const RigFacts& facts, const Figure& figure) {
     if (carried[id] < least_carried_share) continue;
     const double drop = glm::dot(pivot_of(facts, rest.pose(), {ScaleSource::Type::node, id}), rig.up) - feet;
     const Vec3 axis = rest.pose().nodes[id].turn[upright_axis(rig, rest.pose(), id)];
-    found.best_first.push_back({.node = id,
-                                .share = std::min(carried[id], 1.0),
-                                .to_feet = -drop * rig.up,
-                                .is_at_feet = std::abs(drop) <= at_feet_share * figure.height,
-                                .is_whole = carried[id] >= whole_share,
-                                .is_upright = std::abs(glm::dot(axis, rig.up)) >= std::cos(to_radians(most_lean_deg)),
-                                .scales_collider = has_collider[id],
-                                .is_keyed = !facts.scale_tracks(id).empty(),
-                                .is_turned = facts.is_turned(id),
-                                .is_out_of_reach = has_bones && joints[id]});
+    found.best_first.push_back(
+        {.node = id,
+         .share = std::min(carried[id], 1.0),
+         .to_feet = -drop * rig.up,
+         .is_at_feet = std::abs(drop) <= at_feet_share * figure.height,
+         .is_whole = carried[id] >= whole_share,
+         .is_upright = std::abs(glm::dot(axis, rig.up)) >= std::cos(to_radians(most_lean_deg)),
+         .scales_collider = has_collider[id],
+         .is_keyed = !facts.scale_tracks(id).empty(),
+         .is_turned = facts.is_turned(id),
+         .is_out_of_reach = has_bones && joints[id]});
   }
   // Of equals the highest comes first: it is the one that a game's code has at hand.
   std::ranges::stable_sort(found.best_first, {}, [](const SquashSite& site) {
     return std::tuple(!site.is_safe(), site.scales_collider, !site.is_whole, !site.is_at_feet,
-                      !site.lacks_only_a_pivot(), site.is_turned, site.is_at_feet ? 0 : glm::length(site.to_feet));
+                      !site.lacks_only_a_pivot(), site.is_turned,
+                      site.is_at_feet ? 0 : glm::length(site.to_feet));
   });
   found.tops = tops_under(facts, carried, has_collider);
   return found;

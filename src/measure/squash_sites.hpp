@@ -12,11 +12,11 @@ namespace riglint {
 /// A node that carries at least half of a figure's surface.
 struct SquashSite {
   NodeId node = no_id;
-  double share = 0;              // of that surface
-  Vec3 to_feet{0.0};             // from its pivot down to the figure's lowest level, in the world
+  double share = 0;   // of that surface
+  Vec3 to_feet{0.0};  // from its pivot down to the figure's lowest level, in the world
   bool is_at_feet = false;
-  bool is_whole = false;         // next to nothing of the figure is left behind
-  bool is_upright = false;       // one of its axes points up
+  bool is_whole = false;    // next to nothing of the figure is left behind
+  bool is_upright = false;  // one of its axes points up
   bool scales_collider = false;
   bool is_keyed = false;         // clips key its scale, and so would overwrite the game's
   bool is_turned = false;        // by a clip, which takes the squash round with it
@@ -32,7 +32,8 @@ struct SquashSite {
 struct SquashSites {
   std::vector<SquashSite> best_first;
   std::vector<double> shares;  // by node: of the figure's surface, what follows that very node
-  /// The highest nodes that hold any of the figure, below its body and colliders. A new parent goes above them.
+  /// The highest nodes that hold any of the figure, below its body and colliders. A new parent goes above
+  /// them.
   std::vector<NodeId> tops;
 
   [[nodiscard]] const SquashSite* safe() const {

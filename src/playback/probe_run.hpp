@@ -23,7 +23,7 @@ struct FileProbe {
   std::string path;
   std::optional<FileError> error;
   EngineUse engine;
-  std::string runtime;         // see `Origin::runtime`
+  std::string runtime;  // see `Origin::runtime`
   int dimensions = 3;
   bool has_games_space = true;  // its lengths and axes are those that the game's code will use
   std::vector<ProbedFigure> figures;

@@ -257,9 +257,10 @@ std::optional<FileResult> lint_file(const Target& target, const LintOptions& opt
     const PreparedRig prepared = prepare_loaded(target, options, std::move(loaded));
     format = prepared.rig.origin().format;
     const Rig& rig = prepared.rig;
-    if (rig.is_engine_scene() && !target.named && !settings_for(target, options).squashes && plays_nothing(rig, target)) {
-return std::nullopt;
-}
+    if (rig.is_engine_scene() && !target.named && !settings_for(target, options).squashes &&
+        plays_nothing(rig, target)) {
+      return std::nullopt;
+    }
     FileResult file = rig.is_engine_scene() ? lint_scene(rig, target, options, workers)
                                             : lint_prepared(rig, target, options, {.load = load}, workers);
     file.setting_uses.insert(file.setting_uses.begin(), prepared.setting_uses.begin(),

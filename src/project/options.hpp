@@ -18,7 +18,8 @@ struct LintOptions {
   std::vector<Path> clips_from;    // these replace the rig's own clips
   std::vector<std::string> clips;  // only these: see `find_clips`
   bool curves = false;
-  /// Only `check` plays the game's squashes. A repair would bake them in, and a comparison has no use for them.
+  /// Only `check` plays the game's squashes. A repair would bake them in, and a comparison has no use for
+  /// them.
   bool plays_squashes = false;
 };
 

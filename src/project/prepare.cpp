@@ -1,9 +1,9 @@
 #include "project/prepare.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <list>
 #include <span>
-#include <iterator>
 
 #include "formats/load.hpp"
 #include "formats/pictures/sprite.hpp"
@@ -16,13 +16,13 @@
 #include "project/config/contacts.hpp"
 #include "project/config/deformer_table.hpp"
 #include "project/config/godot_import.hpp"
+#include "project/config/squashes.hpp"
 #include "project/config/unity_meta.hpp"
 #include "project/find/shown_paths.hpp"
 #include "project/scene_record.hpp"
+#include "project/squash_scripts.hpp"
 #include "support/glob.hpp"
 #include "support/text.hpp"
-#include "project/config/squashes.hpp"
-#include "project/squash_scripts.hpp"
 
 namespace riglint {
 namespace {
@@ -111,7 +111,8 @@ RigSettings settings_for(const Target& target, const LintOptions& options) {
 }
 
 ReadOptions read_options_for(const RigSettings& settings) {
-  return {.skin = settings.skin == every_skin ? std::nullopt : settings.skin, .has_still_figures = settings.squashes.has_value()};
+  return {.skin = settings.skin == every_skin ? std::nullopt : settings.skin,
+          .has_still_figures = settings.squashes.has_value()};
 }
 
 PreparedRig prepare_rig(const Target& target, const LintOptions& options, const ReadOptions& read_options) {

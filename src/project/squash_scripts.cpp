@@ -46,7 +46,8 @@ NodeId written_node(const Rig& rig, NodeId holder, const ScaleWrite& write) {
 
 /// Of its height, by the shape of the new scale and not by its size. A flip gives 1.
 double amount_of(const Rig& rig, NodeId node, const ScaleWrite& write) {
-  const Vec3 share = glm::abs(node == no_id ? write.scale : share_of_rest(write.scale, rig.nodes[node].rest_scale()));
+  const Vec3 share =
+      glm::abs(node == no_id ? write.scale : share_of_rest(write.scale, rig.nodes[node].rest_scale()));
   constexpr double least_uneven = 1.02;
   const auto is_uneven = [](const Vec3& v) { return std::max(v.x, v.y) > least_uneven * std::min(v.x, v.y); };
   if (!is_uneven(share) || !is_uneven(glm::abs(write.scale))) return 1;
@@ -84,15 +85,18 @@ std::vector<std::string> notes_on_scripts(const Files& files, const Rig& rig) {
         const NodeId node = written_node(rig, holder, write);
         const double amount = amount_of(rig, node, write);
         if (amount == 1 || !is_squash_amount(amount) || (node != no_id && !holds_figure[node])) continue;
-        auto& kept = deepest.try_emplace(node == no_id ? "" : rig.nodes[node].name, amount, write.line).first->second;
+        auto& kept =
+            deepest.try_emplace(node == no_id ? "" : rig.nodes[node].name, amount, write.line).first->second;
         kept = std::min(kept, std::pair(amount, write.line));
       }
       for (const auto& [name, worst] : deepest) {
         const std::string node = name.empty() ? "NODE" : name;
-        add_missing(notes, {valid_utf8(fmt::format(
-            "{}:{} writes an uneven scale{}, which no clip shows; to check it, use --squash, or "
-            "squash = \"{}={}\" in riglint.toml",
-            path_as_shown(from_working_folder(path_from_utf8(script))), worst.second, name.empty() ? "" : " to " + name, node, rounded(worst.first, 2)))});
+        add_missing(notes,
+                    {valid_utf8(fmt::format(
+                        "{}:{} writes an uneven scale{}, which no clip shows; to check it, use --squash, or "
+                        "squash = \"{}={}\" in riglint.toml",
+                        path_as_shown(from_working_folder(path_from_utf8(script))), worst.second,
+                        name.empty() ? "" : " to " + name, node, rounded(worst.first, 2)))});
       }
     }
   }

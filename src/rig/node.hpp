@@ -68,8 +68,8 @@ struct Node {
   std::string name;  // `finish_rig` names an unnamed node "#INDEX"
   NodeId parent = no_id;
   Place place;
-  /// On the root of a copy of another scene or prefab: that file, in `Rig::documents`. Where that file in turn
-  /// inherits from another, it is still the one that was named. 0 on any other node.
+  /// On the root of a copy of another scene or prefab: that file, in `Rig::documents`. Where that file in
+  /// turn inherits from another, it is still the one that was named. 0 on any other node.
   std::uint32_t instance_of = 0;
   Transform rest;  // the values that no clip keys
   std::optional<EulerOrder> euler_order;

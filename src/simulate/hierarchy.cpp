@@ -88,8 +88,8 @@ void discard_shear(NodePose& placed, const Vec3& own_scale) {
 
 double compensated_size(const Node& parent) {
   const Vec3& scale = parent.rest.scale;
-  const double size =
-      std::min({scale.x, scale.y, scale.z}, [](double a, double b) { return std::abs(a - 1) < std::abs(b - 1); });
+  const double size = std::min({scale.x, scale.y, scale.z},
+                               [](double a, double b) { return std::abs(a - 1) < std::abs(b - 1); });
   return std::abs(size) < 1e-8 ? 1 : size;
 }
 

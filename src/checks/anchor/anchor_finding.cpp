@@ -8,8 +8,8 @@
 #include "checks/describe.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/scale_sources.hpp"
-#include "support/text.hpp"
 #include "simulate/code_squash.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -130,7 +130,8 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
   Anchor& anchor = *slip.anchor;
   const bool is_inferred = anchor.kind == Anchor::Kind::inferred;
   const ScaleSource::Type type = cause.source.type;
-  const bool scales_a_node = type == ScaleSource::Type::node || type == ScaleSource::Type::morph || is_code_squash(rig, cause.source);
+  const bool scales_a_node = type == ScaleSource::Type::node || type == ScaleSource::Type::morph ||
+                             is_code_squash(rig, cause.source);
   const NodeId node =
       anchor.point.node == no_id && scales_a_node ? scaled_node(run.facts, cause.source) : anchor.point.node;
   Finding finding = new_finding(run, anchor_kind_name(anchor.kind), cause.source, node);

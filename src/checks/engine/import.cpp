@@ -83,8 +83,7 @@ class ImportSurvey {
     // Another export may make another clip the worst, and it is still the same fault.
     const std::uint32_t document = worst.clip_index ? rig_.clips[*worst.clip_index].place.document : 0;
     worst.lasting_clip = "*";
-    worst.lasting_path =
-        "/" + (document == 0 ? "" : without_folders(rig_.documents[document].path));
+    worst.lasting_path = "/" + (document == 0 ? "" : without_folders(rig_.documents[document].path));
     return worst;
   }
 

@@ -10,9 +10,9 @@
 #include "checks/remedy_words.hpp"
 #include "measure/excerpt.hpp"
 #include "measure/frame.hpp"
+#include "measure/scale_sources.hpp"
 #include "measure/scene_rules.hpp"
 #include "simulate/keys.hpp"
-#include "measure/scale_sources.hpp"
 
 namespace riglint {
 namespace {
@@ -82,8 +82,9 @@ std::map<NodeId, Distortion> distortions_in(const Rig& rig, const Clip& clip, co
   return found;
 }
 
-void word_collider(const Rig& rig, NodeId cause, const BodyShape& reached, Distortion worst, Finding& finding) {
-finding.severity = Severity::warning;
+void word_collider(const Rig& rig, NodeId cause, const BodyShape& reached, Distortion worst,
+                   Finding& finding) {
+  finding.severity = Severity::warning;
   finding.frames = std::move(worst.frames);
   finding.worst_frame = worst.worst_frame;
   finding.value = worst.ratio;
@@ -97,7 +98,7 @@ finding.severity = Severity::warning;
               is_rigid && is_within(rig, reached.body, cause) && !scene_rules(rig)->resizes_colliders
                   ? "Godot throws a rigid body's scale away"
                   : "the body leaves the floor, or is pushed out of what it touches");
-  }
+}
 
 Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, const BodyShape& reached,
                          Distortion worst) {
@@ -108,8 +109,8 @@ Finding collider_finding(const RigRun& rig_run, std::size_t clip, NodeId cause, 
                                 played.in_excerpt(reached.shape));
   number_as_in_scene(finding, played);
   const bool pops = worst.pops;
- word_collider(rig, cause, reached, std::move(worst), finding);
-if (pops) mitigate(finding, {Severity::note, "it is appearing, vanishing or flipping in this clip"});
+  word_collider(rig, cause, reached, std::move(worst), finding);
+  if (pops) mitigate(finding, {Severity::note, "it is appearing, vanishing or flipping in this clip"});
   if (is_named_a_death(rig.clips[clip])) mitigate(finding, {Severity::note, "the body is about to go"});
   set_remedies(finding, rig,
                {{Remedy::Kind::scale_the_picture, finding.cause}, {Remedy::Kind::waive, finding.cause}});
@@ -117,10 +118,12 @@ if (pops) mitigate(finding, {Severity::note, "it is appearing, vanishing or flip
 }
 
 /// Any engine feels a squash that code writes to a collider.
-std::vector<Finding> squashed_by_code(const RigRun& rig_run, std::span<const BodyShape> below, double limit_share) {
+std::vector<Finding> squashed_by_code(const RigRun& rig_run, std::span<const BodyShape> below,
+                                      double limit_share) {
   const Rig& rig = rig_run.facts.rig();
   std::vector<Finding> findings;
-  for (const ScaleSource source : deformers_where(rig, [](const Deformer& each) { return each.is_code_squash; })) {
+  for (const ScaleSource source :
+       deformers_where(rig, [](const Deformer& each) { return each.is_code_squash; })) {
     const NodeId node = rig.deformers[source.index].node;
     if (below[node].shape == no_id) continue;
     const ClipRun rest(rig_run.facts, std::nullopt, rig_run.fps, rig_run.pool);
@@ -160,7 +163,8 @@ std::vector<Finding> find_scaled_colliders(const RigRun& run, double limit_share
 }
 
 Gauge scaled_collider_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
-  return {"Longest axis over shortest", [&run, node = scaled_node(run.facts, finding.cause_id)](Frame& frame) {
+  return {"Longest axis over shortest",
+          [&run, node = scaled_node(run.facts, finding.cause_id)](Frame& frame) {
             return unevenness(run.rig, node, frame.pose().values.nodes[node].scale);
           }};
 }

@@ -170,8 +170,7 @@ void find_bind_scales(Import& import) {
     bounds.push_back(bind_under(node.parent == no_id ? Bound{} : bounds[node.parent], node, axes[id]));
     if (node.parent != no_id) node.bind_turn = turn_when_bound(node, axes[node.parent], axes[id]);
     // A Blender bone has no scale at rest, so needs no skin to say so.
-    const bool is_blender_bone =
-        import.program == Program::blender && import.models[id]->is_joint();
+    const bool is_blender_bone = import.program == Program::blender && import.models[id]->is_joint();
     const Vec3 on_screen = glm::abs(node.rest.scale);
     std::optional<Vec3> scale = is_blender_bone ? Vec3{1.0} : bounds.back().own_scale;
     const auto is_on_screen = [&] { return scale && is_near(*scale, on_screen, rest_scale_noise); };

@@ -1,5 +1,6 @@
-// Edits as changes to an FBX 7.x file. Models keep their ids, names, pivots and rotation orders, and leaves go
-// at the end. This file turns a rig's ids into the file's, and edits the models; keys and skins have their own.
+// Edits as changes to an FBX 7.x file. Models keep their ids, names, pivots and rotation orders, and leaves
+// go at the end. This file turns a rig's ids into the file's, and edits the models; keys and skins have their
+// own.
 #include "formats/editor.hpp"
 
 #include <fmt/format.h>
@@ -23,7 +24,9 @@ namespace {
 constexpr std::array<std::string_view, 3> geometric_properties{"GeometricTranslation", "GeometricRotation",
                                                                "GeometricScaling"};
 
-NewRecord plain_inherit_property() { return property_record("InheritType", "enum", "", "", {std::int32_t{1}}); }
+NewRecord plain_inherit_property() {
+  return property_record("InheritType", "enum", "", "", {std::int32_t{1}});
+}
 
 class SceneEditor {
  public:
@@ -48,7 +51,8 @@ class SceneEditor {
     const Animatable target = is_amount ? amount_of(edit.target) : animatable(edit.target, edit.property);
     std::vector<double> rest = target.unkeyed;
     if (edit.property == Property::scale && edit.target < rig_.nodes.size()) {
-      if (const std::optional<Vec3>& bound = rig_.nodes[edit.target].bind_scale) rest = {bound->x, bound->y, bound->z};
+      if (const std::optional<Vec3>& bound = rig_.nodes[edit.target].bind_scale)
+        rest = {bound->x, bound->y, bound->z};
     }
     if (keys_.has_keys(edit.clip, target)) keys_.set_keys(edit.clip, target, 0, constant_curve(rest));
   }
@@ -70,24 +74,29 @@ class SceneEditor {
     const Object& parent = model_of(edit.parent);
     const ObjectId id = patch_.new_id();
     const Mat3 turn = rotation_from_quat(edit.rotation);
-    const Transform rest{.euler_deg = euler_deg_from_rotation(turn, EulerOrder::xyz) + 0.0, .scale = edit.scale};
+    const Transform rest{.euler_deg = euler_deg_from_rotation(turn, EulerOrder::xyz) + 0.0,
+                         .scale = edit.scale};
     NewRecord properties{"Properties70"};
     for (const std::string_view name : {"RotationPivot", "ScalingPivot"}) {
       const Vec3& pivot = edit.scaling_pivot;
       if (pivot == Vec3{0.0}) break;
-      properties.children.push_back(property_record(name, "Vector3D", "Vector", "", {pivot.x, pivot.y, pivot.z}));
+      properties.children.push_back(
+          property_record(name, "Vector3D", "Vector", "", {pivot.x, pivot.y, pivot.z}));
     }
     properties.children.insert(
         properties.children.end(),
-        {plain_inherit_property(), property_record("DefaultAttributeIndex", "int", "Integer", "", {std::int32_t{0}}),
-         transform_property("Lcl Translation", rest.translation), transform_property("Lcl Rotation", rest.euler_deg),
-         transform_property("Lcl Scaling", rest.scale)});
+        {plain_inherit_property(),
+         property_record("DefaultAttributeIndex", "int", "Integer", "", {std::int32_t{0}}),
+         transform_property("Lcl Translation", rest.translation),
+         transform_property("Lcl Rotation", rest.euler_deg), transform_property("Lcl Scaling", rest.scale)});
 
     // A second leaf finds that its parent draws nothing.
     const bool is_first = leaf_parents_.insert(edit.parent).second;
     if (is_first) skins_.add_leaf(parent, id, about(edit.scaling_pivot, scale_columns(turn, edit.scale)));
     const bool takes_mesh = is_first && shows_rigid_mesh(edit.parent);
-    const std::string_view subtype = takes_mesh ? "Mesh" : parent.is_joint() || parent.subtype == "Root" ? "LimbNode" : "Null";
+    const std::string_view subtype = takes_mesh                                      ? "Mesh"
+                                     : parent.is_joint() || parent.subtype == "Root" ? "LimbNode"
+                                                                                     : "Null";
     if (takes_mesh) {
       move_mesh(parent, id, properties);
     } else {
@@ -103,7 +112,9 @@ class SceneEditor {
     rests_.push_back(rest);
   }
 
-  void operator()(const ChangeInverseBinds& edit) { skins_.change_inverse_binds(model_of(edit.node), edit.new_from_old); }
+  void operator()(const ChangeInverseBinds& edit) {
+    skins_.change_inverse_binds(model_of(edit.node), edit.new_from_old);
+  }
   void operator()(const NormaliseWeights& edit) { skins_.normalise_weights(model_of(edit.node)); }
   void operator()(const TransposeInverseBinds& edit) { skins_.transpose_inverse_binds(model_of(edit.node)); }
 
@@ -129,9 +140,10 @@ class SceneEditor {
       throw CannotPatch("FBX keys only a node's position, Euler angles and scale");
     }
     const Transform& rest = rests_.at(node);
-    const auto [name, value] = property == Property::translation ? std::pair("Lcl Translation", rest.translation)
-                               : property == Property::scale     ? std::pair("Lcl Scaling", rest.scale)
-                                                                 : std::pair("Lcl Rotation", rest.euler_deg);
+    const auto [name, value] = property == Property::translation
+                                   ? std::pair("Lcl Translation", rest.translation)
+                               : property == Property::scale ? std::pair("Lcl Scaling", rest.scale)
+                                                             : std::pair("Lcl Rotation", rest.euler_deg);
     const auto [id, owner] = node < rig_.nodes.size() ? std::pair(model_of(node).id(), rig_.nodes[node].name)
                                                       : leaves_[node - rig_.nodes.size()];
     return {id, name, {value.x, value.y, value.z}, owner};
@@ -148,7 +160,8 @@ class SceneEditor {
   }
 
   [[nodiscard]] bool shows_rigid_mesh(NodeId node) const {
-    return std::ranges::any_of(rig_.parts, [&](const Part& part) { return part.node == node && part.joints.empty(); });
+    return std::ranges::any_of(rig_.parts,
+                               [&](const Part& part) { return part.node == node && part.joints.empty(); });
   }
 
   /// A joint is drawn as large as its parent.
@@ -169,7 +182,8 @@ class SceneEditor {
   void move_mesh(const Object& from, ObjectId leaf, NewRecord& properties) {
     for (const Link& link : from.inputs) {
       const std::string_view type = link.source->type;
-      if (link.property.empty() && (type == "Geometry" || type == "Material" || type == "Texture" || type == "Deformer")) {
+      if (link.property.empty() &&
+          (type == "Geometry" || type == "Material" || type == "Texture" || type == "Deformer")) {
         patch_.reconnect(link, link.source->id(), leaf);
       }
     }
@@ -226,8 +240,8 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
 }  // namespace fbx
 
 extern const Editor fbx_editor{
-    .kinds = EditKinds{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest, Edit::Kind::add_leaf,
-                       Edit::Kind::change_inverse_binds, Edit::Kind::normalise_weights,
+    .kinds = EditKinds{Edit::Kind::set_track, Edit::Kind::remove_track, Edit::Kind::set_rest,
+                       Edit::Kind::add_leaf, Edit::Kind::change_inverse_binds, Edit::Kind::normalise_weights,
                        Edit::Kind::transpose_inverse_binds}
                  .with_bind_pose(),
     .apply = fbx::apply_edits};

@@ -104,6 +104,6 @@ extern const Format fbx_format{.name = "fbx",
                                .extensions = fbx::extensions,
                                .recognises = fbx::recognises,
                                .read = fbx::read,
- .editor = &fbx_editor};
+                               .editor = &fbx_editor};
 
 }  // namespace riglint

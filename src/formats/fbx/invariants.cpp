@@ -56,7 +56,8 @@ class RuleChecker {
 
   [[nodiscard]] bool is_closed(const Record& record) const {
     const std::string_view values = record.encoded_values;
-    const char* content_end = record.children.empty() ? values.data() + values.size() : record.children.back().end;
+    const char* content_end =
+        record.children.empty() ? values.data() + values.size() : record.children.back().end;
     return !file_.is_binary || static_cast<std::size_t>(record.end - content_end) >= file_.header_bytes();
   }
 
@@ -79,7 +80,8 @@ class RuleChecker {
     require(id_ != 0 && scene_.find(record.value()) == &object, "two objects would share an id");
     require(record.text(1).find(file_.is_binary ? std::string_view("\0\1", 2) : "::") != std::string::npos,
             "a name would lack its class");
-    require(defined_.empty() || defined_.contains(object.type), "a type of object would not be in Definitions");
+    require(defined_.empty() || defined_.contains(object.type),
+            "a type of object would not be in Definitions");
     require(is_closed(record) || (record.children.empty() && object.type != "AnimationLayer"),
             "a list of records would not be closed");
     if (object.type == "Model") check_model(object);
@@ -90,7 +92,8 @@ class RuleChecker {
   }
 
   static std::ptrdiff_t count_owners(const Object& object, std::string_view type) {
-    return std::ranges::count_if(object.outputs, [&](const Link& link) { return link.destination->type == type; });
+    return std::ranges::count_if(object.outputs,
+                                 [&](const Link& link) { return link.destination->type == type; });
   }
 
   void check_model(const Object& model) {
@@ -113,14 +116,17 @@ class RuleChecker {
     const Record& record = *curve.record;
     require(record["KeyVer"].exists(), "a curve would lack its version");
     const std::size_t count = check_array(record["KeyTime"], 'l');
-    require(check_array(record["KeyValueFloat"], 'f') == count, "a curve would not have one value for each time");
+    require(check_array(record["KeyValueFloat"], 'f') == count,
+            "a curve would not have one value for each time");
     const std::vector<std::int64_t> ticks = record["KeyTime"].integers();
-    require(std::ranges::adjacent_find(ticks, std::greater_equal{}) == ticks.end(), "keys would be out of order");
+    require(std::ranges::adjacent_find(ticks, std::greater_equal{}) == ticks.end(),
+            "keys would be out of order");
     const std::size_t runs = check_array(record["KeyAttrRefCount"], 'i');
     double covered = 0;
     for (const double run : record["KeyAttrRefCount"].numbers()) covered += run;
     require(check_array(record["KeyAttrFlags"], 'i') == runs &&
-                check_array(record["KeyAttrDataFloat"], 'f') == 4 * runs && covered == static_cast<double>(count),
+                check_array(record["KeyAttrDataFloat"], 'f') == 4 * runs &&
+                covered == static_cast<double>(count),
             "a curve's attributes would not cover its keys");
   }
 

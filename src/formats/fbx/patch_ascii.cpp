@@ -51,7 +51,8 @@ class AsciiWriter {
   template <typename Number>
   static std::vector<Number> bits_as(const FloatBits& bits) {
     std::vector<Number> numbers(bits.words.size());
-    std::ranges::transform(bits.words, numbers.begin(), [](std::uint32_t word) { return std::bit_cast<Number>(word); });
+    std::ranges::transform(bits.words, numbers.begin(),
+                           [](std::uint32_t word) { return std::bit_cast<Number>(word); });
     return numbers;
   }
   [[nodiscard]] std::string text_of(const FloatBits& bits, const std::string& indent) const {
@@ -63,7 +64,8 @@ class AsciiWriter {
                                        const std::string& indent) const {
     std::string out = fmt::format("{}: ", name);
     for (const NewValue& value : values) {
-      const std::string text = std::visit([&](const auto& each) { return this->text_of(each, indent); }, value);
+      const std::string text =
+          std::visit([&](const auto& each) { return this->text_of(each, indent); }, value);
       if (&value != values.data()) out += text.starts_with('"') ? ", " : ",";
       out += text;
     }
@@ -72,7 +74,8 @@ class AsciiWriter {
 
   [[nodiscard]] std::string lines_of(const std::vector<NewRecord>& records, const std::string& indent) const {
     std::string out;
-    for (const NewRecord& record : records) out.append(indent).append(record_text(record, indent)).append("\n");
+    for (const NewRecord& record : records)
+      out.append(indent).append(record_text(record, indent)).append("\n");
     return out;
   }
 
@@ -130,7 +133,8 @@ class AsciiWriter {
     const std::string_view values = record.encoded_values;
     const bool has_braces = record.end[-1] == '}';
     if (change.values) {
-      patch_.replace(first, offset_of(values.data()) + values.size(), start_text(record.name, *change.values, indent));
+      patch_.replace(first, offset_of(values.data()) + values.size(),
+                     start_text(record.name, *change.values, indent));
     }
     if (change.last_children.empty()) return;
     const std::string lines = lines_of(change.last_children, indent + '\t');

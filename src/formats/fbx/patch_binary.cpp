@@ -29,8 +29,9 @@ class BinaryWriter {
     out_.reserve(old.size());
     out_ = old.substr(0, file_header_bytes);
     for (const Record& record : root.children) write_old(record, true);
-    const std::size_t old_end =
-        root.children.empty() ? file_header_bytes : static_cast<std::size_t>(root.children.back().end - old.data());
+    const std::size_t old_end = root.children.empty()
+                                    ? file_header_bytes
+                                    : static_cast<std::size_t>(root.children.back().end - old.data());
     write_footer(old.substr(old_end), old_end);
     return std::move(out_);
   }
@@ -60,7 +61,9 @@ class BinaryWriter {
   void write_value(Number number) {
     out_ += type_letter<Number> + stored(number);
   }
-  void write_value(StoredText text) { out_.append('S' + stored(in_32_bits(text.text.size()))).append(text.text); }
+  void write_value(StoredText text) {
+    out_.append('S' + stored(in_32_bits(text.text.size()))).append(text.text);
+  }
   void write_value(const std::string& text) { write_value(StoredText{text}); }
   void write_value(const ObjectName& name) { write_value(name.name + '\0' + '\1' + name.kind); }
   void write_value(const FloatBits& bits) { write_value(bits.words); }

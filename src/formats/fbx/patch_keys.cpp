@@ -43,7 +43,8 @@ bool has_same_ends(const Curve& a, const Curve& b) {
 /// On the keys of both, at the ends of the clip, and at two moments between each pair of those.
 bool play_alike(const Curve& a, const Curve& b, const Clip& clip) {
   std::vector<double> times_s{clip.start_s, clip.end_s};
-  for (const Curve* curve : {&a, &b}) times_s.insert(times_s.end(), curve->times_s.begin(), curve->times_s.end());
+  for (const Curve* curve : {&a, &b})
+    times_s.insert(times_s.end(), curve->times_s.begin(), curve->times_s.end());
   std::ranges::sort(times_s);
   for (std::size_t i = 0; i < times_s.size(); ++i) {
     for (const double share : {0.0, 1.0 / 3, 2.0 / 3}) {
@@ -145,7 +146,9 @@ std::vector<NewRecord> key_records(const Curve& curve, double ticks_per_second) 
           {"KeyAttrRefCount", {std::move(runs)}}};
 }
 
-bool is_switched_on(const Object& layer, std::string_view name) { return layer.properties.integer(name, 0) != 0; }
+bool is_switched_on(const Object& layer, std::string_view name) {
+  return layer.properties.integer(name, 0) != 0;
+}
 
 }  // namespace
 
@@ -220,7 +223,8 @@ void KeyPatch::rewrite_curve(const Clip& clip, const Record& record, const std::
     patch_.remove(record["Post-Extrapolation"]);
   }
   const bool keeps_attributes = old && old->times_s == curve.times_s && old->handles.empty() &&
-                                old->interpolation == curve.interpolation && old->segments == curve.segments &&
+                                old->interpolation == curve.interpolation &&
+                                old->segments == curve.segments &&
                                 record["KeyTime"].integers().size() == curve.times_s.size();
   if (keeps_attributes) {
     std::vector<float> values(curve.values.size());
@@ -245,15 +249,18 @@ void KeyPatch::write_new_node(const Clip& clip, const Object& layer, const Wante
     patch_.connect(add_curve(clip, curve), id, component_name(target, i));
   }
   // "T", "R" and "S", as the SDK names them.
-  const std::string_view name = target.property.starts_with("Lcl ") ? target.property.substr(4, 1) : target.property;
-  patch_.add_object(id, "AnimationCurveNode", {"AnimCurveNode", std::string(name)}, "", {std::move(properties)});
+  const std::string_view name =
+      target.property.starts_with("Lcl ") ? target.property.substr(4, 1) : target.property;
+  patch_.add_object(id, "AnimationCurveNode", {"AnimCurveNode", std::string(name)}, "",
+                    {std::move(properties)});
 }
 
 void KeyPatch::write_into_node(const Clip& clip, const Object& curve_node, const Wanted& wanted) {
   const Animatable& target = wanted.target;
   // One link is to its layer, and one to its property.
   if (curve_node.outputs.size() > 2) {
-    throw CannotPatch(fmt::format("the keys of {} in {} drive something else too", target.owner_name, clip.name));
+    throw CannotPatch(
+        fmt::format("the keys of {} in {} drive something else too", target.owner_name, clip.name));
   }
   for (std::size_t i = 0; i < wanted.components.size(); ++i) {
     const std::optional<Curve>& curve = wanted.components[i];
@@ -266,7 +273,8 @@ void KeyPatch::write_into_node(const Clip& clip, const Object& curve_node, const
     const std::optional<Curve> old =
         stored == nullptr ? std::nullopt : read_curve(*stored->record, ticks_per_second_).curve;
     const std::optional<double> unkeyed = curve_node.properties.number(name);
-    if (play_alike(old.value_or(constant_curve({unkeyed.value_or(target.unkeyed[i])})), *curve, clip)) continue;
+    if (play_alike(old.value_or(constant_curve({unkeyed.value_or(target.unkeyed[i])})), *curve, clip))
+      continue;
 
     if (stored == nullptr) {
       patch_.set_property(curve_node, property_record(name, "Number", "", "A", {curve->values.front()}));

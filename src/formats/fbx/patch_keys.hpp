@@ -44,7 +44,8 @@ class KeyPatch {
   void write_new_node(const Clip& clip, const Object& layer, const Wanted& wanted);
   void write_into_node(const Clip& clip, const Object& curve_node, const Wanted& wanted);
   ObjectId add_curve(const Clip& clip, const Curve& curve);
-  void rewrite_curve(const Clip& clip, const Record& record, const std::optional<Curve>& old, const Curve& curve);
+  void rewrite_curve(const Clip& clip, const Record& record, const std::optional<Curve>& old,
+                     const Curve& curve);
 
   ScenePatch& patch_;
   const std::vector<Clip>& clips_;

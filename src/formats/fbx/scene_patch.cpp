@@ -26,7 +26,8 @@ NewRecord count_record(const Record& old, std::int32_t more) {
 
 NewRecord property_record(std::string_view name, std::string_view type, std::string_view label,
                           std::string_view flags, std::vector<NewValue> values) {
-  values.insert(values.begin(), {std::string(name), std::string(type), std::string(label), std::string(flags)});
+  values.insert(values.begin(),
+                {std::string(name), std::string(type), std::string(label), std::string(flags)});
   return {"P", std::move(values)};
 }
 
@@ -49,7 +50,8 @@ ScenePatch::ScenePatch(const Scene& old_scene) : scene(old_scene) {
     used_ids_.insert({link.integer(1).value_or(0), link.integer(2).value_or(0)});
   }
   for (const std::string_view section : {"Objects", "Documents"}) {
-    for (const Record& object : scene.root()[section].children) used_ids_.insert(object.integer().value_or(0));
+    for (const Record& object : scene.root()[section].children)
+      used_ids_.insert(object.integer().value_or(0));
   }
   const ObjectId largest_id = used_ids_.empty() ? 0 : *used_ids_.rbegin();
   if (largest_id > 0 && largest_id < std::numeric_limits<ObjectId>::max() - (1 << 30)) last_id_ = largest_id;

@@ -15,6 +15,8 @@ constexpr double most_objects_kept_whole = 500;
 
 bool is_prefab_file(const Path& path) { return extension_of(path) == ".prefab"; }
 
+}  // namespace
+
 /// What a file holds by itself.
 struct Summary {
   explicit Summary(const Asset& asset) {
@@ -90,6 +92,8 @@ class Nesting {
   std::vector<Path> waiting_;
   std::map<Path, Total> totals_;
 };
+
+namespace {
 
 Changes changes_by(const ObjectText& instance) {
   const YamlTree tree = instance.parse();

@@ -24,7 +24,7 @@ ClipsOnly clips_in(const Files& files, const Path& file, Rig& rig, std::string& 
     if (donor.clips.empty()) fail(ErrorCode::malformed, "it has no clips");
     const Origin origin = donor.origin();
     std::vector<Clip> unkeyed;
- unkeyed.reserve(donor.clips.size());
+    unkeyed.reserve(donor.clips.size());
     for (const ClipHeader& clip : donor.clips) unkeyed.push_back({clip});
     try {
       return {borrow_clips(rig, std::move(donor), path_text(file)), origin};
@@ -82,7 +82,8 @@ std::vector<SettingUse> add_clips(Rig& rig, const Target& target, const LintOpti
     std::string misfit;
     auto [clips, origin] = clips_in(*target.files, read_from, rig, misfit);
     if (is_one_of_scenes(rig)) {
-      uses.push_back({fmt::format("{}: clips from {}", path_as_shown(target.path), path_as_shown(file)), misfit, true});
+      uses.push_back(
+          {fmt::format("{}: clips from {}", path_as_shown(target.path), path_as_shown(file)), misfit, true});
     }
     const std::uint32_t document = add_document(rig, {path_text(file), origin, Document::Role::linked});
     for (std::uint32_t index = 0; index < clips.size(); ++index) {

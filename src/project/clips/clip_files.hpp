@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "checks/finding.hpp"
+#include "lint/result.hpp"
 #include "project/find/find_files.hpp"
 #include "project/options.hpp"
 #include "rig/rig.hpp"
-#include "lint/result.hpp"
 
 namespace riglint {
 

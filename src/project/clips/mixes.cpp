@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "project/clips/clip_files.hpp"
 #include "project/find/shown_paths.hpp"
 #include "simulate/baked.hpp"
 #include "simulate/mix_clips.hpp"
@@ -14,7 +15,6 @@
 #include "support/glob.hpp"
 #include "support/normal_form.hpp"
 #include "support/text.hpp"
-#include "project/clips/clip_files.hpp"
 
 namespace riglint {
 namespace {
@@ -135,7 +135,8 @@ class Mixer {
   void mix(std::size_t base, std::size_t over, std::optional<NodeId> from) {
     Clip mixed = mix_clips(rig_, rig_.clips[base], rig_.clips[over], from.value_or(no_id));
     // One that is for another scene keeps its place, with no keys.
-    if (!from || (is_one_of_scenes(rig_) && key_values_in(rig_.clips[base]) * key_values_in(rig_.clips[over]) == 0)) {
+    if (!from ||
+        (is_one_of_scenes(rig_) && key_values_in(rig_.clips[base]) * key_values_in(rig_.clips[over]) == 0)) {
       mixed = {static_cast<const ClipHeader&>(mixed)};
     }
     for (Deformer& deformer : rig_.deformers) {

@@ -27,17 +27,19 @@ std::vector<NodeId> highest_named(const Rig& rig, std::string_view name) {
 
 }  // namespace
 
-std::vector<SettingUse> add_squashes(Rig& rig, std::span<const SquashSetting> squashes, const Config& config) {
+std::vector<SettingUse> add_squashes(Rig& rig, std::span<const SquashSetting> squashes,
+                                     const Config& config) {
   std::vector<SettingUse> uses;
   std::map<NodeId, double> amounts;
   for (const SquashSetting& squash : squashes) {
     const std::vector<NodeId> nodes = highest_named(rig, squash.node);
-    const std::string place = squash.line == 0
-                                  ? "--squash " + squash.node
-                                  : fmt::format("{}:{}: squash {}", path_as_shown(config.path), squash.line, squash.node);
-    const std::string problem = nodes.empty()       ? "no such node" + did_you_mean(squash.node, names_of(rig.nodes))
-                                : rig.parts.empty() ? "a squash needs a mesh to be judged by, and the rig has none"
-                                                    : "";
+    const std::string place = squash.line == 0 ? "--squash " + squash.node
+                                               : fmt::format("{}:{}: squash {}", path_as_shown(config.path),
+                                                             squash.line, squash.node);
+    const std::string problem =
+        nodes.empty()       ? "no such node" + did_you_mean(squash.node, names_of(rig.nodes))
+        : rig.parts.empty() ? "a squash needs a mesh to be judged by, and the rig has none"
+                            : "";
     uses.push_back({place, problem, true});
     if (!problem.empty()) continue;
     for (const NodeId node : nodes) amounts[node] = squash.amount;

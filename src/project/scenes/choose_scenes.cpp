@@ -32,7 +32,8 @@ bool take_still_scenes(std::vector<Target>& targets, const LintOptions& options,
     if (target.named || target.refusal || !is_still_scene(*target.files, target.path)) return;
     // The configuration may lend it clips, or squash it.
     const RigSettings settings = target.config->settings_for(target.config->relative(target.path));
-    is_still[i] = static_cast<char>(settings.clips_from.empty() && !settings.squashes && !options.settings.squashes);
+    is_still[i] =
+        static_cast<char>(settings.clips_from.empty() && !settings.squashes && !options.settings.squashes);
   });
   std::vector<Target> kept;
   for (std::size_t i = 0; i < targets.size(); ++i) {

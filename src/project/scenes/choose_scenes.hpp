@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "project/find/find_files.hpp"
-#include "support/thread_pool.hpp"
 #include "project/options.hpp"
+#include "support/thread_pool.hpp"
 
 namespace riglint {
 

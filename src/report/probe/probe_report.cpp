@@ -24,7 +24,8 @@ std::vector<std::string> facts_of(const FileProbe& file, const ProbedNode& node)
   std::vector<std::string> facts{
       std::abs(node.lift) < least_told_share
           ? "feet: stay planted"
-          : fmt::format("feet: {} by {} of the height", node.lift > 0 ? "lift" : "sink", share_text(std::abs(node.lift))),
+          : fmt::format("feet: {} by {} of the height", node.lift > 0 ? "lift" : "sink",
+                        share_text(std::abs(node.lift))),
       node.skew_deg.value < least_told_skew_deg
           ? "skew: none"
           : fmt::format("skew: {:.1f}° on {} {}; moves the picture by up to {}", node.skew_deg.value,
@@ -33,7 +34,8 @@ std::vector<std::string> facts_of(const FileProbe& file, const ProbedNode& node)
     facts.push_back(fmt::format("{}: {}", engine_title(file.engine.engine),
                                 node.engine_gap->value < least_told_share
                                     ? "draws it as the file does"
-                                    : fmt::format("off by {} {}", share_text(node.engine_gap->value), moment_text(*node.engine_gap))));
+                                    : fmt::format("off by {} {}", share_text(node.engine_gap->value),
+                                                  moment_text(*node.engine_gap))));
   }
   if (!node.drawbacks.empty()) facts.push_back("but: " + join(node.drawbacks, "; "));
   return facts;
@@ -44,7 +46,8 @@ std::string figure_text(const FileProbe& file, const ProbedFigure& figure, const
   std::string text;
   for (const ProbedNode& node : figure.nodes) {
     const bool is_safe = node.drawbacks.empty();
-    text += text_line(2, is_safe ? "safe  " : "unsafe", color(is_safe ? ansi::green : ansi::yellow), node.path);
+    text +=
+        text_line(2, is_safe ? "safe  " : "unsafe", color(is_safe ? ansi::green : ansi::yellow), node.path);
     for (const std::string& fact : facts_of(file, node)) text += text_line(9, fact, "", "");
   }
   if (figure.nodes.empty()) text += text_line(2, "no one node carries half of it", "", "");
@@ -62,11 +65,15 @@ std::string probe_text_report(const ProbeRun& run, const ReportOptions& options)
     const auto heading = [&](const std::string& more) {
       return text_line(0, path_to_start_a_line(file.path), options.color ? ansi::bold : "", more);
     };
-    if (file.error && options.file_errors) blocks.push_back(heading("") + text_line(2, "error:", options.color ? ansi::red : "", file.error->message));
+    if (file.error && options.file_errors)
+      blocks.push_back(heading("") +
+                       text_line(2, "error:", options.color ? ansi::red : "", file.error->message));
     for (const ProbedFigure& figure : file.figures) {
-      std::string text = heading(fmt::format("({}squashed to {})", file.figures.size() > 1 ? figure.name + ", " : "", rounded(run.amount)));
+      std::string text = heading(fmt::format(
+          "({}squashed to {})", file.figures.size() > 1 ? figure.name + ", " : "", rounded(run.amount)));
       if (&figure == file.figures.data()) {
-        for (const std::string& notice : file.notices) text += text_line(2, "note:", options.color ? ansi::cyan : "", notice);
+        for (const std::string& notice : file.notices)
+          text += text_line(2, "note:", options.color ? ansi::cyan : "", notice);
       }
       blocks.push_back(text + figure_text(file, figure, options));
     }
@@ -111,7 +118,10 @@ Json recommendation_json(const FileProbe& file, const ProbedFigure& figure) {
 std::string probe_json_report(const ProbeRun& run, const ReportOptions& /*options*/) {
   Json files = Json::array();
   for (const FileProbe& file : run.files) {
-    Json out{{"path", file.path}, {"nodes", Json::array()}, {"recommendations", Json::array()}, {"notices", file.notices}};
+    Json out{{"path", file.path},
+             {"nodes", Json::array()},
+             {"recommendations", Json::array()},
+             {"notices", file.notices}};
     if (file.error) out["error"] = {{"code", file.error->code}, {"message", file.error->message}};
     if (file.engine.engine != Engine::none) out["engine"] = engine_name(file.engine.engine);
     for (const ProbedFigure& figure : file.figures) {
@@ -124,22 +134,28 @@ std::string probe_json_report(const ProbeRun& run, const ReportOptions& /*option
 }
 
 Json card_json(const FileProbe& file, const ProbedNode& node, const ProbePictures* pictures) {
-  Json card{{"name", node.name}, {"path", node.path}, {"safe", node.drawbacks.empty()}, {"facts", facts_of(file, node)}};
+  Json card{{"name", node.name},
+            {"path", node.path},
+            {"safe", node.drawbacks.empty()},
+            {"facts", facts_of(file, node)}};
   if (pictures == nullptr) return card;
   card.update({{"rest", pictures->at_rest}, {"pivot", pictures->pivot}, {"floor", pictures->feet_level}});
-  if (!pictures->most_skewed.empty()) card.update({{"skewed", pictures->most_skewed}, {"when", moment_text(node.displacement)}});
+  if (!pictures->most_skewed.empty())
+    card.update({{"skewed", pictures->most_skewed}, {"when", moment_text(node.displacement)}});
   return card;
 }
 
 std::string probe_html_report(const ProbeRun& run, const ReportOptions& /*options*/) {
   Json sections = Json::array();
   for (const FileProbe& file : run.files) {
-    if (file.error) sections.push_back({{"title", file.path}, {"notes", {file.error->message}}, {"cards", Json::array()}});
+    if (file.error)
+      sections.push_back({{"title", file.path}, {"notes", {file.error->message}}, {"cards", Json::array()}});
     for (std::size_t f = 0; f < file.figures.size(); ++f) {
       const ProbedFigure& figure = file.figures[f];
       Json cards = Json::array();
       for (std::size_t n = 0; n < figure.nodes.size(); ++n) {
-        cards.push_back(card_json(file, figure.nodes[n], file.pictures[f].empty() ? nullptr : &file.pictures[f][n]));
+        cards.push_back(
+            card_json(file, figure.nodes[n], file.pictures[f].empty() ? nullptr : &file.pictures[f][n]));
       }
       sections.push_back({{"title", file.figures.size() > 1 ? file.path + ": " + figure.name : file.path},
                           {"notes", file.notices},
@@ -147,7 +163,9 @@ std::string probe_html_report(const ProbeRun& run, const ReportOptions& /*option
                           {"advice", recommendation_json(file, figure)}});
     }
   }
-  return filled_page(probe_page, {{"amount", run.amount}, {"amounts", run.drawn_amounts}, {"sections", std::move(sections)}});
+  return filled_page(
+      probe_page,
+      {{"amount", run.amount}, {"amounts", run.drawn_amounts}, {"sections", std::move(sections)}});
 }
 
 }  // namespace

@@ -19,21 +19,24 @@ struct Language {
   std::string_view move;  // with {to_feet}
 };
 
-constexpr Language gdscript{
-    "GDScript", "", "sqrt(amount)",
-    "@export var figure: Node{n}D\n"
-    "@onready var rest_scale := figure.scale\n"
-    "{keep_position}"
-    "\n"
-    "func squash(amount: float) -> void:\n"
-    "\tvar wide := 1.0 / {wide}\n"
-    "\tfigure.scale = rest_scale * Vector{n}({factors})\n"
-    "{move}",
-    "@onready var rest_position := figure.position\n",
-    "\tfigure.position = rest_position + Vector{n}({to_feet}) * (1.0 - amount)\n"};
+constexpr Language gdscript{"GDScript",
+                            "",
+                            "sqrt(amount)",
+                            "@export var figure: Node{n}D\n"
+                            "@onready var rest_scale := figure.scale\n"
+                            "{keep_position}"
+                            "\n"
+                            "func squash(amount: float) -> void:\n"
+                            "\tvar wide := 1.0 / {wide}\n"
+                            "\tfigure.scale = rest_scale * Vector{n}({factors})\n"
+                            "{move}",
+                            "@onready var rest_position := figure.position\n",
+                            "\tfigure.position = rest_position + Vector{n}({to_feet}) * (1.0 - amount)\n"};
 
 constexpr Language c_sharp{
-    "C#", "f", "Mathf.Sqrt(amount)",
+    "C#",
+    "f",
+    "Mathf.Sqrt(amount)",
     "[SerializeField] Transform figure;\n"
     "Vector3 restScale{also_position};\n"
     "\n"
@@ -51,7 +54,9 @@ constexpr Language c_sharp{
     "    figure.localPosition = restPosition + new Vector3({to_feet}) * (1f - amount);\n"};
 
 constexpr Language javascript{
-    "JavaScript", "", "Math.sqrt(amount)",
+    "JavaScript",
+    "",
+    "Math.sqrt(amount)",
     "const restScale = figure.scale.clone();\n"
     "{keep_position}"
     "\n"
@@ -73,7 +78,8 @@ const Language* language_of(const FileProbe& file) {
 std::string numbers_text(const Vec3& vector, int count, std::string_view suffix = "") {
   std::vector<std::string> numbers;
   for (int i = 0; i < count; ++i) {
-    numbers.push_back(rounded(std::abs(vector[i]) < 1e-4 * glm::length(vector) ? 0 : vector[i], 4).append(suffix));
+    numbers.push_back(
+        rounded(std::abs(vector[i]) < 1e-4 * glm::length(vector) ? 0 : vector[i], 4).append(suffix));
   }
   return join(numbers, ", ");
 }
@@ -82,28 +88,34 @@ std::string code_in(const Language& language, const FileProbe& file, const Squas
   const int count = &language == &gdscript ? file.dimensions : 3;
   std::vector<std::string> factors;
   for (int i = 0; i < count; ++i) {
-    factors.push_back(i == advice.axis ? "amount" : i < file.dimensions ? "wide" : "1" + std::string(language.number_suffix));
+    factors.push_back(i == advice.axis      ? "amount"
+                      : i < file.dimensions ? "wide"
+                                            : "1" + std::string(language.number_suffix));
   }
-  const std::string move = fmt::format(fmt::runtime(language.move), fmt::arg("n", count),
-                                       fmt::arg("to_feet", numbers_text(advice.to_feet, count, language.number_suffix)));
-  return fmt::format(fmt::runtime(language.code), fmt::arg("n", count), fmt::arg("factors", join(factors, ", ")),
-                     fmt::arg("wide", file.dimensions == 2 ? "amount" : language.square_root),
-                     fmt::arg("also_position", moves ? ", restPosition" : ""), fmt::arg("keep_position", moves ? language.keep_position : ""), fmt::arg("move", moves ? move : ""));
+  const std::string move =
+      fmt::format(fmt::runtime(language.move), fmt::arg("n", count),
+                  fmt::arg("to_feet", numbers_text(advice.to_feet, count, language.number_suffix)));
+  return fmt::format(
+      fmt::runtime(language.code), fmt::arg("n", count), fmt::arg("factors", join(factors, ", ")),
+      fmt::arg("wide", file.dimensions == 2 ? "amount" : language.square_root),
+      fmt::arg("also_position", moves ? ", restPosition" : ""),
+      fmt::arg("keep_position", moves ? language.keep_position : ""), fmt::arg("move", moves ? move : ""));
 }
 
 std::string parent_text(const FileProbe& file, const SquashAdvice& advice) {
   const Engine engine = file.engine.engine;
   const bool is_unity = engine == Engine::unity || engine == Engine::unity_humanoid;
-  const std::string kind = !file.runtime.empty()    ? "a bone"
+  const std::string kind = !file.runtime.empty()     ? "a bone"
                            : engine == Engine::godot ? fmt::format("a Node{}D", file.dimensions)
-                           : is_unity ? "an empty GameObject"
-                                                                                         : "a parent";
+                           : is_unity                ? "an empty GameObject"
+                                                     : "a parent";
   const std::string place = fmt::format("({}){}{}", numbers_text(advice.parent_at, file.dimensions),
                                         advice.parent_under.empty() ? "" : " under " + advice.parent_under,
                                         file.has_games_space ? "" : " in the file's units");
-  return fmt::format("No node will do as it is. Add {} at the feet, at {}; move {}{} into it{}, and squash that.", kind,
-                     place, advice.draws_on_collider ? "the picture of " : "", listed(advice.needs_parent, 6),
- is_unity && advice.is_keyed_from_above ? ", add its name to the paths in the clips" : "");
+  return fmt::format(
+      "No node will do as it is. Add {} at the feet, at {}; move {}{} into it{}, and squash that.", kind,
+      place, advice.draws_on_collider ? "the picture of " : "", listed(advice.needs_parent, 6),
+      is_unity && advice.is_keyed_from_above ? ", add its name to the paths in the clips" : "");
 }
 
 }  // namespace
@@ -112,22 +124,28 @@ Recommendation recommendation_for(const FileProbe& file, const ProbedFigure& fig
   const SquashAdvice& advice = figure.advice;
   const ProbedNode* node = advice.node ? &figure.nodes[*advice.node] : nullptr;
   const bool is_safe = node != nullptr && node->drawbacks.empty();
-  Recommendation said{is_safe ? fmt::format("Squash {}: it carries the whole figure from its feet.", node->name)
-                              : parent_text(file, advice)};
+  Recommendation said{is_safe
+                          ? fmt::format("Squash {}: it carries the whole figure from its feet.", node->name)
+                          : parent_text(file, advice)};
   const Language* language = language_of(file);
   const bool moves = !is_safe && node != nullptr && file.has_games_space && language != nullptr;
   if (language == nullptr) {
     said.text += fmt::format(" Multiply its scale in {} by the amount, and divide {}.", "xyz"[advice.axis],
                              file.dimensions == 2 ? "the other by it" : "the other two by its square root");
   } else {
-    said.text += moves ? fmt::format(" Or leave the scene as it is, and let the code move {0} as it squashes. With `figure` set to {0}:", node->name)
+    said.text += moves ? fmt::format(
+                             " Or leave the scene as it is, and let the code move {0} as it squashes. With "
+                             "`figure` set to {0}:",
+                             node->name)
                        : " With `figure` set to it:";
     said.language = language->name;
     said.code = code_in(*language, file, advice, moves);
   }
   constexpr double least_seen_gap = 0.02;
   if (is_safe && node->engine_gap && node->engine_gap->value > least_seen_gap) {
-    said.text.insert(0, fmt::format("{} does not draw this squash as the file does. To be exact, squash the finished vertices in a material. If the gap will do: ", engine_title(file.engine.engine)));
+    said.text.insert(0, fmt::format("{} does not draw this squash as the file does. To be exact, squash the "
+                                    "finished vertices in a material. If the gap will do: ",
+                                    engine_title(file.engine.engine)));
   }
   return said;
 }
