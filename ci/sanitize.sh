@@ -23,7 +23,7 @@ check_memory() {
   done
   # Side by side, each with its output in one piece.
   # shellcheck disable=SC2016 # the inner shell expands them
-  printf '%s\n' "cd tests/cli && /usr/bin/python3 -B -m unittest test_"{every_command,mutations,compatibility} \
+  printf '%s\n' "cd tests/cli && /usr/bin/python3 -B -m unittest test_"{every_command,mutations,compatibility,godot,unity,squash} \
     build-asan/riglint_tests | RIGLINT=$root/build-asan/riglint xargs -d '\n' -n 1 -P "$(nproc)" \
     bash -c 'said=$(eval "$0" 2>&1); status=$?; printf "%s\n%s\n" "$0" "$said"; exit $((status != 0))'
 }

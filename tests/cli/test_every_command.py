@@ -80,7 +80,7 @@ class EveryCommand(RepositoryTest):
             # Which of its findings are repaired is for the tests of fix to say.
             return [rig] if goes_somewhere else [rig, "--dry-run"], None if status else 0
         return {"check": ([rig], status), "merge": ([f"reports/{rig}.json"], status), "sample": ([rig], 0),
-                "inspect": ([rig], 0), "explain": (["shear"], 0), "init": ([rig], 0)}[command]
+                "inspect": ([rig], 0), "probe": ([rig], 0), "explain": (["shear"], 0), "init": ([rig], 0)}[command]
 
     def run_well(self, command, args, form, status):
         """`status` is None where 0 and 1 will both do."""
@@ -127,7 +127,7 @@ class EveryCommand(RepositoryTest):
                     self.run_well(command, args + more, form, 0)
 
     def test_each_format_on_a_broken_file(self):
-        for command in ("check", "diff", "fix", "merge", "sample", "inspect"):
+        for command in ("check", "diff", "fix", "merge", "sample", "inspect", "probe"):
             for form in self.formats(command):
                 args = self.usual(command, "hero.glb")[0]
                 self.run_well(command, ["torn.glb", *args[1:]], form, 2)

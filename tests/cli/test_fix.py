@@ -35,7 +35,7 @@ def two_balls():
 
 class Samples(FixTest):
     def test_each_faulty_sample_is_repaired_or_declined_and_the_rest_are_untouched(self):
-        tested_elsewhere = shutil.ignore_patterns("godot", "accidents", "advice", "engine*")
+        tested_elsewhere = shutil.ignore_patterns("godot", "unity",  "accidents", "advice", "engine*")
         shutil.copytree(SAMPLES, self.dir, dirs_exist_ok=True, ignore=tested_elsewhere)
         files = self.report(".")["files"]
         self.assertCountEqual([file["path"] for file in files if file["findings"]], SAMPLE_OUTCOMES)

@@ -242,7 +242,7 @@ class Configuration(CliTest):
     def test_a_keyed_squash_and_the_engines_are_double_scale(self):
         self.assertEqual(self.findings("characters"), [])
         manual = (ROOT / "docs" / "procedural.md").read_text(encoding="utf-8")
-        self.write("riglint.toml", re.search(r"```toml\n(.*?)```", manual, re.DOTALL).group(1))
+        self.write("riglint.toml", re.search(r"```toml\n(\[\[deformer.*?)```", manual, re.DOTALL).group(1))
         [finding] = [f for f in self.findings("characters") if f["check"] == "area-drift"]
         self.assertEqual([finding[key] for key in ("kind", "severity", "cause", "worst_frame")],
                          ["double-scale", "error", "engine squash", 6])

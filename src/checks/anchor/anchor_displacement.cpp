@@ -42,7 +42,7 @@ class AnchorDisplacement final : public ClipCheck {
         slips_(anchors_.size()),
         pops_(run),
         worst_frame_(run),
-        offsets_(run.timeline.size()) {}
+        offsets_(run.curves["anchor_offset"] = std::vector<double>(run.timeline.size())) {}
 
   void observe(Frame& frame) override {
     pops_.observe(frame);
@@ -69,7 +69,6 @@ class AnchorDisplacement final : public ClipCheck {
   Outcome finish() override {
     // Only a squash in code has anchors in the rest pose.
     if (run_.clip == nullptr && anchors_.empty()) return {};
-    run_.curves["anchor_offset"] = offsets_;
     if (anchors_.empty() && !run_.facts.has_geometry()) {
       return {.skipped_because = for_want_of_a_mesh(run_.rig, "no mesh and no declared contact")};
     }
@@ -225,13 +224,13 @@ class AnchorDisplacement final : public ClipCheck {
     if (std::ranges::count(finding.affected, name) == 0) finding.affected.push_back(name);
   }
 
-  ClipRun& run_;
+  const ClipRun& run_;
   const Limits& limits_;
   std::vector<std::unique_ptr<Anchor>> anchors_;
   std::vector<std::vector<Slip>> slips_;  // by anchor
   Pops pops_;
   Frame worst_frame_;
-  std::vector<double> offsets_;
+  std::vector<double>& offsets_;
   bool any_contact_ = false;
   std::map<std::pair<ScaleSource, Anchor::Kind>, Finding> by_cause_;
 };
