@@ -156,6 +156,37 @@ def faulty_scenes(version):
     return scenes
 
 
+def layered_scenes():
+    """By name: a tree that lays a squash over an idle, with no RESET, and the height that Godot gives the sprite."""
+    def layered(kind, amount, only=None):
+        scene = Scene().node("Hero", "Node2D").sprite("Sprite")
+        scene.player({"idle": scene.clip(scene.track("Sprite:rotation", {0: 0.0}), loop=1),
+                      "squash": scene.clip(scene.track("Sprite:scale", {0: (1.25, 0.8)}), loop=1)})
+        nodes = {f"nodes/{name}/node": scene.resource("AnimationNodeAnimation", animation=f'&"{name}"')
+                 for name in ("idle", "squash")}
+        filters = {"filter_enabled": True, "filters": f'["{only}"]'} if only else {}
+        nodes["nodes/mix/node"] = scene.resource(f"AnimationNode{kind}2", **filters)
+        root = scene.resource("AnimationNodeBlendTree", **nodes,
+                              node_connections='[&"mix", 0, &"idle", &"mix", 1, &"squash", &"output", 0, &"mix"]')
+        return scene.node("AnimationTree", "AnimationTree", anim_player='NodePath("../AnimationPlayer")',
+                          tree_root=root, **{f"parameters/mix/{kind.lower()}_amount": amount})
+
+    return {"added": (layered("Add", 1.0), 0.8), "added_off": (layered("Add", 0.0), 0),
+            "filtered": (layered("Blend", 1.0, "Sprite:scale"), 0.8),
+            "filtered_out": (layered("Blend", 1.0, "Sprite:rotation"), 0)}
+
+
+def tree_with_3d_scale(size, has_reset):
+    """It plays an idle that has no scale track."""
+    scene = Scene().node("Hero", "Node3D")
+    scene.node("Box", "MeshInstance3D", mesh=scene.resource("BoxMesh"), scale=(size,) * 3)
+    scaled = scene.clip(scene.packed("scale", "Box", {0: (size,) * 3}))
+    scene.player({"idle": scene.clip(scene.packed("rotation", "Box", {0: (0, 0, 0, 1)}), loop=1), "land": scaled,
+                  **({"RESET": scaled} if has_reset else {})})
+    return scene.node("AnimationTree", "AnimationTree", anim_player='NodePath("../AnimationPlayer")',
+                      tree_root=scene.resource("AnimationNodeAnimation", animation='&"idle"'))
+
+
 def every_manner(version):
     """A node for each way to go between keys, in a clip for each way to loop."""
     scene = Scene(version).node("Root", "Node2D")

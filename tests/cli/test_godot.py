@@ -1,10 +1,11 @@
 """Reading Godot's scenes: poses that are derived by hand, and what is said of bad input."""
 import math
 
-from godot_scenes import SQUASH, Scene, landing, png
+from godot_scenes import SQUASH, Scene, landing, layered_scenes, png, tree_with_3d_scale
 from harness import LFS_POINTER, SAMPLES, CliTest
 
 import fbx_writer
+import gltf_scenes
 
 
 class GodotProject(CliTest):
@@ -106,6 +107,45 @@ class Tree(GodotProject):
         world = self.world(Scene().node("Root", "Node3D").node("Model", instance="model.fbx"))
         self.assert_near(world["/Root/Model/Top_001"], [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 6, 0])
 
+    def test_one_instance_poses_a_models_bones_by_their_numbers(self):
+        # Godot numbers depth first, so Hand is bone 2, though it follows Leg in the file.
+        model = gltf_scenes.Scene().node("Hips").node("Arm", "Hips").node("Leg", "Hips").node("Hand", "Arm", (1, 0, 0))
+        model.node("Skin", box=((0, 0, 0), (1, 1, 1)), joint="Hips").document["skins"][0]["joints"] = [0, 1, 2, 3]
+        self.write("model.gltf", model.text())
+        scene = Scene().node("Root", "Node3D").node("A", instance="model.gltf").node("B", instance="model.gltf")
+        scene.node("A/Skeleton3D", **{"bones/1/scale": (2, 2, 2), "bones/2/position": (0, 3, 0),
+                                      "bones/9/scale": (5, 5, 5)})
+        world = self.world(scene)
+        self.assertEqual([world[f"/Root/{name}/Skeleton3D/Hips/Arm/Hand"][9:] for name in "AB"], [[0, 6, 0], [1, 0, 0]])
+
+    def test_poses_and_keys_of_an_fbx_models_bones_that_are_not_found_are_named(self):
+        model = fbx_writer.Fbx()
+        model.node("Armature")
+        self.write("model.fbx", model.binary())
+        scene = Scene().node("Root", "Node3D").node("Model", instance="model.fbx")
+        scene.node("Model/Armature/Skeleton3D", **{"bones/0/scale": (2, 2, 2)})
+        scene.player({"land": scene.clip(scene.packed("scale", "Model/Armature/Skeleton3D:Hips", {0: (1, 2, 1)}))})
+        self.write("scene.tscn", scene.text())
+        [file] = self.report("scene.tscn")["files"]
+        self.assertEqual(file["unsimulated"],
+                         ["keys of bones that were not found (Hips)", "the saved poses of bones (Skeleton3D)"])
+
+
+class AnimationTrees(GodotProject):
+    def test_a_layer_at_full_strength_keeps_a_scale_from_zero(self):
+        for name, (scene, height) in layered_scenes().items():
+            with self.subTest(name):
+                self.write("scene.tscn", scene.text())
+                [file] = self.report("scene.tscn")["files"]
+                zeroed = [finding["clip"] for finding in file["findings"] if finding["kind"] == "left-over"]
+                self.assertEqual(zeroed, ["idle"] if height == 0 else [])
+
+    def test_a_3d_scale_track_that_falls_back_on_1_is_named(self):
+        for size, has_reset, count in (1, False, 0), (2, False, 1), (2, True, 0):
+            self.write("scene.tscn", tree_with_3d_scale(size, has_reset).text())
+            [file] = self.report("scene.tscn")["files"]
+            self.assertEqual(sum("gives Box a scale of 1 through idle" in notice for notice in file["notices"]), count)
+
 
 class Pictures(GodotProject):
     def test_keys_choose_the_cell_and_hide_it(self):
@@ -141,13 +181,23 @@ class BadInput(GodotProject):
         scene = landing().sprite("Hat", "hat.png").node("Pet", instance="pet.tscn").node("Gun", instance="gun.glb")
         scene.player({"wave": scene.link("Animation", "wave.tres")}, "Second")
         self.write("scene.tscn", scene.text())
-        for content, cause in (None, "such file"), (LFS_POINTER, "LFS"), ("[gd_scene\n<<<<<<< HEAD\n", ""):
+        for content, cause in (None, "such file"), (LFS_POINTER, "LFS"), ("[gd_scene\n", ""):
             for name in ("hat.png", "pet.tscn", "gun.glb", "wave.tres") if content else ():
                 self.write(name, content)
             file = self.file()
             self.assertEqual([finding["check"] for finding in file["findings"]], ["anchor-displacement"])
             for line, name in enumerate(["hat.png", "pet.tscn", "gun.glb", "wave.tres"], 4):
                 self.assertRegex("\n".join(file["notices"]), f'scene.tscn: line {line}: "res://{name}".*{cause}')
+
+    def test_a_merge_conflict_in_a_linked_file_is_an_error(self):
+        scene = landing().node("Pet", instance="pet.tscn")
+        self.write("scene.tscn", scene.player({"wave": scene.link("Animation", "wave.tres")}, "Second").text())
+        whole = {"pet.tscn": Scene().node("Pet", "Node2D").text(),
+                 "wave.tres": scene.resource_text("Animation", {"length": 1.0})}
+        for conflicted in whole:
+            for name, text in whole.items():
+                self.write(name, text.replace("\n", "\n<<<<<<< HEAD\n", name == conflicted))
+            self.assertRegex(self.file(status=2)["error"]["message"], f"{conflicted}: line 2: .*merge conflict")
 
     def test_a_damaged_track_is_named_and_the_others_play(self):
         scene = Scene().body().sprite("Sprite")

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from godot_scenes import every_manner, faulty_scenes, png
+from godot_scenes import every_manner, faulty_scenes, layered_scenes, png, tree_with_3d_scale
 from harness import SAMPLES
 from real_godot import GodotTest
 
@@ -85,6 +85,20 @@ class Samples(GodotTest):
         for name, height in heights.items():
             [[pose]] = played[name].values()
             self.assertAlmostEqual(pose["/Hero/Sprite"][4], height, delta=1e-4, msg=name)
+
+
+class AnimationTrees(GodotTest):
+    play = Scenes.play
+
+    def test_an_unkeyed_scale_falls_back_as_the_manual_says(self):
+        self.write("block.png", png(32, 32))
+        scenes = {name: (scene, "/Hero/Sprite", height) for name, (scene, height) in layered_scenes().items()}
+        scenes |= {f"solid_{height}": (tree_with_3d_scale(2, height == 2), "/Hero/Box", height) for height in (1, 2)}
+        for name, (scene, _, _) in scenes.items():
+            self.write(f"{name}.tscn", scene.text())
+        played = self.play({f"{name}.tscn": {"TREE": [1]} for name in scenes})
+        for name, (_, node, height) in scenes.items():
+            self.assertAlmostEqual(played[f"{name}.tscn"]["TREE"][0][node][4], height, delta=1e-4, msg=name)
 
 
 @unittest.skipUnless(os.environ.get("GODOT3"), "GODOT3 names no Godot 3")

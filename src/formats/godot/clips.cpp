@@ -4,7 +4,9 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
+#include "formats/godot/model.hpp"
 #include "formats/godot/scene.hpp"
 #include "formats/godot/values.hpp"
 #include "support/capacity.hpp"
@@ -40,7 +42,7 @@ std::map<std::string, Listed> animations_of(Loader& loader, const TreeNode& play
   return animations;
 }
 
-void find_clips_of(LoadedScene& scene, TreeId player, double& key_values) {
+void find_clips_of(LoadedScene& scene, TreeId player, bool may_miss_bones, double& key_values) {
   const Tree& tree = scene.tree;
   const TreeId root = tree.find(player, tree.nodes[player].find("root_node").string(".."));
   for (const auto& [name, listed] : animations_of(scene.loader, tree.nodes[player])) {
@@ -55,6 +57,9 @@ void find_clips_of(LoadedScene& scene, TreeId player, double& key_values) {
     for (const WrittenTrack& track : known->second.tracks) {
       TreeId node = tree.find(root, track.node_path);
       if (!track.bone.empty()) node = tree.bone(node, track.bone);
+      if (node == no_id && !track.bone.empty() && may_miss_bones) {
+        scene.loader.leave_out("keys of bones that were not found", track.bone);
+      }
       if (node == no_id || tree.nodes[node].space == Space::ui) continue;
       clip.tracks.push_back({&track, node});
       key_values += overhead_values + static_cast<double>(track.numbers.size());
@@ -63,6 +68,13 @@ void find_clips_of(LoadedScene& scene, TreeId player, double& key_values) {
     capacity::require(key_values, capacity::key_values, "the scene, with its instances");
     (name == "RESET" ? scene.resets : scene.clips).push_back(std::move(clip));
   }
+}
+
+/// Whether a blend lays its other inputs over its base.
+bool lays_over(const FileSection& blend) {
+  const std::string type = blend.type();
+  return blend.find("filter_enabled").flag() || blend.find("mix_mode").number() == 1 ||
+         type.starts_with("AnimationNodeAdd") || type.starts_with("AnimationNodeSub");
 }
 
 /// The nodes that feed a BlendTree's output in full. An input that is filtered or added gives only a part.
@@ -79,12 +91,9 @@ std::vector<FileValue> whole_inputs(Loader& loader, const FileSection& blend_tre
     open.pop_back();
     if (!seen.insert(name).second) continue;
     const FileSection node = loader.resource(found.emplace_back(blend_tree.find("nodes/" + name + "/node")));
-    const std::string type = node.type();
-    const bool lays_over = node.find("filter_enabled").flag() || node.find("mix_mode").number() == 1 ||
-                           type.starts_with("AnimationNodeAdd") || type.starts_with("AnimationNodeSub");
-    const double base_port = type.ends_with("3") ? 1 : 0;
+    const double base_port = node.type().ends_with("3") ? 1 : 0;
     for (auto [input, end] = inputs.equal_range(name); input != end; ++input) {
-      if (!lays_over || input->second.first == base_port) open.push_back(input->second.second);
+      if (!lays_over(node) || input->second.first == base_port) open.push_back(input->second.second);
     }
   }
   return found;
@@ -225,6 +234,75 @@ class TrackMaker {
   Clip& clip_;
 };
 
+/// Notes that a node's scale or position has something to fall back on, if the track keys either.
+void mark_as_given(LoadedScene& scene, const BoundTrack& bound) {
+  if (scene.rig_nodes[bound.node] == no_id) return;
+  Node& node = scene.rig.nodes[scene.rig_nodes[bound.node]];
+  if (bound.track->property == "scale") node.has_reset_scale = true;
+  if (bound.track->property == "position") node.has_reset_position = true;
+}
+
+void take_layer_values(LoadedScene& scene, TreeId player, const FileSection& blend, const FileValue& layer) {
+  const std::set<std::string> names = played_whole(scene.loader, layer);
+  std::set<std::string> let_through;
+  for (const Value& path : blend.find("filters").items()) let_through.insert(path.string());
+  const bool is_filtered = blend.find("filter_enabled").flag();
+  for (const PlayedClip& clip : scene.clips) {
+    if (clip.player != player || !names.contains(clip.name)) continue;
+    for (const BoundTrack& bound : clip.tracks) {
+      if (!is_filtered || let_through.contains(bound.track->written.find("path").string())) {
+        mark_as_given(scene, bound);
+      }
+    }
+  }
+}
+
+/// A layer that is saved at full strength gives its values to every clip under it, as RESET would.
+void take_standing_layers(LoadedScene& scene, TreeId id) {
+  const TreeNode& tree = scene.tree.nodes[id];
+  const std::string player_path = tree.find("anim_player").string();
+  const TreeId player = player_path.empty() ? id : scene.tree.find(id, player_path);
+  const FileSection root = scene.loader.resource(tree.find("tree_root"));
+  const std::vector<Value> links = root.find("node_connections").items();
+  for (std::size_t i = 0; i + 2 < links.size(); i += 3) {
+    const std::string name = links[i].string();
+    const double amount = tree.find("parameters/" + name + "/add_amount")
+                              .number(tree.find("parameters/" + name + "/blend_amount").number());
+    if (amount != 1) continue;
+    const FileSection blend = scene.loader.resource(root.find("nodes/" + name + "/node"));
+    if (lays_over(blend) && links[i + 1].number() == (blend.type().ends_with("3") ? 2 : 1)) {
+      take_layer_values(scene, player, blend, root.find("nodes/" + links[i + 2].string() + "/node"));
+    }
+  }
+}
+
+/// Without RESET, a 3D track falls back on a bone's rest, and on any other node's scale of 1.
+void take_3d_defaults(LoadedScene& scene, const PlayedClip& played) {
+  for (const BoundTrack& bound : played.tracks) {
+    if (bound.track->type != WrittenTrack::Type::packed || scene.rig_nodes[bound.node] == no_id) continue;
+    if (scene.tree.nodes[bound.node].is_bone) mark_as_given(scene, bound);
+    Node& node = scene.rig.nodes[scene.rig_nodes[bound.node]];
+    if (bound.track->property != "scale" || std::exchange(node.has_reset_scale, true)) continue;
+    constexpr double same_scale = 0.01;
+    if (glm::distance(node.rest.scale, Vec3{1.0}) < same_scale) continue;
+    std::set<std::size_t> keyed_in;
+    for (const NodeTrack& each : scene.tracks_on[bound.node]) {
+      if (each.track->property == "scale") keyed_in.insert(each.clip);
+    }
+    for (std::size_t i = 0; i < scene.clips.size(); ++i) {
+      const Clip& other = scene.rig.clips[i];
+      if (scene.clips[i].player != played.player || other.unkeyed != Unkeyed::reset || keyed_in.contains(i))
+        continue;
+      scene.loader.report(
+          *played.animation->written.file, bound.track->line(),
+          fmt::format("Godot gives {} a scale of 1 through {}, and not its saved one, since this "
+                      "track is neither there nor in RESET; key it in RESET",
+                      node.name, other.name));
+      break;
+    }
+  }
+}
+
 void take_reset_values(LoadedScene& scene, const PlayedClip& reset) {
   for (const BoundTrack& bound : reset.tracks) {
     const std::optional<Channel> channel = channel_of(*bound.track, scene.tree.nodes[bound.node].space);
@@ -271,11 +349,13 @@ std::optional<Channel> channel_of(const WrittenTrack& track, Space space) {
 void find_clips(LoadedScene& scene) {
   scene.tracks_on.resize(scene.tree.nodes.size());
   double key_values = 0;
+  const bool may_miss_bones = std::ranges::any_of(
+      scene.tree.models, [](const ModelInstance& each) { return may_have_more_bones(*each.model); });
   for (TreeId id = 0; id < scene.tree.nodes.size(); ++id) {
     const TreeNode& node = scene.tree.nodes[id];
     if (node.type == "AnimationPlayer" ||
         (node.type == "AnimationTree" && node.find("anim_player").string().empty())) {
-      find_clips_of(scene, id, key_values);
+      find_clips_of(scene, id, may_miss_bones, key_values);
     }
   }
 }
@@ -303,15 +383,13 @@ void add_clips(LoadedScene& scene) {
       clip.unkeyed =
           found->second.empty() || found->second.contains(played.name) ? Unkeyed::reset : Unkeyed::rest;
     }
-    // A 3D track falls back on a bone's rest, and else on a scale of 1.
-    for (const BoundTrack& bound : played.tracks) {
-      if (bound.track->type != WrittenTrack::Type::packed || scene.rig_nodes[bound.node] == no_id) continue;
-      Node& node = scene.rig.nodes[scene.rig_nodes[bound.node]];
-      node.has_reset_scale = node.has_reset_scale || bound.track->property == "scale";
-      node.has_reset_position = node.has_reset_position || scene.tree.nodes[bound.node].is_bone;
-    }
     for (const BoundTrack& bound : played.tracks) TrackMaker(scene, animation, bound, clip).add();
   }
+  for (TreeId id = 0; id < scene.tree.nodes.size(); ++id) {
+    if (scene.tree.nodes[id].type == "AnimationTree" && resetting.contains(id))
+      take_standing_layers(scene, id);
+  }
+  for (const PlayedClip& played : scene.clips) take_3d_defaults(scene, played);
 }
 
 }  // namespace riglint::godot

@@ -109,4 +109,6 @@ std::vector<bool> bones_of(const Rig& model) {
   return is_bone;
 }
 
+bool may_have_more_bones(const Rig& model) { return model.documents.front().origin.format == "fbx"; }
+
 }  // namespace riglint::godot

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/merge_conflict.hpp"
 #include "support/text.hpp"
 
 namespace riglint::godot {
@@ -86,6 +87,14 @@ Path corrected_by_uid(const Files& files, const Path& project, Path path, const 
 Path named_like(const Path& like, const Path& absolute) {
   const Path from_folder = absolute.lexically_relative(absolute_path(like).parent_path());
   return (like.parent_path() / from_folder).lexically_normal();
+}
+
+/// A merge that is not finished must not pass for a scene with fewer clips. Other damage is left to the
+/// caller.
+void refuse_conflict_in(const Files& files, const Path& path) try {
+  refuse_merge_conflict(files.open(path).read());
+} catch (const InputError& error) {
+  if (error.code() == ErrorCode::malformed) fail(error.code(), "{}: {}", path_text(path), error.what());
 }
 
 }  // namespace
@@ -219,6 +228,7 @@ const ResourceFile* Loader::open(const FileValue& reference) {
     if (is_new)
       found->second = std::make_unique<const ResourceFile>(*path, read_text(source.files.open(*path)));
   } catch (const InputError& error) {
+    refuse_conflict_in(source.files, *path);
     report_link(reference, error.what());
   }
   return opened->second = found->second.get();

@@ -81,6 +81,7 @@ class Loader {
   [[nodiscard]] const ResourceFile& own() const { return *own_; }
 
   /// Each of these gives nothing for what cannot be read, and names that in `problems` or `unread`.
+  /// A merge conflict in a scene or resource fails instead.
   [[nodiscard]] std::optional<Path> path_of(const FileValue& reference);
   [[nodiscard]] const ResourceFile* open(const FileValue& reference);
   [[nodiscard]] FileSection resource(const FileValue& reference);

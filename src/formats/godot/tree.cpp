@@ -16,6 +16,36 @@ TreeId id_in(const Map& map, TreeId under, std::string_view name) {
   return found == map.end() ? no_id : found->second;
 }
 
+void set_pose(Node& bone, const Section& written) {
+  bone.rest.translation = vec3_of(written.find("position"), bone.rest.translation);
+  bone.rest.scale = vec3_of(written.find("scale"), bone.rest.scale);
+  const std::vector<double> q = written.find("rotation").numbers();
+  if (q.size() == 4) bone.rest.rotation = glm::normalize(Quat{q[3], q[0], q[1], q[2]});
+}
+
+/// As Godot numbers them: each before its children, and siblings in the file's order.
+std::vector<NodeId> bones_in_order(const Rig& model, const std::vector<bool>& is_bone) {
+  std::vector<NodeId> last_first;
+  for (NodeId id = 0; id < model.nodes.size(); ++id) {
+    if (is_bone[id]) last_first.push_back(id);
+  }
+  std::ranges::stable_sort(last_first, {}, [&](NodeId id) { return model.nodes[id].place.index; });
+  std::ranges::reverse(last_first);
+  std::vector<NodeId> open;
+  std::vector<std::vector<NodeId>> children(model.nodes.size());
+  for (const NodeId id : last_first) {
+    const NodeId parent = model.nodes[id].parent;
+    (is_bone[parent] ? children[parent] : open).push_back(id);
+  }
+  std::vector<NodeId> order;
+  while (!open.empty()) {
+    order.push_back(open.back());
+    open.pop_back();
+    open.insert(open.end(), children[order.back()].begin(), children[order.back()].end());
+  }
+  return order;
+}
+
 }  // namespace
 
 FileValue TreeNode::find(std::string_view key) const {
@@ -119,6 +149,7 @@ void Tree::expand(const ResourceFile& scene, TreeId root) {
       loader_.report(scene, section->line,
                      fmt::format("\"{}\" was left out: there is no parent \"{}\"", name, parent_path));
     }
+    if (!is_new) pose_bones(*section, find(parent, name));
   }
   nodes[root].is_unread = !is_whole;
 }
@@ -139,6 +170,7 @@ void Tree::create(const FileSection& written, TreeId id) {
       node.space = nodes[node.parent].space;
     if (node.type == "Skeleton3D") add_bones(*written.section, id);
   }
+  if (instance) pose_bones(*written.section, id);
   nodes[id].sections.push_back(written);
 }
 
@@ -175,6 +207,11 @@ void Tree::expand_model(const Rig& model, TreeId root) {
     skeletons[id] = is_bone[node.parent] ? skeletons[node.parent] : parent;
     bones_.try_emplace({skeletons[id], node.name}, instance.nodes[id]);
   }
+  if (!may_have_more_bones(model)) {
+    for (const NodeId id : bones_in_order(model, is_bone)) {
+      numbered_bones_[skeletons[id]].push_back(instance.nodes[id]);
+    }
+  }
   for (const auto& [id, joint] : skinned_leaves) {
     instance.nodes[id] =
         add_own(skeletons[joint], {.name = model.nodes[id].name, .imported = &model.nodes[id]});
@@ -185,19 +222,32 @@ void Tree::expand_model(const Rig& model, TreeId root) {
 
 void Tree::add_bones(const Section& skeleton, TreeId id) {
   const std::vector<Section> bones = numbered_groups(skeleton, "bones/");
-  std::vector<TreeId> added;
+  std::vector<TreeId>& added = numbered_bones_[id];
   added.reserve(bones.size());
   for (const Section& written : bones) {
     Node& bone = written_bones_.emplace_back();
     bone.name = written.find("name").string();
-    bone.rest.translation = vec3_of(written.find("position"), Vec3{0.0});
-    bone.rest.scale = vec3_of(written.find("scale"), Vec3{1.0});
-    const std::vector<double> q = written.find("rotation").numbers();
-    if (q.size() == 4) bone.rest.rotation = {q[3], q[0], q[1], q[2]};
+    set_pose(bone, written);
     const auto parent = static_cast<std::size_t>(whole_number(written.find("parent").number(-1)));
     added.push_back(add(parent < added.size() ? added[parent] : id,
                         {.name = bone.name, .space = Space::solid, .is_bone = true, .imported = &bone}));
     bones_.try_emplace({id, bone.name}, added.back());
+  }
+}
+
+/// An outer scene names the bones that it poses by number. Each is copied, since instances share a model's.
+void Tree::pose_bones(const Section& skeleton, TreeId id) {
+  const auto bones = numbered_bones_.find(id);
+  for (const Section& written : numbered_groups(skeleton, "bones/")) {
+    if (bones == numbered_bones_.end()) {
+      return loader_.leave_out("the saved poses of bones", skeleton.attribute("name").string());
+    }
+    const std::size_t number = std::stoul(written.tag);
+    if (number >= bones->second.size()) continue;
+    TreeNode& bone = nodes[bones->second[number]];
+    Node& posed = written_bones_.emplace_back(*bone.imported);
+    set_pose(posed, written);
+    bone.imported = &posed;
   }
 }
 

@@ -64,11 +64,13 @@ class Tree {
   void create(const FileSection& written, TreeId id);
   void expand_model(const Rig& model, TreeId root);
   void add_bones(const Section& skeleton, TreeId id);
+  void pose_bones(const Section& skeleton, TreeId id);
 
   Loader& loader_;
   ByName children_;
   ByName bones_;
-  ByName unique_names_;  // by owner
+  std::map<TreeId, std::vector<TreeId>> numbered_bones_;  // by skeleton
+  ByName unique_names_;                                   // by owner
   std::map<const ResourceFile*, double> node_counts_;
   std::map<Path, std::optional<Rig>> loaded_models_;
   std::deque<Node> written_bones_;
