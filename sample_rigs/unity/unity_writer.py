@@ -9,7 +9,7 @@ HEAD = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 SETTINGS = {"ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 2022.3.20f1\n"}
 CLASSES = {"GameObject": 1, "Transform": 4, "MeshRenderer": 23, "MeshFilter": 33, "Rigidbody2D": 50, "Rigidbody": 54,
            "CircleCollider2D": 58, "BoxCollider2D": 61, "AnimationClip": 74, "AnimatorController": 91, "Animator": 95,
-           "Animation": 111, "SkinnedMeshRenderer": 137, "BlendTree": 206, "SpriteRenderer": 212,
+           "Animation": 111, "MonoBehaviour": 114, "SkinnedMeshRenderer": 137, "BlendTree": 206, "SpriteRenderer": 212,
            "AnimatorOverrideController": 221, "RectTransform": 224, "PrefabInstance": 1001,
            "AnimatorStateTransition": 1101, "AnimatorState": 1102, "AnimatorStateMachine": 1107}
 # By a curve's list: its name in the editor's copy, and its number in a binding.

@@ -59,11 +59,33 @@ class ScaleWriteFinder {
 
   std::vector<ScaleWrite> find() {
     std::vector<ScaleWrite> writes;
+    int last_axis_line = -1;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      if (text(at) == "var") note_node_variable(at + 1);
-      const std::optional<std::size_t> object = scaled_object(at);
-      const std::optional<Vec3> scale = object ? first_vector_after(at) : std::nullopt;
-      if (object && scale) writes.push_back({tokens_[at].line, name_ending_at(*object), *scale});
+      if (text(at) == "var") {
+        note_node_variable(at + 1);
+      } else if (text(at + 1) == "=" && text(at + 2) != "=") {
+        note_node_variable(at);
+      }
+      const std::optional<Site> site = site_at(at);
+      if (!site) continue;
+      const int line = tokens_[at].line;
+      const std::string target = name_ending_at(site->object);
+      std::size_t value = site->value;
+      if (!site->axis) {
+        // A tween may have a start and an end: as two arguments in Godot 3, and with `from` in Godot 4.
+        do {
+          if (const std::optional<Vec3> scale = read_vector(value)) writes.push_back({line, target, *scale});
+          ++value;
+        } while (tokens_[at].is_string && value < tokens_.size() &&
+                 tokens_[value].line == tokens_[value - 1].line && value < at + longest_call);
+      } else if (const std::optional<double> number = read_number(value); number && !is_operator(value)) {
+        if (writes.empty() || writes.back().target != target || line > last_axis_line + 1 ||
+            writes.back().scale[*site->axis] != 1) {
+          writes.push_back({line, target});
+        }
+        writes.back().scale[*site->axis] = *number;
+        last_axis_line = line;
+      }
     }
     for (ScaleWrite& write : writes) {
       if (const auto node = nodes_by_variable_.find(write.target); node != nodes_by_variable_.end())
@@ -74,57 +96,98 @@ class ScaleWriteFinder {
 
  private:
   static constexpr std::size_t itself = std::string_view::npos;
+  static constexpr std::size_t longest_call = 40;  // in tokens
+
+  struct Site {
+    std::size_t object;  // where its name ends
+    std::size_t value;   // where that starts
+    std::optional<int> axis;
+  };
 
   /// Empty outside the script.
   [[nodiscard]] std::string_view text(std::size_t at) const {
     return at < tokens_.size() ? tokens_[at].text : "";
   }
 
-  /// Where the name of the object ends, if this token starts a write to its scale.
-  [[nodiscard]] std::optional<std::size_t> scaled_object(std::size_t at) const {
+  static std::optional<int> axis_named(std::string_view name) {
+    if (name == "x" || name == "X") return 0;
+    return name == "y" || name == "Y" ? std::optional(1) : std::nullopt;
+  }
+
+  [[nodiscard]] bool is_operator(std::size_t at) const {
+    return text(at) == "*" || text(at) == "/" || text(at) == "+" || text(at) == "-";
+  }
+
+  /// The write to a scale that this token names, if any.
+  [[nodiscard]] std::optional<Site> site_at(std::size_t at) const {
     const std::string_view word = text(at);
-    if (tokens_[at].is_string)
-      return word == "scale" && text(at - 1) == "," ? std::optional(at - 2) : std::nullopt;
-    const bool is_assigned = (word == "scale" || word == "localScale" || word == "Scale") &&
-                             text(at + 1) == "=" && text(at + 2) != "=" && text(at - 1) != "var" &&
-                             !text(at - 1).starts_with("Vector");
-    if (!is_assigned && word != "set_scale" && word != "DOScale") return std::nullopt;
-    return text(at - 1) == "." ? at - 2 : itself;
+    if (tokens_[at].is_string) {
+      const std::size_t comma = text(at - 1) == "^" || text(at - 1) == "&" ? at - 2 : at - 1;
+      const std::optional<int> axis = word.starts_with("scale:") ? axis_named(word.substr(6)) : std::nullopt;
+      if ((word != "scale" && !axis) || text(comma) != "," || text(at + 1) != ",") return std::nullopt;
+      return Site{comma - 1, at + 2, axis};
+    }
+    const std::size_t object = text(at - 1) == "." ? at - 2 : itself;
+    if (word == "set_scale") return Site{object, at + 2};
+    if (word.starts_with("DOScale")) return Site{object, at + 2, axis_named(word.substr(7))};
+    if ((word != "scale" && word != "localScale" && word != "Scale") || text(at - 1) == "var" ||
+        text(at - 1).starts_with("Vector")) {
+      return std::nullopt;
+    }
+    if (text(object) == "LeanTween" && text(at + 3) == ",") return Site{at + 2, at + 4};
+    const std::optional<int> axis = text(at + 1) == "." ? axis_named(text(at + 2)) : std::nullopt;
+    std::size_t sign = axis ? at + 3 : at + 1;
+    if (text(sign) == "*") ++sign;
+    return text(sign) == "=" && text(sign + 1) != "=" ? std::optional(Site{object, sign + 1, axis})
+                                                      : std::nullopt;
   }
 
   [[nodiscard]] std::string name_ending_at(std::size_t at) const {
     if (text(at) == "transform" && text(at - 1) == ".") at -= 2;
+    if (text(at) == "parent" || text(at - 2) == "get_parent") return "..";
     if (text(at) == ")") --at;  // get_node("Sprite")
     const std::string_view name = text(at).substr(text(at).rfind('/') + 1);
     constexpr auto own = std::to_array<std::string_view>({"self", "this", "transform", "gameObject"});
     return std::ranges::count(own, name) > 0 ? "" : std::string(name.substr(name.starts_with('%') ? 1 : 0));
   }
 
-  /// `var sprite: Sprite2D = $Body/Sprite`.
+  /// `var sprite: Sprite2D = $Body/Sprite`, or `body = transform.Find("Body");`.
   void note_node_variable(std::size_t name) {
     std::size_t last = name;
     bool is_node = false;
-    for (;
-         last + 1 < tokens_.size() && tokens_[last + 1].line == tokens_[name].line && text(last + 1) != "as";
+    int signs = 0;
+    for (; last + 1 < tokens_.size() && tokens_[last + 1].line == tokens_[name].line &&
+           text(last + 1) != "as" && text(last + 1) != ";";
          ++last) {
-      if (text(last + 1) == "var") return;
-      is_node |=
-          text(last) == "$" || text(last) == "get_node" || (text(last) == "%" && text(last - 1) == "=");
+      if (text(last + 1) == "var" || (text(last + 1) == "=" && ++signs > 1)) return;
+      constexpr auto finders = std::to_array<std::string_view>({"$", "get_node", "GetNode", "Find"});
+      is_node |= std::ranges::count(finders, text(last)) > 0 || (text(last) == "%" && text(last - 1) == "=");
     }
     if (is_node) nodes_by_variable_[std::string(text(name))] = name_ending_at(last);
   }
 
-  /// It follows the `=`, `,` or `(` straight away.
-  [[nodiscard]] std::optional<Vec3> first_vector_after(std::size_t at) const {
-    at += text(at + 2) == "new" ? 3 : 2;
-    if ((text(at) != "Vector2" && text(at) != "Vector3") || text(++at) != "(") return std::nullopt;
+  /// Moves `at` past it.
+  std::optional<double> read_number(std::size_t& at) const {
+    const double sign = text(at) == "-" ? -1 : 1;
+    if (sign < 0) ++at;
+    const std::string_view digits = text(at++);
+    double number = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc())
+      return std::nullopt;
+    return sign * number;
+  }
+
+  /// `Vector2(1, 2)`, `new Vector3(1, 2, 1)` or `new(1, 2, 1)`. Moves `at` to its last token.
+  std::optional<Vec3> read_vector(std::size_t& at) const {
+    if (text(at) == "new" && text(at + 1) != "(") ++at;
+    if ((text(at) != "Vector2" && text(at) != "Vector3" && text(at) != "new") || text(++at) != "(")
+      return std::nullopt;
     Vec3 scale{1.0};
     for (int axis = 0; axis < 3; ++axis) {
-      const double sign = text(++at) == "-" ? -1 : 1;
-      const std::string_view number = text(sign < 0 ? ++at : at);
-      if (std::from_chars(number.data(), number.data() + number.size(), scale[axis]).ec != std::errc()) break;
-      scale[axis] *= sign;
-      if (text(++at) == ")" && axis > 0) return scale;
+      const std::optional<double> number = read_number(++at);
+      if (!number) break;
+      scale[axis] = *number;
+      if (text(at) == ")" && axis > 0) return scale;
       if (text(at) != ",") break;
     }
     return std::nullopt;

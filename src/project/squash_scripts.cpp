@@ -35,13 +35,31 @@ std::string loose_name(std::string_view name) {
   return loose;
 }
 
+/// The nearest node of that name: below the script's own, or else below its ancestors, as for a state
+/// machine.
 NodeId written_node(const Rig& rig, NodeId holder, const ScaleWrite& write) {
   if (write.target.empty()) return holder;
+  if (write.target == "..") return rig.nodes[holder].parent;
   const std::string wanted = loose_name(write.target);
-  for (NodeId id = holder; id < rig.nodes.size(); ++id) {
-    if (loose_name(rig.nodes[id].name) == wanted && is_within(rig, id, holder)) return id;
+  std::vector<NodeId> named;
+  for (NodeId id = 0; id < rig.nodes.size(); ++id) {
+    if (loose_name(rig.nodes[id].name) == wanted) named.push_back(id);
+  }
+  for (NodeId top = holder; top != no_id; top = rig.nodes[top].parent) {
+    const auto found = std::ranges::find_if(named, [&](NodeId id) { return is_within(rig, id, top); });
+    if (found != named.end()) return *found;
+    if (rig.nodes[top].body) break;
   }
   return no_id;
+}
+
+/// A name that several nodes have would give the setting the highest of them.
+std::string name_for_setting(const Rig& rig, NodeId node) {
+  const std::string& name = rig.nodes[node].name;
+  for (NodeId above = rig.nodes[node].parent; above != no_id; above = rig.nodes[above].parent) {
+    if (rig.nodes[above].name == name) return node_path(rig, node);
+  }
+  return name;
 }
 
 /// Of its height, by the shape of the new scale and not by its size. A flip gives 1.
@@ -51,7 +69,7 @@ double amount_of(const Rig& rig, NodeId node, const ScaleWrite& write) {
   constexpr double least_uneven = 1.02;
   const auto is_uneven = [](const Vec3& v) { return std::max(v.x, v.y) > least_uneven * std::min(v.x, v.y); };
   if (!is_uneven(share) || !is_uneven(glm::abs(write.scale))) return 1;
-  const bool keeps_size = (share.x - 1) * (share.y - 1) < 0;
+  const bool keeps_size = (share.x - 1) * (share.y - 1) < 0 || share.x == 1;
   return keeps_size ? share.y : std::sqrt(share.y / share.x);
 }
 
@@ -78,15 +96,15 @@ std::vector<std::string> notes_on_scripts(const Files& files, const Rig& rig) {
   }
   const std::vector<bool> holds_figure = holders_of_figures(rig);
   for (NodeId holder = 0; holder < rig.nodes.size(); ++holder) {
-    if (!holds_figure[holder]) continue;
     for (const std::string& script : rig.nodes[holder].scripts) {
       std::map<std::string, std::pair<double, int>> deepest;  // amount and line, by node's name
       for (const ScaleWrite& write : writes_of(files, script)) {
         const NodeId node = written_node(rig, holder, write);
         const double amount = amount_of(rig, node, write);
-        if (amount == 1 || !is_squash_amount(amount) || (node != no_id && !holds_figure[node])) continue;
-        auto& kept =
-            deepest.try_emplace(node == no_id ? "" : rig.nodes[node].name, amount, write.line).first->second;
+        if (amount == 1 || !is_squash_amount(amount) || !holds_figure[node == no_id ? holder : node])
+          continue;
+        auto& kept = deepest.try_emplace(node == no_id ? "" : name_for_setting(rig, node), amount, write.line)
+                         .first->second;
         kept = std::min(kept, std::pair(amount, write.line));
       }
       for (const auto& [name, worst] : deepest) {
