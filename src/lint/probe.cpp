@@ -42,8 +42,13 @@ class NodeProbe {
                          [&](NodeId node) -> bool { return is_carried[node]; });
   }
 
-  void measure(ProbedNode& found) {
-    found.lift = (feet_level(amount_) - feet_level(1)) / figure_.height;
+  void measure(const SquashSite& site, ProbedNode& found) {
+    const std::optional<double> squashed_level = feet_level(amount_);
+    const std::optional<double> level = feet_level(1);
+    // A figure that is hidden at rest has only its pivot to go by.
+    found.lift = (squashed_level && level ? *squashed_level - *level
+                                          : (amount_ - 1) * glm::dot(site.to_feet, rig_.up)) /
+                 figure_.height;
     find_skews(std::nullopt, found);
     for (std::size_t clip = 0; clip < rig_.clips.size(); ++clip) find_skews(clip, found);
     keep_frames_to_skin();
@@ -66,13 +71,13 @@ class NodeProbe {
     return clip ? FrozenScales::nothing() : facts_.rest_pose_held();
   }
 
-  [[nodiscard]] double feet_level(double amount) const {
+  [[nodiscard]] std::optional<double> feet_level(double amount) const {
     const Clip clip = squashed(std::nullopt, amount);
     const Player player(rig_, &clip);
     Snapshot rest(facts_, player);
     rest.take(0, facts_.rest_pose_held());
     const Box box = rest.bounds(figure_.parts);
-    return box.empty() ? 0 : box.bottom(rig_.up);
+    return box.empty() ? std::nullopt : std::optional(box.bottom(rig_.up));
   }
 
   void keep_if_worse(WorstFrame& worst, const WorstFrame& moment, double value, NodeId node) const {
@@ -165,12 +170,19 @@ std::vector<std::string> drawbacks_of(const SquashSite& site) {
   std::vector<std::string> clauses;
   if (!site.is_at_feet) clauses.emplace_back("its pivot is not at the feet");
   if (site.scales_collider) clauses.emplace_back("it scales a collider or a body too");
+  if (site.scales_others) clauses.emplace_back("it scales another figure too");
+  if (site.is_ignored) clauses.emplace_back("the bones below it do not inherit its scale");
   if (!site.is_whole)
     clauses.push_back(fmt::format("it leaves {}% of the figure behind", rounded(100 - 100 * site.share, 2)));
   if (!site.is_upright) clauses.emplace_back("none of its axes points up");
   if (site.is_keyed) clauses.emplace_back("clips key its scale, and would overwrite the game's");
   if (site.is_out_of_reach) clauses.emplace_back("the engine makes a bone of it, and no node");
   return clauses;
+}
+
+std::string label_of(const Rig& rig, NodeId node) {
+  const std::string& name = rig.nodes[node].name;
+  return std::ranges::count(rig.nodes, name, &Node::name) > 1 ? node_path(rig, node) : name;
 }
 
 SquashAdvice advice_for(const RigFacts& facts, const Pose& rest, const Figure& figure,
@@ -180,9 +192,13 @@ SquashAdvice advice_for(const RigFacts& facts, const Pose& rest, const Figure& f
     const NodeId parent = rig.nodes[node].parent;
     return parent == no_id ? Affine{} : inverse(rest.nodes[parent].world).value_or(Affine{});
   };
-  SquashAdvice advice;
+  // The game moves a scene's root, so code that put it back at its rest position would teleport it.
+  const auto may_be_moved = [&](NodeId node) {
+    return !facts.is_animated(node) && (!rig.is_engine_scene() || rig.nodes[node].parent != no_id);
+  };
+  SquashAdvice advice{.drop_in_clips = sites.drop_in_clips / figure.height};
   const auto usable = std::ranges::find_if(sites.best_first, [&](const SquashSite& site) {
-    return site.is_safe() || (site.lacks_only_a_pivot() && !facts.is_animated(site.node));
+    return site.is_safe() || (site.lacks_only_a_pivot() && may_be_moved(site.node));
   });
   if (usable != sites.best_first.end()) {
     advice.node = usable - sites.best_first.begin();
@@ -191,48 +207,35 @@ SquashAdvice advice_for(const RigFacts& facts, const Pose& rest, const Figure& f
     advice.to_feet = above_from_world(usable->node).linear * usable->to_feet;
   }
   for (const NodeId top : sites.tops) {
-    advice.needs_parent.push_back(rig.nodes[top].name);
-    advice.is_keyed_from_above |= std::ranges::any_of(rig.clips, [&](const Clip& clip) {
-      return !is_within(rig, clip.owner, top) && std::ranges::any_of(clip.tracks, [&](const Track& track) {
-        return track.property != Property::parameter && is_within(rig, track.target, top);
-      });
-    });
+    advice.needs_parent.push_back(label_of(rig, top));
+    advice.is_keyed_from_above |=
+        rig.is_engine_scene() && std::ranges::any_of(rig.clips, [&](const Clip& clip) {
+          return !is_within(rig, clip.owner, top) &&
+                 std::ranges::any_of(clip.tracks, [&](const Track& track) {
+                   return track.property != Property::parameter && is_within(rig, track.target, top);
+                 });
+        });
     advice.draws_on_collider |= rig.nodes[top].body.has_value() || !rig.nodes[top].colliders.empty();
   }
   if (sites.tops.empty()) return advice;
   const NodeId top = sites.tops.front();
   const NodeId under = advice.draws_on_collider ? top : rig.nodes[top].parent;
-  const Player player(rig, nullptr);
-  Snapshot posed(facts, player);
-  posed.take(rest);
-  const Box box = posed.bounds(figure.parts);
-  // Under the figure's own origin, unless that lies beside it.
-  Vec3 feet = box.empty() ? Vec3{0.0} : rest.nodes[top].world.translation;
-  if (!box.empty()) {
-    feet += rig.up * (box.bottom(rig.up) - glm::dot(feet, rig.up));
-    if (box.gap_to({feet, feet}) > 0) feet = box.middle() - rig.up * box.extent(rig.up) / 2.0;
+  advice.parent_at = sites.feet;
+  advice.is_models_root = under == no_id && !rig.is_engine_scene() && sites.is_origin_at_feet;
+  if (advice.is_models_root) advice.node.reset();
+  double height = figure.height;
+  if (under != no_id) {
+    const Affine under_from_world = inverse(rest.nodes[under].world).value_or(Affine{});
+    advice.parent_at = under_from_world * sites.feet;
+    advice.parent_under = label_of(rig, under);
+    advice.parent_axis = upright_axis(rig, rest, under);
+    height *= glm::length(under_from_world.linear * rig.up);
   }
-  advice.parent_at = under == no_id ? feet : inverse(rest.nodes[under].world).value_or(Affine{}) * feet;
-  if (under != no_id) advice.parent_under = rig.nodes[under].name;
-  if (!advice.node && under != no_id) advice.axis = upright_axis(rig, rest, under);
+  constexpr double least_told_share = 0.001;
+  for (int i = 0; i < 3; ++i) {
+    if (std::abs(advice.parent_at[i]) < least_told_share * height) advice.parent_at[i] = 0;
+  }
   return advice;
-}
-
-std::vector<std::uint32_t> figures_to_probe(const RigFacts& facts) {
-  const std::vector<Figure>& all = facts.figures().all;
-  std::vector<bool> is_animated(facts.rig().nodes.size());
-  for (NodeId id = 0; id < is_animated.size(); ++id) is_animated[id] = facts.is_animated(id);
-  mark_descendants(facts.rig(), is_animated);
-  const auto is_still = [&](std::uint32_t i) {
-    return all[i].body == no_id &&
-           std::ranges::none_of(all[i].nodes, [&](NodeId node) -> bool { return is_animated[node]; });
-  };
-  std::vector<std::uint32_t> chosen(all.size());
-  std::iota(chosen.begin(), chosen.end(), 0);
-  std::erase_if(chosen, [&](std::uint32_t i) { return all[i].is_scenery; });
-  if (!std::ranges::all_of(chosen, is_still)) std::erase_if(chosen, is_still);
-  std::ranges::stable_sort(chosen, {}, [&](std::uint32_t i) { return -all[i].size; });
-  return chosen;
 }
 
 }  // namespace
@@ -242,7 +245,7 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
   // The figures are those of the rig as it is. Only poses know of the deformers, which rest at 1.
   Rig probed = rig;
   const RigFacts facts(probed, settings.roles(), settings.engine.value_or(Engine::none));
-  const std::vector<std::uint32_t> chosen = figures_to_probe(facts);
+  const std::vector<std::uint32_t> chosen = figures_to_squash(facts);
   if (chosen.empty()) {
     fail(ErrorCode::unsupported,
          "a squash needs a mesh to be judged by, and it has none; probe the mesh's file");
@@ -258,7 +261,7 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
   std::vector<std::pair<std::size_t, std::size_t>> jobs;
   for (const std::uint32_t index : chosen) {
     const Figure& figure = facts.figures().all[index];
-    const SquashSites& found = sites.emplace_back(find_squash_sites(facts, figure));
+    const SquashSites& found = sites.emplace_back(find_squash_sites(facts, figure, chosen));
     const NodeId named = figure.body != no_id ? figure.body
                          : found.tops.empty() ? figure.nodes.front()
                                               : found.tops.front();
@@ -268,6 +271,7 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
       jobs.emplace_back(figures.size() - 1, figures.back().nodes.size());
       figures.back().nodes.push_back({.name = rig.nodes[site.node].name,
                                       .path = node_path(rig, site.node),
+                                      .label = label_of(rig, site.node),
                                       .deformer = add_code_squash(probed, rest, site.node, 1),
                                       .share = site.share,
                                       .scales_collider = site.scales_collider,
@@ -284,7 +288,7 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
     ProbedNode& node = figures[jobs[i].first].nodes[jobs[i].second];
     NodeProbe(facts, facts.figures().all[figure.index], sites[jobs[i].first], node.deformer, amount,
               settings.fps)
-        .measure(node);
+        .measure(sites[jobs[i].first].best_first[jobs[i].second], node);
   });
   if (on_probed) on_probed(facts, figures);
   return figures;

@@ -23,6 +23,7 @@ struct WorstFrame {
 struct ProbedNode {
   std::string name;
   std::string path;
+  std::string label;           // its name, or its path where another node has that name
   std::uint32_t deformer = 0;  // that squashes it, in the rig that was probed
   double share = 0;            // of the figure's surface, which it carries
   double lift = 0;             // of the feet, in the rest pose; negative where they sink
@@ -37,13 +38,16 @@ struct ProbedNode {
 struct SquashAdvice {
   /// The node that the code scales: the safe one, or else one that can be moved down as it squashes.
   std::optional<std::size_t> node;  // in `ProbedFigure::nodes`
-  int axis = 1;                     // of that node, or of a new parent
+  int axis = 1;                     // of that node
   Vec3 to_feet{0.0};                // from its pivot, in its parent's space; zero for a safe one
 
   /// Where no node is safe: those that need a parent at the feet, and its place in the space of theirs.
   std::vector<std::string> needs_parent;
   std::string parent_under;  // empty at the top
   Vec3 parent_at{0.0};
+  int parent_axis = 1;
+  bool is_models_root = false;       // the node that an engine makes for the file is such a parent
+  double drop_in_clips = 0;          // of the feet below the rest pose, as a share of the height
   bool is_keyed_from_above = false;  // by a player that finds them by their paths
   bool draws_on_collider = false;    // so the picture must first move to a child
 };

@@ -47,7 +47,7 @@ test("in three.js, the code keeps the feet planted and the volume", async () => 
       return { feet: box.min.y, height: size.y, volume: size.x * size.y * size.z };
     };
     const rest = measure();
-    runInNewContext(`${code}\nsquash(0.6);`, { figure: scene.getObjectByName(path.split("/").at(-1)) });
+    runInNewContext(`${code}\nsquash(0.6);`, { figure: path ? scene.getObjectByName(path.split("/").at(-1)) : scene });
     const squashed = measure();
     assertNear(squashed.feet, rest.feet, 1e-3);
     assertNear(squashed.height / rest.height, 0.6, 1e-4);

@@ -1,14 +1,20 @@
 """Squash that a game makes in code: --squash lints it, and probe says where it is safe."""
+import json
 import math
 
 from harness import CliTest, page_data
 from rigs import skew_at_45
 
 from gltf_scenes import ONE, Scene, about_z
+from make_unity import BLOCK, SQUASH, add_sprite
+from unity_writer import SETTINGS, Asset, clip, controller, ref, texture, with_meta
 
 CUBE = [(-0.5, -0.5, -0.5), (0.5, 0.5, 0.5)]
 ARM = [(0, -0.05, -0.05), (0.4, 0.05, 0.05)]
 SKEW_AT_07 = skew_at_45(0.7 ** -0.5 / 0.7)
+SKIN = """[node name="Skin" type="Polygon2D" parent="."]
+polygon = PackedVector2Array(-16, -16, 16, -16, 16, 16, -16, 16)
+"""
 
 
 def blob(feet=True):
@@ -32,9 +38,7 @@ size = Vector2(32, 32)
 {script}
 [node name="Shape" type="CollisionShape2D" parent="."]
 shape = SubResource("box")
-[node name="Skin" type="Polygon2D" parent="."]
-polygon = PackedVector2Array(-16, -16, 16, -16, 16, 16, -16, 16)
-"""
+{SKIN}"""
 
 
 class Squash(CliTest):
@@ -54,6 +58,12 @@ class Squash(CliTest):
         self.assertEqual(found.keys(), {"shear", "anchor-displacement"})
         self.assertEqual((found["shear"]["clip"], found["shear"]["worst_frame"]), ("wave", 6))
         self.assertAlmostEqual(found["shear"]["value"], SKEW_AT_07, 2)
+
+    def test_the_skew_of_a_safe_squash_is_no_error(self):
+        scene = Scene().node("body", box=[(-0.5, 0, -0.5), (0.5, 1, 0.5)])
+        self.write("a.gltf", scene.node("arm", "body", at=(0.5, 0.5, 0), turn=45, box=ARM).text())
+        [found] = self.findings("a.gltf", "--squash", "body")
+        self.assertEqual((found["check"], found["severity"]), ("shear", "warning"))
 
     def test_it_goes_along_the_axis_that_is_up(self):
         self.write("a.gltf", Scene().node("body", at=(0, 0.5, 0), turn=90, box=CUBE).text())
@@ -107,7 +117,8 @@ class Probe(CliTest):
     def test_an_engine_that_holds_no_shear_differs(self):
         # Upright, the arm is 0.4 * 0.7 long. Unreal scales it along its own x, to 0.4 / sqrt(0.7).
         self.write("a.gltf", blob().node("arm", "body", at=(0.5, 0, 0), turn=90, box=ARM).text())
-        gaps = [self.probed("a.gltf", "--engine", engine)["nodes"][0]["engine_difference"] for engine in ("unreal", "unity")]
+        gaps = [self.probed("a.gltf", "--engine", engine)["nodes"][0]["engine_difference"]
+                for engine in ("unreal", "unity")]
         self.assertAlmostEqual(gaps[0], math.hypot(0.4, 0.05) * (0.7 ** -0.5 - 0.7), 3)
         self.assertEqual(gaps[1], 0)
 
@@ -126,6 +137,47 @@ class Probe(CliTest):
         self.assertEqual(advice["new_parent"], {"of": ["Skin"], "under": "Player", "at": [0, 16]})
         self.assertEqual((advice["language"], advice["path"]), ("GDScript", "/Player/Skin"))
         self.assertIn("rest_position + Vector2(0, 16) * (1.0 - amount)", advice["code"])
+
+    def test_the_code_never_moves_a_scenes_root(self):
+        self.write("project.godot", "")
+        self.write("pawn.tscn", '[gd_scene format=3]\n[node name="Pawn" type="Node2D"]\n' + SKIN)
+        [advice] = self.probed("pawn.tscn")["recommendations"]
+        self.assertEqual(advice["path"], "/Pawn/Skin")
+        self.assertEqual(advice["new_parent"], {"of": ["Skin"], "under": "Pawn", "at": [0, 16]})
+
+    def test_a_model_that_stands_on_its_origin_needs_no_new_node(self):
+        self.write("a.gltf", blob(feet=False).text())
+        [advice] = self.probed("a.gltf")["recommendations"]
+        self.assertIn("the node that holds the whole model", advice["text"])
+        self.assertIn("figure.scale.set(wide, amount, wide)", advice["code"])
+
+    def test_a_node_that_carries_a_crowd_will_not_do(self):
+        scene = Scene().node("stage")
+        for name, x in (("a", 0), ("b", 5)):
+            scene.node(name, "stage", at=(x, 0, 0)).node(name + "_body", name, at=(0, 0.5, 0), box=CUBE)
+        self.write("a.gltf", scene.text())
+        self.assertEqual([each["path"] for each in self.probed("a.gltf")["recommendations"]], ["/stage/a", "/stage/b"])
+
+    def test_what_a_figure_holds_gets_no_advice_of_its_own(self):
+        scene = blob().node("wand", "feet", at=(0.4, 0.5, 0), box=[(0, -0.05, -0.05), (0.8, 0.05, 0.05)])
+        scene.clip("wave").keys("wand", "rotation", {0: about_z(0), 12: about_z(45)})
+        scene.keys("body", "rotation", {0: about_z(0), 12: about_z(1)})
+        self.write("a.gltf", scene.text())
+        self.assertEqual([each["path"] for each in self.probed("a.gltf")["recommendations"]], ["/feet"])
+
+    def test_a_node_whose_children_ignore_its_scale_will_not_do(self):
+        body = {"name": "body", "parent": "top", "inherit_scale": "none", "shape": {"box": [1, 1], "offset": [0, 0.5]}}
+        self.write("a.json", json.dumps({"riglint": 1, "dimensions": 2, "nodes": [{"name": "top"}, body]}))
+        nodes = self.probed("a.json")["nodes"]
+        self.assertEqual([(each["node"], each["safe"]) for each in nodes], [("body", True), ("top", False)])
+
+    def test_clips_say_where_the_feet_are_if_the_rest_pose_floats(self):
+        scene = Scene().node("feet").node("body", "feet", at=(0, 1, 0), box=CUBE).clip("idle")
+        scene.keys("body", "translation", {0: (0, 0.5, 0), 12: (0, 0.5, 0)})
+        self.write("a.gltf", scene.clip("turn").keys("body", "rotation", {0: about_z(0), 12: about_z(5)}).text())
+        [advice] = self.probed("a.gltf")["recommendations"]
+        self.assertEqual((advice["path"], advice.get("new_parent")), ("/feet", None))
+        self.assertIn("floats 50%", advice["text"])
 
     def test_the_page_draws_each_node_at_each_amount(self):
         self.write("a.gltf", blob().text())
@@ -148,6 +200,11 @@ class Scripts(CliTest):
         for write in ('tween.tween_property(picture, "scale", Vector2(1.2, 0.8), 0.1)',
                       "$Skin.scale = Vector2(-1.2, .8)",
                       'get_node("Skin").set_scale(Vector2(1.2,\n 0.8))',
+                      'tween.tween_property($Skin, "scale:y", 0.8, 0.1)',
+                      'tween.tween_property(picture, ^"scale", Vector2.ONE, 0.2).from(Vector2(1.2, 0.8))',
+                      '$Tween.interpolate_property(picture, "scale", Vector2(1, 1), Vector2(1.2, 0.8), 0.1)',
+                      "picture.scale.x = 1.2\n\tpicture.scale.y = 0.8",
+                      "picture.scale *= Vector2(1.2, 0.8)",
                       "_skin.transform.localScale = new Vector3(1.2f, 0.8f, 1);"):
             [note] = self.notes(f"@onready var picture: Polygon2D = $Skin  # drawn\n\nfunc land():\n\t{write}\n")
             self.assertRegex(note, r'^player.gd:4 .*squash = "Skin=0.8"')
@@ -155,7 +212,58 @@ class Scripts(CliTest):
         self.assertEqual(self.notes("scale = Vector2(2, 0.5)", "--squash", "Skin"), [])
 
     def test_other_writes_are_not(self):
-        for write in ("scale = Vector2(-1, 1)", "scale = Vector2(2, 2)", "# scale = Vector2(2, 1)", "scale = Vector2(0, 1)",
-                      "scale = Vector2(x, 2)", "velocity = Vector2(2, 1)", "if scale == Vector2(2, 1):", "scale = Vector2(",
-                      'print("scale = Vector2(2, 1)")', "$Shape.scale = Vector2(2, 1)", '"'):
+        for write in ("scale = Vector2(-1, 1)", "scale = Vector2(2, 2)", "# scale = Vector2(2, 1)",
+                      "scale = Vector2(0, 1)", "scale = Vector2(x, 2)", "velocity = Vector2(2, 1)",
+                      "if scale == Vector2(2, 1):", "scale = Vector2(",
+                      'print("scale = Vector2(2, 1)")', "$Shape.scale = Vector2(2, 1)", '"', "scale.x = -1",
+                      "scale.x = 2\nscale.y = 2", "scale.x = 2 * side",
+                      'var saved = {"id": 1, "scale": Vector2(2, 1)}'):
             self.assertEqual(self.notes(write), [], write)
+
+    def test_a_state_may_write_to_the_figure_that_it_belongs_to(self):
+        self.write("project.godot", "")
+        state = '[node name="Land" type="Node2D" parent="."]\nscript = ExtResource("1")\n'
+        self.write("player.tscn", godot_scene() + state)
+        for write, settings in (("player.skin.scale", ["Skin=0.8"]), ('$"../Skin".scale', ["Skin=0.8"]),
+                                ("get_parent().scale", ["Player=0.8"]), ("scale", []), ("dust.scale", [])):
+            self.write("player.gd", write + " = Vector2(1.2, 0.8)")
+            notes = self.report("player.tscn")["files"][0]["notices"]
+            self.assertEqual([note.split('"')[1] for note in notes], settings, write)
+
+
+class UnityScripts(CliTest):
+    def save(self, statement, has_animator=True):
+        prefab = Asset()
+        root = prefab.node("Hero")
+        prefab.attach(root, "BoxCollider2D", m_Enabled=1, m_IsTrigger=0, m_Offset=(0, 0), m_Size=(1, 1))
+        prefab.attach(root, "MonoBehaviour", m_Script=ref(11500000, "Assets/Hero.cs"))
+        if has_animator:
+            prefab.attach(root, "Animator", m_Controller=ref(9100000, "Assets/Hero.controller"))
+        add_sprite(prefab, "Body", root)
+        script = ('class Hero : MonoBehaviour {\n  void Awake() { art = transform.Find("Body"); }\n'
+                  f"  void Land() {{ {statement}; }}\n}}\n")
+        for files in (SETTINGS, prefab.files("Assets/Hero.prefab"), texture(BLOCK, 16, 16),
+                      with_meta("Assets/Hero.cs", script), controller("Assets/Hero.controller", ["Assets/Land.anim"]),
+                      clip("Assets/Land.anim", {("Scale", "Body"): SQUASH})):
+            for name, content in files.items():
+                self.write(name, content)
+
+    def test_an_uneven_literal_is_told(self):
+        for statement, node in (("transform.localScale = new Vector3(1.2f, 0.8f, 1)", "Hero"),
+                                ("art.localScale = new(1.2f, .8f, 1f)", "Body"),
+                                ("_body.transform.DOScale(new Vector2(1.2f, 0.8f), 0.1f)", "Body"),
+                                ("art.DOScaleY(0.8f, 0.1f)", "Body"),
+                                ("LeanTween.scale(body, new Vector3(1.2f, 0.8f, 1f), 0.1f)", "Body")):
+            self.save(statement)
+            [note] = self.report("Assets/Hero.prefab")["files"][0]["notices"]
+            self.assertRegex(note, f'^Assets/Hero.cs:3 .*"{node}=0.8"')
+
+    def test_a_prefab_with_no_animator_can_be_squashed_and_probed(self):
+        self.save("art.localScale = new Vector3(1.2f, 0.8f, 1)", has_animator=False)
+        [found] = self.findings("Assets/Hero.prefab", "--squash", "Body")
+        self.assertAlmostEqual(found["displacement"], 0.15, 4)
+        [file] = self.json_of("probe", "Assets/Hero.prefab", schema="probe", status=0)["files"]
+        self.assertIn('"Body=0.8"', file["notices"][0])
+        [advice] = file["recommendations"]
+        self.assertEqual(advice["language"], "C#")
+        self.assertEqual(advice["new_parent"], {"of": ["Body"], "under": "Hero", "at": [0, -0.5]})

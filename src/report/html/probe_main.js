@@ -24,7 +24,8 @@ const framesOf = (card) => (showsSkew.checked && card.skewed) || card.rest;
 /** One box for all of a figure's cards and amounts, so that they can be compared and nothing jumps. */
 function boxAround(cards) {
   const low = [Infinity, cards[0].floor], high = [-Infinity, cards[0].floor];
-  for (const point of cards.flatMap(framesOf).flat(2)) {
+  const pivots = cards.filter((card) => framesOf(card) === card.rest).map((card) => card.pivot);
+  for (const point of [...cards.flatMap(framesOf).flat(2), ...pivots]) {
     for (const axis of [0, 1]) {
       low[axis] = Math.min(low[axis], point[axis]);
       high[axis] = Math.max(high[axis], point[axis]);

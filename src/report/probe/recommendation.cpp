@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "report/probe/probe_report.hpp"
+#include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
@@ -84,11 +85,12 @@ std::string numbers_text(const Vec3& vector, int count, std::string_view suffix 
   return join(numbers, ", ");
 }
 
-std::string code_in(const Language& language, const FileProbe& file, const SquashAdvice& advice, bool moves) {
+std::string code_in(const Language& language, const FileProbe& file, const SquashAdvice& advice, int axis,
+                    bool moves) {
   const int count = &language == &gdscript ? file.dimensions : 3;
   std::vector<std::string> factors;
   for (int i = 0; i < count; ++i) {
-    factors.push_back(i == advice.axis      ? "amount"
+    factors.push_back(i == axis             ? "amount"
                       : i < file.dimensions ? "wide"
                                             : "1" + std::string(language.number_suffix));
   }
@@ -105,7 +107,12 @@ std::string code_in(const Language& language, const FileProbe& file, const Squas
 std::string parent_text(const FileProbe& file, const SquashAdvice& advice) {
   const Engine engine = file.engine.engine;
   const bool is_unity = engine == Engine::unity || engine == Engine::unity_humanoid;
-  const std::string kind = !file.runtime.empty()     ? "a bone"
+  if (advice.is_models_root) {
+    return "No node in the file will do, but its origin is at the feet. Squash the node that holds the whole "
+           "model in the game, and keep colliders off that.";
+  }
+  const std::string kind = !file.runtime.empty()
+                               ? (advice.parent_under.empty() ? "a parent in the game" : "a bone")
                            : engine == Engine::godot ? fmt::format("a Node{}D", file.dimensions)
                            : is_unity                ? "an empty GameObject"
                                                      : "a parent";
@@ -125,21 +132,33 @@ Recommendation recommendation_for(const FileProbe& file, const ProbedFigure& fig
   const ProbedNode* node = advice.node ? &figure.nodes[*advice.node] : nullptr;
   const bool is_safe = node != nullptr && node->drawbacks.empty();
   Recommendation said{is_safe
-                          ? fmt::format("Squash {}: it carries the whole figure from its feet.", node->name)
+                          ? fmt::format("Squash {}: it carries the whole figure from its feet.", node->label)
                           : parent_text(file, advice)};
   const Language* language = language_of(file);
   const bool moves = !is_safe && node != nullptr && file.has_games_space && language != nullptr;
+  const int axis = is_safe || moves ? advice.axis : advice.parent_axis;
   if (language == nullptr) {
-    said.text += fmt::format(" Multiply its scale in {} by the amount, and divide {}.", "xyz"[advice.axis],
-                             file.dimensions == 2 ? "the other by it" : "the other two by its square root");
+    // Unreal turns the file's axes so that Z is up.
+    const bool is_converted = file.engine.engine == Engine::unreal && file.runtime.empty();
+    said.text += fmt::format(
+        " Multiply its scale {} by the amount, and divide {}.",
+        is_converted ? "along its upright axis (Z, on a component)" : fmt::format("in {}", "xyz"[axis]),
+        file.dimensions == 2 ? "the other by it" : "the other two by its square root");
   } else {
     said.text += moves ? fmt::format(
                              " Or leave the scene as it is, and let the code move {0} as it squashes. With "
                              "`figure` set to {0}:",
-                             node->name)
+                             node->label)
                        : " With `figure` set to it:";
     said.language = language->name;
-    said.code = code_in(*language, file, advice, moves);
+    said.code = code_in(*language, file, advice, axis, moves);
+  }
+  if (advice.drop_in_clips > 0) {
+    said.text.insert(
+        0,
+        fmt::format(
+            "The rest pose floats {} of the height above where the clips stand, so this goes by the clips. ",
+            share_text(advice.drop_in_clips)));
   }
   constexpr double least_seen_gap = 0.02;
   if (is_safe && node->engine_gap && node->engine_gap->value > least_seen_gap) {
