@@ -19,6 +19,7 @@ constexpr SceneRules godot_scene_rules{.standing_share = 0.1,
                                        .shadow_means_top_down = true,
                                        .least_gap_2d = 1,
                                        .hop_share = 0.01,
+                                       .limb_share = 0.05,
                                        .resizes_colliders = false,
                                        .saves_playhead = true,
                                        .landing = godot_landing,
@@ -28,7 +29,8 @@ constexpr SceneRules godot_scene_rules{.standing_share = 0.1,
                                        .others_are_grounded = false};
 
 constexpr std::string_view unity_landing[] = {"land"};
-constexpr std::string_view unity_airborne[] = {"jump", "fall", "air", "takeoff", "take off", "launch"};
+constexpr std::string_view unity_airborne[] = {"jump",  "fall",    " air",     "midair", "inair",
+                                               "onair", "takeoff", "take off", "launch"};
 
 constexpr SceneRules unity_scene_rules{.standing_share = 0.15,
                                        .floor_is_a_band = true,
@@ -36,6 +38,7 @@ constexpr SceneRules unity_scene_rules{.standing_share = 0.15,
                                        .shadow_means_top_down = false,
                                        .least_gap_2d = 0,
                                        .hop_share = 0.05,
+                                       .limb_share = 0.04,
                                        .resizes_colliders = true,
                                        .saves_playhead = false,
                                        .landing = unity_landing,

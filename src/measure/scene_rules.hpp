@@ -26,6 +26,8 @@ struct SceneRules {
   double least_gap_2d;
   /// Position keys that raise the feet by this share of the height have made them hop.
   double hop_share;
+  /// One limb's scale must move the feet by this share of the height. Less is lost in its stride.
+  double limb_share;
   /// A scaled collider keeps its kind of shape, and its body falls or is pushed up to suit. Else the engine
   /// does not support that scale, and it is a fault in itself.
   bool resizes_colliders;

@@ -13,6 +13,8 @@ namespace {
 
 /// Keys that answer a squash take the feet down, at rest scale, by at most this share of the height.
 constexpr double deepest_answer_share = 0.5;
+/// A bouncy ease passes through rest scale on its way. Only a longer stay there ends a spawn.
+constexpr double settling_s = 0.25;
 
 /// By node: whether it is named a shadow, and is not switched off. Its picture may be one that was not read.
 std::vector<bool> find_shadows(const RigFacts& facts, RestBounds& bounds) {
@@ -39,7 +41,8 @@ class StandingAnchor final : public Anchor {
         rules_(*scene_rules(run.rig)),
         figure_(*scaled.figure),
         declared_(std::move(declared)),
-        band_(floor_band(figure_)) {
+        band_(floor_band(figure_)),
+        collider_level_(figure_.collider_level) {
     name = "lowest point";
     of = &scaled;
     height = figure_.height;
@@ -49,21 +52,18 @@ class StandingAnchor final : public Anchor {
 
   bool holds_on(Frame& frame) override {
     if (std::ranges::any_of(declared_, [&](Anchor* anchor) { return anchor->holds_on(frame); })) return false;
-    if (moments_.empty()) return false;
     const Moment& now = moments_[frame.index()];
-    if (now.keyed_feet < band_.low - deepest_answer_share * height) return false;
+    if (!now.is_there || now.keyed_feet < band_.low - deepest_answer_share * height) return false;
     // In a hop there is no footing to keep, but there is still a floor to keep out of.
     return now.keyed_feet <= highest_footing_ || now.feet + now.body_rise < band_.low;
   }
 
   Vec3 place(Frame& frame, Snapshot& posed) override {
     double level = feet_in(posed);
-    if (!moments_.empty()) {
-      // The body moves only as far as this pose has the scale that moved it.
-      const Moment& now = moments_[frame.index()];
-      const double share = (bottom_in(posed) - now.keyed_bottom) / (now.bottom - now.keyed_bottom);
-      if (std::isfinite(share)) level += std::clamp(share, 0.0, 1.0) * now.body_rise;
-    }
+    // The body moves only as far as this pose has the scale that moved it.
+    const Moment& now = moments_[frame.index()];
+    const double share = (bottom_in(posed) - now.keyed_bottom) / (now.bottom - now.keyed_bottom);
+    if (std::isfinite(share)) level += std::clamp(share, 0.0, 1.0) * now.body_rise;
     return run_.rig.up * level;
   }
 
@@ -76,6 +76,9 @@ class StandingAnchor final : public Anchor {
     double keyed_feet;
     double bottom;  // of the colliders
     double keyed_bottom;
+    bool is_scaled;
+    bool is_flat;   // or not drawn at all
+    bool is_there;  // it is drawn, and is neither coming nor going
     double body_rise = 0;
   };
 
@@ -95,22 +98,52 @@ class StandingAnchor final : public Anchor {
     return collider_bottom(run_.rig, posed.pose(), figure_.collider_nodes);
   }
 
-  /// Leaves no moments where the figure appears, vanishes or is flattened.
   void play() {
     Frame frame(run_);
     double lowest_keyed = HUGE_VAL;
     for (std::size_t index = 0; index < run_.timeline.size(); ++index) {
       frame.seek(index);
       Snapshot& played = frame.unsmeared();
-      if (is_popping(played.bounds(figure_.parts).extent(run_.rig.up), height)) return moments_.clear();
+      const Box box = played.bounds(figure_.parts);
       Snapshot& keyed = frame.at_rest_scale();
-      moments_.push_back({feet_in(played), feet_in(keyed), bottom_in(played), bottom_in(keyed)});
-      lowest_keyed = std::min(lowest_keyed, moments_.back().keyed_feet);
+      moments_.push_back({feet_in(played), feet_in(keyed), bottom_in(played), bottom_in(keyed),
+                          frame.is_scaled(), box.empty() || is_popping(box.extent(run_.rig.up), height),
+                          !box.empty()});
+      if (!moments_.back().is_flat) lowest_keyed = std::min(lowest_keyed, moments_.back().keyed_feet);
     }
+    follow_placed_body();
+    leave_out_spawn(moments_.begin(), moments_.end());
+    leave_out_spawn(moments_.rbegin(), moments_.rend());
     // A whole clip may be drawn a little higher than the rest pose. Any more, and it hovers.
     const bool hovers = lowest_keyed > band_.high + rules_.standing_share * height;
     highest_footing_ = std::max(band_.high, hovers ? band_.high : lowest_keyed) + rules_.hop_share * height;
     move_body();
+  }
+
+  /// Keys on a body replace its stored position. Where they never bring it there, its floor is where they put
+  /// it, as seen on frames on which they cannot be answering a squash.
+  void follow_placed_body() {
+    double lowest = HUGE_VAL;
+    for (const Moment& now : moments_) {
+      const double rise = now.keyed_bottom - collider_level_;
+      if (std::abs(rise) <= rules_.hop_share * height) return;
+      if (!now.is_scaled || std::abs(rise) > deepest_answer_share * height) lowest = std::min(lowest, rise);
+    }
+    if (!std::isfinite(lowest)) return;
+    band_ = {band_.low + lowest, band_.high + lowest};
+    collider_level_ += lowest;
+  }
+
+  /// A figure that unfolds from a line has no footing until its scale settles. Backwards, that is how it
+  /// goes.
+  template <class Iterator>
+  void leave_out_spawn(Iterator now, Iterator end) const {
+    while (now != end && !now->is_there) ++now;
+    if (now == end || !now->is_flat) return;
+    for (int at_rest = 0; now != end && at_rest < settling_s * run_.timeline.fps(); ++now) {
+      at_rest = now->is_scaled ? 0 : at_rest + 1;
+      now->is_there = false;
+    }
   }
 
   /// It falls from rest where its colliders leave the floor, and is pushed out at once where they enter it.
@@ -123,7 +156,7 @@ class StandingAnchor final : public Anchor {
       // Only what scale does counts, and position keys may have made up for that.
       const double by_scale = now.bottom - now.keyed_bottom;
       const double gap =
-          std::clamp(now.bottom - figure_.collider_level, std::min(by_scale, 0.0), std::max(by_scale, 0.0));
+          std::clamp(now.bottom - collider_level_, std::min(by_scale, 0.0), std::max(by_scale, 0.0));
       const double step_s = index == 0 ? 0 : run_.timeline.time_s(index) - run_.timeline.time_s(index - 1);
       speed -= gravity * step_s;
       rise += speed * step_s;
@@ -139,6 +172,7 @@ class StandingAnchor final : public Anchor {
   const Figure& figure_;
   std::vector<Anchor*> declared_;
   FloorBand band_;
+  double collider_level_;
   double highest_footing_ = 0;  // feet that are keyed above it are in the air
   std::vector<Moment> moments_;
 };

@@ -13,6 +13,7 @@
 #include "checks/mitigation.hpp"
 #include "checks/remedy_words.hpp"
 #include "measure/body_share.hpp"
+#include "measure/colliders.hpp"
 #include "measure/floor.hpp"
 #include "measure/overshoots.hpp"
 #include "measure/pops.hpp"
@@ -26,8 +27,6 @@ namespace {
 /// Offsets within this share of each other are equal, so that noise does not choose between two feet or
 /// frames.
 constexpr double offset_noise = 1e-4;
-/// In a scene, one limb's scale must move the feet by this share of the height. Less is lost in its stride.
-constexpr double least_limb_share = 0.05;
 
 double limit_of(const Anchor& anchor, const Limits& limits) {
   return std::max(anchor.height * limits.at(anchor.limit_name()), anchor.least_gap);
@@ -146,9 +145,31 @@ class AnchorDisplacement final : public ClipCheck {
         !is_even(worst_frame_.pose().values.nodes[cause.source.index].scale, run_.rig.dimensions)) {
       return true;
     }
-    // What spawns or vanishes about its middle has no footing to keep.
-    return pops_.around(slip.worst_index, scaled_node(run_.facts, cause.source)) ||
-           lies_sunk(*slip.anchor, cause.source) || moves_only_a_margin(slip, cause.source);
+    return spawns_or_vanishes(slip, cause.source) || lies_sunk(*slip.anchor, cause.source) ||
+           moves_only_a_margin(slip, cause.source);
+  }
+
+  /// What does so about its middle has no footing to keep. But a body on its collider still has one if it
+  /// only blinks, or is squashed in full view before it is hidden.
+  bool spawns_or_vanishes(const Slip& slip, ScaleSource cause) {
+    const Rig& rig = run_.rig;
+    const Figure& figure = *slip.anchor->of->figure;
+    const NodeId node = scaled_node(run_.facts, cause);
+    if (!pops_.around(slip.worst_index, node)) return false;
+    if (!figure.stands_on_collider) return true;
+    for (NodeId id = node; id != no_id; id = rig.nodes[id].parent) {
+      if (pops_.by_own_scale(id)) return true;
+    }
+    Frame end(run_);
+    const auto is_the_body_on = [&](std::size_t index) {
+      end.seek(index);
+      return !end.unsmeared().bounds(figure.parts).empty() &&
+             share_scaled_by(run_, end, figure, cause) >= body_share;
+    };
+    const bool is_squashed =
+        !is_even(share_of_rest(worst_frame_.pose().values.nodes[node].scale, rig.nodes[node].rest_scale()),
+                 rig.dimensions);
+    return !is_the_body_on(0) || !(is_squashed || is_the_body_on(run_.timeline.size() - 1));
   }
 
   /// A sprite that is squashed about the ground is planted. What lifts is the transparent margin below.
@@ -167,8 +188,15 @@ class AnchorDisplacement final : public ClipCheck {
     const Rig& rig = run_.rig;
     const Vec3 share = share_of_rest(worst_frame_.pose().values.nodes[cause.index].scale,
                                      rig.nodes[cause.index].rest_scale());
-    const double level = glm::dot(anchor.place(worst_frame_, worst_frame_.at_rest_scale()), rig.up);
-    return floor_band(*anchor.of->figure).low - level >
+    const Figure& figure = *anchor.of->figure;
+    Snapshot& rest = worst_frame_.at_rest_scale();
+    double level = glm::dot(anchor.place(worst_frame_, rest), rig.up);
+    // Keys that lower the colliders too have placed the body, and not sunk it.
+    if (figure.stands_on_collider) {
+      level +=
+          std::max(0.0, figure.collider_level - collider_bottom(rig, rest.pose(), figure.collider_nodes));
+    }
+    return floor_band(figure).low - level >
            (touching_share + largest_size(share - 1.0, rig.dimensions)) * anchor.height;
   }
 
@@ -192,7 +220,7 @@ class AnchorDisplacement final : public ClipCheck {
     Anchor& anchor = *slip.anchor;
     if (anchor.of == nullptr) return;
     const bool touches = anchor.of->figure->stands_on_collider
-                             ? finding.value > least_limb_share * anchor.height &&
+                             ? finding.value > scene_rules(run_.rig)->limb_share * anchor.height &&
                                    scales_the_feet(*anchor.of->figure, finding.cause_id)
                              : is_on_floor(run_.facts, anchor.of->figure->nodes.front(),
                                            anchor.place(worst_frame_, worst_frame_.at_rest_scale()));

@@ -41,8 +41,8 @@ class PhysicsReader {
     if (id == class_id::character_controller) return {PhysicsBody::Kind::character, default_gravity};
     if (fields.flag("m_IsKinematic") || fields.flag("m_BodyType")) return {PhysicsBody::Kind::kinematic};
     const bool is_2d = id == class_id::rigidbody_2d;
-    const bool is_height_frozen = std::fmod(fields.number("m_Constraints") / (is_2d ? 2 : 4), 2) >= 1;
-    if (is_height_frozen || !fields.flag("m_UseGravity", true)) return {PhysicsBody::Kind::dynamic};
+    // Freeze Position Y is not asked: walkers on a level floor often have it.
+    if (!fields.flag("m_UseGravity", true)) return {PhysicsBody::Kind::dynamic};
     std::optional<double>& gravity = is_2d ? gravity_2d_ : gravity_3d_;
     if (!gravity)
       gravity = project_gravity(project_, is_2d ? "Physics2DSettings.asset" : "DynamicsManager.asset");
