@@ -27,6 +27,10 @@ namespace {
 constexpr int least_swings = 2;
 /// ...to within this share of the way between its first and last values, since beats are keyed by eye.
 constexpr double swing_slack = 0.2;
+/// No scale creeps by this factor in one move.
+constexpr double least_meant_factor = 1.25;
+/// An ease may pass its goal, or wind up, by this share of the way.
+constexpr double ease_slack = 0.3;
 
 /// What a source is set to, as up to three numbers.
 Vec3 setting_of(const RigFacts& facts, const Pose& pose, ScaleSource source) {
@@ -187,6 +191,25 @@ class DriftFinder {
     return Drift{&figure, first_ratio, std::move(finding)};
   }
 
+  /// Whether a node's scale goes far, and straight from its first value to its last. Such a move is all that
+  /// the keys do, so to ease it back would leave nothing.
+  [[nodiscard]] bool is_one_move(ScaleSource source) const {
+    const auto found = paths_.find(source);
+    if (found == paths_.end()) return false;
+    const std::vector<Vec3>& path = found->second;
+    const Vec3 factor = share_of_rest(path.back(), path.front());
+    const int dimensions = run_.rig.dimensions;
+    if (std::max(largest_size(factor, dimensions), 1 / smallest_size(factor, dimensions)) <
+        least_meant_factor) {
+      return false;
+    }
+    const Vec3 way = path.back() - path.front();
+    return std::ranges::all_of(path, [&](const Vec3& scale) {
+      const double along = std::clamp(glm::dot(scale - path.front(), way) / glm::dot(way, way), 0.0, 1.0);
+      return glm::distance(scale, path.front() + along * way) <= ease_slack * glm::length(way);
+    });
+  }
+
   /// A scene's clips are often one move each, and its deaths are often scale alone.
   void excuse_in_scene(ScaleSource cause, Finding& finding) const {
     if (cause.type != ScaleSource::Type::node) return;
@@ -196,6 +219,8 @@ class DriftFinder {
         is_popping(smallest_size(share_of_rest(last, rig.nodes[cause.index].rest_scale()), rig.dimensions))) {
       mitigate(finding, {Severity::note, "that is how the figure goes"});
     }
+    if (is_one_move(cause))
+      mitigate(finding, {Severity::note, "it plays once, and is one move to that size"});
     const auto starts_there = [&](const Track* track) {
       Vec3 first = last;
       evaluate(track->curve, 0, {&first.x + track->first_component, track->curve.width});

@@ -23,6 +23,20 @@ int nearest_frame(const Timeline& timeline, double time_s) {
       static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(timeline.size() - 1))));
 }
 
+/// Whether a swing is brief, and small beside the move that leads into it or out of it.
+bool is_lost_in_a_move(const ClipRun& run, const Overshoot& swing) {
+  constexpr double longest_s = 0.1;
+  constexpr double most_share = 0.25;
+  const double length_s = swing.end_s - swing.start_s;
+  if (length_s > longest_s) return false;
+  const auto scale_at = [&](double time_s) { return run.player.pose(time_s).values.nodes[swing.node].scale; };
+  const auto move_to = [&](double time_s) {
+    return largest_size(share_of_rest(scale_at(time_s), scale_at(swing.start_s)) - 1.0, run.rig.dimensions);
+  };
+  return std::abs(swing.ratio - 1) <
+         most_share * std::max(move_to(swing.start_s - length_s), move_to(swing.end_s + length_s));
+}
+
 Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings, double limit) {
   const Overshoot worst =
       std::ranges::max(swings, {}, [](const Overshoot& swing) { return std::abs(swing.ratio - 1); });
@@ -49,6 +63,10 @@ Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings,
   steady.take(worst.peak_s, FrozenScales::as_in(on_key.values, {cause}));
   if (const auto moved = displacement(played, steady)) finding.displacement = moved->share_of_height;
   mitigate(finding, by_sight(finding.displacement));
+  const auto is_lost = [&](const Overshoot& swing) { return is_lost_in_a_move(run, swing); };
+  if (run.rig.is_engine_scene() && std::ranges::all_of(swings, is_lost)) {
+    mitigate(finding, {Severity::note, "that is lost in the fast move beside it"});
+  }
   set_remedies(finding, run.rig,
                {{.kind = Remedy::Kind::flatten_tangents, .node = finding.cause, .frame = finding.worst_frame},
                 {Remedy::Kind::waive, finding.cause}});
