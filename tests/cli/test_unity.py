@@ -135,6 +135,7 @@ class Controllers(UnityTest):
         self.assertEqual(self.clips(), ["Land", "Run"])
         self.write(PREFAB, self.text(PREFAB).replace(ref(9100000, CONTROLLER), ref(1, "Assets/Hop.overrideController")))
         self.assertEqual(self.clips(), ["Land", "Hop"])
+        self.assertRegex(self.riglint(".").stdout, r"1 \.anim file not checked \(Assets/Run\.anim\)")
 
     def test_a_legacy_animation_plays_its_list(self):
         self.prefab.attach(self.body, "Animation", m_Animation=ref(), m_Animations=[ref(7400000, "Assets/Old.anim")])
@@ -161,6 +162,74 @@ class Controllers(UnityTest):
         self.write("ProjectSettings/Physics2DSettings.asset",
                    "%YAML 1.1\n--- !u!19 &1\nPhysics2DSettings:\n  m_Gravity: {x: 0, y: 0}\n")
         self.assertEqual(self.findings(PREFAB), [])
+
+
+class Verdicts(UnityTest):
+    def lifts(self):
+        return [round(each["value"], 3) for each in self.findings(PREFAB) if each["check"] == "anchor-displacement"]
+
+    def scale(self, *keys, frames=16, **fields):
+        self.save(clip(LAND, {("Scale", "Body"): [key(*each) for each in keys]}, frames, **fields))
+
+    def drifts(self):
+        return [(each["kind"], each["severity"]) for each in self.findings(PREFAB, notes=True)
+                if each["check"] == "area-drift"]
+
+    def test_a_body_that_blinks_or_is_hidden_later_still_has_feet(self):
+        for shown in ((1, 1, 1, 0, 1), (1, 1, 1, 1, 0)):
+            self.save(clip(LAND, {("Scale", "Body"): SQUASH}, m_FloatCurves=[switch("Body", 212, "m_Enabled", *shown)]))
+            self.assertEqual(self.lifts(), [0.15])
+
+    def test_a_puff_or_an_unfolding_has_no_feet_but_a_pancake_has(self):
+        self.scale((0, ONE), (16, (2, 2, 1)), m_FloatCurves=[switch("Body", 212, "m_Color.a", 1, 1, 1, 1, 0)])
+        self.assertEqual(self.lifts(), [])
+        self.scale((0, (1, 0.02, 1)), (8, (0.9, 1.2, 1)), (16, ONE))
+        self.assertEqual(self.lifts(), [])
+        self.scale((0, ONE), (4, (1.6, 0.08, 1)), (16, ONE))
+        self.assertEqual(self.lifts(), [0.46])
+
+    def test_the_floor_is_where_keys_place_the_body(self):
+        for level in (-7, 7):
+            self.save(clip(LAND, {("Scale", "Body"): SQUASH, ("Position", ""): [key(0, (0, level, 0))]}))
+            self.assertEqual(self.lifts(), [0.15])
+        # These keys hold a crouch on the stored floor.
+        self.save(clip(LAND, {("Scale", ""): [key(0, (1.3, 0.7, 1))], ("Position", ""): [key(0, (0, -0.15, 0))]}))
+        self.assertEqual(self.lifts(), [])
+
+    def test_a_walker_whose_height_is_frozen_stands(self):
+        self.write(PREFAB, self.text(PREFAB).replace("  m_BodyType: 0\n", "  m_BodyType: 0\n  m_Constraints: 6\n"))
+        self.assertEqual(self.lifts(), [0.15])
+
+    def test_air_must_be_a_word_of_the_name(self):
+        for name, lifts in (("FairyWalk", [0.15]), ("InAir", []), ("midair", [])):
+            self.save(clip(LAND, {("Scale", "Body"): SQUASH}, m_Name=name))
+            self.assertEqual(self.lifts(), lifts)
+
+    def test_a_foot_that_lifts_the_figure_by_a_twentieth_is_seen(self):
+        self.prefab, root = hero("Assets")
+        add_sprite(self.prefab, "Top", root, position=(0, 0.1, 0), scale=(1, 0.8, 1))
+        add_sprite(self.prefab, "Body", root, position=(0, -0.4, 0), scale=(0.2, 0.2, 1))
+        self.scale((0, (0.2, 0.2, 1)), (4, (0.2, 0.104, 1)), (16, (0.2, 0.2, 1)))
+        self.assertEqual(self.lifts(), [0.048])
+
+    def test_one_move_to_another_size_is_meant_and_fix_keeps_it(self):
+        self.prefab, root = hero("Assets", gravity=0)
+        add_sprite(self.prefab, "Body", root)
+        self.scale((0, ONE), (4, (1.3, 0.7, 1)), (16, (1.1, 1.1, 1)))
+        self.assertEqual(self.drifts(), [("drift", "warning")])
+        self.scale((0, ONE), (12, (2.2, 2.2, 1)), (16, (2, 2, 1)))
+        self.assertEqual(self.drifts(), [("drift", "note")])
+        before = self.text(LAND)
+        self.riglint("fix", PREFAB, "--in-place", "--all")
+        self.assertEqual(self.text(LAND), before)
+
+    def test_a_brief_overshoot_is_lost_beside_a_fast_move(self):
+        # Over two frames, these slopes swell the scale by 4.8 / 30 / 4 = 4%.
+        swing = [(4, ONE, (4.8, 4.8, 0)), (6, ONE, (-4.8, -4.8, 0))]
+        self.scale(*swing, frames=6)
+        self.assertEqual(self.drifts(), [("overshoot", "warning")])
+        self.scale(*swing, (8, (0.6, 0.6, 1)), (16, ONE))
+        self.assertEqual(self.drifts(), [("overshoot", "note")])
 
 
 class Instances(UnityTest):

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/unity/asset.hpp"
+#include "formats/unity/controller.hpp"
 #include "support/text.hpp"
 
 namespace riglint::unity {
@@ -21,6 +22,19 @@ void add_guids(std::string_view text, std::set<std::string>& guids) {
     const std::size_t first = text.find_first_not_of(" \r\n", at + key.size());
     if (first != std::string::npos) guids.insert(ascii_lower(text.substr(first, digits)));
   }
+}
+
+/// The clips that an override controller plays in the end. Those that it replaces are not among them.
+std::set<std::string> guids_played_through(Project& project, const Asset& overrides) {
+  std::set<std::string> own;
+  add_guids(read_text(project.files(), meta_of(project.own_path())), own);
+  std::set<std::string> guids;
+  for (const ObjectText& object : overrides.objects()) {
+    if (object.class_id != class_id::override_controller || own.empty()) continue;
+    for (const ClipUse& use : clips_of_controller(project, {object.id, *own.begin()}))
+      guids.insert(use.clip.guid);
+  }
+  return guids;
 }
 
 SceneSurvey survey_asset(const Files& files, const Path& path) {
@@ -42,6 +56,10 @@ SceneSurvey survey_asset(const Files& files, const Path& path) {
     if (plays || (is_controller && object.class_id != script_class)) add_guids(object.body, played);
   }
   Project project(source);
+  if (extension_of(path) == ".overridecontroller") {
+    played = guids_played_through(project, asset);
+    survey.is_whole = survey.is_whole && project.notices().empty();
+  }
   const auto add = [&](const std::set<std::string>& guids, auto is_wanted, std::vector<Path>& to) {
     for (const std::string& guid : guids) {
       if (guid.starts_with("0000000000000000")) continue;  // built into Unity
