@@ -118,6 +118,14 @@ class Tree(GodotProject):
         world = self.world(scene)
         self.assertEqual([world[f"/Root/{name}/Skeleton3D/Hips/Arm/Hand"][9:] for name in "AB"], [[0, 6, 0], [1, 0, 0]])
 
+    def test_a_skinned_mesh_loses_its_own_transform(self):
+        model = gltf_scenes.Scene().node("Hips")
+        model.node("Skin", scale=(100, 100, 100), box=((0, 0, 0), (1, 1, 1)), joint="Hips")
+        self.write("model.gltf", model.text())
+        world = self.world(Scene().node("Root", "Node3D").node("Model", instance="model.gltf"))
+        self.assertEqual(world["/Root/Model/Skeleton3D/Skin"], [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0])
+        self.assertEqual(self.report("scene.tscn")["files"][0]["findings"], [])
+
     def test_poses_and_keys_of_an_fbx_models_bones_that_are_not_found_are_named(self):
         model = fbx_writer.Fbx()
         model.node("Armature")

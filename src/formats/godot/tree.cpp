@@ -213,8 +213,10 @@ void Tree::expand_model(const Rig& model, TreeId root) {
     }
   }
   for (const auto& [id, joint] : skinned_leaves) {
-    instance.nodes[id] =
-        add_own(skeletons[joint], {.name = model.nodes[id].name, .imported = &model.nodes[id]});
+    // Godot drops a skinned mesh's own transform.
+    Node& mesh = made_nodes_.emplace_back();
+    mesh.place = model.nodes[id].place;
+    instance.nodes[id] = add_own(skeletons[joint], {.name = model.nodes[id].name, .imported = &mesh});
   }
   add_own(root, {.name = "AnimationPlayer", .type = "AnimationPlayer"});
   models.push_back(std::move(instance));
@@ -225,7 +227,7 @@ void Tree::add_bones(const Section& skeleton, TreeId id) {
   std::vector<TreeId>& added = numbered_bones_[id];
   added.reserve(bones.size());
   for (const Section& written : bones) {
-    Node& bone = written_bones_.emplace_back();
+    Node& bone = made_nodes_.emplace_back();
     bone.name = written.find("name").string();
     set_pose(bone, written);
     const auto parent = static_cast<std::size_t>(whole_number(written.find("parent").number(-1)));
@@ -245,7 +247,7 @@ void Tree::pose_bones(const Section& skeleton, TreeId id) {
     const std::size_t number = std::stoul(written.tag);
     if (number >= bones->second.size()) continue;
     TreeNode& bone = nodes[bones->second[number]];
-    Node& posed = written_bones_.emplace_back(*bone.imported);
+    Node& posed = made_nodes_.emplace_back(*bone.imported);
     set_pose(posed, written);
     bone.imported = &posed;
   }

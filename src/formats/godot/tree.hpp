@@ -73,7 +73,7 @@ class Tree {
   ByName unique_names_;                                   // by owner
   std::map<const ResourceFile*, double> node_counts_;
   std::map<Path, std::optional<Rig>> loaded_models_;
-  std::deque<Node> written_bones_;
+  std::deque<Node> made_nodes_;  // what `imported` points at, where no model has it
 };
 
 }  // namespace riglint::godot
