@@ -291,7 +291,7 @@ class Unity(ProjectTest):
         self.assertEqual(self.rewritten_by(".", "--in-place")[1], [])
 
     def test_a_shared_clip_is_declined_where_it_does_not(self):
-        for other in ({"gravity": 0}, {"y": 0.5}):
+        for other in ({"gravity": 0}, {"y": 0.5}, {"y": 0.01}):
             self.write_all(unity_asset("Twin.prefab", UNITY_HEAD + unity_hero("Hero.controller", **other)))
             report, written = self.rewritten_by("Assets/Hero.prefab", "--in-place")
             self.assertEqual(written, [])

@@ -43,17 +43,37 @@ std::vector<Path> files_changed(const RepairedVersion& before, const RepairedVer
   return files;
 }
 
-/// A keyed position would pin a body in place.
-std::set<std::pair<std::size_t, std::string>> pinned_bodies(const Rig& rig) {
-  std::set<std::pair<std::size_t, std::string>> pinned;
-  for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
-    for (const Track& track : rig.clips[clip].tracks) {
-      if (track.property == Property::translation && rig.nodes[track.target].body) {
-        pinned.emplace(clip, rig.nodes[track.target].name);
-      }
+/// The nodes whose position some clip keys only after the edit. Both rigs have the same nodes and clips.
+std::set<NodeId> newly_placed(const Rig& before, const Rig& after) {
+  std::set<NodeId> nodes;
+  for (std::size_t clip = 0; clip < std::min(before.clips.size(), after.clips.size()); ++clip) {
+    std::set<NodeId> placed;
+    for (const Track& track : before.clips[clip].tracks) {
+      if (track.property == Property::translation) placed.insert(track.target);
+    }
+    for (const Track& track : after.clips[clip].tracks) {
+      if (track.property == Property::translation && !placed.contains(track.target)) nodes.insert(track.target);
     }
   }
-  return pinned;
+  return nodes;
+}
+
+/// Position keys replace a node's own place. That would pin a body, and undo whatever a scene has moved.
+std::optional<std::string> object_to_new_keys(const Rig& was, const Rig& now, const Rig& repaired_before,
+                                              const Rig& repaired) {
+  const std::set<NodeId> keyed_for = newly_placed(repaired_before, repaired);
+  for (const NodeId id : newly_placed(was, now)) {
+    const Node& node = now.nodes[id];
+    if (node.body) return "it would key the position of the body " + node.name;
+    const auto is_placed_alike = [&](NodeId own) {
+      const Vec3& place = repaired.nodes[own].rest.translation;
+      return glm::distance(place, node.rest.translation) <= unmoved_share * std::max(glm::length(place), 1.0);
+    };
+    if (std::ranges::none_of(keyed_for, is_placed_alike)) {
+      return fmt::format("{} has another position, which new keys would override", node.name);
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_in_copy_of(const Rig& rig, const Instances& instances, NodeId node, const Path& scene) {
@@ -127,10 +147,7 @@ std::optional<std::string> OtherScenes::object_in(const Path& user, const Repair
   if (!change.same.is_whole || was->rig.clips.size() != now->rig.clips.size()) {
     return "it would add or take away clips or nodes";
   }
-  const auto pinned_before = pinned_bodies(was->rig);
-  for (const auto& pinned : pinned_bodies(now->rig)) {
-    if (!pinned_before.contains(pinned)) return "it would key the position of the body " + pinned.second;
-  }
+  if (auto objection = object_to_new_keys(was->rig, now->rig, before.rig, after.rig)) return objection;
 
   std::set<std::size_t> telling;
   for (const auto& [version, files] : {std::pair(was.get(), &before), std::pair(now.get(), &after)}) {
