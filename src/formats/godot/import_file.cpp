@@ -63,8 +63,8 @@ void read_import_params(const std::vector<Entry>& params, ImportSettings& settin
 
 /// `value` within a map for each key, laid out as Godot writes them.
 std::string within_maps(std::span<const std::string> keys, std::string value) {
-  for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-    value = fmt::format("{{\n{}: {}\n}}", string_literal(*key), value);
+  for (; !keys.empty(); keys = keys.first(keys.size() - 1)) {
+    value = fmt::format("{{\n{}: {}\n}}", string_literal(keys.back()), value);
   }
   return value;
 }

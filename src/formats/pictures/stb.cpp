@@ -8,7 +8,7 @@
 namespace {
 
 /// A PNG's data may inflate to far more than its header promised. No true pixel takes over 8 bytes.
-void* grow_within_limit(void* block, std::size_t bytes) {
+[[maybe_unused]] void* grow_within_limit(void* block, std::size_t bytes) {
   return bytes > 9 * riglint::image_pixels.most ? nullptr : std::realloc(block, bytes);
 }
 

@@ -78,6 +78,7 @@ const Language* language_of(const FileProbe& file) {
 
 std::string numbers_text(const Vec3& vector, int count, std::string_view suffix = "") {
   std::vector<std::string> numbers;
+  numbers.reserve(count);
   for (int i = 0; i < count; ++i) {
     numbers.push_back(
         rounded(std::abs(vector[i]) < 1e-4 * glm::length(vector) ? 0 : vector[i], 4).append(suffix));
@@ -89,6 +90,7 @@ std::string code_in(const Language& language, const FileProbe& file, const Squas
                     bool moves) {
   const int count = &language == &gdscript ? file.dimensions : 3;
   std::vector<std::string> factors;
+  factors.reserve(count);
   for (int i = 0; i < count; ++i) {
     factors.push_back(i == axis             ? "amount"
                       : i < file.dimensions ? "wide"
