@@ -39,8 +39,9 @@ bool is_keyed_elsewhere(const Clip* clip, ScaleSource cause, const Place& cause_
 int line_of_keys(const ClipRun& run, NodeId node) {
   int line = 0;
   for (const Track& track : run.clip->tracks) {
-    if (track.property == Property::parameter || track.target != node || !leaves_rest(run.rig, track))
+    if (track.property == Property::parameter || track.target != node || !leaves_rest(run.rig, track)) {
       continue;
+    }
     if (track.property == Property::scale) return track.line;
     if (line == 0) line = track.line;
   }

@@ -22,8 +22,9 @@ struct GameAdvice {
 std::vector<Remedy> remedies_in_the_game(const Rig& rig, NodeId squashed, const SquashSites& sites,
                                          bool is_safe) {
   using enum Remedy::Kind;
-  if (is_safe || sites.tops.empty())
+  if (is_safe || sites.tops.empty()) {
     return {{squash_less, rig.nodes[squashed].name}, {waive, rig.nodes[squashed].name}};
+  }
   if (const SquashSite* best = sites.safe()) return {{squash_another, rig.nodes[best->node].name}};
   std::vector<std::string> tops;
   tops.reserve(sites.tops.size());

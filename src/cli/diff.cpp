@@ -58,8 +58,9 @@ std::optional<std::vector<VersionPair>> versions_in_project(const DiffArguments&
     scenes.push_back({place, true, configs.for_file(place)});
   } else {
     name_dependents(scenes, std::vector{place}, false, configs, pool);
-    if (scenes.empty() && !arguments.as)
+    if (scenes.empty() && !arguments.as) {
       name_dependents(scenes, std::vector{place = copies[0]}, false, configs, pool);
+    }
     if (scenes.empty()) {
       fail(ErrorCode::not_a_rig, "{}: it is compared in the scenes and prefabs that use it, and none does",
            arguments.as.value_or(names[1]));

@@ -21,8 +21,9 @@ namespace {
 std::vector<NodeId> node_list(JsonValue json, const Rig& rig) {
   std::vector<NodeId> nodes;
   nodes.reserve(json.size());
-  for (const JsonValue each : json)
+  for (const JsonValue each : json) {
     nodes.push_back(static_cast<NodeId>(each.index(rig.nodes.size(), "node")));
+  }
   if (!std::ranges::is_sorted(nodes)) json.fail("expected nodes in their order");
   return nodes;
 }

@@ -36,8 +36,9 @@ std::optional<FileProbe> probe_file(const Target& target, const LintOptions& opt
     add_missing(file.notices, notes_on_scripts(*target.files, rig));
     file.figures =
         probe_rig(rig, settings, run.amount, pool, [&](const RigFacts& facts, const auto& figures) {
-          if (room_to_draw != nullptr)
+          if (room_to_draw != nullptr) {
             file.pictures = record_probe(facts, figures, run.drawn_amounts, *room_to_draw, pool);
+          }
         });
   } catch (const InputError& error) {
     if (error.code() == ErrorCode::not_a_rig && !target.named) return std::nullopt;
@@ -67,8 +68,9 @@ ExitStatus run_probe(const ProbeArguments& arguments) {
         probe_file(target, options, run, outputs.wants("html") ? &room : nullptr, pool);
     if (file) run.files.push_back(std::move(*file));
   }
-  if (run.files.empty())
+  if (run.files.empty()) {
     fail(ErrorCode::usage, "no rig with a mesh was found in {}", listed(arguments.paths));
+  }
   bool is_whole = outputs.write(all_probe_formats(), run);
   for (const FileProbe& file : run.files) {
     if (file.error) print_diagnostic(file.path + ": " + file.error->message);

@@ -56,8 +56,9 @@ class FindingMatcher {
 
  private:
   [[nodiscard]] FaultKey key_of(std::size_t side, const Finding& finding, bool by_cause) const {
-    if (kind_of(finding).is_of_import_settings)
+    if (kind_of(finding).is_of_import_settings) {
       return {finding.check, finding.kind, nullptr, no_id, finding.lasting_path};
+    }
     const NodeId cause = finding.cause_id.type == ScaleSource::Type::node ? finding.cause_id.index : no_id;
     NodeId node = by_cause ? cause : finding.node_id;
     if (side == old_side) {

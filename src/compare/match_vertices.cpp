@@ -205,8 +205,9 @@ class VertexMatcher {
   }
 
   [[nodiscard]] bool have_one_topology(const Both<std::uint32_t>& pair) const {
-    if (!have_one_outline(unwelded(old_side, pair[old_side]), unwelded(new_side, pair[new_side])))
+    if (!have_one_outline(unwelded(old_side, pair[old_side]), unwelded(new_side, pair[new_side]))) {
       return false;
+    }
     const WeldedMesh& before = mesh_of(old_side, pair[old_side]);
     const WeldedMesh& after = mesh_of(new_side, pair[new_side]);
     return before.vertex_count > 0 && before.vertex_count == after.vertex_count &&

@@ -36,8 +36,9 @@ std::vector<ScriptToken> script_tokens(std::string_view text) {
       const std::string_view close = first == '/' ? "*/" : "\"\"\"";
       length = std::min(text.find(close, close.size()), text.size()) + close.size();
     } else if (first == '"' || first == '\'') {
-      while (length < text.size() && text[length] != first && text[length] != '\n')
+      while (length < text.size() && text[length] != first && text[length] != '\n') {
         length += text[length] == '\\' ? 2 : 1;
+      }
       tokens.push_back({text.substr(1, length++ - 1), line, true});
     } else if (std::isspace(static_cast<unsigned char>(first)) == 0) {
       const bool is_number = starts_with_digit(text) || (first == '.' && starts_with_digit(text.substr(1)));
@@ -88,8 +89,9 @@ class ScaleWriteFinder {
       }
     }
     for (ScaleWrite& write : writes) {
-      if (const auto node = nodes_by_variable_.find(write.target); node != nodes_by_variable_.end())
+      if (const auto node = nodes_by_variable_.find(write.target); node != nodes_by_variable_.end()) {
         write.target = node->second;
+      }
     }
     return writes;
   }
@@ -172,16 +174,18 @@ class ScaleWriteFinder {
     if (sign < 0) ++at;
     const std::string_view digits = text(at++);
     double number = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc())
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc()) {
       return std::nullopt;
+    }
     return sign * number;
   }
 
   /// `Vector2(1, 2)`, `new Vector3(1, 2, 1)` or `new(1, 2, 1)`. Moves `at` to its last token.
   std::optional<Vec3> read_vector(std::size_t& at) const {
     if (text(at) == "new" && text(at + 1) != "(") ++at;
-    if ((text(at) != "Vector2" && text(at) != "Vector3" && text(at) != "new") || text(++at) != "(")
+    if ((text(at) != "Vector2" && text(at) != "Vector3" && text(at) != "new") || text(++at) != "(") {
       return std::nullopt;
+    }
     Vec3 scale{1.0};
     for (int axis = 0; axis < 3; ++axis) {
       const std::optional<double> number = read_number(++at);

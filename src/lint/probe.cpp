@@ -172,8 +172,9 @@ std::vector<std::string> drawbacks_of(const SquashSite& site) {
   if (site.scales_collider) clauses.emplace_back("it scales a collider or a body too");
   if (site.scales_others) clauses.emplace_back("it scales another figure too");
   if (site.is_ignored) clauses.emplace_back("the bones below it do not inherit its scale");
-  if (!site.is_whole)
+  if (!site.is_whole) {
     clauses.push_back(fmt::format("it leaves {}% of the figure behind", rounded(100 - 100 * site.share, 2)));
+  }
   if (!site.is_upright) clauses.emplace_back("none of its axes points up");
   if (site.is_keyed) clauses.emplace_back("clips key its scale, and would overwrite the game's");
   if (site.is_out_of_reach) clauses.emplace_back("the engine makes a bone of it, and no node");

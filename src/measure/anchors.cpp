@@ -426,8 +426,9 @@ std::vector<std::unique_ptr<Anchor>> find_anchors(const ClipRun& run) {
     const bool is_settled = std::ranges::any_of(own, [](const Anchor* anchor) {
       return anchor->kind == Anchor::Kind::pinned || anchor->is_promised;
     });
-    if (is_settled || !may_touch_floor(rig, *scaled.figure, *run.clip) || !has_unguarded_scale(rig, scaled))
+    if (is_settled || !may_touch_floor(rig, *scaled.figure, *run.clip) || !has_unguarded_scale(rig, scaled)) {
       continue;
+    }
     anchors.push_back(scaled.figure->stands_on_collider
                           ? standing_anchor(run, scaled, std::move(own))
                           : lowest_vertex_anchor(run, scaled, std::move(own), lookahead));

@@ -226,8 +226,9 @@ Figures find_figures(const RigFacts& facts) {
   PartList loose = facts.drawn_parts();
   std::erase_if(loose, [&](std::uint32_t part) { return facts.is_scenery(part); });
   std::optional<SceneBodies> bodies;
-  if (rig.is_engine_scene())
+  if (rig.is_engine_scene()) {
     figures.all = take_scene_figures(rig, bodies.emplace(facts, bounds), followed, loose);
+  }
   std::vector<Piece> pieces = find_pieces(facts, bounds, loose, followed);
   for (Piece& piece : pieces) {
     piece.is_shown = bounds.shows(piece.parts);

@@ -82,8 +82,9 @@ RigFacts::RigFacts(const Rig& rig, const Roles& roles, Engine engine)
     const std::vector<NodeId> tops = find_figure_tops(rig).of_node;
     for (const std::uint32_t index : drawn_parts_) {
       const Part& part = rig.parts[index];
-      if (tops[part.joints.empty() ? part.node : part.joints.front().node] == no_id)
+      if (tops[part.joints.empty() ? part.node : part.joints.front().node] == no_id) {
         is_scenery_[index] = true;
+      }
     }
   }
   // Scenery is scenery to something. A character whose name has "shadow" in it is a figure like any other.

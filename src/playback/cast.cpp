@@ -60,8 +60,9 @@ void choose_from_scene(const RigFacts& facts, const Clip* clip, std::span<const 
       cast.lead = figure;
     }
   }
-  if (const Figure* faulty = facts.figures().of(subjects.empty() ? no_id : subjects.front()))
+  if (const Figure* faulty = facts.figures().of(subjects.empty() ? no_id : subjects.front())) {
     cast.lead = faulty;
+  }
   std::ranges::sort(cast.parts);
   for (std::uint32_t index = 0; index < rig.parts.size(); ++index) {
     const Part& part = rig.parts[index];

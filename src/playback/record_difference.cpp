@@ -124,8 +124,9 @@ class OnionSkin {
           version.sprites.place(version.snapshot, stage, recording);
       if (side != newest_) continue;
       const Pose& pose = version.snapshot.pose();
-      for (const NodeId id : version.cast.joints)
+      for (const NodeId id : version.cast.joints) {
         picture.joints.push_back(stage.point(pose.drawn(id).translation));
+      }
       picture.colliders = collider_outlines(version.snapshot.facts().rig(), version.cast, pose, stage);
     }
     if (index < clip_.moves.size() && clip_.moves[index].share_of_height > tolerance_) {

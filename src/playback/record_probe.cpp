@@ -35,8 +35,9 @@ std::vector<ViewOutline> outlines_by_amount(const RigFacts& facts, const Figure&
 
 std::vector<double> amounts_to_draw(double amount) {
   std::vector<double> amounts;
-  for (int twentieths = 10; twentieths <= 30; twentieths += twentieths < 20 ? 1 : 2)
+  for (int twentieths = 10; twentieths <= 30; twentieths += twentieths < 20 ? 1 : 2) {
     amounts.push_back(twentieths / 20.0);
+  }
   std::erase_if(amounts, [&](double stop) { return std::abs(stop - amount) < 1e-9; });
   amounts.insert(std::ranges::lower_bound(amounts, amount), amount);
   return amounts;

@@ -33,8 +33,9 @@ DrawnSprite drawn_sprite(const RigFacts& facts, const Part& part) {
   const SpriteSource& source = *mesh.sprite_source;
   sprite.path = source.path;
   if (is_cell(mesh)) {
-    for (const Vec2& corner : cell_corners)
+    for (const Vec2& corner : cell_corners) {
       sprite.in_image.push_back(source.first_px + corner * source.size_px);
+    }
     return sprite;
   }
   for (const Float4& at : welded.positions) {
@@ -121,8 +122,9 @@ class ImageOrders {
       if (cutting.size[0] > 0) {
         cutting.shrink *= static_cast<int>(std::ceil(std::sqrt(pixels / pixels_per_recording)));
         const Vec2 span_px = Vec2{cutting.shrunk(0), cutting.shrunk(1)} * static_cast<double>(cutting.shrink);
-        for (Vec2& point : sprite->in_image)
+        for (Vec2& point : sprite->in_image) {
           point = (point - Vec2{cutting.first[0], cutting.first[1]}) / span_px;
+        }
       }
       const Files* from = sprite->is_old_version ? old_files : files;
       const auto [place, is_new] = places_.try_emplace({from, sprite->path}, all.size());

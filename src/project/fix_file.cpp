@@ -121,8 +121,9 @@ class FileFixer {
   bool fix(FileFix& fix, const OnFixed& on_fixed) {
     if (target_.refusal) throw InputError(*target_.refusal);
     PreparedRig prepared = prepare_rig(target_, options_.lint, read_options_);
-    if (prepared.rig.is_engine_scene() && !target_.named && plays_nothing(prepared.rig, target_))
+    if (prepared.rig.is_engine_scene() && !target_.named && plays_nothing(prepared.rig, target_)) {
       return false;
+    }
 
     const auto original = std::make_shared<RepairedVersion>(OverlayFiles(*target_.files),
                                                             std::move(prepared.rig), settings_.roles());

@@ -56,8 +56,9 @@ std::string try_cure(const ImportFixer& fixer, const Finding& finding, RepairRes
   OverlayFiles files = before->files;
   files.put(path, godot::with_import_settings(files.open(path).read(), settings.player, values));
   const std::shared_ptr<const RepairedVersion> after = fixer.version_of(files);
-  if (std::string objection = objection_to_cure(*before, *after, finding); !objection.empty())
+  if (std::string objection = objection_to_cure(*before, *after, finding); !objection.empty()) {
     return objection;
+  }
 
   std::vector<FindingOutcome>& outcomes = result.log.outcomes;
   for (const Finding& old : before->linted.findings) {

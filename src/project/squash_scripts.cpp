@@ -101,8 +101,9 @@ std::vector<std::string> notes_on_scripts(const Files& files, const Rig& rig) {
       for (const ScaleWrite& write : writes_of(files, script)) {
         const NodeId node = written_node(rig, holder, write);
         const double amount = amount_of(rig, node, write);
-        if (amount == 1 || !is_squash_amount(amount) || !holds_figure[node == no_id ? holder : node])
+        if (amount == 1 || !is_squash_amount(amount) || !holds_figure[node == no_id ? holder : node]) {
           continue;
+        }
         auto& kept = deepest.try_emplace(node == no_id ? "" : name_for_setting(rig, node), amount, write.line)
                          .first->second;
         kept = std::min(kept, std::pair(amount, write.line));

@@ -132,8 +132,9 @@ bool is_shown(const Part& part, const Pose& pose, Opacity opacity) {
   const std::vector<double>& parameters = pose.values.parameters;
   if (opacity == Opacity::even_swapped_out) return true;
   if (part.shown_by != no_id && parameters[part.shown_by] != part.shown_at) return false;
-  if (std::ranges::any_of(part.switched_by, [&](ParameterId id) { return parameters[id] <= 0.5; }))
+  if (std::ranges::any_of(part.switched_by, [&](ParameterId id) { return parameters[id] <= 0.5; })) {
     return false;
+  }
   double alpha = part.opacity;
   for (const ParameterId id : part.faded_by) alpha *= parameters[id];
   return opacity == Opacity::any || alpha > invisible;

@@ -98,8 +98,9 @@ std::vector<Remedy> remedies_for(const ClipRun& run, const Slip& slip, const Sli
   if (is_keyed_away) return {put_back_by(key_position, name)};
   if (can_move_pivot(run.facts, node)) {
     // Of all that a scene holds, only a sprite has a pivot to move.
-    if (run.rig.is_engine_scene() && !draws_a_sprite(run.rig, node))
+    if (run.rig.is_engine_scene() && !draws_a_sprite(run.rig, node)) {
       return {{scale_from_contact, name}, put_back};
+    }
     return {{.kind = move_pivot, .node = name, .amount = pivot_way}, put_back_by(key_position, name)};
   }
   if (cause.source.type == ScaleSource::Type::constraint) return {put_back_by(key_position, name)};

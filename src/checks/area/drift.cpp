@@ -219,8 +219,9 @@ class DriftFinder {
         is_popping(smallest_size(share_of_rest(last, rig.nodes[cause.index].rest_scale()), rig.dimensions))) {
       mitigate(finding, {Severity::note, "that is how the figure goes"});
     }
-    if (is_one_move(cause))
+    if (is_one_move(cause)) {
       mitigate(finding, {Severity::note, "it plays once, and is one move to that size"});
+    }
     const auto starts_there = [&](const Track* track) {
       Vec3 first = last;
       evaluate(track->curve, 0, {&first.x + track->first_component, track->curve.width});

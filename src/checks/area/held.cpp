@@ -219,8 +219,9 @@ std::optional<Finding> HeldSize::placed_at_another_size(const ScaledFigure& scal
   const double least = smallest_size(share, rig.dimensions);
   const double ratio = most * least >= 1 ? most : least;
   if (std::max(ratio, 1 / ratio) <= placed_ratio_ || is_popping(1 / most) ||
-      range_in(*run_.clip, node).reaches(placed))
+      range_in(*run_.clip, node).reaches(placed)) {
     return std::nullopt;
+  }
   Frame frame(run_);
   const auto is_one_on = [&](std::size_t index) {
     frame.seek(index);

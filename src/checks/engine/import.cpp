@@ -44,8 +44,9 @@ class ImportSurvey {
   [[nodiscard]] std::vector<Finding> findings_in(std::optional<std::size_t> index, bool lists_frames) const {
     const Clip* whole = index ? &rig_.clips[*index] : nullptr;
     const ImportSettings* settings = import_settings_for(rig_, whole);
-    if (settings == nullptr || (!index && quirks_in(rig_, nullptr).empty() && !has_surplus_weights_))
+    if (settings == nullptr || (!index && quirks_in(rig_, nullptr).empty() && !has_surplus_weights_)) {
       return {};
+    }
     const DividedClip scene(run_.islands, index, run_.fps);
     Excerpt excerpt(scene, scene.moved(), run_.pool);
     const ClipRun& run = excerpt.run();

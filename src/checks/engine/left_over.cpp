@@ -335,8 +335,9 @@ IslandList islands_of(const RigRun& run, const std::vector<NodeId>& nodes) {
 
 std::vector<Finding> find_left_overs(const RigRun& run, double limit_share) {
   const Rig& rig = run.facts.rig();
-  if (rig.is_engine_scene() && std::ranges::count(rig.clips, Unkeyed::left_over, &Clip::unkeyed) == 0)
+  if (rig.is_engine_scene() && std::ranges::count(rig.clips, Unkeyed::left_over, &Clip::unkeyed) == 0) {
     return {};
+  }
   if (std::ranges::count(rig.clips, Unkeyed::rest, &Clip::unkeyed) == std::ssize(rig.clips)) return {};
   Channels at_rest;
   set_rest_values(rig, at_rest);

@@ -113,8 +113,9 @@ std::optional<Finding> zeroed_in(const RigRun& rig_run, std::size_t clip, std::v
 
   frame.seek(worst_index);
   std::multimap<double, const Track*, std::greater<>> by_share;
-  for (const Track& zero : zeros)
+  for (const Track& zero : zeros) {
     by_share.emplace(gap_with(ZeroedClip(run, {&zero, 1})).share_of_height, &zero);
+  }
   const Track& cause = *by_share.begin()->second;
   Finding finding = new_finding(run, "left-over", {ScaleSource::Type::node, cause.target}, most.node);
   std::set<NodeId> named{cause.target};

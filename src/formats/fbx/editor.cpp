@@ -51,8 +51,9 @@ class SceneEditor {
     const Animatable target = is_amount ? amount_of(edit.target) : animatable(edit.target, edit.property);
     std::vector<double> rest = target.unkeyed;
     if (edit.property == Property::scale && edit.target < rig_.nodes.size()) {
-      if (const std::optional<Vec3>& bound = rig_.nodes[edit.target].bind_scale)
+      if (const std::optional<Vec3>& bound = rig_.nodes[edit.target].bind_scale) {
         rest = {bound->x, bound->y, bound->z};
+      }
     }
     if (keys_.has_keys(edit.clip, target)) keys_.set_keys(edit.clip, target, 0, constant_curve(rest));
   }

@@ -74,8 +74,9 @@ class AsciiWriter {
 
   [[nodiscard]] std::string lines_of(const std::vector<NewRecord>& records, const std::string& indent) const {
     std::string out;
-    for (const NewRecord& record : records)
+    for (const NewRecord& record : records) {
       out.append(indent).append(record_text(record, indent)).append("\n");
+    }
     return out;
   }
 

@@ -43,8 +43,9 @@ bool has_same_ends(const Curve& a, const Curve& b) {
 /// On the keys of both, at the ends of the clip, and at two moments between each pair of those.
 bool play_alike(const Curve& a, const Curve& b, const Clip& clip) {
   std::vector<double> times_s{clip.start_s, clip.end_s};
-  for (const Curve* curve : {&a, &b})
+  for (const Curve* curve : {&a, &b}) {
     times_s.insert(times_s.end(), curve->times_s.begin(), curve->times_s.end());
+  }
   std::ranges::sort(times_s);
   for (std::size_t i = 0; i < times_s.size(); ++i) {
     for (const double share : {0.0, 1.0 / 3, 2.0 / 3}) {
@@ -273,8 +274,9 @@ void KeyPatch::write_into_node(const Clip& clip, const Object& curve_node, const
     const std::optional<Curve> old =
         stored == nullptr ? std::nullopt : read_curve(*stored->record, ticks_per_second_).curve;
     const std::optional<double> unkeyed = curve_node.properties.number(name);
-    if (play_alike(old.value_or(constant_curve({unkeyed.value_or(target.unkeyed[i])})), *curve, clip))
+    if (play_alike(old.value_or(constant_curve({unkeyed.value_or(target.unkeyed[i])})), *curve, clip)) {
       continue;
+    }
 
     if (stored == nullptr) {
       patch_.set_property(curve_node, property_record(name, "Number", "", "A", {curve->values.front()}));

@@ -50,8 +50,9 @@ ScenePatch::ScenePatch(const Scene& old_scene) : scene(old_scene) {
     used_ids_.insert({link.integer(1).value_or(0), link.integer(2).value_or(0)});
   }
   for (const std::string_view section : {"Objects", "Documents"}) {
-    for (const Record& object : scene.root()[section].children)
+    for (const Record& object : scene.root()[section].children) {
       used_ids_.insert(object.integer().value_or(0));
+    }
   }
   const ObjectId largest_id = used_ids_.empty() ? 0 : *used_ids_.rbegin();
   if (largest_id > 0 && largest_id < std::numeric_limits<ObjectId>::max() - (1 << 30)) last_id_ = largest_id;

@@ -61,8 +61,9 @@ bool read_bezier_keys(WrittenTrack& track) {
   track.eases.resize(track.times_s.size(), 1);
   track.width = 1;
   const std::vector<double> points = find_entry(keys, "points").numbers();
-  for (std::size_t i = 0; i < points.size(); ++i)
+  for (std::size_t i = 0; i < points.size(); ++i) {
     (i % 5 == 0 ? track.numbers : track.handles).push_back(points[i]);
+  }
   return points.size() == 5 * track.times_s.size();
 }
 
@@ -90,8 +91,9 @@ std::string_view read_keys(WrittenTrack& track, std::string_view type, bool is_g
   }
   if (!is_whole) return "its times and values differ in number";
   for (const std::vector<double>* numbers : {&track.times_s, &track.eases, &track.numbers, &track.handles}) {
-    if (!std::ranges::all_of(*numbers, [](double n) { return std::isfinite(n); }))
+    if (!std::ranges::all_of(*numbers, [](double n) { return std::isfinite(n); })) {
       return "a key is not finite";
+    }
   }
   std::ranges::transform(track.times_s, track.times_s.begin(), snapped_to_frame);
   return std::ranges::is_sorted(track.times_s) ? "" : "its keys are out of order in time";
@@ -282,8 +284,9 @@ class CurveMaker {
   void mirror() {
     if (curve_.interpolation == Interpolation::cubic && loop_ == Animation::Loop::ping_pong) {
       if (time_s(0) > 0) halve_span(0, false);
-      if (curve_.times_s.back() > animation_.length_s + same_time_s)
+      if (curve_.times_s.back() > animation_.length_s + same_time_s) {
         halve_span(curve_.times_s.size() - 2, true);
+      }
     }
     if (curve_.times_s.front() > 0 && !is_discrete_) prepend_key(value(0), 1);
     if (curve_.times_s.back() < animation_.length_s) {
@@ -315,8 +318,9 @@ Animation read_animation(Loader& loader, const FileSection& written) {
   if (loop_mode != 0) animation.loop = loop_mode == 2 ? Animation::Loop::ping_pong : Animation::Loop::repeat;
   for (Section& group : numbered_groups(*written.section, "tracks/")) {
     const std::string type = group.find("type").string();
-    if (!group.find("enabled").flag(true) || type == "method" || type == "audio" || type == "animation")
+    if (!group.find("enabled").flag(true) || type == "method" || type == "audio" || type == "animation") {
       continue;
+    }
     const double interp = group.find("interp").number(1);
     WrittenTrack track{.interpolation = interp == 0                  ? Interpolation::step
                                         : interp == 2 || interp == 4 ? Interpolation::cubic

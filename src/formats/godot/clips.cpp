@@ -108,8 +108,9 @@ std::set<std::string> played_whole(Loader& loader, const FileValue& tree_root) {
     open.pop_back();
     if (!node || !seen.insert(node.section).second) continue;
     if (node.type() == "AnimationNodeAnimation") names.insert(node.find("animation").string());
-    if (node.type() == "AnimationNodeBlendTree")
+    if (node.type() == "AnimationNodeBlendTree") {
       std::ranges::copy(whole_inputs(loader, node), std::back_inserter(open));
+    }
     for (const Entry& entry : node.section->properties) {
       const bool is_state_or_point = entry.key.ends_with("/node") && !entry.key.starts_with("nodes/");
       if (is_state_or_point) open.push_back({entry.value, node.file});
@@ -152,8 +153,9 @@ class TrackMaker {
     if (written.space == Space::none) return;
     if (const std::optional<Channel> channel = channel_of(track_, written.space)) {
       if (property == "offset") {
-        if (scene_.offset_nodes[id_] != no_id)
+        if (scene_.offset_nodes[id_] != no_id) {
           add_numbers(scene_.offset_nodes[id_], *channel, track_.numbers);
+        }
       } else if (!is_overridden(channel->property)) {
         add_numbers(scene_.rig_nodes[id_], *channel, track_.numbers);
       }
@@ -197,8 +199,9 @@ class TrackMaker {
     Curve curve = curve_of(animation_, track_, numbers, 4);
     curve.is_quaternion = true;
     const Node& node = scene_.rig.nodes[target];
-    if (!node.euler_order)
+    if (!node.euler_order) {
       return clip_.tracks.push_back({Property::rotation, target, 0, curve, track_.line()});
+    }
     // Another track keys this node's angles, and a node has only one kind of rotation.
     Curve angles{.width = 3, .times_s = frame_times_s(animation_)};
     Vec3 angles_deg = node.rest.euler_deg;
@@ -291,8 +294,9 @@ void take_3d_defaults(LoadedScene& scene, const PlayedClip& played) {
     }
     for (std::size_t i = 0; i < scene.clips.size(); ++i) {
       const Clip& other = scene.rig.clips[i];
-      if (scene.clips[i].player != played.player || other.unkeyed != Unkeyed::reset || keyed_in.contains(i))
+      if (scene.clips[i].player != played.player || other.unkeyed != Unkeyed::reset || keyed_in.contains(i)) {
         continue;
+      }
       scene.loader.report(
           *played.animation->written.file, bound.track->line(),
           fmt::format("Godot gives {} a scale of 1 through {}, and not its saved one, since this "
@@ -386,8 +390,9 @@ void add_clips(LoadedScene& scene) {
     for (const BoundTrack& bound : played.tracks) TrackMaker(scene, animation, bound, clip).add();
   }
   for (TreeId id = 0; id < scene.tree.nodes.size(); ++id) {
-    if (scene.tree.nodes[id].type == "AnimationTree" && resetting.contains(id))
+    if (scene.tree.nodes[id].type == "AnimationTree" && resetting.contains(id)) {
       take_standing_layers(scene, id);
+    }
   }
   for (const PlayedClip& played : scene.clips) take_3d_defaults(scene, played);
 }

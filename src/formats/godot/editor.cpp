@@ -89,18 +89,20 @@ class SceneEditor {
  public:
   SceneEditor(const Source& source, const Rig& rig) : scene_(source), rig_(rig), patch_(source.files) {
     read_scene(scene_);
-    if (scene_.rig.dimensions == 3 && scene_.loader.own().is_godot3)
+    if (scene_.rig.dimensions == 3 && scene_.loader.own().is_godot3) {
       decline("the 3D of Godot 3 is not rewritten");
+    }
   }
 
   std::vector<EditedFile> apply(std::span<const Edit> edits) {
     std::vector<Edit> vector_keys;
     for (const Edit& edit : edits) {
       const auto* set = std::get_if<SetTrack>(&edit.change);
-      if (set != nullptr && set->track.property == Property::rotation)
+      if (set != nullptr && set->track.property == Property::rotation) {
         set_quaternions(*set);
-      else if (set != nullptr)
+      } else if (set != nullptr) {
         vector_keys.push_back(edit);
+      }
     }
     for (const auto& [keyed, wanted] : wanted_keys(rig_, vector_keys)) set_keys(keyed, wanted, vector_keys);
     for (const Edit& edit : edits) {
@@ -166,8 +168,9 @@ class SceneEditor {
     for (; std::ranges::count(above, root) == 0; root = node(root).parent) path += "/..";
     for (auto step = std::ranges::find(above, root); step != above.begin();) {
       // Godot lists only the last of a chain of bones, as the attachment for what hangs from it.
-      if (!node(*--step).is_bone || step == above.begin() || !node(step[-1]).is_bone)
+      if (!node(*--step).is_bone || step == above.begin() || !node(step[-1]).is_bone) {
         path += "/" + node(*step).name;
+      }
     }
     return path.empty() ? "." : path.substr(1);
   }
@@ -208,8 +211,9 @@ class SceneEditor {
     WrittenTrack straight = straight_track(target);
     const std::vector<StraightKey> keys =
         wanted.straight_keys(0, clip.animation->length_s, components_of(keyed));
-    if (keys.size() == 2 && keys[0].value == keys[1].value)
+    if (keys.size() == 2 && keys[0].value == keys[1].value) {
       return one_key_track(straight, keyed, keys[0].value);
+    }
     for (const Keyed& scale : tracks_in({&clip, 1}, id, Property::scale)) {
       const bool is_bezier = scale.track->type == WrittenTrack::Type::bezier;
       if (is_bezier && keyed.width > 1) continue;
@@ -311,8 +315,9 @@ class SceneEditor {
   /// The outermost that sets any of its transform, since that hides the ones within.
   [[nodiscard]] FileSection section_of(TreeId id) const {
     const std::vector<FileSection>& sections = node(id).sections;
-    if (sections.empty())
+    if (sections.empty()) {
       decline("{} is a node of a model or a skeleton, which the scene does not set", node(id).name);
+    }
     for (std::size_t i = sections.size(); i-- > 1;) {
       for (const std::string_view key :
            {"position", "rotation", "rotation_degrees", "scale", "transform", "offset"}) {
@@ -389,8 +394,9 @@ class SceneEditor {
     if (has_offset) shift(id, "offset", -move.to);
     for (TreeId child = id; child < scene_.tree.nodes.size(); ++child) {
       if (node(child).parent != id || node(child).space == Space::none) continue;
-      if (node(child).space != Space::flat)
+      if (node(child).space != Space::flat) {
         decline("{} would move with the origin of {}", node(child).name, moved.name);
+      }
       if (scene_.rig.nodes[scene_.rig_nodes[child]].parent == move.node) shift(child, "position", -move.to);
     }
   }
@@ -417,9 +423,9 @@ class SceneEditor {
     for (const WrittenTrack* like : likes) {
       if (!made.emplace(like->type == WrittenTrack::Type::packed, like->component).second) continue;
       const WrittenTrack track = one_key_track(*like, channel(*like, id), key.value);
-      if (reset == scene_.resets.end())
+      if (reset == scene_.resets.end()) {
         patch_.add_reset_track(unprefixed->listed_in, track);
-      else
+      } else
         patch_.add_track(*reset->animation, track);
     }
   }

@@ -61,8 +61,9 @@ void read_solid_transform(const LoadedScene& scene, TreeId id, Node& node) {
     node.rest.euler_deg = euler_deg_from_rotation(rotation_from_quat(node.rest.rotation), order);
   }
   // Setting either makes Godot build the matrix again, without its shear.
-  if (node.euler_order || scene.is_keyed(id, "quaternion") || scene.is_keyed(id, "scale"))
+  if (node.euler_order || scene.is_keyed(id, "quaternion") || scene.is_keyed(id, "scale")) {
     node.baked_axes.reset();
+  }
 }
 
 /// The outermost section that shapes the node. Only placing an instance does not.

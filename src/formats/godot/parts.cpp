@@ -39,10 +39,12 @@ std::optional<Mesh> primitive_mesh(const FileSection& resource) {
     return resource.find(key).number(fallback);
   };
   const double radius = number("radius", 0.5);
-  if (type == "BoxMesh")
+  if (type == "BoxMesh") {
     return transformed(unit_cube(), scaling(vec3_of(resource.find("size"), Vec3{1.0}) / 2.0));
-  if (type == "SphereMesh")
+  }
+  if (type == "SphereMesh") {
     return transformed(unit_sphere(), scaling({radius, number("height", 1) / 2, radius}));
+  }
   if (type == "CapsuleMesh") return capsule_mesh(radius, number("height", 2));
   if (type == "CylinderMesh") {
     return cylinder_mesh(number("top_radius", 0.5), number("bottom_radius", 0.5), number("height", 2));
@@ -108,9 +110,9 @@ class PartMaker {
     saved.resize(4, 1);
     shown.tint *= Vec3f{saved[0], saved[1], saved[2]};
     const ParameterId parameter = keyed_parameter(id, property, saved[3]);
-    if (parameter == no_id)
+    if (parameter == no_id) {
       shown.opacity *= saved[3];
-    else
+    } else
       shown.faded_by.push_back(parameter);
   }
 
@@ -120,10 +122,11 @@ class PartMaker {
     if (node.parent != no_id) showing = showing_[node.parent];
     const bool is_visible = node.find("visible").flag(true);
     const ParameterId parameter = keyed_parameter(id, "visible", is_visible ? 1 : 0);
-    if (parameter != no_id)
+    if (parameter != no_id) {
       showing.switched_by.push_back(parameter);
-    else if (!is_visible)
+    } else if (!is_visible) {
       showing.is_hidden = true;
+    }
     fade(id, "modulate", showing);
     const int z_below = node.find("z_as_relative").flag(true) ? showing.z_index : 0;
     showing.z_index = whole_number(z_below + node.find("z_index").number());
@@ -196,8 +199,9 @@ class PartMaker {
     if (std::optional<Mesh> mesh = is_new ? primitive_mesh(resource) : std::nullopt) {
       known->second = keep(std::move(*mesh));
     }
-    if (known->second == no_id)
+    if (known->second == no_id) {
       return scene_.loader.leave_out(resource.type() + " resources", tree_[id].name);
+    }
     rig_.parts.emplace_back(part_for(id)).mesh = known->second;
   }
 
@@ -212,8 +216,9 @@ class PartMaker {
     for (const Value& face : faces) {
       std::vector<std::uint32_t> corners;
       for (const double index : face.numbers()) corners.push_back(whole_number(index));
-      if (corners.size() > 2 && std::ranges::max(corners) < count)
+      if (corners.size() > 2 && std::ranges::max(corners) < count) {
         triangulate(mesh.positions, corners, mesh.triangles);
+      }
     }
     const auto inner =
         static_cast<std::size_t>(std::max(whole_number(node.find("internal_vertex_count").number()), 0));
@@ -242,8 +247,9 @@ class PartMaker {
 
   void bind_polygon(TreeId id, Mesh& mesh, Part& part) {
     const TreeId skeleton = scene_.tree.find(id, tree_[id].find("skeleton").string());
-    if (skeleton == no_id || tree_[skeleton].type != "Skeleton2D" || tree_[skeleton].space != Space::flat)
+    if (skeleton == no_id || tree_[skeleton].type != "Skeleton2D" || tree_[skeleton].space != Space::flat) {
       return;
+    }
     if (saved_pose_.nodes.empty()) saved_pose_ = Player(rig_, nullptr).pose(0);
     const Affine& world_from_skeleton = saved_pose_.nodes[scene_.rig_nodes[skeleton]].world;
     std::vector<std::vector<Influence>> by_vertex(mesh.positions.size());

@@ -94,8 +94,9 @@ void add_physics(LoadedScene& scene) {
       continue;
     }
     std::optional<Collider> collider = collider_of(scene.loader, written);
-    if (collider && is_finite(collider->centre + collider->half_size))
+    if (collider && is_finite(collider->centre + collider->half_size)) {
       node.colliders.push_back(std::move(*collider));
+    }
   }
 }
 

@@ -225,8 +225,9 @@ const ResourceFile* Loader::open(const FileValue& reference) {
   }
   const auto [found, is_new] = files_.try_emplace(absolute_path(*path));
   try {
-    if (is_new)
+    if (is_new) {
       found->second = std::make_unique<const ResourceFile>(*path, read_text(source.files.open(*path)));
+    }
   } catch (const InputError& error) {
     refuse_conflict_in(source.files, *path);
     report_link(reference, error.what());

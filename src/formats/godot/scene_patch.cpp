@@ -50,8 +50,9 @@ std::span<const double> numbers_of(const WrittenTrack& track, std::size_t key) {
 std::vector<double> flat_keys(const WrittenTrack& track) {
   std::vector<double> flat;
   for (std::size_t key = 0; key < track.times_s.size(); ++key) {
-    if (track.type == WrittenTrack::Type::packed)
+    if (track.type == WrittenTrack::Type::packed) {
       flat.insert(flat.end(), {track.times_s[key], track.eases[key]});
+    }
     for (const double number : numbers_of(track, key)) flat.push_back(number);
     if (track.type != WrittenTrack::Type::bezier) continue;
     for (const double number : std::span(track.handles).subspan(4 * key, 4)) flat.push_back(number);
@@ -72,8 +73,9 @@ std::string keys_text(const WrittenTrack& track, bool is_godot3) {
         array(flat_keys(track)), array(track.times_s));
   }
   std::vector<std::string> values(track.times_s.size());
-  for (std::size_t key = 0; key < values.size(); ++key)
+  for (std::size_t key = 0; key < values.size(); ++key) {
     values[key] = value_text(numbers_of(track, key), is_godot3);
+  }
   const auto update = static_cast<int>(track.update);
   return fmt::format("{{\n\"times\": {},\n\"transitions\": {},\n\"update\": {},\n\"values\": {}\n}}",
                      array(track.times_s), array(track.eases), update,
@@ -188,8 +190,9 @@ void ScenePatch::write_reset(const NewReset& reset, std::size_t number) {
   std::string id = fmt::format("Animation_reset{}", number);
   while (map.file->internal.contains(id)) id += 'x';
   std::string text = fmt::format("[sub_resource type=\"Animation\" id=\"{}\"]\nlength = 0.001\n", id);
-  for (std::size_t i = 0; i < reset.tracks.size(); ++i)
+  for (std::size_t i = 0; i < reset.tracks.size(); ++i) {
     text += track_text(reset.tracks[i], std::to_string(i), false) + "\n";
+  }
   const std::vector<Section>& sections = map.file->text.sections();
   TextPatch& patch = patch_of(*map.file);
   patch.insert(std::ranges::lower_bound(sections, map.end(), {}, &Section::end)->first, text + "\n");

@@ -76,11 +76,13 @@ std::optional<Sprites::Texture> Sprites::read_image(const FileValue& reference, 
   const Vec2 size_px = image_size_px(scene_.loader.source.files, path);
   Vec2 size = size_px;
   if (const std::optional<TextFile> settings = scene_.loader.import_settings(reference, path)) {
-    if (extension_of(path) == ".svg")
+    if (extension_of(path) == ".svg") {
       size = glm::round(size * settings->find("params", "svg/scale").number(1));
+    }
     const double limit = settings->find("params", "process/size_limit").number();
-    if (limit > 0 && limit < std::max(size.x, size.y))
+    if (limit > 0 && limit < std::max(size.x, size.y)) {
       size = glm::floor(size * limit / std::max(size.x, size.y));
+    }
   }
   return Texture{
       .image = path_text(path), .size = size, .filled = {.size = size}, .px_per_unit = size_px / size};
@@ -109,8 +111,9 @@ std::optional<Sprites::Texture> Sprites::read_resource(const FileSection& resour
     return cut;
   }
   Vec2 size = vec2_of(resource.find("size"), Vec2{type == "PlaceholderTexture2D" ? 1.0 : 0.0});
-  if (type == "GradientTexture2D")
+  if (type == "GradientTexture2D") {
     size = {resource.find("width").number(64), resource.find("height").number(64)};
+  }
   if (size != Vec2{0.0}) return Texture{.size = size, .filled = {.size = size}};
   scene_.loader.leave_out("textures with no image file", type);
   return std::nullopt;
@@ -244,8 +247,9 @@ void Sprites::add(TreeId id, Part shown) {
   std::vector<NodeTrack> tracks;
   std::ranges::copy_if(scene_.tracks_on[id], std::back_inserter(tracks), changes_look);
   Rig& rig = scene_.rig;
-  if (!tracks.empty())
+  if (!tracks.empty()) {
     shown.shown_by = add_parameter(rig, {.owner = node.name, .name = "frame", .is_weight = false});
+  }
   for (auto first = tracks.begin(); first != tracks.end();) {
     const auto end =
         std::find_if(first, tracks.end(), [&](const NodeTrack& t) { return t.clip != first->clip; });

@@ -34,8 +34,9 @@ SceneSurvey survey_file(const Files& files, const Path& path) {
     if (section.tag != "ext_resource" || !(is_clips || type == "PackedScene")) continue;
     try {
       Path link = absolute_path(linked_path(files, path, section));
-      if (is_clips || is_scene_file(link))
+      if (is_clips || is_scene_file(link)) {
         (is_clips ? survey.clip_links : survey.instances).push_back(std::move(link));
+      }
     } catch (const InputError&) {
       survey.is_whole = false;
     }

@@ -74,10 +74,11 @@ class Scanner {
   /// The next character that counts, or 0 at the end.
   char peek() {
     for (; at_ < text_.size(); ++at_) {
-      if (text_[at_] == ';')
+      if (text_[at_] == ';') {
         at_ = std::min(text_.find('\n', at_), text_.size() - 1);
-      else if (!is_blank(text_[at_]))
+      } else if (!is_blank(text_[at_])) {
         return text_[at_];
+      }
     }
     return 0;
   }
@@ -116,10 +117,11 @@ class Scanner {
     while (!take(close)) {
       if (peek() == 0) refuse(opening, fmt::format("this \"{}\" is never closed", text_[opening]));
       visit(value(depth + 1));
-      if (close != ']' && take(':'))
+      if (close != ']' && take(':')) {
         visit(value(depth + 1));
-      else if (close == '}')
+      } else if (close == '}') {
         refuse(at_, "\":\" was expected after the key");
+      }
       if (!take(',') && peek() != close && peek() != 0) {
         refuse(at_, fmt::format("\",\" or \"{}\" was expected, for the \"{}\" on line {}", close,
                                 text_[opening], file_.line_at(opening)));
@@ -268,9 +270,9 @@ std::vector<double> Value::numbers() const {
   std::vector<double> found;
   bool are_numbers = true;
   scanner.each_item(0, [&](const Value& item) {
-    if (const std::optional<double> parsed = parse_number(item.written()))
+    if (const std::optional<double> parsed = parse_number(item.written())) {
       found.push_back(*parsed);
-    else
+    } else
       are_numbers = false;
   });
   if (!are_numbers) found.clear();
@@ -283,9 +285,9 @@ std::vector<Entry> Value::entries() const {
   Scanner scanner(*file_, first_);
   if (!scanner.enter() || !scanner.is_at('{')) return found;
   scanner.each_item(0, [&](const Value& item) {
-    if (!found.empty() && !found.back().value)
+    if (!found.empty() && !found.back().value) {
       found.back().value = item;
-    else
+    } else
       found.push_back({.key = item.string(item.written()), .first = item.first()});
   });
   return found;

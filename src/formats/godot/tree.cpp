@@ -166,8 +166,9 @@ void Tree::create(const FileSection& written, TreeId id) {
     node.type = written.type();
     node.space = space_of(node.type, *written.section);
     node.is_unread = node.type.empty();
-    if (node.is_unread && node.space == Space::none && node.parent != no_id)
+    if (node.is_unread && node.space == Space::none && node.parent != no_id) {
       node.space = nodes[node.parent].space;
+    }
     if (node.type == "Skeleton3D") add_bones(*written.section, id);
   }
   if (instance) pose_bones(*written.section, id);

@@ -49,8 +49,9 @@ struct Stencil {
   [[nodiscard]] std::uint64_t digest(glm::ivec2 first, glm::ivec2 end) const {
     std::uint64_t digest = 0;
     for (int y = first.y / tile_px; y * tile_px < end.y; ++y) {
-      for (int x = first.x / tile_px; x * tile_px < end.x; ++x)
+      for (int x = first.x / tile_px; x * tile_px < end.x; ++x) {
         digest = mixed(digest, tiles[y * tiles_across + x]);
+      }
     }
     for (const int bound : {first.x, first.y, end.x, end.y}) digest = mixed(digest, bound);
     return digest | 1U;

@@ -106,8 +106,9 @@ class AnimatorReader {
 
   std::vector<ClipUse> uses_by(const Fields& player) {
     if (const Reference controller = player.reference("m_Controller")) {
-      if (!controllers_.contains(controller))
+      if (!controllers_.contains(controller)) {
         controllers_[controller] = clips_of_controller(project_, controller);
+      }
       return controllers_[controller];
     }
     std::vector<ClipUse> uses;
@@ -168,8 +169,9 @@ class AnimatorReader {
       if (node == nodes.end()) {
         lost.insert(fmt::format("\"{}\"", curve.path));
       } else if (!curve.curves.empty()) {
-        for (const Curve& axes : curve.curves)
+        for (const Curve& axes : curve.curves) {
           key_values_ += static_cast<double>(5 * axes.values.size() + 32);
+        }
         capacity::require(key_values_, capacity::key_values, "its clips");
         bound_.push_back({rig_.clips.size(), node->second, &curve});
       }
@@ -231,8 +233,9 @@ class AnimatorReader {
       if (index == std::ssize(sprites)) sprites.push_back(stored.sprites[key]);
       curve.values[key] = static_cast<double>(index);
     }
-    if (stored.attribute.starts_with("m_Flip"))
+    if (stored.attribute.starts_with("m_Flip")) {
       add(std::string(opposite_prefix) + stored.attribute, mapped_curve(curve, -1, 1));
+    }
     if (stored.attribute.starts_with("blendShape.")) curve = mapped_curve(std::move(curve), 0.01, 0);
     add(stored.attribute, std::move(curve));
   }
@@ -265,8 +268,9 @@ std::optional<Vec3> scale_in_place_of_stored(const Rig& rig, const Clip& clip, N
     if (largest(excess) <= 0) return std::nullopt;
   }
   // A state that hides an object says nothing of its size.
-  if (smallest_size(scale, rig.dimensions) <= popping_share * smallest_size(stored, rig.dimensions))
+  if (smallest_size(scale, rig.dimensions) <= popping_share * smallest_size(stored, rig.dimensions)) {
     return std::nullopt;
+  }
   return scale;
 }
 

@@ -44,8 +44,9 @@ bool assigns_clips(const ObjectText& instance) {
   for (std::size_t at = body.find(key); at != nowhere; at = body.find(key, at + 1)) {
     const std::string_view property = word_after(body.substr(at), key);
     // One with an index may be in quotes.
-    if (property == "m_Controller" || property == "m_Animation" || property.find("m_Animations.") <= 1)
+    if (property == "m_Controller" || property == "m_Animation" || property.find("m_Animations.") <= 1) {
       return true;
+    }
   }
   return false;
 }

@@ -60,8 +60,9 @@ Curve curve_through(std::span<const std::vector<Key>> axes) {
 std::vector<Curve> read_curves(const Yaml& keys, std::size_t width, double fps) {
   std::vector<std::vector<Key>> axes;
   axes.reserve(width);
-  for (std::size_t i = 0; i < width; ++i)
+  for (std::size_t i = 0; i < width; ++i) {
     axes.push_back(read_keys(keys, width == 1 ? "" : axis_names[i], fps));
+  }
   if (axes.front().empty()) return {};
   for (std::size_t key = 0; width == 3 && key + 1 < axes.front().size(); ++key) {
     if (steps_and_glides(axes, key) == std::pair(true, true)) {
@@ -103,8 +104,9 @@ void read_transform_curves(const Yaml& fields, StoredClip& clip) {
       if (order >= 0 && order < 6) curve.order = static_cast<EulerOrder>(order);
     }
   }
-  if (fields["m_CompressedRotationCurves"].item(0))
+  if (fields["m_CompressedRotationCurves"].item(0)) {
     clip.unsimulated.emplace_back("compressed rotation curves");
+  }
 }
 
 void read_component_curves(const Yaml& fields, StoredClip& clip) {

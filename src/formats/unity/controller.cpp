@@ -77,8 +77,9 @@ class ControllerWalk {
       step = step_at(step->next.back(), "the controller under an override");
     }
     if (step == nullptr || step->class_id != class_id::controller) return {};
-    if (const Step* base_layer = step_at(step->next.front(), "a layer"))
+    if (const Step* base_layer = step_at(step->next.front(), "a layer")) {
       default_state_ = base_layer->default_state;
+    }
     for (const Reference& layer : step->next) visit(layer, {.always_exits = false}, 0);
     std::vector<ClipUse> uses;
     for (ClipUse use : uses_) {
@@ -94,8 +95,9 @@ class ControllerWalk {
     const Path* path = reference ? project_.find(reference.guid, what) : nullptr;
     if (path == nullptr) return nullptr;
     const std::string extension = extension_of(*path);
-    if (extension != ".controller" && extension != ".overridecontroller" && extension != ".asset")
+    if (extension != ".controller" && extension != ".overridecontroller" && extension != ".asset") {
       return nullptr;
+    }
     const Steps*& steps = files_[path];
     if (steps == nullptr) {
       static const Steps none;
@@ -124,8 +126,9 @@ class ControllerWalk {
              .always_exits = step->exits,
              .writes_defaults = step->writes_defaults};
     }
-    if (!seen_.emplace(step, 1 + use.is_default + 2 * use.always_exits + 4 * use.writes_defaults).second)
+    if (!seen_.emplace(step, 1 + use.is_default + 2 * use.always_exits + 4 * use.writes_defaults).second) {
       return;
+    }
     capacity::require(depth, capacity::nesting, "a controller");
     for (const Reference& next : step->next) visit(next, use, depth + 1);
   }

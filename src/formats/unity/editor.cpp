@@ -132,8 +132,9 @@ class ClipEditor {
   }
 
   void remove_curve(const std::string& path, const CurveNames& names) {
-    for (const std::size_t index : curves_in(fields_[names.list], path))
+    for (const std::size_t index : curves_in(fields_[names.list], path)) {
       played_changes_[names.list].removed.insert(index);
+    }
     for (std::size_t axis = 0; axis < 3; ++axis) {
       for (const std::size_t index : curves_in(editor_curves(), path, editor_attribute(names, axis))) {
         editor_change_.removed.insert(index);
@@ -184,8 +185,9 @@ class ClipEditor {
                                "script: {fileID: 0}"});
     const Yaml sample = editor_curves().item(0);
     if (sample["flags"]) lines.emplace_back("flags: 0");
-    if (sample["serializedVersion"])
+    if (sample["serializedVersion"]) {
       lines.insert(lines.begin(), "serializedVersion: " + sample["serializedVersion"].text());
+    }
     editor_change_.added.emplace(ListChange::at_end, std::move(lines));
   }
 
@@ -300,8 +302,9 @@ class ClipEditor {
     if (change.added.empty() && change.removed.size() == items.size()) patch_.insert(after_key, " []");
     for (const auto& [before, lines] : change.added) {
       std::string text;
-      for (const std::string& line : lines)
+      for (const std::string& line : lines) {
         text += fmt::format("\n{}{} {}", indent, text.empty() ? '-' : ' ', line);
+      }
       patch_.insert(start_of(before), std::move(text));
     }
     for (const std::size_t index : change.removed) patch_.remove(start_of(index), start_of(index + 1));
@@ -340,8 +343,9 @@ CurveChange& change_to(FileChanges& changes, const Rig& rig, const Clip& clip, N
          "of a Unity clip's curves, only position, scale and Euler angles are rewritten");
   }
   const Document& document = rig.document_of(clip.place);
-  if (!document.origin.why_read_only.empty())
+  if (!document.origin.why_read_only.empty()) {
     fail(ErrorCode::unsupported, "{}", document.origin.why_read_only);
+  }
   const auto [entry, is_new] = changes[clip.place.document][clip.place.index].try_emplace(
       {path_from_owner(rig, clip.owner, target), property});
   if (!is_new) return entry->second;
@@ -372,8 +376,9 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
     std::uint32_t index = 0;
     for (const ObjectText& object : cut_objects(patch.text())) {
       if (object.class_id != class_id::animation_clip) continue;
-      if (const auto found = clips.find(index++); found != clips.end())
+      if (const auto found = clips.find(index++); found != clips.end()) {
         ClipEditor(patch, object).apply(found->second);
+      }
     }
     if (patch.is_changed()) edited.push_back({path, patch.bytes()});
   }

@@ -453,8 +453,9 @@ class Hierarchy::Builder {
     if (children.size() < 2) return;
     const Fields fields = hierarchy_.fields(parent.transform);
     std::unordered_map<FileId, std::size_t> places;
-    for (const Yaml& child : fields.stored("m_Children").items())
+    for (const Yaml& child : fields.stored("m_Children").items()) {
       places.emplace(child["fileID"].integer(), places.size());
+    }
     std::vector<std::pair<std::size_t, NodeId>> placed;
     for (const NodeId child : children) {
       placed.emplace_back(places.size(), child);

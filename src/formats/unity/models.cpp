@@ -76,8 +76,9 @@ void Model::read_settings(const Yaml& importer) {
   keeps_top_node_ = meshes["preserveHierarchy"].flag();
   bakes_axes_ = meshes["bakeAxisConversion"].flag();
   is_humanoid_ = importer["animationType"].integer() == 3;
-  for (ListedId& each : listed_ids(importer))
+  for (ListedId& each : listed_ids(importer)) {
     listed_ids_.emplace(std::pair(each.class_id, std::move(each.name)), each.id);
+  }
   for (const Yaml& clip : importer["animations"]["clipAnimations"].items()) {
     if (const FileId id = clip["internalID"].integer()) clips_[id] = ranges_.size();
     ranges_.push_back({clip["name"].text(), clip["takeName"].text(),
@@ -232,8 +233,9 @@ std::optional<ModelMesh> Model::mesh(FileId id) const {
 
 StoredClip Model::clip(FileId id) const {
   const auto found = clips_.find(id);
-  if (found == clips_.end())
+  if (found == clips_.end()) {
     fail(ErrorCode::unsupported, "riglint cannot tell which take has the fileID {}", id);
+  }
   const ClipRange& range = ranges_[found->second];
   if (is_humanoid_) fail(ErrorCode::unsupported, "a Humanoid's takes are checked only in their own file");
   const auto take = std::ranges::find(rig_.clips, range.take, &Clip::name);
@@ -285,8 +287,9 @@ const Model* Models::find(const std::string& guid, std::string_view what) {
   const Path* path = is_new ? project_.find(guid, what) : nullptr;
   if (path == nullptr) return model.get();
   project_.attempt(*path, "it is left out", [&] {
-    if (extension_of(*path) != ".fbx")
+    if (extension_of(*path) != ".fbx") {
       fail(ErrorCode::unsupported, "of the models in a prefab, only FBX is read");
+    }
     const std::string meta = read_text(project_.files(), meta_of(*path));
     model = std::make_unique<Model>(load_rig(project_.files(), *path), *path, meta);
   });

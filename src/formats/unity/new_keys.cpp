@@ -55,16 +55,18 @@ struct Axis {
 
 std::vector<double> key_times(std::span<const Axis> axes) {
   std::vector<double> times_s;
-  for (const Axis& axis : axes)
+  for (const Axis& axis : axes) {
     times_s.insert(times_s.end(), axis.curve.times_s.begin(), axis.curve.times_s.end());
+  }
   std::ranges::sort(times_s);
   times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
   std::vector<double> spaced_s;
   for (std::size_t i = 0; i < times_s.size(); ++i) {
     const bool is_crowded = i + 1 < times_s.size() && times_s[i + 1] - times_s[i] < least_gap_s;
     const double time_s = is_crowded ? times_s[i + 1] - before_step_s : times_s[i];
-    if (!is_crowded || (!spaced_s.empty() && time_s - spaced_s.back() >= least_gap_s))
+    if (!is_crowded || (!spaced_s.empty() && time_s - spaced_s.back() >= least_gap_s)) {
       spaced_s.push_back(time_s);
+    }
   }
   return spaced_s;
 }
@@ -141,8 +143,9 @@ const Key* key_at(std::span<const Key> keys, double time_s) {
 
 KeyTable keys_for(std::span<const Track* const> tracks, const Vec3& rest, const KeyTable& old) {
   std::array<Axis, 3> axes;
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     axes[i].curve = {.times_s = {tracks.back()->curve.times_s.front()}, .values = {rest[i]}};
+  }
   for (const Track* track : tracks) {
     for (std::size_t i = 0; i < track->curve.width; ++i) axes[track->first_component + i] = {track->curve, i};
   }

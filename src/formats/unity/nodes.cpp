@@ -11,8 +11,9 @@ const Fields::Change* real_change_of(const Fields& fields, std::string_view vect
   for (const std::string_view axis : axis_names) {
     const std::string property = fmt::format("{}.{}", vector, axis);
     const Fields::Change* change = fields.change_of(property);
-    if (change != nullptr && std::abs(fields.number(property) - fields.stored(property).number()) > 1e-5)
+    if (change != nullptr && std::abs(fields.number(property) - fields.stored(property).number()) > 1e-5) {
       return change;
+    }
   }
   return nullptr;
 }

@@ -44,8 +44,9 @@ class PhysicsReader {
     // Freeze Position Y is not asked: walkers on a level floor often have it.
     if (!fields.flag("m_UseGravity", true)) return {PhysicsBody::Kind::dynamic};
     std::optional<double>& gravity = is_2d ? gravity_2d_ : gravity_3d_;
-    if (!gravity)
+    if (!gravity) {
       gravity = project_gravity(project_, is_2d ? "Physics2DSettings.asset" : "DynamicsManager.asset");
+    }
     return {PhysicsBody::Kind::dynamic, std::max(*gravity * fields.number("m_GravityScale", 1), 0.0)};
   }
 
@@ -124,11 +125,13 @@ void read_physics(Import& import) {
       if (!is_body(kind) && !is_collider(kind)) continue;
       const Fields fields = import.hierarchy.fields(component);
       // A controller moves its object, whatever Rigidbody it has for triggers.
-      if (is_body(kind) && (!node.body || kind == class_id::character_controller))
+      if (is_body(kind) && (!node.body || kind == class_id::character_controller)) {
         node.body = reader.body(kind, fields);
+      }
       if (!is_on[id] || !is_collider(kind)) continue;
-      if (std::optional<Collider> collider = collider_of(kind, fields))
+      if (std::optional<Collider> collider = collider_of(kind, fields)) {
         node.colliders.push_back(std::move(*collider));
+      }
     }
   }
 }

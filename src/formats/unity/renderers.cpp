@@ -57,8 +57,9 @@ class RendererReader {
       if (!own) continue;
       if (active != no_id) own->push_back(active);
       if (!object.is_shown) continue;
-      for (const Object& component : object.components)
+      for (const Object& component : object.components) {
         add_renderer(component, {.node = id, .switched_by = *own});
+      }
     }
     order_sprites();
   }
@@ -87,8 +88,9 @@ class RendererReader {
   void add_renderer(const Object& renderer, Part part) {
     const int kind = renderer.text->class_id;
     if (kind != class_id::sprite_renderer && kind != class_id::mesh_renderer &&
-        kind != class_id::skinned_mesh_renderer)
+        kind != class_id::skinned_mesh_renderer) {
       return;
+    }
     const Fields fields = import_.hierarchy.fields(renderer);
     const bool is_enabled = fields.flag("m_Enabled", true);
     const ParameterId enabled = keyed_from(part.node, kind, "m_Enabled", is_enabled ? 1 : 0);
@@ -117,8 +119,9 @@ class RendererReader {
     const std::size_t first = rig_.parts.size();
     for (std::size_t i = 0; i < shown.size(); ++i) {
       part.shown_at = static_cast<double>(i);
-      if (const Sprite* sprite = sprite_at(shown[i], part.node))
+      if (const Sprite* sprite = sprite_at(shown[i], part.node)) {
         add_flips(fields, *sprite, part, Vec3{1.0}, 0);
+      }
     }
     for (std::size_t i = first; i < rig_.parts.size(); ++i) {
       sorting_.emplace_back(fields.number("m_SortingLayer"), fields.number("m_SortingOrder"), i);
@@ -129,8 +132,9 @@ class RendererReader {
     const auto [entry, is_new] = sprites_.try_emplace(reference);
     std::optional<Sprite>& sprite = entry->second;
     const std::string& name = rig_.nodes[node].name;
-    if (is_new && reference)
+    if (is_new && reference) {
       sprite = read_sprite(import_.project, reference, fmt::format("the sprite of \"{}\"", name));
+    }
     if (sprite && sprite->has_bones) import_.omissions["the bones of sprites"].insert(name);
     return sprite ? &*sprite : nullptr;
   }
@@ -222,8 +226,9 @@ class RendererReader {
       const double weight = fields.number(fmt::format("m_BlendShapeWeights.Array.data[{}]", shape)) / 100;
       ParameterId& id = part.morph_parameters[i];
       id = keyed_from(part.node, class_id::skinned_mesh_renderer, attribute, weight);
-      if (id == no_id && weight != 0)
+      if (id == no_id && weight != 0) {
         id = add_parameter(rig_, {rig_.nodes[part.node].name, attribute, weight});
+      }
     }
   }
 
@@ -232,8 +237,9 @@ class RendererReader {
   bool add_joints(const Fields& fields, const SharedMesh& shared, Part& part) {
     if (nodes_by_alias_.empty()) {
       for (NodeId id = 0; id < rig_.nodes.size(); ++id) {
-        for (const Alias& alias : aliases_of(import_.object(id).transform))
+        for (const Alias& alias : aliases_of(import_.object(id).transform)) {
           nodes_by_alias_.emplace(alias, id);
+        }
       }
     }
     std::vector<NodeId> listed;

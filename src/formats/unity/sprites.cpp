@@ -56,8 +56,9 @@ struct Sheet {
     const auto add = [&](FileId id, const std::string& name) {
       if (const auto named = by_name.find(name); named != by_name.end()) entries.emplace(id, named->second);
     };
-    for (const Yaml& item : importer["spriteSheet"]["nameFileIdTable"].items())
+    for (const Yaml& item : importer["spriteSheet"]["nameFileIdTable"].items()) {
       add(item.integer(), item.key());
+    }
     for (const ListedId& listed : listed_ids(importer)) {
       if (listed.class_id == class_id::sprite) add(listed.id, listed.name);
     }

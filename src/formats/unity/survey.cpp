@@ -31,8 +31,9 @@ std::set<std::string> guids_played_through(Project& project, const Asset& overri
   std::set<std::string> guids;
   for (const ObjectText& object : overrides.objects()) {
     if (object.class_id != class_id::override_controller || own.empty()) continue;
-    for (const ClipUse& use : clips_of_controller(project, {object.id, *own.begin()}))
+    for (const ClipUse& use : clips_of_controller(project, {object.id, *own.begin()})) {
       guids.insert(use.clip.guid);
+    }
   }
   return guids;
 }

@@ -112,8 +112,9 @@ ObjectText object_headed(std::string_view header, int line) {
     header.remove_prefix(2);
     is_sound = take_number(header, object.id);
   }
-  if (!is_sound)
+  if (!is_sound) {
     fail(ErrorCode::malformed, "line {}: an object must start with \"--- !u!CLASS &FILEID\"", line);
+  }
   object.is_stripped = header.starts_with(" stripped");
   return object;
 }
@@ -186,8 +187,9 @@ YamlTree::YamlTree(std::string_view text, std::size_t first, int line) {
       entry.line = key->line;
       key.reset();
     } else if (!open.empty() && entries_[open.back()].kind == Entry::Kind::map) {
-      if (entry.kind != Entry::Kind::scalar)
+      if (entry.kind != Entry::Kind::scalar) {
         fail(ErrorCode::malformed, "line {}: a key is not text", entry.line);
+      }
       key = std::move(entry);
       continue;
     }

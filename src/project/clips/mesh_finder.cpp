@@ -238,8 +238,9 @@ FoundMesh MeshFinder::stated_mesh(const Path& clip_file, const Config& config) {
     const Model& model = model_in(absolute_path(meant.path));
     // Another character may copy the avatar too.
     if (clips.error.empty() &&
-        (meant.clue == FoundMesh::Clue::name ? clips.clip_count == 0 : !clips.holds_only_clips))
+        (meant.clue == FoundMesh::Clue::name ? clips.clip_count == 0 : !clips.holds_only_clips)) {
       continue;
+    }
     // One that cannot be read is still the one, and no other may take its place.
     if (!model.error.empty() || !clips.error.empty() ||
         2 * count_shared(model.bones, clips.nodes) > std::min(model.bones.size(), clips.nodes.size())) {

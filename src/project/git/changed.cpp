@@ -157,8 +157,9 @@ std::vector<Target> changed_targets(std::span<const Path> paths, const std::stri
       find_files(paths, configs, skip_non_rigs, std::ranges::any_of(changed, may_affect_rigs));
   name_dependents(targets, paths, true, configs, pool);
   std::optional<OldVersions> old_versions;
-  if (std::ranges::any_of(targets, is_scene_file, &Target::path))
+  if (std::ranges::any_of(targets, is_scene_file, &Target::path)) {
     old_versions.emplace(paths, "--changed", ref);
+  }
   keep_affected(targets, changed, options, finds_configs, pool, old_versions ? &*old_versions : nullptr);
   for (const Path& work_tree : work_trees_of(paths, "--changed", ref)) {
     Git git(work_tree, "--changed");

@@ -97,8 +97,9 @@ void fold_copies(const Rig& rig, std::vector<Finding>& findings) {
     if (!others[i].empty()) finding.add(Detail::Kind::aside, "the same goes for " + listed(others[i]));
     if (!finding.home.file.empty()) continue;
     finding.fingerprint = fault_of_copy(finding);
-    if (finding.clip_index)
+    if (finding.clip_index) {
       namesakes[finding.fingerprint][place_key(rig.clips[*finding.clip_index].place)] = &finding;
+    }
   }
   for (const auto& [fingerprint, by_clip] : namesakes) {
     int count = 0;

@@ -175,8 +175,9 @@ std::vector<NodeId> Instances::nodes_below(NodeId top) const {
 
 std::vector<std::size_t> Instances::clips_below(NodeId top) const {
   std::vector<std::size_t> clips;
-  for (const NodeId node : nodes_below(top))
+  for (const NodeId node : nodes_below(top)) {
     clips.insert(clips.end(), clips_[node].begin(), clips_[node].end());
+  }
   std::ranges::sort(clips);
   return clips;
 }

@@ -38,8 +38,9 @@ namespace {
 std::optional<FaultBelow> fault_below(const Rig& rig, const Instances& instances, NodeId top,
                                       const Finding& f) {
   const NodeId node = node_at_fault(f);
-  if (top == no_id)
+  if (top == no_id) {
     return f.clip_index ? std::nullopt : std::optional(FaultBelow{f.check, f.kind, f.cause, "", ""});
+  }
   if (!instances.holds(top, node)) return std::nullopt;
   const std::string cause =
       f.cause_id.type == ScaleSource::Type::node ? instances.path_below(top, node) : f.cause;

@@ -52,7 +52,9 @@ std::set<NodeId> newly_placed(const Rig& before, const Rig& after) {
       if (track.property == Property::translation) placed.insert(track.target);
     }
     for (const Track& track : after.clips[clip].tracks) {
-      if (track.property == Property::translation && !placed.contains(track.target)) nodes.insert(track.target);
+      if (track.property == Property::translation && !placed.contains(track.target)) {
+        nodes.insert(track.target);
+      }
     }
   }
   return nodes;

@@ -218,8 +218,9 @@ Proposals repair_pivot(const RepairInput& input, const FindingGroup& group) {
       return Declined{
           fmt::format("the shape key {} has no one node that could be moved to suit it", finding->cause)};
     }
-    if (input.rig.is_engine_scene())
+    if (input.rig.is_engine_scene()) {
       std::ranges::move(scene_pivot_proposals(input, run, *finding), std::back_inserter(proposals));
+    }
     // A point on a ball that rolls says nothing once it has left the floor; the lowest vertex then does.
     const std::size_t known = proposals.size();
     PositionKeyer(run, input.kinds, *finding, node, kind).add_proposals(proposals);

@@ -154,8 +154,9 @@ std::string why_unfit(const RepairInput& input, const Edit& edit) {
         "is",
         rig.nodes[leaf->parent].name);
   }
-  if (!input.kinds.has(edit.kind()))
+  if (!input.kinds.has(edit.kind())) {
     return fmt::format("it would have to {}, which this file cannot take", edit.text);
+  }
   const auto* set = std::get_if<SetTrack>(&edit.change);
   if (set == nullptr || !leaves_rest(rig, set->track)) return "";
   const Track& track = set->track;
@@ -166,8 +167,9 @@ std::string why_unfit(const RepairInput& input, const Edit& edit) {
         node.name);
   }
   if (ClipKeys(rig, &rig.clips[set->clip]).has(track.target, track.property)) return "";
-  if (node.body || !node.colliders.empty())
+  if (node.body || !node.colliders.empty()) {
     return fmt::format("new keys on {} would change what it collides with", node.name);
+  }
   if (track.property != Property::translation || node.parent != no_id) return "";
   return fmt::format("position keys on {} would pin it wherever the game places it; scale a child of it",
                      node.name);
@@ -220,8 +222,9 @@ std::vector<Proposal> scene_pivot_proposals(const RepairInput& input, const Clip
       may_move_origin(facts, node)) {
     proposals.push_back(origin_at_feet(input, node, *feet));
   }
-  if (std::optional<Proposal> keys = keys_at_scale_times(run, node, *feet))
+  if (std::optional<Proposal> keys = keys_at_scale_times(run, node, *feet)) {
     proposals.push_back(std::move(*keys));
+  }
   return proposals;
 }
 

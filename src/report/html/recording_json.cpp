@@ -20,8 +20,9 @@ std::string base64_of(std::string_view bytes) {
   for (std::size_t first = 0; first < bytes.size(); first += 3) {
     const std::string_view three = bytes.substr(first, 3);
     std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       bits = bits << 8U | (i < three.size() ? static_cast<std::uint8_t>(three[i]) : 0U);
+    }
     for (std::size_t i = 0; i < 4; ++i) text += i <= three.size() ? letters[bits >> (18 - 6 * i) & 63U] : '=';
   }
   return text;

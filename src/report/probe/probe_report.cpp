@@ -65,15 +65,17 @@ std::string probe_text_report(const ProbeRun& run, const ReportOptions& options)
     const auto heading = [&](const std::string& more) {
       return text_line(0, path_to_start_a_line(file.path), options.color ? ansi::bold : "", more);
     };
-    if (file.error && options.file_errors)
+    if (file.error && options.file_errors) {
       blocks.push_back(heading("") +
                        text_line(2, "error:", options.color ? ansi::red : "", file.error->message));
+    }
     for (const ProbedFigure& figure : file.figures) {
       std::string text = heading(fmt::format(
           "({}squashed to {})", file.figures.size() > 1 ? figure.name + ", " : "", rounded(run.amount)));
       if (&figure == file.figures.data()) {
-        for (const std::string& notice : file.notices)
+        for (const std::string& notice : file.notices) {
           text += text_line(2, "note:", options.color ? ansi::cyan : "", notice);
+        }
       }
       blocks.push_back(text + figure_text(file, figure, options));
     }
@@ -140,16 +142,18 @@ Json card_json(const FileProbe& file, const ProbedNode& node, const ProbePicture
             {"facts", facts_of(file, node)}};
   if (pictures == nullptr) return card;
   card.update({{"rest", pictures->at_rest}, {"pivot", pictures->pivot}, {"floor", pictures->feet_level}});
-  if (!pictures->most_skewed.empty())
+  if (!pictures->most_skewed.empty()) {
     card.update({{"skewed", pictures->most_skewed}, {"when", moment_text(node.displacement)}});
+  }
   return card;
 }
 
 std::string probe_html_report(const ProbeRun& run, const ReportOptions& /*options*/) {
   Json sections = Json::array();
   for (const FileProbe& file : run.files) {
-    if (file.error)
+    if (file.error) {
       sections.push_back({{"title", file.path}, {"notes", {file.error->message}}, {"cards", Json::array()}});
+    }
     for (std::size_t f = 0; f < file.figures.size(); ++f) {
       const ProbedFigure& figure = file.figures[f];
       Json cards = Json::array();
