@@ -425,8 +425,9 @@ class SceneEditor {
       const WrittenTrack track = one_key_track(*like, channel(*like, id), key.value);
       if (reset == scene_.resets.end()) {
         patch_.add_reset_track(unprefixed->listed_in, track);
-      } else
+      } else {
         patch_.add_track(*reset->animation, track);
+      }
     }
   }
 

@@ -112,8 +112,9 @@ class PartMaker {
     const ParameterId parameter = keyed_parameter(id, property, saved[3]);
     if (parameter == no_id) {
       shown.opacity *= saved[3];
-    } else
+    } else {
       shown.faded_by.push_back(parameter);
+    }
   }
 
   void find_showing(TreeId id) {

@@ -272,8 +272,9 @@ std::vector<double> Value::numbers() const {
   scanner.each_item(0, [&](const Value& item) {
     if (const std::optional<double> parsed = parse_number(item.written())) {
       found.push_back(*parsed);
-    } else
+    } else {
       are_numbers = false;
+    }
   });
   if (!are_numbers) found.clear();
   return found;
@@ -287,8 +288,9 @@ std::vector<Entry> Value::entries() const {
   scanner.each_item(0, [&](const Value& item) {
     if (!found.empty() && !found.back().value) {
       found.back().value = item;
-    } else
+    } else {
       found.push_back({.key = item.string(item.written()), .first = item.first()});
+    }
   });
   return found;
 }
