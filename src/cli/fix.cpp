@@ -187,6 +187,16 @@ void add_homes(std::vector<Target>& targets, const ConfigFinder& configs, const 
   }
 }
 
+/// `--output` writes one file, and so leaves a mesh's clip files as they are.
+std::vector<std::string> clip_files_left_out(std::vector<Target> targets, ConfigFinder& configs,
+                                             const LintOptions& options, ThreadPool& pool) {
+  const std::size_t named = targets.size();
+  find_families(targets, configs, options, pool);
+  if (targets.size() == named) return {};
+  return {fmt::format("--output takes the mesh alone; to check and repair its {} with it, use --in-place",
+                      counted(targets.size() - named, "clip file"))};
+}
+
 }  // namespace
 
 ExitStatus run_fix(const FixArguments& arguments) {
@@ -220,6 +230,9 @@ ExitStatus run_fix(const FixArguments& arguments) {
   outputs.keep_off_inputs(check.rig, paths, targets);
   // A rig that was not named is not repaired, so none is added.
   link_clip_files(targets, configs, options.lint, false, pool);
+  if (arguments.output) {
+    add_missing(run.checked.notices, clip_files_left_out(targets, configs, options.lint, pool));
+  }
   const std::vector<ClipFamily> families =
       arguments.output ? std::vector<ClipFamily>() : find_families(targets, configs, options.lint, pool);
   Baselines baselines(check, outputs, paths, targets);

@@ -96,6 +96,25 @@ class FileEdits {
     return fits || !is_keys || !is_for_this_file;
   }
 
+  /// The node whose angles an edit keys, if the same angles mean another turn in this file.
+  [[nodiscard]] const Node* turned_otherwise(const Edit& edit) const {
+    const auto* keys = std::get_if<SetTrack>(&edit.change);
+    if (keys == nullptr || keys->track.property != Property::euler_deg) return nullptr;
+    const NodeId id = keys->track.target;
+    if (id >= rig_.nodes.size() || nodes_[id] >= own_.nodes.size() || !is_clip_file(rig_, document_)) {
+      return nullptr;
+    }
+    const auto pivots_of = [](const Rig& rig, NodeId node) {
+      return rig.nodes[node].pivots == no_id ? Pivots{} : rig.pivots[rig.nodes[node].pivots];
+    };
+    const Pivots there = pivots_of(rig_, id);
+    const Pivots here = pivots_of(own_, nodes_[id]);
+    constexpr double rounding_deg = 0.01;
+    const bool is_alike = glm::distance(there.pre_rotation_deg, here.pre_rotation_deg) < rounding_deg &&
+                          glm::distance(there.post_rotation_deg, here.post_rotation_deg) < rounding_deg;
+    return is_alike ? nullptr : &rig_.nodes[id];
+  }
+
   std::vector<Edit> edits;
 
  private:
@@ -186,6 +205,11 @@ class Router {
     const Document& document = rig_.documents[index];
     FileEdits mine(rig_, index, numbered_as);
     for (std::size_t i = 0; i < edits_.size(); ++i) {
+      if (const Node* node = documents_[i] == index ? mine.turned_otherwise(edits_[i]) : nullptr) {
+        return refusal(
+            fmt::format("{} gives {} another joint orientation than its mesh does; export both from one rig",
+                        document.path, node->name));
+      }
       // A clip file's keys rest on the skeleton, so its own copy of that changes too.
       const bool follows_skeleton = document.role == Document::Role::linked && changes_skeleton(edits_[i]);
       if (!mine.add(edits_[i], documents_[i] == index || follows_skeleton)) {

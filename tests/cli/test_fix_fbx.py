@@ -283,6 +283,22 @@ class Families(FbxFixTest):
             self.fix_all(".", "--in-place", *UNITY, status=0)
             self.assert_repaired_together(stretching(), *UNITY)
 
+    def test_a_clip_file_whose_joint_is_oriented_otherwise_is_declined(self):
+        self.family(Character(inherit=1))
+        other = Character(inherit=1)
+        for name, (parent, own) in other.nodes.items():
+            if parent == "Spine":
+                x, y, z = own.get("PreRotation", (0, 0, 0))
+                other.nodes[name] = parent, {**own, "PreRotation": (x + 1, y, z), "RotationActive": 1}
+        self.write("Hero@land.fbx", other.fbx(mesh=False, takes=["Land"]).binary())
+        before = self.contents()
+        self.assertIn("another joint orientation", self.riglint("fix", ".", "--in-place", status=1).stdout)
+        self.assertEqual(self.contents(), before)
+
+    def test_a_mesh_that_is_written_elsewhere_says_what_it_leaves(self):
+        self.family(Character(inherit=1))
+        self.assertIn("its 2 clip files", self.riglint("fix", "Hero.fbx", "-o", "out.fbx", status=0).stdout)
+
     def test_a_clip_file_that_was_not_named_keeps_its_own_faults(self):
         before = self.family(Character(inherit=1))
         self.assertEqual(self.fix("Hero@wave.fbx", "--in-place", status=0)["findings"], [])

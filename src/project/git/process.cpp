@@ -1,6 +1,8 @@
 #include "project/git/process.hpp"
 
-#include <algorithm>  // Boost.Process uses it, and does not include it
+// Boost.Process uses these, and does not include them.
+#include <algorithm>
+#include <boost/system/error_code.hpp>
 
 #define BOOST_PROCESS_USE_STD_FS
 // Boost 1.86 moved these into v1/, and 1.88 took away their old names.
