@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <typeindex>
 #include <utility>
 
 #include "support/lazy.hpp"
@@ -17,7 +16,7 @@ class Memo {
   template <typename Value, typename Make>
   const Value& get(const std::string& key, Make make) const {
     std::unique_lock lock(mutex_);
-    std::shared_ptr<void>& slot = slots_[{typeid(Value), key}];
+    std::shared_ptr<void>& slot = slots_[{&type_tag<Value>, key}];
     if (!slot) slot = std::make_shared<Lazy<Value>>();
     const auto& lazy = *static_cast<const Lazy<Value>*>(slot.get());
     lock.unlock();
@@ -25,8 +24,12 @@ class Memo {
   }
 
  private:
+  /// Its address stands for the type. Comparing two `std::type_index` crashes under MinGW's GCC 12.
+  template <typename Value>
+  static inline char type_tag = 0;
+
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<std::type_index, std::string>, std::shared_ptr<void>> slots_;
+  mutable std::map<std::pair<const void*, std::string>, std::shared_ptr<void>> slots_;
 };
 
 }  // namespace riglint
