@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "lint/selection.hpp"
 #include "lint/workload.hpp"
 #include "measure/displacement.hpp"
 #include "measure/squash_sites.hpp"
@@ -252,9 +252,7 @@ std::vector<ProbedFigure> probe_rig(const Rig& rig, const RigSettings& settings,
          "a squash needs a mesh to be judged by, and it has none; probe the mesh's file");
   }
   capacity::require(static_cast<double>(chosen.size()), probed_figures, "too large");
-  std::vector<std::size_t> clips(rig.clips.size());
-  std::iota(clips.begin(), clips.end(), 0);
-  require_bearable_work(rig, clips, settings.fps);
+  require_bearable_work(rig, chosen_clips(rig), settings.fps);
 
   const Pose rest = Player(rig, nullptr).pose(0, FrozenScales::all_but(facts.hidden_at_rest()));
   std::vector<ProbedFigure> figures;

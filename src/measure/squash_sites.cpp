@@ -52,12 +52,6 @@ std::vector<double> scaled_shares(const Rig& rig, const std::vector<double>& sha
   return scaled;
 }
 
-void mark_ancestors(const Rig& rig, std::vector<bool>& marks) {
-  for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
-    if (marks[id] && rig.nodes[id].parent != no_id) marks[rig.nodes[id].parent] = true;
-  }
-}
-
 /// By node: whether it carries another of the cast. One that rides on this figure is no other.
 std::vector<bool> carriers_of_others(const RigFacts& facts, const Figure& figure,
                                      std::span<const std::uint32_t> cast) {

@@ -80,9 +80,7 @@ std::vector<bool> holders_of_figures(const Rig& rig) {
   for (std::size_t i = 0; i < rig.parts.size(); ++i) {
     if (is_animated[i]) holds[rig.parts[i].node] = true;
   }
-  for (auto id = static_cast<NodeId>(rig.nodes.size()); id-- > 0;) {
-    if (holds[id] && rig.nodes[id].parent != no_id) holds[rig.nodes[id].parent] = true;
-  }
+  mark_ancestors(rig, holds);
   return holds;
 }
 

@@ -64,6 +64,15 @@ std::string node_path(const Rig& rig, NodeId node) {
   return path;
 }
 
+std::vector<bool> skin_bones(const Rig& rig) {
+  std::vector<bool> bones = skin_joints(rig);
+  std::vector<bool> leads_to_joint = bones;
+  mark_descendants(rig, bones);
+  mark_ancestors(rig, leads_to_joint);
+  for (std::size_t id = 0; id < bones.size(); ++id) bones[id] = bones[id] && leads_to_joint[id];
+  return bones;
+}
+
 std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name) {
   std::vector<NodeId> named =
       indices_where<NodeId>(rig.nodes.size(), [&](NodeId id) { return rig.nodes[id].name == name; });
@@ -100,6 +109,12 @@ std::optional<Contact::Kind> marked_contact(std::string_view name) {
 void mark_descendants(const Rig& rig, std::vector<bool>& marked) {
   for (NodeId id = 0; id < rig.nodes.size(); ++id) {
     if (rig.nodes[id].parent != no_id && marked[rig.nodes[id].parent]) marked[id] = true;
+  }
+}
+
+void mark_ancestors(const Rig& rig, std::vector<bool>& marked) {
+  for (std::size_t id = rig.nodes.size(); id-- > 0;) {
+    if (marked[id] && rig.nodes[id].parent != no_id) marked[rig.nodes[id].parent] = true;
   }
 }
 

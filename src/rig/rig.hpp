@@ -105,6 +105,9 @@ std::string node_path(const Rig& rig, NodeId node);
 /// Also marks each node that lies under a marked one.
 void mark_descendants(const Rig& rig, std::vector<bool>& marked);
 
+/// Also marks each node that lies above a marked one.
+void mark_ancestors(const Rig& rig, std::vector<bool>& marked);
+
 /// Whether `node` is `top` or lies under it. Every node lies under `no_id`.
 bool is_within(const Rig& rig, NodeId node, NodeId top);
 
@@ -113,6 +116,9 @@ std::vector<bool> nodes_within(const Rig& rig, NodeId top);
 
 /// By node: whether any part lists it as a joint.
 std::vector<bool> skin_joints(const Rig& rig);
+
+/// By node: those joints, and the nodes that lie between two of them.
+std::vector<bool> skin_bones(const Rig& rig);
 
 /// The nodes with this name, or else the one with this path or "#INDEX".
 std::vector<NodeId> find_nodes(const Rig& rig, std::string_view name);

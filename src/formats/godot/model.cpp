@@ -62,7 +62,7 @@ void stand_upright(Rig& model) {
 
 /// In the file's order, a name that is taken anywhere in the model gets a number from 2 on.
 void rename_nodes(Rig& model) {
-  const std::vector<bool> is_bone = bones_of(model);
+  const std::vector<bool> is_bone = skin_bones(model);
   std::vector<NodeId> order(model.nodes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](NodeId id) { return model.nodes[id].place.index; });
@@ -96,17 +96,6 @@ Rig as_imported(Rig model, const std::optional<TextFile>& settings) {
   rooted.nodes.emplace_back().rest.scale = Vec3{is_applied ? 1 : root_scale};
   graft(rooted, std::move(model), 0);
   return rooted;
-}
-
-std::vector<bool> bones_of(const Rig& model) {
-  std::vector<bool> is_bone = skin_joints(model);
-  std::vector<bool> is_under_joint = is_bone;
-  mark_descendants(model, is_under_joint);
-  for (std::size_t id = model.nodes.size(); id-- > 0;) {
-    const NodeId parent = model.nodes[id].parent;
-    if (is_bone[id] && parent != no_id && is_under_joint[parent]) is_bone[parent] = true;
-  }
-  return is_bone;
 }
 
 bool may_have_more_bones(const Rig& model) { return model.documents.front().origin.format == "fbx"; }

@@ -13,9 +13,6 @@ namespace riglint::godot {
 /// The first node is the added root. No node has pivots or Euler angles. `settings` is its `.import`.
 Rig as_imported(Rig model, const std::optional<TextFile>& settings);
 
-/// By node: the joints of skins, and the nodes that lie between two of them.
-std::vector<bool> bones_of(const Rig& model);
-
 /// Godot also makes bones of an FBX file's joints that carry no skin, and a rig does not tell those from
 /// other nodes. So its numbers for the bones, and its path to their skeleton, may not be riglint's.
 bool may_have_more_bones(const Rig& model);

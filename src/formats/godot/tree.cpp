@@ -187,7 +187,7 @@ void Tree::expand_model(const Rig& model, TreeId root) {
     node.model = &model;
     return add(parent, std::move(node));
   };
-  const std::vector<bool> is_bone = bones_of(model);
+  const std::vector<bool> is_bone = skin_bones(model);
   ModelInstance instance{&model, std::vector<TreeId>(model.nodes.size(), root)};
   std::vector<TreeId> skeletons(model.nodes.size(), no_id);
   std::map<NodeId, NodeId> skinned_leaves;  // with a joint of each

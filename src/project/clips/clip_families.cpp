@@ -7,7 +7,7 @@
 
 #include "formats/foreign.hpp"
 #include "project/clips/borrowed_mesh.hpp"
-#include "project/find/shown_paths.hpp"
+#include "project/find/mesh_users.hpp"
 
 namespace riglint {
 namespace {
@@ -27,18 +27,14 @@ std::vector<Path> meshes_named_by(const Target& target, const LintOptions& optio
 /// The targets that are FBX, and every other such file in their projects, by absolute path.
 std::map<Path, Target> fbx_files_round(const std::vector<Target>& targets, ConfigFinder& configs) {
   std::map<Path, Target> files;
-  std::set<std::pair<Path, bool>> searches;  // a folder, and whether to enter its subfolders
+  std::vector<const Target*> starts;
   for (const Target& target : targets) {
     if (!is_fbx_file(target.path) || !target.config->meshes || target.refusal) continue;
     files.emplace(absolute_path(target.path), target);
-    const Path project = project_folder_of(target.path, *target.config);
-    searches.emplace(project.empty() ? absolute_path(target.path).parent_path() : project, !project.empty());
+    starts.push_back(&target);
   }
-  for (const auto& [folder, enters_subfolders] : searches) {
-    for (const Target& target :
-         find_files(std::vector{from_working_folder(folder)}, configs, true, enters_subfolders)) {
-      if (is_fbx_file(target.path)) files.emplace(absolute_path(target.path), target);
-    }
+  for (const Target& target : files_round(starts, configs)) {
+    if (is_fbx_file(target.path)) files.emplace(absolute_path(target.path), target);
   }
   return files;
 }

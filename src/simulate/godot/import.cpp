@@ -68,23 +68,10 @@ Local taken_apart(Local local, const std::optional<Mat3>& baked_axes) {
   return local;
 }
 
-/// By node: a skin's joints, and the nodes between two of them.
-std::vector<bool> bones_of(const Rig& rig) {
-  const std::vector<bool> joints = skin_joints(rig);
-  std::vector<bool> bones = joints;
-  mark_descendants(rig, bones);
-  std::vector<bool> leads_to_joint = joints;
-  for (std::size_t id = rig.nodes.size(); id-- > 0;) {
-    if (leads_to_joint[id] && rig.nodes[id].parent != no_id) leads_to_joint[rig.nodes[id].parent] = true;
-    bones[id] = bones[id] && leads_to_joint[id];
-  }
-  return bones;
-}
-
 /// The bones and keyed nodes whose rest values do not come through a matrix as they were.
 std::vector<NodeId> nodes_with_other_rest(const Rig& rig, const Clip* clip) {
   if (std::ranges::none_of(rig.nodes, has_odd_rest)) return {};
-  std::vector<bool> is_rebuilt = bones_of(rig);
+  std::vector<bool> is_rebuilt = skin_bones(rig);
   if (clip != nullptr) {
     for_each_transform_track(*clip, [&](const Track& track) { is_rebuilt[track.target] = true; });
   }
