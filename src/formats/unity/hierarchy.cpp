@@ -1,9 +1,8 @@
 #include "formats/unity/hierarchy.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
+#include "formats/unity/nesting.hpp"
 #include "support/capacity.hpp"
 #include "support/text.hpp"
 
@@ -12,88 +11,6 @@ namespace {
 
 /// A prefab of more objects than this is a level, and is cut down to its figures as a scene is.
 constexpr double most_objects_kept_whole = 500;
-
-bool is_prefab_file(const Path& path) { return extension_of(path) == ".prefab"; }
-
-}  // namespace
-
-/// What a file holds by itself.
-struct Summary {
-  explicit Summary(const Asset& asset) {
-    for (const ObjectText& object : asset.objects()) {
-      if (object.is_stripped) continue;
-      if (is_transform(object.class_id)) ++transforms;
-      has_players |= is_player(object.class_id);
-      if (const Reference source = source_of(object)) {
-        ++instances_by_guid[source.guid];
-        has_players |= assigns_clips(object);
-      }
-    }
-  }
-
-  double transforms = 0;
-  bool has_players = false;
-  std::map<std::string, double> instances_by_guid;
-};
-
-/// Which prefabs hold which, less any link that would close a cycle.
-class Nesting {
- public:
-  struct Total {
-    double objects = 1;  // a model counts as one
-    bool has_players = false;
-    std::map<std::string, const Path*> sources;  // by GUID: those that can be opened
-  };
-
-  Nesting(Project& project, const Asset& own) : project_(project) { add(project.own_path(), Summary(own)); }
-
-  [[nodiscard]] const Total& of(const Path& path) const { return totals_.at(path); }
-
- private:
-  void add(const Path& path, const Summary& summary) {
-    waiting_.push_back(path);
-    capacity::require(static_cast<double>(waiting_.size()), capacity::nested_files, "its prefabs");
-    Total total{.objects = summary.transforms, .has_players = summary.has_players};
-    for (const auto& [guid, count] : summary.instances_by_guid) {
-      const Path* source = project_.find(guid, "a prefab or model");
-      if (source == nullptr || !visit(*source)) continue;
-      total.sources[guid] = source;
-      total.objects += count * std::max(of(*source).objects, 1.0);
-      total.has_players |= of(*source).has_players;
-    }
-    if (is_prefab_file(path) && total.objects > capacity::nodes.most) {
-      capacity::require(total.objects, capacity::nodes,
-                        fmt::format("\"{}\" with its nested prefabs", project_.name_of(path)));
-    }
-    totals_[path] = std::move(total);
-    waiting_.pop_back();
-  }
-
-  bool visit(const Path& path) {
-    if (totals_.contains(path)) return true;
-    if (const auto again = std::ranges::find(waiting_, path); again != waiting_.end()) {
-      std::string cycle;
-      for (auto each = again; each != waiting_.end(); ++each) cycle += project_.name_of(*each) + " → ";
-      project_.notice(
-          fmt::format("a cycle of prefabs is cut at its last step: {}{}", cycle, project_.name_of(path)));
-      return false;
-    }
-    if (!is_prefab_file(path)) return totals_.emplace(path, Total{}).second;
-    const Summary* summary = nullptr;
-    project_.attempt(path, "its instances are left out", [&] {
-      summary =
-          &project_.shared<Summary>(path, [&] { return Summary(Asset(read_text(project_.files(), path))); });
-    });
-    if (summary != nullptr) add(path, *summary);
-    return summary != nullptr;
-  }
-
-  Project& project_;
-  std::vector<Path> waiting_;
-  std::map<Path, Total> totals_;
-};
-
-namespace {
 
 Changes changes_by(const ObjectText& instance) {
   const YamlTree tree = instance.parse();
@@ -154,95 +71,6 @@ auto within(Project& project, const Copy& copy, Read read) try {
 }
 
 }  // namespace
-
-std::vector<Alias> aliases_of(const Object& object) {
-  std::vector<Alias> aliases{{object.copy, object.text->id}};
-  for (const Copy* copy = object.copy; copy->outer != nullptr; copy = copy->outer) {
-    aliases.emplace_back(copy->outer,
-                         copy->outer->asset->id_of_copy(copy->instance->id, aliases.back().second));
-  }
-  return aliases;
-}
-
-Fields::Fields(const Object& object, std::shared_ptr<const YamlTree> tree)
-    : copy_(object.copy), tree_(std::move(tree)) {
-  for (const auto& [copy, id] : aliases_of(object)) {
-    if (copy->changes == nullptr) continue;
-    const auto found = copy->changes->modified.find(id);
-    if (found == copy->changes->modified.end()) continue;
-    for (const Modification& each : found->second) changes_[each.property] = {&each, copy->outer};
-  }
-}
-
-const Fields::Change* Fields::change_of(std::string_view property) const {
-  const auto found = changes_.find(property);
-  return found == changes_.end() ? nullptr : &found->second;
-}
-
-Yaml Fields::stored(std::string_view property) const {
-  constexpr std::string_view item = "Array.data[";
-  Yaml value = tree_->fields();
-  while (!property.empty()) {
-    std::size_t end = property.find('.');
-    if (property.starts_with(item)) {
-      std::size_t index = 0;
-      std::from_chars(property.data() + item.size(), property.data() + property.size(), index);
-      value = value.item(index);
-      end = property.find('.', item.size());
-    } else {
-      value = value[property.substr(0, end)];
-    }
-    property.remove_prefix(std::min(end, property.size() - 1) + 1);
-  }
-  return value;
-}
-
-std::string Fields::text(std::string_view property) const {
-  const Change* change = change_of(property);
-  return change != nullptr ? change->modification->value : stored(property).text();
-}
-
-double Fields::number(std::string_view property, double otherwise) const {
-  const std::string written = text(property);
-  const char* end = written.data() + written.size();
-  const auto parsed = std::from_chars(written.data(), end, otherwise);
-  if (written.empty() || (parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(otherwise))) {
-    return otherwise;
-  }
-  const Change* change = change_of(property);
-  const Copy& file = change != nullptr ? *change->written_in : *copy_;
-  fail(ErrorCode::malformed, "{}line {}: {} is \"{:.40}\", which is not a finite number",
-       file.outer == nullptr ? "" : fmt::format("\"{}\": ", path_text(file.path->filename())),
-       change != nullptr ? change->modification->line : stored(property).line(), property, written);
-}
-
-Vec3 Fields::vector(const std::string& property, const Vec3& otherwise) const {
-  return {number(property + ".x", otherwise.x), number(property + ".y", otherwise.y),
-          number(property + ".z", otherwise.z)};
-}
-
-Reference Fields::reference(std::string_view property) const {
-  const Change* change = change_of(property);
-  return change != nullptr ? change->modification->reference : reference_of(stored(property));
-}
-
-Alias Fields::alias(std::string_view property) const {
-  const Change* change = change_of(property);
-  return {change != nullptr ? change->written_in : copy_, reference(property).id};
-}
-
-std::vector<std::string> Fields::items(const std::string& property) const {
-  // An item that is neither stored nor modified is null, so a size that claims more adds nothing.
-  const auto stored_count = static_cast<double>(stored(property).items().size());
-  const std::string size = property + ".Array.size";
-  const double count = std::min(change_of(size) != nullptr ? number(size) : stored_count,
-                                stored_count + static_cast<double>(changes_.size()));
-  std::vector<std::string> items;
-  while (static_cast<double>(items.size()) < count) {
-    items.push_back(fmt::format("{}.Array.data[{}]", property, items.size()));
-  }
-  return items;
-}
 
 const Object* GameObject::component(int id) const {
   const auto found =
