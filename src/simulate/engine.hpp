@@ -1,4 +1,4 @@
-// The game engines whose arithmetic is modelled. docs/engines.md has the models.
+// The game engines whose arithmetic is modelled. Each one's page in docs/ has its model.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-"""Times riglint beside its baselines, and as its input grows, and prints Markdown tables. See docs/speed.md."""
+"""Times riglint beside its baselines, and as its input grows, and prints the tables for docs/measurements.md."""
 import argparse
 import json
 import os

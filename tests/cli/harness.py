@@ -30,6 +30,13 @@ def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def unlisted(samples, folder=SAMPLES):
+    """The samples that the folder's README does not name. NAME_fixed goes with NAME."""
+    named = set(re.findall("`(.*?)`", (folder / "README.md").read_text(encoding="utf-8")))
+    names = [path.relative_to(folder).as_posix() for path in samples]
+    return [name for name in names if not named & {name, re.sub(r"_fixed\w*", "", name)}]
+
+
 def page_data(page):
     """What an HTML report holds for its script."""
     return json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL)[1])

@@ -3,7 +3,7 @@ import json
 import math
 
 from fixing import FixTest
-from harness import SAMPLES, page_data, read_json, validate
+from harness import SAMPLES, page_data, read_json, unlisted, validate
 from fbx_writer import Fbx, arm
 from make_accidents import ACCIDENTS, POSITIONS, add_mesh, column_gltf, packed
 from rigs import track
@@ -62,8 +62,7 @@ class AccidentTest(FixTest):
 class Samples(AccidentTest):
     def test_the_samples_are_listed_and_current(self):
         self.assertCountEqual([path.name for path in FOLDER.iterdir()], [*EXPECTED, *SOUND])
-        readme = (SAMPLES / "README.md").read_text(encoding="utf-8")
-        self.assertEqual([name for name in (*EXPECTED, *SOUND) if f"`accidents/{name}`" not in readme], [])
+        self.assertEqual(unlisted(FOLDER.iterdir()), [])
         for name, accident in ACCIDENTS.items():
             self.assertEqual((FOLDER / name).read_bytes(), packed(*column_gltf(**accident)), name)
         for path in FOLDER.glob("*.json"):

@@ -1,7 +1,7 @@
 """The opt-in advice: its samples, its worked numbers, and what it must leave alone."""
 import math
 
-from harness import SAMPLES, SHARED, CliTest, needs_shared, read_json, validate
+from harness import SAMPLES, SHARED, CliTest, needs_shared, read_json, unlisted, validate
 
 ADVICE = SAMPLES / "advice"
 # The samples' ball is 1 high, and is 3 (1 - (f / 10)^2) up at frame f: in its last two frames it falls 1.08.
@@ -59,8 +59,8 @@ class Samples(AdviceTest):
     def test_every_sample_is_listed_and_fits_the_schema(self):
         paths = [sample(check, suffix) for check in EXPECTED for suffix in ("", "_fixed")]
         self.assertCountEqual(ADVICE.glob("*.json"), paths)
+        self.assertEqual(unlisted(paths, ADVICE), [])
         for path in paths:
-            self.assertIn(f"`{path.name}`", (ADVICE / "README.md").read_text(encoding="utf-8"))
             validate(read_json(path), "rig")
 
     def test_each_fault_gives_its_one_note(self):

@@ -8,54 +8,66 @@ from harness import RIGLINT, ROOT, SAMPLES, CliTest
 
 GIT_USER = {f"GIT_{role}_{field}": value for role in ("AUTHOR", "COMMITTER")
             for field, value in (("NAME", "test"), ("EMAIL", "test@example.com"))}
+WALK_THROUGHS = ("first-run.md", "godot.md", "unity.md", "unreal.md")
 
 
 class FirstRun(CliTest):
-    def setUp(self):
-        super().setUp()
-        shutil.copytree(SAMPLES, self.dir / "sample_rigs")
-        (self.dir / "build").mkdir()
-        (self.dir / "build" / "riglint").symlink_to(RIGLINT)
+    def checkout(self, name):
+        """A folder with the samples and the program, as the top of a built checkout has them."""
+        top = self.dir / name
+        shutil.copytree(SAMPLES, top / "sample_rigs")
+        (top / "build").mkdir()
+        (top / "build" / "riglint").symlink_to(RIGLINT)
+        return top
 
     def follow(self, page, kinds="console|toml"):
         """Runs each command of the console blocks, and puts each TOML block at the top of riglint.toml.
 
-        A line of three dots stands for any lines. Returns the last exit status.
+        A line of three dots stands for any lines. Returns each command with its exit status.
         """
-        env = os.environ | GIT_USER | {"PATH": f"{self.dir / 'build'}:{os.environ['PATH']}"}
-        status, config = None, ""
+        folder = self.checkout(page.stem)
+        env = os.environ | GIT_USER | {"PATH": f"{folder / 'build'}:{os.environ['PATH']}"}
+        statuses, config = [], ""
         for kind, block in re.findall(rf"```({kinds})\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
             if kind == "toml":
                 config = block + config
-                self.write("riglint.toml", config)
+                (folder / "riglint.toml").write_text(config, encoding="utf-8")
             for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-                done = subprocess.run(command, shell=True, cwd=self.dir, env=env, encoding="utf-8",
+                if command.startswith("cd "):
+                    folder /= command.removeprefix("cd ")
+                    continue
+                done = subprocess.run(command, shell=True, cwd=folder, env=env, encoding="utf-8",
                                       stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-                status = done.returncode
-                self.assertIn(status, (0, 1), done.stdout)
+                statuses.append((command, done.returncode))
+                self.assertIn(done.returncode, (0, 1), done.stdout)
                 pattern = "".join("(?:.*\n)*" if line == "...\n" else re.escape(line)
                                   for line in shown.splitlines(keepends=True))
                 self.assertRegex(done.stdout, rf"\A{pattern}\Z", command)
-        return status
+        return statuses
 
     def test_the_readme(self):
-        self.assertIsNotNone(self.follow(ROOT / "README.md"))
+        self.assertNotEqual(self.follow(ROOT / "README.md"), [])
 
-    def test_the_walk_through_ends_in_a_green_commit(self):
-        self.assertEqual(self.follow(ROOT / "docs" / "first-run.md"), 0)
+    def test_each_walk_through_ends_in_a_green_commit(self):
+        for name in WALK_THROUGHS:
+            with self.subTest(page=name):
+                statuses = self.follow(ROOT / "docs" / name)
+                self.assertEqual([status for command, status in statuses
+                                  if re.match("riglint .* && git commit", command)], [0])
 
     def test_the_examples_of_the_other_pages(self):
         for page in (ROOT / "docs").glob("*.md"):
             with self.subTest(page=page.name):
-                if page.name != "first-run.md":
+                if page.name not in WALK_THROUGHS and "```console" in page.read_text(encoding="utf-8"):
                     self.follow(page, "console")
 
     def test_each_piece_of_configuration_is_accepted(self):
+        shutil.copy(SAMPLES / "bounce.json", self.dir)
         for page in (ROOT / "docs").glob("*.md"):
             for block in re.findall(r"```toml\n(.*?)```", page.read_text(encoding="utf-8"), re.S):
                 with self.subTest(page=page.name, block=block):
                     self.write("riglint.toml", block)
-                    self.riglint("inspect", "sample_rigs/bounce.json", status=0)
+                    self.riglint("inspect", "bounce.json", status=0)
 
     def test_every_link_of_the_manual_leads_somewhere(self):
         def anchors(page):

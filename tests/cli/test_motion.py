@@ -2,7 +2,7 @@
 import math
 
 from fixing import FixTest
-from harness import SAMPLES, read_json, validate
+from harness import SAMPLES, read_json, unlisted, validate
 from rigs import track
 
 MOTION = SAMPLES / "motion"
@@ -36,10 +36,9 @@ class Motion(FixTest):
         return self.findings(path, *SELECT, notes=notes)
 
     def test_the_samples_fit_the_schema_and_pass_the_default_checks(self):
-        readme = (SAMPLES / "README.md").read_text(encoding="utf-8")
+        self.assertEqual(unlisted(MOTION.iterdir()), [])
         for path in MOTION.iterdir():
             validate(walker(path.stem), "rig")
-            self.assertIn(f"`motion/{path.name}`", readme)
         self.assertEqual(self.findings(MOTION, notes=True), [])
 
     def test_the_sound_sample_passes_both_checks(self):

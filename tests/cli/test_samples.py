@@ -1,7 +1,7 @@
 """Each faulty sample rig gives exactly its one finding, and each repair none."""
 from collections import namedtuple
 
-from harness import SAMPLES, CliTest, read_json, validate
+from harness import SAMPLES, CliTest, read_json, unlisted, validate
 from rigs import skew_at_45
 
 Finding = namedtuple("Finding", "check kind cause node clip worst_frame value")
@@ -58,8 +58,7 @@ class Samples(CliTest):
         self.assertCountEqual(names, EXPECTED)
 
     def test_every_sample_is_in_the_readme(self):
-        readme = (SAMPLES / "README.md").read_text(encoding="utf-8")
-        self.assertEqual([name for name in EXPECTED if f"`{name}`" not in readme], [])
+        self.assertEqual(unlisted(SAMPLES / name for name in EXPECTED), [])
 
     def test_every_sample_fits_the_schema(self):
         for name in EXPECTED:

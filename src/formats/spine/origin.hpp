@@ -9,7 +9,7 @@
 namespace riglint {
 
 /// Spine's animators see their skew in the editor and keep much of it, and often scale a whole selection of
-/// bones. docs/spine.md gives what these limits flag on public rigs.
+/// bones. docs/measurements.md gives what these limits flag on public rigs.
 inline constexpr auto spine_limits = std::to_array<DefaultLimit>({
     {"shear", "warn", 10},
     {"shear", "error", 30},
