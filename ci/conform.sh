@@ -10,5 +10,5 @@ need_fbx_sdk
 status=0
 /usr/bin/python3 -B "$tools/conform" "$1" || status=1
 /usr/bin/python3 -B "$tools/accept" "$1" verdicts engines diff fix proof fbx_fix motion projects quiet gate accidents \
-  godot_import godot unity squash || status=1
+  godot_import godot unity squash text || status=1
 exit $status

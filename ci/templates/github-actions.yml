@@ -79,7 +79,7 @@ jobs:
         run: |
           # This is for the reviewer to read. The next step decides.
           "$RUNNER_TEMP/riglint-build/riglint" diff --against "$OLD" --format github \
-            --report html="$RUNNER_TEMP/riglint-diff.html" || true
+            --report markdown="$GITHUB_STEP_SUMMARY" --report html="$RUNNER_TEMP/riglint-diff.html" || true
 
       - name: Lint the rigs
         run: |
@@ -93,7 +93,8 @@ jobs:
             flags+=(--baseline-ref "$OLD")
           fi
           "$RUNNER_TEMP/riglint-build/riglint" check . "${flags[@]}" --format github \
-            --report html="$RUNNER_TEMP/riglint.html" --report sarif="$RUNNER_TEMP/riglint.sarif"
+            --report markdown="$GITHUB_STEP_SUMMARY" --report html="$RUNNER_TEMP/riglint.html" \
+            --report sarif="$RUNNER_TEMP/riglint.sarif"
 
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}

@@ -48,10 +48,11 @@ riglint:
       git lfs fetch origin "$old"
     - |
       # This is for the reviewer to read. The next command decides.
-      "$riglint" diff --against "$old" --report html=riglint-diff.html || true
+      "$riglint" diff --against "$old" --report markdown=riglint-diff.md --report html=riglint-diff.html || true
     - |
       # A merge request lints what it changes, and the default branch lints everything.
-      set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html
+      set -- --report junit=riglint-junit.xml --report gitlab=riglint-quality.json --report html=riglint.html \
+        --report markdown=riglint.md
       if [ -n "$base" ]; then set -- "$@" --changed "$base"; fi
       # Only what is new or worse fails.
       if [ -f riglint-baseline.json ]; then
@@ -63,7 +64,7 @@ riglint:
   artifacts:
     when: always
     expose_as: riglint report
-    paths: [riglint.html, riglint-diff.html]
+    paths: [riglint.html, riglint-diff.html, riglint.md, riglint-diff.md] # GitLab has no summary of a job
     reports:
       junit: riglint-junit.xml
       codequality: riglint-quality.json

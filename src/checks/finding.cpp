@@ -7,38 +7,44 @@
 namespace riglint {
 namespace {
 
-/// What stands round a detail's text in the message.
+/// What stands before a detail's text on a line of its own, and round it in the message.
 struct DetailWords {
   std::string_view name;
+  std::string_view label;
   std::string_view before;
   std::string_view after;
 };
 
 /// In the order of `Detail::Kind`.
 constexpr auto detail_words = std::to_array<DetailWords>({
-    {"scale", " "},
-    {"change", " goes ", ", and"},
-    {"evidence", ": "},
-    {"frame", " at "},
-    {"frames", ", between "},
-    {"share", " (", ")"},
-    {"remark", ", "},
-    {"pivot", ", "},
-    {"consequence", ", so "},
-    {"excuse", ", but "},
-    {"most-seen", ", and shows most at "},
-    {"namesake", " (", ")"},
-    {"displacement", "; "},
-    {"mitigation", ", but "},
-    {"aside", "; "},
-    {"trace", "; "},
-    {"baseline", "; "},
+    {"scale", "scale", " "},
+    {"change", "scale", " goes ", ", and"},
+    {"evidence", "evidence", ": "},
+    {"frame", "worst", " at "},
+    {"frames", "between", ", between "},
+    {"share", "share", " (", ")"},
+    {"pivot", "pivot", ", about a pivot "},
+    {"reason", "because", ", since "},
+    {"remark", "note", "; "},
+    {"consequence", "so", ", so "},
+    {"excuse", "but", ", but "},
+    {"most-seen", "best seen", ", and shows most at "},
+    {"namesake", "note", " (", ")"},
+    {"displacement", "effect", "; "},
+    {"mitigation", "but", ", but "},
+    {"aside", "note", "; "},
+    {"trace", "source", "; "},
+    {"baseline", "baseline", "; "},
 });
 static_assert(detail_words.size() == static_cast<std::size_t>(Detail::Kind::baseline) + 1);
 
 }  // namespace
 
 std::string_view detail_name(Detail::Kind kind) { return detail_words[static_cast<std::size_t>(kind)].name; }
+
+std::string_view detail_label(Detail::Kind kind) {
+  return detail_words[static_cast<std::size_t>(kind)].label;
+}
 
 std::optional<Detail::Kind> detail_named(std::string_view name) {
   const auto found = std::ranges::find(detail_words, name, &DetailWords::name);
@@ -66,6 +72,14 @@ std::string Finding::message() const {
     sentence.insert(at, std::string(words.before).append(detail.text).append(words.after));
   }
   return sentence;
+}
+
+std::string Finding::all_fixes() const {
+  std::string text = fix;
+  for (const std::string& other : other_fixes) {
+    text += other.starts_with("if ") ? ". I" + other.substr(1) : ". Or " + other;
+  }
+  return text;
 }
 
 std::string cause_text(const Finding& finding) {

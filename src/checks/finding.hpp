@@ -28,7 +28,8 @@ struct Mitigation {
   bool is_firm = false;
 };
 
-/// One fact beside a finding's headline. A report can give each a line, or join them into one sentence.
+/// One fact beside a finding's headline. A report can give each a line, or join them into one sentence, so
+/// its text must stand by itself after its label.
 struct Detail {
   /// In the order in which they are told.
   enum class Kind : std::uint8_t {
@@ -38,8 +39,9 @@ struct Detail {
     frame,         // on which the value was measured: "frame 6"
     frames,        // over which it was: "frames 4 and 12"
     share,         // where several causes add up
+    pivot,         // where the cause's is: "0.5 above the contact"
+    reason,        // how it comes about
     remark,        // anything else that a check has to say
-    pivot,         // where the cause's is, from the contact
     consequence,   // what the player sees
     excuse,        // a firm mitigation's reason
     most_seen,     // the frame that shows it best, where that is not the worst by value
@@ -58,6 +60,8 @@ struct Detail {
 /// "most-seen". The names are public: they are a report's `details[].kind`.
 std::string_view detail_name(Detail::Kind kind);
 std::optional<Detail::Kind> detail_named(std::string_view name);
+/// What stands before it on a line of its own. One word, where one will do.
+std::string_view detail_label(Detail::Kind kind);
 
 /// Whether `riglint fix` will try to repair a finding. What may be meant, it tries only with --all.
 enum class Fixable : std::uint8_t { no, with_all, yes };
@@ -142,7 +146,8 @@ struct Finding {
   std::string headline;
   std::vector<Detail> details;   // in the order of their kinds
   std::vector<Remedy> remedies;  // best first; advice has only its sentence
-  std::string fix;
+  std::string fix;               // the best of them, in words
+  std::vector<std::string> other_fixes;
   std::string fingerprint;
   /// The instanced scene that has this fault by itself. The finding is then that scene's, in all its words.
   Location home;
@@ -161,6 +166,8 @@ struct Finding {
   void add(Detail::Kind detail, std::string text);
   /// The headline and all details, as one sentence.
   [[nodiscard]] std::string message() const;
+  /// `fix` and the others, in a row.
+  [[nodiscard]] std::string all_fixes() const;
 };
 
 /// "the scale of Body", "the deformer landing", "the shape key Squash".

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "support/text.hpp"
 
@@ -293,11 +292,11 @@ constexpr auto make_wordings() {
       {match_stride, unknown,
        "change how far {node} travels, to match the stride: it is off {move} in one step"},
       {squash_another, unknown,
-       "in the game's code, squash {node} instead, which carries the whole figure from its feet; `riglint "
-       "probe` gives the lines"},
+       "in the game's code, squash {node} instead, which carries the whole figure from its feet; riglint "
+       "probe gives the lines"},
       {squash_a_parent, unknown,
-       "give {node} a parent with its origin at the feet, and squash that in the game's code; `riglint "
-       "probe` gives the place and the lines"},
+       "give {node} a parent with its origin at the feet, and squash that in the game's code; riglint probe "
+       "gives the place and the lines"},
       {squash_less, unknown, "squash {node} less, or not while that limb is turned"},
       {waive, unknown, "if it is meant, add an [[allow]] to riglint.toml"},
   });
@@ -333,10 +332,8 @@ std::string remedy_text(const Rig& rig, Program program, const Remedy& remedy) {
                   fmt::arg("frame", remedy.frame.value_or(0)),
                   fmt::arg("move", move_text(rig, remedy.amount.value_or(Vec3{0.0}))));
   if (remedy.rebake.empty()) return edit;
-  return fmt::format("{}; then rebake the position keys of {}, to the world positions that they had before",
-                     edit,
-                     remedy.kind == Remedy::Kind::reparent ? "what you moved, and all below it"
-                                                           : "everything below " + remedy.node);
+  return fmt::format("{}; then rebake the positions {}", edit,
+                     remedy.kind == Remedy::Kind::reparent ? "of what you moved" : "below " + remedy.node);
 }
 
 }  // namespace
@@ -350,12 +347,11 @@ Program program_for(const Rig& rig, const Finding& finding) {
 }
 
 void set_remedies(Finding& finding, const Rig& rig, std::vector<Remedy> remedies) {
-  finding.fix = remedies.empty() ? "none is needed if it is meant" : "";
+  finding.fix = "none is needed if it is meant";
+  finding.other_fixes.clear();
   for (const Remedy& remedy : remedies) {
-    const bool is_aside = remedy.kind == Remedy::Kind::waive || remedy.kind == Remedy::Kind::delete_key;
-    std::string text = remedy_text(rig, program_for(rig, finding), remedy);
-    if (is_aside && !finding.fix.empty()) text.front() = static_cast<char>(std::toupper(text.front()));
-    finding.fix += (finding.fix.empty() ? "" : is_aside ? ". " : ". Or ") + text;
+    (&remedy == remedies.data() ? finding.fix : finding.other_fixes.emplace_back()) =
+        remedy_text(rig, program_for(rig, finding), remedy);
   }
   finding.remedies = std::move(remedies);
 }

@@ -75,6 +75,26 @@ std::string deciding_flags(const CheckArguments& arguments) {
                      rig.no_config ? "|no-config" : "");
 }
 
+/// Those that decide what is found, and that `fix` takes too.
+std::vector<std::string> flags_for_fix(const CheckArguments& arguments) {
+  const RigArguments& rig = arguments.rig;
+  std::vector<std::string> words;
+  const auto add = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {flag, value});
+  };
+  for (const std::string& file : rig.clips_from) add("--clips-from", file);
+  for (const std::string& clip : arguments.choice.clips) add("--clip", clip);
+  add("--select", join(arguments.choice.select, ","));
+  add("--extend-select", join(arguments.choice.extend_select, ","));
+  add("--ignore", join(arguments.choice.ignore, ","));
+  add("--engine", rig.engine.value_or(""));
+  add("--skin", rig.skin.value_or(""));
+  add("--fps", rig.fps ? fmt::format("{}", *rig.fps) : "");
+  add("--config", rig.config.value_or(""));
+  if (rig.no_config) words.emplace_back("--no-config");
+  return words;
+}
+
 Target export_target(const CheckArguments& arguments, std::span<const Path> paths, ConfigFinder& configs) {
   std::error_code ignored;
   if (paths.size() != 1 || std::filesystem::is_directory(paths[0], ignored) || arguments.changed ||
@@ -140,7 +160,8 @@ void consult_history(std::span<Target> targets, const CheckArguments& arguments,
 }  // namespace
 
 ExitStatus run_check(const CheckArguments& arguments) {
-  const Outputs outputs(arguments.output);
+  Outputs outputs(arguments.output);
+  outputs.describe_run(flags_for_fix(arguments), !arguments.as);
   const LintOptions options = lint_options(arguments, outputs);
   const std::vector<Path> paths = paths_to_search(arguments, outputs);
   if (arguments.list_scenes) return list_scenes(arguments, paths, options);

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <sstream>
+#include <utility>
 
 #include "cli/diff.hpp"
 #include "cli/fix.hpp"
@@ -41,7 +42,7 @@ void require_choices(CLI::Option* option, const std::vector<std::string>& words)
 
 void add_rig_flags(CLI::App& app, RigArguments& arguments) {
   add_repeatable(app, "--clips-from", arguments.clips_from, "FILE",
-                 "Take the clips from this file, bound by node name");
+                 "Take the clips from this file, bound by node name; after the rigs, from several");
   app.add_option("--skin", arguments.skin,
                  "The one Spine skin to wear; check, diff and fix take all by default")
       ->type_name("NAME");
@@ -81,7 +82,7 @@ void add_output_flags(CLI::App& app, OutputArguments& arguments) {
   add_report_flags(app, arguments, names_of_formats(all_report_formats()));
   app.add_flag("--curves", arguments.curves, "Add each frame's silhouette area, skew and anchor offset");
   app.add_flag("-v,--verbose", arguments.verbose,
-               "Show every finding in full, and notes on what is probably meant");
+               "Show every finding and remedy in full, and notes on what is probably meant");
   add_fail_on_flag(app, arguments);
 }
 
@@ -249,6 +250,38 @@ void add_init_flags(CLI::App& app, InitArguments& arguments) {
   app.add_flag("--force", arguments.force, "Replace an existing riglint.toml");
 }
 
+/// `hero.fbx --clips-from a.fbx b.fbx` takes both for clips. Where the rigs come after the flag, as a hook
+/// gives them, it takes only the first, and says so. The last `fixed_paths` came after `--`, and are always
+/// rigs.
+void share_out_paths(const CLI::App& app, std::vector<std::string>& paths, RigArguments& rig,
+                     std::size_t fewest_paths, std::size_t fixed_paths) {
+  const CLI::Option* flag = app.get_option("--clips-from");
+  const std::vector<std::string> given = std::exchange(paths, {});
+  const std::vector<std::string> clips = std::exchange(rig.clips_from, {});
+  auto path = given.begin();
+  auto clip = clips.begin();
+  bool follows_flag = false;
+  bool takes_more = false;
+  for (const CLI::Option* option : app.parse_order()) {
+    if (option == flag && clip != clips.end()) {
+      rig.clips_from.push_back(*clip++);
+      takes_more = paths.size() >= fewest_paths;
+    } else if (option->get_positional() && path != given.end()) {
+      const bool may_be_a_clip = follows_flag && std::cmp_greater(given.end() - path, fixed_paths);
+      if (may_be_a_clip && takes_more) {
+        rig.clips_from.push_back(*path++);
+        continue;
+      }
+      if (may_be_a_clip && given.size() > fewest_paths) {
+        print_diagnostic(fmt::format(
+            "{} is taken for a rig; to take clips from it, name the rigs before --clips-from", *path));
+      }
+      paths.push_back(*path++);
+    }
+    follows_flag = option == flag;
+  }
+}
+
 Argument argument_of(const CLI::Option& option) {
   Argument argument{.help = option.get_description(),
                     .repeats = option.get_expected_max() > 1,
@@ -313,9 +346,8 @@ std::string usage_message(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 ExitStatus run_command_line(std::vector<std::string> arguments) {
-  CLI::App app(
-      "Finds shear, area drift and wrong pivots in animation rigs: glTF, FBX, Spine and its own JSON.",
-      "riglint");
+  CLI::App app("Finds shear, area drift and wrong pivots in glTF, FBX, Spine, Godot and Unity animation.",
+               "riglint");
   app.set_version_flag("--version", "riglint " RIGLINT_VERSION);
   app.allow_windows_style_options(false);
   app.get_formatter()->column_width(34);
@@ -332,20 +364,41 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       status = run();
     });
   };
+  const auto dashes = std::ranges::find(arguments, "--");
+  const auto fixed_paths =
+      static_cast<std::size_t>(dashes == arguments.end() ? 0 : arguments.end() - dashes - 1);
+  const auto take_clips = [&](std::vector<std::string>& paths, RigArguments& rig,
+                              std::size_t fewest_paths = 1) {
+    share_out_paths(*app.get_subcommands().front(), paths, rig, fewest_paths, fixed_paths);
+  };
   CheckArguments check;
-  add_check_flags(command("check", "Lint rigs and folders of them", [&] { return run_check(check); }), check);
+  add_check_flags(command("check", "Lint rigs and folders of them",
+                          [&] {
+                            take_clips(check.paths, check.rig);
+                            return run_check(check);
+                          }),
+                  check);
   DiffArguments diff;
-  add_diff_flags(
-      command("diff", "Show what changed between two versions of a rig", [&] { return run_diff(diff); }),
-      diff);
+  add_diff_flags(command("diff", "Show what changed between two versions of a rig",
+                         [&] {
+                           take_clips(diff.paths, diff.rig, diff.against ? 1 : 2);
+                           return run_diff(diff);
+                         }),
+                 diff);
   FixArguments fix;
-  add_fix_flags(
-      command("fix", "Repair a rig, and prove that its animation survived", [&] { return run_fix(fix); }),
-      fix);
+  add_fix_flags(command("fix", "Repair a rig, and prove that its animation survived",
+                        [&] {
+                          take_clips(fix.check.paths, fix.check.rig);
+                          return run_fix(fix);
+                        }),
+                fix);
   ProbeArguments probe;
-  add_probe_flags(
-      command("probe", "Find where a game's code can safely squash a rig", [&] { return run_probe(probe); }),
-      probe);
+  add_probe_flags(command("probe", "Find where a game's code can safely squash a rig",
+                          [&] {
+                            take_clips(probe.paths, probe.rig);
+                            return run_probe(probe);
+                          }),
+                  probe);
   MergeArguments merge;
   CLI::App& merging =
       command("merge", "Join the JSON reports of several runs", [&] { return run_merge(merge); });

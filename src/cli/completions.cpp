@@ -63,12 +63,6 @@ Command first_word_flags(const CommandLine& cli) {
 }
 
 /// One word, in all three shells.
-std::string shell_word(std::string_view text) {
-  std::string out = "'";
-  for (const char letter : text) out += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return out + "'";
-}
-
 constexpr std::string_view bash_script = R"sh(
 _riglint_offer() {
   mapfile -t COMPREPLY < <(compgen -P "${3-}" -W "$1" -- "$2")

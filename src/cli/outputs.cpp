@@ -51,6 +51,15 @@ void refuse_to_overwrite_art(const Path& file) {
   }
 }
 
+/// A report that is merged elsewhere may not have its files, and is whole without their lines.
+std::string text_to_quote(const std::string& file) try {
+  std::error_code ignored;
+  const Path path = path_from_utf8(file);
+  return std::filesystem::is_regular_file(path, ignored) ? decode_text(read_file(path)) : "";
+} catch (const InputError&) {
+  return "";
+}
+
 }  // namespace
 
 Outputs::Outputs(const OutputArguments& arguments, std::span<const std::string> formats)
@@ -133,15 +142,23 @@ void Outputs::keep_off_inputs(const RigArguments& rig, std::span<const Path> nam
   }
 }
 
+void Outputs::describe_run(std::vector<std::string> fix_flags, bool quotes_lines) {
+  fix_flags_ = std::move(fix_flags);
+  quotes_lines_ = quotes_lines;
+}
+
 bool Outputs::write_each(
     const std::function<std::string(std::size_t format, const ReportOptions&)>& render) const {
   bool trouble = false;
   for (const Output& output : outputs_) {
     const ReportOptions options{
         .color = output.file ? arguments_.color == "always" : wants_color(arguments_.color),
+        .width = output.file ? piped_width : terminal_width().value_or(piped_width),
         .verbose = arguments_.verbose,
         .curves = arguments_.curves,
-        .file_errors = output.file.has_value()};
+        .file_errors = output.file.has_value(),
+        .read_text = quotes_lines_ ? text_to_quote : nullptr,
+        .fix_flags = fix_flags_};
     try {
       const std::string report = render(output.format, options);
       output.file ? write_file(*output.file, report) : print_output(report);

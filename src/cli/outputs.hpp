@@ -38,6 +38,10 @@ class Outputs {
   void keep_off_inputs(const RigArguments& rig, std::span<const Path> named,
                        std::span<const Target> targets) const;
 
+  /// Has the text name these flags in its commands for `fix`, and quote no line where the files on disk are
+  /// not those that were linted.
+  void describe_run(std::vector<std::string> fix_flags, bool quotes_lines);
+
   /// Writes every report, even if one fails, and returns whether all were written. `formats` are those that
   /// the constructor had the names of.
   template <typename Run>
@@ -62,6 +66,8 @@ class Outputs {
   const OutputArguments& arguments_;
   std::vector<std::string> formats_;
   std::vector<Output> outputs_;
+  std::vector<std::string> fix_flags_;
+  bool quotes_lines_ = true;
 };
 
 /// Says what could not be linted, and gives the exit status of `check`.

@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/ioctl.h>
+#endif
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -40,6 +44,17 @@ bool is_terminal(std::FILE* stream) {
 #else
   return isatty(fileno(stream)) != 0;
 #endif
+}
+
+std::optional<std::size_t> terminal_width() {
+  constexpr std::size_t narrowest = 40;  // below this the labels leave no room
+#ifdef _WIN32
+  const std::size_t columns = windows::console_columns(stdout);
+#else
+  winsize size{};
+  const std::size_t columns = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+#endif
+  return columns == 0 ? std::nullopt : std::optional(std::max(columns, narrowest));
 }
 
 bool wants_color(std::string_view choice) {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdio>
+#include <optional>
 #include <string_view>
 
 namespace riglint {
 
 /// Whether the stream is a terminal that obeys escape codes.
 bool is_terminal(std::FILE* stream);
+
+/// The columns of standard output's terminal. None where it is no terminal, or does not say.
+std::optional<std::size_t> terminal_width();
 
 /// For "auto", "always" or "never". Automatic colour needs a terminal, and no NO_COLOR.
 bool wants_color(std::string_view choice);

@@ -24,6 +24,13 @@ bool enable_escape_codes(std::FILE* stream) {
          SetConsoleMode(handle, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+std::size_t console_columns(std::FILE* stream) {
+  CONSOLE_SCREEN_BUFFER_INFO info{};
+  if (GetConsoleScreenBufferInfo(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &info) == 0)
+    return 0;
+  return static_cast<std::size_t>(info.srWindow.Right - info.srWindow.Left + 1);
+}
+
 std::string case_folded(std::string_view name) {
   std::wstring wide = boost::nowide::widen(name.data(), name.size());
   CharUpperBuffW(wide.data(), static_cast<DWORD>(wide.size()));

@@ -13,6 +13,9 @@ void use_binary_streams();
 /// Asks a console to obey escape codes. False where the stream is no console, or one too old.
 bool enable_escape_codes(std::FILE* stream);
 
+/// 0 where the stream is no console.
+std::size_t console_columns(std::FILE* stream);
+
 /// In upper case, which is how Windows compares file names.
 std::string case_folded(std::string_view name);
 

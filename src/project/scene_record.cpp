@@ -65,7 +65,9 @@ SceneClip read_scene_clip(JsonValue json, const Rig& rig, const Path& pictures) 
     for (const JsonValue name : each.array_or_empty("affected")) {
       difference.affected.emplace_back(name.string());
     }
-    difference.message = each.at("message").string();
+    difference.headline = each.at("headline").string();
+    difference.source = each.at("source").string();
+    difference.reason = each.at("reason").string();
     difference.fix = each.at("fix").string();
     difference.shares = each.at("shares").numbers();
   }
@@ -110,6 +112,7 @@ void rename_in(Finding& finding, const std::string& from, const std::string& to)
   };
   for (std::string* text : {&finding.cause, &finding.node, &finding.headline, &finding.fix}) rename(*text);
   for (std::string& name : finding.affected) rename(name);
+  for (std::string& other : finding.other_fixes) rename(other);
   for (Detail& detail : finding.details) rename(detail.text);
 }
 
@@ -194,11 +197,12 @@ void name_controls(const Rig& rig, std::vector<Finding>& findings) {
     finding.control_path = trace.control.path;
     if (!trace.why.empty()) finding.add(Detail::Kind::trace, "the scale comes from " + trace.why);
     if (const auto offer = trace.offers.find(finding.check); offer != trace.offers.end()) {
-      finding.fix = offer->second + ". Or " + finding.fix;
+      finding.other_fixes.insert(finding.other_fixes.begin(), std::exchange(finding.fix, offer->second));
     }
     const auto fix = trace.fixes.find(trace.fixes.contains(finding.check) ? finding.check : "");
     if (fix == trace.fixes.end()) continue;
     finding.fix = fix->second;
+    finding.other_fixes.clear();
     finding.remedies.clear();
   }
 }

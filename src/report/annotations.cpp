@@ -133,7 +133,7 @@ std::vector<std::string> finding_lines(const Finding& finding) {
   std::vector<std::string> lines{
       fmt::format("{}{}: {}.", when_text(finding), variant_text(finding), finding.message())};
   if (!finding.affected.empty()) lines.push_back(fmt::format("Also on: {}.", listed(finding.affected)));
-  lines.push_back(fmt::format("Fix: {}.", finding.fix));
+  lines.push_back(fmt::format("Fix: {}.", finding.all_fixes()));
   for (std::string& line : lines) line = printable(line);
   return lines;
 }

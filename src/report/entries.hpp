@@ -27,7 +27,9 @@ struct ReportEntry {
 
 std::vector<ReportEntry> entries_of(std::span<const Finding> findings);
 
-/// "Arm: 12.5° on Hand in Land, frame 3, moving 4.1%".
-std::string brief_text(const CauseFindings& cause);
+/// One entry for each thing to mend, gravest first. Beside a chain, it takes in all that one control drives,
+/// and what other checks find of a cause where the remedy is the same. Quiet notes join an entry, and head
+/// none that has anything else, so the heads are the same with and without them.
+std::vector<ReportEntry> root_causes_of(std::span<const Finding> findings, bool with_quiet);
 
 }  // namespace riglint

@@ -175,7 +175,9 @@ Json finding_json(const Finding& finding) {
   out["message"] = finding.message();
   out["headline"] = finding.headline;
   out["details"] = array_of(finding.details, detail_json);
-  out["fix"] = finding.fix;
+  out["fix"] = finding.all_fixes();
+  out["fixes"] = Json::array({finding.fix});
+  for (const std::string& other : finding.other_fixes) out["fixes"].push_back(other);
   out["remedies"] = array_of(finding.remedies, remedy_json);
   out["fixable"] = finding.fixable != Fixable::no;
   if (finding.fixable == Fixable::with_all) out["needs_all"] = true;

@@ -101,7 +101,10 @@ Finding read_finding(JsonValue json) {
   finding.unit = json.at("unit").string();
   if (const auto displacement = json.find("displacement")) finding.displacement = displacement->number();
   read_words(json, finding);
-  finding.fix = json.at("fix").string();
+  const JsonValue fix = json.at("fix");
+  const std::vector<std::string> fixes = read_each(json, "fixes", read_text);
+  finding.fix = fixes.empty() ? fix.string() : fixes.front();
+  if (!fixes.empty()) finding.other_fixes.assign(fixes.begin() + 1, fixes.end());
   finding.remedies = read_each(json, "remedies", read_remedy);
   if (json.boolean_or("fixable", false)) {
     finding.fixable = json.boolean_or("needs_all", false) ? Fixable::with_all : Fixable::yes;

@@ -65,11 +65,18 @@ std::string variant_text(const Finding& finding) {
 
 std::vector<std::string> other_clips(std::span<const Finding* const> group) {
   std::vector<std::string> others;
-  for (const Finding* other : group.subspan(1)) {
-    others.push_back(
-        fmt::format("{} ({})", other->clip_index ? other->clip : "the rest pose", value_text(*other)));
-  }
+  for (const Finding* other : group.subspan(1))
+    others.push_back(other->clip_index ? other->clip : "the rest pose");
   return others;
+}
+
+std::string brief_text(std::span<const Finding* const> group, bool with_size) {
+  const Finding& worst = *group.front();
+  const std::string frame = with_size && worst.clip_index ? fmt::format(", frame {}", worst.worst_frame) : "";
+  return fmt::format("{} ({}{}{}{}{})", worst.headline, worst.clip_index ? clip_text(worst) : "rest pose",
+                     frame, told_variant_text(worst),
+                     with_size && worst.displacement ? ", moving " + share_text(*worst.displacement) : "",
+                     group.size() > 1 ? ", and " + counted(group.size() - 1, "more clip") : "");
 }
 
 std::string totals_text(const RunResult& run) {
@@ -119,8 +126,13 @@ std::string summary_text(const RunResult& run) {
   return text;
 }
 
+Location place_of(const FileResult& file, const Finding& finding) {
+  return finding.edit_at.file.empty() ? Location{file.path, file.repository_path, finding.line}
+                                      : finding.edit_at;
+}
+
 std::string place_text(const FileResult& file, const Finding& finding) {
-  const Location at = finding.edit_at.file.empty() ? Location{file.path, "", finding.line} : finding.edit_at;
+  const Location at = place_of(file, finding);
   return at.line > 0 ? fmt::format("{}:{}", at.file, at.line) : at.file;
 }
 

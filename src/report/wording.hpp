@@ -27,10 +27,19 @@ std::string when_text(const Finding& finding, bool names_clip_file = true);
 /// ", skin elf" or ", scene Level". Empty where there is none.
 std::string variant_text(const Finding& finding);
 
+/// The same, but for the skin "default": most rigs have no other, and what is in it is worn under any.
+inline std::string told_variant_text(const Finding& finding) {
+  return finding.skin == "default" ? "" : variant_text(finding);
+}
+
 inline std::string value_text(const Finding& finding) { return value_text(finding.unit, finding.value); }
 
-/// "Land (34.7°)" for each finding of one cause but the worst.
+/// The clip of each finding of one cause but the worst.
 std::vector<std::string> other_clips(std::span<const Finding* const> group);
+
+/// One cause on one line: "the scale of Arm skews Hand by 12.5° (Land, and 2 more clips)". Its size adds the
+/// frame, and how far it moves the picture.
+std::string brief_text(std::span<const Finding* const> group, bool with_size = false);
 
 /// "1 file, 4 clips, 212 frames: 1 error."
 std::string totals_text(const RunResult& run);
@@ -44,7 +53,9 @@ std::string summary_text(const RunResult& run);
 /// Whether a file is in its engine's own format. Each of its findings then has a line to edit.
 inline bool is_engine_scene(const FileResult& file) { return file.format == engine_name(file.engine.engine); }
 
-/// The file and line to edit: "hero.tscn:14".
+/// The file and line to edit.
+Location place_of(const FileResult& file, const Finding& finding);
+/// "hero.tscn:14".
 std::string place_text(const FileResult& file, const Finding& finding);
 
 }  // namespace riglint

@@ -25,7 +25,9 @@ struct SceneDifference {
   SceneControl control;
   std::string node;  // the object or bone that has the setting
   std::vector<std::string> affected;
-  std::string message;
+  std::string headline;
+  std::string source;  // what drives it, where that is not its own keys
+  std::string reason;  // why the export lacks it, where the headline does not say
   std::string fix;
   std::vector<double> shares;  // of the height, on each of the clip's frames
 };

@@ -43,6 +43,9 @@ std::string printable(std::string_view text);
 std::string ascii_lower(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+/// In single quotes, as a POSIX shell takes it.
+std::string shell_word(std::string_view text);
+
 /// "1 clip", "2 clips".
 std::string counted(std::size_t count, std::string_view noun);
 

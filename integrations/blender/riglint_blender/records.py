@@ -79,7 +79,9 @@ class Difference(TypedDict):
     control_path: str
     node: str
     affected: list[str]
-    message: str
+    headline: str
+    source: str
+    reason: str
     fix: str
     shares: list[float]  # of the height, on each frame
 

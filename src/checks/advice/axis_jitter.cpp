@@ -118,7 +118,8 @@ Finding describe_spin(const ClipRun& run, const AxisTrack& track, const SlowSpan
   note.frames = {{drawings.frames(span.first).first, drawings.frames(span.last).last}};
   note.headline = fmt::format("{} spins its stretch axis through {:.0f}° while {} is almost still",
                               cause_text(note), span.turn_deg, note.node);
-  note.add(Detail::Kind::remark, fmt::format("{:.0f}° of it at frame {}", span.worst_deg, note.worst_frame));
+  note.add(Detail::Kind::remark,
+           fmt::format("{:.0f}° of that is at frame {}", span.worst_deg, note.worst_frame));
   note.fix =
       track.source.type == ScaleSource::Type::deformer
           ? fmt::format("raise the min_speed of {} to about {}, so that it keeps its last good axis",

@@ -68,7 +68,7 @@ void find_inverted_squashes(const ClipRun& run, const BodyMotion& body, const Li
     note.headline = fmt::format("{} squashes to {} at frame {}, {} times as deep as the {} at frame {}",
                                 note.node, rounded(1 - landing.depth(), 2), note.worst_frame,
                                 rounded(note.value, 2), rounded(1 - faster->depth(), 2), other_frame);
-    note.add(Detail::Kind::remark, fmt::format("though it lands at only {}% of that speed",
+    note.add(Detail::Kind::remark, fmt::format("it lands at only {}% of that speed",
                                                rounded(100 * landing.speed / faster->speed, 2)));
     note.fix = fmt::format(
         "let depth follow speed: ease {} to about {} at frame {}, or deepen it at frame {}", cause_text(note),

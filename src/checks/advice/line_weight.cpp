@@ -31,7 +31,7 @@ Finding describe_stroke(const ClipRun& run, ScaleSource cause, const Stroke& str
   note.add(Detail::Kind::evidence,
            fmt::format("at frame {} its stroke runs from {} to {} of its width, a ratio of {}", stroke.frame,
                        rounded(stroke.thinnest), rounded(stroke.thickest), rounded(stroke.ratio)));
-  note.add(Detail::Kind::remark, "as if the pen had changed");
+  note.add(Detail::Kind::consequence, "the pen seems to change");
   note.fix = fmt::format(
       "stroke {} after it is deformed, at a constant width, and set \"scales\" to false in its outline",
       note.node);

@@ -40,7 +40,7 @@ Outcome advise_on_squash_hold(const ClipRun& run, const Limits& limits) {
           {samples[first].frames.first, held_s * run.timeline.fps(), most_s * run.timeline.fps(), "frames"});
       note.headline = fmt::format("{} holds the landing squash of {} for {} frames ({} s)", cause_text(note),
                                   rounded(1 - squash.size, 2), rounded(note.value), rounded(held_s, 2));
-      note.add(Detail::Kind::remark, "which reads as rubber");
+      note.add(Detail::Kind::consequence, "it reads as rubber");
       note.fix =
           fmt::format("hit the squash at frame {}, and be on the way out of it by frame {}", note.worst_frame,
                       note.worst_frame + std::max(1.0, std::floor(note.limit + 1e-6)));

@@ -163,9 +163,9 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
     const std::string_view side = !is_mostly_vertical(rig, way) ? "from"
                                   : glm::dot(way, rig.up) < 0   ? "above"
                                                                 : "below";
-    finding.add(Detail::Kind::pivot,
-                pivot_way ? fmt::format("about a pivot {} {} the contact", rounded(glm::length(way)), side)
-                          : "though its pivot is on the contact");
+    finding.add(Detail::Kind::pivot, pivot_way
+                                         ? fmt::format("{} {} the contact", rounded(glm::length(way)), side)
+                                         : "on the contact");
   }
   if (is_inferred && scales_a_collider(run.facts, *anchor.of->figure, cause.source)) {
     finding.add(Detail::Kind::aside, "it resizes the collider too, and the body's fall is allowed for");

@@ -179,13 +179,13 @@ Finding HeldSize::describe(const Suspect& suspect) const {
   finding.unit = "ratio";
   finding.displacement = displacement(frame.unsmeared(), frame.at_rest_scale(), figure).share_of_height;
   const bool is_node = cause.type == ScaleSource::Type::node;
-  finding.headline = fmt::format(
-      "{} holds {} at {} times its size from the first frame to the last", cause_text(finding),
-      figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure", rounded(finding.value));
+  finding.headline = fmt::format("{} holds {} at {} times its size throughout", cause_text(finding),
+                                 figure.is_scenery ? run_.rig.parts[figure.parts.front()].name : "the figure",
+                                 rounded(finding.value));
   if (is_node) {
     finding.add(Detail::Kind::scale, vector_text(run_.rig, frame.pose().values.nodes[cause.index].scale));
   }
-  if (is_error) finding.add(Detail::Kind::remark, "which looks like a mistake of units");
+  if (is_error) finding.add(Detail::Kind::remark, "that looks like a mistake of units");
   // Where the size may well be meant, only a mistake of units is still worth a word.
   const Severity one_lower = is_error ? Severity::warning : Severity::note;
   if (figure.is_scenery) mitigate(finding, {one_lower, "it is scenery"});
@@ -240,9 +240,9 @@ std::optional<Finding> HeldSize::placed_at_another_size(const ScaledFigure& scal
   finding.limit = ratio > 1 ? placed_ratio_ : 1 / placed_ratio_;
   finding.unit = "ratio";
   finding.displacement = displacement(frame.unsmeared(), frame.at_rest_scale(), figure).share_of_height;
-  finding.headline =
-      fmt::format("{} is placed at a scale of {} and keyed about 1, so it pops to {} times its size",
-                  finding.cause, vector_text(rig, placed), rounded(ratio));
+  finding.headline = fmt::format("{} pops to {} times its size", finding.cause, rounded(ratio));
+  finding.add(Detail::Kind::reason,
+              fmt::format("it is placed at a scale of {}, and keyed about 1", vector_text(rig, placed)));
   if (figure.is_scenery) mitigate(finding, {Severity::note, "it is scenery"});
   if (share_of_area(frame, figure, nodes_within(rig, node)) < body_share) {
     mitigate(finding, {Severity::note, "that is only a part, and the body keeps its size"});

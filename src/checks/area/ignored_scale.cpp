@@ -34,7 +34,7 @@ Finding ignored_finding(const ClipRun& run, NodeId cause, NodeId node, std::stri
   finding.unit = "ratio";
   finding.headline = fmt::format("{} {}", cause_text(finding), how);
   finding.add(Detail::Kind::scale, vector_text(run.rig, scale));
-  finding.add(Detail::Kind::remark, std::move(why));
+  finding.add(Detail::Kind::reason, std::move(why));
   return finding;
 }
 
@@ -53,7 +53,7 @@ std::optional<Finding> on_skinned_node(const ClipRun& run, Snapshot& rest, std::
     return std::nullopt;
   }
   Finding finding =
-      ignored_finding(run, scaled, part.node, "does nothing", "since a skinned mesh follows only its joints");
+      ignored_finding(run, scaled, part.node, "does nothing", "a skinned mesh follows only its joints");
   const Figure& figure = run.facts.figures().all[run.facts.figures().by_part[part_index]];
   const Affine applied =
       about(placed.world.translation,
@@ -94,7 +94,7 @@ std::map<NodeId, std::vector<NodeId>> missed_by_roots(const RigFacts& facts, con
 Finding on_missed_nodes(const ClipRun& run, Snapshot& rest, NodeId root, std::span<const NodeId> missed) {
   const Rig& rig = run.rig;
   Finding finding = ignored_finding(run, root, missed.front(), "misses " + rig.nodes[missed.front()].name,
-                                    "which inherits no scale");
+                                    rig.nodes[missed.front()].name + " inherits no scale");
   Pose pose = rest.pose();
   for (const NodeId node : missed) {
     pose.values.nodes[node].scale *= glm::abs(rig.nodes[root].rest_scale());

@@ -51,10 +51,9 @@ Finding overshoot_finding(const ClipRun& run, std::span<const Overshoot> swings,
   finding.value = worst.ratio;
   finding.limit = worst.ratio > 1 ? 1 + limit : 1 - limit;
   finding.unit = "ratio";
-  finding.headline = fmt::format("the tangents swing the scale of {} by {}%", finding.cause,
-                                 rounded(100 * std::abs(worst.ratio - 1)));
+  finding.headline = fmt::format("the tangents swing the scale of {} by {}% between equal keys",
+                                 finding.cause, rounded(100 * std::abs(worst.ratio - 1)));
   add_frame_detail(finding, finding.worst_frame);
-  finding.add(Detail::Kind::remark, "between two equal keys");
 
   const Pose on_key = run.player.pose(worst.start_s);
   Snapshot played = run.snapshot();

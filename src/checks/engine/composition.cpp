@@ -143,14 +143,16 @@ EngineCause find_engine_cause(const ClipRun& run, const PoseRules& rules, double
 struct FaultWords {
   std::string_view kind;
   std::string_view headline;
+  std::string_view reason;
 };
 
 /// In the order of `EngineFault`.
 constexpr FaultWords fault_words[] = {
-    {"scale-composition", "{engine} applies {cause} along each child's own axes, which misplaces {node}"},
+    {"scale-composition", "{engine} misplaces {node} under {cause}",
+     "it applies a parent's scale along each child's own axes"},
     {"scale-composition", "{engine} imports {node} without the shear that it has from {cause}"},
-    {"inheritance", "{engine} ignores segment scale compensate, so {cause} reaches {node} in full"},
-    {"scale-dropped", "{engine} discards the keys that make {cause}, which misplaces {node}"},
+    {"inheritance", "{engine} lets {cause} reach {node}", "it ignores segment scale compensate"},
+    {"scale-dropped", "{engine} drops {cause}, which misplaces {node}", "it discards those keys"},
     {"scale-composition", "{engine} cannot hold the shear set on {scaled}, which misplaces {node}"}};
 
 std::vector<std::string> compensating_children(const ClipRun& run, const Pose& pose, NodeId parent) {
@@ -203,12 +205,12 @@ Finding engine_finding(const ClipRun& run, const PoseRules& rules, std::size_t f
   finding.displacement = gap.share_of_height;
   finding.unit = "share";
   const bool needs_helpers = cause.fault == EngineFault::inherits && rules.compensates_static_scale;
-  finding.headline = fmt::format(
-      fmt::runtime(needs_helpers
-                       ? "{engine} compensates only for an even, static scale, so {cause} reaches {node}"
-                       : words.headline),
-      fmt::arg("engine", engine_title(run.facts.engine())), fmt::arg("cause", cause_text(finding)),
-      fmt::arg("node", finding.node), fmt::arg("scaled", run.rig.nodes[cause.scaled].name));
+  finding.headline =
+      fmt::format(fmt::runtime(words.headline), fmt::arg("engine", engine_title(run.facts.engine())),
+                  fmt::arg("cause", cause_text(finding)), fmt::arg("node", finding.node),
+                  fmt::arg("scaled", run.rig.nodes[cause.scaled].name));
+  finding.add(Detail::Kind::reason,
+              std::string(needs_helpers ? "it compensates only for an even, static scale" : words.reason));
   if (cause.fault != EngineFault::drops_own_shear) {
     finding.add(Detail::Kind::scale, vector_text(run.rig, played.pose().values.nodes[cause.scaled].scale));
   }

@@ -105,7 +105,8 @@ class LossJudge {
                                                                    : "shifts the motion of",
                                    finding.cause);
     if (!is_optimised_away && run_.clip->fps != import_.settings.fps) {
-      finding.add(Detail::Kind::remark, fmt::format("in a clip made at {} fps", rounded(run_.clip->fps, 4)));
+      finding.add(Detail::Kind::reason,
+                  fmt::format("the clip was made at {} fps", rounded(run_.clip->fps, 4)));
     }
     return finding;
   }

@@ -72,7 +72,7 @@ std::optional<Finding> find_import_quirk(const ImportRun& import, ImportQuirk qu
     case ImportQuirk::dropped_tracks: word_dropped_tracks(import, finding); break;
     case ImportQuirk::loop_blend:
       finding.headline = fmt::format("Godot loops the clip, and blends {} back to its first key", name);
-      finding.add(Detail::Kind::remark, "where the file holds its last");
+      finding.add(Detail::Kind::remark, "the file holds its last key");
       set_remedies(
           finding, run.rig,
           {{.kind = key_last_frame, .node = name, .frame = run.timeline.frame(run.timeline.size() - 1)},
@@ -87,7 +87,7 @@ std::optional<Finding> find_import_quirk(const ImportRun& import, ImportQuirk qu
     case ImportQuirk::extrapolation:
       grade(finding, import.limits);
       finding.headline = fmt::format("Godot holds {} still outside its keys", name);
-      finding.add(Detail::Kind::remark, "where the file's curve repeats or runs on");
+      finding.add(Detail::Kind::remark, "the file's curve repeats or runs on");
       set_remedies(finding, run.rig, {{bake_keys, name}});
       break;
     case ImportQuirk::trimming:

@@ -256,11 +256,12 @@ class NextClip {
     for (const auto& entry : ending.scales) {
       if (entry.first != cause.index) finding.affected.push_back(run_.rig.nodes[entry.first].name);
     }
-    finding.headline = fmt::format("{} ends with {} at {}, and {} keeps that through {}",
-                                   rig_run_.facts.rig().clips[ending.clip].name, cause_text(finding),
-                                   vector_text(run_.rig, ending.scales.at(cause.index)),
-                                   engine_title(run_.facts.engine()), finding.clip);
-    finding.add(Detail::Kind::remark, "which has no track for it");
+    finding.headline =
+        fmt::format("{} leaves {} at {} through {}", engine_title(run_.facts.engine()), cause_text(finding),
+                    vector_text(run_.rig, ending.scales.at(cause.index)), finding.clip);
+    finding.add(Detail::Kind::reason,
+                fmt::format("{} ends there, and {} has no track for it",
+                            rig_run_.facts.rig().clips[ending.clip].name, finding.clip));
     std::vector<Remedy> remedies{{Remedy::Kind::key_rest_scale, finding.cause, finding.affected},
                                  {Remedy::Kind::end_at_rest_scale, finding.cause, finding.affected},
                                  {Remedy::Kind::waive, finding.cause}};

@@ -92,7 +92,7 @@ void word_collider(const Rig& rig, NodeId cause, const BodyShape& reached, Disto
   const Node& body = rig.nodes[reached.body];
   finding.headline = fmt::format("{} squashes the collision shape of {}", cause_text(finding), body.name);
   finding.add(Detail::Kind::scale, vector_text(rig, worst.scale));
-  finding.add(Detail::Kind::share, fmt::format("one axis {} times another", rounded(worst.ratio)));
+  finding.add(Detail::Kind::evidence, fmt::format("one axis is {} times another", rounded(worst.ratio)));
   add_frame_detail(finding, finding.worst_frame);
   const bool is_rigid = body.body.value_or(PhysicsBody{}).kind == PhysicsBody::Kind::dynamic;
   finding.add(Detail::Kind::consequence,

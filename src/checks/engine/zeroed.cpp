@@ -69,7 +69,7 @@ void describe_zero(const ClipRun& run, const Track& zero, Finding& finding) {
   finding.displacement = finding.value;
   finding.headline = fmt::format("Godot sets the {} of {} to zero through {}",
                                  is_scale ? "scale" : "position", finding.cause, finding.clip);
-  finding.add(Detail::Kind::remark, "since another animation keys it, and neither this one nor RESET does");
+  finding.add(Detail::Kind::reason, "another animation keys it, and neither this one nor RESET does");
   finding.add(Detail::Kind::consequence, is_scale ? "it vanishes" : "it jumps to its parent's origin");
   if (finding.value < least_plain_displacement) mitigate(finding, {Severity::note, "that is hard to see"});
   point_at(finding, run.clip->place);

@@ -157,8 +157,9 @@ class FootSlide final : public ClipCheck {
               fmt::format("frames {} and {}", run_.timeline.frame(step.moments.front().from_index),
                           found.worst_frame));
     if (has_ground_speed(figure, gait)) {
-      found.add(Detail::Kind::remark, fmt::format("even if the game moves the figure by {} a second",
-                                                  rounded(glm::length(gait.ground_velocity))));
+      found.add(Detail::Kind::remark,
+                fmt::format("it slides even if the game moves the figure by {} a second",
+                            rounded(glm::length(gait.ground_velocity))));
     }
     if (step.foot == common_ancestor(run_.facts, figure)) {
       mitigate(found, {Severity::note, "that is the whole body, which has no feet to step with"});

@@ -241,7 +241,8 @@ class LoopSeam final : public ClipCheck {
     if (run_.facts.has_geometry()) {
       found.displacement = found.value;
     } else {
-      found.add(Detail::Kind::remark, fmt::format("by {:.1f}% of the skeleton's height", 100 * found.value));
+      found.add(Detail::Kind::evidence,
+                fmt::format("the jump is {:.1f}% of the skeleton's height", 100 * found.value));
     }
     return found;
   }

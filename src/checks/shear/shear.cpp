@@ -91,10 +91,7 @@ class Shear final : public ClipCheck {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t i) { return causes[i].worst().worst_frame; });
     Outcome outcome{std::vector<Finding>(causes.size())};
-    for (const std::size_t i : order) {
-      outcome.findings[i] = judge.judge(causes[i]);
-      judge.tell_of_unreal(causes[i], outcome.findings[i]);
-    }
+    for (const std::size_t i : order) outcome.findings[i] = judge.judge(causes[i]);
     if (std::optional<Finding> note = engine_note()) outcome.findings.push_back(std::move(*note));
     return outcome;
   }
@@ -182,7 +179,8 @@ class Shear final : public ClipCheck {
     set_remedies(note, run_.rig, note.remedies);
     note.kind = "engine";
     note.severity = Severity::note;
-    note.headline.insert(0, "in an engine that ignores segment scale compensate and inherits all scale, ");
+    note.headline.insert(0, "without segment scale compensate, ");
+    note.add(Detail::Kind::remark, "some engines ignore that setting, and inherit all scale");
     note.fix.insert(0, "none is needed if your engine honours the setting; otherwise ");
     return note;
   }

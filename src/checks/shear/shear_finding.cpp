@@ -19,16 +19,7 @@ std::string_view kind_name(SkewKind kind) {
   return names[static_cast<int>(kind)];
 }
 
-std::string shares_text(const Blame& blame) {
-  if (blame.whole_deg - blame.skew_deg >= least_told_deg) {
-    return fmt::format("its own share; the whole skew there is {:.1f}°", blame.whole_deg);
-  }
-  if (blame.skew_deg - blame.alone_deg >= least_told_deg) {
-    return fmt::format("the whole skew there; its own share is {:.1f}°", blame.alone_deg);
-  }
-  return "";
-}
-
+/// The headline's angle is always the node's whole skew, which is what a person sees.
 void word_skew(const ClipRun& run, const SkewCause& cause, Finding& finding) {
   const SkewedNode& worst = cause.worst();
   const std::string& culprit = run.rig.nodes[worst.worst.culprit].name;
@@ -39,15 +30,22 @@ void word_skew(const ClipRun& run, const SkewCause& cause, Finding& finding) {
   } else if (cause.kind == SkewKind::baked) {
     subject = fmt::format("the shear baked into the matrix of {}", finding.cause);
   } else if (cause.source.type != ScaleSource::Type::node && !is_code_squash(run.rig, cause.source)) {
-    subject = fmt::format("{} scales {} to {}, which", cause_text(finding), culprit, scale);
+    finding.add(Detail::Kind::reason, fmt::format("it scales {} to {}", culprit, scale));
   } else {
     finding.add(Detail::Kind::scale, scale);
   }
-  finding.headline = fmt::format("{} skews {} by {:.1f}°", subject, finding.node, finding.value);
+  const Blame& blame = worst.worst;
+  const bool is_lesser_cause = blame.whole_deg - blame.skew_deg >= least_told_deg;
+  finding.headline = fmt::format("{} {} {} by {:.1f}°", subject, is_lesser_cause ? "helps to skew" : "skews",
+                                 finding.node, blame.whole_deg);
   add_frame_detail(finding, worst.worst_frame);
-  finding.add(Detail::Kind::share, shares_text(worst.worst));
+  if (const double own_deg = std::min(blame.skew_deg, blame.alone_deg);
+      blame.whole_deg - own_deg >= least_told_deg) {
+    finding.add(Detail::Kind::share,
+                fmt::format("{:.1f}° of that is its own, and other scales add the rest", own_deg));
+  }
   if (cause.kind == SkewKind::directional) {
-    finding.add(Detail::Kind::remark, "which reads as a deliberate stretch along a diagonal");
+    finding.add(Detail::Kind::remark, "it reads as a deliberate stretch along a diagonal");
   }
 }
 

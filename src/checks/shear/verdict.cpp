@@ -10,7 +10,6 @@
 #include "checks/warn_and_error.hpp"
 #include "measure/displacement.hpp"
 #include "simulate/hierarchy.hpp"
-#include "support/text.hpp"
 
 namespace riglint {
 namespace {
@@ -110,11 +109,10 @@ bool ShearJudge::repeats_rest_pose(const SkewCause& cause) {
   });
 }
 
-double ShearJudge::play(int frame) {
-  const double time_s = run_.timeline.time_s(run_.timeline.index_of(frame));
-  if (played_frame_ != frame) played_.take(time_s, run_.as_played());
+void ShearJudge::play(int frame) {
+  if (played_frame_ != frame)
+    played_.take(run_.timeline.time_s(run_.timeline.index_of(frame)), run_.as_played());
   played_frame_ = frame;
-  return time_s;
 }
 
 std::optional<double> ShearJudge::displacement_on(int frame, const SkewCause& cause) {
@@ -154,20 +152,6 @@ void ShearJudge::look_at(const SkewCause& cause, Finding& finding) {
   mitigate(finding, seen);
 }
 
-void ShearJudge::tell_of_unreal(const SkewCause& cause, Finding& finding) {
-  if (run_.facts.engine() != Engine::none || brings_its_runtime(run_.rig) || !run_.facts.has_geometry() ||
-      mitigated_severity(finding) == Severity::note) {
-    return;
-  }
-  if (!in_unreal_) in_unreal_.emplace(run_, rules_of(Engine::unreal, run_.rig));
-  const double time_s = play(finding.worst_frame);
-  const double share =
-      in_unreal_->from(played_, time_s, run_.as_played(), cause.worst().worst.culprit).share_of_height;
-  if (share > least_plain_displacement) {
-    finding.add(Detail::Kind::aside, fmt::format("Unreal would be off by {}%", rounded(100 * share, 2)));
-  }
-}
-
 Finding ShearJudge::judge(const SkewCause& cause) {
   const RigFacts& facts = run_.facts;
   Finding finding = shear_finding(run_, cause, pops_);
@@ -178,7 +162,7 @@ Finding ShearJudge::judge(const SkewCause& cause) {
   if (finding.severity == Severity::error &&
       all_errors(cause, [&](const SkewedNode& skewed) { return is_foreshortened(skewed); })) {
     mitigate(finding, {.at_most = Severity::warning, .is_firm = true});
-    finding.add(Detail::Kind::remark, "which may be one mesh foreshortened on purpose");
+    finding.add(Detail::Kind::remark, "it may be one mesh foreshortened on purpose");
   }
   const bool is_error = finding.severity == Severity::error;
   finding.limit = is_error ? error_deg_ : warn_deg_;
@@ -197,8 +181,8 @@ Finding ShearJudge::judge(const SkewCause& cause) {
                {Severity::note,
                 "the cause has no geometry of its own, and the engine draws this squash as the file has it"});
     }
-    mitigate(finding, {Severity::warning,
-                       "the cause has no geometry of its own, so this may be a squash that is meant"});
+    mitigate(finding,
+             {Severity::warning, "the cause has no geometry of its own, so this squash may be meant"});
   }
   if (is_error &&
       all_errors(cause, [&](const SkewedNode& skewed) { return pops_.in_clip(skewed.worst.node); })) {

@@ -5,7 +5,7 @@
 
 #include "checks/check.hpp"
 #include "checks/shear/tally.hpp"
-#include "measure/engine_gap.hpp"
+#include "measure/clip_run.hpp"
 #include "measure/pops.hpp"
 
 namespace riglint {
@@ -17,10 +17,6 @@ class ShearJudge {
 
   Finding judge(const SkewCause& cause);
 
-  /// Where no engine is known, and the finding is more than a note: how far Unreal would put the cause's
-  /// children from their places on the worst frame, if that is plain to see.
-  void tell_of_unreal(const SkewCause& cause, Finding& finding);
-
   /// Whether the clip only shows a fault of the rest pose again, at the same angles. This is stricter
   /// than `settle_findings`, which compares finished findings of any check, and it spares the measuring.
   bool repeats_rest_pose(const SkewCause& cause);
@@ -31,8 +27,8 @@ class ShearJudge {
   bool all_errors(const SkewCause& cause, Holds holds) const;
   [[nodiscard]] bool is_foreshortened(const SkewedNode& skewed) const;
   [[nodiscard]] bool is_brief(const Finding& finding) const;
-  /// Brings `played_` to a frame, and returns its time.
-  double play(int frame);
+  /// Brings `played_` to a frame.
+  void play(int frame);
   std::optional<double> displacement_on(int frame, const SkewCause& cause);
   void look_at(const SkewCause& cause, Finding& finding);
 
@@ -44,7 +40,6 @@ class ShearJudge {
   Snapshot played_;
   Snapshot squared_;
   std::optional<int> played_frame_;
-  std::optional<EngineGap> in_unreal_;
   std::optional<Pose> rest_pose_;
 };
 

@@ -150,8 +150,8 @@ void find_bad_binds(const SkinRun& skins, std::uint32_t index, std::vector<Findi
   found.value = offs[worst];
   found.limit = most_off;
   found.unit = "share";
-  found.headline = fmt::format("the inverse bind matrix of {} is malformed, which bends {} out of shape",
-                               found.cause, part.name);
+  found.headline = fmt::format("the inverse bind matrix of {} is malformed", found.cause);
+  found.add(Detail::Kind::consequence, part.name + " is bent out of shape");
   found.add(Detail::Kind::evidence,
             fmt::format("its bottom row is {}, {}, {}, {}, which is off by {}", rounded(row.start.x + 0.0),
                         rounded(row.start.y + 0.0), rounded(row.start.z + 0.0), rounded(row.corner),
@@ -162,7 +162,7 @@ void find_bad_binds(const SkinRun& skins, std::uint32_t index, std::vector<Findi
     }
   }
   const bool is_by_rows = is_transposed(part);
-  if (is_by_rows) found.add(Detail::Kind::remark, "the skin's matrices were written row by row");
+  if (is_by_rows) found.add(Detail::Kind::reason, "the skin's matrices were written row by row");
   found.displacement =
       is_by_rows ? farthest_from_transposed(skins, index) / skins.height_of(index) : found.value;
   set_remedies(

@@ -73,12 +73,12 @@ class ViewportDifference final : public ClipCheck {
     }
     grade(finding, limits_);
     finding.displacement = finding.value;
-    finding.headline = difference.message;
+    finding.headline = difference.headline;
+    finding.add(Detail::Kind::reason, difference.reason);
+    finding.add(Detail::Kind::trace, difference.source);
     finding.control = difference.control.name;
     finding.control_path = difference.control.path;
-    if (run_.clip != nullptr) {
-      finding.add(Detail::Kind::aside, "it is worst" + at_frame(run_, finding.worst_frame));
-    }
+    add_frame_detail(finding, finding.worst_frame);
     return finding;
   }
 

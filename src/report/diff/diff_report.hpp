@@ -14,6 +14,7 @@ std::span<const DiffFormat> all_diff_formats();
 
 /// With `verbose`, no list is cut short.
 std::string diff_text_report(const DiffRun& run, const ReportOptions& options);
+std::string diff_markdown_report(const DiffRun& run, const ReportOptions& options);
 std::string diff_json_report(const DiffRun& run, const ReportOptions& options);
 /// It plays each file that has a `playback`.
 std::string diff_html_report(const DiffRun& run, const ReportOptions& options);

@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 #include <iterator>
+#include <limits>
 #include <map>
 #include <span>
 
@@ -16,8 +17,6 @@
 
 namespace riglint {
 namespace {
-
-using Tone = DiffLine::Tone;
 
 std::string frames_that_differ(const std::vector<FrameRange>& frames) {
   return frames.front().first == frames.back().last ? "no other frame differs"
@@ -71,8 +70,8 @@ void add_causes(std::span<const Finding> findings, std::size_t most, std::vector
 }
 
 std::string cause_line(const CauseFindings& cause) {
-  return fmt::format("{}[{}] {}", severity_name(cause.front()->severity), cause.front()->check,
-                     brief_text(cause));
+  return fmt::format("{} {}", head_label(cause.front()->severity, cause.front()->check),
+                     brief_text(cause, true));
 }
 
 }  // namespace
@@ -131,28 +130,28 @@ std::vector<DiffLine> clip_lines(const RigDifference& difference, std::size_t mo
   const std::size_t in_full = std::min(changed.size(), most);
   for (const ClipDifference* clip : std::span(changed).first(in_full)) {
     lines.push_back(
-        {"changed", fmt::format("{}: {}", clip->name, change_text(*clip, difference)), Tone::change, clip});
+        {"changed", fmt::format("{}: {}", clip->name, change_text(*clip, difference)), Tone::doubtful, clip});
   }
   if (const auto others = std::span(changed).subspan(in_full); !others.empty()) {
     lines.push_back(
         {"changed",
          fmt::format("{}, by {} or less: {}", counted(others.size(), "more clip"),
                      share_text(others.front()->displacement.value_or(0)), listed_as(others, 3, name)),
-         Tone::change});
+         Tone::doubtful});
   }
   if (const ClipDifference& rest = difference.rest_pose; rest.status == ClipStatus::changed) {
     lines.push_back({difference.rest_pose_counts ? "changed" : "note",
                      "the rest pose: " + change_text(rest, difference),
-                     difference.rest_pose_counts ? Tone::change : Tone::note});
+                     difference.rest_pose_counts ? Tone::doubtful : Tone::note});
   }
   const auto add = [&](ClipStatus status, std::string_view label, Tone tone, auto word) {
     const std::vector<const ClipDifference*> clips = clips_that_are(difference, status);
     if (!clips.empty()) lines.push_back({label, listed_as(clips, most, word), tone});
   };
-  add(ClipStatus::renamed, "renamed", Tone::change,
+  add(ClipStatus::renamed, "renamed", Tone::doubtful,
       [](const ClipDifference* clip) { return fmt::format("{} → {}", clip->old_name, clip->name); });
-  add(ClipStatus::added, "added", Tone::change, name);
-  add(ClipStatus::removed, "removed", Tone::change, name);
+  add(ClipStatus::added, "added", Tone::doubtful, name);
+  add(ClipStatus::removed, "removed", Tone::doubtful, name);
   add(ClipStatus::not_compared, "not compared", Tone::bad, name);
   const std::vector<const ClipDifference*> same = clips_that_are(difference, ClipStatus::same);
   const std::string how = difference.measured_vertices() ? "" : ", by joints alone";
@@ -169,11 +168,11 @@ std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most) {
   const RigDifference& difference = file.difference;
   const NodeDifferences& nodes = difference.nodes;
   if (!difference.are_related) {
-    return {{"unrelated", "the two versions have nothing in common", Tone::change}};
+    return {{"unrelated", "the two versions have nothing in common", Tone::doubtful}};
   }
   std::vector<DiffLine> lines;
   const auto add = [&](std::string_view verb, const std::string& names) {
-    if (!names.empty()) lines.push_back({"nodes", fmt::format("{} {}", verb, names), Tone::change});
+    if (!names.empty()) lines.push_back({"nodes", fmt::format("{} {}", verb, names), Tone::doubtful});
   };
   const auto parent = [](const std::string& name) { return name.empty() ? "the top" : name; };
   add("added", listed(nodes.added, most));
@@ -185,7 +184,7 @@ std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most) {
         return fmt::format("{} from {} to {}", node.name, parent(node.old_parent), parent(node.parent));
       }));
   const auto add_change = [&](std::string_view label, std::string_view words, const std::string& names) {
-    if (!names.empty()) lines.push_back({label, std::string(words) + names, Tone::change});
+    if (!names.empty()) lines.push_back({label, std::string(words) + names, Tone::doubtful});
   };
   add_change("added", "", listed_as(difference.added_variants, most, std::mem_fn(&Variant::text)));
   add_change("removed", "", listed_as(difference.removed_variants, most, std::mem_fn(&Variant::text)));
@@ -235,7 +234,8 @@ std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::si
                                                 value_text("share", first.finding.displacement.value_or(0)))
                                   : "";
     const std::string text =
-        fmt::format("{}; was {}{}{}", cause_line(cause), value_text(first.finding.unit, first.old_value),
+        fmt::format("{}; it is now {}, and was {}{}{}", cause_line(cause), value_text(first.finding),
+                    value_text(first.finding.unit, first.old_value),
                     first.old_severity == first.finding.severity
                         ? ""
                         : fmt::format(" ({})", severity_name(first.old_severity)),
@@ -246,6 +246,21 @@ std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::si
     return DiffLine{"mended", cause_line(cause), Tone::good};
   });
   return lines;
+}
+
+std::vector<DiffLine> file_lines(const FileDiff& file, bool verbose) {
+  constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+  const std::size_t most_clips = verbose ? all : 6;
+  const std::size_t most_causes = verbose ? all : 3;
+  std::vector<DiffLine> lines = clip_lines(file.difference, most_clips);
+  std::ranges::move(findings_lines(file.difference.findings, most_causes), std::back_inserter(lines));
+  std::ranges::move(rig_lines(file, most_clips), std::back_inserter(lines));
+  return lines;
+}
+
+bool is_worth_telling(const FileDiff& file, const DiffRun& run, bool verbose) {
+  return verbose || run.files.size() == 1 || status_of(file) != FileStatus::same ||
+         !file.difference.notices.empty();
 }
 
 std::string diff_totals_text(const DiffRun& run) {

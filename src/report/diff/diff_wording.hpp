@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "compare/diff_run.hpp"
+#include "report/facts.hpp"
 
 namespace riglint {
 
@@ -19,8 +19,6 @@ std::string change_text(const ClipDifference& clip, const RigDifference& differe
 
 /// One thing to tell of a file.
 struct DiffLine {
-  enum class Tone : std::uint8_t { plain, change, bad, good, note };
-
   std::string_view label;
   std::string text;
   Tone tone = Tone::plain;
@@ -33,6 +31,12 @@ std::vector<DiffLine> clip_lines(const RigDifference& difference, std::size_t mo
 /// Nodes, the mesh, and what was not compared.
 std::vector<DiffLine> rig_lines(const FileDiff& file, std::size_t most);
 std::vector<DiffLine> findings_lines(const FindingDifferences& findings, std::size_t most);
+
+/// All three, in the order in which they are told. Unless `verbose`, they fit a screen.
+std::vector<DiffLine> file_lines(const FileDiff& file, bool verbose);
+
+/// Among many, a file that was only saved again is counted and no more.
+bool is_worth_telling(const FileDiff& file, const DiffRun& run, bool verbose);
 
 /// "Rigs: 1 changed. Clips: 2 changed, 74 same. Findings: 1 new."
 std::string diff_totals_text(const DiffRun& run);

@@ -11,8 +11,10 @@
 namespace riglint {
 
 std::span<const FixFormat> all_fix_formats() {
-  static constexpr std::array<FixFormat, 3> formats{
-      {{"text", fix_text_report}, {"json", fix_json_report}, {"html", fix_html_report}}};
+  static constexpr std::array<FixFormat, 4> formats{{{"text", fix_text_report},
+                                                     {"markdown", fix_markdown_report},
+                                                     {"json", fix_json_report},
+                                                     {"html", fix_html_report}}};
   return formats;
 }
 
@@ -54,7 +56,7 @@ std::string attachments_text(const Repair& repair, bool in_full) {
   for (const AttachmentMove& move : repair.attachments) {
     moves.push_back(fmt::format("{} on {}", share_text(move.share_of_height), move.node));
   }
-  return "what the game attaches would move by up to " + listed(moves, in_full ? moves.size() : 4);
+  return "what the game attaches would move by up to " + listed(moves, in_full ? moves.size() : 1);
 }
 
 std::string movement_text(const Movement& moved) {

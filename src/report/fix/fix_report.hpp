@@ -14,6 +14,7 @@ std::span<const FixFormat> all_fix_formats();
 
 /// With `verbose`, it lists every edit, and the notes.
 std::string fix_text_report(const FixRun& run, const ReportOptions& options);
+std::string fix_markdown_report(const FixRun& run, const ReportOptions& options);
 std::string fix_json_report(const FixRun& run, const ReportOptions& options);
 /// The page of `diff`, on which the input is the old version, with what was repaired and declined.
 std::string fix_html_report(const FixRun& run, const ReportOptions& options);

@@ -4,83 +4,80 @@
 
 #include <array>
 #include <cmath>
-#include <sstream>
 
 #include "report/html/page.hpp"
 #include "report/text_lines.hpp"
 #include "report/wording.hpp"
+#include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-std::string moment_text(const WorstFrame& worst) {
+std::string worst_frame_text(const WorstFrame& worst) {
   return worst.clip_index ? fmt::format("in {}, frame {}", worst.clip, worst.frame) : "at rest";
 }
 
 /// A line for each measure.
-std::vector<std::string> facts_of(const FileProbe& file, const ProbedNode& node) {
+std::vector<Fact> facts_of(const FileProbe& file, const ProbedNode& node) {
   constexpr double least_told_share = 0.001;
   constexpr double least_told_skew_deg = 0.1;
-  std::vector<std::string> facts{
-      std::abs(node.lift) < least_told_share
-          ? "feet: stay planted"
-          : fmt::format("feet: {} by {} of the height", node.lift > 0 ? "lift" : "sink",
-                        share_text(std::abs(node.lift))),
-      node.skew_deg.value < least_told_skew_deg
-          ? "skew: none"
-          : fmt::format("skew: {:.1f}° on {} {}; moves the picture by up to {}", node.skew_deg.value,
-                        node.skew_deg.node, moment_text(node.skew_deg), share_text(node.displacement.value))};
+  std::vector<Fact> facts{
+      {"feet:", std::abs(node.lift) < least_told_share
+                    ? "stay planted"
+                    : fmt::format("{} by {} of the height", node.lift > 0 ? "lift" : "sink",
+                                  share_text(std::abs(node.lift)))},
+      {"skew:", node.skew_deg.value < least_told_skew_deg
+                    ? "none"
+                    : fmt::format("{:.1f}° on {} {}; moves the picture by up to {}", node.skew_deg.value,
+                                  node.skew_deg.node, worst_frame_text(node.skew_deg),
+                                  share_text(node.displacement.value))}};
   if (node.engine_gap) {
-    facts.push_back(fmt::format("{}: {}", engine_title(file.engine.engine),
-                                node.engine_gap->value < least_told_share
-                                    ? "draws it as the file does"
-                                    : fmt::format("off by {} {}", share_text(node.engine_gap->value),
-                                                  moment_text(*node.engine_gap))));
+    facts.push_back({fmt::format("{}:", engine_title(file.engine.engine)),
+                     node.engine_gap->value < least_told_share
+                         ? "draws it as the file does"
+                         : fmt::format("off by {} {}", share_text(node.engine_gap->value),
+                                       worst_frame_text(*node.engine_gap))});
   }
-  if (!node.drawbacks.empty()) facts.push_back("but: " + join(node.drawbacks, "; "));
+  if (!node.drawbacks.empty()) facts.push_back({"but:", join(node.drawbacks, "; ")});
   return facts;
 }
 
-std::string figure_text(const FileProbe& file, const ProbedFigure& figure, const ReportOptions& options) {
-  const auto color = [&](std::string_view code) { return options.color ? code : ""; };
-  std::string text;
+void write_figure(const FileProbe& file, const ProbedFigure& figure, TextLines& lines) {
   for (const ProbedNode& node : figure.nodes) {
     const bool is_safe = node.drawbacks.empty();
-    text +=
-        text_line(2, is_safe ? "safe  " : "unsafe", color(is_safe ? ansi::green : ansi::yellow), node.path);
-    for (const std::string& fact : facts_of(file, node)) text += text_line(9, fact, "", "");
+    lines.labelled(2, is_safe ? "safe  " : "unsafe", is_safe ? Tone::good : Tone::doubtful, node.path);
+    for (const Fact& fact : facts_of(file, node)) lines.labelled(9, fact.label, fact.tone, fact.text);
   }
-  if (figure.nodes.empty()) text += text_line(2, "no one node carries half of it", "", "");
+  if (figure.nodes.empty()) lines.heading(2, "note:", Tone::note, "no one node carries half of it");
   const Recommendation said = recommendation_for(file, figure);
-  text += "\n" + text_line(2, "recommendation:", color(ansi::bold), said.text);
-  std::istringstream lines(said.code);
-  if (!said.code.empty()) text += '\n';
-  for (std::string line; std::getline(lines, line);) text += line.empty() ? "\n" : "    " + line + "\n";
-  return text;
+  lines.blank();
+  lines.heading(2, "recommendation:", Tone::title, said.text);
+  if (said.code.empty()) return;
+  lines.blank();
+  lines.code(4, said.code);
 }
 
 std::string probe_text_report(const ProbeRun& run, const ReportOptions& options) {
-  std::vector<std::string> blocks;
+  TextLines lines(options);
   for (const FileProbe& file : run.files) {
     const auto heading = [&](const std::string& more) {
-      return text_line(0, path_to_start_a_line(file.path), options.color ? ansi::bold : "", more);
+      if (!lines.text().empty()) lines.blank();
+      lines.heading(0, path_to_start_a_line(file.path), Tone::title, more);
     };
     if (file.error && options.file_errors) {
-      blocks.push_back(heading("") +
-                       text_line(2, "error:", options.color ? ansi::red : "", file.error->message));
+      heading("");
+      lines.heading(2, "error:", Tone::bad, file.error->message);
     }
     for (const ProbedFigure& figure : file.figures) {
-      std::string text = heading(fmt::format(
-          "({}squashed to {})", file.figures.size() > 1 ? figure.name + ", " : "", rounded(run.amount)));
+      heading(fmt::format("({}squashed to {})", file.figures.size() > 1 ? figure.name + ", " : "",
+                          rounded(run.amount)));
       if (&figure == file.figures.data()) {
-        for (const std::string& notice : file.notices) {
-          text += text_line(2, "note:", options.color ? ansi::cyan : "", notice);
-        }
+        for (const std::string& notice : file.notices) lines.heading(2, "note:", Tone::note, notice);
       }
-      blocks.push_back(text + figure_text(file, figure, options));
+      write_figure(file, figure, lines);
     }
   }
-  return join(blocks, "\n");
+  return lines.text();
 }
 
 Json probed_node_json(const ProbedFigure& figure, const ProbedNode& node) {
@@ -139,11 +136,12 @@ Json card_json(const FileProbe& file, const ProbedNode& node, const ProbePicture
   Json card{{"name", node.name},
             {"path", node.path},
             {"safe", node.drawbacks.empty()},
-            {"facts", facts_of(file, node)}};
+            {"facts",
+             array_of(facts_of(file, node), [](const Fact& fact) { return fact.label + ' ' + fact.text; })}};
   if (pictures == nullptr) return card;
   card.update({{"rest", pictures->at_rest}, {"pivot", pictures->pivot}, {"floor", pictures->feet_level}});
   if (!pictures->most_skewed.empty()) {
-    card.update({{"skewed", pictures->most_skewed}, {"when", moment_text(node.displacement)}});
+    card.update({{"skewed", pictures->most_skewed}, {"when", worst_frame_text(node.displacement)}});
   }
   return card;
 }

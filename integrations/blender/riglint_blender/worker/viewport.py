@@ -176,19 +176,20 @@ class Recorder:
         lost = listed([words for fault, each in named for words in (
             [f"the rig's constraints on {fault.joint.name}"]
             if fault.joint.is_generated and each[0].kind == "constraint" else [setting.words for setting in each])])
-        message = f"the export loses the effect of {lost}"
+        source = reason = ""
         if cause is not None and not (cause.item == worst.item and cause.how == "keys"):
-            message += f"; it comes from {advice.why(cause)}"
+            source = f"it comes from {advice.why(cause)}"
         if clip is not None and not clip["exported"]:
-            message += "; the export has no such clip"
+            reason = "the export has no such clip"
         elif kind == "keys" and (play := self._left_out(clip, worst)):
-            message += f", as the exporter leaves out {advice.what_is_left_out(play)}"
+            reason = f"the exporter leaves out {advice.what_is_left_out(play)}"
         fixes = [advice.for_difference(each[0].kind, fault, cause, control, self._written, self._for_keys(clip, fault))
                  for fault, each in named]
         return Difference(
             kind=kind, control=control.name, control_path=control.path, node=worst.joint.name,
             affected=[name for name in dict.fromkeys(fault.joint.name for fault in found) if name != worst.joint.name],
-            message=message, fix=advice.joined([(each[0].words, fix) for (_, each), fix in zip(named, fixes)]),
+            headline=f"the export loses the effect of {lost}", source=source, reason=reason,
+            fix=advice.joined([(each[0].words, fix) for (_, each), fix in zip(named, fixes)]),
             shares=np.max([measured.by_fault[fault] for fault in found], axis=0).round(6).tolist())
 
     def _left_out(self, clip: Optional[Clip], fault: Fault) -> Optional[Play]:

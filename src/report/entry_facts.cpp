@@ -1,0 +1,139 @@
+#include "report/entry_facts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace riglint {
+namespace {
+
+/// Quoted where a shell would read it otherwise. Double quotes do for Windows too, so they are preferred.
+std::string command_word(std::string_view word) {
+  const auto has_only = [&](std::string_view marks) {
+    return std::ranges::all_of(word, [&](char c) {
+      const auto byte = static_cast<unsigned char>(c);
+      return byte >= 0x80 || std::isalnum(byte) != 0 || marks.find(c) != std::string_view::npos;
+    });
+  };
+  if (!word.empty() && has_only("_-./,:@=+")) return std::string(word);
+  return has_only("_-./,:@=+ ()[]&#'") ? fmt::format("\"{}\"", word) : shell_word(word);
+}
+
+Fact command_fact(const FileResult& file, const Finding& head, bool needs_all, const ReportOptions& options) {
+  constexpr std::size_t longest_flags = 60;
+  std::string flags;
+  for (const std::string& word : options.fix_flags) flags += ' ' + command_word(word);
+  const bool are_shown = flags.size() <= longest_flags;
+  const std::string& path = head.home.file.empty() ? file.path : head.home.file;
+  return {.label = "fix:",
+          .text = are_shown ? "" : ", with this run's other flags",
+          .tone = Tone::good,
+          .literal = fmt::format(
+              "riglint fix {}{}{} --in-place", command_word(path.starts_with('-') ? "./" + path : path),
+              are_shown ? flags : "", needs_all ? " --all --cause " + command_word(head.cause) : "")};
+}
+
+void add_members(const std::vector<const CauseFindings*>& members, const Finding& head, bool verbose,
+                 std::vector<Fact>& facts) {
+  constexpr std::size_t most_listed = 4;
+  const std::size_t count = verbose || members.size() <= most_listed + 1 ? members.size() : most_listed;
+  for (const CauseFindings* member : std::span(members).first(count)) {
+    const Finding& worst = *member->front();
+    const std::string label = worst.check == head.check ? fmt::format("{}:", severity_name(worst.severity))
+                                                        : head_label(worst.severity, worst.check);
+    facts.push_back({"", label + ' ' + brief_text(*member)});
+  }
+  if (count < members.size()) {
+    facts.push_back({"", fmt::format("and {} more, which --verbose shows", members.size() - count)});
+  }
+}
+
+}  // namespace
+
+std::string moment_text(const FileResult& file, const Finding& finding) {
+  return when_text(finding, finding.clip_source.file != place_of(file, finding).file) +
+         told_variant_text(finding);
+}
+
+Fact place_fact(const FileResult& file, const Finding& finding, const Quote& quote) {
+  Fact fact =
+      arrow_to(place_text(file, finding) + (quote.lines.empty() ? "" : fmt::format(":{}", quote.column)));
+  fact.text = ", " + moment_text(file, finding);
+  return fact;
+}
+
+std::vector<Fact> cause_facts(const FileResult& file, const CauseFindings& cause, bool verbose) {
+  const Finding& worst = *cause.front();
+  std::vector<Fact> facts = facts_of(worst);
+  if (place_of(file, worst).file != file.path)
+    facts.insert(facts.begin(), {.label = "rig:", .literal = file.path});
+  if (!worst.control.empty() && worst.control != worst.cause) facts.push_back({"control:", worst.control});
+  const std::vector<std::string> others = other_clips(cause);
+  if (!others.empty()) facts.push_back({"also in:", listed(others, verbose ? others.size() : 3)});
+  return facts;
+}
+
+std::vector<Fact> member_facts(const ReportEntry& entry, bool verbose) {
+  const Finding& head = *entry.head.front();
+  std::vector<const CauseFindings*> own;
+  std::vector<const CauseFindings*> below;
+  for (const CauseFindings& member : entry.below) {
+    const bool is_own = !head.control.empty() || member.front()->cause_path == head.cause_path;
+    (is_own ? own : below).push_back(&member);
+  }
+  std::vector<Fact> facts;
+  if (!own.empty()) {
+    facts.push_back({"also:", fmt::format("{} from {}", counted(own.size(), "more fault"),
+                                          head.control.empty() ? head.cause : head.control)});
+    add_members(own, head, verbose, facts);
+  }
+  if (below.empty()) return facts;
+  const std::string alone = entry.severity > head.severity
+                                ? fmt::format("alone it is a {}, but ", severity_name(head.severity))
+                                : "";
+  facts.push_back({"below it:", fmt::format("{}{} may follow from it, so mend it first", alone,
+                                            counted(below.size(), "more cause"))});
+  add_members(below, head, verbose, facts);
+  return facts;
+}
+
+std::vector<Fact> hand_facts(const Finding& finding, const std::string& label, bool verbose) {
+  std::vector<Fact> facts{{label, finding.fix, Tone::good}};
+  for (const std::string& other : finding.other_fixes) {
+    if (verbose) facts.push_back({"or:", other, Tone::good});
+  }
+  return facts;
+}
+
+std::vector<Fact> remedy_facts(const FileResult& file, const ReportEntry& entry,
+                               const ReportOptions& options) {
+  const Finding& head = *entry.head.front();
+  Fixable fixable = head.fixable;
+  for (const CauseFindings& member : entry.below) {
+    if (fixable != Fixable::no) fixable = std::max(fixable, member.front()->fixable);
+  }
+  std::vector<Fact> facts = hand_facts(head, fixable == Fixable::no ? "fix:" : "by hand:", options.verbose);
+  if (fixable != Fixable::no)
+    facts.insert(facts.begin(), command_fact(file, head, fixable == Fixable::with_all, options));
+  // What a control does wrong in another way may need another remedy.
+  for (const CauseFindings& member : entry.below) {
+    const Finding& other = *member.front();
+    if (other.cause == other.control && std::ranges::count(facts, other.fix, &Fact::text) == 0) {
+      facts.push_back({"and:", other.fix, Tone::good});
+    }
+  }
+  return facts;
+}
+
+std::vector<std::string> file_notes(const FileResult& file) {
+  std::vector<std::string> notes = file.notices;
+  if (!file.unsimulated.empty())
+    notes.insert(notes.begin(), "not simulated: " + join(file.unsimulated, "; "));
+  return notes;
+}
+
+}  // namespace riglint
