@@ -6,6 +6,7 @@
 #include <sstream>
 #include <utility>
 
+#include "checks/by_hand/recipe.hpp"
 #include "cli/diff.hpp"
 #include "cli/fix.hpp"
 #include "cli/follow_poses.hpp"
@@ -243,6 +244,17 @@ void add_follow_flags(CLI::App& app, FollowArguments& arguments) {
   app.add_option("--output", arguments.output)->required();
 }
 
+void add_explain_flags(CLI::App& app, std::string& id, std::string& program) {
+  CLI::Option* subject =
+      app.add_option("ID", id, "A check, a group, a kind of finding or rebake; without one, list the checks")
+          ->type_name("");
+  std::vector<std::string> programs;
+  programs.reserve(by_hand::apps.size());
+  for (const by_hand::App& each : by_hand::apps) programs.emplace_back(each.id);
+  require_choices(app.add_option("--in", program, "Give only the steps in this program")->needs(subject),
+                  programs);
+}
+
 void add_init_flags(CLI::App& app, InitArguments& arguments) {
   app.add_option("PATH", arguments.paths, "Rigs to suggest contacts for; this folder by default")
       ->type_name("");
@@ -412,10 +424,10 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
                               [&] { return run_inspect(subject, inspected); });
   inspect.add_option("FILE", subject, "A rig")->type_name("")->required();
   add_rig_flags(inspect, inspected);
-  command("explain", "Say what a check measures, why, and how to fix it",
-          [&] { return run_explain(subject); })
-      .add_option("ID", subject, "A check, a group or a kind of finding; without one, list the checks")
-      ->type_name("");
+  std::string program;
+  add_explain_flags(command("explain", "Give the steps to fix a finding, and a check's rules and limits",
+                            [&] { return run_explain(subject, program); }),
+                    subject, program);
   InitArguments init;
   add_init_flags(command("init", "Write a commented riglint.toml, with suggested contacts",
                          [&] { return run_init(init); }),

@@ -94,7 +94,7 @@ ExitStatus run_check(const CheckArguments& arguments);
 ExitStatus run_merge(const MergeArguments& arguments);
 ExitStatus run_sample(const SampleArguments& arguments);
 ExitStatus run_inspect(const std::string& file, const RigArguments& arguments);
-ExitStatus run_explain(const std::string& id);
+ExitStatus run_explain(const std::string& id, const std::string& program);
 ExitStatus run_init(const InitArguments& arguments);
 
 std::vector<Path> paths_from(const std::vector<std::string>& arguments);

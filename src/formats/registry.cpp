@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "formats/spine/origin.hpp"
+
 /// Declares a format where it is listed.
 #define FORMAT(name)                   \
   [] {                                 \
@@ -24,6 +26,8 @@ std::span<const Format* const> all_formats() {
   };
   return formats;
 }
+
+std::span<const Origin> origins_with_own_limits() { return {&spine_origin, RIGLINT_SPINE ? 1U : 0U}; }
 
 }  // namespace riglint
 

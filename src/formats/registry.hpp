@@ -11,4 +11,7 @@ namespace riglint {
 /// In the order in which they are tried.
 std::span<const Format* const> all_formats();
 
+/// Those whose rigs are judged by other defaults than the checks' own.
+std::span<const Origin> origins_with_own_limits();
+
 }  // namespace riglint

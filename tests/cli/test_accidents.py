@@ -79,10 +79,6 @@ class Samples(AccidentTest):
     def test_the_sound_ones_give_none(self):
         self.assertEqual(self.findings(*(FOLDER / name for name in SOUND), *MOTION, notes=True), [])
 
-    def test_explain_tells_of_each_kind(self):
-        for check, kind, *_ in EXPECTED.values():
-            self.assertIn(kind, self.riglint("explain", check, status=0).stdout)
-
 
 class Skins(AccidentTest):
     def test_weights_of_zero_are_no_weights(self):

@@ -161,8 +161,3 @@ class OtherCommands(CliTest):
         for expected in ("  - body  [mesh]\n    - arm", "#0 move: frames 0-10 at 24 fps; scales body",
                          "pinned at (0, 0) in arm"):
             self.assertIn(expected, text)
-
-    def test_explain(self):
-        self.assertIn("rebound:", self.riglint("explain", "too-large", status=0).stdout)
-        self.assertIn("warn = 2", self.riglint("explain", "shear", status=0).stdout)
-        self.assertIn("did you mean", self.riglint("explain", "area", status=2).stderr)

@@ -316,15 +316,16 @@ extern const Check anchor_displacement_check{
     .summary = "A squash about the wrong pivot moves the point that should stay planted.",
     .what =
         "How far scale moves a contact. A `floor` contact must keep the floor's height, and may slide or "
-        "roll; a `pinned` one must stay where it is; a deformer must not move its own. Declare contacts in "
-        "riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). Where none touches, one is "
-        "`inferred` wherever a figure's lowest vertex, at rest scale, comes to the floor and stays or turns "
-        "back; that finding is a warning. A figure within 10% of the floor at rest stands on it, and shadows "
-        "are left out. A shape key that squashes the figure counts as scale. A contact declared with frames "
-        "must hold whatever moves it. In a Godot or Unity scene the floor is where a collider stands: a "
-        "contact is inferred only where gravity pulls a body, its picture ends at the bottom of its "
-        "colliders, and the clip's name does not put it in the air. In Unity, scale on a collider lets the "
-        "body fall, or pushes it up.",
+        "roll; a `pinned` one must stay where it is; a deformer must not move its own. A shape key that "
+        "squashes the figure counts as scale.\n"
+        "Declare contacts in riglint.toml, or with a node named CONTACT_* (floor) or PIN_* (pinned). "
+        "Moving one is an error. A contact declared with frames must hold whatever moves it.\n"
+        "Where none touches, one is `inferred` wherever a figure's lowest vertex, at rest scale, comes to "
+        "the floor and stays or turns back. That finding is a warning. A figure within 10% of the floor at "
+        "rest stands on it, and shadows are left out.\n"
+        "In a Godot or Unity scene the floor is where a collider stands. A contact is inferred only where "
+        "gravity pulls a body, its picture ends at the bottom of its colliders, and the clip does not play "
+        "in the air, as its name tells. In Unity, scale on a collider lets the body fall, or pushes it up.",
     .why =
         "A ball squashed to 0.7 about its centre floats by 0.15 of its height on the very frame that should "
         "sell its weight. Stretched, it sinks into the floor.",

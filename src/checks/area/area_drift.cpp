@@ -94,19 +94,23 @@ extern const Check area_drift_check{
     .summary = "The silhouette's size creeps over a clip, or one scale is applied twice.",
     .what =
         "The size ratio: each figure's silhouette area over its area on the same frame at rest scale, so "
-        "that a crouch or a turn counts for nothing. In 3D it is the geometric mean over three views. "
-        "`drift` is a ratio that ends away from where it began, and farther from 1; it is an error in a "
-        "loop, and otherwise a warning. A declared loop that ends nearer to 1 pops too, and gets a warning. "
-        "Spawning and vanishing are exempt, and so is a value through which the clip swings again and again, "
-        "unless it is a declared loop. `double-scale` is one scale that reaches a part by two routes: a "
-        "node and its ancestor, or the hierarchy and a final pass. It is an error when both carry the same "
-        "amount, within 10%. `held` is a clip that keeps a figure's body over 1.2 times its size throughout; "
-        "from 10 times it is an error, and a mistake of units. In a scene, so is a clip that is keyed about "
-        "1 on an object placed at another size. `overshoot` is a scale curve that swings by over "
-        "2% between equal keys. `ignored-scale` notes a static scale that does nothing, or misses a part. A "
-        "shape key that resizes most of a figure counts as scale. What moves the picture by under 1% of the "
-        "height is a note, and so is drift of scenery, or in a clip that ends in another pose. With no mesh, "
-        "nothing is an error.",
+        "that a crouch or a turn counts for nothing. In 3D it is the geometric mean over three views. A "
+        "shape key that resizes most of a figure counts as scale.\n"
+        "`drift` is a ratio that ends away from where it began, and farther from 1. It is an error in a "
+        "loop, and otherwise a warning. A declared loop that ends nearer to 1 pops too, and gets a "
+        "warning. Spawning and vanishing are exempt, and so is a value through which the clip swings again "
+        "and again, unless it is a declared loop. Drift of scenery, or in a clip that ends in another "
+        "pose, is a note.\n"
+        "`double-scale` is one scale that reaches a part by two routes: a node and its ancestor, or the "
+        "hierarchy and a final pass. It is an error when both carry the same amount, within 10%, and "
+        "otherwise a warning.\n"
+        "`held` is a clip that keeps a figure's body over 1.2 times its size throughout. That is a "
+        "warning, and from 10 times an error, and a mistake of units. In a scene, a clip that is keyed "
+        "about 1 on an object placed at another size is a warning too.\n"
+        "`overshoot` is a scale curve that swings by over 2% between equal keys. `ignored-scale` notes a "
+        "static scale that does nothing, or misses a part.\n"
+        "What moves the picture by under 1% of the height is a note, and under 2% at most a warning. With "
+        "no mesh, nothing is an error.",
     .why =
         "A loop that creeps pops each time it repeats. A squash to 0.7 that is applied twice is a squash to "
         "0.49, and since it can keep its area all the while, nothing looks wrong in the curves.",

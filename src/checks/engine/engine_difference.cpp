@@ -183,28 +183,31 @@ extern const Check engine_difference_check{
     .id = "engine-difference",
     .summary = "The game's engine will draw another pose than the file holds.",
     .what =
-        "How far any vertex lies from its place in the file's pose when the engine poses the rig, as a share "
-        "of the height, at its largest on any frame. The cause is the scale that brings most of it. It runs "
-        "whenever an engine is known: from --engine, from `engine` in riglint.toml, or from a project file "
-        "above the rig. For Godot it imports each glTF or FBX clip by the settings in the model's .import, "
-        "as Godot 4.6 was seen to, and reports each kind of difference once a file, on the worst clip. "
-        "Unreal and Unity are modelled from public documents, and were not run. It has nothing to say of "
-        "Spine rigs, whose runtimes pose alike everywhere. For Unreal it also "
-        "reads the rest scale of each skeleton's root, with that of the nodes above it. An engine's own "
-        "scene passes through no importer. There it looks for scale that one clip of a player leaves in "
-        "another, for values that a Godot AnimationTree sets to zero for want of a key in RESET, and for "
-        "uneven scale on a Godot body's collision shape.",
+        "How far any vertex lies from its place in the file's pose when the engine poses the rig, as a "
+        "share of the height, at its largest on any frame. The cause is the scale that brings most of it.\n"
+        "It runs whenever an engine is known: from --engine, from `engine` in riglint.toml, or from a "
+        "project file above the rig. It has nothing to say of Spine rigs, whose runtimes pose alike "
+        "everywhere.\n"
+        "For Godot it imports each glTF or FBX clip by the settings in the model's .import, as Godot 4.6 "
+        "was seen to. It reports each kind of difference once a file, on the worst clip.\n"
+        "Unreal and Unity are modelled from public documents, and were not run. For Unreal it also reads "
+        "the rest scale of each skeleton's root, with that of the nodes above it.\n"
+        "An engine's own scene passes through no importer. There it looks for scale that one clip of a "
+        "player leaves in another, for values that a Godot AnimationTree sets to zero for want of a key in "
+        "RESET, and for uneven scale on a Godot body's collision shape.",
     .why =
         "The clip looks right where it was made, and wrong in the game. That is a fault whatever the "
         "animator meant.",
     .fix =
         "Put the scale on a childless bone that carries the skin, where every engine agrees. Apply a scale "
         "that is never keyed. For a Unity Humanoid, import the rig as Generic or animate without stretch. "
-        "For Unreal, export in centimetres with the scale of the armature applied. For Godot, import at the "
-        "clips' own rate with the optimiser off, which `riglint fix` writes into the .import; and where "
-        "clips come from several files, give each a track for every scale that another leaves off rest. In a "
-        "scene, key the scale at rest in the clip or in RESET, or in Unity turn Write Defaults on; and "
-        "squash a child that holds only the picture, never the body.",
+        "For Unreal, export in centimetres with the scale of the armature applied.\n"
+        "For Godot, import at the clips' own rate with the optimiser off, which `riglint fix` writes into "
+        "the .import. Where clips come from several files, give each a track for every scale that another "
+        "leaves off rest.\n"
+        "In a scene, key the scale at rest in the clip or in RESET, or in Unity turn Write Defaults on. "
+        "Squash a child that holds only the picture, never the body.\n"
+        "`riglint explain KIND`, with a kind such as left-over, gives only the steps for that kind.",
     .limits = engine_limits,
     .kinds =
         {engine_kind("scale-composition", "Unreal holds no shear, and multiplies scale axis by axis",

@@ -282,25 +282,27 @@ extern const Check shear_check{
     .id = "shear",
     .summary = "A rotated part is skewed by the uneven scale of an ancestor.",
     .what =
-        "The skew of each node on every frame: how far the angle between two of its world axes is from 90°. "
-        "Under a scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose uneven "
-        "scale brings the skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as such are "
-        "no fault. Skew that was keyed as skew, a deliberate stretch along a diagonal, a 2D part that spins "
-        "in "
-        "perspective under a steady scale, and nodes that move no geometry are only notes. Past the limits "
-        "in degrees, the pose is squared to see how far the skew "
-        "moves the picture: below 1% of the height it is a note, and below 2% at most a warning. So is a "
-        "squash keyed on a control with no geometry of its own, a part that pops in or out, and any skew in "
-        "a file with no mesh. A socket is judged by its angle.",
+        "The skew of each node on every frame: how far the angle between two of its world axes is from "
+        "90°. Under a scale of (2, 1), a child turned by 45° has 36.87°. The cause is the ancestor whose "
+        "uneven scale brings the skew in. Mirrors, parts hidden by a scale near zero, and uneven scale as "
+        "such are no fault.\n"
+        "Past the limits in degrees, the pose is squared to see how far the skew moves the picture. Below "
+        "1% of the height it is a note, and below 2% at most a warning. A socket is judged by its angle.\n"
+        "At most a warning: a part that pops in or out, any skew in a file with no mesh, and a squash "
+        "keyed on a control with no geometry of its own. That squash is a note where the engine keeps "
+        "shear.\n"
+        "Only a note: skew that was keyed as skew, a deliberate stretch along a diagonal, a 2D part that "
+        "spins in perspective under a steady scale, and skew of scenery or of nodes that move no geometry.",
     .why =
         "The part slants like a parallelogram and changes shape as it turns. Engines that store only "
         "position, rotation and scale cannot hold the skew at all, and show a pose that the animator never "
         "saw.",
     .fix =
-        "Put the scale on a childless bone that carries the skin, and rebake the positions of the other "
-        "children, or the squash is lost. Apply a scale that is never keyed. In native and Spine rigs, stop "
-        "the part from inheriting scale, or squash in a final pass. An inverse scale on the part that turns "
-        "cancels nothing, and Blender's Inherit Scale setting is not exported.",
+        "If the scale is keyed, move it to a childless bone that carries the skin. Then rebake the "
+        "positions of all below it, or the squash is lost. If it is never keyed, apply it. In native and "
+        "Spine rigs, stop the part from inheriting scale; a native rig can also squash in a final pass.\n"
+        "Two things do not work: an inverse scale on the part that turns, and Blender's Inherit Scale "
+        "setting, which is not exported.",
     .limits = shear_limits,
     .kinds =
         {skew_kind("inherited", "a turn under an ancestor's uneven scale", RepairKind::shear),

@@ -267,10 +267,13 @@ extern const Check skin_check{
     .id = "skin",
     .summary = "A skin has vertices with no weight, wrong weights or binds, or is inside out.",
     .what =
-        "In each skinned mesh: vertices that have no weight, or hang on a spare joint outside the skeleton, "
-        "and how far their neighbours leave them in any clip; weights that do not add up to 1, or are not "
-        "finite; inverse bind matrices whose bottom row is not 0, 0, 0, 1; and closed, one-sided pieces that "
-        "face inwards. An outline shell round another piece is meant, and so is a hollow inside one.",
+        "In each skinned mesh: vertices that have no weight, or hang on a spare joint outside the "
+        "skeleton, and how far their neighbours leave them in any clip.\n"
+        "Weights that do not add up to 1, or are not finite, and inverse bind matrices whose bottom row is "
+        "not 0, 0, 0, 1. A wrong sum is only a note in FBX, and in glTF where the engine is known, since "
+        "the weights are then divided by it.\n"
+        "Closed, one-sided pieces that face inwards. An outline shell round another piece is meant, and so "
+        "is a hollow inside one.",
     .why =
         "Spikes trail from the figure as it moves, or parts of it are misplaced, or the player looks through "
         "the near side of a limb at the far one.",
