@@ -18,6 +18,7 @@ export BLENDER_USER_CONFIG=$scratch/user/config BLENDER_USER_SCRIPTS=$scratch/us
 mkdir -p "$BLENDER_USER_CONFIG" "$BLENDER_USER_SCRIPTS"
 
 "$blender" --background --factory-startup -noaudio --python-exit-code 1 --python "$here/addon_tests.py" >/dev/null
+"$blender" --background --factory-startup -noaudio --python-exit-code 1 --python "$here/by_hand_tests.py" >/dev/null
 python3 "$here/headless_tests.py"
 
 accept=$root/../shared/tools/accept
