@@ -47,7 +47,7 @@ need_build_packages() {
 
 # What each script needs beyond those. The lists are here so that .ci/run can install them all at once.
 test_packages=(doctest-dev libpolyclipping-dev python3 python3-jsonschema git)
-end_to_end_packages=(gltfpack zsh fish man-db locales)
+end_to_end_packages=(cmark-gfm gltfpack zsh fish man-db locales)
 lint_packages=(clang-format clang-tidy flake8 mypy python3-numpy shellcheck git)
 sanitizer_packages=(clang libclang-rt-dev)
 conform_packages=(python3-numpy git)

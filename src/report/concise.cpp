@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "report/entry_facts.hpp"
 #include "report/quote.hpp"
@@ -21,6 +22,16 @@ std::string concise_line(const Location& at, std::size_t column, Severity severi
          '\n';
 }
 
+/// A reader's error opens with its line, if it has one.
+int line_of(const FileError& error) {
+  constexpr std::string_view opening = "line ";
+  const std::string& text = error.message;
+  int line = 0;
+  if (text.starts_with(opening))
+    std::from_chars(text.data() + opening.size(), text.data() + text.size(), line);
+  return line;
+}
+
 }  // namespace
 
 std::string concise_report(const RunResult& run, const ReportOptions& options) {
@@ -28,7 +39,8 @@ std::string concise_report(const RunResult& run, const ReportOptions& options) {
   std::string out;
   for (const FileResult& file : run.files) {
     if (file.error)
-      out += concise_line({file.path}, 1, Severity::error, file.error->code, file.error->message);
+      out += concise_line({.file = file.path, .line = line_of(*file.error)}, 1, Severity::error,
+                          file.error->code, file.error->message);
     for (const CauseFindings& cause : group_by_cause(file.findings)) {
       const Finding& worst = *cause.front();
       if (worst.quiet && !options.verbose) continue;

@@ -1,7 +1,6 @@
 #include "report/entries.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <map>
 #include <tuple>
@@ -68,18 +67,50 @@ std::vector<ReportEntry> chains_of(const std::vector<CauseFindings>& groups) {
   return entries;
 }
 
-/// What must be edited, and how: a path, the files that it is in, and a remedy, or else the kind of finding.
-using Mend = std::array<std::string_view, 6>;
+/// A node or a control, with its files, and what two of its faults must share to have one root cause.
+using Tie = std::tuple<std::string_view, std::string_view, std::string_view, std::optional<Remedy::Kind>, std::optional<std::size_t>>;
 
-Mend mend_of(const CauseFindings& cause) {
-  const Finding& f = *cause.front();
-  if (!f.control.empty()) return {f.control_path};
-  return {f.cause_path,
-          f.cause_type,
-          f.clip_source.file,
-          f.home.file,
-          f.edit_at.file,
-          f.remedies.empty() ? std::string_view(f.kind) : remedy_name(f.remedies.front().kind)};
+/// A control ties all that it drives. A node's faults are tied by their remedy, or by a clip.
+std::vector<Tie> ties_of(const CauseFindings& cause) {
+  const Finding& worst = *cause.front();
+  if (!worst.control.empty()) return {{worst.control_path, "control", "", std::nullopt, std::nullopt}};
+  std::vector<Tie> ties;
+  for (const Finding* each : cause) {
+    ties.emplace_back(worst.cause_path, worst.cause_type, worst.home.file, std::nullopt, each->clip_index);
+  }
+  if (!worst.remedies.empty()) {
+    // One edit mends them only if they are in one file.
+    const std::string& file = worst.clip_source.file.empty() ? worst.edit_at.file : worst.clip_source.file;
+    ties.emplace_back(worst.cause_path, worst.cause_type, file, worst.remedies.front().kind, std::nullopt);
+  }
+  return ties;
+}
+
+/// For each part, the first part that it is tied to, by way of any others. A quiet one ties no two together, and
+/// these come last.
+std::vector<std::size_t> first_tied(const std::vector<ReportEntry>& parts) {
+  std::vector<std::size_t> first(parts.size());
+  const auto root_of = [&](std::size_t part) {
+    while (first[part] != part) part = first[part] = first[first[part]];
+    return part;
+  };
+  std::map<Tie, std::size_t> part_with;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    first[i] = i;
+    std::vector<Tie> ties = ties_of(parts[i].head);
+    for (const CauseFindings& below : parts[i].below) std::ranges::move(ties_of(below), std::back_inserter(ties));
+    for (const Tie& tie : ties) {
+      const std::size_t other = root_of(part_with.try_emplace(tie, i).first->second);
+      const std::size_t own = root_of(i);
+      if (own == i || !parts[i].head.front()->quiet) first[std::max(own, other)] = std::min(own, other);
+    }
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) first[i] = root_of(i);
+  return first;
+}
+
+bool lies_above(const Finding& upper, const Finding& lower) {
+  return !upper.quiet && upper.control.empty() && lower.cause_path.starts_with(upper.cause_path + '/');
 }
 
 }  // namespace
@@ -123,29 +154,20 @@ std::vector<ReportEntry> root_causes_of(std::span<const Finding> findings, bool 
     return std::pair(part.head.front()->quiet, -static_cast<int>(part.severity));
   });
 
-  std::map<Mend, Mend> mended_with;  // the head of the chain that a cause is in
-  for (const ReportEntry& part : parts) {
-    for (const CauseFindings& below : part.below) {
-      if (!part.head.front()->quiet) mended_with.emplace(mend_of(below), mend_of(part.head));
-    }
-  }
-  const auto root_of = [&](const ReportEntry& part) {
-    Mend mend = mend_of(part.head);
-    // Each step leads up the hierarchy, so this ends.
-    for (auto above = mended_with.find(mend); above != mended_with.end(); above = mended_with.find(mend)) {
-      mend = above->second;
-    }
-    return mend;
-  };
+  const std::vector<std::size_t> first = first_tied(parts);
   std::vector<ReportEntry> entries;
-  std::map<Mend, std::size_t> entry_of;
-  for (const ReportEntry& part : parts) {
-    const Mend root = root_of(part);
-    const auto [place, is_new] = entry_of.try_emplace(root, entries.size());
-    ReportEntry& entry =
-        is_new ? entries.emplace_back(ReportEntry{.severity = part.severity}) : entries[place->second];
-    (entry.head.empty() && mend_of(part.head) == root ? entry.head : entry.below.emplace_back()) = part.head;
-    entry.below.insert(entry.below.end(), part.below.begin(), part.below.end());
+  std::vector<std::size_t> entry_of(parts.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    ReportEntry& part = parts[i];
+    if (first[i] == i) {
+      entry_of[i] = entries.size();
+      entries.push_back(std::move(part));
+      continue;
+    }
+    ReportEntry& entry = entries[entry_of[first[i]]];
+    if (lies_above(*part.head.front(), *entry.head.front())) std::swap(part.head, entry.head);
+    entry.below.push_back(std::move(part.head));
+    std::ranges::move(part.below, std::back_inserter(entry.below));
   }
   return entries;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -23,18 +24,18 @@ std::string command_word(std::string_view word) {
   return has_only("_-./,:@=+ ()[]&#'") ? fmt::format("\"{}\"", word) : shell_word(word);
 }
 
-Fact command_fact(const FileResult& file, const Finding& head, bool needs_all, const ReportOptions& options) {
+Fact command_fact(const FileResult& file, const Finding& finding, const ReportOptions& options) {
   constexpr std::size_t longest_flags = 60;
   std::string flags;
   for (const std::string& word : options.fix_flags) flags += ' ' + command_word(word);
   const bool are_shown = flags.size() <= longest_flags;
-  const std::string& path = head.home.file.empty() ? file.path : head.home.file;
+  const std::string& path = finding.home.file.empty() ? file.path : finding.home.file;
   return {.label = "fix:",
           .text = are_shown ? "" : ", with this run's other flags",
           .tone = Tone::good,
           .literal = fmt::format(
               "riglint fix {}{}{} --in-place", command_word(path.starts_with('-') ? "./" + path : path),
-              are_shown ? flags : "", needs_all ? " --all --cause " + command_word(head.cause) : "")};
+              are_shown ? flags : "", finding.fixable == Fixable::with_all ? " --all --cause " + command_word(finding.cause) : "")};
 }
 
 void add_members(const std::vector<const CauseFindings*>& members, const Finding& head, bool verbose,
@@ -87,7 +88,7 @@ std::vector<Fact> member_facts(const ReportEntry& entry, bool verbose) {
   }
   std::vector<Fact> facts;
   if (!own.empty()) {
-    facts.push_back({"also:", fmt::format("{} from {}", counted(own.size(), "more fault"),
+    facts.push_back({"with it:", fmt::format("{} from {}", counted(own.size(), "more fault"),
                                           head.control.empty() ? head.cause : head.control)});
     add_members(own, head, verbose, facts);
   }
@@ -112,18 +113,20 @@ std::vector<Fact> hand_facts(const Finding& finding, const std::string& label, b
 std::vector<Fact> remedy_facts(const FileResult& file, const ReportEntry& entry,
                                const ReportOptions& options) {
   const Finding& head = *entry.head.front();
-  Fixable fixable = head.fixable;
+  const Finding* repaired = &head;
   for (const CauseFindings& member : entry.below) {
-    if (fixable != Fixable::no) fixable = std::max(fixable, member.front()->fixable);
+    if (member.front()->fixable > repaired->fixable) repaired = member.front();
   }
-  std::vector<Fact> facts = hand_facts(head, fixable == Fixable::no ? "fix:" : "by hand:", options.verbose);
-  if (fixable != Fixable::no)
-    facts.insert(facts.begin(), command_fact(file, head, fixable == Fixable::with_all, options));
-  // What a control does wrong in another way may need another remedy.
+  const bool has_command = repaired->fixable != Fixable::no;
+  std::vector<Fact> facts = hand_facts(head, has_command ? "by hand:" : "fix:", options.verbose);
+  if (has_command) facts.insert(facts.begin(), command_fact(file, *repaired, options));
+  // What the same cause does wrong in another way may need another remedy.
+  std::set<std::string_view> told{head.fix};
   for (const CauseFindings& member : entry.below) {
     const Finding& other = *member.front();
-    if (other.cause == other.control && std::ranges::count(facts, other.fix, &Fact::text) == 0) {
-      facts.push_back({"and:", other.fix, Tone::good});
+    const bool is_same_cause = other.cause_path == head.cause_path || other.cause == other.control;
+    if (is_same_cause && !options.verbose && told.insert(other.fix).second) {
+      facts.push_back({"also:", fmt::format("for {}, {}", other.check, other.fix), Tone::good});
     }
   }
   return facts;

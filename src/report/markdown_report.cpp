@@ -64,10 +64,8 @@ std::string markdown_report(const RunResult& run, const ReportOptions& options) 
   }
   std::ranges::stable_sort(rows, {}, &MarkdownRow::rank);
 
-  std::vector<std::string> notices = all_notices(run);
-  if (const std::string problem = shortfall(run); !problem.empty()) add_missing(notices, {problem});
   markdown::Room room(options);
-  std::string out = markdown::opening("riglint", summary_text(run), notices, room);
+  std::string out = markdown::opening("riglint", summary_text(run), notices_and_shortfall(run), room);
   if (!rows.empty())
     out += "\n| Severity | Check | What is wrong | Where | Moves the picture |\n|---|---|---|---|--:|\n";
   std::string facts;

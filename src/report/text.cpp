@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -57,8 +58,9 @@ std::string explain_sentence(const RunResult& run) {
     }
   }
   if (checks.empty()) return "";
-  return fmt::format("`riglint explain {}` has the steps by hand.{}",
-                     checks.size() == 1 ? *checks.begin() : "CHECK",
+  const std::vector<std::string> others(std::next(checks.begin()), checks.end());
+  return fmt::format("`riglint explain {}` has the steps by hand{}.{}", *checks.begin(),
+                     others.empty() ? "" : "; likewise for " + listed(others, others.size()),
                      may_be_meant ? "\nFor what is meant, add an [[allow]] to riglint.toml." : "");
 }
 

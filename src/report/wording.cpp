@@ -126,6 +126,12 @@ std::string summary_text(const RunResult& run) {
   return text;
 }
 
+std::vector<std::string> notices_and_shortfall(const RunResult& run) {
+  std::vector<std::string> notices = all_notices(run);
+  if (const std::string problem = shortfall(run); !problem.empty()) add_missing(notices, {problem});
+  return notices;
+}
+
 Location place_of(const FileResult& file, const Finding& finding) {
   return finding.edit_at.file.empty() ? Location{file.path, file.repository_path, finding.line}
                                       : finding.edit_at;

@@ -50,6 +50,9 @@ std::vector<std::string> skipped_sentences(const RunResult& run);
 /// The totals, and then what was not checked.
 std::string summary_text(const RunResult& run);
 
+/// For a report that is read away from standard error, which is where a shortfall is told.
+std::vector<std::string> notices_and_shortfall(const RunResult& run);
+
 /// Whether a file is in its engine's own format. Each of its findings then has a line to edit.
 inline bool is_engine_scene(const FileResult& file) { return file.format == engine_name(file.engine.engine); }
 

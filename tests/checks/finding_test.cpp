@@ -17,7 +17,7 @@ Finding skew_of_an_arm() {
                   .cause = "Torso",
                   .cause_type = "node",
                   .headline = "the scale of Torso skews Arm by 36.9°"};
-  finding.add(Detail::Kind::aside, "Unreal would be off by 9%");
+  finding.add(Detail::Kind::aside, "Leg is off too");
   finding.add(Detail::Kind::frame, "frame 5");
   finding.add(Detail::Kind::share, "");
   finding.add(Detail::Kind::scale, "(2, 1)");
@@ -26,7 +26,7 @@ Finding skew_of_an_arm() {
 
 TEST_CASE("a message tells details in the order of their kinds, and a scale beside its cause") {
   CHECK(skew_of_an_arm().message() ==
-        "the scale of Torso (2, 1) skews Arm by 36.9° at frame 5; Unreal would be off by 9%");
+        "the scale of Torso (2, 1) skews Arm by 36.9° at frame 5; Leg is off too");
 }
 
 TEST_CASE("a firm mitigation holds at once, and any other when the finding is concluded") {

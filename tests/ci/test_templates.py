@@ -86,7 +86,10 @@ class Templates(RepositoryTest):
         return (self.dir / "riglint-baseline.json").exists()
 
     def github_job(self, base, before):
-        """Runs the steps that use the rigs, and gives the result of each by its name."""
+        """Runs the steps that use the rigs, and gives the result of each by its name.
+
+        Each step has a summary of its own, which is left outside under that name.
+        """
         steps = yaml.safe_load((TEMPLATES / "github-actions.yml").read_text())["jobs"]["lint"]["steps"]
         self.assertTrue(steps[0]["with"]["lfs"])
         self.assertEqual(steps[0]["with"]["submodules"], "recursive")
@@ -94,6 +97,7 @@ class Templates(RepositoryTest):
         return {step["name"]: self.run_tool("bash", "-ec", step["run"], BEFORE=before,
                                             GITHUB_EVENT_NAME="pull_request" if base else "push",
                                             RUNNER_TEMP=str(self.outside), GITHUB_ENV=str(shared),
+                                            GITHUB_STEP_SUMMARY=str(self.write(self.outside / step["name"], "")),
                                             **dict(line.split("=") for line in shared.read_text().split()))
                 for step in steps if "rigs" in step.get("name", "")}
 
@@ -153,6 +157,8 @@ class Templates(RepositoryTest):
             self.assertIn("::error file=new.glb", done.stdout)
             self.assertNotIn("old.glb", done.stdout)
             self.assertTrue((self.outside / "riglint.html").exists())
+            self.assertRegex((self.outside / "Lint the rigs").read_text(), r"\*\*error\*\* \| shear .*`new.glb`")
+            self.assertIn("## riglint diff", (self.outside / "Show what changed in the rigs").read_text())
 
     def test_the_gitlab_job(self):
         whole = self.write(self.outside / "job.sh", "\n".join(GITLAB["before_script"] + GITLAB["script"]))

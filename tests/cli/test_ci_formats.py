@@ -22,7 +22,8 @@ class Formats(RepositoryTest):
 
     def test_snapshots(self):
         # From a stored report, so that they pin the formats and not the words of the checks.
-        for form, name in [("text", "run.txt"), ("sarif", "run.sarif"), ("junit", "junit.xml"),
+        for form, name in [("text", "run.txt"), ("concise", "concise.txt"), ("markdown", "run.md"),
+                           ("sarif", "run.sarif"), ("junit", "junit.xml"),
                            ("github", "github.txt"), ("gitlab", "gitlab.json"), ("json", "run.json")]:
             text = re.sub(r'(?s)("(?:semanticV|v)ersion": ")(?!2\.1\.0)[^"]*', r"\g<1>0",
                           self.render(form, "merge", SNAPSHOTS / "run.json"))

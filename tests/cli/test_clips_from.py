@@ -1,5 +1,6 @@
 """A rig in one file, with its clips in another."""
 import base64
+import json
 import math
 import struct
 
@@ -168,3 +169,36 @@ class ClipsFrom(CliTest):
             for rig, clips in ((glb, glb.with_suffix(".fbx")), (glb.with_suffix(".fbx"), glb)):
                 with self.subTest(rig.name):
                     self.assertEqual(verdicts(rig, "--clips-from", clips), verdicts(clips))
+
+
+class SeveralFiles(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("rig.gltf", gltf_arm(clip=False))
+        for name in ("a", "b"):
+            clips = gltf_arm()
+            clips["animations"][0]["name"] = name
+            self.write(f"{name}.gltf", clips)
+
+    def clips_by_rig(self, *args):
+        done = self.riglint("--format", "json", *args)
+        files = json.loads(done.stdout)["files"]
+        return {file["path"]: [clip["name"] for clip in file["clips"]] for file in files}, done.stderr
+
+    def test_after_the_rigs_the_flag_takes_every_file(self):
+        for args in (["--clips-from", "a.gltf", "b.gltf"], ["--clips-from", "a.gltf", "--clips-from", "b.gltf"]):
+            self.assertEqual(self.clips_by_rig("rig.gltf", *args), ({"rig.gltf": ["a", "b"]}, ""))
+        compared, = self.json_of("diff", "rig.gltf", "rig.gltf", "--clips-from", "a.gltf", "b.gltf")["files"]
+        self.assertEqual([clip["name"] for clip in compared["clips"]], ["a", "b"])
+        fixed, = self.json_of("fix", "rig.gltf", "--clips-from", "a.gltf", "b.gltf", "--dry-run")["files"]
+        self.assertEqual({finding["clip"] for finding in fixed["findings"]}, {"a", "b"})
+
+    def test_before_the_rigs_it_takes_one_and_says_so(self):
+        self.assertEqual(self.clips_by_rig("--clips-from", "a.gltf", "rig.gltf"), ({"rig.gltf": ["a"]}, ""))
+        clips, said = self.clips_by_rig("--clips-from", "a.gltf", "b.gltf", "rig.gltf")
+        self.assertEqual(set(clips), {"b.gltf", "rig.gltf"})
+        self.assertIn("b.gltf is taken for a rig", said)
+
+    def test_what_follows_two_dashes_is_a_rig(self):
+        clips, said = self.clips_by_rig("--clips-from", "a.gltf", "--", "b.gltf", "rig.gltf")
+        self.assertEqual((set(clips), said), ({"b.gltf", "rig.gltf"}, ""))

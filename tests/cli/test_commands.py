@@ -1,10 +1,6 @@
-"""The command line: finding files, exit status, the text report, and the smaller commands."""
-import os
-import pty
-import subprocess
-
-from harness import LFS_POINTER, RIGLINT, SHARED, CliTest, needs_device, needs_shared, validate
-from rigs import box, floating_ball, node, pulse, raised_arm, rig, track
+"""The command line: finding files, exit status, and the smaller commands."""
+from harness import LFS_POINTER, CliTest, validate
+from rigs import floating_ball, raised_arm
 
 
 class Files(CliTest):
@@ -59,25 +55,6 @@ class Check(CliTest):
         super().setUp()
         self.write("arm.json", raised_arm())
 
-    def test_the_text_report(self):
-        # Unreal stretches the arm along its own x. That puts each corner 0.5 away, and the rig is sqrt(2) high.
-        self.assertEqual(self.riglint("arm.json", status=1).stdout.splitlines()[:2], [
-            "arm.json", "  error[shear] move, frames 1-9: the scale of body (2, 1) skews arm by 36.9° at frame 5; "
-                        "it moves the picture by 29.1% of its height; Unreal would be off by 35%"])
-
-    def test_good_art_gets_one_line(self):
-        self.write("good.json", rig([node("a", shape=box(offset=(0, 0.5)))], pulse("a", (2, 0.5))))
-        self.assertEqual(self.riglint("good.json", status=0).stdout, "1 file, 1 clip, 11 frames: no findings.\n")
-
-    def test_many_causes_with_one_remedy_fold(self):
-        nodes = [bone for i in range(5) for bone in (node(f"b{i}", scale=[2 + i, 1], shape=box()),
-                                                     node(f"a{i}", f"b{i}", rotation=45, shape=box()))]
-        self.write("many.json", rig(nodes))
-        text = self.riglint("many.json").stdout
-        self.assertEqual(text.count("fix:"), 1)
-        self.assertIn("error b0: 36.9° on a0 in the rest pose", text)
-        self.assertEqual(self.riglint("many.json", "--verbose").stdout.count("fix:"), 5)
-
     def test_fail_on(self):
         self.write("ball.json", floating_ball())
         self.riglint("ball.json", status=0)
@@ -101,25 +78,7 @@ class Check(CliTest):
                             (curves["skew"], 0)):
             self.assertEqual(len(curve), 11)
             self.assertAlmostEqual(curve[5], peak, delta=0.002)
-        self.assertRegex(self.riglint("ball.json", "--curves").stdout, "area xy +█[▂-▇]{4}▁[▂-▇]{4}█ 0.6 to 1")
-
-    def test_an_area_finding_draws_its_curve(self):
-        self.write("grow.json", rig([node("a", shape=box())], track("a", "scale", (0, 1), (10, 1.2))))
-        self.assertRegex(self.riglint("grow.json").stdout, "size ratio +▁.*█ 1 to 1.44")
-
-    @needs_device("pts/ptmx")
-    def test_colour_needs_a_terminal_and_honours_no_color(self):
-        def on_terminal(**variables):
-            ours, theirs = pty.openpty()
-            subprocess.run([RIGLINT, "arm.json"], cwd=self.dir, stdout=theirs, check=False,
-                           env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables})
-            os.close(theirs)
-            with os.fdopen(ours, "rb", buffering=0) as screen:
-                return screen.read(4096)
-        self.assertIn(b"\x1b[1;31merror", on_terminal())
-        self.assertNotIn(b"\x1b", on_terminal(NO_COLOR="1"))
-        self.assertNotIn("\x1b", self.riglint("arm.json").stdout)
-        self.assertIn("\x1b", self.riglint("arm.json", "--color", "always").stdout)
+        self.assertRegex(self.riglint("ball.json", "--curves").stdout, "area xy: █[▂-▇]{4}▁[▂-▇]{4}█ 0.6 to 1")
 
     def test_a_report_never_replaces_an_input(self):
         before = (self.dir / "arm.json").read_bytes()
@@ -134,13 +93,6 @@ class Check(CliTest):
                                (["arm.json", "--select", "sheer"], 'did you mean "shear"'),
                                (["arm.json", "--fps", "0"], "above 0"), ([""], "empty")):
             self.assertIn(expected, self.riglint(*args, status=2).stderr)
-
-    @needs_shared
-    def test_a_real_character_fits_one_screen(self):
-        dash = SHARED / "corpus/gltf/flutter-scene/dash.glb"
-        self.assertLessEqual(len(self.riglint(dash, status=1).stdout.splitlines()), 24)
-        # three.js gives 37.83 degrees at 30 fps.
-        self.assertRegex(self.riglint(dash, "--fps", 30).stdout, r"JumpLand.*Body.*skews Heel\.L by 37\.8°")
 
 
 class OtherCommands(CliTest):

@@ -226,7 +226,7 @@ class Reports(DiffTest):
         lines = self.riglint("diff", "old.json", "new.json").stdout.splitlines()
         self.assertEqual(lines[0], "old.json → new.json")
         self.assertEqual(lines[1], "  changed  move: moves 50% at arm on frame 5; frames 1-9 differ")
-        self.assertIn("  new      error[shear] body: 36.9° on arm in move, frame 5", lines[3])
+        self.assertIn("  new      error[shear]: the scale of body skews arm by 36.9° (move, frame 5,", lines[3])
         self.assertEqual(lines[-1], "Rigs: 1 changed. Clips: 1 changed. Findings: 1 new.")
 
     def test_text_fits_a_screen_unless_verbose(self):
@@ -260,7 +260,7 @@ class BadInput(DiffTest):
     def test_usage(self):
         self.assertIn("name two rigs", self.complaint(HERO))
         self.assertIn("--tolerance", self.complaint(HERO, HERO, "--tolerance", "-1"))
-        self.assertIn("text, json, html and github", self.complaint(HERO, HERO, "--format", "sarif"))
+        self.assertIn("text, markdown, json, html and github", self.complaint(HERO, HERO, "--format", "sarif"))
         self.assertIn('did you mean "Land"?', self.complaint(HERO, HERO, "--clip", "Lamd"))
         self.assertIn('did you mean "shear"?', self.complaint(HERO, HERO, "--select", "sheer"))
 

@@ -256,12 +256,12 @@ class NextClip {
     for (const auto& entry : ending.scales) {
       if (entry.first != cause.index) finding.affected.push_back(run_.rig.nodes[entry.first].name);
     }
-    finding.headline =
-        fmt::format("{} leaves {} at {} through {}", engine_title(run_.facts.engine()), cause_text(finding),
-                    vector_text(run_.rig, ending.scales.at(cause.index)), finding.clip);
+    const std::string& before = rig_run_.facts.rig().clips[ending.clip].name;
+    finding.headline = fmt::format("{} carries {} over from {}", engine_title(run_.facts.engine()),
+                                   cause_text(finding), before);
     finding.add(Detail::Kind::reason,
-                fmt::format("{} ends there, and {} has no track for it",
-                            rig_run_.facts.rig().clips[ending.clip].name, finding.clip));
+                fmt::format("{} ends at {}, and {} has no track for it", before,
+                            vector_text(run_.rig, ending.scales.at(cause.index)), finding.clip));
     std::vector<Remedy> remedies{{Remedy::Kind::key_rest_scale, finding.cause, finding.affected},
                                  {Remedy::Kind::end_at_rest_scale, finding.cause, finding.affected},
                                  {Remedy::Kind::waive, finding.cause}};

@@ -67,8 +67,8 @@ void describe_zero(const ClipRun& run, const Track& zero, Finding& finding) {
   finding.severity = Severity::warning;
   finding.unit = "share";
   finding.displacement = finding.value;
-  finding.headline = fmt::format("Godot sets the {} of {} to zero through {}",
-                                 is_scale ? "scale" : "position", finding.cause, finding.clip);
+  finding.headline =
+      fmt::format("Godot sets the {} of {} to zero", is_scale ? "scale" : "position", finding.cause);
   finding.add(Detail::Kind::reason, "another animation keys it, and neither this one nor RESET does");
   finding.add(Detail::Kind::consequence, is_scale ? "it vanishes" : "it jumps to its parent's origin");
   if (finding.value < least_plain_displacement) mitigate(finding, {Severity::note, "that is hard to see"});

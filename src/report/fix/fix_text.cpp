@@ -112,7 +112,8 @@ std::string fix_text_report(const FixRun& run, const ReportOptions& options) {
 
 std::string fix_markdown_report(const FixRun& run, const ReportOptions& options) {
   markdown::Room room(options);
-  std::string out = markdown::opening("riglint fix", fix_summary_text(run), all_notices(run.checked), room);
+  std::string out =
+      markdown::opening("riglint fix", fix_summary_text(run), notices_and_shortfall(run.checked), room);
   for (const FileFix& file : run.files) {
     std::string title = fmt::format("\n### {}\n", markdown::code(file.result.path));
     for (const FixItem& item : items_of(file, options.verbose, true)) {

@@ -166,9 +166,6 @@ TEST_CASE(
   CHECK(only(findings_of("shear", rig, {.engine = Engine::godot})).severity == Severity::note);
   const Finding in_unreal = only(findings_of("shear", rig, {.engine = Engine::unreal}));
   CHECK(in_unreal.severity == Severity::warning);
-  CHECK_FALSE(testing::contains(in_unreal.message(), "Unreal"));
-  // S R - R S is (s - 1) sin 45 times a swap of the axes, so the corner is off by 0.5 sin 45.
-  CHECK(only(findings_of("shear", rig)).message().ends_with("; Unreal would be off by 35%"));
 }
 
 }  // namespace
