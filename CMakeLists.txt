@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(riglint VERSION 0.2.0 DESCRIPTION "A linter for animation rigs" LANGUAGES CXX)
+project(riglint VERSION 0.3.0 DESCRIPTION "A linter for animation rigs" LANGUAGES CXX)
 
 option(RIGLINT_TESTS "Build the tests" OFF)
 option(RIGLINT_WERROR "Treat compiler warnings as errors" OFF)

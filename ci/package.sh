@@ -3,7 +3,7 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-need_build_packages dpkg-dev file git
+need_build_packages dpkg-dev file git python3
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -17,10 +17,23 @@ exits_with() {
   ((status == $1)) || die "${*:2} exited with $status, not $1: $(cat said.txt)"
 }
 
+# try_repair RIGLINT FOLDER /FILE: in a copy of the folder, the file has an error that is repaired in place.
+try_repair() {
+  rm -rf art
+  cp -r "$2" art
+  exits_with 1 "$1" "art$3" --format concise
+  grep -qE '^art.*:[0-9]+:[0-9]+: error\[' said.txt || die "$1 did not name the error in $2: $(cat said.txt)"
+  exits_with 0 "$1" probe "art$3"
+  exits_with 0 "$1" fix "art$3" --in-place --format markdown
+  grep -qF '**repaired:**' said.txt || die "$1 did not repair $2: $(cat said.txt)"
+  exits_with 0 "$1" "art$3"
+}
+
 # try_installed PREFIX: what a new user does first.
 try_installed() {
   local riglint=$1/bin/riglint samples=$1/share/riglint/sample_rigs file
-  for file in riglint/schemas/rig.schema.json doc/riglint/docs/installing.md 'doc/riglint/@(LICENSE|copyright)' \
+  for file in riglint/schemas/{rig,probe}.schema.json riglint/templates/github-actions.yml doc/riglint/docs/installing.md \
+    'doc/riglint/@(LICENSE|copyright)' \
     'man/man1/riglint.1*' bash-completion/completions/riglint 'zsh/*/_riglint' fish/vendor_completions.d/riglint.fish; do
     compgen -G "$1/share/$file" >/dev/null || die "$1 lacks share/$file"
   done
@@ -35,6 +48,9 @@ try_installed() {
   exits_with 1 "$riglint" "$samples/glb/hero.glb" --format html -o report.html
   grep -qi '<!doctype html>' report.html || die "$riglint wrote no page"
   grep -q hero.glb report.html || die "$riglint wrote a page without the rig"
+  try_repair "$riglint" "$samples/godot" /idle_creeps.tscn
+  try_repair "$riglint" "$samples/unity" /Assets/creeps/Hero.prefab
+  try_repair "$riglint" "$scratch/fbx" /hero.fbx
 }
 
 try_deb() {
@@ -74,6 +90,9 @@ try_clone() {
 }
 
 shopt -s extglob
+mkdir fbx
+PYTHONPATH=$root/tests/formats/fbx /usr/bin/python3 -B -c \
+  'import maya_rig; open("fbx/hero.fbx", "wb").write(maya_rig.Character(inherit=1).fbx().binary())'
 build_in build all
 rm -rf "$root/build/packages"
 cpack --config "$root/build/CPackConfig.cmake" -G 'DEB;TGZ' >/dev/null

@@ -11,6 +11,7 @@ endif()
 
 install(TARGETS riglint)
 install(DIRECTORY schemas sample_rigs DESTINATION ${CMAKE_INSTALL_DATADIR}/riglint PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ci/templates DESTINATION ${CMAKE_INSTALL_DATADIR}/riglint)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
@@ -42,8 +43,8 @@ string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_SYSTEM_NAM
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_VENDOR "The riglint authors")
 set(CPACK_PACKAGE_CONTACT "The riglint authors")
-set(CPACK_PACKAGE_DESCRIPTION "riglint plays the clips of glTF, FBX and other rigs, and finds shear, area drift
-and wrong pivots. It names the cause of each fault, and the fix.")
+set(CPACK_PACKAGE_DESCRIPTION "riglint plays the clips of glTF, FBX, Spine, Godot and Unity files, and finds shear,
+area drift and wrong pivots. It names the cause of each fault, and repairs it.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PRE_BUILD_SCRIPTS ${packaging}/finish_package.cmake)

@@ -11,7 +11,10 @@ import frozen
 
 RELEASES = sorted(path.parent for path in (ROOT / "tests" / "compat").glob("*/runs.json"))
 # For people, and so free to be reworded.
-PROSE = {"message", "fix", "reason", "notices", "unused", "error", "error_if_empty", "version"}
+PROSE = {"message", "fix", "reason", "notices", "unused", "error", "error_if_empty", "version", "headline", "text",
+         "code"}
+# Lists of such words, which may also grow or shrink.
+PROSE_LISTS = {"details", "fixes"}
 # Lists of findings, whose order is a ranking and no promise.
 RANKED = {"findings", "waived", "baselined"}
 
@@ -35,6 +38,8 @@ def breaks(old, new, place="", key=""):
     if isinstance(old, dict) and isinstance(new, dict):
         for name, value in old.items():
             yield from breaks(value, new[name], f"{place}/{name}", name) if name in new else [f"{place}/{name} is gone"]
+    elif key in PROSE_LISTS and isinstance(new, list):
+        return
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         if key in RANKED:
             old, new = (sorted(each, key=lambda finding: finding["fingerprint"]) for each in (old, new))
@@ -68,7 +73,8 @@ class Compatibility(CliTest):
     def test_old_files_fit_the_schemas(self):
         for release in RELEASES:
             for pattern, schema in (("rig*", "rig"), ("clips/*", "rig"), ("report*", "report"),
-                                    ("baseline*", "baseline"), ("pose*", "pose"), ("fix", "fix"), ("diff", "diff")):
+                                    ("baseline*", "baseline"), ("pose*", "pose"), ("fix", "fix"), ("diff", "diff"),
+                                    ("probe", "probe")):
                 for path in release.glob(f"{pattern}.json"):
                     with self.subTest(path=path):
                         validate(read_json(path), schema)

@@ -10,6 +10,8 @@ import termios
 from harness import ROOT, SAMPLES, CliTest, validate
 from rigs import raised_arm
 
+from maya_rig import Character
+
 EXE = os.environ["RIGLINT_EXE"]
 DATA = ROOT / "tests" / "data"
 FAULTY = (SAMPLES / "glb" / "hero.glb").read_bytes()
@@ -102,7 +104,7 @@ class Output(WindowsTest):
         self.assertEqual((self.dir / f"{FOREIGN}.glb").read_bytes(), FAULTY)
 
     def test_standard_output_has_the_bytes_of_linux(self):
-        for kind in ("junit", "github", "gitlab"):
+        for kind in ("text", "concise", "markdown", "junit", "github", "gitlab"):
             with self.subTest(kind):
                 self.assertEqual(self.exe(".", "--format", kind).stdout,
                                  self.riglint(".", "--format", kind).stdout.encode())
@@ -134,6 +136,7 @@ class Output(WindowsTest):
         self.assertEqual(run.returncode, 1)
         self.assertIn("герой-é.glb".encode(), shown)
         self.assertIn(b"31merror", shown)  # red
+        self.assertIn(b"give that bone its skin weights", shown)  # which a pipe's 100 columns would break
 
 
 class Findings(WindowsTest):
@@ -171,6 +174,18 @@ class Findings(WindowsTest):
         compared = self.exe("diff", "old.glb", f"{FOREIGN}.glb", "--format", "json", status=1)
         (file,) = json.loads(compared.stdout)["files"]
         self.assertEqual([finding["check"] for finding in file["findings"]["mended"]], ["shear"])
+
+    def test_scenes_prefabs_and_fbx_are_probed_and_repaired(self):
+        for folder in (SAMPLES / "godot", SAMPLES / "unity"):
+            shutil.copytree(folder, self.dir / folder.name)
+        self.write("hero.fbx", Character(inherit=1).fbx().binary())
+        for path in ("godot/idle_creeps.tscn", "unity/Assets/creeps/Hero.prefab", "hero.fbx"):
+            with self.subTest(path):
+                self.assert_alike(json.loads(self.exe("probe", path, "--format", "json", status=0).stdout),
+                                  self.json_of("probe", path))
+                self.riglint(path, status=1)
+                self.assertIn(b"**repaired:**", self.exe("fix", path, "--in-place", "--format", "markdown").stdout)
+                self.riglint(path, status=0)
 
     def test_the_motion_checks_agree_with_linux(self):
         shutil.copytree(SAMPLES / "motion", self.dir / "motion")

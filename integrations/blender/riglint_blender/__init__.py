@@ -7,7 +7,7 @@ The modules beside them need no Blender, so that the headless command runs in an
 bl_info = {
     "name": "riglint",
     "description": "Find shear, area drift and wrong pivots in a rig before it is exported",
-    "version": (0, 2, 0),
+    "version": (0, 3, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > riglint",
     "category": "Rigging",
