@@ -73,7 +73,8 @@ struct CheckGroup {
 inline constexpr CheckGroup default_group{"default", "Checks"};
 inline constexpr CheckGroup advice_group{"advice", "Advice, with --select advice or by id", true};
 
-/// What the HTML report's picture picks out, beside the finding's node and its cause's pivot.
+/// What the HTML report's picture picks out, beside the finding's node and its cause's pivot. A kind with a
+/// second pose always has its part picked out, in both poses.
 enum class Highlight : std::uint8_t { nothing, part, part_and_axes, vertices };
 
 /// A picture with vertices of its own, and how far it is from the file's, as a share of the height.
@@ -93,6 +94,7 @@ struct SecondPose {
 struct Gauge {
   std::string label;  // for the plot: "Skew of Hand"
   std::function<double(Frame& frame)> read;
+  bool is_limited_throughout = true;  // else the limit holds only on the finding's frames
 };
 
 /// Which of the repairs of `riglint fix` answers a kind of finding.

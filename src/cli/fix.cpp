@@ -13,6 +13,7 @@
 #include "compare/compare_rigs.hpp"
 #include "formats/scenes.hpp"
 #include "playback/record_difference.hpp"
+#include "playback/record_playbacks.hpp"
 #include "project/clips/clip_files.hpp"
 #include "project/clips/linked_clips.hpp"
 #include "project/config/unused_tables.hpp"
@@ -137,6 +138,21 @@ class FixCommand {
                                               diff_page_budget / file_count_, pool_);
     illustrate(playback, &after.files, &after.files, album_);  // no repair changes an image
     fix.diff.playback = std::make_shared<DiffPlayback>(std::move(playback));
+    record_declined(after, fix);
+  }
+
+  void record_declined(const RepairedVersion& after, FileFix& fix) {
+    std::vector<Finding> declined;
+    for (const FindingOutcome& outcome : fix.log.outcomes) {
+      if (!outcome.repair && is_fault(outcome.finding)) declined.push_back(outcome.finding);
+    }
+    const auto named = std::ranges::find(options_.run, fix.result.path,
+                                         [](const Target& each) { return valid_utf8(path_text(each.path)); });
+    if (declined.empty() || named == options_.run.end()) return;
+    Target repaired = *named;
+    repaired.read_through(after.files);
+    fix.result.playback = record_findings(std::move(declined), repaired, options_.lint,
+                                          diff_page_budget / file_count_, album_, pool_);
   }
 
   [[nodiscard]] std::map<Path, std::string> files_to_write(const Target& target,

@@ -49,6 +49,7 @@ std::size_t weight_of(const Picture& picture) {
   for (const Gap& gap : picture.gaps) weight += 50 + gap.name.size();
   for (const Mark& mark : picture.marks) {
     weight += 80 + outline_weight(mark.part) + (mark.second_pose ? outline_weight(*mark.second_pose) : 0);
+    weight += outline_weight(mark.second_part) + (mark.shift ? 25 : 0);
   }
   return weight;
 }

@@ -43,6 +43,13 @@ struct SkewedAxes {
   double angle_deg = 90;
 };
 
+/// How far a point of a finding's part is from its place in the second pose.
+struct Shift {
+  StagePoint at;
+  StagePoint in_second_pose;
+  double size = 0;  // a length if the finding's value is one, else a share of the height
+};
+
 /// What one finding points at, on one frame.
 struct Mark {
   std::optional<StagePoint> node;
@@ -51,7 +58,9 @@ struct Mark {
   Outlines part;  // what follows the node
   /// The pose that the finding measures the file's against, if its kind has one.
   std::optional<Outlines> second_pose;
-  double reading = 0;  // see `MarkedFinding::gauge_label`
+  Outlines second_part;        // `part`, in that pose; in a diff, in the old version
+  std::optional<Shift> shift;  // the largest
+  double reading = 0;          // see `MarkedFinding::gauge_label`
 };
 
 /// A finding that a recording follows.
@@ -61,6 +70,7 @@ struct MarkedFinding {
   std::string gauge_label;            // what its marks read; empty where its number belongs to no one frame
   std::size_t measured_index = 0;     // the frame on which they read the finding's value
   std::optional<std::int32_t> floor;  // that its figure stands on
+  bool is_limited_throughout = true;  // see `Gauge`
 };
 
 /// An image file that a browser can show.
@@ -138,7 +148,7 @@ struct Playback {
 };
 
 /// What the page of a diff draws of one file. A recording plays the new version, with the old as its ghost,
-/// and its one gap is the farthest move.
+/// its one gap is the farthest move, and its one mark, if any, is on the part that moves farthest.
 struct DiffPlayback {
   /// By place in `RigDifference::clips`; the rest pose comes after them all.
   std::map<std::size_t, Recording> recordings;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -13,160 +12,12 @@
 #include "measure/anchors.hpp"
 #include "measure/displacement.hpp"
 #include "measure/frame.hpp"
-#include "measure/scale_sources.hpp"
 #include "playback/drawing.hpp"
+#include "playback/marker.hpp"
 #include "playback/sprites.hpp"
 
 namespace riglint {
 namespace {
-
-/// Follows what one finding points at through its clip.
-class Marker {
- public:
-  Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pose);
-
-  Mark mark(Frame& frame, const StageView& stage);
-
- private:
-  [[nodiscard]] std::vector<std::uint32_t> triangles_at_faulty_vertices(const WeldedMesh& mesh) const;
-  const std::vector<std::uint32_t>& triangles_of(const PosedMesh::Piece& piece);
-  Outlines part_outlines(const PosedMesh& posed, const StageView& stage);
-
-  const Rig& rig_;
-  NodeId node_;
-  ScaleSource cause_;
-  std::optional<std::array<int, 2>> skewed_pair_;
-  std::vector<bool> in_part_;                       // by node; empty where the fault is the whole figure's
-  const Part* faulty_part_ = nullptr;               // where the fault is in some of its vertices
-  std::set<std::array<float, 3>> faulty_vertices_;  // by their place in its mesh
-  std::map<const Part*, std::vector<std::uint32_t>> triangles_;
-};
-
-/// The rig was read a second time to be drawn, and the file may have changed in between.
-bool is_in(const Rig& rig, ScaleSource source) {
-  if (source.type == ScaleSource::Type::deformer) return source.index < rig.deformers.size();
-  if (source.type == ScaleSource::Type::morph) return false;  // it has no pivot to draw
-  return source.index < (source.type == ScaleSource::Type::node ? rig.nodes.size() : rig.constraints.size());
-}
-
-/// NaN where an axis has no length.
-double cosine_between(const Mat3& axes, const std::array<int, 2>& pair) {
-  return glm::dot(glm::normalize(axes[pair[0]]), glm::normalize(axes[pair[1]]));
-}
-
-std::array<int, 2> most_skewed_pair(const Mat3& axes) {
-  std::array<int, 2> worst{0, 1};
-  double most = 0;
-  for (const std::array<int, 2>& pair : view_axes) {
-    if (const double lean = std::abs(cosine_between(axes, pair)); lean > most) {
-      most = lean;
-      worst = pair;
-    }
-  }
-  return worst;
-}
-
-/// Adds the edges that do not cancel when some of a mesh's triangles each run counter-clockwise.
-void add_part_contour(const WeldedMesh& mesh, std::span<const Float4> points,
-                      std::span<const std::uint32_t> triangles, const std::array<int, 2>& axes,
-                      std::vector<ContourEdge>& edges) {
-  if (triangles.empty()) return;
-  const auto x = [&](std::uint32_t v) { return points[v][axes[0]]; };
-  const auto y = [&](std::uint32_t v) { return points[v][axes[1]]; };
-  std::vector<int> facing(mesh.triangles.size());
-  for (const std::uint32_t index : triangles) {
-    const Triangle& t = mesh.triangles[index];
-    const float turn = (x(t[1]) - x(t[0])) * (y(t[2]) - y(t[0])) - (y(t[1]) - y(t[0])) * (x(t[2]) - x(t[0]));
-    if (std::isfinite(turn)) facing[index] = turn > 0 ? 1 : -1;
-  }
-  for (std::size_t e = 0; e < mesh.edges.size(); ++e) {
-    const WeldedMesh::EdgeSides& sides = mesh.edge_sides[e];
-    const int weight = facing[sides.left] - (e < mesh.shared_edge_count ? facing[sides.right] : 0);
-    const WeldedMesh::Edge& edge = mesh.edges[e];
-    if (weight != 0) edges.push_back({x(edge.from), y(edge.from), x(edge.to), y(edge.to), weight});
-  }
-}
-
-Marker::Marker(const ClipRun& run, const Finding& finding, const Pose& worst_pose)
-    : rig_(run.rig),
-      node_(finding.node_id < rig_.nodes.size() ? finding.node_id : no_id),
-      cause_(finding.cause_id) {
-  if (node_ == no_id) return;
-  const Highlight highlight = kind_of(finding).highlight;
-  if (highlight == Highlight::nothing) return;
-  if (highlight == Highlight::vertices && finding.subject.part < rig_.parts.size()) {
-    faulty_part_ = &rig_.parts[finding.subject.part];
-    for (const Vec3f& at : finding.subject.vertices) faulty_vertices_.insert({at.x, at.y, at.z});
-  }
-  if (highlight == Highlight::part_and_axes) {
-    skewed_pair_ = most_skewed_pair(worst_pose.nodes[node_].world.linear);
-  }
-  in_part_ = nodes_within(rig_, node_);
-}
-
-std::vector<std::uint32_t> Marker::triangles_at_faulty_vertices(const WeldedMesh& mesh) const {
-  const auto is_faulty = [&](std::uint32_t vertex) {
-    const Float4 at = mesh.positions[mesh.position_per_influence ? mesh.influence_starts[vertex] : vertex];
-    return faulty_vertices_.contains({at[0], at[1], at[2]});
-  };
-  std::vector<std::uint32_t> triangles;
-  for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
-    if (std::ranges::any_of(mesh.triangles[index], is_faulty)) triangles.push_back(index);
-  }
-  return triangles;
-}
-
-/// Those that follow the part at least half as closely as the closest do, so that a bone with only light
-/// weights still shows.
-const std::vector<std::uint32_t>& Marker::triangles_of(const PosedMesh::Piece& piece) {
-  const auto [entry, is_new] = triangles_.try_emplace(piece.part);
-  if (!is_new || piece.mesh->vertex_count == 0) return entry->second;
-  if (faulty_part_ != nullptr) {
-    if (piece.part == faulty_part_) entry->second = triangles_at_faulty_vertices(*piece.mesh);
-    return entry->second;
-  }
-  std::vector<double> weights(piece.mesh->vertex_count);
-  for (std::size_t v = 0; v < weights.size(); ++v) {
-    for_each_influence(*piece.part, *piece.mesh, v, [&](NodeId node, double weight) {
-      if (node != no_id && in_part_[node]) weights[v] += weight;
-    });
-  }
-  const double least = std::max(0.1, std::ranges::max(weights) / 2);
-  for (std::uint32_t index = 0; index < piece.mesh->triangles.size(); ++index) {
-    const Triangle& t = piece.mesh->triangles[index];
-    if (weights[t[0]] + weights[t[1]] + weights[t[2]] >= 3 * least) entry->second.push_back(index);
-  }
-  return entry->second;
-}
-
-Outlines Marker::part_outlines(const PosedMesh& posed, const StageView& stage) {
-  std::array<std::vector<ContourEdge>, 3> edges;
-  for (const PosedMesh::Piece& piece : posed.pieces()) {
-    for (const std::size_t view : stage.area_views()) {
-      add_part_contour(*piece.mesh, posed.points(piece), triangles_of(piece), view_axes[view], edges[view]);
-    }
-  }
-  return stage.outlines({edges[0], edges[1], edges[2]}, posed.origin());
-}
-
-Mark Marker::mark(Frame& frame, const StageView& stage) {
-  Mark mark;
-  const Pose& pose = frame.pose();
-  if (is_in(rig_, cause_)) mark.pivot = stage.point(pivot_of(frame.played().facts(), pose, cause_));
-  if (node_ == no_id) return mark;
-  mark.node = stage.point(pose.drawn(node_).translation);
-  if (!in_part_.empty()) mark.part = part_outlines(frame.played().mesh(), stage);
-  if (!skewed_pair_) return mark;
-  const Mat3& axes = pose.nodes[node_].world.linear;
-  const std::array<int, 2>& pair = *skewed_pair_;
-  if (const double cosine = cosine_between(axes, pair); std::isfinite(cosine)) {
-    mark.axes = SkewedAxes{
-        pair,
-        {stage.direction(glm::normalize(axes[pair[0]])), stage.direction(glm::normalize(axes[pair[1]]))},
-        std::acos(std::clamp(cosine, -1.0, 1.0)) / to_radians(1)};
-  }
-  return mark;
-}
 
 constexpr std::size_t most_marks = 48;
 constexpr std::size_t most_gaps = 6;
@@ -203,7 +54,8 @@ class PictureMaker {
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const Follower& follower = followers_[i];
       recording.marked.push_back({findings[i]->fingerprint, follower.second_pose.label, follower.gauge.label,
-                                  follower.measured_index, floor_for(*findings[i])});
+                                  follower.measured_index, floor_for(*findings[i]),
+                                  follower.gauge.is_limited_throughout});
       wanted.insert({run_.timeline.index_or_last(findings[i]->worst_frame), follower.measured_index});
       for (const FrameRange& range : findings[i]->frames) {
         named.emplace_back(run_.timeline.index_or_last(range.first), run_.timeline.index_or_last(range.last));
@@ -270,14 +122,16 @@ class PictureMaker {
     return nearest;
   }
 
-  std::optional<Outlines> second_outlines(const SecondPose& second) {
+  void add_second_pose(Follower& follower, Mark& mark) {
+    const SecondPose& second = follower.second_pose;
     if (second.take) {
       second.take(frame_.time_s(), second_);
-      return outlines_of(second_.mesh(cast_.parts), stage_, silhouette_);
+      mark.second_pose = outlines_of(second_.mesh(cast_.parts), stage_, silhouette_);
+      follower.marker.compare(frame_, second_, stage_, mark);
+    } else if (const OtherPicture other = second.show ? second.show(frame_.number()) : OtherPicture{};
+               other.snapshot) {
+      mark.second_pose = outlines_of(other.snapshot->mesh(), stage_, silhouette_);
     }
-    const OtherPicture other = second.show ? second.show(frame_.number()) : OtherPicture{};
-    if (!other.snapshot) return std::nullopt;
-    return outlines_of(other.snapshot->mesh(), stage_, silhouette_);
   }
 
   Picture draw(std::size_t index, Recording& recording) {
@@ -295,7 +149,7 @@ class PictureMaker {
     for (Follower& follower : followers_) {
       Mark& mark = picture.marks.emplace_back(follower.marker.mark(frame_, stage_));
       if (follower.gauge.read) mark.reading = follower.gauge.read(frame_);
-      mark.second_pose = second_outlines(follower.second_pose);
+      add_second_pose(follower, mark);
     }
     picture.gaps = gaps();
     return picture;

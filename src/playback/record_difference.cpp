@@ -8,6 +8,7 @@
 #include "compare/shared_frames.hpp"
 #include "measure/snapshot.hpp"
 #include "playback/drawing.hpp"
+#include "playback/marker.hpp"
 
 namespace riglint {
 namespace {
@@ -34,6 +35,7 @@ struct PlayedVersion {
   Snapshot snapshot;
   Cast cast;
   SpritePlacer sprites;
+  std::optional<PartOutliner> named_part;
 };
 
 class OnionSkin {
@@ -59,6 +61,7 @@ class OnionSkin {
     const StageView stage =
         stage_for(oldest, (versions_[old_side] ? *versions_[old_side] : newest).cast, near);
     stages_ = {stage, stage.for_other_world(difference.old_from_new)};
+    find_named_part(difference);
   }
 
   Recording record(std::size_t budget) {
@@ -68,6 +71,7 @@ class OnionSkin {
                         .joint_parents = cast.joint_parents,
                         .floor = floor_on_stage(rig, cast.lead, stages_[newest_]),
                         .is_scene = rig.is_engine_scene()};
+    if (has_named_part_) recording.marked.push_back({.fingerprint = "change", .floor = recording.floor});
     const std::size_t count = clock_.frames().count;
     const auto worst = static_cast<std::size_t>(std::max(0, telling_frame(clip_) - clip_.shared.first));
     std::vector<IndexRange> differing;
@@ -84,6 +88,22 @@ class OnionSkin {
   static Both<const Clip*> clips_in(const Both<const RigFacts*>& facts, const ClipDifference& clip) {
     return {clip.old_index ? &facts[old_side]->rig().clips[*clip.old_index] : nullptr,
             clip.new_index ? &facts[new_side]->rig().clips[*clip.new_index] : nullptr};
+  }
+
+  /// The part that the change's words name, unless it is all of a figure, or its name is not its alone.
+  void find_named_part(const RigDifference& difference) {
+    auto& [before, after] = versions_;
+    if (!clip_.has_moved || !before || !after) return;
+    const std::vector<Node>& nodes = after->snapshot.facts().rig().nodes;
+    if (std::ranges::count(nodes, clip_.node, &Node::name) != 1) return;
+    const auto node = static_cast<NodeId>(std::ranges::find(nodes, clip_.node, &Node::name) - nodes.begin());
+    const auto old_node = std::ranges::find(difference.new_node_of, node);
+    PartOutliner part(after->snapshot.facts(), node);
+    if (part.is_whole_figure() || old_node == difference.new_node_of.end()) return;
+    after->named_part = std::move(part);
+    before->named_part.emplace(before->snapshot.facts(),
+                               static_cast<NodeId>(old_node - difference.new_node_of.begin()));
+    has_named_part_ = true;
   }
 
   /// So that a figure is drawn in both versions where only one of them keys it.
@@ -113,6 +133,7 @@ class OnionSkin {
   Picture draw(std::size_t index, Recording& recording) {
     const double moment_s = clock_.moments_s(index).front();
     Picture picture{index};
+    picture.marks.resize(has_named_part_ ? 1 : 0);
     for (const std::size_t side : both_sides) {
       if (!versions_[side]) continue;
       PlayedVersion& version = *versions_[side];
@@ -122,6 +143,10 @@ class OnionSkin {
           outlines_of(version.snapshot.mesh(version.cast.parts), stage, silhouette_);
       (side == new_side ? picture.sprites : picture.ghost_sprites) =
           version.sprites.place(version.snapshot, stage, recording);
+      if (version.named_part) {
+        (side == new_side ? picture.marks[0].part : picture.marks[0].second_part) =
+            version.named_part->outlines(version.snapshot.mesh(version.cast.parts), stage);
+      }
       if (side != newest_) continue;
       const Pose& pose = version.snapshot.pose();
       for (const NodeId id : version.cast.joints) {
@@ -143,6 +168,7 @@ class OnionSkin {
   SharedClock clock_;
   Both<std::optional<PlayedVersion>> versions_;
   std::size_t newest_ = new_side;
+  bool has_named_part_ = false;
   std::vector<StageView> stages_;
   Silhouette silhouette_;
 };

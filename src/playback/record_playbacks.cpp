@@ -22,6 +22,9 @@ constexpr std::size_t sound_picture_budget = 600'000;
 constexpr std::size_t sound_plot_budget = 1'500'000;
 /// They must not take long either: a sound rig is the usual one. See `Recorder::work_of`.
 constexpr std::size_t sound_work_budget = 1'200'000;
+/// Past those bounds, so many clips with quiet notes still get their worst frame and a few more.
+constexpr std::size_t most_glimpses = 30;
+constexpr std::size_t glimpse_budget = 12'000;
 /// What a frame costs however few its triangles, in triangles.
 constexpr std::size_t frame_work = 500;
 /// Area is the dearest plot, and beside most findings it is only background.
@@ -87,13 +90,13 @@ std::vector<ClipRequest> requests_by_urgency(const RunResult& run) {
 class Recorder {
  public:
   Recorder(const RunResult& run, std::span<const Target> targets, const LintOptions& options,
-           ThreadPool& pool)
-      : run_(run), options_(options), pool_(pool) {
+           std::size_t budget, Album& album, ThreadPool& pool)
+      : run_(run), options_(options), budget_(budget), album_(album), pool_(pool) {
     for (const Target& target : targets) targets_[valid_utf8(path_text(target.path))] = &target;
   }
 
   [[nodiscard]] bool has_room_for(const ClipRequest& request) const {
-    return spent_ < run_budget && (request.has_fault() || spent_on_sound_ < sound_plot_budget);
+    return spent_ < budget_ && (request.has_fault() || spent_on_sound_ < sound_plot_budget);
   }
 
   /// The requests share a file and a variant.
@@ -180,10 +183,14 @@ class Recorder {
     if (request.clip_index >= rig_.clips.size()) {
       fail(ErrorCode::unreadable, "it changed while it was linted");
     }
-    if (request.has_fault()) return {clip_budget, ++faulty_clips_ <= most_faulty_clips_with_every_plot};
-    if (work_on_sound_ >= sound_work_budget) return {0, false};
-    work_on_sound_ += work_of(request);
-    return {spent_on_sound_ < sound_picture_budget ? clip_budget / 2 : 0, true};
+    if (request.has_fault()) {
+      return {std::min(clip_budget, budget_ / clips_at_once),
+              ++faulty_clips_ <= most_faulty_clips_with_every_plot};
+    }
+    const bool has_time = work_on_sound_ < sound_work_budget;
+    if (has_time) work_on_sound_ += work_of(request);
+    if (has_time && spent_on_sound_ < sound_picture_budget) return {clip_budget / 2, true};
+    return {!request.findings.empty() && ++glimpses_ <= most_glimpses ? glimpse_budget : 0, has_time};
   }
 
   /// Those on demand that the lint has measured already. With several variants, they may be another's.
@@ -201,6 +208,8 @@ class Recorder {
 
   const RunResult& run_;
   const LintOptions& options_;
+  std::size_t budget_;
+  Album& album_;
   ThreadPool& pool_;
   std::map<std::string, const Target*> targets_;
   std::map<std::size_t, Playback> playbacks_;
@@ -208,7 +217,7 @@ class Recorder {
   std::size_t spent_on_sound_ = 0;
   std::size_t work_on_sound_ = 0;
   std::size_t faulty_clips_ = 0;
-  Album album_;
+  std::size_t glimpses_ = 0;
 
   std::size_t file_ = 0;
   const Files* files_ = nullptr;
@@ -219,12 +228,10 @@ class Recorder {
   std::unique_ptr<RigFacts> facts_;
 };
 
-}  // namespace
-
-void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
-                      ThreadPool& pool) {
+void record_within(RunResult& run, std::span<const Target> targets, const LintOptions& options,
+                   std::size_t budget, Album& album, ThreadPool& pool) {
   const std::vector<ClipRequest> requests = requests_by_urgency(run);
-  Recorder recorder(run, targets, options, pool);
+  Recorder recorder(run, targets, options, budget, album, pool);
   for (std::span<const ClipRequest> left = requests; !left.empty() && recorder.has_room_for(left.front());) {
     std::size_t count = 1;
     while (count < std::min(left.size(), clips_at_once) && left[count].file == left.front().file &&
@@ -238,6 +245,25 @@ void record_playbacks(RunResult& run, std::span<const Target> targets, const Lin
   for (std::size_t i = 0; i < run.files.size(); ++i) {
     run.files[i].playback = std::make_shared<Playback>(recorder.take(i));
   }
+}
+
+}  // namespace
+
+void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
+                      ThreadPool& pool) {
+  Album album;
+  record_within(run, targets, options, run_budget, album, pool);
+}
+
+std::shared_ptr<const Playback> record_findings(std::vector<Finding> findings, const Target& target,
+                                                const LintOptions& options, std::size_t budget, Album& album,
+                                                ThreadPool& pool) {
+  RunResult run;
+  FileResult& file = run.files.emplace_back();
+  file.path = valid_utf8(path_text(target.path));
+  file.findings = std::move(findings);
+  record_within(run, {&target, 1}, options, budget, album, pool);
+  return file.playback;
 }
 
 }  // namespace riglint

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "lint/result.hpp"
+#include "playback/sprites.hpp"
 #include "project/find/find_files.hpp"
 #include "project/options.hpp"
 #include "support/thread_pool.hpp"
@@ -15,5 +16,10 @@ namespace riglint {
 /// after any baseline, because the worst of them are served first.
 void record_playbacks(RunResult& run, std::span<const Target> targets, const LintOptions& options,
                       ThreadPool& pool);
+
+/// The same for some findings of one file, on a page that has more to draw. For `budget`, see `weight_of`.
+std::shared_ptr<const Playback> record_findings(std::vector<Finding> findings, const Target& target,
+                                                const LintOptions& options, std::size_t budget, Album& album,
+                                                ThreadPool& pool);
 
 }  // namespace riglint

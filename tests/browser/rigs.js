@@ -50,3 +50,37 @@ export const FURTHER_KINDS = {
     skins: [{ joints: [0, 1] }],
   },
 };
+
+/** A walker 2 high. Its feet stand still for 12 frames each if `travel` is 1.2, and its head ends turned by `nod`. */
+export const walk = ({ travel = 1.2, nod = 0 }) => ({
+  riglint: 1,
+  fps: 24,
+  nodes: [
+    { name: "root" },
+    { name: "body", parent: "root", position: [0, 0.3], shape: { box: [0.6, 1.2], offset: [0, 0.6] } },
+    { name: "head", parent: "body", position: [0, 1.2], shape: { box: 0.5, offset: [0, 0.25] } },
+    ...[["left", 0.3], ["right", -0.3]].map(([name, x]) => ({ name, parent: "root", position: [x, 0], shape: { box: [0.35, 0.2], offset: [0, 0.1] } })),
+  ],
+  clips: [{
+    name: "walk_loop",
+    tracks: [
+      { target: "root", property: "position.x", keys: [[0, 0], [24, travel]] },
+      { target: "head", property: "rotation", keys: [[0, 0], [24, nod]] },
+      { target: "left", property: "position", keys: [[0, [0.3, 0]], [12, [-0.3, 0]], [18, [0, 0.2]], [24, [0.3, 0]]] },
+      { target: "right", property: "position", keys: [[0, [-0.3, 0]], [6, [0, 0.2]], [12, [0.3, 0]], [24, [-0.3, 0]]] },
+    ],
+  }],
+});
+
+/** A head of 4 by 4, with a bar inside it that is turned upright under a node whose height is halved. */
+export const face = (length) =>
+  rig([
+    { name: "head", shape: { box: [4, 4], offset: [0, 2] } },
+    { name: "lid", parent: "head", position: [0, 2] },
+    { name: "eye", parent: "lid", rotation: 90, shape: { box: [length, 0.2] } },
+  ], [pulse("lid", [1, 0.5])]);
+
+/** A unit box that is squashed about its middle, and so leaves the floor by (1 - squash) / 2. */
+export const floater = (squash) =>
+  rig([{ name: "box", position: [0, 0.5], shape: { box: [1, 1] } }], [pulse("box", [1 / squash, squash])],
+    { contacts: [{ name: "underside", kind: "floor", node: "box", offset: [0, -0.5] }] });

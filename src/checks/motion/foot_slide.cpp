@@ -186,7 +186,8 @@ class FootSlide final : public ClipCheck {
   std::vector<Walker> walkers_;
 };
 
-SecondPose foot_held_in_place(const ClipRun& run, const Finding& finding) {
+/// How far the finding's foot is from where it landed, on each frame on which it stands.
+std::map<double, Vec3> slides_by_time_s(const ClipRun& run, const Finding& finding) {
   std::map<double, Vec3> slid_by_time_s;
   if (const Figure* figure = run.facts.figures().of(finding.node_id)) {
     Snapshot rest = rest_snapshot(run);
@@ -204,10 +205,22 @@ SecondPose foot_held_in_place(const ClipRun& run, const Finding& finding) {
       }
     }
   }
+  return slid_by_time_s;
+}
+
+Gauge slide_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  return {"Slide of " + finding.node, [slid_by_time_s = slides_by_time_s(run, finding)](Frame& frame) {
+            const auto slid = slid_by_time_s.find(frame.time_s());
+            return slid == slid_by_time_s.end() ? 0 : glm::length(slid->second);
+          }};
+}
+
+SecondPose foot_held_in_place(const ClipRun& run, const Finding& finding) {
   std::vector<bool> in_foot(run.rig.nodes.size());
   if (finding.node_id < in_foot.size()) in_foot[finding.node_id] = true;
   mark_descendants(run.rig, in_foot);
-  return {"Planted", [&run, slid_by_time_s, in_foot](double time_s, Snapshot& out) {
+  return {"Where it landed",
+          [&run, slid_by_time_s = slides_by_time_s(run, finding), in_foot](double time_s, Snapshot& out) {
             Pose pose = run.player.pose(time_s, run.as_played());
             const auto slid = slid_by_time_s.find(time_s);
             for (NodeId node = 0; slid != slid_by_time_s.end() && node < in_foot.size(); ++node) {
@@ -241,10 +254,12 @@ extern const Check foot_slide_check{
     .limits = slide_limits,
     .kinds = {{.name = travelling,
                .meaning = "the root travels, and a standing part does not hold still",
-               .second_pose = foot_held_in_place},
+               .second_pose = foot_held_in_place,
+               .gauge = slide_gauge},
               {.name = in_place,
                .meaning = "the clip plays in place, and a standing part strays from the steady velocity",
-               .second_pose = foot_held_in_place}},
+               .second_pose = foot_held_in_place,
+               .gauge = slide_gauge}},
     .group = &motion_group,
     .start = start_check<FootSlide>};
 

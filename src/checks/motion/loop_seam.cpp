@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <memory>
 #include <optional>
 
 #include "checks/describe.hpp"
@@ -34,6 +36,12 @@ double surprise_of(const Vec3& before, const Vec3& across, const Vec3& after, bo
   const Vec3 change = after - before;
   const double share = change == Vec3{0.0} ? 0 : glm::dot(across - before, change) / glm::dot(change, change);
   return glm::distance(across, before + std::clamp(share, 0.0, 1.0) * change) - step_slack * longest;
+}
+
+/// A stray rest frame is a fault of its own, and the cycle starts after it.
+std::size_t first_index_of_cycle(const ClipRun& run) {
+  const std::vector<RestFrame> rest_frames = find_rest_frames(run, {});
+  return rest_frames.empty() ? 0 : rest_frames.front().next_index;
 }
 
 struct SeamJump {
@@ -67,9 +75,7 @@ class LoopSeam final : public ClipCheck {
     if (!is_known_loop(*run_.clip)) {
       return {{}, "it is not declared or named a loop; list it in `loops` if it is one"};
     }
-    // A stray rest frame is a fault of its own, and the cycle starts after it.
-    const std::vector<RestFrame> rest_frames = find_rest_frames(run_, {});
-    if (!rest_frames.empty()) first_ = rest_frames.front().next_index;
+    first_ = first_index_of_cycle(run_);
     take_sides();
     ClipEnds ends(run_);
     ends.first = sides_[first_drawing].pose();
@@ -257,17 +263,54 @@ class LoopSeam final : public ClipCheck {
   bool lingers_ = false;  // either does, which leaves time for a step between them
 };
 
-SecondPose first_pose_carried_along(const ClipRun& run, const Finding& finding) {
+/// The frame that plays next, which after the last is the first, with the travel between them taken out.
+SecondPose next_pose_of_loop(const ClipRun& run, const Finding& finding) {
   const Figure figure = figure_or_skeleton(run.facts, finding.node_id);
-  const ClipEnds ends(run);
-  return {"First frame", [&run, figure, first = ends.first, travel = Travel(run.facts, figure, ends)](
-                             double time_s, Snapshot& out) {
+  const std::size_t first = first_index_of_cycle(run);
+  std::map<double, double> next_s;
+  for (std::size_t index = 0; index < run.timeline.size(); ++index) {
+    next_s[run.timeline.time_s(index)] =
+        run.timeline.time_s(index + 1 < run.timeline.size() ? index + 1 : first);
+  }
+  ClipEnds ends(run);
+  ends.first = run.player.pose(run.timeline.time_s(first), run.as_played());
+  return {"Next frame of the loop",
+          [&run, figure, next_s, travel = Travel(run.facts, figure, ends)](double time_s, Snapshot& out) {
             Pose pose = run.player.pose(time_s, run.as_played());
-            const Affine so_far = travel.up_to(pose);
-            for (const NodeId node : figure.nodes) redraw_node(pose, node, so_far * first.drawn(node));
-            pose.values.parameters = first.values.parameters;
+            const Pose next = run.player.pose(next_s.at(time_s), run.as_played());
+            const Affine back = travel.up_to(pose) * inverse(travel.up_to(next)).value_or(Affine{});
+            for (const NodeId node : figure.nodes) redraw_node(pose, node, back * next.drawn(node));
+            pose.values.parameters = next.values.parameters;
             out.take(pose);
           }};
+}
+
+/// Follows the point that jumps, so that the seam stands beside that point's ordinary steps.
+Gauge step_gauge(const ClipRun& run, const Limits& /*limits*/, const Finding& finding) {
+  const Figure figure = figure_or_skeleton(run.facts, finding.node_id);
+  const auto steps_on = [figure, take_next = next_pose_of_loop(run, finding).take,
+                         next = std::make_shared<Snapshot>(run.snapshot())](Frame& frame) {
+    std::vector<Vec3> from;
+    std::vector<Vec3> to;
+    take_next(frame.time_s(), *next);
+    take_points(frame.played(), figure, from);
+    take_points(*next, figure, to);
+    std::vector<double> shares(from.size());
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      if (is_finite(to[i] - from[i])) shares[i] = glm::distance(from[i], to[i]) / figure.height;
+    }
+    return shares;
+  };
+  Frame last(run);
+  last.seek(run.timeline.size() - 1);
+  const std::vector<double> across = steps_on(last);
+  if (across.empty()) return {};
+  const auto jumper =
+      std::ranges::min_element(across, {}, [&](double share) { return std::abs(share - finding.value); });
+  return {
+      .label = "Step of " + finding.node + " to the next frame",
+      .read = [steps_on, point = jumper - across.begin()](Frame& frame) { return steps_on(frame)[point]; },
+      .is_limited_throughout = false};
 }
 
 constexpr std::array seam_limits{
@@ -292,11 +335,13 @@ extern const Check loop_seam_check{
     .limits = seam_limits,
     .kinds = {{.name = "pose",
                .meaning = "the last frame is neither the first again, nor a step before it",
-               .second_pose = first_pose_carried_along,
+               .second_pose = next_pose_of_loop,
+               .gauge = step_gauge,
                .repair = RepairKind::seam},
               {.name = "short",
                .meaning = "the cycle stops a step before its first frame, with no time left for that step",
-               .second_pose = first_pose_carried_along},
+               .second_pose = next_pose_of_loop,
+               .gauge = step_gauge},
               {.name = "wait",
                .meaning = "the cycle stands still until its first key",
                .displacement_words = "it holds the picture back by"}},

@@ -1,9 +1,14 @@
 // The data that diff_main.js reads.
 #include "report/diff/diff_html.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "playback/playback.hpp"
 #include "report/diff/diff_report.hpp"
 #include "report/diff/diff_wording.hpp"
+#include "report/html/listed_json.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/json.hpp"
@@ -42,6 +47,7 @@ Json page_clip_json(const FileDiff& file, std::size_t place, double tolerance, P
   out["fps"] = json_number(clip.shared.fps);
   out["first"] = clip.shared.first;
   out["frames"] = clip.shared.count;
+  out["node"] = printable(clip.node);
   out["hasMoved"] = clip.has_moved;
   out["worst"] = telling_frame(clip);
   out["differing"] = ranges_json(clip.frames);
@@ -77,24 +83,57 @@ Json page_file_json(const FileDiff& file, double tolerance, PageImages& images) 
   return out;
 }
 
+Json changed_findings_json(const RigDifference& difference) {
+  Json out = Json::array();
+  for (const Finding& finding : difference.findings.added) {
+    out.push_back(compared_finding_json(finding, "new", difference, false));
+  }
+  for (const WorseFinding& worse : difference.findings.worse) {
+    Json& listed = out.emplace_back(compared_finding_json(worse.finding, "worse", difference, false));
+    listed["was"] = printable(fmt::format("{} ({})", value_text(worse.finding.unit, worse.old_value),
+                                          severity_name(worse.old_severity)));
+  }
+  for (const Finding& finding : difference.findings.mended) {
+    out.push_back(compared_finding_json(finding, "mended", difference, true));
+  }
+  return out;
+}
+
 }  // namespace
 
-Json diff_page_data(const DiffRun& run) {
+Json compared_finding_json(const Finding& finding, std::string_view status, const RigDifference& difference,
+                           bool is_of_old_version) {
+  Json out = listed_finding_json(finding);
+  out["status"] = status;
+  const auto clip = std::ranges::find_if(difference.clips, [&](const ClipDifference& each) {
+    return finding.clip_index && (is_of_old_version ? each.old_index : each.new_index) == finding.clip_index;
+  });
+  // The rest pose comes after all clips.
+  if (clip != difference.clips.end() || !finding.clip_index) out["change"] = clip - difference.clips.begin();
+  return out;
+}
+
+Json diff_page_data(const DiffRun& run, PageImages& images) {
   Json out;
   out["version"] = RIGLINT_VERSION;
   out["summary"] = diff_totals_text(run);
   out["tolerance"] = json_number(run.tolerance);
   out["notices"] = array_of(run.notices, printable);
   for (const std::string& problem : problems_of(run)) out["notices"].push_back(printable(problem));
-  PageImages images;
+  describe_checks(out);
   out["files"] =
       array_of(run.files, [&](const FileDiff& file) { return page_file_json(file, run.tolerance, images); });
-  out["images"] = images.take();
   return out;
 }
 
 std::string diff_html_report(const DiffRun& run, const ReportOptions& /*options*/) {
-  return filled_page(diff_page, diff_page_data(run));
+  PageImages images;
+  Json data = diff_page_data(run, images);
+  for (std::size_t i = 0; i < run.files.size(); ++i) {
+    data["files"][i]["outcomes"] = changed_findings_json(run.files[i].difference);
+  }
+  data["images"] = images.take();
+  return filled_page(diff_page, data);
 }
 
 }  // namespace riglint

@@ -2,34 +2,56 @@
 
 #include "report/diff/diff_html.hpp"
 #include "report/fix/fix_report.hpp"
+#include "report/html/listed_json.hpp"
 #include "report/html/page.hpp"
+#include "report/json.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace riglint {
 namespace {
 
-Json listed_outcome_json(const FindingOutcome& outcome, const RepairLog& log) {
-  const Finding& finding = outcome.finding;
-  Json out;
-  out["id"] = finding.fingerprint;
-  out["status"] = outcome.repair ? "repaired" : "declined";
-  out["check"] = printable(finding.check);
-  out["cause"] = printable(finding.cause);
-  out["clip"] = finding.clip_index ? Json(printable(finding.clip)) : Json();
-  out["when"] = printable(when_text(finding));
-  out["worst"] = finding.worst_frame;
-  out["message"] = printable(finding.message());
-  if (outcome.repair) {
-    const Repair& repair = log.repairs[*outcome.repair];
-    out["repair"] = printable(repair.summary);
-    out["moved"] = printable(movement_text(repair.moved) +
-                             (repair.attachments.empty() ? "" : "; " + attachments_text(repair, false)));
-  } else {
-    out["reason"] = printable(outcome.reason);
-    out["fix"] = printable(finding.fix);
+Json repaired_json(const Finding& finding, const Repair& repair, const RigDifference& difference) {
+  Json out = compared_finding_json(finding, "repaired", difference, true);
+  out["repair"] = printable(repair.summary);
+  out["moved"] = printable(movement_text(repair.moved) +
+                           (repair.attachments.empty() ? "" : "; " + attachments_text(repair, false)));
+  out["size"] = json_number(repair.moved.share_of_height);
+  return out;
+}
+
+/// It is still there, so it plays as it does on the page of `check`.
+Json declined_json(const FindingOutcome& outcome, const FileResult& result,
+                   const RecordingIndex& recordings) {
+  Json out = listed_finding_json(outcome.finding, recordings);
+  out["status"] = "declined";
+  out["reason"] = printable(outcome.reason);
+  for (const ClipResult& clip : result.clips) {
+    if (clip.index == outcome.finding.clip_index) {
+      out["played"] = listed_clip_json(clip, AcceptedStatuses(result), recordings);
+    }
   }
   return out;
+}
+
+void add_outcomes(const FileFix& file, PageImages& images, Json& out) {
+  RecordingIndex recordings;
+  if (const auto& playback = file.result.playback) {
+    for (const Recording& recording : playback->recordings) recordings.add(recording, images);
+    out["failure"] = printable(playback->failure);
+  }
+  Json outcomes = Json::array();
+  for (const FindingOutcome& outcome : file.log.outcomes) {
+    if (outcome.repair) {
+      outcomes.push_back(
+          repaired_json(outcome.finding, file.log.repairs[*outcome.repair], file.diff.difference));
+    } else if (is_fault(outcome.finding)) {
+      outcomes.push_back(declined_json(outcome, file.result, recordings));
+    }
+  }
+  out["outcomes"] = std::move(outcomes);
+  out["recordings"] = recordings.take();
+  out["recorded"] = true;
 }
 
 }  // namespace
@@ -38,7 +60,8 @@ std::string fix_html_report(const FixRun& run, const ReportOptions& /*options*/)
   DiffRun diffs{.notices = skipped_sentences(run.checked)};
   for (const std::string& notice : all_notices(run.checked)) diffs.notices.push_back(notice);
   for (const FileFix& file : run.files) diffs.files.push_back(file.diff);
-  Json data = diff_page_data(diffs);
+  PageImages images;
+  Json data = diff_page_data(diffs, images);
   data["summary"] = fix_totals_text(run);
   for (std::size_t i = 0; i < run.files.size(); ++i) {
     const FileFix& file = run.files[i];
@@ -53,13 +76,9 @@ std::string fix_html_report(const FixRun& run, const ReportOptions& /*options*/)
     for (const std::string& notice : file.result.notices) {
       out["facts"].push_back(Json::array({"note", printable(notice)}));
     }
-    out["outcomes"] = Json::array();
-    for (const FindingOutcome& outcome : file.log.outcomes) {
-      if (outcome.repair || outcome.finding.severity != Severity::note) {
-        out["outcomes"].push_back(listed_outcome_json(outcome, file.log));
-      }
-    }
+    add_outcomes(file, images, out);
   }
+  data["images"] = images.take();
   data["isRepair"] = true;
   return filled_page(diff_page, data);
 }

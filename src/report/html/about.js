@@ -1,7 +1,10 @@
 import { byId, capitalised, counted, fill, html, numberText, sentence, symbol } from "./dom.js";
 
-export const heading = (level, title, ...places) => [
-  html("h2", {}, html("span", { class: `badge ${level}` }, symbol(level), level.replace("-", " ")), title),
+const badge = (level) => html("span", { class: `badge ${level}` }, symbol(level), level.replace("-", " "));
+
+/** It takes one level, or a list of them. */
+export const heading = (levels, title, ...places) => [
+  html("h2", {}, [levels].flat().map(badge), title),
   html("p", { class: "place" }, places.filter(Boolean).join(" · ")),
 ];
 
@@ -17,12 +20,16 @@ function chainText({ finding, chainLength }) {
 
 const placeOf = (path, clipFile) => (clipFile ? `${clipFile}, on ${path}` : path);
 
+/** What is wrong, and where. */
+export function findingWords(levels, finding, place) {
+  const variant = finding.scene ? `scene ${finding.scene}` : finding.skin && `skin ${finding.skin}`;
+  return [heading(levels, finding.check, placeOf(place, finding.clipFile), finding.when, variant), message(finding.message)];
+}
+
 function aboutFinding(item) {
   const { file, finding, level } = item;
-  const place = placeOf(finding.line > 0 && !finding.clipFile ? `${file.path}:${finding.line}` : file.path, finding.clipFile);
   return [
-    heading(level, finding.check, place, finding.when, finding.scene ? `scene ${finding.scene}` : finding.skin && `skin ${finding.skin}`),
-    message(finding.message),
+    findingWords(level, finding, finding.line > 0 && !finding.clipFile ? `${file.path}:${finding.line}` : file.path),
     finding.control ? fact("Control", finding.control) : item.chainLength > 1 && fact("Chain", chainText(item)),
     finding.baselined && fact("Known", `The baseline has this ${finding.severity}, and it is no worse.`),
     level === "waived" ? fact("Waived", finding.waived || "No reason is given.") : finding.fix && fact("Fix", sentence(finding.fix)),

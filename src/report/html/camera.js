@@ -1,4 +1,5 @@
 import { clamp } from "./dom.js";
+import { nearest } from "./recording.js";
 
 export const VIEW_NAMES = ["Front", "Side", "Top"];
 
@@ -18,7 +19,7 @@ function boundsOf(points) {
 }
 
 function wholeFigure(picture, view, hasMesh) {
-  const spots = [...picture.gaps.flatMap((gap) => [gap.at, gap.home]), ...(hasMesh ? [] : picture.joints)];
+  const spots = [...picture.gaps.flatMap((gap) => [gap.at, gap.home]), ...(picture.mark?.shift ?? []), ...(hasMesh ? [] : picture.joints)];
   if (picture.mark?.axes) spots.push(picture.mark.node);
   // A sprite's clear margin can put its pivot outside all that is drawn.
   if (picture.mark?.pivot && picture.sprites.length > 0 && picture.gaps.length > 0) spots.push(picture.mark.pivot);
@@ -27,33 +28,52 @@ function wholeFigure(picture, view, hasMesh) {
   return [...outlines, [spots.map((spot) => project(spot, view))]].flat(2);
 }
 
-function faultyPart(picture, view) {
-  const { mark, gaps } = picture;
-  const part = mark?.part[view].flat() ?? [];
-  const spots = !mark?.axes && part.length === 0 && gaps.length > 0 ? [gaps[0].at, gaps[0].home] : [mark?.node];
-  return [...part, ...spots.filter(Boolean).map((spot) => project(spot, view))];
+/** The part that a finding names, in both poses; or else its worst contact, or a diff's farthest move. */
+function faultyPart({ mark, gaps }, view, hasMesh) {
+  const part = [mark?.part, mark?.secondPart].flatMap((outlines) => outlines?.[view].flat() ?? []);
+  const onView = (spots) => spots.filter(Boolean).map((spot) => project(spot, view));
+  if (part.length > 0 || mark?.axes) return [...part, ...onView([mark.axes && mark.node, ...(mark.shift ?? [])])];
+  if (gaps.length > 0) return onView([gaps[0].at, gaps[0].home]);
+  return hasMesh ? [] : onView([mark?.node, ...(mark?.shift ?? [])]);
 }
+
+const hasMeshIn = (pictures, view) => pictures.some((picture) => picture.played[view].length > 0);
+
+/** Not where the fault is the whole figure's, or nothing has moved. */
+export const hasCloseUp = (pictures) => {
+  const hasMesh = hasMeshIn(pictures, 0);
+  return pictures.some((picture) => faultyPart(picture, 0, hasMesh).length > 0);
+};
+
+/** By picture, for those that have any points. */
+const boundsIn = (pictures, pointsOf) =>
+  new Map(pictures.map((picture) => [picture, pointsOf(picture)])
+    .filter(([, points]) => points.length > 0).map(([picture, points]) => [picture, boundsOf(points)]));
+
+const aroundAll = (bounds) => boundsOf(bounds.size > 0 ? [...bounds.values()].flatMap(({ low, high }) => [low, high]) : [[0, 0]]);
+
+const largestIn = (bounds, axis) => Math.max(0, ...[...bounds.values()].map(({ low, high }) => high[axis] - low[axis]));
 
 /**
  * Frames one view of a clip at one scale, so that a change of size shows. It stands still if the whole clip
- * fits, and otherwise follows the figure.
+ * fits, and otherwise follows the figure. A close-up holds all of the faulty part, and is never the wider view.
  */
 export class Camera {
   constructor(pictures, view, closeUp) {
-    const hasMesh = pictures.some((picture) => picture.played[view].length > 0);
-    this.bounds = new Map();
-    for (const picture of pictures) {
-      const part = closeUp ? faultyPart(picture, view) : [];
-      const points = part.length > 0 ? part : wholeFigure(picture, view, hasMesh);
-      if (points.length > 0) this.bounds.set(picture, boundsOf(points));
-    }
-    const each = [...this.bounds.values()];
-    this.whole = boundsOf(each.length > 0 ? each.flatMap(({ low, high }) => [low, high]) : [[0, 0]]);
+    const hasMesh = hasMeshIn(pictures, view);
+    this.bounds = boundsIn(pictures, (picture) => wholeFigure(picture, view, hasMesh));
+    this.whole = aroundAll(this.bounds);
     this.size = [0, 1].map((axis) => {
-      const largest = Math.max(closeUp ? 900 : 400, ...each.map(({ low, high }) => high[axis] - low[axis]));
-      const swept = this.whole.high[axis] - this.whole.low[axis];
-      return closeUp ? 1.5 * largest : clamp(swept, largest, 1.3 * largest);
+      const largest = Math.max(400, largestIn(this.bounds, axis));
+      return clamp(this.whole.high[axis] - this.whole.low[axis], largest, 1.3 * largest);
     });
+    const parts = boundsIn(closeUp ? pictures : [], (picture) => faultyPart(picture, view, hasMesh));
+    if (parts.size === 0) return;
+    this.size = this.size.map((size, axis) => Math.min(size, Math.max(1350, 1.25 * largestIn(parts, axis))));
+    this.whole = aroundAll(parts);
+    // Where there is no fault to look at, it stays on the nearest.
+    const [indices, boxes] = [[...parts.keys()].map(({ index }) => index), [...parts.values()]];
+    this.bounds = new Map(pictures.map((picture) => [picture, boxes[nearest(indices, picture.index)]]));
   }
 
   /** The function from the view's steps to the pixels of a box. */

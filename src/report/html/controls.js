@@ -1,12 +1,6 @@
-// The keys and the theme, which every page has.
+// The keys and the buttons that every page has.
 import { byId } from "./dom.js";
-
-function setTheme(isDark) {
-  document.documentElement.classList.toggle("dark", isDark);
-  byId("theme").textContent = isDark ? "Light" : "Dark";
-}
-
-const switchTheme = () => setTheme(!document.documentElement.classList.contains("dark"));
+import { startTheme, switchTheme } from "./theme.js";
 
 const keysFor = (list, player) => new Map(Object.entries({
   j: () => list.move(1),
@@ -31,17 +25,32 @@ const keysFor = (list, player) => new Map(Object.entries({
   "?": () => byId("keys").showModal(),
 }));
 
+/**
+ * A key goes by what it types, so that J is J on Dvorak. It goes by its place on a US keyboard where it types another
+ * script, such as Cyrillic, and in the row of digits, which types signs on AZERTY.
+ */
+function nameOfKey({ key, code, shiftKey }, keys) {
+  if (keys.has(key.toLowerCase())) return key.toLowerCase();
+  if (code.startsWith("Digit") && !shiftKey) return code.at(-1);
+  if (/^[ -~\p{Script=Latin}]/u.test(key)) return key;
+  if (code === "Slash") return shiftKey ? "?" : "/";
+  return code.startsWith("Key") ? code.at(-1).toLowerCase() : key;
+}
+
 function onKey(event, list, keys) {
-  if (event.ctrlKey || event.metaKey || event.altKey || byId("keys").open) return;
+  // Windows reports AltGr, with which some layouts type "/", as Ctrl and Alt.
+  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  if (isShortcut || event.isComposing || byId("keys").open) return;
+  const name = nameOfKey(event, keys);
   if (event.target === byId("search") && event.key === "Enter") {
     event.preventDefault();
     list.move(-Infinity);
   }
   // The drop-down keeps the focus after a choice, so it gets only the keys that work it.
-  if (event.target.matches("#search") || (event.target.matches("select") && !/^\S$/.test(event.key))) return;
+  if (event.target.matches("#search") || (event.target.matches("select") && !/^\S$/.test(name))) return;
   // Space presses a control that has the focus, but on the row that is already chosen it plays.
   if (event.key === " " && event.target.matches("button:not([aria-current]), summary")) return;
-  const action = keys.get(event.key.toLowerCase());
+  const action = keys.get(name);
   if (!action) return;
   event.preventDefault();
   action(event);
@@ -49,9 +58,7 @@ function onKey(event, list, keys) {
 
 export function startControls(list, player) {
   const keys = keysFor(list, player);
-  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-  setTheme(systemIsDark.matches);
-  systemIsDark.addEventListener("change", () => setTheme(systemIsDark.matches));
+  startTheme();
   byId("theme").addEventListener("click", switchTheme);
   byId("show-keys").addEventListener("click", () => byId("keys").showModal());
   byId("hide-keys").addEventListener("click", () => byId("keys").close());

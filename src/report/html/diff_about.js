@@ -1,4 +1,4 @@
-import { fact, heading, message } from "./about.js";
+import { fact, findingWords, heading, message } from "./about.js";
 import { byId, capitalised, counted, fill, html, numberText, percentText, sentence } from "./dom.js";
 
 function messageOf({ file, change }, tolerance) {
@@ -14,12 +14,12 @@ function messageOf({ file, change }, tolerance) {
 }
 
 function aboutOutcome({ file, outcome, level }) {
-  const isRepaired = level === "repaired";
+  const isGone = level === "repaired" || level === "mended";
+  const facts = [["Was", outcome.was], ["Repair", outcome.repair], ["It moved", outcome.moved], ["Because", outcome.reason],
+    [level === "declined" ? "By hand" : "Fix", !isGone && outcome.fix]];
   return [
-    heading(level, outcome.check, file.title, outcome.when),
-    message(isRepaired ? `Before, ${outcome.message}` : outcome.message),
-    fact(isRepaired ? "Repair" : "Because", sentence(isRepaired ? outcome.repair : outcome.reason)),
-    (isRepaired || outcome.fix) && fact(isRepaired ? "It moved" : "By hand", sentence(isRepaired ? outcome.moved : outcome.fix)),
+    findingWords([level, outcome.severity], isGone ? { ...outcome, message: `Before, ${outcome.message}` } : outcome, file.title),
+    facts.map(([name, text]) => text && fact(name, sentence(text))),
   ];
 }
 
@@ -40,11 +40,14 @@ export function describeChange(item, tolerance, whyNone) {
 
 /** What the player says of a diff's pictures, given the names of the two versions. */
 export const onionSkinWords = (older, newer) => ({
+  other: older,
   legend(finding, pictures) {
     const hasMesh = (outlines) => outlines?.[0].length > 0;
     return [
       ["played", newer, pictures.some((picture) => hasMesh(picture.played))],
       ["ghost", older, pictures.some((picture) => hasMesh(picture.ghost))],
+      ["part", finding?.node, pictures.some((picture) => hasMesh(picture.mark?.part))],
+      ["second-part", `${finding?.node}, ${older.toLowerCase()}`, pictures.some((picture) => hasMesh(picture.mark?.secondPart))],
       ["move", "The farthest move, as a share of the height", pictures.some((picture) => picture.gaps.length > 0)],
       ["bones", "Bones", true],
     ];

@@ -58,7 +58,7 @@ export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
 
 const SYMBOLS = {
   error: "✕", warning: "▲", note: "●", quiet: "○", baselined: "◆", waived: "◇", passed: "✓", skipped: "–", unread: "!",
-  repaired: "✓", declined: "▲",
+  repaired: "✓", declined: "⊘", new: "✱", worse: "↑", mended: "✓",
   changed: "≠", added: "+", removed: "−", renamed: "→", same: "=", unrelated: "✕", "not-compared": "?",
 };
 

@@ -58,9 +58,9 @@ export class FindingList extends List {
     return this.shown.map((shown, place) => this.fileSection(shown, place));
   }
 
-  /** J and K go through what is new, then what is accepted, and then the clips. A closed chain is one entry. */
+  /** J and K go through what is new, then what is accepted, and then the clips. They open a closed chain. */
   order() {
-    const findings = this.shown.flatMap(({ chains }) => chains.map(({ head, below, rest }) => [head, rest?.element.open ? below : []])).flat(3);
+    const findings = this.shown.flatMap(({ chains }) => chains.map(({ head, below }) => [head, below])).flat(3);
     const isAccepted = ({ level }) => level === "baselined" || level === "waived";
     const others = this.shown.flatMap(({ clips, whole }) => [...clips, ...whole]);
     return [

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "checks/registry.hpp"
 #include "playback/playback.hpp"
 #include "report/entries.hpp"
+#include "report/html/listed_json.hpp"
 #include "report/html/page.hpp"
 #include "report/html/recording_json.hpp"
 #include "report/json.hpp"
@@ -35,100 +34,6 @@ Json printable_json(std::span<const std::string> texts) {
   return out;
 }
 
-/// A file's recordings, as the page numbers them.
-class RecordingIndex {
- public:
-  void add(const Recording& recording, PageImages& images) {
-    places_.try_emplace({recording.clip_index, recording.variant}, json_.size());
-    json_.push_back(recording_json(recording, images));
-  }
-
-  /// The one in that skin or scene, else in any; null for none.
-  [[nodiscard]] Json place_of(std::optional<std::size_t> clip_index, const std::string& variant = "") const {
-    auto found = places_.find({clip_index, variant});
-    if (found == places_.end()) found = places_.lower_bound({clip_index, ""});
-    return found != places_.end() && found->first.first == clip_index ? Json(found->second) : Json();
-  }
-
-  Json take() { return std::move(json_); }
-
- private:
-  std::map<std::pair<std::optional<std::size_t>, std::string>, std::size_t> places_;
-  Json json_ = Json::array();
-};
-
-Json listed_finding_json(const Finding& finding, const RecordingIndex& recordings) {
-  Json out;
-  out["id"] = finding.fingerprint;
-  out["check"] = printable(finding.check);
-  out["kind"] = printable(finding.kind);
-  out["severity"] = severity_name(finding.severity);
-  out["quiet"] = finding.quiet;
-  out["clip"] = or_null(finding.clip_index);
-  out["clipFile"] = printable(finding.clip_source.file);
-  out["skin"] = printable(finding.skin);
-  out["scene"] = printable(finding.scene);
-  out["when"] = printable(when_text(finding, false));
-  out["cause"] = printable(finding.cause);
-  out["path"] = printable(finding.cause_path);
-  out["line"] = finding.line;
-  out["node"] = printable(finding.node);
-  out["affected"] = printable(listed(finding.affected, 8));
-  out["affectedHeading"] = kind_of(finding).affected_heading;
-  out["curve"] = kind_of(finding).curve;
-  out["frames"] = ranges_json(finding.frames);
-  out["worst"] = finding.worst_frame;
-  out["value"] = printable(value_text(finding));
-  out["number"] = json_number(finding.value);
-  out["unit"] = printable(finding.unit);
-  out["limit"] = json_number(finding.limit);
-  out["message"] = printable(finding.message());
-  out["fix"] = printable(finding.fix);
-  out["recording"] = recordings.place_of(finding.clip_index, finding.variant());
-  return out;
-}
-
-/// A check whose finding is waived, or in the baseline, does not fail. But it did not pass.
-class AcceptedStatuses {
- public:
-  explicit AcceptedStatuses(const FileResult& file) {
-    for (const Waived& waived : file.waived) add(waived.finding, "waived");
-    for (const Finding& finding : file.baselined) add(finding, "baselined");
-  }
-
-  [[nodiscard]] std::string_view status_of(const ClipResult& clip, const CheckResult& check) const {
-    auto found = statuses_.find({check.check, clip.index});
-    if (found == statuses_.end()) found = statuses_.find({check.check, std::nullopt});
-    return check.status == Status::failed || found == statuses_.end() ? status_name(check.status)
-                                                                      : found->second;
-  }
-
- private:
-  void add(const Finding& finding, std::string_view status) {
-    if (!finding.quiet) statuses_[{finding.check, finding.clip_index}] = status;
-  }
-
-  std::map<std::pair<std::string_view, std::optional<std::size_t>>, std::string_view> statuses_;
-};
-
-Json listed_clip_json(const ClipResult& clip, const AcceptedStatuses& accepted,
-                      const RecordingIndex& recordings) {
-  Json out;
-  out["index"] = clip.index;
-  out["name"] = printable(clip.name);
-  out["clipFile"] = printable(clip.source.file);
-  out["fps"] = json_number(clip.fps);
-  out["first"] = clip.first_frame;
-  out["frames"] = clip.frames;
-  out["checks"] = Json::array();
-  for (const CheckResult& check : clip.checks) {
-    out["checks"].push_back(std::array{printable(check.check), std::string(accepted.status_of(clip, check)),
-                                       printable(check.reason)});
-  }
-  out["recording"] = recordings.place_of(clip.index);
-  return out;
-}
-
 /// What the page's script reads. It lists the worst of a run that is too large, and says what it left out.
 class PageData {
  public:
@@ -142,11 +47,7 @@ class PageData {
     out["version"] = RIGLINT_VERSION;
     out["summary"] = summary_text(run_);
     out["notices"] = printable_json(all_notices(run_));
-    for (const Check* check : all_checks()) out["checks"][std::string(check->id)] = check->why;
-    for (const auto& [check, curve] : all_curves()) {
-      out["curves"][std::string(curve->name)] = {
-          {"check", check->id}, {"label", curve->label}, {"unit", curve->unit}};
-    }
+    describe_checks(out);
     out["files"] = Json::array();
     for (const std::size_t index : files_) out["files"].push_back(file_json(run_.files[index]));
     out["leftOut"] = left_out();

@@ -21,6 +21,10 @@ function checksOf(clip, levelsIn) {
   });
 }
 
+/** All that a search for a finding may name. */
+export const findingText = (path, finding) =>
+  searchText(path, ...["clipFile", "when", "skin", "scene", "control", "cause", "node", "affected", "check", "kind", "severity"].map((field) => finding[field]));
+
 /** A file's items: its findings by cause, its clips, and the file itself if it has nothing else. */
 export function itemsOf(file) {
   const clipsByIndex = new Map(file.clips.map((clip) => [clip.index, clip]));
@@ -35,7 +39,7 @@ export function itemsOf(file) {
       clip: clipsByIndex.get(finding.clip),
       level: levelOf(finding),
       chainLength: chainLengths.get(finding.chain),
-      text: searchText(file.path, finding.clipFile, finding.when, finding.control, finding.cause, finding.node, finding.affected, finding.kind),
+      text: searchText(findingText(file.path, finding), levelOf(finding)),
     })),
   );
   const findings = causes.flat();
@@ -47,7 +51,8 @@ export function itemsOf(file) {
   const clips = file.clips.map((clip) => {
     const checks = checksOf(clip, levelsIn);
     const level = gravest(checks.map((check) => check.level));
-    return { file, clip, checks, level, id: `${file.path}:${clip.index}`, text: searchText(file.path, clip.clipFile, clip.name) };
+    const failed = checks.filter(({ status }) => status === "failed").map(({ check }) => check);
+    return { file, clip, checks, level, id: `${file.path}:${clip.index}`, text: searchText(file.path, clip.clipFile, clip.name, ...failed) };
   });
   const isBare = findings.length + clips.length === 0;
   const whole = { file, id: file.path, level: file.error === null ? "passed" : "unread", text: searchText(file.path) };

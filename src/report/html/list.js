@@ -1,5 +1,5 @@
 // What the lists of all pages share. An item is one thing that can be chosen. It has an id, a level, the text that a
-// search looks in, and perhaps a check.
+// search looks in, and perhaps a check, and a symbol other than its level's.
 import { readAddress, writeAddress } from "./address.js";
 import { byId, fill, html, symbol } from "./dom.js";
 
@@ -34,7 +34,7 @@ export class List {
     this.show = show;
     this.filters.onChange = () => {
       this.render();
-      this.markChosen();
+      this.keepChoiceListed();
       this.remember(false);
     };
     window.addEventListener("hashchange", () => this.followAddress(first));
@@ -45,8 +45,13 @@ export class List {
     const { id, query } = readAddress();
     const named = this.items.find((item) => item.id === id);
     this.filters.query = query;
-    if (named && !query) this.filters.setShown(named.level, true);
     this.render();
+    // What a link names counts for more than filters that would hide it.
+    if (named && !this.order().includes(named)) {
+      this.filters.query = "";
+      this.filters.setShown(named.level, true);
+      this.render();
+    }
     if (id && !named) {
       this.chosen = undefined;
       return this.show(undefined, "This link names something that is not in this report. It may have been mended, renamed or left out. " +
@@ -54,6 +59,13 @@ export class List {
     }
     this.open(named ?? (query ? undefined : first) ?? this.order()[0]);
     this.remember(false);
+  }
+
+  /** What the filters hide leaves the stage. After a search that found nothing, the last choice comes back. */
+  keepChoiceListed() {
+    const order = this.order();
+    if (order.includes(this.chosen)) this.markChosen();
+    else this.open(order.includes(this.lastChosen) ? this.lastChosen : order[0]);
   }
 
   remember(isStep) {
@@ -67,7 +79,7 @@ export class List {
   }
 
   row(item, name, value) {
-    const button = html("button", { type: "button", class: "row" }, symbol(item.level),
+    const button = html("button", { type: "button", class: "row" }, symbol(item.symbol ?? item.level),
       html("span", { class: "name", title: name }, name), html("span", { class: "value" }, value));
     button.addEventListener("click", () => this.choose(item));
     this.rows.set(item, button);
@@ -82,6 +94,7 @@ export class List {
   open(item) {
     this.rows.get(this.chosen)?.removeAttribute("aria-current");
     this.chosen = item;
+    this.lastChosen = item ?? this.lastChosen;
     this.markChosen();
     this.rows.get(item)?.scrollIntoView({ block: "nearest" });
     this.show(item, this.items.length > 0 ? "Nothing matches the filters." : undefined);

@@ -1,4 +1,4 @@
-import { Camera, VIEW_NAMES } from "./camera.js";
+import { Camera, hasCloseUp, VIEW_NAMES } from "./camera.js";
 import { byId, clamp, fill, html, numberText, svg } from "./dom.js";
 import { Plots } from "./plots.js";
 import { captionOf, readingOf } from "./reading.js";
@@ -29,6 +29,8 @@ function legendOf(finding, pictures, recording) {
     ["ghost", "At rest scale", any((picture) => picture.ghost)],
     ["second", any((picture) => picture.second?.[0].length > 0) || !hasMesh ? second : `${second}: nothing is drawn`, any((picture) => picture.second)],
     ["part", finding?.node, any((picture) => picture.mark?.part[0].length > 0)],
+    ["second-part", `${finding?.node}, ${second?.replace(/^./, (letter) => letter.toLowerCase())}`, any((picture) => picture.mark?.secondPart?.[0].length > 0)],
+    ["move", "How far it is off", any((picture) => picture.mark?.shift)],
     ["pivot", `Pivot of ${finding?.cause}`, any((picture) => picture.mark?.pivot)],
     ["contact", "Contact", !hasAxes && any((picture) => picture.gaps.length > 0)],
     ["bones", "No mesh is shown: bones only", !hasMesh],
@@ -47,8 +49,9 @@ function sceneLegend(pictures, recording) {
 const spritesNote = (recording) =>
   recording?.whyNoSprites && ` Outlines stand in for the sprites: ${recording.whyNoSprites}.`;
 
-/** The legend's kinds, names and whether each is drawn; what is missing from the pictures; and a gap's label. */
+/** What the other picture is called; the legend's kinds, names and whether each is drawn; what is missing from the pictures; and a gap's label. */
 const FINDING_WORDS = {
+  other: "Ghost",
   legend: legendOf,
   shortfall: shortfallOf,
   gap: ({ name, offset }, text = numberText(Math.abs(offset))) => `${name}: ${offset < 0 ? "−" : "+"}${text}`,
@@ -62,10 +65,9 @@ export class Player {
   stops = [0]; // the frames that can be shown, as indices
 
   /** `curves` has the check, label and unit of each curve, by name, and `images` the sprites' data URLs. */
-  constructor(curves, images, words = FINDING_WORDS) {
+  constructor(curves, images) {
     this.art = new SpritePainter(byId("art"), images, () => this.draw());
     this.curves = curves;
-    this.words = words;
     for (const name of Object.keys(this.layers)) byId(name).addEventListener("click", () => this.toggle(name));
     byId("play").addEventListener("click", () => this.playOrPause());
     byId("speed").addEventListener("click", () => this.changeSpeed());
@@ -75,7 +77,8 @@ export class Player {
   }
 
   /** `item` has a file, and perhaps a clip and a finding. */
-  open(item) {
+  open(item, words = FINDING_WORDS) {
+    this.words = words;
     this.pause();
     const { file, clip, finding } = item ?? {};
     byId("player").hidden = !clip && !finding;
@@ -96,7 +99,8 @@ export class Player {
     byId("player").classList.toggle("staged", drawn.length > 0);
     byId("timeline").hidden = !clip || !this.recording;
     byId("worst").hidden = !finding;
-    byId("close-up").hidden = !finding;
+    byId("close-up").hidden = !finding || !hasCloseUp(this.pictures);
+    fill(byId("ghost"), words.other);
     byId("scrubber").max = clip ? clip.frames - 1 : 0;
     fill(byId("player-note"), this.words.shortfall(item, this.recording, this.pictures), spritesNote(this.recording));
     byId("sprites").hidden = !this.recording?.sprites.length;
@@ -135,6 +139,9 @@ export class Player {
       fill(byId("caption"), captionOf(this.reading, finding?.unit, picture.index));
       const show = { ...this.layers, parents: this.recording.parents, cause: finding?.cause, gapText: this.words.gap };
       show.ownText = finding?.unit === "length" ? this.reading.textAt(picture.index) : undefined;
+      // A shift gets a number where that is the finding's own.
+      const isOwnShift = Math.abs(picture.mark?.shiftSize / picture.mark?.reading - 1) < 0.02;
+      show.shiftText = isOwnShift && this.reading.textAt(picture.index);
       // From any other side, a sprite is a line.
       const hasArt = this.layers.sprites && this.view === 0 && this.recording.sprites.length > 0;
       byId("theatre").classList.toggle("art", hasArt);

@@ -51,8 +51,9 @@ function ownPlot({ item: { finding }, reading }, ofRig) {
   const hasLimit = ofRig?.limits.some(([value]) => value === limit) && ofRig.limits.every(([value]) => value >= 0);
   // A limit on a ratio holds both ways.
   const level = unit === "ratio" && reading.values.length > 1 && limit > 1 !== finding.number > 1 ? 1 / limit : limit;
-  const limits = hasLimit ? ofRig.limits : [[level, `limit ${valueText(unit, level)}`]];
-  return inUnit({ ...reading, limits, isOwn: true }, unit);
+  const where = reading.isLimitedThroughout ? "" : ` on frame ${finding.worst}`;
+  const limits = hasLimit ? ofRig.limits : [[level, `limit ${valueText(unit, level)}${where}`]];
+  return inUnit({ ...reading, limits, isOwn: true, limitAt: where ? reading.measured : undefined }, unit);
 }
 
 function plotsOf(player) {
@@ -113,11 +114,12 @@ export class Plots {
       const [from, to] = [x(first - this.clip.first - 0.5), x(last - this.clip.first + 0.5)];
       return `M${from} 0H${to}V${height}H${from}z`;
     });
+    const [start, end] = plot.limitAt === undefined ? [0, width] : [x(plot.limitAt - 0.5) - INSET, x(plot.limitAt) + INSET];
     Object.assign(row, { x, y, height, cursor: svg("path", { class: "cursor" }), dot: svg("circle", { r: 3.5 }) });
     fill(
       chart,
       svgPath("band", bands.join("")),
-      svgPath("limit", plot.limits.map(([value]) => `M0 ${y(value)}H${width}`).join("")),
+      svgPath("limit", plot.limits.map(([value]) => `M${start} ${y(value)}H${end}`).join("")),
       svgPath("curve", plot.values.length > 1 ? curve(plot) : `${curve(plot)}V${y(plot.base ?? low)}`),
       row.cursor,
       row.dot,

@@ -36,7 +36,7 @@ export function readingOf(item, recording, pictures) {
     if (index === measured) return finding.value;
     return indices.includes(index) ? valueText(finding.unit, values[indices.indexOf(index)], finding.limit) : "";
   };
-  return { name, indices, values, measured, textAt };
+  return { name, indices, values, measured, textAt, isLimitedThroughout: marked?.isLimitedThroughout ?? true };
 }
 
 /** For the picture. Messages give a small change of size in percent, so a ratio has both. */

@@ -27,6 +27,8 @@ const unpackMark = (mark) => ({
   node: mark.node && unpackPoints(mark.node, 3)[0],
   pivot: mark.pivot && unpackPoints(mark.pivot, 3)[0],
   axes: mark.axes && unpackPoints(mark.axes, 3),
+  secondPart: mark.secondPart && unpackOutlines(mark.secondPart),
+  shift: mark.shift && unpackPoints(mark.shift, 3), // from the second pose to the file's
 });
 
 const IMAGE_STEPS = 2 ** 16;

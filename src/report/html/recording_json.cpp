@@ -70,12 +70,17 @@ Json object_with_room(std::size_t members) {
 }
 
 Json mark_json(const Mark& mark) {
-  Json out = object_with_room(8);
+  Json out = object_with_room(11);
   out["part"] = outlines_json(mark.part);
   out["reading"] = json_number(mark.reading);
   if (mark.node) out["node"] = packed<StagePoint>({*mark.node});
   if (mark.pivot) out["pivot"] = packed<StagePoint>({*mark.pivot});
   if (mark.second_pose) out["second"] = outlines_json(*mark.second_pose);
+  if (!mark.second_part[0].empty()) out["secondPart"] = outlines_json(mark.second_part);
+  if (mark.shift) {
+    out["shift"] = packed<StagePoint>({mark.shift->in_second_pose, mark.shift->at});
+    out["shiftSize"] = json_number(mark.shift->size, plotted_digits);
+  }
   if (!mark.axes) return out;
   std::vector<StagePoint> axes;
   for (const Vec3& direction : mark.axes->directions) {
@@ -93,6 +98,7 @@ Json marked_json(const MarkedFinding& marked) {
           {"second", printable(marked.second_pose_label)},
           {"gauge", printable(marked.gauge_label)},
           {"measured", marked.measured_index},
+          {"isLimitedThroughout", marked.is_limited_throughout},
           {"floor", or_null(marked.floor)}};
 }
 

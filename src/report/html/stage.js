@@ -19,9 +19,11 @@ function distanceBetween(first, second) {
 export function bestView(picture, viewCount) {
   const [a, b] = picture.mark?.axes ?? [];
   const [gap] = picture.gaps;
+  const seenLength = ([from, to], view) => Math.hypot(...project(to.map((at, i) => at - from[i]), view));
   const scores = Array.from({ length: viewCount }, (_, view) => {
+    if (picture.mark?.shift) return seenLength(picture.mark.shift, view);
     if (picture.second) return distanceBetween(picture.played[view].flat(), picture.second[view].flat());
-    if (!a) return gap ? Math.hypot(...project(gap.at.map((at, i) => at - gap.home[i]), view)) : 0;
+    if (!a) return gap ? seenLength([gap.home, gap.at], view) : 0;
     const [[ax, ay], [bx, by]] = [project(a, view), project(b, view)];
     return Math.abs(ax * by - ay * bx);
   });
@@ -107,6 +109,20 @@ class Painter {
     return [svgPath("part", cell(lean)), svgPath("ghost", cell([0, -1]))];
   }
 
+  /** From a point of the part in the second pose, which is hollow, to the same point in the file. */
+  shift(text) {
+    if (!this.picture.mark?.shift) return null;
+    const ends = this.picture.mark.shift.map((point) => this.place(point));
+    const below = [(ends[0][0] + ends[1][0]) / 2, Math.min(Math.max(ends[0][1], ends[1][1]) + 20, this.height - 6)];
+    return [
+      svgPath("axes-edge", pathThrough(ends)),
+      svgPath("shift", pathThrough(ends)),
+      svgPath("contact", circleAt(ends[0], 3.5)),
+      svgPath("contact off", circleAt(ends[1], 3.5)),
+      text && svgText("label fault", below, text, "middle"),
+    ];
+  }
+
   gap({ at, home, offset, limit }, text) {
     const [from, to] = [this.place(home), this.place(at)];
     if (Math.abs(offset) <= limit) return svgPath("contact", circleAt(to, 4));
@@ -118,7 +134,7 @@ class Painter {
   }
 }
 
-/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words and number, which layers are on, and what paints the sprites. */
+/** `show` has the view, its camera, the joints' parents, the cause's name, a gap's words and number, a shift's number, which layers are on, and what paints the sprites. */
 export function drawStage(element, picture, show) {
   const { width, height } = element.getBoundingClientRect();
   const toPixels = show.camera.aim(picture, width, height, show.isSmall ? 6 : 26);
@@ -127,11 +143,15 @@ export function drawStage(element, picture, show) {
   const figure = [
     painter.floor(),
     show.ghost && painter.outline("ghost-fill", picture.ghost),
+    show.ghost && painter.outline("second-fill", picture.second),
     painter.outline("played", picture.played),
     painter.outline("part", picture.mark?.part),
     painter.outline("collider", picture.colliders),
     show.ghost && painter.outline("ghost", picture.ghost),
     show.ghost && picture.second && painter.outline("second", picture.second),
+    // Where the two poses agree, the edge is the file's.
+    picture.second && painter.outline("played-edge", picture.played),
+    show.ghost && painter.outline("second-part", picture.mark?.secondPart),
     show.bones && painter.skeleton(show.parents),
   ];
   // Only the finding's own contact gets a number, unless there is no finding.
@@ -140,6 +160,7 @@ export function drawStage(element, picture, show) {
   const marks = !show.isSmall && [
     painter.pivot(show.cause),
     !picture.mark?.axes && picture.gaps.map((gap) => painter.gap(gap, gap === labelled && show.gapText(gap, show.ownText))),
+    show.ghost && painter.shift(show.shiftText),
     painter.axes(clamp(height / 5, 40, 70)),
     svg("g", { class: "true-angle" }, painter.trueAngle()),
   ];
