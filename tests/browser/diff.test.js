@@ -65,11 +65,11 @@ test("a diff has history and filters too", async () => {
 test("the page of a repair says what was done, and what was declined and why", async () => {
   await openPage(...FIX);
   assert.match(await textOf("#summary"), /1 finding repaired, 1 declined\. This was a dry run/);
-  assert.match(await textOf("#about"), /repaired.*Before, the scale of ball.*Repair.*It moved/);
+  assert.match(await textOf("#about"), /repaired.*Before, .*ball.*Repair.*It moved/);
   assert.equal(await textOf("#frame"), "frame 12");
   assert.match(await textOf("#legend"), /AfterBefore/);
   await page.locator(".row", { hasText: "declined" }).click();
-  assert.match(await textOf("#about"), /Because.*By hand/);
+  assert.match(await textOf("#about"), /Declined.*By hand/);
 });
 
 test("a close-up comes closer, and stays so on frames that do not differ", async () => {

@@ -127,13 +127,13 @@ test("a borrowed clip names its file", async () => {
 });
 
 test("a name that reads from right to left leaves the numbers beside it in order", async () => {
-  await openReport(write("hebrew.json", readFileSync(join(samples, "ball_floats.json"), "utf8").replaceAll('"ball"', '"כדור"')));
-  // "the scale of NAME (1.43, 0.7) makes"
-  const lefts = await page.locator(".message").evaluate((message) => {
-    const texts = document.createTreeWalker(message, NodeFilter.SHOW_TEXT);
+  await openReport(write("hebrew.json", readFileSync(join(samples, "ball_floats.json"), "utf8").replaceAll('"underside"', '"כדור"')));
+  // "Offset of NAME: 0.15"
+  const lefts = await page.locator("#caption").evaluate((caption) => {
+    const texts = document.createTreeWalker(caption, NodeFilter.SHOW_TEXT);
     const found = {};
     while (texts.nextNode()) {
-      for (const word of ["כדור", "1.43", "0.7"]) {
+      for (const word of ["כדור", "0.15"]) {
         const at = texts.currentNode.data.indexOf(word);
         if (at < 0) continue;
         const range = new Range();
@@ -144,7 +144,7 @@ test("a name that reads from right to left leaves the numbers beside it in order
     }
     return found;
   });
-  assert.ok(lefts["כדור"] < lefts["1.43"] && lefts["1.43"] < lefts["0.7"], JSON.stringify(lefts));
+  assert.ok(lefts["כדור"] < lefts["0.15"], JSON.stringify(lefts));
 });
 
 test("J and K go through a closed chain", async () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertNear, boxOf, openReport, page, textOf, write } from "./browser.js";
+import { assertNear, boxOf, openReport, page, textOf, textsOf, write } from "./browser.js";
 import { box, face, FURTHER_KINDS, pulse, rig, walk } from "./rigs.js";
 
 test("a floating ball opens on its worst frame, drawn to scale", async () => {
@@ -15,6 +15,14 @@ test("a floating ball opens on its worst frame, drawn to scale", async () => {
   assertNear((floor.bottom - played.bottom) / ghost.height, 0.15);
   assert.equal(await textOf("#stage .label.fault"), "underside: +0.15");
   assert.equal(await textOf(".plot.own .readout"), "0.15");
+});
+
+test("a finding is told as a headline, and a fact to a line", async () => {
+  await openReport("ball_floats.json");
+  const [[finding]] = JSON.parse(await textOf("#data")).files[0].causes;
+  assert.equal((await textOf(".message")).slice(1, -1), finding.headline.slice(1));
+  assert.ok(finding.facts.length > 1);
+  assert.deepEqual(await textsOf(".facts .fact span"), finding.facts.map(([, text]) => text));
 });
 
 test("an engine's pose is drawn over the file's, and their difference is plotted", async () => {
@@ -46,7 +54,8 @@ const showEachFinding = () =>
     return files.flatMap(({ causes }) => causes.flat()).map(({ id, check, kind, clip, number, unit }) => {
       history.replaceState(null, "", `#${id}`);
       dispatchEvent(new HashChangeEvent("hashchange"));
-      const [row, message, caption] = [".row[aria-current] .value", ".message", "#caption"].map(text);
+      const [row, caption] = [".row[aria-current] .value", "#caption"].map(text);
+      const message = [...document.querySelectorAll(".message, .facts .fact")].map(({ textContent }) => textContent).join("; ");
       const plot = clip === null ? row : text(".plot.own .readout");
       const contact = check === "anchor-displacement" ? text("#stage .label.fault") : row;
       return { name: `${check}/${kind}`, number, unit, row, message, caption, plot, contact };

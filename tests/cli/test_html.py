@@ -116,7 +116,7 @@ class HtmlTest(CliTest):
                 marked = recording["marked"][place]
                 (picture,) = (each for each in recording["pictures"] if each["index"] == marked["measured"])
                 self.assertAlmostEqual(picture["marks"][place]["reading"] / finding["number"], 1, delta=0.002,
-                                       msg=f"{file['path']}: {finding['message']}")
+                                       msg=f"{file['path']}: {finding['headline']}")
                 kinds.add(finding["kind"])
         return kinds
 

@@ -20,10 +20,14 @@ function chainText({ finding, chainLength }) {
 
 const placeOf = (path, clipFile) => (clipFile ? `${clipFile}, on ${path}` : path);
 
-/** What is wrong, and where. */
+/** Where it is, a headline, and a fact to a line. */
 export function findingWords(levels, finding, place) {
   const variant = finding.scene ? `scene ${finding.scene}` : finding.skin && `skin ${finding.skin}`;
-  return [heading(levels, finding.check, placeOf(place, finding.clipFile), finding.when, variant), message(finding.message)];
+  return [
+    heading(levels, finding.check, placeOf(place, finding.clipFile), finding.when, variant),
+    message(finding.headline),
+    html("div", { class: "facts" }, finding.facts.map(([label, text]) => fact(label && capitalised(label.replace(/:$/, "")), text))),
+  ];
 }
 
 function aboutFinding(item) {
@@ -53,7 +57,6 @@ function aboutFile({ file, level }) {
 function detailsOf({ file, finding, clip }, reasons) {
   const skipped = finding && clip ? clip.checks.filter(([, , reason]) => reason) : [];
   return [
-    finding?.affected && fact(capitalised(finding.affectedHeading), finding.affected),
     finding && fact("Cause", finding.path),
     finding && Object.hasOwn(reasons, finding.check) && fact("Why it matters", reasons[finding.check]),
     skipped.map(([check, , reason]) => fact("Not checked", `${check}: ${reason}`)),

@@ -15,10 +15,10 @@ function messageOf({ file, change }, tolerance) {
 
 function aboutOutcome({ file, outcome, level }) {
   const isGone = level === "repaired" || level === "mended";
-  const facts = [["Was", outcome.was], ["Repair", outcome.repair], ["It moved", outcome.moved], ["Because", outcome.reason],
+  const facts = [["Was", outcome.was], ["Repair", outcome.repair], ["It moved", outcome.moved], ["Declined", outcome.reason],
     [level === "declined" ? "By hand" : "Fix", !isGone && outcome.fix]];
   return [
-    findingWords([level, outcome.severity], isGone ? { ...outcome, message: `Before, ${outcome.message}` } : outcome, file.title),
+    findingWords([level, outcome.severity], isGone ? { ...outcome, headline: `Before, ${outcome.headline}` } : outcome, file.title),
     facts.map(([name, text]) => text && fact(name, sentence(text))),
   ];
 }

@@ -106,7 +106,7 @@ export class ChangeList extends List {
     const level = standing.length > 0 ? gravest(standing.map((item) => item.symbol)) : (outcome?.status === "repaired" ? "repaired" : file.status);
     const worst = standing.filter((item) => item.symbol === level);
     const alike = worst.filter((item) => item.level === worst[0].level);
-    const gained = alike.length > 0 && counted(alike.length, `${alike[0].level} ${level}`);
+    const gained = alike.length > 0 && counted(alike.length, alike[0].level === "declined" ? level : `${alike[0].level} ${level}`);
     const summary = [symbol(level), fileName(file.path, file.title, file.skin), html("span", { class: "value gained" }, gained)];
     shown.section = disclosure("file", summary, level !== "same" || this.shown.length === 1, () => shown.items.map((item) => this.changeRow(item)));
     return shown.section.element;

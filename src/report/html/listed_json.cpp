@@ -1,6 +1,7 @@
 #include "report/html/listed_json.hpp"
 
 #include "checks/registry.hpp"
+#include "report/facts.hpp"
 #include "report/json.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -24,7 +25,6 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["line"] = finding.line;
   out["node"] = printable(finding.node);
   out["affected"] = printable(listed(finding.affected, 8));
-  out["affectedHeading"] = kind_of(finding).affected_heading;
   out["curve"] = kind_of(finding).curve;
   out["frames"] = ranges_json(finding.frames);
   out["worst"] = finding.worst_frame;
@@ -32,7 +32,10 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["number"] = json_number(finding.value);
   out["unit"] = printable(finding.unit);
   out["limit"] = json_number(finding.limit);
-  out["message"] = printable(finding.message());
+  out["headline"] = printable(finding.headline);
+  out["facts"] = array_of(facts_of(finding), [](const Fact& fact) {
+    return Json::array({fact.label, printable(fact.text)});
+  });
   out["fix"] = printable(finding.fix);
   out["recording"] = recordings.place_of(finding.clip_index, finding.variant());
   return out;

@@ -70,7 +70,9 @@ class Painter {
     const { pivot, axes } = this.picture.mark ?? {};
     if (!pivot) return null;
     const at = this.place(pivot);
-    const isClear = !axes || Math.abs(at[1] - this.place(this.picture.mark.node)[1]) > 70;
+    // Its name must cover neither the axes nor a shift.
+    const isNearShift = this.picture.mark.shift?.some((end) => Math.abs(at[1] - this.place(end)[1]) < 30);
+    const isClear = !isNearShift && (!axes || Math.abs(at[1] - this.place(this.picture.mark.node)[1]) > 70);
     return [svgPath("pivot", diamondAt(at)), isClear && this.label("cause", at, name)];
   }
 
