@@ -120,7 +120,7 @@ class AddonTest(unittest.TestCase):
             self.assertEqual([row.name for row in results.latest.rows], ["Torso"])
             self.assertEqual((shear["check"], shear["cause"], shear["worst_frame"]), ("shear", "Torso", 12))
             self.assertEqual((difference["node"], difference["worst_frame"]), ("UpperArm.L", 12))
-            self.assertIn("Inherit Scale: None on UpperArm.L; it comes from the scale keys", difference["message"])
+            self.assertRegex(difference["message"], "Inherit Scale: None on UpperArm.L.*; it comes from the scale keys")
             # The FBX exporter also turns the arm a little.
             self.assertAlmostEqual(shear["value"], scenes.SQUASH_SKEW_DEG, delta=1.5)
         self.assertEqual((blend.read_bytes(), set(SCRATCH.iterdir())), (saved, folder))

@@ -120,12 +120,12 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_an_action_that_the_exporter_drops_is_named(self):
-        self.assertIn("so they were not linted: Land.", lint("loose_action.blend").stdout)
+        self.assertIn("so they were not linted: Land.", " ".join(lint("loose_action.blend").stdout.split()))
 
     def test_a_sound_scene_passes_and_its_scripts_do_not_run(self):
         done = lint("scripted.blend", "--fail-on", "warning")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("drivers that need Python were not evaluated", done.stdout)
+        self.assertIn("drivers that need Python were not evaluated", " ".join(done.stdout.split()))
         self.assertFalse((SCRATCH / "script-ran").exists())
 
     def test_what_cannot_be_linted_exits_with_2(self):

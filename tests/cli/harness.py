@@ -37,6 +37,11 @@ def unlisted(samples, folder=SAMPLES):
     return [name for name in names if not named & {name, re.sub(r"_fixed\w*", "", name)}]
 
 
+def unwrapped(text):
+    """A text report on one line, so that a phrase is found wherever it was broken."""
+    return " ".join(text.split())
+
+
 def page_data(page):
     """What an HTML report holds for its script."""
     return json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL)[1])

@@ -115,7 +115,7 @@ class GodotOnce(GodotTest):
         for names in (["."], ["level.tscn", "world.tscn"]):
             def text(form):
                 return self.riglint(*names, "--format", form).stdout
-            self.assertEqual(text("text").count(f"at: hero.tscn:{line}\n"), 1)
+            self.assertEqual(text("text").count(f"--> hero.tscn:{line}:"), 1)
             self.assertEqual(text("github").count(f"::warning file=hero.tscn,line={line},"), 1)
             self.assertEqual(text("junit").count(f"At: hero.tscn:{line}."), 1)
             (issue,) = [issue for issue in json.loads(text("gitlab")) if issue["severity"] != "info"]

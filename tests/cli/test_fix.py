@@ -171,8 +171,8 @@ class Reports(FixTest):
         self.assertIn('"recording"', self.riglint("fix", "rig.json", "--dry-run", "--format", "html", status=0).stdout)
 
     def test_check_counts_what_is_fixable_and_merge_keeps_it(self):
-        last_line = "`riglint fix` will try to repair 1 finding.\n"
-        self.assertTrue(self.riglint("rig.json", "--report", "json=run.json").stdout.endswith(last_line))
-        self.assertTrue(self.riglint("merge", "run.json").stdout.endswith(last_line))
+        line = "\n`riglint fix` will try to repair 1 finding.\n"
+        self.assertIn(line, self.riglint("rig.json", "--report", "json=run.json").stdout)
+        self.assertIn(line, self.riglint("merge", "run.json").stdout)
         merged = self.json_of("merge", "run.json", schema="report")
         self.assertIs(merged["files"][0]["findings"][0]["fixable"], True)

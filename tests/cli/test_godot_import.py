@@ -3,7 +3,7 @@ import json
 import math
 import shutil
 
-from harness import LFS_POINTER, SAMPLES, CliTest, page_data
+from harness import LFS_POINTER, SAMPLES, CliTest, page_data, unwrapped
 from gltf_scenes import ONE, Scene, about_z
 from repository import RepositoryTest
 
@@ -98,7 +98,8 @@ class Losses(InGodot):
             with self.subTest(words):
                 settings = self.model(models.one_frame_squash())
                 settings.write_text(damage)
-                self.assertRegex(self.riglint("a.gltf", status=1).stdout, f"a.gltf.import cannot be read: .*{words}")
+                self.assertRegex(unwrapped(self.riglint("a.gltf", status=1).stdout),
+                                 f"a.gltf.import cannot be read: .*{words}")
                 self.assertEqual((self.fix("--in-place")["written"], settings.read_text()), ([], damage))
 
     def test_the_html_report_draws_godots_pose(self):

@@ -3,7 +3,7 @@ import json
 import shutil
 from xml.etree import ElementTree
 
-from harness import ROOT, read_json, validate
+from harness import ROOT, read_json, unwrapped, validate
 from repository import RepositoryTest, arm
 from rigs import pulse
 
@@ -76,7 +76,7 @@ class Linked(LinkedTest):
                               for result in json.loads(said["sarif"])["runs"][0]["results"]], both)
             self.assertEqual([case.get("file") for case in ElementTree.fromstring(said["junit"]).iter("testcase")
                               if case.find("failure") is not None], both)
-        self.assertIn("clips/Jump.json (played on hero.json)\n  error[shear] Take (Jump),", self.riglint(".").stdout)
+        self.assertRegex(self.riglint(".").stdout, r"--> clips/Jump.json:.*, Take \(Jump\),.*\n(.*\|.*\n)+ +rig: hero")
         self.assertIn('"clipFile":"clips/Jump.json"', self.riglint(".", "--format", "html").stdout)
         fixed = self.json_of("fix", ".", "--dry-run", schema="fix")
         self.assertEqual([f["clip_file"] for file in fixed["files"] for f in file["findings"]], both)
@@ -135,7 +135,7 @@ class FirstRelease(LinkedTest):
                 self.assertEqual(self.failing(path, "--baseline", f"{name}.json"), [("hero.json", "clips/Attack.json")])
         self.write("clips/Attack.json", take())
         self.assertIn("does not say in which of clips/Attack.json and clips/Jump.json",
-                      self.riglint(".", "--baseline", "of_mesh.json", status=1).stdout)
+                      unwrapped(self.riglint(".", "--baseline", "of_mesh.json", status=1).stdout))
 
     def test_writing_again_records_the_files(self):
         self.riglint(".", "--write-baseline", "of_folder.json", status=0)

@@ -4,7 +4,7 @@ import random
 import struct
 import zlib
 
-from harness import LFS_POINTER, CliTest, page_data
+from harness import LFS_POINTER, CliTest, page_data, unwrapped
 
 RED, BLUE, CLEAR = (255, 0, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
 
@@ -127,7 +127,7 @@ class OutlineTest(PictureTest):
         huge = png(1, 1, block(0, 0, 1, 1), claimed_size=(100_000, 100_000))
         for image, cause in (huge, "100000 by 100000.*limit"), (LFS_POINTER, "Git LFS pointer"), ("text", "damaged"):
             done = self.riglint(self.project(image))
-            self.assertRegex(done.stdout + done.stderr, f"art.png.*{cause}")
+            self.assertRegex(unwrapped(done.stdout + done.stderr), f"art.png.*{cause}")
 
 
 class SpriteDiffTest(PictureTest):

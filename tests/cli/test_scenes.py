@@ -1,6 +1,7 @@
 """What riglint does for riglint-blend, on records written by hand. tests/blender has the real scenes."""
 import json
 import math
+import re
 import struct
 
 from harness import CliTest
@@ -15,7 +16,7 @@ def record_of(name, first, last, **fields):
 
 def difference(control, *shares):
     return {"kind": "modifier", "control": control, "control_path": f"/{control}", "node": "body",
-            "message": "the export loses a lattice", "fix": "use bones", "shares": shares}
+            "headline": "the export loses a lattice", "source": "", "reason": "", "fix": "use bones", "shares": shares}
 
 
 class Scenes(CliTest):
@@ -55,8 +56,8 @@ class Scenes(CliTest):
         self.assertEqual(shear["fingerprint"],
                          self.findings("temp/export.json", "--as", "hero.blend", "--select", "shear")[0]["fingerprint"])
         text = self.riglint(*flags).stdout
-        self.assertEqual(text.count("error[") + text.count("warning["), 1)
-        self.assertIn("also from torso: viewport-difference", text)
+        self.assertEqual(len(re.findall(r"(?m)^\w+\[", text)), 1)
+        self.assertRegex(text, r"1 more fault from torso\s+warning\[viewport-difference\]")
 
     def test_a_plain_export_is_never_said_to_match_a_viewport(self):
         self.write("arm.json", raised_arm())

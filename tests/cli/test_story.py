@@ -28,7 +28,7 @@ class Story(RepositoryTest):
         for finding in (finding for file in page["files"] for cause in file["causes"] for finding in cause):
             self.assertTrue(finding["baselined"] or finding["cause"] != "OldBone")
         return [set(names) for names in (
-            re.findall(r"(?m)^(\S+)\n  error", done.stdout),
+            re.findall(r"(?m)^error\[.*\n(?:    \S.*\n)* +--> ([^,]+)", done.stdout),
             [file["path"] for file in json.loads(texts["json"])["files"] if file["findings"]],
             [result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
              for result in json.loads(texts["sarif"])["runs"][0]["results"]],
