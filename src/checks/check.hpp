@@ -119,7 +119,6 @@ struct FindingKind {
   std::string_view meaning;
   std::string_view curve;  // the one that measures it, if any
   Highlight highlight = Highlight::part;
-  std::string_view affected_heading = "also on";
   bool message_names_affected = false;  // so the text report does not list them again
   bool is_measured_in_clips = false;    // a fault of the rig, which is as large as its clips make it
   bool once_per_file = false;           // only the file's worst is kept

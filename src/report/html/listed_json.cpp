@@ -36,7 +36,7 @@ Json listed_finding_json(const Finding& finding, const RecordingIndex& recording
   out["facts"] = array_of(facts_of(finding), [](const Fact& fact) {
     return Json::array({fact.label, printable(fact.text)});
   });
-  out["fix"] = printable(finding.fix);
+  out["fix"] = printable(finding.all_fixes());
   out["recording"] = recordings.place_of(finding.clip_index, finding.variant());
   return out;
 }
