@@ -348,6 +348,32 @@ class BadInput(UnityTest):
                              f"{'' if path == PREFAB else path.removesuffix('.meta')}.*line {whole.count(chr(10)) + 1}")
             self.write(path, whole)
 
+    def test_lines_that_end_in_cr_alone_are_named(self):
+        self.write(LAND, self.text(LAND).replace("\n", "\r"))
+        self.write(f"{LAND}.meta", self.text(f"{LAND}.meta").replace("\n", "\r"))
+        self.assertRegex(self.notices(), "Land.anim.*line 1: .*CR alone")
+        self.write(PREFAB, self.text(PREFAB).replace("\n", "\r"))
+        for path in (PREFAB, "."):
+            self.assertRegex(self.error(path)["message"], "line 1: .*CR alone")
+
+    def test_a_prefab_that_ends_before_its_first_object_is_an_error(self):
+        self.write(PREFAB, self.text(PREFAB).partition("---")[0])
+        self.assertIn("cut short", self.error()["message"])
+
+    def test_an_instance_that_colliding_ids_make_its_own_child_is_opened_once(self):
+        # An instance knows an object by their two ids, joined by XOR. Both 8 ^ 2 and 9 ^ 3 are 10.
+        part = Asset()
+        part.add("GameObject", m_Name="Part")
+        part.add("Transform", m_GameObject=ref(1), m_Father=ref())
+        part.add("Transform", m_GameObject=ref(1), m_Father=ref(2))
+        part.add("Animation", m_GameObject=ref(1), m_Animation=ref(7400000, LAND))
+        self.prefab = Asset()
+        for number, parent in ((8, 0), (9, 10)):
+            self.prefab.add("PrefabInstance", number, m_SourcePrefab=ref(100100000, "Assets/Part.prefab"),
+                            m_Modification={"m_TransformParent": ref(parent)})
+        self.save(part.files("Assets/Part.prefab"))
+        self.assertEqual(len(self.pose()["nodes"]), 4)
+
     def test_a_number_that_is_none_names_its_line(self):
         self.write(PREFAB, self.text(PREFAB).replace("m_LocalScale: {x: 1", "m_LocalScale: {x: NaN", 1))
         line = self.text(PREFAB).partition("NaN")[0].count("\n") + 1
@@ -419,6 +445,13 @@ class Repairs(UnityTest):
         self.fix()
         self.assertIn("m_EditorCurves: []", self.text(LAND))
         self.assertEqual(self.findings(PREFAB), [])
+
+    def test_damage_that_only_a_repair_meets_is_named_with_its_file(self):
+        damaged = self.text(LAND).replace("m_Events: []", "m_Events: [")
+        self.write(LAND, damaged)
+        result = self.riglint("fix", PREFAB, "--in-place", "--all", status=0)
+        self.assertRegex(result.stdout, r"Land.anim:\s+line\s+\d+:\s+not\s+valid\s+YAML")
+        self.assertEqual(self.text(LAND), damaged)
 
     def test_keys_that_half_answer_the_scale_are_changed_in_place(self):
         def land(dip):

@@ -205,8 +205,10 @@ class AnimatorReader {
     Clip& clip = rig_.clips[bound.clip];
     if (stored.property == Property::parameter) return add_parameter_tracks(bound);
     if (stored.property == Property::euler_deg && !rig_.nodes[bound.node].euler_order) {
-      return clip.tracks.push_back(
-          {Property::rotation, bound.node, 0, as_quaternions(stored, clip.fps), stored.line});
+      Curve turns = as_quaternions(stored, clip.fps);
+      capacity::require(key_values_ += static_cast<double>(turns.values.size()), capacity::key_values,
+                        "its clips");
+      return clip.tracks.push_back({Property::rotation, bound.node, 0, std::move(turns), stored.line});
     }
     for (std::uint32_t axis = 0; axis < stored.curves.size(); ++axis) {
       clip.tracks.push_back({stored.property, bound.node, axis, stored.curves[axis], stored.line});

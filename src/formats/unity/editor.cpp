@@ -284,11 +284,17 @@ class ClipEditor {
     return std::min(patch_.text().find_first_of("\r\n", offset), patch_.text().size());
   }
 
+  /// A plain key, and then `[]`, nothing, or items on lines of their own.
+  [[nodiscard]] bool is_as_unity_writes(const Yaml& list) const {
+    return patch_.text().substr(list.key_first()).starts_with(list.key() + ":") && !list.is_map() &&
+           list.text().empty() && !(list.is_flow() && list.item(0));
+  }
+
   /// An item's text runs from the end of the line before it to the end of its own last line.
   void change_list(const Yaml& list, const ListChange& change) {
     if (change.removed.empty() && change.added.empty()) return;
     const std::vector<Yaml> items = list.items();
-    if (!list || (list.is_flow() && !items.empty())) {
+    if (!list || !is_as_unity_writes(list)) {
       fail(ErrorCode::unsupported, "its lists are not laid out as Unity writes them; save it in Unity");
     }
     const std::size_t after_key = list.key_first() + list.key().size() + 1;
@@ -359,6 +365,16 @@ CurveChange& change_to(FileChanges& changes, const Rig& rig, const Clip& clip, N
   return entry->second;
 }
 
+void edit_clips(TextPatch& patch, const FileChanges::mapped_type& clips) {
+  std::uint32_t index = 0;
+  for (const ObjectText& object : cut_objects(patch.text())) {
+    if (object.class_id != class_id::animation_clip) continue;
+    if (const auto found = clips.find(index++); found != clips.end()) {
+      ClipEditor(patch, object).apply(found->second);
+    }
+  }
+}
+
 EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edit> edits) try {
   FileChanges changes;
   for (const Edit& edit : edits) {
@@ -373,12 +389,12 @@ EditResult apply_edits(const Source& source, const Rig& rig, std::span<const Edi
   for (const auto& [document, clips] : changes) {
     const Path path = path_from_utf8(rig.documents[document].path);
     TextPatch patch(source.files.open(path).read());
-    std::uint32_t index = 0;
-    for (const ObjectText& object : cut_objects(patch.text())) {
-      if (object.class_id != class_id::animation_clip) continue;
-      if (const auto found = clips.find(index++); found != clips.end()) {
-        ClipEditor(patch, object).apply(found->second);
-      }
+    try {
+      edit_clips(patch, clips);
+    } catch (const InputError& error) {
+      if (error.code() == ErrorCode::unsupported) throw;
+      // The reader passes over the editor's copy of the curves, so damage there is first met here.
+      fail(ErrorCode::unsupported, "{}: {}", path_text(path), error.what());
     }
     if (patch.is_changed()) edited.push_back({path, patch.bytes()});
   }

@@ -1,6 +1,7 @@
 #include "formats/unity/hierarchy.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "formats/unity/nesting.hpp"
 #include "support/capacity.hpp"
@@ -145,7 +146,8 @@ class Hierarchy::Builder {
   void open(const Visit& next) {
     const auto [outer, instance] = next.object;
     const Path* path = source_file(next.object);
-    if (path == nullptr) return;
+    // The ids of two instances' objects can collide, and so make one its own descendant.
+    if (path == nullptr || !opened_.emplace(outer, instance).second) return;
     const auto [gaining, is_new] = gaining_.try_emplace(outer->asset);
     if (is_new) gaining->second = instances_that_gain(*outer->asset);
     const bool gains =
@@ -303,6 +305,7 @@ class Hierarchy::Builder {
   std::deque<Visit> waiting_;
   std::vector<GameObject> found_;  // parents first
   std::unordered_set<const ObjectText*> reached_;
+  std::set<std::pair<const Copy*, const ObjectText*>> opened_;
   std::map<const Asset*, std::unordered_set<FileId>> gaining_;
 };
 

@@ -25,7 +25,8 @@ std::vector<std::string> guids_in(const Files& files, const Path& meta) try {
   std::vector<std::string> guids;
   for (std::size_t at = head.find(key); at != std::string::npos; at = head.find(key, at + 1)) {
     const std::size_t first = head.find_first_not_of(" '\"", at + key.size());
-    if ((at > 0 && head[at - 1] != '\n') || first == std::string::npos) continue;
+    const bool starts_line = at == 0 || head[at - 1] == '\n' || head[at - 1] == '\r';
+    if (!starts_line || first == std::string::npos) continue;
     guids.push_back(ascii_lower(head.substr(first, head.find_first_of(" '\"\r\n", first) - first)));
   }
   return guids;

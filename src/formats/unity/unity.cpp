@@ -21,6 +21,7 @@ bool recognises(const Source& source) {
 
 Rig read_in(Project& project, const Source& source) {
   Asset own(source.file.read());
+  if (own.objects().empty()) fail(ErrorCode::malformed, "it holds no object; it may have been cut short");
   Models models(project);
   Hierarchy hierarchy(project, models, own);
   Import import{project, models, hierarchy};

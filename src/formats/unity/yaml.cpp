@@ -227,6 +227,10 @@ std::vector<ObjectText> cut_objects(std::string_view text) {
     fail(ErrorCode::malformed, "{}",
          text.empty() ? "the file is empty" : "line 1: a Unity asset starts with %YAML");
   }
+  if (const std::size_t stray = text.find("\r--- !u!"); stray != std::string_view::npos) {
+    fail(ErrorCode::malformed, "line {}: it ends in CR alone; save the file with LF or CRLF line endings",
+         std::ranges::count(text.substr(0, stray), '\n') + 1);
+  }
   std::vector<ObjectText> objects;
   const auto end_body = [&](std::size_t end) {
     if (!objects.empty()) objects.back().body = text.substr(objects.back().first, end - objects.back().first);

@@ -97,8 +97,8 @@ std::string yaml_quoted(std::string_view name);
 /// Whether a file starts as Unity's text assets do.
 bool is_text_asset(std::string_view head);
 
-/// In the file's order. Fails for an asset in Unity's binary form, a Git LFS pointer, a merge conflict, and a
-/// damaged `--- !u!` line.
+/// In the file's order. Fails for an asset in Unity's binary form, a Git LFS pointer, a merge conflict, lines
+/// that end in CR alone, and a damaged `--- !u!` line.
 std::vector<ObjectText> cut_objects(std::string_view text);
 
 }  // namespace riglint::unity
