@@ -165,6 +165,17 @@ class Pictures(GodotProject):
                                           scene.track(".:scale", {0: (1, 1), 0.9: (1, 1), 1: (1, 2)}))})
         self.assert_near([self.pose(scene, "blink", time)["area"]["xy"] for time in (0.1, 0.4, 0.7)], [256, 64, 0])
 
+    def test_a_track_of_any_manner_may_choose_the_cell(self):
+        # Of eight cells, only the last is drawn.
+        self.write("sheet.png", png(64, 8, lambda x, y: (0, 0, 0, 255 * (x >= 56))))
+        scene = Scene().node("Root", "Node2D").sprite("Sprite", "sheet.png", hframes=8)
+        grow = scene.track(".:scale", {0: (1, 1), 0.9: (1, 1), 1: (1, 2)})
+        frames = {0: 0, 0.1: 0, 0.2: 0, 0.3: 0, 0.4: 0, 0.5: 7}
+        scene.player({"stepped": scene.clip(scene.track("Sprite:frame", frames, interp=3, update=1), grow),
+                      "bezier": scene.clip({**scene.bezier("Sprite:frame", {0: 0, 0.5: 7}), "interp": 0}, grow)})
+        for clip in "stepped", "bezier":
+            self.assert_near([self.pose(scene, clip, time)["area"]["xy"] for time in (0.3, 0.6)], [0, 64])
+
     def test_a_polygon_follows_its_bones(self):
         scene = Scene().node("Root", "Node2D").node("Skeleton", "Skeleton2D")
         scene.node("Skeleton/Top", "Bone2D", position=(0, -30), rest="Transform2D(1, 0, 0, 1, 0, -10)")
@@ -184,6 +195,16 @@ class BadInput(GodotProject):
             self.assertRegex(self.file(status=2)["error"]["message"], f"line 7: .*{cause}")
         self.write("scene.tscn", LFS_POINTER)
         self.assertEqual(self.file(status=2)["error"]["code"], "lfs-pointer")
+
+    def test_a_length_that_cannot_be_played_names_its_line(self):
+        for length, cause in ("nan", "line 6: .*not finite"), (9000.0, "line 5: .*frames to sample"):
+            scene = Scene().node("Root", "Node2D").sprite("Sprite", hframes=2)
+            scene.player({"run": scene.clip(scene.track("Sprite:frame", {0: 0, 1: 1}), length=length)})
+            self.write("scene.tscn", scene.text())
+            self.assertRegex(self.file(status=2)["error"]["message"], cause)
+
+    def test_an_escape_of_half_a_character_is_replaced(self):
+        self.assertIn("/Root/a\ufffd", "".join(self.world(Scene().node("Root", "Node2D").node("a\\ud800", "Node2D"))))
 
     def test_what_cannot_be_read_is_named_and_the_rest_is_linted(self):
         scene = landing().sprite("Hat", "hat.png").node("Pet", instance="pet.tscn").node("Gun", instance="gun.glb")

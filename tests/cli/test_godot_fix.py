@@ -42,6 +42,14 @@ class GodotFix(FixTest):
         self.assertEqual(self.changes(landing(3).text()),
                          ["+position = Vector2( 0, 16 )", "+offset = Vector2( 0, -16 )"])
 
+    def test_a_section_that_shares_a_line_with_the_next_is_left(self):
+        text = landing().text().replace('\n\n[node name="AnimationPlayer"', ' [node name="AnimationPlayer"')
+        text = text.replace("\n\n[sub_resource", " [sub_resource")
+        self.write("scene.tscn", text)
+        result = self.riglint("fix", "scene.tscn", "--all", "--in-place", status=0)
+        self.assertRegex(result.stdout, r"shares\s+a\s+line")
+        self.assertEqual((self.dir / "scene.tscn").read_text(), text)
+
     def test_children_and_keys_move_with_the_origin(self):
         added = [line[1:] for line in self.changes(faulty_scenes(4)["pivot_with_child"].text()) if line[0] == "+"]
         self.assertCountEqual(added, ['"values": [Vector2(0, 16)]', '"values": [-20.0, -28.0]',

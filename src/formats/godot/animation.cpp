@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "formats/godot/values.hpp"
-#include "support/capacity.hpp"
 
 namespace riglint::godot {
 namespace {
@@ -57,6 +56,9 @@ void read_value_keys(WrittenTrack& track, bool is_godot3) {
 bool read_bezier_keys(WrittenTrack& track) {
   const std::vector<Entry> keys = track.written.find("keys").entries();
   track.type = WrittenTrack::Type::bezier;
+  // Godot plays the handles, whatever `interp` says.
+  track.interpolation = Interpolation::cubic;
+  track.is_angle = false;
   track.times_s = find_entry(keys, "times").numbers();
   track.eases.resize(track.times_s.size(), 1);
   track.width = 1;
@@ -171,11 +173,13 @@ class CurveMaker {
     return {numbers.begin(), numbers.end()};
   }
 
-  /// An angle is moved by whole turns to lie near its neighbour.
+  /// An angle that blends is moved by whole turns to lie near its neighbour.
   [[nodiscard]] Numbers value_near(std::ptrdiff_t key, const Numbers& near) const {
     constexpr double turn = 2 * std::numbers::pi;
     Numbers numbers = value(key);
-    if (track_.is_angle && curve_.width == 1) numbers[0] += turn * std::round((near[0] - numbers[0]) / turn);
+    if (track_.is_angle && curve_.width == 1 && curve_.interpolation != Interpolation::step) {
+      numbers[0] += turn * std::round((near[0] - numbers[0]) / turn);
+    }
     return numbers;
   }
 
@@ -314,6 +318,11 @@ class CurveMaker {
 
 Animation read_animation(Loader& loader, const FileSection& written) {
   Animation animation{written, snapped_to_frame(std::max(written.find("length").number(1), 0.001))};
+  if (!std::isfinite(animation.length_s)) {
+    fail(ErrorCode::malformed, "{}line {}: the length of an animation is not finite",
+         written.file == &loader.own() ? "" : path_text(written.file->path) + ": ",
+         written.find("length").line());
+  }
   const double loop_mode = written.find("loop_mode").number(written.find("loop").flag() ? 1 : 0);
   if (loop_mode != 0) animation.loop = loop_mode == 2 ? Animation::Loop::ping_pong : Animation::Loop::repeat;
   for (Section& group : numbered_groups(*written.section, "tracks/")) {
@@ -355,16 +364,6 @@ Curve key_number_curve(const Animation& animation, const WrittenTrack& track) {
   std::vector<double> numbers(track.times_s.size());
   std::iota(numbers.begin(), numbers.end(), 0);
   return CurveMaker(animation, track, numbers, 1, Interpolation::step).make({});
-}
-
-std::vector<double> frame_times_s(const Animation& animation) {
-  const double frames = std::ceil(animation.played_s() * frames_per_second - 1e-6);
-  capacity::require(frames, capacity::clip_frames, fmt::format("line {}", animation.written.section->line));
-  std::vector<double> times_s(static_cast<std::size_t>(frames) + 1);
-  for (std::size_t i = 0; i < times_s.size(); ++i) {
-    times_s[i] = std::min(static_cast<double>(i) / frames_per_second, animation.played_s());
-  }
-  return times_s;
 }
 
 }  // namespace riglint::godot

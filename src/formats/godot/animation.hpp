@@ -67,7 +67,4 @@ Curve curve_of(const Animation& animation, const WrittenTrack& track, std::span<
 /// For values that cannot blend: gives the number of the key that holds.
 Curve key_number_curve(const Animation& animation, const WrittenTrack& track);
 
-/// Those of every frame.
-std::vector<double> frame_times_s(const Animation& animation);
-
 }  // namespace riglint::godot

@@ -203,7 +203,7 @@ class TrackMaker {
       return clip_.tracks.push_back({Property::rotation, target, 0, curve, track_.line()});
     }
     // Another track keys this node's angles, and a node has only one kind of rotation.
-    Curve angles{.width = 3, .times_s = frame_times_s(animation_)};
+    Curve angles{.width = 3, .times_s = scene_.frames_to_sample_s(animation_)};
     Vec3 angles_deg = node.rest.euler_deg;
     for (const double time_s : angles.times_s) {
       Quat q = node.rest.rotation;

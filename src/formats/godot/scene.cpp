@@ -1,7 +1,9 @@
 #include "formats/godot/scene.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "support/capacity.hpp"
 #include "support/text.hpp"
 
 namespace riglint::godot {
@@ -21,6 +23,23 @@ Place LoadedScene::place_of(const FileSection& written) {
   }
   const auto index = static_cast<std::uint32_t>(written.section - written.file->text.sections().data());
   return {known->second, index, written.section->line};
+}
+
+std::vector<double> LoadedScene::frames_to_sample_s(const Animation& animation) {
+  constexpr capacity::Limit in_a_clip{100'000, "frames to sample in a clip"};
+  constexpr capacity::Limit in_all{20'000'000, "frames to sample, with its instances"};
+  const FileSection& written = animation.written;
+  const std::string place =
+      fmt::format("{}line {}", written.file == &loader.own() ? "" : path_text(written.file->path) + ": ",
+                  written.section->line);
+  const double frames = std::ceil(animation.played_s() * frames_per_second - 1e-6);
+  capacity::require(frames, in_a_clip, place);
+  capacity::require(sampled_frames_ += frames, in_all, place);
+  std::vector<double> times_s(static_cast<std::size_t>(frames) + 1);
+  for (std::size_t i = 0; i < times_s.size(); ++i) {
+    times_s[i] = std::min(static_cast<double>(i) / frames_per_second, animation.played_s());
+  }
+  return times_s;
 }
 
 void read_scene(LoadedScene& scene) {

@@ -48,10 +48,14 @@ struct LoadedScene {
 
   [[nodiscard]] bool is_keyed(TreeId node, std::string_view property) const;
   [[nodiscard]] Place place_of(const FileSection& written);
+  /// The time of every frame, for keys that no curve can stand for. Fails once a scene has asked for too
+  /// many.
+  [[nodiscard]] std::vector<double> frames_to_sample_s(const Animation& animation);
   [[nodiscard]] Space drawn_space() const { return rig.dimensions == 2 ? Space::flat : Space::solid; }
 
  private:
   std::map<const ResourceFile*, std::uint32_t> documents_;
+  double sampled_frames_ = 0;
 };
 
 /// The steps, in their order.

@@ -101,9 +101,15 @@ std::string track_text(const WrittenTrack& track, std::string_view number, bool 
                      is_godot3 ? manner + state : state + manner, keys_text(track, is_godot3));
 }
 
-/// Past any comment, and before the line break.
-std::size_t line_end(std::string_view text, std::size_t offset) {
-  return std::min(text.find_first_of("\r\n", offset), text.size());
+/// Where a line can be added to a section: past any comment, and before the line break.
+std::size_t line_end(std::string_view text, const Section& section) {
+  const std::size_t end = std::min(text.find('\n', section.end), text.size());
+  const std::size_t next = text.find_first_not_of(" \t\r", section.end);
+  if (next < end && text[next] != ';') {
+    fail(ErrorCode::unsupported, "the section at line {} shares a line with the next; save it in Godot",
+         section.line);
+  }
+  return end > section.end && text[end - 1] == '\r' ? end - 1 : end;
 }
 
 }  // namespace
@@ -129,7 +135,7 @@ void ScenePatch::set_property(const FileSection& node, std::string_view key,
                               std::span<const double> numbers) {
   if (const Value value = node.find(key)) return set_numbers(*node.file, value, numbers);
   TextPatch& patch = patch_of(*node.file);
-  patch.insert(line_end(patch.text(), node.section->end),
+  patch.insert(line_end(patch.text(), *node.section),
                fmt::format("\n{} = {}", key, value_text(numbers, node.file->is_godot3)));
 }
 
@@ -179,7 +185,7 @@ void ScenePatch::write_tracks(const NewTracks& tracks) {
     --number;
   }
   for (const WrittenTrack& track : tracks.added) {
-    patch.insert(line_end(patch.text(), tracks.animation.section->end),
+    patch.insert(line_end(patch.text(), *tracks.animation.section),
                  "\n" + track_text(track, std::to_string(number++), file.is_godot3));
   }
 }

@@ -169,6 +169,7 @@ std::uint32_t Sprites::mesh_of(TreeId id, const Look& look) {
                                                      source.size_px.y, step.x, step.y, origin.x, origin.y}},
                                                    static_cast<std::uint32_t>(meshes.size()));
   if (is_new) {
+    capacity::require(static_cast<double>(meshes.size()), {500'000, "pictures"}, "its sprites");
     meshes.push_back(sprite_rectangle(source));
     if (source.path.empty()) meshes.back().sprite_source.reset();
   }
@@ -186,10 +187,11 @@ Curve Sprites::keyed_meshes(TreeId id, Look look, std::span<const NodeTrack> tra
     curves.push_back(blends(track) ? curve_of(animation, track, track.numbers, track.width)
                                    : key_number_curve(animation, track));
     const bool needs_frames = blends(track) || animation.loop == Animation::Loop::ping_pong;
-    const std::vector<double> more_s = needs_frames ? frame_times_s(animation) : track.times_s;
+    const std::vector<double> more_s = needs_frames ? scene_.frames_to_sample_s(animation) : track.times_s;
     times_s.insert(times_s.end(), more_s.begin(), more_s.end());
   }
   std::ranges::sort(times_s);
+  times_s.erase(std::unique(times_s.begin(), times_s.end()), times_s.end());
 
   Curve shown{.interpolation = Interpolation::step};
   std::vector<double> last_keys(tracks.size(), -1);

@@ -8,6 +8,7 @@
 #include "support/capacity.hpp"
 #include "support/error.hpp"
 #include "support/merge_conflict.hpp"
+#include "support/text.hpp"
 
 namespace riglint::godot {
 
@@ -63,7 +64,8 @@ std::string unescaped(std::string_view inner) {
       text += letter == std::string_view::npos ? escape : "\b\t\n\f\r"[letter];
     }
   }
-  return text;
+  // An escape may name half a character, or none.
+  return text == inner ? text : valid_utf8(text);
 }
 
 /// Walks the text, and checks what it passes over.
