@@ -11,7 +11,8 @@ CLASSES = {"GameObject": 1, "Transform": 4, "MeshRenderer": 23, "MeshFilter": 33
            "CircleCollider2D": 58, "BoxCollider2D": 61, "AnimationClip": 74, "AnimatorController": 91, "Animator": 95,
            "Animation": 111, "MonoBehaviour": 114, "SkinnedMeshRenderer": 137, "BlendTree": 206, "SpriteRenderer": 212,
            "AnimatorOverrideController": 221, "RectTransform": 224, "PrefabInstance": 1001,
-           "AnimatorStateTransition": 1101, "AnimatorState": 1102, "AnimatorStateMachine": 1107}
+           "AnimatorStateTransition": 1101, "AnimatorState": 1102, "AnimatorStateMachine": 1107,
+           "PolygonCollider2D": 60, "CharacterController": 143}
 # By a curve's list: its name in the editor's copy, and its number in a binding.
 CURVES = {"Rotation": ("m_LocalRotation", 2), "Euler": ("localEulerAnglesRaw", 4),
           "Position": ("m_LocalPosition", 1), "Scale": ("m_LocalScale", 3)}

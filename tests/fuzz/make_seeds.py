@@ -1,22 +1,25 @@
-"""Writes each fuzzer's seeds and dictionary: make_seeds.py FOLDER. Every seed is a file of this project."""
+"""Writes each fuzzer's seeds, dictionary and longest input: make_seeds.py FOLDER. Every seed is this project's own."""
 import base64
 import hashlib
 import json
+import math
 import re
 import struct
 import sys
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Mapping
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "tests" / "formats" / "fbx"), str(ROOT / "sample_rigs" / "glb")]
 sys.path += [str(ROOT / "tests" / "cli"), str(ROOT / "sample_rigs" / "unity")]
 import fbx_writer  # noqa: E402
+import gltf_scenes  # noqa: E402
 import godot_scenes  # noqa: E402
 import make_glb  # noqa: E402
 import make_unity  # noqa: E402
 import maya_rig  # noqa: E402
-import unity_writer  # noqa: E402
+from godot_scenes import Scene  # noqa: E402
+from unity_writer import HEAD, Asset, clip, controller, curve, key, ref, texture, with_meta  # noqa: E402
 
 # The code whose string literals are each fuzzer's dictionary.
 SOURCES = {"gltf": "formats/gltf/*", "fbx-binary": "formats/fbx/*", "fbx-ascii": "formats/fbx/*",
@@ -36,13 +39,58 @@ def with_buffer(document: dict, binary: bytes) -> bytes:  # type: ignore[type-ar
     return json.dumps({**document, "buffers": [{"byteLength": len(binary), "uri": uri}]}).encode()
 
 
+def project(scene: str, others: Mapping[str, str | bytes]) -> bytes:
+    """A scene, and then each other file under a line that names it."""
+    return scene.encode() + b"".join(
+        f"#FILE {name}\n".encode() + (content if isinstance(content, bytes) else content.encode())
+        for name, content in others.items())
+
+
+def godot_models() -> Iterator[bytes]:
+    """In 3D: a skinned model with its import, and a skeleton of the scene's own."""
+    model = gltf_scenes.Scene().node("Hips").node("Arm", "Hips", turn=45)
+    model.node("Skin", box=((0, 0, 0), (1, 1, 1)), joint="Hips").document["skins"][0]["joints"] = [0, 1]
+    squash = {0: (1, 1, 1), 0.1: (1.2, 0.7, 1.2), 0.2: (1, 1, 1)}
+    scene = Scene().node("Hero", "CharacterBody3D")
+    scene.node("Shape", "CollisionShape3D", shape=scene.resource("CapsuleShape3D", height=1.0))
+    scene.node("Box", "MeshInstance3D", mesh=scene.resource("CylinderMesh", height=1.0), rotation_order=2)
+    scene.node("Box/Sign", "Sprite3D", texture=scene.link("Texture2D", "block.png"),
+               transform="Transform3D(0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1, 0, 1, 0)")
+    scene.node("Model", instance="model.gltf").node("Model/Skeleton3D", **{"bones/1/position": (0, 1, 0)})
+    scene.player({"land": scene.clip(scene.track("Box:scale", squash), length=0.2),
+                  "bend": scene.clip(scene.packed("scale", "Model/Skeleton3D:Hips", squash, interp=2), length=0.2)})
+    yield project(scene.text(), {"model.gltf": model.text(), "model.gltf.import": "[params]\nnodes/root_scale=2.0\n"})
+
+    scene = Scene().node("Hero", "Node3D").node("Bones", "Skeleton3D", **{
+        "bones/0/name": '"Hip"', "bones/1/name": '"Toe"', "bones/1/parent": 0, "bones/1/position": (0, 1, 0)})
+    scene.node("Bones/Held", "BoneAttachment3D", bone_name='"Toe"')
+    scene.node("Bones/Held/Ball", "MeshInstance3D", mesh=scene.resource("SphereMesh", radius=0.5))
+    matrices = {0: "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)",
+                0.2: "Transform3D(0, -2, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0)"}
+    turns = scene.packed("rotation", "Bones:Toe", {0: (0, 0, 0, 1), 0.2: (0, 0, 0.6, 0.8)})
+    scene.player({"turn": scene.clip(turns, scene.packed("scale", "Bones:Hip", squash), length=0.2, loop=2),
+                  "spin": scene.clip(scene.track("Bones:transform", matrices),
+                                     scene.track("Bones:rotation:y", {0: 0.0, 0.2: 4.0}, interp=3), length=0.2)})
+    yield scene.text().encode()
+
+
 def godot_projects() -> Iterator[bytes]:
-    """The samples, each fault in both versions, and a scene with what those lack."""
+    """The samples, each fault in both versions, and scenes with what those lack."""
     for sample in files("sample_rigs/godot/*.tscn", "tests/fuzz/seeds/godot.txt"):
         yield re.sub(rb"\w+\.png", b"block.png", sample)
+    scenes = [godot_scenes.tree_with_3d_scale(2, False), godot_scenes.layered_scenes()["filtered"][0]]
     for version in 3, 4:
-        scenes = [godot_scenes.every_manner(version), *godot_scenes.faulty_scenes(version).values()]
-        yield from (scene.text().encode() for scene in scenes)
+        scenes += [godot_scenes.every_manner(version), *godot_scenes.faulty_scenes(version).values()]
+    yield from (scene.text().encode() for scene in scenes)
+    yield from godot_models()
+
+    # A repair to a clip in a file of its own, which an heir of the scene also plays.
+    scene = Scene().body().sprite("Sprite")
+    land = scene.resource_text("Animation", scene.clip(scene.track("Sprite:scale", godot_scenes.SQUASH), length=0.3))
+    scene.player({"land": scene.link("Animation", "moved.tres", "uid://land")})
+    heir = Scene().node("Heir", instance="input.tscn").node("Sprite", scale=(2, 2))
+    yield project(scene.text(), {"land.tres": land.replace("]", ' uid="uid://land"]', 1), "heir.tscn": heir.text(),
+                                 "project.godot": "config_version=5\n[physics]\n2d/default_gravity=90\n"})
 
 
 def morphing_gltf() -> bytes:
@@ -96,9 +144,9 @@ def layered_fbx() -> fbx_writer.Fbx:
         layer = scene.add("AnimationLayer", "Over", "", stack, BlendMode=mode, Weight=50.0, Mute=0)
         scene.key(layer, bone, "Lcl Rotation" if mode else "Lcl Scaling", Z=[(0, 1), (0.25, 9), (0.5, 2)])
     curves = [record for record in scene.objects if record.name == "AnimationCurve"]
-    for curve, flags, repeat in zip(curves, (0x108, 0x208, 0x3000408, 0x6008), "RMAK"):
-        curve.children[2] = scene.array("KeyAttrFlags", "i", [flags])
-        curve.children.append(fbx_writer.Record("Post-Extrapolation", [], [
+    for record, flags, repeat in zip(curves, (0x108, 0x208, 0x3000408, 0x6008), "RMAK"):
+        record.children[2] = scene.array("KeyAttrFlags", "i", [flags])
+        record.children.append(fbx_writer.Record("Post-Extrapolation", [], [
             fbx_writer.Record("Type", [repeat]), fbx_writer.Record("Repetition", [-1])]))
     return scene
 
@@ -115,19 +163,68 @@ def repairable_fbx() -> fbx_writer.Fbx:
     return scene
 
 
+def unity_sprites() -> bytes:
+    """What the samples lack: sheets, switches, angles, a polygon, blend trees, an override and a legacy clip."""
+    sheet, land, old = "Assets/sheet.png", "Assets/Land.anim", "Assets/Old.anim"
+    prefab = Asset()
+    root = prefab.node("Hero")
+    prefab.attach(root, "Rigidbody2D", m_GravityScale=1)
+    prefab.attach(root, "PolygonCollider2D", m_Points={"m_Paths": ["[{x: 0, y: -1}, {x: 1, y: 0}]"]})
+    prefab.attach(root, "Animator", m_Controller=ref(1, "Assets/a.overrideController"))
+    body = prefab.node("Body", root)
+    prefab.attach(body, "SpriteRenderer", m_Sprite=ref(5, sheet), m_DrawMode=1, m_Size=(1, 2), m_FlipY=0)
+    prefab.attach(body, "Animation", m_Animation=ref(7400000, old), m_WrapMode=2)
+    trees, override = Asset(), Asset()
+    trees.add("BlendTree", m_Childs=[{"m_Motion": ref(7400000, old)}, {"m_Motion": ref(1)}])
+    override.add("AnimatorOverrideController", m_Controller=ref(9100000, "Assets/a.controller"),
+                 m_Clips=[{"m_OriginalClip": ref(7400000, old), "m_OverrideClip": ref(7400000, land)}])
+    switches = [curve([key(0, 1), key(4, 0, math.inf)], "Body", attribute=name, classID=kind)
+                for kind, name in ((1, "m_IsActive"), (212, "m_FlipX"), (212, "m_Size.x"))]
+    swaps = [{"time": 0, "value": ref(5, sheet)}, {"time": 0.1, "value": ref(21300002, sheet)}]
+    sprites = [{"name": name, "rect": {"x": x, "y": 0, "width": 2, "height": 2}, "internalID": number}
+               for name, x, number in (("a", 0, 5), ("b", 2, 0))]
+    turns = [key(0, (0, 0, 0)), key(6, (0, 0, 90), (0, math.inf, 9), weightedMode=3)]
+    return project(prefab.text(), {
+        **trees.files("Assets/trees.asset"), **override.files("Assets/a.overrideController"),
+        **controller("Assets/a.controller", [ref(1, "Assets/trees.asset")], exits=True),
+        **clip(land, {("Euler", "Body"): turns}, 6, m_FloatCurves=switches, m_EditorCurves=[],
+               m_PPtrCurves=[{"curve": swaps, "attribute": "m_Sprite", "path": "Body", "classID": 212}]),
+        **clip(old, {("Rotation", ""): [key(0, (0, 0, 0.6, 0.8))]}, m_Legacy=1, m_EditorCurves=[]),
+        **texture(sheet, 4, 2, spriteMode=2, spriteSheet={"sprites": sprites}, fileIDToRecycleName={"21300002": "b"}),
+        "ProjectSettings/Physics2DSettings.asset": HEAD + "--- !u!19 &1\nSettings:\n  m_Gravity: {x: 0, y: -5}\n"})
+
+
+def unity_model() -> bytes:
+    """A skinned model that plays a range of its take, beside one of Unity's own meshes."""
+    model = "Assets/arm.fbx"
+    prefab = Asset()
+    root = prefab.node("Hero")
+    prefab.attach(root, "CharacterController", m_Height=2, m_Radius=0.5)
+    prefab.attach(root, "MeshFilter", m_Mesh="{fileID: 10208, guid: 0000000000000000e000000000000000}")
+    prefab.attach(root, "MeshRenderer")
+    prefab.instance(model, root, [(9500000, "m_Controller", ref(9100000, "Assets/a.controller"))])
+    takes = [{"name": "Back", "takeName": "Reach", "firstFrame": 30, "lastFrame": 40}]
+    return project(prefab.text(), {
+        **controller("Assets/a.controller", [ref(7400002, model)]),
+        **with_meta(model, fbx_writer.arm().text(), ModelImporter={
+            "fileIDToRecycleName": {"9500000": "//RootNode", "7400002": "Back"}, "meshes": {"globalScale": 100},
+            "animations": {"clipAnimations": takes}})})
+
+
 def unity_projects() -> Iterator[bytes]:
-    """Each sample, as an instance beside a model: a prefab, and then each other file under a line that names it."""
+    """Each faulty sample, which reaches the editor, and the first as an instance too."""
     samples = make_unity.project()
-    model = unity_writer.with_meta("Assets/arm.fbx", fbx_writer.arm().text(), ModelImporter={"animationType": 2})
     for index, path in enumerate(path for path in samples if path.endswith(".prefab") and "_fixed" not in path):
-        top = unity_writer.Asset()
-        hero = top.stripped_node(top.instance(path, changes=[(2, "m_LocalScale.x", -1)]), path, 1)
-        top.instance("Assets/arm.fbx", hero)
         folders = (path.removesuffix("Hero.prefab"), "Assets/Sprites/")
         others = {name: content for name, content in samples.items() if name.startswith(folders)}
-        yield top.text().encode() + b"".join(
-            f"#FILE {name}\n".encode() + (content if isinstance(content, bytes) else content.encode())
-            for name, content in (others | model if index == 0 else others).items())
+        if index == 0:
+            top = Asset()
+            instance = top.instance(path, changes=[(2, "m_LocalScale.x", -1)], m_RemovedComponents=[ref(4, path)])
+            make_unity.add_sprite(top, "Hat", top.stripped_node(instance, path, 1))
+            yield project(top.text(), others)
+        yield project(str(others.pop(path)), others)
+    yield unity_sprites()
+    yield unity_model()
 
 
 def seeds() -> dict[str, list[bytes]]:
@@ -150,7 +247,7 @@ def seeds() -> dict[str, list[bytes]]:
         "json": [*files("tests/compat/*/baseline.json"),
                  rb'{"a": [true, false, null, -0, 1e-7, 18446744073709551616], "\u00e9": {"": "\ud83d\ude00\n"}}'],
         "unity": list(unity_projects()),
-        "config": list(files("tests/compat/*/riglint.toml")),
+        "config": [*files("tests/compat/*/riglint.toml"), b'squash = ["ball=0.6", "#0"]\nengine = "godot"\n'],
         "godot": list(godot_projects()),
         "baseline": list(files("tests/compat/*/baseline.json")),
         "report": list(files("tests/compat/*/report*.json", "tests/data/reports/run.json")),
@@ -169,6 +266,9 @@ def main(folder: Path) -> None:
     for name, contents in seeds().items():
         (folder / name).mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.dict").write_text(dictionary(SOURCES[name]), encoding="ascii")
+        # libFuzzer cuts a longer seed short, without a word.
+        longest = max(16384, *(len(content) + 4096 for content in contents))
+        (folder / f"{name}.max_len").write_text(str(longest), encoding="ascii")
         for content in contents:
             (folder / name / hashlib.sha1(content).hexdigest()).write_bytes(content)
 

@@ -15,6 +15,7 @@
 #include "lint/workload.hpp"
 #include "playback/record_clip.hpp"
 #include "project/config/deformer_table.hpp"
+#include "project/config/squashes.hpp"
 #include "project/find/shards.hpp"
 #include "project/fix_file.hpp"
 #include "project/known/baseline.hpp"
@@ -78,6 +79,9 @@ void run_checks(Rig& rig, RigSettings settings) {
   if (!fit_into_budget(rig)) return;
   settings.select = std::vector<std::string>{"all"};
   settings.fps.reset();
+  // Some seeds of each format have a node of such a name, and the others are linted with no squash.
+  static const std::vector<SquashSetting> usual{{"Arm", 0.7}, {"body", 0.7}};
+  add_squashes(rig, settings.squashes.value_or(usual), Config{});
   ThreadPool pool(1);
   RigResult result = lint_rig(rig, {.settings = settings, .curves = true}, {pool});
   FileResult file{.path = "input", .clips = std::move(result.clips), .findings = std::move(result.findings)};
@@ -113,19 +117,21 @@ bool is_cheap_to_repair(const Rig& rig) {
 }
 
 /// Whatever comes of a repair must load, and leave a second repair nothing to do.
-void repair_twice(std::string bytes) {
+void repair_twice(const Files& original, const Path& path) {
   ThreadPool pool(1);
+  std::optional<OverlayFiles> repaired;
   for (const bool is_second : {false, true}) {
-    MemoryFiles files;
-    files.add(nowhere, bytes);
-    const riglint::Target target{
-        .path = nowhere, .named = true, .config = std::make_shared<Config>(), .files = &files};
+    const riglint::Target target{.path = path,
+                                 .named = true,
+                                 .config = std::make_shared<Config>(),
+                                 .files = repaired ? &*repaired : &original};
     const OnFixed keep = [&](const RepairedVersion& /*before*/, const RepairedVersion& after,
                              FileFix& /*fix*/) {
-      bytes = after.files.open(nowhere).read();
-      relink_rig_file(after.files, nowhere, [](const Path& link) { return ".." / link; });
+      if (!is_second) repaired.emplace(after.files);
+      relink_rig_file(after.files, path, [](const Path& link) { return ".." / link; });
     };
-    FileFix fix = fix_file(target, {.all = true}, pool, keep).value_or(FileFix{});
+    const FixOptions options{.all = true, .writes_in_place = true, .writes_clip_files = true};
+    FileFix fix = fix_file(target, options, pool, keep).value_or(FileFix{});
     fix.diff.old_path = fix.diff.new_path = fix.result.path;  // as the command names them
     for (const FixFormat& format : all_fix_formats()) format.render({.files = {fix}}, {.verbose = true});
     if (is_second && fix.result.error) throw std::logic_error("a repaired rig cannot be read");
@@ -135,19 +141,50 @@ void repair_twice(std::string bytes) {
 }
 
 void fuzz_rig(const std::string& bytes) {
+  MemoryFiles files;
+  files.add(nowhere, bytes);
   Rig rig = read_rig(bytes, nowhere);
-  if (is_cheap_to_repair(rig)) repair_twice(bytes);
+  if (is_cheap_to_repair(rig)) repair_twice(files, nowhere);
   run_checks(rig, {});
   lend_clips(std::move(rig));
 }
 
-/// A whole project: each "#FILE PATH" line starts a file, and what comes before the first is the prefab.
-void fuzz_unity(const std::string& bytes) {
+/// A repair asks for few edits, and only of a rig with a fault. These reach the editor from any scene with a
+/// scale track. Each must be refused, or leave a scene that loads.
+void edit_scene(const MemoryFiles& files, const Path& scene, const Rig& rig) {
+  for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
+    const std::vector<Track>& tracks = rig.clips[clip].tracks;
+    const auto scale = std::ranges::find(tracks, Property::scale, &Track::property);
+    if (scale == tracks.end()) continue;
+    Track position = *scale;
+    position.property = Property::translation;
+    const NodeId node = scale->target;
+    for (const Edit& edit : {Edit{SetTrack{clip, position}}, Edit{RemoveTrack{clip, Property::scale, node}},
+                             Edit{MoveOrigin{node, {0, 1, 0}, {0, 1, 0}}},
+                             Edit{SetResetKey{clip, Property::scale, node, Vec3{1.0}}}}) {
+      const EditResult result = edit_rig_file(files, scene, rig, {&edit, 1});
+      const auto* edited = std::get_if<std::vector<EditedFile>>(&result);
+      if (edited == nullptr) continue;
+      MemoryFiles changed = files;
+      for (const EditedFile& file : *edited) changed.add(file.path, file.bytes);
+      try {
+        load_rig(changed, scene);
+      } catch (const InputError& error) {
+        // An edit may well take a number past a limit.
+        if (error.code() == ErrorCode::too_large) continue;
+        throw std::logic_error(std::string("an edited scene cannot be read: ") + error.what());
+      }
+    }
+    return;
+  }
+}
+
+/// Each "#FILE PATH" line starts a file of the project, and what comes before the first is the scene.
+void fuzz_project(MemoryFiles files, std::string_view scene_name, const std::string& bytes) {
   constexpr std::string_view mark = "#FILE ";
   const Path project = Path(nowhere).parent_path();
-  const Path prefab = project / "Assets/input.prefab";
-  MemoryFiles files;
-  files.add(prefab, bytes.substr(0, bytes.find(mark)));
+  const Path scene = project / scene_name;
+  files.add(scene, bytes.substr(0, bytes.find(mark)));
   for (std::size_t at = bytes.find(mark); at != std::string::npos;) {
     const std::size_t next = bytes.find(mark, at + 1);
     const std::string file = bytes.substr(at, next - at).substr(mark.size());
@@ -155,25 +192,26 @@ void fuzz_unity(const std::string& bytes) {
     files.add(project / path_from_utf8(valid_utf8(file.substr(0, name_end))), file.substr(name_end + 1));
     at = next;
   }
-  files_named_by(files, prefab);
-  Rig rig = load_rig(files, prefab);
-
-  // Each scale curve becomes a position curve, which must leave a project that loads.
-  std::vector<Edit> edits;
-  for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
-    for (Track track : rig.clips[clip].tracks) {
-      if (track.property != Property::scale) continue;
-      edits.push_back({RemoveTrack{clip, track.property, track.target}});
-      track.property = Property::translation;
-      edits.push_back({SetTrack{clip, std::move(track)}});
-    }
-  }
-  const EditResult result = edit_rig_file(files, prefab, rig, edits);
-  if (const auto* edited = std::get_if<std::vector<EditedFile>>(&result)) {
-    for (const EditedFile& file : *edited) files.add(file.path, file.bytes);
-    load_rig(files, prefab);
+  files_named_by(files, scene);
+  Rig rig = load_rig(files, scene);
+  if (is_cheap_to_repair(rig)) {
+    edit_scene(files, scene, rig);
+    repair_twice(files, scene);
   }
   run_checks(rig, {});
+}
+
+void fuzz_unity(const std::string& bytes) { fuzz_project({}, "Assets/input.prefab", bytes); }
+
+/// Every project starts with its settings and an image.
+void fuzz_godot(const std::string& bytes) {
+  static const std::vector<std::uint8_t> white(std::size_t{4} * 32 * 32, 255);
+  static const std::string image = encode_png({32, 32, white});
+  const Path project = Path(nowhere).parent_path();
+  MemoryFiles files;
+  files.add(project / "project.godot", "config_version=5\n");
+  files.add(project / "block.png", image);
+  fuzz_project(std::move(files), "input.tscn", bytes);
 }
 
 void fuzz_config(const std::string& bytes) {
@@ -188,46 +226,6 @@ void fuzz_config(const std::string& bytes) {
   for (const DeformerEntry& entry : config.deformers) tables.emplace_back(config, entry).attach(rig);
   for (DeformerTable& table : tables) table.key_clips(rig);
   run_checks(rig, config.settings_for("ball.json"));
-}
-
-/// A scene, in a project with an image. What follows a line "#PART" is a scene or resource for it to use.
-void fuzz_godot(const std::string& bytes) {
-  constexpr std::string_view mark = "#PART\n";
-  const Path project = Path(nowhere).parent_path();
-  const Path scene = project / "input.tscn";
-  const std::size_t end = bytes.find(mark);
-  const std::vector<std::uint8_t> white(std::size_t{4} * 32 * 32, 255);
-  MemoryFiles files;
-  files.add(scene, bytes.substr(0, end));
-  files.add(project / "project.godot", "config_version=5\n");
-  files.add(project / "block.png", encode_png({32, 32, white}));
-  for (const char* name : {"part.tscn", "part.tres"}) {
-    if (end != std::string::npos) files.add(project / name, bytes.substr(end + mark.size()));
-  }
-  files_named_by(files, scene);
-  Rig rig = load_rig(files, scene);
-
-  // Whatever the editor takes must leave a scene that loads.
-  const bool is_small = is_cheap_to_repair(rig) && !rig.clips.empty() && !rig.clips[0].tracks.empty();
-  if (is_small && rig.clips[0].tracks[0].property == Property::scale) {
-    Track track = rig.clips[0].tracks[0];
-    track.property = Property::translation;
-    for (const Edit& edit : {Edit{SetTrack{0, track}}, Edit{RemoveTrack{0, Property::scale, track.target}},
-                             Edit{MoveOrigin{track.target, {0, 1, 0}, {0, 1, 0}}},
-                             Edit{SetResetKey{0, Property::scale, track.target, Vec3{1.0}}}}) {
-      const EditResult result = edit_rig_file(files, scene, rig, {&edit, 1});
-      const auto* edited = std::get_if<std::vector<EditedFile>>(&result);
-      if (edited == nullptr) continue;
-      MemoryFiles changed = files;
-      for (const EditedFile& file : *edited) changed.add(file.path, file.bytes);
-      try {
-        load_rig(changed, scene);
-      } catch (const InputError& error) {
-        throw std::logic_error(std::string("an edited scene cannot be read: ") + error.what());
-      }
-    }
-  }
-  run_checks(rig, {});
 }
 
 void fuzz_baseline(const std::string& bytes) { baseline_json(parse_baseline(decode_text(bytes))); }
