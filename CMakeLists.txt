@@ -22,17 +22,19 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wn
 # GCC spends a twentieth of a large unit's time collecting its garbage, unless it may first use more memory.
 add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=ggc-min-heapsize=524288>)
 
-# With CMAKE_UNITY_BUILD, each layer compiles as one unit. Its templates are then instantiated and optimised
-# once, which is most of what a clean build does.
+# With CMAKE_UNITY_BUILD, each top folder of a target compiles as one unit, and so do those of each argument after
+# TOGETHER. A unit's templates are instantiated and optimised once, which is most of what a clean build does.
 function(riglint_join_by_layer target)
+  cmake_parse_arguments(PARSE_ARGV 1 join "" "" TOGETHER)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source ${ARGN})
+  foreach(source ${join_UNPARSED_ARGUMENTS})
     file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${source})
     string(REGEX MATCH "^[^/]+" layer ${relative})
-    if(target STREQUAL riglint_core) # each unit costs seconds in headers alone, so small layers share one
-      string(REGEX REPLACE "^(support|math)$" rig layer ${layer})
-      string(REGEX REPLACE "^(compare|playback)$" lint layer ${layer})
-    endif()
+    foreach(layers ${join_TOGETHER})
+      if(layer MATCHES "^(${layers})$")
+        string(REGEX MATCH "^[^|]+" layer ${layers})
+      endif()
+    endforeach()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
   endforeach()
 endfunction()

@@ -20,10 +20,12 @@ if(NOT RIGLINT_SPINE)
   list(FILTER library_sources EXCLUDE REGEX "/(formats/spine|simulate/constraints)/[^/]*$")
 endif()
 
-# These layers read settings and word results. Their code is long and runs seldom, so a release spends less on it.
-file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS project/*.cpp report/*.cpp)
+# These read settings and scenes, plan repairs and word results. Their code is long and poses nothing itself, so a
+# release spends less on it.
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS formats/godot/*.cpp formats/unity/*.cpp repair/*.cpp project/*.cpp
+     report/*.cpp)
 list(REMOVE_ITEM library_sources ${cold_sources})
-set(cold_options $<$<CONFIG:Release>:-O1>)
+set(cold_options $<$<CONFIG:Release>:-Og>)
 
 add_library(riglint_common INTERFACE)
 target_include_directories(riglint_common INTERFACE .)
@@ -39,7 +41,7 @@ target_compile_options(riglint PRIVATE ${cold_options})
 target_link_libraries(riglint PRIVATE riglint_core Boost::headers CLI11::CLI11)
 
 add_library(riglint_cold OBJECT ${cold_sources})
-riglint_join_by_layer(riglint_cold ${cold_sources})
+riglint_join_by_layer(riglint_cold ${cold_sources} TOGETHER "formats|repair" "report|project")
 target_compile_options(riglint_cold PRIVATE ${cold_options})
 target_link_libraries(riglint_cold PRIVATE riglint_common Boost::headers tomlplusplus::tomlplusplus)
 # Boost.Process must be the first to include Windows' headers.
@@ -49,7 +51,8 @@ set_source_files_properties(${process_source} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 include(report/html/embed.cmake)
 
 add_library(riglint_core STATIC ${library_sources} $<TARGET_OBJECTS:riglint_cold>)
-riglint_join_by_layer(riglint_core ${library_sources})
+riglint_join_by_layer(riglint_core ${library_sources} TOGETHER "rig|support|math"
+                      "checks|measure|lint|compare|playback")
 target_link_libraries(riglint_core PUBLIC riglint_common PRIVATE Boost::headers tomlplusplus::tomlplusplus)
 # stb's code is in its headers, and its names are not fit to share a unit.
 set_source_files_properties(formats/pictures/stb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)

@@ -14,9 +14,9 @@ bool is_another_pose(Snapshot& began, Snapshot& ended, const Figure& figure, Sna
   const Box from = began.bounds(figure.parts);
   const Box to = ended.bounds(figure.parts);
   const Vec3 travel = along_floor((to.low + to.high - from.low - from.high) / 2.0, began.facts().rig().up);
-  Pose in_place = ended.pose();
-  for (NodePose& node : in_place.nodes) node.world.translation -= travel;
-  scratch.take(in_place);
+  Pose untravelled = ended.pose();
+  for (NodePose& node : untravelled.nodes) node.world.translation -= travel;
+  scratch.take(untravelled);
   return displacement(began, scratch, figure).share_of_height > another_pose_share ||
          std::abs(std::log(size_ratio(ended.areas(figure.parts), began.areas(figure.parts)))) >
              std::log(another_drawing_ratio);

@@ -16,7 +16,7 @@ namespace {
 /// A first step is held against this many that follow, which spans a drawing on threes.
 constexpr int compared_steps = 4;
 /// A point this near its place, as a share of the height, is there.
-constexpr double same_place_share = 0.005;
+constexpr double arrived_share = 0.005;
 
 /// `value`, with the components that the track keys replaced.
 glm::dvec4 keyed_value(const Track& track, double time_s, glm::dvec4 value) {
@@ -111,7 +111,7 @@ class RestFrameFinder {
         return *is_bound;
       }
     }
-    return farthest_jump(at_rest_, frames_[0], figure).length <= same_place_share * figure.height;
+    return farthest_jump(at_rest_, frames_[0], figure).length <= arrived_share * figure.height;
   }
 
   /// The farthest first step that dwarfs the same point's next ones. None if others go much farther.

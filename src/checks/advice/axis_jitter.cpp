@@ -17,8 +17,8 @@ constexpr double trunk_share = 0.5;       // of a body's mass: a node with less 
 constexpr double stretched_ratio = 1.02;  // over the shortest axis; less is not seen
 constexpr double aligned_cosine = 0.94;   // 20 degrees: an axis keyed by eye is this near its motion
 constexpr double aligned_share = 0.75;    // of its travel: a tumbling body is aligned for far less
-constexpr double least_travel = 0.5;      // heights: over a shorter way, it may be aligned by chance
-constexpr double drift_deg_per_s = 120;   // a slower turn is just the curve of the path
+constexpr double least_aligned_travel = 0.5;  // heights: over a shorter way, it may be aligned by chance
+constexpr double drift_deg_per_s = 120;       // a slower turn is just the curve of the path
 
 /// A stretch that may follow motion, in one drawing.
 struct AxisSample {
@@ -75,7 +75,8 @@ std::vector<AxisTrack> keyed_axes(const ClipRun& run) {
   std::vector<AxisTrack> tracks;
   for (const AxisTravel& sums : travels) {
     for (int axis = 0; axis < 3; ++axis) {
-      if (sums.aligned[axis] > std::max(aligned_share * sums.all, least_travel * run.facts.height())) {
+      if (sums.aligned[axis] >
+          std::max(aligned_share * sums.all, least_aligned_travel * run.facts.height())) {
         tracks.push_back({{ScaleSource::Type::node, sums.node}, sums.node, axis});
       }
     }

@@ -44,7 +44,7 @@ void judge_settle(const ClipRun& run, const BodyPath& path, const Landing& landi
   const StretchSpan& swing = landing.rebound ? *landing.rebound : *landing.squash;
   const auto left = [&](std::size_t i) { return samples[i].stretch / samples[swing.peak].stretch; };
   const std::size_t end = swing.last + 1;
-  const std::size_t after = std::min(end + run.motion().drawings.count_in(moment_s), samples.size() - 1);
+  const std::size_t after = std::min(end + run.motion().drawings.count_in(drawing_s), samples.size() - 1);
   if (end >= landing.until || end > landing.leave ||
       std::max(std::abs(left(end)), std::abs(left(after))) > settled_share) {
     return;

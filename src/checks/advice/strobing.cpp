@@ -24,7 +24,7 @@ constexpr double keyed_smear_ratio = 2;     // of its length: keys that add less
 constexpr double keyed_smear_travel = 0.5;  // of its length: a slower part has no gap to bridge
 
 /// A part's move into one drawing. Lengths are along that move.
-struct Move {
+struct DrawnMove {
   std::size_t index = 0;
   Vec3 step{0.0};
   double rest_length = 0;
@@ -42,7 +42,7 @@ struct TrackedPart {
   Vec3 centre{0.0};
   Vec3 step{0.0};     // into the present drawing
   Vec3 heading{0.0};  // none where that is too short to matter
-  std::vector<Move> moves;
+  std::vector<DrawnMove> moves;
 };
 
 class StrobingAdvice {
@@ -60,13 +60,13 @@ class StrobingAdvice {
       rest.take(drawings_.time_s(i), run_.rest_scale());
       played.take(drawings_.time_s(i), FrozenScales::nothing());
       if (!move_parts(rest.pose(), i)) continue;
-      measure(rest, &Move::rest_length);
-      measure(played, &Move::length);
-      measure(i % 2 == 0 ? odd : even, &Move::length_before);
+      measure(rest, &DrawnMove::rest_length);
+      measure(played, &DrawnMove::length);
+      measure(i % 2 == 0 ? odd : even, &DrawnMove::length_before);
       blame_.find(run_, played.pose());
       for (TrackedPart& part : parts_) {
         if (part.heading == Vec3{0.0}) continue;
-        Move& move = part.moves.back();
+        DrawnMove& move = part.moves.back();
         move.stretch = blame_.of(part.node);
         if (is_smear(move.stretch)) {
           move.followed_travel =
@@ -133,7 +133,7 @@ class StrobingAdvice {
     return any;
   }
 
-  void measure(Snapshot& snapshot, double Move::*length) {
+  void measure(Snapshot& snapshot, double DrawnMove::*length) {
     constexpr double far = std::numeric_limits<double>::infinity();
     std::vector<Vec2> spans(parts_.size(), {far, -far});
     bodies_.for_each_point(snapshot, [&](NodeId node, const Vec3& point) {
@@ -150,11 +150,11 @@ class StrobingAdvice {
   }
 
   bool judge(const TrackedPart& part) {
-    const std::vector<Move>& moves = part.moves;
+    const std::vector<DrawnMove>& moves = part.moves;
     const std::size_t hold = drawings_.count_in(longest_step_s);
     bool found = false;
     for (std::size_t i = 0; i < moves.size(); ++i) {
-      const Move& move = moves[i];
+      const DrawnMove& move = moves[i];
       const double shortest = std::min(move.length, move.length_before);
       if (shortest == 0 || is_popping(shortest, move.rest_length)) continue;
       const double travel = glm::length(move.step);
@@ -176,7 +176,7 @@ class StrobingAdvice {
            run_.rig.deformers[stretch.source.index].is_smear();
   }
 
-  [[nodiscard]] Finding note_on(std::string_view kind, ScaleSource cause, NodeId node, const Move& move,
+  [[nodiscard]] Finding note_on(std::string_view kind, ScaleSource cause, NodeId node, const DrawnMove& move,
                                 double value, double limit) const {
     const FrameRange frames = drawings_.frames(move.index);
     Finding note = new_note(run_, kind, cause, node, {frames.first, value, limit, "ratio"});
@@ -184,7 +184,7 @@ class StrobingAdvice {
     return note;
   }
 
-  bool judge_gap(NodeId node, const Move& move) {
+  bool judge_gap(NodeId node, const DrawnMove& move) {
     const double travel = glm::length(move.step);
     const double length = std::max(
         {move.length, move.length_before, move.rest_length, thin_size_share * bodies_.diameter(node)});
@@ -204,7 +204,7 @@ class StrobingAdvice {
     return true;
   }
 
-  bool judge_smear(NodeId node, const Move& move, double travel) {
+  bool judge_smear(NodeId node, const DrawnMove& move, double travel) {
     const double added = move.length - move.rest_length;
     const bool is_keyed_smear = move.length >= keyed_smear_ratio * move.rest_length &&
                                 move.stretch.size >= std::log(keyed_smear_ratio) &&

@@ -9,7 +9,7 @@
 namespace riglint {
 
 /// One drawing on twos: the least time over which a speed reads.
-constexpr double moment_s = 1.0 / 12;
+constexpr double drawing_s = 1.0 / 12;
 /// One drawing on threes: stepped keys hold this long while they move.
 constexpr double longest_step_s = 0.125;
 

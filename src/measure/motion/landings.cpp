@@ -74,7 +74,7 @@ class LandingFinder {
 
   /// The fastest that it rises (1) or falls (-1) over any moment from `first` to `last`.
   [[nodiscard]] double fastest(std::size_t first, std::size_t last, double sign) const {
-    const std::size_t span = std::min(drawings_.count_in(moment_s), last - first);
+    const std::size_t span = std::min(drawings_.count_in(drawing_s), last - first);
     double most = 0;
     for (std::size_t i = first; i + span <= last && span > 0; ++i) {
       most =
@@ -100,7 +100,7 @@ class LandingFinder {
     Landing landing{.touch = bottom, .leave = bottom};
     while (is_down(landing.touch - 1)) --landing.touch;
     while (landing.leave + 1 < all_.size() && is_down(landing.leave + 1)) ++landing.leave;
-    const std::size_t approach = drawings_.count_in(moment_s) + 1;
+    const std::size_t approach = drawings_.count_in(drawing_s) + 1;
     landing.speed = fastest(landing.touch - std::min(approach, landing.touch - top), landing.touch, -1);
     landing.exit_speed = fastest(landing.leave, std::min(landing.leave + approach, all_.size() - 1), 1);
     // Away from the floor, only a sudden stop tells a ledge from a hover.
@@ -165,7 +165,7 @@ double wind_up_before(const Rig& rig, const Drawings& drawings, const BodyPath& 
     }
   }
   // Legs that straighten were bent, even if the clip began that way.
-  const BodySample& launched = all[start + drawings.count_in(moment_s)];
+  const BodySample& launched = all[start + drawings.count_in(drawing_s)];
   return std::max(most, (centre_height(rig, launched) - centre_height(rig, all[start])) / path.height);
 }
 
@@ -177,7 +177,7 @@ std::vector<Landing> find_landings(const Rig& rig, const Drawings& drawings, con
 
 std::vector<TakeOff> find_take_offs(const Rig& rig, const Drawings& drawings, const BodyPath& path) {
   const std::vector<BodySample>& all = path.samples;
-  const std::size_t span = drawings.count_in(moment_s);
+  const std::size_t span = drawings.count_in(drawing_s);
   const std::size_t hold = drawings.count_in(longest_step_s);
   const std::size_t flight = drawings.count_in(flight_s);
   const auto move = [&](std::size_t from, std::size_t to) {

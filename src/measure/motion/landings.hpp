@@ -39,7 +39,7 @@ struct Landing {
 /// A jump or dash from a standstill, or back the way it came.
 struct TakeOff {
   std::size_t start = 0;  // the last sample before it moves
-  double speed = 0;       // in its first `moment_s`
+  double speed = 0;       // in its first `drawing_s`
   double wind_up = 0;     // the most that it went the other way or crouched, as a share of its height
   bool is_upward = false;
 };
