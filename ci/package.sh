@@ -32,7 +32,7 @@ try_repair() {
 # try_installed PREFIX: what a new user does first.
 try_installed() {
   local riglint=$1/bin/riglint samples=$1/share/riglint/sample_rigs file
-  for file in riglint/schemas/{rig,probe}.schema.json riglint/templates/github-actions.yml doc/riglint/docs/installing.md \
+  for file in riglint/schemas/{rig,probe}.schema.json riglint/templates/github-actions.yml doc/riglint/docs/installing.md doc/riglint/sample_rigs/README.md \
     'doc/riglint/@(LICENSE|copyright)' \
     'man/man1/riglint.1*' bash-completion/completions/riglint 'zsh/*/_riglint' fish/vendor_completions.d/riglint.fish; do
     compgen -G "$1/share/$file" >/dev/null || die "$1 lacks share/$file"

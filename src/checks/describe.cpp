@@ -52,6 +52,7 @@ int line_of_keys(const ClipRun& run, NodeId node) {
 
 void point_at(Finding& finding, const Place& place) {
   finding.edit_place = place;
+  finding.keys_line = 0;
   const Place& own = place.document == 0 ? place : finding.cause_place;
   finding.line = own.document == 0 ? own.line : 0;
 }
@@ -86,11 +87,13 @@ Finding new_finding(const ClipRun& run, std::string_view kind, ScaleSource cause
   if (found.cause_place.document == 0) found.line = found.cause_place.line;
   found.edit_place =
       is_keyed_elsewhere(run.clip, cause, found.cause_place) ? run.clip->place : found.cause_place;
-  if (rig.is_engine_scene() && run.clip != nullptr && !run.clip->mixed_from &&
-      cause.type == ScaleSource::Type::node) {
-    Place keys = run.clip->place;
-    keys.line = line_of_keys(run, cause.index);
-    if (keys.line > 0) point_at(found, keys);
+  if (run.clip == nullptr || run.clip->mixed_from || cause.type != ScaleSource::Type::node) return found;
+  Place keys = run.clip->place;
+  keys.line = line_of_keys(run, cause.index);
+  if (rig.is_engine_scene() && keys.line > 0) {
+    point_at(found, keys);
+  } else {
+    found.keys_line = keys.line;
   }
   return found;
 }

@@ -118,9 +118,10 @@ struct Finding {
   std::string cause;  // the node, deformer, constraint or morph whose scale must change
   std::string cause_type;
   std::string cause_path;
-  int line = 0;      // of the cause, where the rig's own file has lines that people edit
-  Location edit_at;  // where what must change is in another file
-  std::string node;  // where the fault shows most
+  int line = 0;       // of the cause, where the rig's own file has lines that people edit
+  Location edit_at;   // where what must change is in another file
+  int keys_line = 0;  // of the keys at fault, where `line` or `edit_at` gives only their node or their clip
+  std::string node;   // where the fault shows most
   std::vector<std::string> affected;
   /// These hold only in the rig that was linted.
   Place cause_place;

@@ -131,6 +131,9 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     run.error_if_empty =
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
+  if (!lints_a_change(arguments) && has_scenes && targets.empty()) {
+    run.notices.emplace_back("no scene here plays a clip outside the UI, so there was nothing to lint");
+  }
   std::ranges::move(configuration_notices(targets), std::back_inserter(run.notices));
   take_unread_files(targets, run, lints_a_change(arguments));
   std::ranges::sort(run.notices);

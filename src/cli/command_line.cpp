@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <sstream>
-#include <utility>
 
 #include "checks/by_hand/recipe.hpp"
 #include "cli/diff.hpp"
@@ -12,6 +11,7 @@
 #include "cli/follow_poses.hpp"
 #include "cli/manual.hpp"
 #include "cli/outputs.hpp"
+#include "cli/path_words.hpp"
 #include "cli/probe.hpp"
 #include "cli/scenes.hpp"
 #include "cli/terminal.hpp"
@@ -262,36 +262,16 @@ void add_init_flags(CLI::App& app, InitArguments& arguments) {
   app.add_flag("--force", arguments.force, "Replace an existing riglint.toml");
 }
 
-/// `hero.fbx --clips-from a.fbx b.fbx` takes both for clips. Where the rigs come after the flag, as a hook
-/// gives them, it takes only the first, and says so. The last `fixed_paths` came after `--`, and are always
-/// rigs.
-void share_out_paths(const CLI::App& app, std::vector<std::string>& paths, RigArguments& rig,
-                     std::size_t fewest_paths, std::size_t fixed_paths) {
-  const CLI::Option* flag = app.get_option("--clips-from");
-  const std::vector<std::string> given = std::exchange(paths, {});
-  const std::vector<std::string> clips = std::exchange(rig.clips_from, {});
-  auto path = given.begin();
-  auto clip = clips.begin();
-  bool follows_flag = false;
-  bool takes_more = false;
-  for (const CLI::Option* option : app.parse_order()) {
-    if (option == flag && clip != clips.end()) {
-      rig.clips_from.push_back(*clip++);
-      takes_more = paths.size() >= fewest_paths;
-    } else if (option->get_positional() && path != given.end()) {
-      const bool may_be_a_clip = follows_flag && std::cmp_greater(given.end() - path, fixed_paths);
-      if (may_be_a_clip && takes_more) {
-        rig.clips_from.push_back(*path++);
-        continue;
-      }
-      if (may_be_a_clip && given.size() > fewest_paths) {
-        print_diagnostic(fmt::format(
-            "{} is taken for a rig; to take clips from it, name the rigs before --clips-from", *path));
-      }
-      paths.push_back(*path++);
-    }
-    follows_flag = option == flag;
+/// What each value on the command line was taken for, in their order.
+std::vector<Word> words_of(const CLI::App& command) {
+  std::vector<Word> words;
+  words.reserve(command.parse_order().size());
+  for (const CLI::Option* option : command.parse_order()) {
+    words.push_back(option->get_positional()            ? Word::path
+                    : option->check_lname("clips-from") ? Word::clip_file
+                                                        : Word::other);
   }
+  return words;
 }
 
 Argument argument_of(const CLI::Option& option) {
@@ -376,12 +356,11 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
       status = run();
     });
   };
-  const auto dashes = std::ranges::find(arguments, "--");
-  const auto fixed_paths =
-      static_cast<std::size_t>(dashes == arguments.end() ? 0 : arguments.end() - dashes - 1);
+  const std::size_t fixed_paths = settle_dashes(arguments);
   const auto take_clips = [&](std::vector<std::string>& paths, RigArguments& rig,
                               std::size_t fewest_paths = 1) {
-    share_out_paths(*app.get_subcommands().front(), paths, rig, fewest_paths, fixed_paths);
+    share_out_paths(words_of(*app.get_subcommands().front()), fewest_paths, fixed_paths, paths,
+                    rig.clips_from);
   };
   CheckArguments check;
   add_check_flags(command("check", "Lint rigs and folders of them",
@@ -442,7 +421,7 @@ ExitStatus run_command_line(std::vector<std::string> arguments) {
                       ->required(),
                   {"man", "bash", "zsh", "fish"});
 
-  if (arguments.empty() || !names_command(app, arguments.front())) {
+  if (arguments.size() == fixed_paths || !names_command(app, arguments.front())) {
     arguments.insert(arguments.begin(), "check");
   }
   std::ranges::reverse(arguments);  // as CLI11 takes them

@@ -26,8 +26,9 @@ bool enable_escape_codes(std::FILE* stream) {
 
 std::size_t console_columns(std::FILE* stream) {
   CONSOLE_SCREEN_BUFFER_INFO info{};
-  if (GetConsoleScreenBufferInfo(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &info) == 0)
+  if (GetConsoleScreenBufferInfo(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &info) == 0) {
     return 0;
+  }
   return static_cast<std::size_t>(info.srWindow.Right - info.srWindow.Left + 1);
 }
 

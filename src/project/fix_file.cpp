@@ -356,7 +356,7 @@ class FileFixer {
     if (!is_chosen(finding)) return "its clip or its check was not chosen";
     const auto names_it = [&](const std::string& pattern) { return is_caused_by(finding, pattern); };
     if (!options_.causes.empty() && std::ranges::none_of(options_.causes, names_it)) {
-      return "--cause does not name its cause";
+      return std::string(cause_not_named);
     }
     if (std::string reason = options_.why_left ? options_.why_left(finding) : ""; !reason.empty()) {
       return reason;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compare/diff_run.hpp"
@@ -37,6 +38,9 @@ struct Repair {
   Movement moved;
   std::vector<AttachmentMove> attachments;  // farthest first
 };
+
+/// The reason for a finding that the user left out.
+constexpr std::string_view cause_not_named = "--cause does not name its cause";
 
 struct FindingOutcome {
   Finding finding;

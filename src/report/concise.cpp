@@ -27,8 +27,9 @@ int line_of(const FileError& error) {
   constexpr std::string_view opening = "line ";
   const std::string& text = error.message;
   int line = 0;
-  if (text.starts_with(opening))
+  if (text.starts_with(opening)) {
     std::from_chars(text.data() + opening.size(), text.data() + text.size(), line);
+  }
   return line;
 }
 
@@ -38,9 +39,10 @@ std::string concise_report(const RunResult& run, const ReportOptions& options) {
   Quoter quoter(options);
   std::string out;
   for (const FileResult& file : run.files) {
-    if (file.error)
+    if (file.error) {
       out += concise_line({.file = file.path, .line = line_of(*file.error)}, 1, Severity::error,
                           file.error->code, file.error->message);
+    }
     for (const CauseFindings& cause : group_by_cause(file.findings)) {
       const Finding& worst = *cause.front();
       if (worst.quiet && !options.verbose) continue;
@@ -51,8 +53,9 @@ std::string concise_report(const RunResult& run, const ReportOptions& options) {
                                    cause.size() > 1 ? ", and " + counted(cause.size() - 1, "more clip") : "",
                                    at.file == file.path ? "" : ", played on " + file.path));
     }
-    for (const std::string& note : file_notes(file))
+    for (const std::string& note : file_notes(file)) {
       out += concise_line({file.path}, 1, Severity::note, "notice", note);
+    }
   }
   for (const std::string& notice : all_notices(run)) out += "note: " + printable(notice) + '\n';
   return out + summary_text(run) + '\n';

@@ -68,7 +68,8 @@ std::vector<ReportEntry> chains_of(const std::vector<CauseFindings>& groups) {
 }
 
 /// A node or a control, with its files, and what two of its faults must share to have one root cause.
-using Tie = std::tuple<std::string_view, std::string_view, std::string_view, std::optional<Remedy::Kind>, std::optional<std::size_t>>;
+using Tie = std::tuple<std::string_view, std::string_view, std::string_view, std::optional<Remedy::Kind>,
+                       std::optional<std::size_t>>;
 
 /// A control ties all that it drives. A node's faults are tied by their remedy, or by a clip.
 std::vector<Tie> ties_of(const CauseFindings& cause) {
@@ -79,15 +80,20 @@ std::vector<Tie> ties_of(const CauseFindings& cause) {
     ties.emplace_back(worst.cause_path, worst.cause_type, worst.home.file, std::nullopt, each->clip_index);
   }
   if (!worst.remedies.empty()) {
-    // One edit mends them only if they are in one file.
+    // One edit mends them only if they are in one file. It may be to another node, such as the root of two
+    // feet.
     const std::string& file = worst.clip_source.file.empty() ? worst.edit_at.file : worst.clip_source.file;
-    ties.emplace_back(worst.cause_path, worst.cause_type, file, worst.remedies.front().kind, std::nullopt);
+    const Remedy& remedy = worst.remedies.front();
+    ties.emplace_back(worst.cause_path, worst.cause_type, file, remedy.kind, std::nullopt);
+    if (remedy.node != worst.cause) {
+      ties.emplace_back(remedy.node, "edited", file, remedy.kind, worst.clip_index);
+    }
   }
   return ties;
 }
 
-/// For each part, the first part that it is tied to, by way of any others. A quiet one ties no two together, and
-/// these come last.
+/// For each part, the first part that it is tied to, by way of any others. A quiet one ties no two together,
+/// and these come last.
 std::vector<std::size_t> first_tied(const std::vector<ReportEntry>& parts) {
   std::vector<std::size_t> first(parts.size());
   const auto root_of = [&](std::size_t part) {
@@ -98,7 +104,9 @@ std::vector<std::size_t> first_tied(const std::vector<ReportEntry>& parts) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     first[i] = i;
     std::vector<Tie> ties = ties_of(parts[i].head);
-    for (const CauseFindings& below : parts[i].below) std::ranges::move(ties_of(below), std::back_inserter(ties));
+    for (const CauseFindings& below : parts[i].below) {
+      std::ranges::move(ties_of(below), std::back_inserter(ties));
+    }
     for (const Tie& tie : ties) {
       const std::size_t other = root_of(part_with.try_emplace(tie, i).first->second);
       const std::size_t own = root_of(i);

@@ -28,8 +28,8 @@ struct ReportEntry {
 std::vector<ReportEntry> entries_of(std::span<const Finding> findings);
 
 /// One entry for each thing to mend, gravest first. Beside a chain, it takes in all that one control drives,
-/// and what other checks find of a cause in the same clip, or with the same remedy. Quiet notes join an entry, and head
-/// none that has anything else, so the heads are the same with and without them.
+/// and what other checks find of a cause in the same clip, or with the same remedy. Quiet notes join an
+/// entry, and head none that has anything else, so the heads are the same with and without them.
 std::vector<ReportEntry> root_causes_of(std::span<const Finding> findings, bool with_quiet);
 
 }  // namespace riglint

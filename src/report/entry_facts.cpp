@@ -35,7 +35,8 @@ Fact command_fact(const FileResult& file, const Finding& finding, const ReportOp
           .tone = Tone::good,
           .literal = fmt::format(
               "riglint fix {}{}{} --in-place", command_word(path.starts_with('-') ? "./" + path : path),
-              are_shown ? flags : "", finding.fixable == Fixable::with_all ? " --all --cause " + command_word(finding.cause) : "")};
+              are_shown ? flags : "",
+              finding.fixable == Fixable::with_all ? " --all --cause " + command_word(finding.cause) : "")};
 }
 
 void add_members(const std::vector<const CauseFindings*>& members, const Finding& head, bool verbose,
@@ -70,8 +71,9 @@ Fact place_fact(const FileResult& file, const Finding& finding, const Quote& quo
 std::vector<Fact> cause_facts(const FileResult& file, const CauseFindings& cause, bool verbose) {
   const Finding& worst = *cause.front();
   std::vector<Fact> facts = facts_of(worst);
-  if (place_of(file, worst).file != file.path)
+  if (place_of(file, worst).file != file.path) {
     facts.insert(facts.begin(), {.label = "rig:", .literal = file.path});
+  }
   if (!worst.control.empty() && worst.control != worst.cause) facts.push_back({"control:", worst.control});
   const std::vector<std::string> others = other_clips(cause);
   if (!others.empty()) facts.push_back({"also in:", listed(others, verbose ? others.size() : 3)});
@@ -82,30 +84,39 @@ std::vector<Fact> member_facts(const ReportEntry& entry, bool verbose) {
   const Finding& head = *entry.head.front();
   std::vector<const CauseFindings*> own;
   std::vector<const CauseFindings*> below;
+  std::vector<const CauseFindings*> beside;
   for (const CauseFindings& member : entry.below) {
-    const bool is_own = !head.control.empty() || member.front()->cause_path == head.cause_path;
-    (is_own ? own : below).push_back(&member);
+    const std::string& path = member.front()->cause_path;
+    const bool is_own = !head.control.empty() || path == head.cause_path;
+    (is_own ? own : path.starts_with(head.cause_path + '/') ? below : beside).push_back(&member);
   }
   std::vector<Fact> facts;
-  if (!own.empty()) {
-    facts.push_back({"with it:", fmt::format("{} from {}", counted(own.size(), "more fault"),
-                                          head.control.empty() ? head.cause : head.control)});
-    add_members(own, head, verbose, facts);
-  }
-  if (below.empty()) return facts;
+  const auto add = [&](const std::vector<const CauseFindings*>& members, const char* label,
+                       std::string text) {
+    if (members.empty()) return;
+    facts.push_back({label, std::move(text)});
+    add_members(members, head, verbose, facts);
+  };
   const std::string alone = entry.severity > head.severity
                                 ? fmt::format("alone it is a {}, but ", severity_name(head.severity))
                                 : "";
-  facts.push_back({"below it:", fmt::format("{}{} may follow from it, so mend it first", alone,
-                                            counted(below.size(), "more cause"))});
-  add_members(below, head, verbose, facts);
+  add(own, "with it:",
+      fmt::format("{} from {}", counted(own.size(), "more fault"),
+                  head.control.empty() ? head.cause : head.control));
+  add(below, "chain:",
+      fmt::format("{}{} below; mend it first, and lint again", alone,
+                  counted(below.size(), "more cause") + (below.size() == 1 ? " lies" : " lie")));
+  add(beside, "likewise:", counted(beside.size(), "more cause") + ", which the same edit mends");
   return facts;
 }
 
 std::vector<Fact> hand_facts(const Finding& finding, const std::string& label, bool verbose) {
   std::vector<Fact> facts{{label, finding.fix, Tone::good}};
+  // A waiver is no help to one who did not mean it.
+  const bool starts_with_waiver =
+      !finding.remedies.empty() && finding.remedies.front().kind == Remedy::Kind::waive;
   for (const std::string& other : finding.other_fixes) {
-    if (verbose) facts.push_back({"or:", other, Tone::good});
+    if (verbose || (starts_with_waiver && facts.size() == 1)) facts.push_back({"or:", other, Tone::good});
   }
   return facts;
 }
@@ -134,8 +145,9 @@ std::vector<Fact> remedy_facts(const FileResult& file, const ReportEntry& entry,
 
 std::vector<std::string> file_notes(const FileResult& file) {
   std::vector<std::string> notes = file.notices;
-  if (!file.unsimulated.empty())
+  if (!file.unsimulated.empty()) {
     notes.insert(notes.begin(), "not simulated: " + join(file.unsimulated, "; "));
+  }
   return notes;
 }
 

@@ -157,6 +157,7 @@ Json finding_json(const Finding& finding) {
     out["control_path"] = finding.control_path;
   }
   if (finding.line > 0) out["line"] = finding.line;
+  if (finding.keys_line > 0) out["keys_line"] = finding.keys_line;
   if (const Location& at = finding.edit_at; !at.file.empty()) {
     out["edit_at"] = {{"file", at.file}, {"repository_path", at.repository_path}};
     if (at.line > 0) out["edit_at"]["line"] = at.line;

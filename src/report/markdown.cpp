@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 #include <sstream>
 
 #include "support/text.hpp"
 
 namespace riglint::markdown {
 namespace {
-
-/// A pipe ends a table's cell even in a code span, and parsers differ on how to escape it there.
-constexpr std::string_view pipe = "&#124;";
 
 bool is_letter(char c) {
   return static_cast<unsigned char>(c) >= 0x80 || std::isalnum(static_cast<unsigned char>(c)) != 0;
@@ -34,7 +32,7 @@ bool is_plain(std::string_view word) {
   return true;
 }
 
-/// Of printable text with no pipe.
+/// Of printable text.
 std::string span_of(const std::string& text) {
   if (text.empty()) return "";
   std::size_t longest_run = 0;
@@ -55,12 +53,19 @@ std::string each_between(const std::string& text, char separator, std::string_vi
 
 }  // namespace
 
-std::string code(std::string_view text) { return each_between(printable(text), '|', pipe, span_of); }
+std::string code(std::string_view text) { return span_of(printable(text)); }
 
 std::string words(std::string_view text) {
-  return each_between(printable(text), ' ', " ",
-                      [](const std::string& word) { return is_plain(word) ? word : code(word); });
+  return each_between(printable(text), ' ', " ", [](const std::string& word) {
+    if (is_plain(word)) return word;
+    // The sentence's own brackets and stops stay outside.
+    const std::size_t first = word.find_first_not_of('(');
+    const std::size_t end = std::max(first, word.find_last_not_of("),.;:")) + 1;
+    return word.substr(0, first) + span_of(word.substr(first, end - first)) + word.substr(end);
+  });
 }
+
+std::string cell(const std::string& markdown) { return each_between(markdown, '|', "\\|", std::identity()); }
 
 std::string list_of(std::span<const Fact> facts) {
   std::string out;
@@ -94,8 +99,9 @@ std::string opening(std::string_view command, std::string_view summary, std::spa
   for (const std::string& notice : notices.first(std::min(notices.size(), most_notices))) {
     out += fmt::format("\n**note:** {}\n", words(notice));
   }
-  if (notices.size() > most_notices)
+  if (notices.size() > most_notices) {
     out += fmt::format("\nAnd {}.\n", counted(notices.size() - most_notices, "more note"));
+  }
   room.takes(out.size());
   return out;
 }

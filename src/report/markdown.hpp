@@ -14,9 +14,12 @@
 
 namespace riglint::markdown {
 
-/// For anywhere within a line, a table's cell too.
+/// For anywhere within a line.
 std::string code(std::string_view text);
 std::string words(std::string_view text);
+
+/// What those two give, fit for a table.
+std::string cell(const std::string& markdown);
 
 /// A list with an item for each.
 std::string list_of(std::span<const Fact> facts);

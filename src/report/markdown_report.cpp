@@ -27,7 +27,8 @@ std::string row_of(Severity severity, std::string_view rule, std::string_view wh
                    std::string_view moves = "") {
   return fmt::format("| {} | {} | {} | {} | {} |\n",
                      severity == Severity::error ? "**error**" : severity_name(severity),
-                     markdown::words(rule), markdown::words(what), where, moves);
+                     markdown::cell(markdown::words(rule)), markdown::cell(markdown::words(what)),
+                     markdown::cell(where), moves);
 }
 
 MarkdownRow entry_row(const FileResult& file, const ReportEntry& entry, const ReportOptions& options) {
@@ -54,20 +55,23 @@ std::string markdown_report(const RunResult& run, const ReportOptions& options) 
   std::vector<MarkdownRow> rows;
   for (const FileResult& file : run.files) {
     const std::string path = markdown::code(file.path);
-    if (file.error)
+    if (file.error) {
       rows.push_back({first_rank, row_of(Severity::error, "not-linted", file.error->message, path)});
+    }
     for (const ReportEntry& entry : root_causes_of(file.findings, options.verbose)) {
       rows.push_back(entry_row(file, entry, options));
     }
-    for (const std::string& note : file_notes(file))
+    for (const std::string& note : file_notes(file)) {
       rows.push_back({last_rank, row_of(Severity::note, "notice", note, path)});
+    }
   }
   std::ranges::stable_sort(rows, {}, &MarkdownRow::rank);
 
   markdown::Room room(options);
   std::string out = markdown::opening("riglint", summary_text(run), notices_and_shortfall(run), room);
-  if (!rows.empty())
+  if (!rows.empty()) {
     out += "\n| Severity | Check | What is wrong | Where | Moves the picture |\n|---|---|---|---|--:|\n";
+  }
   std::string facts;
   for (const MarkdownRow& row : rows) {
     if (!room.takes(row.cells.size() + row.facts.size())) continue;

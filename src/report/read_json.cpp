@@ -17,7 +17,7 @@ auto read_each(JsonValue object, std::string_view key, Read read) {
   return items;
 }
 
-std::string read_text(JsonValue json) { return std::string(json.string()); }
+std::string string_of(JsonValue json) { return std::string(json.string()); }
 
 int read_int(JsonValue json) {
   const double number = json.number();
@@ -31,7 +31,7 @@ Severity read_severity(JsonValue json) {
   return *severity;
 }
 
-FrameRange read_frame_range(JsonValue json) {
+FrameRange read_first_and_last(JsonValue json) {
   if (json.numbers(2)[0] > json[1].number()) json.fail("the range ends before it starts");
   return {read_int(json[0]), read_int(json[1])};
 }
@@ -39,14 +39,14 @@ FrameRange read_frame_range(JsonValue json) {
 Remedy read_remedy(JsonValue json) {
   const std::optional<Remedy::Kind> kind = remedy_named(json.at("kind").string());
   if (!kind) json.at("kind").fail("this riglint knows no such remedy; update riglint");
-  Remedy remedy{*kind, read_text(json.at("node")), read_each(json, "others", read_text),
-                read_each(json, "rebake", read_text), std::string(json.string_or("keeps", ""))};
+  Remedy remedy{*kind, string_of(json.at("node")), read_each(json, "others", string_of),
+                read_each(json, "rebake", string_of), std::string(json.string_or("keeps", ""))};
   if (const auto amount = json.find("amount")) {
     const std::vector<double> xyz = amount->numbers(3);
     remedy.amount = Vec3{xyz[0], xyz[1], xyz[2]};
   }
   if (const auto frame = json.find("frame")) remedy.frame = read_int(*frame);
-  remedy.settings = read_each(json, "settings", read_text);
+  remedy.settings = read_each(json, "settings", string_of);
   return remedy;
 }
 
@@ -56,7 +56,7 @@ void read_words(JsonValue json, Finding& finding) {
   finding.headline = json.string_or("headline", "");
   for (const JsonValue detail : json.array_or_empty("details")) {
     if (const auto kind = detail_named(detail.at("kind").string())) {
-      finding.add(*kind, read_text(detail.at("text")));
+      finding.add(*kind, string_of(detail.at("text")));
     }
   }
   if (const std::string_view message = json.at("message").string(); finding.message() != message) {
@@ -74,15 +74,15 @@ Finding read_finding(JsonValue json) {
   if (const auto index = json.find("clip_index")) finding.clip_index = index->count();
   finding.clip = json.string_or("clip", "");
   if (const auto source = json.find("clip_source")) {
-    finding.clip_source = {read_text(json.at("clip_file")), read_text(source->at("repository_path")),
-                           read_text(source->at("name")), read_int(source->at("namesakes_before"))};
+    finding.clip_source = {string_of(json.at("clip_file")), string_of(source->at("repository_path")),
+                           string_of(source->at("name")), read_int(source->at("namesakes_before"))};
   }
   if (const auto at = json.find("edit_at")) {
-    finding.edit_at = {read_text(at->at("file")), read_text(at->at("repository_path"))};
+    finding.edit_at = {string_of(at->at("file")), string_of(at->at("repository_path"))};
     if (const auto line = at->find("line")) finding.edit_at.line = read_int(*line);
   }
   if (const auto home = json.find("home")) {
-    finding.home = {read_text(home->at("file")), read_text(home->at("repository_path"))};
+    finding.home = {string_of(home->at("file")), string_of(home->at("repository_path"))};
   }
   finding.skin = json.string_or("skin", "");
   finding.scene = json.string_or("scene", "");
@@ -92,9 +92,10 @@ Finding read_finding(JsonValue json) {
   finding.control = json.string_or("control", "");
   finding.control_path = json.string_or("control_path", "");
   if (const auto line = json.find("line")) finding.line = read_int(*line);
+  if (const auto line = json.find("keys_line")) finding.keys_line = read_int(*line);
   finding.node = json.at("node").string();
-  finding.affected = read_each(json, "affected", read_text);
-  finding.frames = read_each(json, "frames", read_frame_range);
+  finding.affected = read_each(json, "affected", string_of);
+  finding.frames = read_each(json, "frames", read_first_and_last);
   finding.worst_frame = read_int(json.at("worst_frame"));
   finding.value = json.at("value").number();
   finding.limit = json.at("limit").number();
@@ -102,7 +103,7 @@ Finding read_finding(JsonValue json) {
   if (const auto displacement = json.find("displacement")) finding.displacement = displacement->number();
   read_words(json, finding);
   const JsonValue fix = json.at("fix");
-  const std::vector<std::string> fixes = read_each(json, "fixes", read_text);
+  const std::vector<std::string> fixes = read_each(json, "fixes", string_of);
   finding.fix = fixes.empty() ? fix.string() : fixes.front();
   if (!fixes.empty()) finding.other_fixes.assign(fixes.begin() + 1, fixes.end());
   finding.remedies = read_each(json, "remedies", read_remedy);
@@ -157,24 +158,24 @@ FileResult read_file_result(JsonValue json) {
   file.repository_path = json.at("repository_path").string();
   file.format = json.string_or("format", "");
   if (const auto error = json.find("error")) {
-    file.error = FileError{read_text(error->at("code")), read_text(error->at("message"))};
+    file.error = FileError{string_of(error->at("code")), string_of(error->at("message"))};
   }
   file.fail_on = json.at("fail_on").string() == "never" ? FailOn() : read_severity(json.at("fail_on"));
   if (const auto use = json.find("engine")) {
     const std::optional<Engine> engine = engine_named(use->at("name").string());
     if (!engine) use->at("name").fail("this riglint knows no such engine; update riglint");
-    file.engine = {*engine, read_text(use->at("source"))};
+    file.engine = {*engine, string_of(use->at("source"))};
   }
-  file.unsimulated = read_each(json, "unsimulated", read_text);
-  file.notices = read_each(json, "notices", read_text);
+  file.unsimulated = read_each(json, "unsimulated", string_of);
+  file.notices = read_each(json, "notices", string_of);
   file.clips = read_each(json, "clips", read_clip_result);
   file.findings = read_each(json, "findings", read_finding);
   file.waived = read_each(json, "waived", [](JsonValue waived) {
-    return Waived{read_finding(waived), read_text(waived.at("reason"))};
+    return Waived{read_finding(waived), string_of(waived.at("reason"))};
   });
   file.baselined = read_each(json, "baselined", read_finding);
   file.setting_uses = read_each(json, "settings", [](JsonValue use) {
-    const std::string place = read_text(use.at("place"));
+    const std::string place = string_of(use.at("place"));
     // Release 0.1 wrote no `required`, and its only required entries were those of this flag.
     return SettingUse{place, std::string(use.string_or("unused", "")),
                       use.boolean_or("required", place.starts_with("--clip "))};
@@ -183,7 +184,7 @@ FileResult read_file_result(JsonValue json) {
 }
 
 Shard read_shard(JsonValue json) {
-  Shard shard{json.at("index").count(), json.at("count").count(), read_text(json.at("of"))};
+  Shard shard{json.at("index").count(), json.at("count").count(), string_of(json.at("of"))};
   if (shard.index < 1 || shard.index > shard.count) json.fail("the index must be from 1 to the count");
   return shard;
 }
@@ -204,7 +205,7 @@ RunResult read_json_report(std::string_view text) {
   RunResult run;
   run.files = read_each(root, "files", read_file_result);
   run.unread = read_each(root, "unread", [](JsonValue file) {
-    return UnreadFile{read_text(file.at("path")), read_text(file.at("kind"))};
+    return UnreadFile{string_of(file.at("path")), string_of(file.at("kind"))};
   });
   if (const auto shard = root.find("shard")) {
     run.shard = read_shard(*shard);
@@ -214,7 +215,7 @@ RunResult read_json_report(std::string_view text) {
   }
   // Those about unused settings follow from the files, and may not hold once other files join them.
   const std::vector<std::string> derived = all_notices(run);
-  run.notices = read_each(root, "notices", read_text);
+  run.notices = read_each(root, "notices", string_of);
   std::erase_if(run.notices, [&](const std::string& notice) {
     return std::ranges::find(derived, notice) != derived.end();
   });

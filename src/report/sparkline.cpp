@@ -14,8 +14,9 @@ namespace {
 
 Fact sparkline_fact(const std::string& label, std::span<const double> values, std::size_t columns) {
   const auto [low, high] = std::ranges::minmax(values);
-  const std::string range =
-      rounded(low) == rounded(high) ? rounded(low) : fmt::format("{} to {}", rounded(low), rounded(high));
+  const std::string range = rounded(low) == rounded(high)
+                                ? rounded(low)
+                                : fmt::format("min {}, max {}", rounded(low), rounded(high));
   return {.label = label + ":",
           .literal = sparkline(values, columns - std::min(columns - 1, range.size() + 1)) + ' ' + range};
 }

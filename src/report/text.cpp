@@ -73,7 +73,8 @@ class TextWriter {
     const std::vector<std::string> notices = all_notices(run);
     for (const std::string& notice : notices) lines_.heading(0, "note:", Tone::note, notice);
     if (!notices.empty()) lines_.blank();
-    for (const std::string& text : {summary_text(run), fixable_sentence(run), explain_sentence(run)}) {
+    for (const std::string& text :
+         {summary_text(run, counts_aside(run)), fixable_sentence(run), explain_sentence(run)}) {
       lines_.sentences(text);
     }
     return lines_.text();
@@ -82,6 +83,17 @@ class TextWriter {
  private:
   void write_facts(const std::vector<Fact>& facts, std::size_t indent = 0) {
     for (const Fact& fact : facts) lines_.fact(fact, indent);
+  }
+
+  /// The totals count findings, and this squares them with the entries.
+  [[nodiscard]] std::string counts_aside(const RunResult& run) const {
+    std::size_t quiet = 0;
+    std::size_t loud = 0;
+    for (const FileResult& file : run.files) {
+      for (const Finding& finding : file.findings) ++(finding.quiet ? quiet : loud);
+    }
+    return (loud > loud_entries_ ? " from " + counted(loud_entries_, "root cause") : "") +
+           (options_.verbose && quiet > 0 ? ", " + counted(quiet, "quiet note") : "");
   }
 
   void write_file(const FileResult& file) {
@@ -103,10 +115,13 @@ class TextWriter {
   void write_entries(const FileResult& file) {
     constexpr std::size_t most_in_full = 3;
     const std::vector<ReportEntry> entries = root_causes_of(file.findings, options_.verbose);
+    loud_entries_ += static_cast<std::size_t>(
+        std::ranges::count_if(entries, [](const ReportEntry& entry) { return !entry.head.front()->quiet; }));
     std::map<RemedyKey, std::vector<const ReportEntry*>> by_remedy;
     for (const ReportEntry& entry : entries) {
-      if (entry.below.empty() && entry.head.front()->control.empty())
+      if (entry.below.empty() && entry.head.front()->control.empty()) {
         by_remedy[remedy_of(entry)].push_back(&entry);
+      }
     }
     for (const ReportEntry& entry : entries) {
       const Finding& head = *entry.head.front();
@@ -151,7 +166,8 @@ class TextWriter {
     const auto clip =
         std::ranges::find_if(file.clips, [&](const ClipResult& c) { return c.index == worst.clip_index; });
     for (const auto& [check, curve] : all_curves()) {
-      if (check->id == worst.check && curve->under_findings && clip != file.clips.end()) {
+      const bool is_told = curve->under_findings && (options_.verbose || !curve->per_view);
+      if (check->id == worst.check && is_told && clip != file.clips.end()) {
         write_facts(curve_facts(*curve, clip->curves, false, room), indent);
       }
     }
@@ -176,6 +192,7 @@ class TextWriter {
   const ReportOptions& options_;
   TextLines lines_;
   Quoter quoter_;
+  std::size_t loud_entries_ = 0;
 };
 
 }  // namespace

@@ -65,8 +65,9 @@ std::string variant_text(const Finding& finding) {
 
 std::vector<std::string> other_clips(std::span<const Finding* const> group) {
   std::vector<std::string> others;
-  for (const Finding* other : group.subspan(1))
+  for (const Finding* other : group.subspan(1)) {
     others.push_back(other->clip_index ? other->clip : "the rest pose");
+  }
   return others;
 }
 
@@ -79,7 +80,7 @@ std::string brief_text(std::span<const Finding* const> group, bool with_size) {
                      group.size() > 1 ? ", and " + counted(group.size() - 1, "more clip") : "");
 }
 
-std::string totals_text(const RunResult& run) {
+std::string totals_text(const RunResult& run, std::string_view aside) {
   const Summary summary = summarise(run);
   std::size_t quiet = 0;
   for (const FileResult& file : run.files) {
@@ -90,6 +91,7 @@ std::string totals_text(const RunResult& run) {
   if (summary.warnings > 0) found.push_back(counted(summary.warnings, "warning"));
   if (summary.notes > quiet) found.push_back(counted(summary.notes - quiet, "note"));
   if (found.empty()) found.emplace_back(summary.baselined > 0 ? "no new findings" : "no findings");
+  found.back() += aside;
   if (summary.baselined > 0) found.push_back(fmt::format("{} in the baseline", summary.baselined));
   if (summary.waived > 0) found.push_back(fmt::format("{} waived", summary.waived));
 
@@ -112,8 +114,8 @@ std::string totals_text(const RunResult& run) {
   return run.shard ? fmt::format("Shard {}/{}: {}", run.shard->index, run.shard->count, text) : text;
 }
 
-std::string summary_text(const RunResult& run) {
-  std::string text = totals_text(run);
+std::string summary_text(const RunResult& run, std::string_view aside) {
+  std::string text = totals_text(run, aside);
   const Summary summary = summarise(run);
   for (const auto& [engine, tally] : summary.engines) {
     const std::vector<std::string> sources(tally.sources.begin(), tally.sources.end());
@@ -133,8 +135,10 @@ std::vector<std::string> notices_and_shortfall(const RunResult& run) {
 }
 
 Location place_of(const FileResult& file, const Finding& finding) {
-  return finding.edit_at.file.empty() ? Location{file.path, file.repository_path, finding.line}
-                                      : finding.edit_at;
+  Location at = finding.edit_at.file.empty() ? Location{file.path, file.repository_path, finding.line}
+                                             : finding.edit_at;
+  if (finding.keys_line > 0) at.line = finding.keys_line;
+  return at;
 }
 
 std::string place_text(const FileResult& file, const Finding& finding) {

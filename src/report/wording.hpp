@@ -41,14 +41,14 @@ std::vector<std::string> other_clips(std::span<const Finding* const> group);
 /// frame, and how far it moves the picture.
 std::string brief_text(std::span<const Finding* const> group, bool with_size = false);
 
-/// "1 file, 4 clips, 212 frames: 1 error."
-std::string totals_text(const RunResult& run);
+/// "1 file, 4 clips, 212 frames: 1 error." `aside` follows the count of findings.
+std::string totals_text(const RunResult& run, std::string_view aside = "");
 
 /// One for each reason why checks were skipped.
 std::vector<std::string> skipped_sentences(const RunResult& run);
 
 /// The totals, and then what was not checked.
-std::string summary_text(const RunResult& run);
+std::string summary_text(const RunResult& run, std::string_view aside = "");
 
 /// For a report that is read away from standard error, which is where a shortfall is told.
 std::vector<std::string> notices_and_shortfall(const RunResult& run);

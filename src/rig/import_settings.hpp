@@ -25,7 +25,8 @@ struct ImportSettings {
 
   std::string path;  // of the `.import`, whether or not it is there
   Stored stored = Stored::nowhere;
-  Place place;                             // of the settings, where they are `in_file`
+  Place place;          // of the rate, where the settings are `in_file`
+  int player_line = 0;  // of its settings, such as the optimiser's, or of the map that would hold them
   std::string player = "AnimationPlayer";  // the node that holds the clips, and so their settings
   bool is_fbx = false;
 

@@ -199,6 +199,11 @@ class SeveralFiles(CliTest):
         self.assertEqual(set(clips), {"b.gltf", "rig.gltf"})
         self.assertIn("b.gltf is taken for a rig", said)
 
+    def test_another_flag_ends_the_list_and_that_is_said_too(self):
+        clips, said = self.clips_by_rig("rig.gltf", "--clips-from", "a.gltf", "-v", "b.gltf")
+        self.assertEqual(set(clips), {"b.gltf", "rig.gltf"})
+        self.assertIn("b.gltf is taken for a rig", said)
+
     def test_what_follows_two_dashes_is_a_rig(self):
-        clips, said = self.clips_by_rig("--clips-from", "a.gltf", "--", "b.gltf", "rig.gltf")
+        clips, said = self.clips_by_rig("rig.gltf", "--clips-from", "a.gltf", "--", "b.gltf")
         self.assertEqual((set(clips), said), ({"b.gltf", "rig.gltf"}, ""))

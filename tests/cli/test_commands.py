@@ -78,7 +78,8 @@ class Check(CliTest):
                             (curves["skew"], 0)):
             self.assertEqual(len(curve), 11)
             self.assertAlmostEqual(curve[5], peak, delta=0.002)
-        self.assertRegex(self.riglint("ball.json", "--curves").stdout, "area xy: █[▂-▇]{4}▁[▂-▇]{4}█ 0.6 to 1")
+        self.assertRegex(self.riglint("ball.json", "--curves").stdout,
+                         "area xy: █[▂-▇]{4}▁[▂-▇]{4}█ min 0.6, max 1")
 
     def test_a_report_never_replaces_an_input(self):
         before = (self.dir / "arm.json").read_bytes()

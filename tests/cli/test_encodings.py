@@ -32,7 +32,8 @@ ADDED_LINES = {"blank lines first": 5000}
 
 
 def moved_down(findings, lines):
-    return [{**finding, "line": finding["line"] + lines} if finding.get("line") else finding for finding in findings]
+    return [{**finding, **{key: finding[key] + lines for key in ("line", "keys_line") if key in finding}}
+            for finding in findings]
 
 
 def text_rigs(name=NAME):

@@ -59,7 +59,9 @@ class GodotSearch(GodotTest):
 
     def test_a_game_with_no_clips_passes(self):
         self.write_all({"hero.tscn": godot_prop()})
-        self.assertEqual(self.linted(".", status=0), [])
+        report = self.report(".", status=0)
+        self.assertEqual(report["files"], [])
+        self.assertIn("no scene here plays a clip", " ".join(report["notices"]))
 
     def test_a_broken_scene_with_no_clips_is_an_error(self):
         for content, code in ((godot_prop() + CONFLICT, "malformed"), (LFS_POINTER, "lfs-pointer"), ("", "malformed"),

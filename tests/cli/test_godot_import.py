@@ -161,8 +161,9 @@ class Quirks(InGodot):
         self.assert_finds("cycles-dropped", "error", "crate", 0.3, "a.fbx")
 
     def test_dropped_tracks_are_a_warning(self):
-        self.model(models.one_frame_squash(), player={"import_tracks/scale": 2})
-        self.assert_finds("tracks-dropped", "warning", "body", 0.5)
+        settings = self.model(models.one_frame_squash(), player={"import_tracks/scale": 2})
+        line = self.assert_finds("tracks-dropped", "warning", "body", 0.5)["edit_at"]["line"]
+        self.assertIn("PATH:AnimationPlayer", settings.read_text().splitlines()[line - 1])
 
     def test_a_third_set_of_weights_is_dropped(self):
         scene = Scene().node("still").node("moved").node("skin", box=models.BOX, joint="still")
@@ -252,6 +253,7 @@ class Cure(InGodot):
     def test_a_note_waits_for_all(self):
         self.model(models.body().clip("breathe").keys("body", "scale", {0: ONE, 10: (1, 0.8, 1), 20: ONE}))
         self.assertEqual(self.fix("--in-place")["written"], [])
+        self.assertIn("1 file: 1 note repaired.", self.riglint("fix", "a.gltf", "--all", "--dry-run").stdout)
         self.assertEqual(self.fix("--in-place", "--all")["written"], ["a.gltf.import"])
 
 

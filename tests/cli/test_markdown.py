@@ -42,7 +42,7 @@ class Markdown(CliTest):
     def test_a_finding_has_a_row_and_its_facts(self):
         self.write("arm.json", raised_arm())
         page = self.page("arm.json", status=1)
-        self.assertIn("\nerror\nshear\nthe scale of body skews arm by 36.9°\narm.json:4, move, frames 1-9\n29.1%\n",
+        self.assertIn("\nerror\nshear\nthe scale of body skews arm by 36.9°\narm.json:41, move, frames 1-9\n29.1%\n",
                       page.text)
         self.assertIn("fix: riglint fix arm.json --in-place", page.text)
 

@@ -10,7 +10,7 @@ import subprocess
 import termios
 import unicodedata
 
-from harness import RIGLINT, SAMPLES, SHARED, CliTest, needs_device, needs_shared
+from harness import RIGLINT, ROOT, SAMPLES, SHARED, CliTest, needs_device, needs_shared
 from rigs import box, floating_ball, node, pulse, raised_arm, rig, skew_at_45, track
 
 
@@ -45,10 +45,10 @@ class Text(CliTest):
     def test_a_finding_is_a_headline_and_a_fact_to_a_line(self):
         self.assertEqual(self.riglint("arm.json", status=1).stdout.splitlines()[:9], [
             "error[shear]: the scale of body skews arm by 36.9°",
-            "         --> arm.json:4:3, move, frames 1-9",
-            "         4 | {",
-            '         5 | "name": "body",',
-            "           |          ^^^^",
+            "         --> arm.json:41:5, move, frames 1-9",
+            "        41 | {",
+            '        42 | "target": "body",',
+            "           |            ^^^^",
             "      worst: frame 5, at a scale of (2, 1)",
             "     effect: it moves the picture by 29.1% of its height",
             "        fix: riglint fix arm.json --in-place",
@@ -87,7 +87,7 @@ class Text(CliTest):
 
     def test_an_area_finding_draws_its_curve(self):
         self.write("grow.json", rig([node("a", shape=box())], track("a", "scale", (0, 1), (10, 1.2))))
-        self.assertRegex(self.riglint("grow.json").stdout, "size ratio: ▁.*█ 1 to 1.44")
+        self.assertRegex(self.riglint("grow.json").stdout, "size ratio: ▁.*█ min 1, max 1.44")
 
     def test_a_pipe_gets_100_columns(self):
         self.write("wide.json", json.dumps(raised_arm(body="胴 体 " * 20 + "端"), ensure_ascii=False))
@@ -143,11 +143,32 @@ class Text(CliTest):
         self.assertRegex(line, r"^ +1 \| ….*…$")
         self.assertEqual(line[marks.index("^") - 9:len(marks)], '"name": "body')
 
+    def test_the_line_is_that_of_the_keys_or_else_of_the_node(self):
+        self.write("still.json", rig([node("body", scale=[2, 1], shape=box()),
+                                      node("arm", "body", rotation=45, shape=box())]))
+        self.assertRegex(self.riglint("still.json").stdout, r'\d \| "name": "body"')
+        spine = json.loads((ROOT / "tests/data/spine/stretchy_arm.json").read_text())
+        spine["animations"] = {"flex": {"bones": {"arm": {"scale": [{}, {"time": 1, "x": 2}, {"time": 2}]}}}}
+        lines = self.write("spine.json", spine).read_text().splitlines()
+        line = lines.index('    "arm": {', lines.index(' "animations": {')) + 1
+        self.assertIn(f'{line} | "arm": {{', self.riglint("spine.json").stdout)
+
+    def test_the_totals_say_how_many_entries_the_findings_make(self):
+        self.write("leg.json", chain(2, 1.5))
+        self.assertIn(": 2 errors from 1 root cause.", self.riglint("leg.json", "--select", "shear").stdout)
+        self.write("slight.json", rig([node("body", shape=box(1, 99)), node("arm", "body", rotation=45, shape=box())],
+                                      pulse("body", (2, 1))))
+        self.assertIn("no findings, 1 quiet note.", self.riglint("slight.json", "--select", "shear", "-v").stdout)
+
+    def test_feet_that_one_stride_mends_are_one_entry(self):
+        args = [SAMPLES / "motion/walk_slides.json", "--select", "foot-slide"]
+        self.assertEqual((len(self.findings(*args)), len(heads(self.riglint(*args).stdout))), (2, 1))
+
     def test_a_merged_report_is_whole_without_its_files(self):
         self.riglint("arm.json", "--report", "json=run.json", status=1)
         (self.dir / "arm.json").unlink()
         self.assertEqual(self.riglint("merge", "run.json", status=1).stdout.splitlines()[1:3],
-                         ["         --> arm.json:4, move, frames 1-9", "      worst: frame 5, at a scale of (2, 1)"])
+                         ["         --> arm.json:41, move, frames 1-9", "      worst: frame 5, at a scale of (2, 1)"])
 
     @needs_shared
     def test_a_real_character_fits_one_screen(self):

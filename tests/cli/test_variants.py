@@ -149,4 +149,4 @@ class Scenes(RepositoryTest):
     def test_fix_fails_on_what_it_leaves_in_another_scene(self):
         self.write("a.gltf", staged([0], [1]))
         done = self.riglint("fix", "a.gltf", "-o", "b.gltf", "--cause", "crate", status=1)
-        self.assertIn("--cause does not name its cause", done.stdout)
+        self.assertIn("1 finding, which --cause leaves out", done.stdout)

@@ -33,9 +33,11 @@ void find_token_squashes(const ClipRun& run, const BodyMotion& body, const Limit
     Finding note = new_note(run, "token", (landing.squash ? deepest : most_stretched).cause, body.path.top,
                             {deepest.frames.first, landing.speed, limits.at("fast"), "heights a second"});
     note.headline = fmt::format(
-        "{} lands at {} times its height a second at frame {}, and {}", note.node, rounded(landing.speed, 2),
-        samples[landing.touch].frames.first,
+        "{} lands hard, and {}", note.node,
         landing.squash ? "squashes only to " + rounded(1 - landing.depth(), 2) : "does not squash");
+    note.add(Detail::Kind::evidence,
+             fmt::format("it falls at {} times its height a second at frame {}", rounded(landing.speed, 2),
+                         samples[landing.touch].frames.first));
     note.add(Detail::Kind::consequence, "the fall has no weight");
     note.fix =
         fmt::format("take {} down to about {} at frame {}, or slow the fall", cause_text(note),

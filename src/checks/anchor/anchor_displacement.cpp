@@ -105,7 +105,7 @@ class AnchorDisplacement final : public ClipCheck {
     const bool any_stands = std::ranges::any_of(
         run_.scaled_figures(), [](const ScaledFigure& scaled) { return scaled.figure->stands_on_collider; });
     return any_stands ? "its name does not say that it plays on the ground"
-                      : "nothing that it scales stands on a collider";
+                      : "no scaled part stands on a collider";
   }
 
   /// A contact on a frame with no scale shows that there was something to check.

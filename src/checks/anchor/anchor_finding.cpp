@@ -168,7 +168,7 @@ Finding anchor_finding(const ClipRun& run, Frame& frame, const Slip& slip, const
                                          : "on the contact");
   }
   if (is_inferred && scales_a_collider(run.facts, *anchor.of->figure, cause.source)) {
-    finding.add(Detail::Kind::aside, "it resizes the collider too, and the body's fall is allowed for");
+    finding.add(Detail::Kind::aside, "it resizes the collider too, so the body falls some of the way");
   }
   const Vec3 keyed = anchor.place(frame, frame.at_rest_scale()) - slip.worst.home;
   const bool is_keyed_away =

@@ -93,8 +93,9 @@ std::map<NodeId, std::vector<NodeId>> missed_by_roots(const RigFacts& facts, con
 
 Finding on_missed_nodes(const ClipRun& run, Snapshot& rest, NodeId root, std::span<const NodeId> missed) {
   const Rig& rig = run.rig;
-  Finding finding = ignored_finding(run, root, missed.front(), "misses " + rig.nodes[missed.front()].name,
-                                    rig.nodes[missed.front()].name + " inherits no scale");
+  Finding finding =
+      ignored_finding(run, root, missed.front(), "does not reach " + rig.nodes[missed.front()].name,
+                      rig.nodes[missed.front()].name + " inherits no scale");
   Pose pose = rest.pose();
   for (const NodeId node : missed) {
     pose.values.nodes[node].scale *= glm::abs(rig.nodes[root].rest_scale());

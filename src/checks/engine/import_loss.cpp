@@ -138,7 +138,10 @@ void add_import_cure(const Rig& rig, Finding& finding) {
     return set_remedies(finding, rig,
                         {{Remedy::Kind::bake_keys, finding.cause}, {Remedy::Kind::waive, finding.cause}});
   }
-  if (settings.stored == ImportSettings::Stored::in_file) finding.edit_place = settings.place;
+  if (settings.stored == ImportSettings::Stored::in_file) {
+    finding.edit_place = settings.place;
+    if (fps == settings.fps) finding.edit_place.line = settings.player_line;
+  }
   set_remedies(
       finding, rig,
       {settings_remedy(settings, {fmt::format("animation/fps={:g}", fps), "optimizer/enabled=false"})});

@@ -46,7 +46,10 @@ void word_dropped_tracks(const ImportRun& import, Finding& finding) {
   }
   finding.headline =
       fmt::format("Godot is set to drop all {} keys, which {} needs", listed(dropped), finding.cause);
-  if (import.settings.stored == ImportSettings::Stored::in_file) finding.edit_place = import.settings.place;
+  if (import.settings.stored == ImportSettings::Stored::in_file) {
+    finding.edit_place = import.settings.place;
+    finding.edit_place.line = import.settings.player_line;
+  }
   set_remedies(finding, import.run.rig,
                {settings_remedy(import.settings, std::move(values)), {Remedy::Kind::waive, finding.cause}});
 }

@@ -257,7 +257,7 @@ class NextClip {
       if (entry.first != cause.index) finding.affected.push_back(run_.rig.nodes[entry.first].name);
     }
     const std::string& before = rig_run_.facts.rig().clips[ending.clip].name;
-    finding.headline = fmt::format("{} carries {} over from {}", engine_title(run_.facts.engine()),
+    finding.headline = fmt::format("{} carries {} over from the clip {}", engine_title(run_.facts.engine()),
                                    cause_text(finding), before);
     finding.add(Detail::Kind::reason,
                 fmt::format("{} ends at {}, and {} has no track for it", before,

@@ -90,7 +90,9 @@ void word_collider(const Rig& rig, NodeId cause, const BodyShape& reached, Disto
   finding.value = worst.ratio;
   finding.unit = "ratio";
   const Node& body = rig.nodes[reached.body];
-  finding.headline = fmt::format("{} squashes the collision shape of {}", cause_text(finding), body.name);
+  finding.headline = fmt::format(
+      "{} squashes {}", cause_text(finding),
+      body.name == finding.cause ? "its own collision shape" : "the collision shape of " + body.name);
   finding.add(Detail::Kind::scale, vector_text(rig, worst.scale));
   finding.add(Detail::Kind::evidence, fmt::format("one axis is {} times another", rounded(worst.ratio)));
   add_frame_detail(finding, finding.worst_frame);

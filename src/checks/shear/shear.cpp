@@ -181,7 +181,7 @@ class Shear final : public ClipCheck {
     note.severity = Severity::note;
     note.headline.insert(0, "without segment scale compensate, ");
     note.add(Detail::Kind::remark, "some engines ignore that setting, and inherit all scale");
-    note.fix.insert(0, "none is needed if your engine honours the setting; otherwise ");
+    note.fix.insert(0, "if your engine ignores that setting, ");
     return note;
   }
 

@@ -151,7 +151,10 @@ Finding shear_finding(const ClipRun& run, const SkewCause& cause, const Pops& po
   finding.worst_frame = worst.worst_frame;
   finding.value = worst.worst.skew_deg;
   finding.unit = "degrees";
-  if (run.rig.is_engine_scene() && !is_keyed(run, cause)) point_at(finding, finding.cause_place);
+  if (!is_keyed(run, cause)) {
+    finding.keys_line = 0;
+    if (run.rig.is_engine_scene()) point_at(finding, finding.cause_place);
+  }
   word_skew(run, cause, finding);
   set_remedies(finding, run.rig, remedies_for(run, cause, finding, pops));
   return finding;

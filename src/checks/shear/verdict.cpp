@@ -110,8 +110,9 @@ bool ShearJudge::repeats_rest_pose(const SkewCause& cause) {
 }
 
 void ShearJudge::play(int frame) {
-  if (played_frame_ != frame)
+  if (played_frame_ != frame) {
     played_.take(run_.timeline.time_s(run_.timeline.index_of(frame)), run_.as_played());
+  }
   played_frame_ = frame;
 }
 

@@ -237,10 +237,10 @@ Finding unweighted_finding(const SkinRun& skins, const Stragglers& of, const Tea
   found.displacement = share;
   found.severity = share > skins.limits.at("error") ? Severity::error : Severity::warning;
   found.headline = fmt::format("no bone of the skeleton moves {}", vertices_text(count, rig.parts[of.part]));
-  found.add(Detail::Kind::evidence, of.spare_joint == no_id
-                                        ? "no weight is set"
-                                        : fmt::format("all the weight is on {}, which is outside it",
-                                                      rig.nodes[of.spare_joint].name));
+  found.add(Detail::Kind::evidence,
+            of.spare_joint == no_id ? "no weight is set"
+                                    : fmt::format("all the weight is on {}, which is outside the skeleton",
+                                                  rig.nodes[of.spare_joint].name));
   if (share <= warn_limit(skins.limits)) {
     mitigate(found,
              {Severity::note, "none of its own clips takes their neighbours far enough to show it", true});

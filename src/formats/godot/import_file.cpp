@@ -106,6 +106,9 @@ bool read_import_file(const TextFile& file, ImportSettings& settings) {
   read_import_params(params.properties, settings);
   const Value rate = params.find(import_rate_key);
   settings.place.line = rate ? rate.line() : params.line;
+  const Value nested = params.find(import_nested_key);
+  const Value player = nested.find("nodes").find("PATH:" + settings.player);
+  settings.player_line = player ? player.line() : nested ? nested.line() : params.line;
   return true;
 }
 

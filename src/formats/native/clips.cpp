@@ -224,7 +224,8 @@ class ClipReader {
       json.fail(
           fmt::format("an earlier track already keys the {} of \"{}\"", json.at("property").string(), name));
     }
-    clip.tracks.push_back({channel.property, *target, channel.first_component, std::move(curve)});
+    clip.tracks.push_back(
+        {channel.property, *target, channel.first_component, std::move(curve), json.line()});
   }
 
   const Rig& rig_;

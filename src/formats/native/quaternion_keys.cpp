@@ -65,7 +65,8 @@ void convert_to_quaternions(const Rig& rig, Clip& clip, double& key_values) {
     tracks.push_back(
         {.property = Property::rotation,
          .target = node,
-         .curve = quaternion_curve(rig.nodes[node], own, sample_times_s(own, clip.fps, key_values))});
+         .curve = quaternion_curve(rig.nodes[node], own, sample_times_s(own, clip.fps, key_values)),
+         .line = own.front().line});
   }
   clip.tracks = std::move(tracks);
 }

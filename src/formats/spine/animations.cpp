@@ -98,7 +98,7 @@ class ClipReader {
     if (!skeleton_.bones[bone].active) return;
     for (const BoneTimeline& kind : bone_timelines) {
       if (const auto timeline = timeline_of(timelines.find(kind.name))) {
-        add_bone_tracks(bone, kind, *timeline);
+        add_bone_tracks(bone, kind, *timeline, timelines.line());
       }
     }
     if (const auto timeline = timeline_of(timelines.find("inherit"))) {
@@ -107,10 +107,12 @@ class ClipReader {
     }
   }
 
-  void add_bone_tracks(NodeId bone, const BoneTimeline& kind, const Timeline& timeline) {
+  void add_bone_tracks(NodeId bone, const BoneTimeline& kind, const Timeline& timeline, int line) {
     for (std::uint32_t channel = 0; channel < kind.width; ++channel) {
-      Track track{
-          .property = kind.property, .target = bone, .first_component = kind.first_component + channel};
+      Track track{.property = kind.property,
+                  .target = bone,
+                  .first_component = kind.first_component + channel,
+                  .line = line};
       const Timeline::KeyReader value = field(key_field(version_, kind.property, kind.width, channel),
                                               kind.property == Property::scale ? 1 : 0);
       const bool turns_short_way = kind.property == Property::euler_deg && version_ == Version::v3_8;

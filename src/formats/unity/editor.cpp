@@ -346,7 +346,8 @@ CurveChange& change_to(FileChanges& changes, const Rig& rig, const Clip& clip, N
                        Property property) {
   if (property != Property::translation && property != Property::scale && property != Property::euler_deg) {
     fail(ErrorCode::unsupported,
-         "of a Unity clip's curves, only position, scale and Euler angles are rewritten");
+         "it takes keys other than position, scale and Euler angles, such as quaternions, and those are not "
+         "rewritten");
   }
   const Document& document = rig.document_of(clip.place);
   if (!document.origin.why_read_only.empty()) {

@@ -24,8 +24,9 @@ std::string diff_markdown_report(const DiffRun& run, const ReportOptions& option
   std::string out = markdown::opening("riglint diff", diff_totals_text(run), notices, room);
   for (const FileDiff* file : files) {
     std::vector<Fact> facts;
-    for (const DiffLine& line : file_lines(*file, options.verbose))
+    for (const DiffLine& line : file_lines(*file, options.verbose)) {
       facts.push_back({fmt::format("{}:", line.label), line.text});
+    }
     const std::string section =
         fmt::format("\n### {}\n\n{}", markdown::code(file_title(*file)), markdown::list_of(facts));
     if (room.takes(section.size())) out += section;

@@ -23,7 +23,11 @@ FixTotals totals_of(const FixRun& run) {
   for (const FileFix& file : run.files) {
     totals.failed_files += file.result.error ? 1 : 0;
     for (const FindingOutcome& outcome : file.log.outcomes) {
-      if (outcome.finding.severity != Severity::note) ++(outcome.repair ? totals.repaired : totals.declined);
+      if (is_fault(outcome.finding)) {
+        ++(outcome.repair ? totals.repaired : totals.declined);
+      } else if (outcome.repair) {
+        ++totals.repaired_notes;
+      }
     }
   }
   return totals;
@@ -32,9 +36,10 @@ FixTotals totals_of(const FixRun& run) {
 std::string fix_totals_text(const FixRun& run) {
   const FixTotals totals = totals_of(run);
   std::string text =
-      totals.repaired + totals.declined == 0
-          ? "nothing to repair"
-          : fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined);
+      totals.repaired + totals.declined > 0
+          ? fmt::format("{} repaired, {} declined", counted(totals.repaired, "finding"), totals.declined)
+      : totals.repaired_notes > 0 ? counted(totals.repaired_notes, "note") + " repaired"
+                                  : "nothing to repair";
   if (const std::size_t waived = summarise(run.checked).waived; waived > 0) {
     text += fmt::format(", {} waived", waived);
   }
@@ -60,7 +65,7 @@ std::string attachments_text(const Repair& repair, bool in_full) {
 }
 
 std::string movement_text(const Movement& moved) {
-  if (moved.share_of_height == 0) return "nothing";
+  if (moved.share_of_height == 0) return "nothing in the clips themselves";
   return fmt::format(
       "at most {} of the height, at {} {}", share_text(moved.share_of_height), moved.node,
       moved.clip ? fmt::format("on frame {} of {}", moved.frame, *moved.clip) : "in the rest pose");

@@ -19,10 +19,10 @@ std::string fix_json_report(const FixRun& run, const ReportOptions& options);
 /// The page of `diff`, on which the input is the old version, with what was repaired and declined.
 std::string fix_html_report(const FixRun& run, const ReportOptions& options);
 
-/// Of errors and warnings.
 struct FixTotals {
-  std::size_t repaired = 0;
+  std::size_t repaired = 0;  // these two are of errors and warnings
   std::size_t declined = 0;
+  std::size_t repaired_notes = 0;
   std::size_t failed_files = 0;
 };
 

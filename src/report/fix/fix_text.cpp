@@ -37,8 +37,9 @@ FixItem repair_item(const RepairLog& log, std::size_t index, bool verbose) {
     if (verbose) item.facts.push_back({"edit:", edit.text});
   }
   item.facts.push_back({"moved:", movement_text(repair.moved)});
-  if (!repair.attachments.empty())
+  if (!repair.attachments.empty()) {
     item.facts.push_back({"props:", attachments_text(repair, verbose), Tone::doubtful});
+  }
   return item;
 }
 
@@ -53,6 +54,10 @@ void add_declined_items(const FileFix& file, bool verbose, std::vector<FixItem>&
     by_reason[place->second].second.push_back(outcome.finding);
   }
   for (const auto& [reason, findings] : by_reason) {
+    if (reason == cause_not_named && !verbose) {
+      items.push_back({{"declined:", counted(findings.size(), "finding") + ", which --cause leaves out"}});
+      continue;
+    }
     for (const CauseFindings& cause : group_by_cause(findings)) {
       const Finding& worst = *cause.front();
       FixItem item{{"declined:", head_label(worst.severity, worst.check) + ' ' + worst.headline,
@@ -69,10 +74,12 @@ void add_declined_items(const FileFix& file, bool verbose, std::vector<FixItem>&
 std::vector<FixItem> items_of(const FileFix& file, bool verbose, bool with_error) {
   const FileResult& result = file.result;
   std::vector<FixItem> items;
-  if (result.error && with_error)
+  if (result.error && with_error) {
     items.push_back({{head_label(Severity::error, result.error->code), result.error->message, Tone::bad}});
-  for (std::size_t i = 0; i < file.log.repairs.size(); ++i)
+  }
+  for (std::size_t i = 0; i < file.log.repairs.size(); ++i) {
     items.push_back(repair_item(file.log, i, verbose));
+  }
   add_declined_items(file, verbose, items);
   if (file.log.repairs.size() > 1) items.push_back({{"moved in all:", movement_text(file.log.moved)}});
   for (const std::string& note : file_notes(result)) items.push_back({{"note:", note, Tone::note}});
