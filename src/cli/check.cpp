@@ -131,9 +131,6 @@ std::vector<Target> choose_targets(const CheckArguments& arguments, std::span<co
     run.error_if_empty =
         valid_utf8("no rig was found in " + (arguments.paths.empty() ? "." : listed(arguments.paths)));
   }
-  if (!lints_a_change(arguments) && has_scenes && targets.empty()) {
-    run.notices.emplace_back("no scene here plays a clip outside the UI, so there was nothing to lint");
-  }
   std::ranges::move(configuration_notices(targets), std::back_inserter(run.notices));
   take_unread_files(targets, run, lints_a_change(arguments));
   std::ranges::sort(run.notices);
@@ -183,6 +180,9 @@ ExitStatus run_check(const CheckArguments& arguments) {
     keep_shard(targets, *run.shard, pool);
   }
   run.files = lint_files(targets, options, pool, ProgressBar(targets.size()).progress());
+  if (run.files.empty() && run.error_if_empty.empty() && !lints_a_change(arguments) && !run.shard) {
+    run.notices.emplace_back("no scene here plays a clip outside the UI, so there was nothing to lint");
+  }
   if (lints_a_change(arguments)) excuse_shared_entries(run, targets);
   baselines.apply(run, targets, options);
   if (old_versions) apply_baseline_ref(run, targets, *old_versions, options, pool);

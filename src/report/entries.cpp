@@ -76,18 +76,21 @@ std::vector<Tie> ties_of(const CauseFindings& cause) {
   const Finding& worst = *cause.front();
   if (!worst.control.empty()) return {{worst.control_path, "control", "", std::nullopt, std::nullopt}};
   std::vector<Tie> ties;
+  ties.reserve(cause.size() + 1);
   for (const Finding* each : cause) {
     ties.emplace_back(worst.cause_path, worst.cause_type, worst.home.file, std::nullopt, each->clip_index);
   }
   if (!worst.remedies.empty()) {
-    // One edit mends them only if they are in one file. It may be to another node, such as the root of two
+    // One edit mends them only if they are in one file. It may be to a node above, such as the root of two
     // feet.
     const std::string& file = worst.clip_source.file.empty() ? worst.edit_at.file : worst.clip_source.file;
     const Remedy& remedy = worst.remedies.front();
-    ties.emplace_back(worst.cause_path, worst.cause_type, file, remedy.kind, std::nullopt);
-    if (remedy.node != worst.cause) {
-      ties.emplace_back(remedy.node, "edited", file, remedy.kind, worst.clip_index);
+    std::string_view edited = worst.cause_path;
+    if (const std::size_t above = edited.rfind('/' + remedy.node + '/');
+        above != std::string_view::npos && remedy.node != worst.cause) {
+      edited = edited.substr(0, above + 1 + remedy.node.size());
     }
+    ties.emplace_back(edited, worst.cause_type, file, remedy.kind, std::nullopt);
   }
   return ties;
 }

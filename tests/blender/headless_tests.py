@@ -31,8 +31,8 @@ class HeadlessTest(unittest.TestCase):
         (file,) = json.loads(done.stdout)["files"]
         self.assertEqual((file["path"], file["repository_path"]), ("my art/héro.blend",) * 2)
         text = (repository / "report.txt").read_text()
-        self.assertEqual(text.count("error["), 1)
-        self.assertRegex(text, r"also from Torso: (shear|viewport-difference) at Torso")
+        self.assertEqual(text.count("-->"), 1)
+        self.assertRegex(text, r"more faults? from Torso\s+\w+\[(shear|viewport-difference)\]")
 
         done = lint(blend, "--format=json", "-o", "../report.txt", "--fail-on", "never", cwd=blend.parent)
         self.assertEqual((done.returncode, done.stdout), (0, ""))

@@ -88,7 +88,7 @@ class Writing(InterruptionTest):
     def test_a_log_that_standard_output_adds_to_is_not_replaced(self):
         with self.write("log", "earlier\n").open("ab") as log:
             self.start("rig.json", "-o", "/dev/stdout", stdout=log).communicate()
-        self.assertRegex(self.contents()["log"], rb"^earlier\nrig.json")
+        self.assertRegex(self.contents()["log"], rb"^earlier\nerror\[shear\]")
 
     def test_links_are_written_through(self):
         (self.dir / "link").symlink_to("not yet there")

@@ -46,10 +46,10 @@ TEST_CASE("SARIF keeps the 25,000 most severe results, and counts the others") {
 
 TEST_CASE("the text report follows what a finding's kind and check declare") {
   const std::string shear = text_report(run_with_finding("shear", "inherited"), {});
-  CHECK(testing::contains(shear, "also skewed: Hand"));
+  CHECK(testing::contains(shear, "also on: Hand"));
   CHECK_FALSE(testing::contains(shear, "size ratio"));
 
-  const std::string drift = text_report(run_with_finding("area-drift", "drift"), {});
+  const std::string drift = text_report(run_with_finding("area-drift", "drift"), {.verbose = true});
   CHECK_FALSE(testing::contains(drift, "Hand"));
   CHECK(testing::contains(drift, "size ratio"));
   CHECK(testing::contains(drift, "area yz"));  // the view that changes most

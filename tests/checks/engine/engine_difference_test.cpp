@@ -120,7 +120,7 @@ TEST_CASE("Godot leaves the worst last scale in a clip that has no track for it"
   CHECK(found.kind == "left-over");
   CHECK(found.severity == Severity::warning);
   CHECK(found.clip == "idle");
-  CHECK(found.message().starts_with("duck ends with the scale of post at (1, 0.6)"));
+  CHECK(testing::contains(found.message(), "duck ends at (1, 0.6)"));
   CHECK(found.value == near(0.4));
   CHECK(differences_in(Engine::unity, rig).empty());
 }

@@ -155,10 +155,10 @@ TEST_CASE("a cause below another is one entry with it, and its own share is name
   const std::vector<ReportEntry> entries = entries_of(found);
   REQUIRE(entries.size() == 1);
   REQUIRE(entries[0].below.size() == 1);
-  CHECK(entries[0].head[0]->message().find(
-            "by 53.1° at frame 5 (the whole skew there; its own share is 36.9°)") != std::string::npos);
-  CHECK(entries[0].below[0][0]->message().find(
-            "by 22.6° at frame 5 (its own share; the whole skew there is 53.1°)") != std::string::npos);
+  CHECK(entries[0].head[0]->message().find("by 53.1° at frame 5 (36.9° of that is its own") !=
+        std::string::npos);
+  CHECK(entries[0].below[0][0]->message().find("by 53.1° at frame 5 (22.6° of that is its own") !=
+        std::string::npos);
 }
 
 TEST_CASE("a shear remedy hands over only what the cause has, and says what to rebake") {
@@ -184,8 +184,7 @@ TEST_CASE("a shear remedy has every joint below its cause rebaked, and not the c
   rig.bone("hand", "arm").at(3, 0).box(0, 0, 1, 1).weighted();
   const Finding found = shear_from(Program::blender, "gltf", widened(rig, "body"));
   CHECK(found.remedies.at(0).rebake == std::vector<std::string>{"arm"});
-  CHECK(found.fix.find("rebake the position keys of everything below body, to the world positions") !=
-        std::string::npos);
+  CHECK(found.fix.find("rebake the positions below body") != std::string::npos);
 }
 
 TEST_CASE("a remedy names every node that it edits") {
