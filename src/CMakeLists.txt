@@ -51,6 +51,8 @@ set_source_files_properties(${process_source} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 include(report/html/embed.cmake)
 
 add_library(riglint_core STATIC ${library_sources} $<TARGET_OBJECTS:riglint_cold>)
+# Of a template that several units instantiate, the linker keeps the first copy, so the optimised ones go first.
+target_sources(riglint PRIVATE $<TARGET_OBJECTS:riglint_core>)
 riglint_join_by_layer(riglint_core ${library_sources} TOGETHER "rig|support|math"
                       "checks|measure|lint|compare|playback")
 target_link_libraries(riglint_core PUBLIC riglint_common PRIVATE Boost::headers tomlplusplus::tomlplusplus)
