@@ -111,7 +111,7 @@ class Explain(CliTest):
         for words in ([], ["all"], ["rebake"]):
             self.assertLessEqual(max(map(len, self.explain(*words).splitlines())), 100)
 
-    @needs_device("ptmx")
+    @needs_device("pts/ptmx")
     @unittest.skipIf(os.name == "nt", "it opens a terminal")
     def test_a_terminal_gets_its_own_width(self):
         import fcntl

@@ -126,7 +126,7 @@ class Fish(Completion, unittest.TestCase):
         return {line.split("\t")[0] for line in lines.splitlines()}
 
 
-@needs_device("ptmx")
+@needs_device("pts/ptmx")
 @unittest.skipUnless(shutil.which("zsh"), "zsh is not installed")
 class Zsh(Completion, unittest.TestCase):
     # Zsh completes only in a terminal. So a tab is typed into one, and a wrapper notes each match that is added.
