@@ -70,7 +70,7 @@ class ManPage(unittest.TestCase):
     def test_commands_and_their_flags(self):
         def listed(text):
             entries = re.findall(r"^ {5,7}(-\w, --\S+|--\S+)", text, re.MULTILINE)
-            return set(FLAG.findall(" ".join([*entries, text.partition("As above:")[2]])))
+            return set(FLAG.findall(" ".join([*entries, *re.split(r"As\s+above:", text)[1:]])))
 
         self.assertEqual(listed(self.section("OPTIONS")), flags())
         parts = re.split(r"^   (\w+)\n", self.section("COMMANDS"), flags=re.MULTILINE)[1:]

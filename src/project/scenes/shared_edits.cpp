@@ -93,8 +93,8 @@ const std::vector<Path>& OtherScenes::users_of(const Path& file) {
   const auto [known, is_new] = users_.try_emplace(file);
   if (!is_new) return known->second;
   const Path own = absolute_path(scene_.path);
-  for (const Path& scene :
-       scenes_in_project(engine_project_of(disk_files(), own).value_or(own.parent_path()))) {
+  const Path project = engine_project_of(disk_files(), own).value_or(own.parent_path());
+  for (const Path& scene : scenes_in_project(project)) {
     if (scene != own && std::ranges::binary_search(files_that_animate(disk_files(), {&scene, 1}), file)) {
       known->second.push_back(scene);
     }
