@@ -74,9 +74,9 @@ void TextLines::heading(std::size_t indent, std::string_view label, Tone tone, s
 
 void TextLines::fact(const Fact& fact, std::size_t indent) {
   const std::size_t label_end = indent + fact_column - 1;
-  // An item of a list has no label, and what follows it must not look like the next.
-  add(label_end - std::min(label_end, display_width(fact.label)), fact,
-      indent + fact_column + (fact.label.empty() ? 2 : 0));
+  Fact line = fact;
+  if (line.label.empty()) line.label = "-";  // so that no item of a list is taken for an entry
+  add(label_end - std::min(label_end, display_width(line.label)), line, indent + fact_column);
 }
 
 void TextLines::code(std::size_t indent, std::string_view text) {

@@ -32,7 +32,7 @@ class HeadlessTest(unittest.TestCase):
         self.assertEqual((file["path"], file["repository_path"]), ("my art/héro.blend",) * 2)
         text = (repository / "report.txt").read_text()
         self.assertEqual(text.count("-->"), 1)
-        self.assertRegex(text, r"more faults? from Torso\s+\w+\[(shear|viewport-difference)\]")
+        self.assertRegex(text, r"more faults? from Torso\s+- \w+\[(shear|viewport-difference)\]")
 
         done = lint(blend, "--format=json", "-o", "../report.txt", "--fail-on", "never", cwd=blend.parent)
         self.assertEqual((done.returncode, done.stdout), (0, ""))

@@ -57,7 +57,7 @@ class Scenes(CliTest):
                          self.findings("temp/export.json", "--as", "hero.blend", "--select", "shear")[0]["fingerprint"])
         text = self.riglint(*flags).stdout
         self.assertEqual(len(re.findall(r"(?m)^\w+\[", text)), 1)
-        self.assertRegex(text, r"1 more fault from torso\s+warning\[viewport-difference\]")
+        self.assertRegex(text, r"1 more fault from torso\s+- warning\[viewport-difference\]")
 
     def test_a_plain_export_is_never_said_to_match_a_viewport(self):
         self.write("arm.json", raised_arm())
