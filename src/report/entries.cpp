@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "checks/registry.hpp"
+#include "support/disjoint_sets.hpp"
 
 namespace riglint {
 namespace {
@@ -95,29 +96,22 @@ std::vector<Tie> ties_of(const CauseFindings& cause) {
   return ties;
 }
 
-/// For each part, the first part that it is tied to, by way of any others. A quiet one ties no two together,
-/// and these come last.
-std::vector<std::size_t> first_tied(const std::vector<ReportEntry>& parts) {
-  std::vector<std::size_t> first(parts.size());
-  const auto root_of = [&](std::size_t part) {
-    while (first[part] != part) part = first[part] = first[first[part]];
-    return part;
-  };
-  std::map<Tie, std::size_t> part_with;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    first[i] = i;
+/// Each set is led by its first part. A quiet one ties no two together, and these come last.
+DisjointSets tied_sets(const std::vector<ReportEntry>& parts) {
+  DisjointSets sets(parts.size());
+  std::map<Tie, std::uint32_t> part_with;
+  for (std::uint32_t i = 0; i < parts.size(); ++i) {
     std::vector<Tie> ties = ties_of(parts[i].head);
     for (const CauseFindings& below : parts[i].below) {
       std::ranges::move(ties_of(below), std::back_inserter(ties));
     }
     for (const Tie& tie : ties) {
-      const std::size_t other = root_of(part_with.try_emplace(tie, i).first->second);
-      const std::size_t own = root_of(i);
-      if (own == i || !parts[i].head.front()->quiet) first[std::max(own, other)] = std::min(own, other);
+      const std::uint32_t other = sets.find(part_with.try_emplace(tie, i).first->second);
+      const std::uint32_t own = sets.find(i);
+      if (own == i || !parts[i].head.front()->quiet) sets.join(std::min(own, other), std::max(own, other));
     }
   }
-  for (std::size_t i = 0; i < parts.size(); ++i) first[i] = root_of(i);
-  return first;
+  return sets;
 }
 
 bool lies_above(const Finding& upper, const Finding& lower) {
@@ -165,17 +159,18 @@ std::vector<ReportEntry> root_causes_of(std::span<const Finding> findings, bool 
     return std::pair(part.head.front()->quiet, -static_cast<int>(part.severity));
   });
 
-  const std::vector<std::size_t> first = first_tied(parts);
+  DisjointSets sets = tied_sets(parts);
   std::vector<ReportEntry> entries;
   std::vector<std::size_t> entry_of(parts.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) {
+  for (std::uint32_t i = 0; i < parts.size(); ++i) {
     ReportEntry& part = parts[i];
-    if (first[i] == i) {
+    const std::uint32_t first = sets.find(i);
+    if (first == i) {
       entry_of[i] = entries.size();
       entries.push_back(std::move(part));
       continue;
     }
-    ReportEntry& entry = entries[entry_of[first[i]]];
+    ReportEntry& entry = entries[entry_of[first]];
     if (lies_above(*part.head.front(), *entry.head.front())) std::swap(part.head, entry.head);
     entry.below.push_back(std::move(part.head));
     std::ranges::move(part.below, std::back_inserter(entry.below));
